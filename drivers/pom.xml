@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.study</groupId>
+    <artifactId>study</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>study-drivers</artifactId>
+  <description>What an arm runs.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.study</groupId>
+      <artifactId>study-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.study</groupId>
+      <artifactId>study-process</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.study</groupId>
+      <artifactId>study-models</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

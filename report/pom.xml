@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.study</groupId>
+    <artifactId>study</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>study-report</artifactId>
+  <description>Statistics, and the report in each of its formats.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.study</groupId>
+      <artifactId>study-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.study</groupId>
+      <artifactId>study-grading</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-statistics-distribution</artifactId>
+      <version>1.2</version>
+    </dependency>
+  </dependencies>
+</project>
