@@ -1,0 +1,119 @@
+"""A model server that answers at once, so that a benchmark measures Study alone.
+
+It speaks OpenAI chat completions, streamed or whole, and answers the prompt "Q7" with "A7".
+"""
+
+from __future__ import annotations
+
+import json
+import multiprocessing
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from multiprocessing.connection import Connection
+from typing import Any
+
+Json = dict[str, Any]
+USAGE = {"prompt_tokens": 20, "completion_tokens": 40, "total_tokens": 60}
+
+
+def answer(request: Json) -> Json:
+    content = request["messages"][-1]["content"]
+    prompt = content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
+    return {"role": "assistant", "content": "A" + prompt[1:]}
+
+
+def whole(request: Json) -> str:
+    head = {"id": "c1", "object": "chat.completion", "created": 1, "model": request["model"]}
+    choice = {"index": 0, "message": answer(request), "finish_reason": "stop"}
+    return json.dumps({**head, "choices": [choice], "usage": USAGE})
+
+
+def streamed(request: Json) -> str:
+    head = {"id": "c1", "object": "chat.completion.chunk", "created": 1, "model": request["model"]}
+    chunks: list[Json] = [
+        {"choices": [{"index": 0, "delta": answer(request), "finish_reason": None}]},
+        {"choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}]},
+    ]
+    if (request.get("stream_options") or {}).get("include_usage"):
+        chunks.append({"choices": [], "usage": USAGE})
+    return "".join(f"data: {json.dumps(head | chunk)}\n\n" for chunk in chunks) + "data: [DONE]\n\n"
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 1024
+
+    def __init__(self) -> None:
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.lock = threading.Lock()
+        self.calls = 0
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"  # keeps connections alive
+    disable_nagle_algorithm = True
+    wbufsize = -1  # headers and body leave in one write
+    server: Server
+
+    def do_POST(self) -> None:
+        if self.path != "/v1/chat/completions":
+            self.send_error(HTTPStatus.NOT_FOUND)
+            return
+        if "Content-Length" not in self.headers:
+            self.send_error(HTTPStatus.LENGTH_REQUIRED)
+            return
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        with self.server.lock:
+            self.server.calls += 1
+        if request.get("stream"):
+            self.reply("text/event-stream", streamed(request))
+        else:
+            self.reply("application/json", whole(request))
+
+    def reply(self, content_type: str, text: str) -> None:
+        body = text.encode()
+        self.send_response_only(HTTPStatus.OK)
+        self.send_header("Content-Type", content_type)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+
+def serve(parent: Connection) -> None:
+    """Sends its port, then answers each message with the count of calls, until the parent goes away."""
+    server = Server()
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    parent.send(server.server_port)
+    with suppress(EOFError, KeyboardInterrupt):
+        while True:
+            parent.recv()
+            parent.send(server.calls)
+
+
+@dataclass(frozen=True)
+class InstantModel:
+    url: str
+    connection: Connection
+
+    def calls(self) -> int:
+        """How many model calls have arrived so far."""
+        self.connection.send(None)
+        return int(self.connection.recv())
+
+
+@contextmanager
+def instant_model() -> Iterator[InstantModel]:
+    """Runs the server in a process of its own, on a free loopback port."""
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    process = context.Process(target=serve, args=(theirs,))
+    process.start()
+    theirs.close()
+    try:
+        yield InstantModel(f"http://127.0.0.1:{ours.recv()}/v1", ours)
+    finally:
+        ours.close()
+        process.join()
