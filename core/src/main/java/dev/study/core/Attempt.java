@@ -1,0 +1,60 @@
+package dev.study.core;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one trial went.
+ *
+ * @param duration milliseconds, without time spent only waiting for room in a budget
+ * @param key a digest of everything that decides what this trial does; trials with equal keys can stand in for each
+ *     other
+ * @param unmetered the arm may have spent something that Study could not see
+ * @param diverged the trial was resumed, and then asked for something other than what it had asked before
+ * @param reused where this attempt was first run, when that was in another result
+ */
+public record Attempt(
+        TrialId trial,
+        boolean executed,
+        List<Observation> observations,
+        @Nullable Failure failure,
+        long duration,
+        String key,
+        List<KeptFile> files,
+        boolean unmetered,
+        boolean diverged,
+        @Nullable Origin reused) {
+
+    /** A trial of another result, and when that result was created. */
+    public record Origin(String result, TrialId trial, String created) {}
+
+    public Attempt {
+        observations = List.copyOf(observations);
+        files = List.copyOf(files);
+        boolean ended = !executed;
+        for (Observation observation : observations) {
+            if (ended && observation.executed()) {
+                throw new IllegalArgumentException(trial + ": goal " + observation.goal() + " ran after the trial ended");
+            }
+            if (observation.failure() != null && !observation.failure().equals(failure)) {
+                throw new IllegalArgumentException(trial + ": goal " + observation.goal() + " has a failure that is not the trial's");
+            }
+            ended |= !observation.completed();
+        }
+        if (observations.isEmpty()) {
+            throw new IllegalArgumentException(trial + " has no goal");
+        }
+    }
+
+    public static Attempt unexecuted(TrialId trial, Scenario scenario, String key, Failure failure) {
+        List<Observation> goals = scenario.goals().stream()
+                .map(goal -> Observation.unexecuted(goal.id(), failure))
+                .toList();
+        return new Attempt(trial, false, goals, failure, 0, key, List.of(), false, false, null);
+    }
+
+    /** Every goal has a whole product, and nothing failed. It does not mean correct. */
+    public boolean completed() {
+        return failure == null;
+    }
+}

@@ -1,0 +1,47 @@
+package dev.study.core;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request to a model and what came back, byte for byte.
+ *
+ * @param ticket the admission that paid for it, which is also its ordinal among the requests of its trial's start
+ * @param route the path on the provider, such as {@code /chat/completions}
+ * @param status the HTTP status, or 0 when no reply began
+ * @param chunks the lengths of the pieces in which the reply arrived
+ * @param failure why the reply is not whole; {@code reply} then holds the bytes seen so far
+ */
+public record Exchange(
+        int ticket,
+        @Nullable String goal,
+        Role role,
+        String provider,
+        String route,
+        Body request,
+        int status,
+        Map<String, String> headers,
+        Body reply,
+        List<Integer> chunks,
+        @Nullable Failure failure) {
+
+    /** Bytes, stored as text when they are UTF-8 so that the journal can be read and searched. */
+    public record Body(@Nullable String text, @Nullable String base64) {
+        public static Body of(byte[] bytes) {
+            String text = new String(bytes, UTF_8);
+            return Arrays.equals(text.getBytes(UTF_8), bytes)
+                    ? new Body(text, null)
+                    : new Body(null, Base64.getEncoder().encodeToString(bytes));
+        }
+
+        public byte[] bytes() {
+            return text != null ? text.getBytes(UTF_8) : Base64.getDecoder().decode(requireNonNull(base64));
+        }
+    }
+}

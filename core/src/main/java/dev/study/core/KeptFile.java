@@ -1,0 +1,12 @@
+package dev.study.core;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file from a trial's working folder.
+ *
+ * @param path relative to that folder, with forward slashes
+ * @param blob the SHA-256 of its bytes, or null when it was deleted
+ * @param change {@code added}, {@code edited} or {@code deleted} under {@code keep: changes}, else null
+ */
+public record KeptFile(String path, @Nullable String blob, long bytes, @Nullable String change) {}

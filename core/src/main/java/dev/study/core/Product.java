@@ -1,0 +1,6 @@
+package dev.study.core;
+
+import tools.jackson.databind.JsonNode;
+
+/** What an arm gave for a goal. A partial product was cut short by the goal's failure. */
+public record Product(JsonNode value, boolean partial) {}

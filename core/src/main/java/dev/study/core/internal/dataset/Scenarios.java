@@ -1,0 +1,90 @@
+package dev.study.core.internal.dataset;
+
+import dev.study.core.Goal;
+import dev.study.core.Scenario;
+import dev.study.core.TrialId;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Lines;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** The scenarios of a study, kept in a JSON Lines file and read one at a time. */
+public final class Scenarios implements Closeable {
+    /**
+     * One line of the file. Lines stand in the order of their ordinals, each scenario's repetitions together.
+     *
+     * @param repetition from 1; above 1 only when the dataset has a row for each repetition
+     */
+    public record Line(int scenario, int repetition, String id, @Nullable String cluster, List<Goal> goals, JsonNode row) {}
+
+    private final Path path;
+    private final RandomAccessFile file;
+    private final long[] offsets;
+    private final int repetitions;
+    private final int mostGoals;
+
+    /** Indexes a file of {@link Line}s. */
+    public Scenarios(Path path) throws IOException {
+        this.path = path;
+        LongStream.Builder starts = LongStream.builder();
+        var highest = new AtomicInteger(1);
+        var goals = new AtomicInteger(1);
+        Lines.read(path, (bytes, offset, ended) -> {
+            starts.add(offset);
+            Shape shape = Json.MAPPER.readValue(bytes, Shape.class);
+            highest.accumulateAndGet(shape.repetition(), Math::max);
+            goals.accumulateAndGet(shape.goals().size(), Math::max);
+        });
+        offsets = starts.add(Files.size(path)).build().toArray();
+        repetitions = highest.get();
+        mostGoals = goals.get();
+        file = new RandomAccessFile(path.toFile(), "r");
+    }
+
+    record Shape(int repetition, List<GoalName> goals) {}
+
+    record GoalName(String id) {}
+
+    public Path path() {
+        return path;
+    }
+
+    public int count() {
+        return (offsets.length - 1) / repetitions;
+    }
+
+    /** How many rows each scenario has: 1 unless the dataset names a repetition column. */
+    public int repetitions() {
+        return repetitions;
+    }
+
+    /** The number of goals in the longest scenario. */
+    public int mostGoals() {
+        return mostGoals;
+    }
+
+    public Scenario get(TrialId trial) {
+        int index = (trial.scenario() - 1) * repetitions + (repetitions == 1 ? 0 : trial.repetition() - 1);
+        try {
+            Line line = Json.MAPPER.readValue(
+                    Lines.at(file, offsets[index], (int) (offsets[index + 1] - offsets[index])), Line.class);
+            return new Scenario(line.id(), line.cluster(), line.goals(), line.row());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}

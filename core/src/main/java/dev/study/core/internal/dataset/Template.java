@@ -1,0 +1,117 @@
+package dev.study.core.internal.dataset;
+
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.NullNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
+
+/**
+ * A value whose strings may name fields as {@code {{field}}} or {@code {{a.b}}}. It is filled in one pass, so a
+ * field's value is never expanded again.
+ */
+public final class Template {
+    private static final Pattern FIELD = Pattern.compile("\\{\\{\\s*+([^{}\"\\n]{1,200}?)\\s*+}}");
+
+    private final Node source;
+    private final Set<String> fields = new LinkedHashSet<>();
+
+    public Template(Node source) {
+        this.source = source;
+        collect(source.json());
+    }
+
+    private void collect(JsonNode value) {
+        if (value.isString()) {
+            FIELD.matcher(value.stringValue()).results().forEach(found -> fields.add(found.group(1)));
+        }
+        value.forEach(this::collect);
+    }
+
+    /** Where it was declared. */
+    public Node source() {
+        return source;
+    }
+
+    /** The fields that it names, in order. */
+    public Set<String> fields() {
+        return Collections.unmodifiableSet(fields);
+    }
+
+    /**
+     * Notes each field that a scenario's row lacks or leaves null.
+     *
+     * @param supplied names that the caller fills in itself, such as {@code input}
+     * @return whether the row has them all
+     */
+    public boolean check(String scenario, JsonNode row, Set<String> supplied) {
+        boolean whole = true;
+        for (String field : fields) {
+            JsonNode value = Fields.find(row, field);
+            if ((value.isMissingNode() || value.isNull()) && !supplied.contains(field.split("\\.", 2)[0])) {
+                whole = false;
+                String what = "scenario " + Text.quote(scenario) + " has no " + (value.isNull() ? "value for " : "field ") + Text.quote(field);
+                source.rowProblem(field, what, value.isNull() ? "fill it in, or remove the row" : fix(field, row));
+            }
+        }
+        return whole;
+    }
+
+    private static String fix(String field, JsonNode row) {
+        List<String> alike = Fields.alike(row.propertyNames(), field);
+        if (alike.size() > 1) {
+            return "it could mean " + String.join(" or ", alike) + "; spell one exactly";
+        }
+        return row.isEmpty() ? "templates read the rows of a dataset" : Node.suggest(field, row.propertyNames());
+    }
+
+    /** Fills it in. A string that is exactly one field takes that field's JSON type. */
+    public JsonNode render(JsonNode row) {
+        return render(field -> Fields.find(row, field));
+    }
+
+    /** Fills it in, as text. */
+    public String text(JsonNode row) {
+        return Json.text(render(row));
+    }
+
+    /** Fills it in with what {@code values} gives for each name. */
+    public JsonNode render(Function<String, JsonNode> values) {
+        return fields.isEmpty() ? source.json() : fill(source.json(), values);
+    }
+
+    private static JsonNode fill(JsonNode template, Function<String, JsonNode> values) {
+        if (template.isObject()) {
+            ObjectNode filled = Json.object();
+            template.properties().forEach(member -> filled.set(member.getKey(), orNull(fill(member.getValue(), values))));
+            return filled;
+        }
+        if (template.isArray()) {
+            ArrayNode filled = Json.array();
+            template.forEach(item -> filled.add(orNull(fill(item, values))));
+            return filled;
+        }
+        if (!template.isString()) {
+            return template;
+        }
+        Matcher found = FIELD.matcher(template.stringValue());
+        if (found.matches()) {
+            return values.apply(found.group(1));
+        }
+        return StringNode.valueOf(found.replaceAll(field -> Matcher.quoteReplacement(Json.text(orNull(values.apply(field.group(1)))))));
+    }
+
+    private static JsonNode orNull(JsonNode value) {
+        return value.isMissingNode() ? NullNode.getInstance() : value;
+    }
+}

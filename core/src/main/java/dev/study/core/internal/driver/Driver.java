@@ -1,0 +1,43 @@
+package dev.study.core.internal.driver;
+
+import dev.study.core.internal.dataset.ScenarioCheck;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+
+/** What an arm runs. One driver serves all the arm's trials, several at once. */
+public interface Driver extends ScenarioCheck {
+    /**
+     * Everything that decides what this driver does, for the fingerprint and the reuse key. It holds no absolute path
+     * of the study's files and no key.
+     */
+    JsonNode definition();
+
+    /** Digests of the files that it runs, by their names relative to the declaration. */
+    default Map<String, String> captured() {
+        return Map.of();
+    }
+
+    /** Facts about this machine that are recorded but are no part of the fingerprint. */
+    default Map<String, String> host() {
+        return Map.of();
+    }
+
+    /** Whether trials run one at a time unless the study says otherwise. */
+    default boolean prefersOneAtATime() {
+        return false;
+    }
+
+    /** Whether it can spend where Study does not see, so that a trial without calls is unmetered and not free. */
+    default boolean opaque() {
+        return false;
+    }
+
+    /** Called once before the first trial. Throws {@link StudyException} to refuse the run. */
+    default void start() {}
+
+    /** Opens fresh state for one trial. Throws {@link FailureException} to fail it. */
+    Session open(Trial trial);
+
+    /** Called once after the last trial, however the run ended. Throws {@link StudyException} to leave it unsealed. */
+    default void finish() {}
+}

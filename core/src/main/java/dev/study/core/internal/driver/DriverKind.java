@@ -1,0 +1,12 @@
+package dev.study.core.internal.driver;
+
+import dev.study.core.internal.tree.Node;
+
+/** A way to run an arm, named by one key of the arm's declaration. */
+public interface DriverKind {
+    /** Such as {@code model} or {@code command}. */
+    String key();
+
+    /** Reads and checks an arm. Mistakes are noted on the nodes, and nothing under study is run. */
+    Driver read(Node arm, Declaration declaration);
+}

@@ -1,0 +1,167 @@
+package dev.study.core.internal.io;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import java.util.regex.Pattern;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.StreamWriteConstraints;
+import tools.jackson.core.exc.StreamReadException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.DefaultIndenter;
+import tools.jackson.core.util.DefaultPrettyPrinter;
+import tools.jackson.core.util.Separators;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.module.SimpleModule;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.BooleanNode;
+import tools.jackson.databind.node.DecimalNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.NullNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
+
+/** JSON as Study reads and writes it: members keep their order, and numbers their text. */
+public final class Json {
+    /** The deepest nesting that a user's file may have. */
+    public static final int MAX_DEPTH = 200;
+
+    /** A stored row wraps users' values in a few levels of its own. */
+    private static final int STORED_DEPTH = MAX_DEPTH + 20;
+
+    private static final Pattern PLAIN_INTEGER = Pattern.compile("0|-?[1-9]\\d{0,17}");
+
+    public static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(STORED_DEPTH)
+                            .maxStringLength(Integer.MAX_VALUE)
+                            .build())
+                    .streamWriteConstraints(StreamWriteConstraints.builder().maxNestingDepth(2 * STORED_DEPTH).build())
+                    .build())
+            .disable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
+            .changeDefaultVisibility(rules -> rules.withVisibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE))
+            .addModule(new SimpleModule().addDeserializer(JsonNode.class, new TreeReader()))
+            .build();
+
+    private Json() {}
+
+    public static ObjectNode object() {
+        return JsonNodeFactory.instance.objectNode();
+    }
+
+    public static ArrayNode array() {
+        return JsonNodeFactory.instance.arrayNode();
+    }
+
+    /** Reads exactly one JSON value, or throws {@link JacksonException}. */
+    public static JsonNode parse(String text) {
+        return MAPPER.readValue(text, JsonNode.class);
+    }
+
+    /** Reads exactly one JSON value, or throws {@link JacksonException}. */
+    public static JsonNode parse(byte[] bytes) {
+        return MAPPER.readValue(bytes, JsonNode.class);
+    }
+
+    /** The value, or a missing node when the text is not JSON. */
+    public static JsonNode parseOrMissing(String text) {
+        try {
+            return parse(text);
+        } catch (JacksonException notJson) {
+            return MissingNode.getInstance();
+        }
+    }
+
+    /** Reads the value that starts at the parser's current token. */
+    public static JsonNode tree(JsonParser parser) {
+        JsonToken token = parser.currentToken();
+        return switch (token) {
+            case START_OBJECT -> {
+                ObjectNode object = object();
+                for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+                    parser.nextToken();
+                    object.set(name, tree(parser));
+                }
+                yield object;
+            }
+            case START_ARRAY -> {
+                ArrayNode array = array();
+                while (parser.nextToken() != JsonToken.END_ARRAY) {
+                    array.add(tree(parser));
+                }
+                yield array;
+            }
+            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> number(parser);
+            case VALUE_TRUE, VALUE_FALSE -> BooleanNode.valueOf(token == JsonToken.VALUE_TRUE);
+            case VALUE_NULL -> NullNode.getInstance();
+            default -> StringNode.valueOf(parser.getString());
+        };
+    }
+
+    private static JsonNode number(JsonParser parser) {
+        String text = parser.getString();
+        if (PLAIN_INTEGER.matcher(text).matches()) {
+            long value = Long.parseLong(text);
+            return value == (int) value
+                    ? JsonNodeFactory.instance.numberNode((int) value)
+                    : JsonNodeFactory.instance.numberNode(value);
+        }
+        try {
+            return DecimalNode.valueOf(new TypedNumber(text));
+        } catch (NumberFormatException e) {
+            throw new StreamReadException(parser, text + " is not a number that can be held exactly", e);
+        }
+    }
+
+    /** Text as it is; any other value as JSON. */
+    public static String text(JsonNode value) {
+        return value.isString() ? value.stringValue() : string(value);
+    }
+
+    public static String string(Object value) {
+        return MAPPER.writeValueAsString(value);
+    }
+
+    public static byte[] bytes(Object value) {
+        return MAPPER.writeValueAsBytes(value);
+    }
+
+    /** Indented, and ended by a line feed. */
+    public static String pretty(Object value) {
+        var layout = new DefaultPrettyPrinter(Separators.createDefaultInstance()
+                        .withObjectNameValueSpacing(Separators.Spacing.AFTER)
+                        .withObjectEmptySeparator("")
+                        .withArrayEmptySeparator(""))
+                .withObjectIndenter(new DefaultIndenter("  ", "\n"));
+        return MAPPER.writer().with(layout).writeValueAsString(value) + "\n";
+    }
+
+    /** A record, list or map as a tree. */
+    public static JsonNode of(Object value) {
+        return parse(bytes(value));
+    }
+
+    /** The SHA-256 of the value's compact JSON. */
+    public static String digest(Object value) {
+        return Sha256.of(bytes(value));
+    }
+
+    private static final class TreeReader extends ValueDeserializer<JsonNode> {
+        @Override
+        public JsonNode deserialize(JsonParser parser, DeserializationContext context) {
+            return tree(parser);
+        }
+
+        @Override
+        public JsonNode getNullValue(DeserializationContext context) {
+            return NullNode.getInstance();
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.study.core.internal.io;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+
+/** The keys that a run knows, so that none is stored or printed even when a provider echoes it. */
+public final class Secrets {
+    public static final String MASK = "[redacted]";
+
+    /** Shorter keys are placeholders such as "none", and masking those would alter innocent outputs. */
+    private static final int SHORTEST = 8;
+
+    private final List<String> known = new CopyOnWriteArrayList<>();
+
+    public void add(String secret) {
+        if (secret.isBlank() || known.contains(secret)) {
+            return;
+        }
+        known.add(secret);
+        // The forms that it takes inside a JSON body that is itself stored as text.
+        String quoted = Json.string(secret);
+        String escaped = quoted.substring(1, quoted.length() - 1);
+        Stream.of(escaped, escaped.replace("/", "\\/")).filter(form -> !known.contains(form)).forEach(known::add);
+    }
+
+    public boolean isEmpty() {
+        return known.isEmpty();
+    }
+
+    /** Whether the text holds a key. */
+    public boolean foundIn(String text) {
+        return !redact(text).equals(text);
+    }
+
+    public String redact(String text) {
+        return mask(text, SHORTEST);
+    }
+
+    public byte[] redact(byte[] bytes) {
+        // Keys travel in headers, so they are ASCII, and this charset maps every byte to itself.
+        return known.isEmpty() ? bytes : redact(new String(bytes, ISO_8859_1)).getBytes(ISO_8859_1);
+    }
+
+    /** Masks short keys too. An error message is where a provider echoes one, and nobody grades it. */
+    public String redactError(String text) {
+        return mask(text, 3);
+    }
+
+    private String mask(String text, int shortest) {
+        String masked = text;
+        for (String secret : known) {
+            if (secret.length() >= shortest) {
+                masked = masked.replace(secret, MASK);
+            }
+        }
+        return masked;
+    }
+
+    /** The value as JSON, with keys masked in its strings and member names. */
+    public byte[] json(Object value) {
+        if (known.isEmpty()) {
+            return Json.bytes(value);
+        }
+        var bytes = new ByteArrayOutputStream();
+        try (JsonGenerator out = new Masking(Json.MAPPER.createGenerator(bytes))) {
+            Json.MAPPER.writeValue(out, value);
+        }
+        return bytes.toByteArray();
+    }
+
+    private final class Masking extends tools.jackson.core.util.JsonGeneratorDelegate {
+        Masking(JsonGenerator out) {
+            super(out, false);
+        }
+
+        @Override
+        public JsonGenerator writeString(@Nullable String text) {
+            return super.writeString(text == null ? null : redact(text));
+        }
+
+        @Override
+        public JsonGenerator writeName(String name) {
+            return super.writeName(redact(name));
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package dev.study.core.internal.tree;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Path;
+
+/**
+ * The file that a tree was read from.
+ *
+ * @param name the file as messages name it
+ * @param folder what the paths in it are relative to
+ */
+public record Origin(String name, Path folder, Problems problems) {
+    /** The origin of another file that this one names. */
+    public Origin beside(String path) {
+        Path file = folder.resolve(path).normalize();
+        return new Origin(Path.of(name).resolveSibling(path).normalize().toString(), requireNonNullElse(file.getParent(), folder), problems);
+    }
+}

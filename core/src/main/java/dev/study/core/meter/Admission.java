@@ -1,0 +1,23 @@
+package dev.study.core.meter;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.study.core.Role;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Room that was reserved for one request.
+ *
+ * @param ticket counts from 1 within one start of a trial
+ * @param priced whether the ceiling's money is known; without a price it stands as 0
+ */
+public record Admission(int ticket, @Nullable String goal, Role role, Source source, Amount ceiling, boolean priced) {
+    /** What the meter counts: what was used where that is known, else the ceiling. */
+    public Amount charge(Usage usage) {
+        return new Amount(
+                1,
+                requireNonNullElse(usage.tokens(), ceiling.tokens()),
+                requireNonNullElse(usage.bytes(), ceiling.bytes()),
+                requireNonNullElse(usage.usd(), ceiling.usd()));
+    }
+}

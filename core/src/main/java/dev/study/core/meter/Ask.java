@@ -1,0 +1,27 @@
+package dev.study.core.meter;
+
+import dev.study.core.Role;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ceilings of one request.
+ *
+ * @param usd null when the work has no price
+ * @param spareBytes bytes to add to the ceiling as far as the limits have room, for a reply of unknown size
+ * @param estimated the ceilings are Study's estimate and not the caller's promise, so going over them fails the goal
+ *     only when a limit is passed
+ */
+public record Ask(
+        Role role, long tokens, long bytes, @Nullable BigDecimal usd, long spareBytes, boolean estimated, Source source) {
+    public Ask {
+        if (tokens < 0 || bytes < 0 || spareBytes < 0 || (usd != null && usd.signum() < 0)) {
+            throw new IllegalArgumentException("a ceiling cannot be negative");
+        }
+    }
+
+    /** Work that costs no money and promises to stay within these ceilings. */
+    public static Ask of(Role role, long tokens, long bytes) {
+        return new Ask(role, tokens, bytes, BigDecimal.ZERO, 0, false, Source.LIVE);
+    }
+}

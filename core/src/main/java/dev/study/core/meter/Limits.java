@@ -1,0 +1,30 @@
+package dev.study.core.meter;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The most that one scope may use.
+ *
+ * @param duration milliseconds
+ * @param usd null when money is not limited
+ */
+public record Limits(long duration, long calls, long tokens, long bytes, @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable BigDecimal usd) {
+    public Limits {
+        if (duration < 0 || calls < 0 || tokens < 0 || bytes < 0 || (usd != null && usd.signum() < 0)) {
+            throw new IllegalArgumentException("a limit cannot be negative");
+        }
+    }
+
+    /** These limits, lowered wherever the enclosing scope allows less. */
+    public Limits within(Limits outer) {
+        BigDecimal money = usd == null ? outer.usd : outer.usd == null ? usd : usd.min(outer.usd);
+        return new Limits(
+                Math.min(duration, outer.duration),
+                Math.min(calls, outer.calls),
+                Math.min(tokens, outer.tokens),
+                Math.min(bytes, outer.bytes),
+                money);
+    }
+}

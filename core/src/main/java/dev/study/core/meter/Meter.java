@@ -1,0 +1,183 @@
+package dev.study.core.meter;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.Cause;
+import dev.study.core.Failure;
+import dev.study.core.Role;
+import dev.study.core.Stop;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+
+/**
+ * The budget of one series. A request is admitted only when its ceilings fit its goal, its trial and the series at
+ * once, so a limit holds at any concurrency.
+ *
+ * <p>A request that does not fit only because of others in flight waits for them, in order of arrival. It is refused
+ * when settled spending leaves no room, or when its wait could never end. The meter does no I/O.
+ */
+public final class Meter {
+    final Object lock = new Object();
+    final Account series;
+    private final Bounds bounds;
+    private final LongSupplier nanos;
+    private final long startedAt;
+    private final List<Waiter> waiters = new ArrayList<>();
+    private final Set<Ticket> open = new HashSet<>();
+
+    public Meter(Bounds bounds) {
+        this(bounds, Amount.ZERO, 0, System::nanoTime);
+    }
+
+    /** A meter that carries on after {@code spent} and {@code elapsedMillis}, on a clock that counts nanoseconds. */
+    public Meter(Bounds bounds, Amount spent, long elapsedMillis, LongSupplier nanos) {
+        this.bounds = bounds;
+        this.series = new Account("Series", bounds.series(), spent);
+        this.nanos = nanos;
+        this.startedAt = nanos.getAsLong() - TimeUnit.MILLISECONDS.toNanos(elapsedMillis);
+    }
+
+    public Bounds bounds() {
+        return bounds;
+    }
+
+    public TrialMeter openTrial() {
+        return openTrial(new TrialMeter.Listener() {});
+    }
+
+    public TrialMeter openTrial(TrialMeter.Listener listener) {
+        return new TrialMeter(this, listener);
+    }
+
+    /** What has settled so far. */
+    public Amount spent() {
+        synchronized (lock) {
+            return series.settled;
+        }
+    }
+
+    /** The series' failure, once its time is up. */
+    public Optional<Failure> overdue() {
+        return overdue("Series", bounds.series(), now() - startedAt, Role.AGENT);
+    }
+
+    static Optional<Failure> overdue(String scope, Limits limits, long elapsedNanos, Role role) {
+        long elapsed = TimeUnit.NANOSECONDS.toMillis(elapsedNanos);
+        return elapsed < limits.duration() ? Optional.empty() : Optional.of(deadline(scope, limits, elapsed, role));
+    }
+
+    /** The failure of a scope, such as {@code Request}, whose time ran out. */
+    public static Failure deadline(String scope, Limits limits, long elapsedMillis, Role role) {
+        String name = scope.toLowerCase(Locale.ROOT);
+        String message = String.format(
+                Locale.ROOT, "the %s ran past its %,d ms (bounds.%s.duration)", name, limits.duration(), name);
+        return new Failure(Cause.DEADLINE, role, message, Stop.of("scope", scope + " duration", limits.duration(), elapsedMillis));
+    }
+
+    static Failure refusal(Role role, Stop stop) {
+        String message = "%s: %s would pass the limit of %s (bounds.%s)"
+                .formatted(
+                        stop.id(),
+                        requireNonNull(stop.consumed()).stripTrailingZeros().toPlainString(),
+                        requireNonNull(stop.max()).toPlainString(),
+                        stop.id().toLowerCase(Locale.ROOT).replace(' ', '.'));
+        return new Failure(Cause.CAPACITY, role, message, stop);
+    }
+
+    long now() {
+        return nanos.getAsLong();
+    }
+
+    void enqueue(Waiter waiter) {
+        waiters.add(waiter);
+        dispatch();
+    }
+
+    void release(Ticket ticket, Amount charged) {
+        open.remove(ticket);
+        for (Account account : ticket.accounts) {
+            account.reserved = account.reserved.minus(ticket.admission().ceiling());
+            account.settled = account.settled.plus(charged);
+        }
+    }
+
+    /** Answers every waiter that can be answered now. */
+    void dispatch() {
+        Set<Account> contended = new HashSet<>();
+        for (Waiter waiter : waiters) {
+            if (!waiter.answer.isDone()) {
+                consider(waiter, contended);
+            }
+        }
+        waiters.removeIf(waiter -> waiter.answer.isDone());
+        if (!waiters.isEmpty() && open.stream().allMatch(this::heldByWaiter)) {
+            breakDeadlock();
+        }
+    }
+
+    private void consider(Waiter waiter, Set<Account> contended) {
+        Amount held = waiter.trial.heldAround(waiter);
+        Amount need = waiter.need();
+        Account tightest = waiter.accounts.get(0);
+        for (Account account : waiter.accounts) {
+            Stop stop = account.passedBy(need.plus(heldIn(account, waiter, held)));
+            if (stop != null) {
+                waiter.refuse(refusal(waiter.ask.role(), stop));
+                return;
+            }
+            if (bytesLeft(account, waiter, held) < bytesLeft(tightest, waiter, held)) {
+                tightest = account;
+            }
+        }
+        long bytes = Math.min(Amount.sum(need.bytes(), waiter.ask.spareBytes()), bytesLeft(tightest, waiter, held));
+        var ceiling = new Amount(1, need.tokens(), bytes, need.usd());
+        // A request that others are waiting on cannot queue behind them.
+        boolean queues = held.calls() == 0;
+        List<Account> inTheWay = waiter.accounts.stream()
+                .filter(account -> !account.fits(ceiling) || (queues && contended.contains(account)))
+                .toList();
+        if (!inTheWay.isEmpty()) {
+            contended.addAll(inTheWay);
+            return;
+        }
+        waiter.accounts.forEach(account -> account.reserved = account.reserved.plus(ceiling));
+        long limit = tightest.limits.bytes();
+        Ticket ticket = waiter.trial.grant(waiter, ceiling, tightest.stop("bytes", limit, limit - bytesLeft(tightest, waiter, held)));
+        open.add(ticket);
+        waiter.answer.complete(ticket);
+    }
+
+    /** The first account is the request's own, which no other ticket shares. */
+    private static Amount heldIn(Account account, Waiter waiter, Amount held) {
+        return account == waiter.accounts.get(0) ? Amount.ZERO : held;
+    }
+
+    private static long bytesLeft(Account account, Waiter waiter, Amount held) {
+        return account.limits.bytes() - account.settled.bytes() - heldIn(account, waiter, held).bytes();
+    }
+
+    private boolean heldByWaiter(Ticket ticket) {
+        return waiters.stream().anyMatch(waiter -> waiter.enclosedBy(ticket));
+    }
+
+    /** Every open ticket waits on a request that waits on another trial's ticket. The last to ask gives way. */
+    private void breakDeadlock() {
+        for (int i = waiters.size() - 1; i >= 0; i--) {
+            Waiter waiter = waiters.get(i);
+            if (waiter.trial.heldAround(waiter).calls() > 0) {
+                Stop stop = series.passedBy(series.reserved.plus(waiter.need()));
+                waiter.refuse(refusal(
+                        waiter.ask.role(),
+                        stop != null ? stop : series.stop("bytes", series.limits.bytes(), Amount.sum(series.limits.bytes(), 1))));
+                waiters.remove(i);
+                return;
+            }
+        }
+    }
+}

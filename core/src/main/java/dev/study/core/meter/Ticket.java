@@ -1,0 +1,83 @@
+package dev.study.core.meter;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.Failure;
+import dev.study.core.FailureException;
+import dev.study.core.Stop;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Room reserved for one request. It settles exactly once. */
+public final class Ticket {
+    final TrialMeter trial;
+    final Ask ask;
+    final List<Account> accounts;
+    final Thread asker;
+    final long admittedAt;
+    private final Admission admission;
+    private final Stop byteLimit;
+    private final AtomicBoolean settled = new AtomicBoolean();
+
+    Ticket(Waiter waiter, Admission admission, Stop byteLimit, long admittedAt) {
+        this.trial = waiter.trial;
+        this.ask = waiter.ask;
+        this.accounts = waiter.accounts;
+        this.asker = waiter.asker;
+        this.admission = admission;
+        this.byteLimit = byteLimit;
+        this.admittedAt = admittedAt;
+    }
+
+    public Admission admission() {
+        return admission;
+    }
+
+    /**
+     * Charges what was used and frees the rest.
+     *
+     * @throws FailureException when the usage is above the ceiling; it is charged as measured all the same
+     */
+    public void settle(Usage usage) {
+        Failure overrun = end(usage, null);
+        if (overrun != null) {
+            throw new FailureException(overrun);
+        }
+    }
+
+    /** Settles a request that failed. What {@code usage} leaves unknown is charged at the ceiling. */
+    public void fail(Failure failure, Usage usage) {
+        Failure overrun = end(usage, failure);
+        if (overrun != null) {
+            throw new FailureException(overrun);
+        }
+    }
+
+    public boolean open() {
+        return !settled.get();
+    }
+
+    /** The failure of a reply that would take this request past its bytes. It names the limit that set the ceiling. */
+    public Failure tooManyBytes(long bytes) {
+        BigDecimal consumed = requireNonNull(byteLimit.consumed()).add(BigDecimal.valueOf(bytes));
+        return Meter.refusal(ask.role(), new Stop(byteLimit.layer(), byteLimit.id(), byteLimit.max(), consumed));
+    }
+
+    /** Settles at the ceiling, unless it has settled. Returns whether it was open. */
+    boolean abandon(Failure failure) {
+        if (!settled.compareAndSet(false, true)) {
+            return false;
+        }
+        trial.settle(this, Usage.UNKNOWN, failure);
+        return true;
+    }
+
+    private @Nullable Failure end(Usage usage, @Nullable Failure failure) {
+        if (!settled.compareAndSet(false, true)) {
+            throw new IllegalStateException("ticket " + admission.ticket() + " has already settled");
+        }
+        return trial.settle(this, usage, failure);
+    }
+}

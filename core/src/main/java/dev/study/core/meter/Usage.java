@@ -1,0 +1,41 @@
+package dev.study.core.meter;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import java.math.BigDecimal;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What one request really used. Null is unknown, and is charged at the ceiling. */
+public record Usage(
+        @Nullable Long tokens,
+        @Nullable Long bytes,
+        @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable BigDecimal usd,
+        @Nullable ModelCall call) {
+    public static final Usage UNKNOWN = new Usage(null, null, null, null);
+
+    /**
+     * The details of a model call.
+     *
+     * @param input every prompt token, cached ones included, counted once
+     * @param capped the reply was cut at the output cap
+     * @param timing the provider's own timings in nanoseconds, by its names for them
+     */
+    public record ModelCall(
+            String model,
+            @Nullable Long input,
+            @Nullable Long output,
+            long cachedInput,
+            long cacheWrite,
+            boolean capped,
+            Map<String, Long> timing) {}
+
+    public Usage {
+        if ((tokens != null && tokens < 0) || (bytes != null && bytes < 0) || (usd != null && usd.signum() < 0)) {
+            throw new IllegalArgumentException("usage cannot be negative");
+        }
+    }
+
+    public static Usage of(long tokens, long bytes) {
+        return new Usage(tokens, bytes, null, null);
+    }
+}

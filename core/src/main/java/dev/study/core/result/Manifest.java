@@ -1,0 +1,63 @@
+package dev.study.core.result;
+
+import dev.study.core.meter.Bounds;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * What a result was declared to be, written before anything ran.
+ *
+ * @param created an ISO 8601 instant
+ * @param identity a digest for each part that the fingerprint binds
+ * @param qualification the capacity result that qualified this one
+ * @param replay the result whose recording answered this one's requests
+ * @param host facts about the machine, which are no part of the fingerprint
+ */
+public record Manifest(
+        int format,
+        String id,
+        String created,
+        String fingerprint,
+        Definition definition,
+        Map<String, String> identity,
+        Bounds bounds,
+        @Nullable Link qualification,
+        @Nullable Replay replay,
+        JsonNode host) {
+
+    /** The highest format that this version reads, and the one it writes. */
+    public static final int FORMAT = 1;
+
+    /**
+     * The shape of the study.
+     *
+     * @param study the declaration's path as it was given
+     * @param order for each repetition, the arms' positions (from 1) in the order they run; empty when it rotates
+     * @param limit the size of the seeded sample that {@code --limit} asked for
+     */
+    public record Definition(
+            String name,
+            @Nullable String version,
+            @Nullable String question,
+            String purpose,
+            String study,
+            @Nullable String profile,
+            List<Arm> arms,
+            int scenarios,
+            int repetitions,
+            List<List<Integer>> order,
+            String onFailure,
+            int concurrency,
+            @Nullable Integer limit) {}
+
+    /** An arm's name and its resolved driver. */
+    public record Arm(String name, JsonNode driver) {}
+
+    /** Another result, by its id and seal. */
+    public record Link(String result, String seal) {}
+
+    /** How a recording was replayed. {@code prefix} gives the number of exchanges for the trials that then go live. */
+    public record Replay(String result, String seal, Map<String, Integer> prefix, boolean offline) {}
+}
