@@ -1,0 +1,27 @@
+package dev.study.grading;
+
+import dev.study.core.TrialId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One criterion's verdict on one trial.
+ *
+ * @param method {@code state}, {@code trace} or {@code semantic}
+ * @param reason what was compared, or why nothing could be
+ * @param references the retained rows that it rests on, such as {@code r1-s1-a1/evidence#3}
+ * @param score from 0 to 1, when the grader gave one
+ */
+public record Judgment(
+        TrialId trial,
+        String criterion,
+        Verdict verdict,
+        String method,
+        String reason,
+        List<String> references,
+        @Nullable Double score,
+        boolean critical) {
+    public Judgment {
+        references = List.copyOf(references);
+    }
+}
