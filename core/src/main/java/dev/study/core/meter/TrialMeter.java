@@ -176,6 +176,15 @@ public final class TrialMeter {
         }
     }
 
+    /** Milliseconds until the goal's or the trial's deadline, whichever is first. */
+    public long timeLeft() {
+        synchronized (meter.lock) {
+            long now = tick();
+            long left = trial.limits.duration() - TimeUnit.NANOSECONDS.toMillis(now);
+            return goal == null ? left : Math.min(left, goal.limits.duration() - TimeUnit.NANOSECONDS.toMillis(now - goalStartedAt));
+        }
+    }
+
     /** How many requests were admitted. */
     public int tickets() {
         synchronized (meter.lock) {

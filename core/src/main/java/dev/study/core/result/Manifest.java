@@ -27,9 +27,6 @@ public record Manifest(
         @Nullable Replay replay,
         JsonNode host) {
 
-    /** The highest format that this version reads, and the one it writes. */
-    public static final int FORMAT = 1;
-
     /**
      * The shape of the study.
      *
@@ -50,6 +47,7 @@ public record Manifest(
             List<List<Integer>> order,
             String onFailure,
             int concurrency,
+            boolean record,
             @Nullable Integer limit) {}
 
     /** An arm's name and its resolved driver. */

@@ -24,7 +24,11 @@ public interface Trial {
     /** The goal that is running, if any. */
     Optional<String> goal();
 
+    /** The limits as they are enforced: an omitted one is not lowered to those around it. */
     Bounds bounds();
+
+    /** Milliseconds until the goal's or the trial's deadline, whichever is first. */
+    long timeLeft();
 
     /** The size of the largest product that the running goal could still store. Read no more output than this. */
     long productRoom();

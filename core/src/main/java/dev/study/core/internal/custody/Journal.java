@@ -1,0 +1,131 @@
+package dev.study.core.internal.custody;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.StudyException;
+import dev.study.core.TrialId;
+import dev.study.core.internal.io.Disk;
+import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.io.Sha256;
+import dev.study.core.internal.io.Text;
+import java.io.ByteArrayInputStream;
+import java.io.Closeable;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Appends rows to a new segment of a result's journal, and stores the blobs that they cite. Any thread may call it.
+ *
+ * <p>After one failed write it refuses all others, so that a torn row is always the last of its segment.
+ */
+public final class Journal implements Closeable {
+    private static final int BLOB_BYTES = 64 << 10;
+
+    private final ResultFolder folder;
+    private final Secrets secrets;
+    // A stream, because a channel closes itself when a thread that uses it is interrupted.
+    private final FileOutputStream out;
+    private final long openedAt = System.nanoTime();
+    private final Object syncLock = new Object();
+    private final AtomicLong written = new AtomicLong();
+    private volatile long synced;
+    private volatile @Nullable StudyException broken;
+
+    public Journal(ResultFolder folder, int segment, Secrets secrets) throws IOException {
+        this.folder = folder;
+        this.secrets = secrets;
+        Files.createDirectories(folder.journal());
+        this.out = new FileOutputStream(Files.createFile(folder.segment(segment)).toFile(), true);
+        Disk.sync(folder.journal());
+        Disk.sync(folder.root());
+    }
+
+    /** Hands a row to the operating system, and returns its sequence number. */
+    public long append(TrialId trial, int start, RowType type, int ticket, Object content) {
+        byte[] data = secrets.json(content);
+        boolean large = data.length >= BLOB_BYTES;
+        String blob = large ? store(new ByteArrayInputStream(data)) : null;
+        synchronized (out) {
+            requireIntact();
+            long at = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - openedAt);
+            try {
+                out.write(new Row(trial, start, written.get() + 1, type, ticket, at, large ? new byte[0] : data, blob).encode());
+            } catch (IOException e) {
+                throw breakOn(e);
+            }
+            return written.incrementAndGet();
+        }
+    }
+
+    /** Returns when the row {@code seq} is on the disk. One fsync serves everyone who is waiting. */
+    public void sync(long seq) {
+        synchronized (syncLock) {
+            if (synced >= seq) {
+                return;
+            }
+            requireIntact();
+            long covered = written.get();
+            try {
+                out.getFD().sync();
+            } catch (IOException e) {
+                throw breakOn(e);
+            }
+            synced = covered;
+        }
+    }
+
+    /** Stores a blob, and returns its name once it is on the disk. */
+    public String store(InputStream content) {
+        requireIntact();
+        try {
+            Path draft = folder.local().resolve(UUID.randomUUID() + ".draft");
+            try (var file = new FileOutputStream(draft.toFile())) {
+                MessageDigest digest = Sha256.start();
+                new DigestInputStream(content, digest).transferTo(file);
+                String name = Sha256.hex(digest);
+                Path blob = folder.blob(name);
+                if (!Files.exists(blob)) {
+                    file.getFD().sync();
+                    Files.createDirectories(requireNonNull(blob.getParent()));
+                    Disk.move(draft, blob);
+                }
+                return name;
+            } finally {
+                Files.deleteIfExists(draft);
+            }
+        } catch (IOException e) {
+            throw breakOn(e);
+        }
+    }
+
+    /** Throws the failure of the write that failed, if one did. */
+    public void requireIntact() {
+        StudyException failure = broken;
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    private StudyException breakOn(IOException cause) {
+        var failure = StudyException.custody("cannot write to %s: %s. What was written is intact: make room, then study resume it"
+                .formatted(folder.root(), Text.reason(cause)));
+        broken = failure;
+        return failure;
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (out) {
+            sync(written.get());
+        }
+    }
+}

@@ -1,0 +1,183 @@
+package dev.study.core.internal.custody;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.study.core.StudyException;
+import dev.study.core.TrialId;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Lines;
+import dev.study.core.internal.io.Sha256;
+import dev.study.core.internal.io.Text;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import tools.jackson.core.JacksonException;
+
+/** Checks a journal in one pass, then reads it a trial at a time. It keeps 16 bytes a row and none of their content. */
+public final class JournalReader implements Closeable {
+    private static final int OFFSET_BITS = 44;
+
+    private final ResultFolder folder;
+    private final Schedule schedule;
+    private final List<RandomAccessFile> segments = new ArrayList<>();
+    private final BitSet finished = new BitSet();
+    private long elapsed;
+
+    // Each trial's rows are a chain from its newest one back, by row numbers that start at 1.
+    private final int[] newest;
+    private final BitSet exchanges = new BitSet();
+    private long[] places = new long[1024];
+    private int[] lengths = new int[1024];
+    private int[] previous = new int[1024];
+    private int rows;
+
+    public JournalReader(ResultFolder folder, Schedule schedule) throws IOException {
+        this.folder = folder;
+        this.schedule = schedule;
+        this.newest = new int[schedule.size()];
+        var pairing = new Pairing();
+        try {
+            for (int number = 1; Files.exists(folder.segment(number)); number++) {
+                segments.add(new RandomAccessFile(folder.segment(number).toFile(), "r"));
+                var scan = new Scan(number, pairing);
+                Lines.read(folder.segment(number), scan);
+                elapsed += scan.at;
+            }
+            if (Files.isDirectory(folder.journal()) && Checksums.files(folder.journal(), Set.of()).size() > segments.size()) {
+                throw StudyException.custody(folder.segment(segments.size() + 1) + " is missing, or a stray file lies beside it");
+            }
+        } catch (IOException | RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    private final class Scan implements Lines.Visitor {
+        private final int segment;
+        private final Pairing pairing;
+        private long line;
+        private long firstBad;
+        private long at;
+
+        Scan(int segment, Pairing pairing) {
+            this.segment = segment;
+            this.pairing = pairing;
+        }
+
+        @Override
+        public void line(byte[] bytes, long offset, boolean ended) {
+            line++;
+            Row row = Row.decode(bytes).orElse(null);
+            if (row == null) {
+                firstBad = firstBad == 0 ? line : firstBad;
+                return;
+            }
+            if (firstBad != 0 || row.seq() != line) {
+                throw refusal(firstBad != 0 ? firstBad : line, "a row is damaged or missing, and good rows follow it");
+            }
+            int index = schedule.indexOf(row.trial());
+            if (index < 0 || finished.get(index)) {
+                throw refusal(line, row.trial() + (index < 0 ? " is not in the schedule" : " has a row after its attempt"));
+            }
+            pairing.add(row).ifPresent(complaint -> {
+                throw refusal(line, row.trial() + " " + complaint);
+            });
+            add(index, row.type(), ((long) segment << OFFSET_BITS) | offset, bytes.length);
+            at = row.at();
+        }
+
+        private StudyException refusal(long where, String what) {
+            return StudyException.custody(folder.segment(segment) + ":" + where + ": " + what);
+        }
+    }
+
+    private void add(int trial, RowType type, long place, int length) {
+        if (++rows == places.length) {
+            places = Arrays.copyOf(places, 2 * rows);
+            lengths = Arrays.copyOf(lengths, 2 * rows);
+            previous = Arrays.copyOf(previous, 2 * rows);
+        }
+        places[rows] = place;
+        lengths[rows] = length;
+        previous[rows] = newest[trial];
+        newest[trial] = rows;
+        exchanges.set(rows, type == RowType.EXCHANGE);
+        finished.set(trial, type == RowType.ATTEMPT);
+    }
+
+    public int segments() {
+        return segments.size();
+    }
+
+    /** The milliseconds that its writers ran, without the idle time between them. */
+    public long elapsed() {
+        return elapsed;
+    }
+
+    public boolean finished(TrialId trial) {
+        return finished.get(schedule.indexOf(trial));
+    }
+
+    /** How many trials have their attempt. */
+    public int finished() {
+        return finished.cardinality();
+    }
+
+    /** A trial's rows in the order they were written, without its exchanges. */
+    public List<Row> rows(TrialId trial) {
+        return read(trial, false);
+    }
+
+    public List<Row> exchanges(TrialId trial) {
+        return read(trial, true);
+    }
+
+    private List<Row> read(TrialId trial, boolean wantExchanges) {
+        Deque<Row> found = new ArrayDeque<>();
+        try {
+            for (int row = newest[schedule.indexOf(trial)]; row != 0; row = previous[row]) {
+                if (exchanges.get(row) == wantExchanges) {
+                    int segment = (int) (places[row] >>> OFFSET_BITS);
+                    byte[] line = Lines.at(segments.get(segment - 1), places[row] & ((1L << OFFSET_BITS) - 1), lengths[row]);
+                    found.addFirst(Row.decode(line)
+                            .orElseThrow(() -> StudyException.custody(folder.segment(segment) + " changed while it was being read")));
+                }
+            }
+        } catch (IOException e) {
+            throw StudyException.custody("cannot read " + folder.journal() + ": " + Text.reason(e));
+        }
+        return List.copyOf(found);
+    }
+
+    /** A row's content. One that breaks the rules of its kind is refused. */
+    public <T> T content(Row row, Class<T> type) {
+        try {
+            byte[] data = row.data();
+            if (row.blob() != null) {
+                data = Files.readAllBytes(folder.blob(row.blob()));
+                if (!Sha256.of(data).equals(row.blob())) {
+                    throw StudyException.custody(folder.blob(row.blob()) + " has changed");
+                }
+            }
+            return Json.MAPPER.readValue(data, type);
+        } catch (IOException | JacksonException e) {
+            throw StudyException.custody("%s: the %s of %s is refused: %s"
+                    .formatted(folder.journal(), row.type(), row.trial(), Text.reason(requireNonNullElse(e.getCause(), e))));
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (RandomAccessFile segment : segments) {
+            segment.close();
+        }
+    }
+}

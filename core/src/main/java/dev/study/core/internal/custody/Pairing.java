@@ -1,0 +1,61 @@
+package dev.study.core.internal.custody;
+
+import dev.study.core.TrialId;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Checks, row by row, that each trial's rows tell one story: starts in order, and each request admitted, then settled. */
+final class Pairing {
+    private static final class Start {
+        final int number;
+        final BitSet admitted = new BitSet();
+        final BitSet recorded = new BitSet();
+        final BitSet settled = new BitSet();
+
+        Start(int number) {
+            this.number = number;
+        }
+    }
+
+    private final Map<TrialId, Start> running = new HashMap<>();
+
+    /** What is wrong with the next row, if anything. */
+    Optional<String> add(Row row) {
+        Start start = running.get(row.trial());
+        if (row.type() == RowType.START) {
+            running.put(row.trial(), new Start(row.start()));
+            return unless(row.start() == (start == null ? 1 : start.number + 1), "starts out of turn");
+        }
+        if (start == null || start.number != row.start()) {
+            // A trial that never ran has its attempt and nothing else.
+            return unless(row.type() == RowType.ATTEMPT && start == null && row.start() == 0, "has a row outside its start");
+        }
+        int ticket = row.ticket();
+        return switch (row.type()) {
+            case ADMISSION -> unless(ticket > 0 && mark(start.admitted, ticket), "admits a request twice");
+            case EXCHANGE -> unless(open(start, ticket) && mark(start.recorded, ticket), "has an exchange without an open admission");
+            case SETTLEMENT -> unless(open(start, ticket) && mark(start.settled, ticket), "has a settlement without an open admission");
+            case ATTEMPT -> {
+                running.remove(row.trial());
+                yield Optional.empty();
+            }
+            default -> Optional.empty();
+        };
+    }
+
+    private static boolean open(Start start, int ticket) {
+        return ticket > 0 && start.admitted.get(ticket) && !start.settled.get(ticket);
+    }
+
+    private static boolean mark(BitSet tickets, int ticket) {
+        boolean first = !tickets.get(ticket);
+        tickets.set(ticket);
+        return first;
+    }
+
+    private static Optional<String> unless(boolean holds, String complaint) {
+        return holds ? Optional.empty() : Optional.of(complaint);
+    }
+}

@@ -1,0 +1,207 @@
+package dev.study.core.result;
+
+import dev.study.core.Attempt;
+import dev.study.core.Exchange;
+import dev.study.core.Goal;
+import dev.study.core.Observation;
+import dev.study.core.Scenario;
+import dev.study.core.StudyException;
+import dev.study.core.TrialId;
+import dev.study.core.internal.custody.Checksums;
+import dev.study.core.internal.custody.JournalReader;
+import dev.study.core.internal.custody.ResultFolder;
+import dev.study.core.internal.custody.Row;
+import dev.study.core.internal.custody.Schedule;
+import dev.study.core.internal.custody.Seal;
+import dev.study.core.internal.dataset.Scenarios;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+
+/** A stored result, verified when it is opened and read one trial at a time. Any thread may read it. */
+public final class Result implements AutoCloseable {
+    private final ResultFolder folder;
+    private final @Nullable String seal;
+    private final Manifest manifest;
+    private final Schedule schedule;
+    private final Scenarios scenarios;
+    private final JournalReader journal;
+
+    private Result(ResultFolder folder, @Nullable String seal) throws IOException {
+        this.folder = folder;
+        this.seal = seal;
+        this.manifest = manifest(folder.root());
+        Manifest.Definition study = manifest.definition();
+        this.schedule = new Schedule(study.arms().size(), study.scenarios(), study.repetitions(), study.order());
+        this.journal = new JournalReader(folder, schedule);
+        this.scenarios = new Scenarios(folder.inputs().resolve(ResultFolder.SCENARIOS));
+    }
+
+    /** Opens a sealed result. One that was interrupted, or is not as it was sealed, is refused. */
+    public static Result open(Path path) {
+        Result result = openAsItIs(path);
+        if (!result.sealed()) {
+            result.close();
+            throw StudyException.custody(
+                    "%s has no seal.json: it was interrupted after %,d of %s. Finish it with study resume, or seal it as it is with study resume --close"
+                            .formatted(path, result.finished(), Text.count(result.schedule.size(), "trial")));
+        }
+        return result;
+    }
+
+    /** Opens a result that may be interrupted or still running. A seal is verified if there is one. */
+    public static Result openAsItIs(Path path) {
+        var folder = new ResultFolder(path);
+        try {
+            boolean sealed = Seal.exists(folder);
+            if (!sealed) {
+                Checksums.files(path, Set.of("local")); // refuses links
+            }
+            var result = new Result(folder, sealed ? Seal.verify(folder) : null);
+            if (sealed && result.finished() < result.schedule.size()) {
+                result.close();
+                throw StudyException.custody(folder.journal() + " lacks the attempts of some scheduled trials");
+            }
+            return result;
+        } catch (IOException | JacksonException | IllegalArgumentException e) {
+            throw StudyException.custody("cannot read " + path + ": " + Text.reason(e));
+        }
+    }
+
+    /** A result's manifest, without verifying anything. */
+    public static Manifest manifest(Path path) {
+        Path file = new ResultFolder(path).manifest();
+        try {
+            byte[] bytes = Files.readAllBytes(file);
+            Seal.requireKnownFormat(file, Json.parse(bytes));
+            return Json.MAPPER.readValue(bytes, Manifest.class);
+        } catch (IOException | JacksonException e) {
+            throw StudyException.custody("cannot read " + file + ": " + Text.reason(e));
+        }
+    }
+
+    public Path path() {
+        return folder.root();
+    }
+
+    public String id() {
+        return manifest.id();
+    }
+
+    public boolean sealed() {
+        return seal != null;
+    }
+
+    /** The seal's id. Only a sealed result has one. */
+    public String seal() {
+        if (seal == null) {
+            throw new IllegalStateException(folder.root() + " is not sealed");
+        }
+        return seal;
+    }
+
+    public Manifest manifest() {
+        return manifest;
+    }
+
+    /** The folder that the declaration lay in, which its paths are relative to. */
+    public Path source() {
+        return path().resolve(manifest.host().path("source").asString(".")).normalize();
+    }
+
+    /** Whether exchanges were recorded. */
+    public boolean recorded() {
+        return manifest.definition().record();
+    }
+
+    /** Every scheduled trial, in the order of the schedule. */
+    public List<TrialId> trials() {
+        return schedule.trials();
+    }
+
+    public boolean scheduled(TrialId trial) {
+        return schedule.indexOf(trial) >= 0;
+    }
+
+    /** How many trials have their attempt. In a sealed result, all do. */
+    public int finished() {
+        return journal.finished();
+    }
+
+    /** The milliseconds that the series has run, without idle time before a resume. */
+    public long elapsed() {
+        return journal.elapsed();
+    }
+
+    public Scenario scenario(TrialId trial) {
+        return scenarios.get(requireScheduled(trial));
+    }
+
+    /** A finished trial. */
+    public TrialRecord trial(TrialId id) {
+        History history = history(id);
+        Attempt attempt = history.attempt();
+        if (attempt == null) {
+            throw StudyException.evidence(id + " has no attempt yet: " + path() + " was interrupted");
+        }
+        Scenario scenario = scenario(id);
+        List<String> goals = attempt.observations().stream().map(Observation::goal).toList();
+        if (!attempt.trial().equals(id) || !goals.equals(scenario.goals().stream().map(Goal::id).toList())) {
+            throw StudyException.custody(folder.journal() + ": the attempt of " + id + " is not of that trial's goals");
+        }
+        String arm = manifest.definition().arms().get(id.arm() - 1).name();
+        return new TrialRecord(id, arm, scenario, attempt, history.evidence(), history.distinctCalls(), () -> exchanges(id, history.starts()));
+    }
+
+    public History history(TrialId trial) {
+        return History.of(journal, requireScheduled(trial));
+    }
+
+    /** The exchanges of one start of a trial, in the order they were asked. */
+    public List<Exchange> exchanges(TrialId trial, int start) {
+        return journal.exchanges(requireScheduled(trial)).stream()
+                .filter(row -> row.start() == start)
+                .sorted(Comparator.comparingInt(Row::ticket))
+                .map(row -> journal.content(row, Exchange.class))
+                .toList();
+    }
+
+    /** The file that holds a kept file's bytes. */
+    public Path blob(String digest) {
+        return folder.blob(digest);
+    }
+
+    /** A folder inside the result for unfinished work. It is never verified. */
+    public Path scratch() {
+        try {
+            return folder.local();
+        } catch (IOException e) {
+            throw StudyException.custody("cannot write to " + path() + ": " + Text.reason(e));
+        }
+    }
+
+    private TrialId requireScheduled(TrialId trial) {
+        if (!scheduled(trial)) {
+            throw StudyException.config("%s has no trial %s; its ids run from r1-s1-a1 to %s"
+                    .formatted(path(), trial, new TrialId(schedule.repetitions(), schedule.scenarios(), schedule.arms())));
+        }
+        return trial;
+    }
+
+    @Override
+    public void close() {
+        try (scenarios) {
+            journal.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
