@@ -1,0 +1,29 @@
+package dev.study.process.internal;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+
+/** Kills processes and makes sure that they are gone. */
+final class Kill {
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    private Kill() {}
+
+    /** Kills what {@code running} finds until it finds nothing. False if something could not be killed in time. */
+    static boolean all(Supplier<List<Long>> running) {
+        long start = System.nanoTime();
+        long pause = TimeUnit.MILLISECONDS.toNanos(1);
+        for (List<Long> pids = running.get(); !pids.isEmpty(); pids = running.get()) {
+            if (System.nanoTime() - start > PATIENCE.toNanos()) {
+                return false;
+            }
+            pids.forEach(pid -> ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly));
+            LockSupport.parkNanos(pause);
+            pause = Math.min(2 * pause, TimeUnit.MILLISECONDS.toNanos(50));
+        }
+        return true;
+    }
+}

@@ -1,0 +1,84 @@
+package dev.study.process.internal;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Moves bytes to and from children on background threads, so that no full pipe can block anyone. */
+final class Pipes {
+    private static final ExecutorService THREADS = Executors.newCachedThreadPool(work -> {
+        var thread = new Thread(work, "study-child");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    private Pipes() {}
+
+    interface Sink {
+        /** Returns whether more is wanted. */
+        boolean take(byte[] bytes, int length);
+    }
+
+    static void inBackground(Runnable work) {
+        THREADS.execute(work);
+    }
+
+    /** Reads a stream to its end. The result completes then. */
+    static CompletableFuture<Void> drain(InputStream in, Sink sink) {
+        var reading = new CompletableFuture<Void>();
+        var ended = new CompletableFuture<Void>();
+        inBackground(() -> {
+            // The JDK closes a pipe when the child exits unless its monitor is held, and would so drop the last
+            // output of a filter such as tee.
+            synchronized (in) {
+                reading.complete(null);
+                try (in) {
+                    byte[] buffer = new byte[8192];
+                    int length = in.read(buffer);
+                    while (length >= 0 && sink.take(buffer, length)) {
+                        length = in.read(buffer);
+                    }
+                } catch (IOException closed) {
+                    // A pipe that was closed has ended.
+                } finally {
+                    ended.complete(null);
+                }
+            }
+        });
+        reading.join();
+        return ended;
+    }
+
+    static void feed(OutputStream out, byte[] bytes) {
+        inBackground(() -> {
+            try (out) {
+                out.write(bytes);
+            } catch (IOException unread) {
+                // A program need not read its input.
+            }
+        });
+    }
+
+    /** Whether {@code event} happens within {@code time}. An interrupt ends the wait, and stays set. */
+    static boolean await(Future<?> event, Duration time) {
+        try {
+            event.get(TimeUnit.NANOSECONDS.convert(time), TimeUnit.NANOSECONDS);
+            return true;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return event.isDone();
+        } catch (TimeoutException e) {
+            return false;
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.study.process.internal;
+
+import dev.study.core.internal.io.Text;
+import dev.study.process.internal.Finished.Ending;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one program to its end, and leaves nothing of its tree running. */
+public final class Run {
+    /** For a caller that keeps the time itself, and cancels. */
+    public static final Duration NO_DEADLINE = ChronoUnit.FOREVER.getDuration();
+
+    /** The most that a Java string can be relied on to hold. */
+    private static final long LARGEST_OUTPUT = 1L << 30;
+
+    private final Launch launch;
+    private final CompletableFuture<Ending> cutShort = new CompletableFuture<>();
+    private final ByteArrayOutputStream stdout = new ByteArrayOutputStream();
+    private final AtomicLong printed = new AtomicLong();
+    private volatile @Nullable Child running;
+
+    public Run(Launch launch) {
+        this.launch = launch;
+    }
+
+    /** Stops the program, or keeps it from starting. It returns at once, and any thread may call it. */
+    public void cancel() {
+        cut(Ending.CANCELLED);
+    }
+
+    /**
+     * Starts the program, feeds it and waits. Call it once.
+     *
+     * @param mostOutput the bytes of standard output above which the program is stopped
+     * @throws IOException when the program could not be started, or its tree could not be stopped
+     */
+    public Finished complete(byte[] input, long mostOutput, Duration time) throws IOException {
+        if (cutShort.isDone()) {
+            return new Finished(Ending.CANCELLED, -1, new byte[0], 0, "");
+        }
+        Child child = Child.start(launch);
+        OptionalInt exit;
+        try (child) {
+            running = child;
+            CompletableFuture<Void> drained = CompletableFuture.allOf(
+                    Pipes.drain(child.stdout(), (bytes, length) -> take(bytes, length, Math.min(mostOutput, LARGEST_OUTPUT))),
+                    child.stderrEnded());
+            Pipes.feed(child.stdin(), input);
+            exit = child.await(cutShort.isDone() ? Duration.ZERO : time);
+            if (exit.isPresent()) {
+                Pipes.await(CompletableFuture.anyOf(drained, cutShort), Child.GRACE);
+            } else {
+                cutShort.complete(Ending.TIMED_OUT);
+            }
+            if (Thread.currentThread().isInterrupted()) {
+                cutShort.obtrudeValue(Ending.CANCELLED);
+            }
+            if (!child.stop()) {
+                throw new IOException("a process that it started could not be stopped");
+            }
+            Pipes.await(drained, Child.LAST_BYTES);
+            if (child.neverRan()) {
+                throw new IOException(Text.line(child.stderr().substring("setsid: ".length()).strip())
+                        + "; if it is a script, check its #! line and that its lines do not end in CRLF");
+            }
+        }
+        byte[] output = stdout.toByteArray();
+        return new Finished(cutShort.getNow(Ending.EXITED), exit.orElse(-1), output, printed.get(), child.stderr());
+    }
+
+    private boolean take(byte[] bytes, int length, long most) {
+        boolean fits = printed.addAndGet(length) <= most;
+        if (!fits) {
+            cut(Ending.OVERSIZED);
+        }
+        stdout.write(bytes, 0, (int) Math.max(0, Math.min(length, most - stdout.size())));
+        return fits;
+    }
+
+    private void cut(Ending why) {
+        cutShort.complete(why);
+        Child child = running;
+        if (child != null) {
+            child.stopSoon();
+        }
+    }
+}

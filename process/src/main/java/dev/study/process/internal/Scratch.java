@@ -1,0 +1,71 @@
+package dev.study.process.internal;
+
+import dev.study.core.internal.io.Disk;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A new empty working folder, with a {@code HOME} and a {@code TMPDIR} beside it. Closing removes all three. */
+public final class Scratch implements AutoCloseable {
+    private final ProcessTable.Moment created = ProcessTable.Moment.now();
+    private final Path root;
+
+    private Scratch(Path root) {
+        this.root = root;
+    }
+
+    public static Scratch create() throws IOException {
+        var scratch = new Scratch(Files.createTempDirectory(Watchdog.root(), ""));
+        for (Path folder : List.of(scratch.work(), scratch.home(), scratch.temporary())) {
+            Files.createDirectory(folder);
+        }
+        return scratch;
+    }
+
+    public Path work() {
+        return root.resolve("work");
+    }
+
+    private Path home() {
+        return root.resolve("home");
+    }
+
+    private Path temporary() {
+        return root.resolve("tmp");
+    }
+
+    /** What every child gets: the {@code PATH} and locale of {@code parent}, and these folders. The caller may add to it. */
+    public Map<String, String> environment(Map<String, String> parent) {
+        Map<String, String> environment = new HashMap<>(parent);
+        environment.keySet().removeIf(name -> !name.equals("LANG") && !name.equals("LANGUAGE") && !name.startsWith("LC_"));
+        environment.put("PATH", Programs.searchPath(parent));
+        environment.put("HOME", home().toString());
+        environment.put("TMPDIR", temporary().toString());
+        return environment;
+    }
+
+    /**
+     * Kills every process that was given this {@code HOME} or {@code TMPDIR}. That is how a daemon is known once it has
+     * left both its parent and its session.
+     *
+     * @return whether they are all gone
+     */
+    public boolean stopProcesses() {
+        List<String> marks = List.of("HOME=" + home(), "TMPDIR=" + temporary());
+        return Kill.all(() -> ProcessTable.withDescendants(ProcessTable.since(created), entry -> ProcessTable.hasAny(entry.pid(), marks)));
+    }
+
+    @Override
+    public void close() {
+        stopProcesses();
+        try {
+            Disk.delete(root);
+        } catch (IOException e) {
+            // It is no reason to lose finished work, and the watchdog tries again when the JVM ends.
+            System.getLogger(Scratch.class.getName()).log(System.Logger.Level.DEBUG, "could not remove " + root, e);
+        }
+    }
+}

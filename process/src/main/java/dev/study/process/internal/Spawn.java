@@ -1,0 +1,81 @@
+package dev.study.process.internal;
+
+import dev.study.core.internal.io.Text;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+
+/** Starts a process in a session of its own, where a terminal's Ctrl-C does not reach it and its tree can be found. */
+final class Spawn {
+    private static final Optional<Path> SETSID = Programs.find("setsid", "/usr/bin:/bin:" + Programs.searchPath(System.getenv()), Path.of("/"))
+            .filter(unused -> ProcessTable.AVAILABLE);
+    private static final int TRIES = 3;
+    private static final int KILLED_BY_CTRL_C = 130;
+    private static final Duration PATIENCE = Duration.ofSeconds(1);
+
+    private Spawn() {}
+
+    static boolean givesSessions() {
+        return SETSID.isPresent();
+    }
+
+    static ProcessBuilder builder(Launch launch) throws IOException {
+        if (Stream.concat(launch.argv().stream(), launch.environment().values().stream()).anyMatch(text -> text.contains("\0"))) {
+            throw new IOException("an argument or variable holds a NUL character, which no program can be given");
+        }
+        String word = launch.argv().get(0);
+        Path program = Programs.find(word, Programs.searchPath(launch.environment()), launch.folder())
+                .orElseThrow(() -> new IOException(Text.quote(word) + " was not found, or is not executable"));
+        List<String> command = new ArrayList<>();
+        // A new child leads no process group, so setsid becomes the program without a fork and the pid stays.
+        SETSID.ifPresent(setsid -> command.add(setsid.toString()));
+        command.add(program.toString());
+        command.addAll(launch.argv().subList(1, launch.argv().size()));
+        var builder = new ProcessBuilder(command).directory(launch.folder().toFile());
+        builder.environment().clear();
+        builder.environment().putAll(launch.environment());
+        return builder;
+    }
+
+    /**
+     * For its first moments a child is still in Study's process group. A Ctrl-C that kills it there is no fault of the
+     * program, which has not run yet, so it is started again.
+     */
+    static Process start(ProcessBuilder builder) throws IOException {
+        for (int tries = 1; tries < TRIES; tries++) {
+            Process process;
+            try {
+                process = builder.start();
+            } catch (IOException lastingOrNot) {
+                continue;
+            }
+            if (!givesSessions() || survivesStart(process)) {
+                return process;
+            }
+        }
+        return builder.start();
+    }
+
+    private static boolean survivesStart(Process process) {
+        long start = System.nanoTime();
+        while (process.isAlive()) {
+            boolean leads = ProcessTable.entry(process.pid()).filter(entry -> entry.session() == entry.pid()).isPresent();
+            if (leads || System.nanoTime() - start > PATIENCE.toNanos()) {
+                return true;
+            }
+            LockSupport.parkNanos(TimeUnit.MICROSECONDS.toNanos(400));
+        }
+        return process.exitValue() != KILLED_BY_CTRL_C;
+    }
+
+    /** Whether this ending is setsid's report that it could not become the program. */
+    static boolean neverRan(List<String> command, int exit, String stderr) {
+        return givesSessions() && (exit == 126 || exit == 127) && stderr.startsWith("setsid: ") && stderr.contains(command.get(1));
+    }
+}

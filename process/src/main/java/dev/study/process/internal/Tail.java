@@ -1,0 +1,36 @@
+package dev.study.process.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.study.core.internal.io.Text;
+import java.nio.ByteBuffer;
+
+/** The last bytes of a stream. */
+final class Tail {
+    private final byte[] ring;
+    private long total;
+
+    Tail(int size) {
+        ring = new byte[size];
+    }
+
+    synchronized void add(byte[] bytes, int length) {
+        for (int from = 0; from < length; ) {
+            int at = (int) (total % ring.length);
+            int size = Math.min(length - from, ring.length - at);
+            System.arraycopy(bytes, from, ring, at, size);
+            from += size;
+            total += size;
+        }
+    }
+
+    /** The text, after a line that says how much came before it if anything did. */
+    synchronized String text() {
+        if (total <= ring.length) {
+            return new String(ring, 0, (int) total, UTF_8);
+        }
+        int at = (int) (total % ring.length);
+        byte[] ordered = ByteBuffer.allocate(ring.length).put(ring, at, ring.length - at).put(ring, 0, at).array();
+        return "[" + Text.count(total - ring.length, "earlier byte") + " left out]\n" + new String(ordered, UTF_8);
+    }
+}
