@@ -6,7 +6,7 @@ Needs `ollama` on PATH and `pip install huggingface_hub gguf`:
     python3 tools/small_models.py STORE [MODEL ...]
     OLLAMA_MODELS=STORE OLLAMA_HOST=127.0.0.1:11500 ollama serve
 
-The import uses a daemon of its own, so an Ollama that is already running is left alone.
+The import uses daemons of its own, so an Ollama that is already running is left alone.
 """
 
 from __future__ import annotations
@@ -124,7 +124,7 @@ def convert(name: str, environment: dict[str, str], folder: Path) -> Path:
 
     model = MODELS[name]
     # Copied, because the client's cache holds links and Ollama refuses those that leave the model's folder.
-    shutil.copytree(snapshot_download(model.repository, allow_patterns=FILES), folder, dirs_exist_ok=True)
+    shutil.copytree(snapshot_download(model.repository, allow_patterns=FILES), folder)
     (folder / "Modelfile").write_text("FROM .\n", encoding="utf-8")
     ollama(environment, folder, "create", name, "--quantize", model.quantization)
     lines = ollama(environment, folder, "show", name, "--modelfile").splitlines()
@@ -134,7 +134,9 @@ def convert(name: str, environment: dict[str, str], folder: Path) -> Path:
 def install(name: str, environment: dict[str, str]) -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        converted = convert(name, environment, folder)
+        # In a store that is thrown away, since converting leaves several times the model's size behind.
+        with daemon(folder / "store") as scratch:
+            converted = convert(name, scratch, folder / "published")
         # Ollama's converter names a generic pre-tokenizer, which splits "It's" and " +" unlike the model's own.
         editor = [sys.executable, "-m", "gguf.scripts.gguf_new_metadata", "--pre-tokenizer", "smollm", "--force"]
         subprocess.run([*editor, converted, folder / "model.gguf"], check=True)
