@@ -1,0 +1,153 @@
+package dev.study.core.internal.dataset;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.study.core.internal.tree.Unreadable;
+import dev.study.core.internal.tree.UserText;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Where a table's header stands, and what separates its cells.
+ *
+ * @param rowWidth the number of cells that most of the first rows have
+ */
+record Header(long line, String separator, int rowWidth) {
+    /** The separator of a table with one column, whose cells may hold any of the others. */
+    static final String NONE = "\0";
+
+    private static final int ROWS_SEEN = 50;
+    private static final int TITLE_LINES = 3;
+    private static final int CHARACTERS_SEEN = 1 << 20;
+    private static final Pattern DECLARED = Pattern.compile("(?i)\"?sep=([^\"\\r\\n])\"?[,;\\t ]*");
+    private static final Pattern SPACE = Pattern.compile("[\\h\\v\\uFEFF\\u200B]");
+
+    /** One of the first rows, as it reads with one separator. {@code known} counts the expected fields in it. */
+    private record Candidate(String separator, long line, int width, long filled, long known) {}
+
+    static Header find(Rows.Source source, String usual, Set<String> expected) throws IOException {
+        Optional<String> declared = declared(source);
+        List<String> separators = declared.map(List::of).orElseGet(() -> Stream.of(usual, ",", ";", "\t", "|").distinct().toList());
+        Map<String, List<Candidate>> readings = new LinkedHashMap<>();
+        for (String separator : separators) {
+            readings.put(separator, firstRows(source, separator, declared.isPresent() ? 1 : 0, expected));
+        }
+        List<Candidate> all = readings.values().stream().flatMap(List::stream).toList();
+        Optional<Candidate> named = all.stream()
+                .filter(row -> row.known() > 0)
+                .min(Comparator.comparingLong((Candidate row) -> -row.known()).thenComparingLong(Candidate::line).thenComparingInt(row -> -row.width()));
+        named.ifPresent(row -> refuseRival(row, all));
+        Optional<Candidate> chosen = named.or(() -> byShape(readings.values()));
+        if (chosen.isEmpty()) {
+            return new Header(declared.isPresent() ? 2 : 1, separators.get(0), 0);
+        }
+        Candidate header = chosen.get();
+        if (header.width() == 1 && declared.isEmpty()) {
+            return new Header(header.line(), NONE, 1);
+        }
+        List<Candidate> rows = requireNonNull(readings.get(header.separator())).stream().filter(row -> row.line() > header.line()).toList();
+        // A table typed by hand may have a space after every separator, in the header and the rows alike.
+        String spaced = header.separator() + " ";
+        List<Candidate> spacedRows = firstRows(source, spaced, header.line() - 1, expected);
+        boolean typed = header.width() > 1 && spacedRows.size() > 1 && spacedRows.stream().allMatch(row -> row.width() == header.width());
+        return new Header(header.line(), typed ? spaced : header.separator(), commonWidth(rows));
+    }
+
+    /** A column's name without the padding and invisible marks that spreadsheets leave around it. */
+    static String name(String cell) {
+        return SPACE.matcher(cell).replaceAll(" ").strip();
+    }
+
+    /** Excel's own way to name the separator: a first line such as {@code sep=;}. */
+    private static Optional<String> declared(Rows.Source source) throws IOException {
+        try (var lines = new BufferedReader(source.open())) {
+            Matcher found = DECLARED.matcher(requireNonNullElse(lines.readLine(), ""));
+            return found.matches() ? Optional.of(found.group(1)) : Optional.empty();
+        }
+    }
+
+    private static List<Candidate> firstRows(Rows.Source source, String separator, long skipped, Set<String> expected) throws IOException {
+        Set<String> wanted = expected.stream().map(field -> field.strip().toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
+        List<Candidate> rows = new ArrayList<>();
+        long characters = 0;
+        try (UserText text = source.open()) {
+            for (CsvRecord row : TableRows.records(text, separator, skipped)) {
+                long filled = row.getFields().stream().filter(cell -> !cell.isBlank()).count();
+                if (filled > 0) {
+                    long known = row.getFields().stream()
+                            .filter(cell -> cell.length() < 1000)
+                            .map(cell -> name(cell).toLowerCase(Locale.ROOT))
+                            .filter(wanted::contains)
+                            .distinct()
+                            .count();
+                    rows.add(new Candidate(separator, row.getStartingLineNumber(), row.getFieldCount(), filled, known));
+                    characters += row.getFields().stream().mapToLong(String::length).sum();
+                }
+                if (rows.size() == ROWS_SEEN || characters > CHARACTERS_SEEN) {
+                    break;
+                }
+            }
+        } catch (CsvParseException | UncheckedIOException | Unreadable e) {
+            // The wrong separator can cause this. A real fault is met again, and reported, when the rows are read.
+            // A title's stray quote is no fault, so the header is looked for below it too.
+            if (e instanceof CsvParseException && skipped < TITLE_LINES && rows.stream().noneMatch(row -> row.known() > 0)) {
+                List<Candidate> below = firstRows(source, separator, skipped + 1, expected);
+                return below.stream().anyMatch(row -> row.known() > 0) ? below : rows;
+            }
+        }
+        return rows;
+    }
+
+    /** One known name is thin proof: it may be a title, or a cell that happens to hold that word. */
+    private static void refuseRival(Candidate header, List<Candidate> all) {
+        for (Candidate other : all) {
+            boolean fullRowAbove = other.line() == header.line() - 1
+                    && other.separator().equals(header.separator())
+                    && header.filled() > 1
+                    && other.filled() == header.filled();
+            boolean widerBelow = other.line() > header.line() && other.line() <= header.line() + 2
+                    && header.width() == 1 && other.filled() > 1 && other.known() > 0;
+            if (header.known() == 1 && (fullRowAbove || widerBelow)) {
+                throw new Unreadable(
+                        Math.min(header.line(), other.line()),
+                        "either this line or line " + Math.max(header.line(), other.line()) + " could be the header",
+                        "remove what stands above the header, and check the names of the fields");
+            }
+        }
+    }
+
+    /** With no known name to go by, the header is the first row that is as wide as most. */
+    private static Optional<Candidate> byShape(Collection<List<Candidate>> readings) {
+        for (List<Candidate> rows : readings) {
+            int width = commonWidth(rows);
+            Optional<Candidate> first = rows.stream().filter(row -> row.filled() > 1).findFirst();
+            if (width > 1 && first.isPresent()) {
+                return first;
+            }
+        }
+        return readings.stream().flatMap(rows -> rows.stream().limit(1)).max(Comparator.comparingInt(Candidate::width));
+    }
+
+    private static int commonWidth(List<Candidate> rows) {
+        Map<Integer, Long> counts = rows.stream().collect(Collectors.groupingBy(Candidate::width, TreeMap::new, Collectors.counting()));
+        return counts.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey).orElse(0);
+    }
+}

@@ -1,0 +1,117 @@
+package dev.study.core.internal.dataset;
+
+import dev.study.core.Goal;
+import dev.study.core.Scenario;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.core.internal.tree.Origin;
+import dev.study.core.internal.tree.Problems;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a declaration's dataset, or the scenarios that it lists, into the file of scenarios that a run executes. */
+public final class ScenarioReader {
+    private ScenarioReader() {}
+
+    /**
+     * Reads and checks the scenarios, noting each mistake as a problem. Those that a sample leaves out are checked too,
+     * so a small run finds what the full one would. Those past the dataset's {@code limit} are not.
+     *
+     * @param sample how many scenarios to draw, at least 1; null for all
+     * @param spool a file to overwrite; the same scenarios give the same bytes
+     * @return empty when mistakes leave no sound list of scenarios
+     */
+    public static Optional<Scenarios> read(Node root, List<? extends ScenarioCheck> checks, @Nullable Integer sample, Path spool) {
+        try {
+            if (root.has("scenarios")) {
+                for (String key : List.of("dataset", "input", "goals")) {
+                    if (root.has(key)) {
+                        root.get(key).problem("both " + Text.quote(key) + " and \"scenarios\" are given", "use a dataset with input or goals, or list scenarios that have their own goals");
+                    }
+                }
+                return listed(root.get("scenarios"), checks, sample, spool);
+            }
+            if (!root.has("dataset")) {
+                root.get("dataset").problem("neither \"dataset\" nor \"scenarios\" is given", "add dataset: questions.csv");
+                return Optional.empty();
+            }
+            Map<String, Template> goals = new LinkedHashMap<>();
+            Goals.read(root).forEach((id, input) -> goals.put(id, new Template(input)));
+            Optional<Dataset> dataset = Dataset.parse(root.get("dataset"));
+            return dataset.isEmpty() ? Optional.empty() : rows(dataset.get(), goals, checks, sample, spool);
+        } catch (IOException e) {
+            throw Spool.failure(e);
+        }
+    }
+
+    private static Optional<Scenarios> listed(Node list, List<? extends ScenarioCheck> checks, @Nullable Integer sample, Path file) throws IOException {
+        List<Scenario> scenarios = new ArrayList<>();
+        Goals.byId(list, "scenario", "id", "goals", "input", "cluster").forEach((id, item) -> {
+            List<Goal> goals = new ArrayList<>();
+            Goals.read(item).forEach((goal, input) -> goals.add(new Goal(goal, input.json())));
+            if (!goals.isEmpty()) {
+                scenarios.add(new Scenario(id, item.get("cluster").text().orElse(null), goals, Json.object()));
+            }
+        });
+        scenarios.forEach(scenario -> checks.forEach(check -> check.check(scenario)));
+        if (scenarios.isEmpty() || scenarios.size() < list.json().size()) {
+            return Optional.empty();
+        }
+        checks.forEach(ScenarioCheck::afterLast);
+        List<Scenario> chosen = Sample.of(scenarios.stream().map(Scenario::id).toList(), sample).stream().mapToObj(scenarios::get).toList();
+        try (var spool = new Spool(file, chosen.size())) {
+            for (int i = 0; i < chosen.size(); i++) {
+                Scenario scenario = chosen.get(i);
+                spool.put(i, new Scenarios.Line(i + 1, 1, scenario.id(), scenario.cluster(), scenario.goals(), scenario.row()));
+            }
+            return Optional.of(spool.finish());
+        }
+    }
+
+    private static Optional<Scenarios> rows(Dataset dataset, Map<String, Template> goals, List<? extends ScenarioCheck> checks, @Nullable Integer sample, Path file) throws IOException {
+        Set<String> expected = new HashSet<>(dataset.columns());
+        Stream.concat(goals.values().stream(), checks.stream().flatMap(check -> check.templates().stream()))
+                .forEach(template -> expected.addAll(template.fields()));
+        Origin origin = dataset.origin();
+        var roster = new Roster(dataset);
+        boolean whole = Rows.read(dataset.file(), origin, expected, roster) && !roster.overflowed();
+        List<Roster.Group> groups = roster.groups();
+        if (whole) {
+            roster.order();
+            if (groups.isEmpty()) {
+                origin.problems().add(origin.name(), 1, "the dataset is empty", "add a row for each scenario; a table needs a header above them");
+            }
+        }
+        if (groups.isEmpty() || goals.isEmpty() || roster.overflowed()) {
+            return Optional.empty();
+        }
+        boolean sound = whole && roster.sound();
+        BitSet chosen = sound ? Sample.of(groups.stream().map(Roster.Group::id).toList(), sample) : new BitSet();
+        try (var spool = new Spool(file, chosen.cardinality() * groups.get(0).rows().size())) {
+            var pass = new DatasetPass(groups, chosen, goals, checks, spool);
+            // The first pass has reported the file's own faults.
+            Rows.read(dataset.file(), new Origin(origin.name(), origin.folder(), new Problems()), expected, pass);
+            if (!pass.done()) {
+                origin.problems().add(origin.name(), 1, "the file changed while it was being read", "run the command again");
+            }
+            if (!sound || !pass.done()) {
+                return Optional.empty();
+            }
+            if (!roster.cut()) {
+                checks.forEach(ScenarioCheck::afterLast);
+            }
+            return Optional.of(spool.finish());
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package dev.study.core.internal.tree;
+
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+
+/** A fault in a user's file that ends the reading of it. */
+public final class Unreadable extends RuntimeException {
+    private final int line;
+    private final String what;
+    private final String fix;
+
+    public Unreadable(long line, String what, String fix) {
+        super(what);
+        this.line = (int) Math.min(Integer.MAX_VALUE, Math.max(1, line));
+        this.what = what;
+        this.fix = fix;
+    }
+
+    public static Unreadable tooDeep(long line) {
+        return new Unreadable(line, "nesting is deeper than the limit of " + Json.MAX_DEPTH + " levels", "flatten the value");
+    }
+
+    public static Unreadable of(Path file, IOException cause) {
+        if (Files.isDirectory(file)) {
+            return new Unreadable(1, "this is a folder, not a file", "name a file inside it");
+        }
+        return cause instanceof NoSuchFileException
+                ? new Unreadable(1, "the file does not exist", "check the path")
+                : new Unreadable(1, "cannot read the file: " + Text.line(Text.reason(cause)), "check the path and its permissions");
+    }
+
+    public void report(Origin origin) {
+        origin.problems().add(origin.name(), line, what, fix);
+    }
+}

@@ -1,0 +1,88 @@
+package dev.study.core.internal.tree;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.CodingErrorAction;
+import java.util.function.LongFunction;
+
+/**
+ * The UTF-8 text of a user's file, without its byte-order mark. A read stops at the end of a line, so a parser cannot
+ * run ahead, and a bad byte or an oversized row is refused at its own line.
+ */
+public final class UserText extends Reader {
+    /** Stands in for a bad byte. Well-formed text has it only as the second half of a pair. */
+    private static final char BAD = (char) 0xDC00;
+
+    private static final char BYTE_ORDER_MARK = (char) 0xFEFF;
+
+    private final Reader in;
+    private final LongFunction<Unreadable> tooLarge;
+    private final char[] buffer = new char[8192];
+    private int position;
+    private int end;
+    private char previous;
+    private long line = 1;
+    private long rowLine = 1;
+    private long rowBytes;
+
+    /** {@code tooLarge} words the refusal of more than 16 MiB that start at a line. */
+    public UserText(InputStream bytes, LongFunction<Unreadable> tooLarge) {
+        this.in = new InputStreamReader(bytes, UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE).replaceWith(String.valueOf(BAD)));
+        this.tooLarge = tooLarge;
+    }
+
+    /** Starts the 16 MiB allowance again. */
+    public void endRow() {
+        rowBytes = 0;
+        rowLine = line;
+    }
+
+    @Override
+    public int read(char[] to, int offset, int length) throws IOException {
+        int count = 0;
+        while (count < length && (position < end || fill())) {
+            char c = buffer[position++];
+            char before = previous;
+            previous = c;
+            // UTF-16 with no mark is well-formed UTF-8 in which every other character is zero.
+            if ((c == BAD && !Character.isHighSurrogate(before)) || (c == 0 && line == 1)) {
+                throw new Unreadable(
+                        line,
+                        "the file is not UTF-8 text; it may be UTF-16, Windows-1252 or not text at all",
+                        "save it as UTF-8 (in Excel: Save As, CSV UTF-8)");
+            }
+            if (c == BYTE_ORDER_MARK && before == 0 && line == 1) {
+                continue;
+            }
+            to[offset + count++] = c;
+            boolean lineEnd = c == '\r' || c == '\n';
+            rowBytes += c < 0x80 ? 1 : c < 0x800 || Character.isSurrogate(c) ? 2 : 3;
+            // The line ends on either side of a row are no part of it.
+            if (rowBytes > Documents.MAX_BYTES + (lineEnd ? 2 : 0)) {
+                throw tooLarge.apply(rowLine);
+            }
+            if (c == '\r' || (c == '\n' && before != '\r')) {
+                line++;
+            }
+            if (c == '\n' || (c == '\r' && position < end && buffer[position] != '\n')) {
+                break;
+            }
+        }
+        return count == 0 && length > 0 ? -1 : count;
+    }
+
+    private boolean fill() throws IOException {
+        position = 0;
+        end = in.read(buffer);
+        return end > 0;
+    }
+
+    @Override
+    public void close() throws IOException {
+        in.close();
+    }
+}
