@@ -35,6 +35,7 @@ record Header(long line, String separator, int rowWidth) {
     static final String NONE = "\0";
 
     private static final int ROWS_SEEN = 50;
+    private static final int LINES_SEEN = 10_000;
     private static final int TITLE_LINES = 3;
     private static final int CHARACTERS_SEEN = 1 << 20;
     private static final Pattern DECLARED = Pattern.compile("(?i)\"?sep=([^\"\\r\\n])\"?[,;\\t ]*");
@@ -101,14 +102,15 @@ record Header(long line, String separator, int rowWidth) {
                     rows.add(new Candidate(separator, row.getStartingLineNumber(), row.getFieldCount(), filled, known));
                     characters += row.getFields().stream().mapToLong(String::length).sum();
                 }
-                if (rows.size() == ROWS_SEEN || characters > CHARACTERS_SEEN) {
+                if (rows.size() == ROWS_SEEN || characters > CHARACTERS_SEEN || row.getStartingLineNumber() > LINES_SEEN) {
                     break;
                 }
             }
         } catch (CsvParseException | UncheckedIOException | Unreadable e) {
             // The wrong separator can cause this. A real fault is met again, and reported, when the rows are read.
             // A title's stray quote is no fault, so the header is looked for below it too.
-            if (e instanceof CsvParseException && skipped < TITLE_LINES && rows.stream().noneMatch(row -> row.known() > 0)) {
+            boolean quoting = e instanceof CsvParseException && !(e.getCause() instanceof Unreadable);
+            if (quoting && skipped < TITLE_LINES && rows.stream().noneMatch(row -> row.known() > 0)) {
                 List<Candidate> below = firstRows(source, separator, skipped + 1, expected);
                 return below.stream().anyMatch(row -> row.known() > 0) ? below : rows;
             }

@@ -85,6 +85,7 @@ final class TableRows {
                 .fieldSeparator(separator)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .skipEmptyLines(false)
                 .allowUnclosedQuote(false)
                 .maxBufferSize(room)
                 .build(CsvRecordHandler.of(limits -> limits.maxRecordSize(room).maxFieldSize(room).maxFields(MOST_COLUMNS)), text);

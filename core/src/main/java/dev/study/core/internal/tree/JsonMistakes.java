@@ -35,10 +35,6 @@ public final class JsonMistakes {
 
     private JsonMistakes() {}
 
-    public static Unreadable explain(JacksonException error) {
-        return explain(error, error.getLocation() == null ? 1 : error.getLocation().getLineNr());
-    }
-
     public static Unreadable explain(JacksonException error, int line) {
         String message = Text.reason(error);
         if (message.contains("nesting depth")) {
