@@ -16,6 +16,9 @@ public final class Run {
     /** For a caller that keeps the time itself, and cancels. */
     public static final Duration NO_DEADLINE = ChronoUnit.FOREVER.getDuration();
 
+    /** In place of a limit on output, for a program whose output nobody wants. */
+    public static final long DISCARD = -1;
+
     /** The most that a Java string can be relied on to hold. */
     private static final long LARGEST_OUTPUT = 1L << 30;
 
@@ -75,7 +78,7 @@ public final class Run {
     }
 
     private boolean take(byte[] bytes, int length, long most) {
-        boolean fits = printed.addAndGet(length) <= most;
+        boolean fits = printed.addAndGet(length) <= most || most == DISCARD;
         if (!fits) {
             cut(Ending.OVERSIZED);
         }

@@ -1,0 +1,60 @@
+package dev.study.drivers.internal.command;
+
+import dev.study.core.Scenario;
+import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.driver.Driver;
+import dev.study.core.internal.driver.Session;
+import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.io.Json;
+import dev.study.drivers.internal.workspace.ProcessArm;
+import dev.study.process.internal.Argv;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+
+record CommandDriver(ProcessArm arm, Argv argv) implements Driver {
+    @Override
+    public List<Template> templates() {
+        return arm.templates();
+    }
+
+    @Override
+    public void check(Scenario scenario) {
+        arm.check(scenario);
+    }
+
+    @Override
+    public JsonNode definition() {
+        return Json.object().set("command", argv.definition()).setAll(arm.definition());
+    }
+
+    @Override
+    public Map<String, String> captured() {
+        return arm.captured();
+    }
+
+    @Override
+    public Map<String, String> host() {
+        return arm.host();
+    }
+
+    @Override
+    public boolean opaque() {
+        return true;
+    }
+
+    @Override
+    public void start() {
+        arm.start();
+    }
+
+    @Override
+    public Session open(Trial trial) {
+        return new CommandSession(arm, argv, trial, arm.open(trial));
+    }
+
+    @Override
+    public void finish() {
+        arm.finish();
+    }
+}

@@ -1,0 +1,60 @@
+package dev.study.drivers.internal.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.study.core.Cause;
+import dev.study.core.Failure;
+import dev.study.core.FailureException;
+import dev.study.core.Goal;
+import dev.study.core.internal.driver.Session;
+import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.io.Json;
+import dev.study.drivers.internal.workspace.ProcessArm;
+import dev.study.drivers.internal.workspace.TrialFolder;
+import dev.study.process.internal.Argv;
+import dev.study.process.internal.Finished;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.StringNode;
+
+record CommandSession(ProcessArm arm, Argv argv, Trial trial, TrialFolder folder) implements Session {
+    @Override
+    public JsonNode execute(Goal goal) {
+        if (!folder.exists()) {
+            throw trial.fail(Failure.of(Cause.CRASH, argv.program() + " removed its working folder"));
+        }
+        Finished finished = folder.run(
+                argv.program(),
+                folder.launch(argv, Map.of("STUDY_GOAL", goal.id())),
+                Json.text(goal.input()).getBytes(UTF_8),
+                Math.max(0, trial.productRoom()));
+        try {
+            arm.requireUnedited(trial);
+            return product(finished);
+        } finally {
+            // After the failure has latched, so that a full evidence allowance cannot hide a crash.
+            if (!finished.stderr().isEmpty()) {
+                trial.evidence("stderr", StringNode.valueOf(finished.stderr()));
+            }
+        }
+    }
+
+    private JsonNode product(Finished finished) {
+        if (finished.ending() == Finished.Ending.OVERSIZED) {
+            throw trial.fail(trial.oversized(finished.printed()));
+        }
+        if (!finished.succeeded()) {
+            Cause cause = finished.ending() == Finished.Ending.EXITED ? Cause.CRASH : Cause.INTERRUPTED;
+            Failure standing = trial.fail(Failure.of(cause, argv.program() + " " + finished.describe())).failure();
+            String partial = new String(finished.stdout(), UTF_8);
+            throw new FailureException(standing, partial.isEmpty() ? null : StringNode.valueOf(partial));
+        }
+        return StringNode.valueOf(finished.text()
+                .orElseThrow(() -> trial.fail(Failure.of(Cause.CONTENT, argv.program() + " printed bytes that are not UTF-8 text"))));
+    }
+
+    @Override
+    public void close() {
+        folder.close();
+    }
+}

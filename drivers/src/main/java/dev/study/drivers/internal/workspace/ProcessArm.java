@@ -1,0 +1,176 @@
+package dev.study.drivers.internal.workspace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.study.core.Cause;
+import dev.study.core.Failure;
+import dev.study.core.FailureException;
+import dev.study.core.Scenario;
+import dev.study.core.StudyException;
+import dev.study.core.internal.dataset.ScenarioCheck;
+import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.process.internal.Argv;
+import dev.study.process.internal.Programs;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The part of a driver that is the same for every arm whose trials run processes in a folder of their own. */
+public final class ProcessArm implements ScenarioCheck {
+    private static final List<String> KEYS = List.of("workspace", "git", "setup", "keep", "env", "passEnv", "sandbox");
+
+    /** Linux takes no longer argument or variable. */
+    private static final int LONGEST_WORD = 128 * 1024 - 256;
+
+    final Variables variables;
+    final Optional<Workspace> workspace;
+    final Optional<Path> git;
+    final Optional<Argv> setup;
+    final Keep keep;
+    final Extension.ForArm extension;
+
+    private final Node arm;
+    private final Set<String> supplied;
+    private final List<Argv> commands = new ArrayList<>();
+    private final AtomicReference<String> edited = new AtomicReference<>("");
+
+    /** Reads an arm. {@code ownKeys} are the keys that the caller reads itself. */
+    public ProcessArm(Node arm, Declaration declaration, List<String> ownKeys, Extension extension) {
+        this.arm = arm;
+        arm.only(Stream.of(ownKeys, KEYS, extension.keys()).flatMap(List::stream).toList());
+        if (arm.get("sandbox").flag(false)) {
+            arm.get("sandbox").problem("sandbox: true is not supported", "remove it, if you trust the program with all that you can reach");
+        }
+        supplied = extension.names();
+        variables = new Variables(arm, declaration);
+        workspace = Optional.of(arm.get("workspace")).filter(Node::present).map(node -> new Workspace(node, declaration));
+        git = readGit(arm.get("git"), declaration);
+        setup = Optional.of(arm.get("setup")).filter(Node::present).map(node -> Argv.read(node, variables.forLookup(), arm.has("workspace")));
+        setup.ifPresent(commands::add);
+        keep = new Keep(arm.get("keep"));
+        this.extension = extension.read(arm, declaration);
+    }
+
+    private static Optional<Path> readGit(Node node, Declaration declaration) {
+        if (node.choice("", List.of("fresh")).isEmpty()) {
+            return Optional.empty();
+        }
+        Optional<Path> git = Programs.find("git", Programs.searchPath(declaration.environment()), Path.of(""));
+        if (git.isEmpty()) {
+            node.problem("git: fresh needs git, which is not on the PATH", "install git");
+        }
+        return git;
+    }
+
+    /** Reads a command of this arm. From then on its templates are checked and its files captured with the rest. */
+    public Argv command(Node node) {
+        Argv argv = Argv.read(node, variables.forLookup(), arm.has("workspace") || arm.has("setup"));
+        commands.add(argv);
+        return argv;
+    }
+
+    @Override
+    public List<Template> templates() {
+        return Stream.concat(words(), workspace.stream().flatMap(folder -> folder.templates().stream())).toList();
+    }
+
+    /** The templates of arguments and variables that read the row. */
+    private Stream<Template> words() {
+        return Stream.concat(commands.stream().flatMap(argv -> argv.templates().stream()), variables.templates().stream())
+                .filter(template -> !supplied.containsAll(template.fields()));
+    }
+
+    @Override
+    public void check(Scenario scenario) {
+        workspace.ifPresent(folder -> folder.check(scenario));
+        words().filter(word -> word.check(scenario.id(), scenario.row(), supplied)).forEach(word -> {
+            String text = word.text(scenario.row());
+            if (text.contains("\0") || text.getBytes(UTF_8).length > LONGEST_WORD) {
+                String why = text.contains("\0") ? "a NUL character" : "more than " + Text.count(LONGEST_WORD, "byte");
+                word.source().rowProblem("word", "scenario " + Text.quote(scenario.id()) + " puts " + why + " in an argument or variable", "pass that field as the input instead");
+            }
+        });
+    }
+
+    /** Everything but the caller's own commands, which it adds. */
+    public ObjectNode definition() {
+        ObjectNode definition = Json.object();
+        definition.set("env", variables.definition());
+        workspace.ifPresent(folder -> definition.put("workspace", folder.definition()));
+        git.ifPresent(unused -> definition.put("git", "fresh"));
+        setup.ifPresent(argv -> definition.set("setup", argv.definition()));
+        if (arm.has("keep")) {
+            definition.set("keep", arm.get("keep").json());
+        }
+        return definition.setAll(extension.definition());
+    }
+
+    /** Digests of the commands' files and of each checked scenario's workspace, whose name ends in a slash. */
+    public Map<String, String> captured() {
+        Map<String, String> captured = new TreeMap<>();
+        // Two commands may name different files of one name by their absolute paths.
+        commands.forEach(argv -> argv.captured().forEach((name, digest) -> captured.merge(name, digest, (one, other) -> one.equals(other) ? one : Json.digest(List.of(one, other)))));
+        workspace.ifPresent(folder -> captured.putAll(folder.captured()));
+        return captured;
+    }
+
+    public Map<String, String> host() {
+        Map<String, String> host = new TreeMap<>();
+        commands.forEach(argv -> host.putAll(argv.host()));
+        return host;
+    }
+
+    public void start() {
+        extension.start();
+    }
+
+    /** Makes a trial's folder ready for its first goal. Throws {@link FailureException} to fail the trial. */
+    public TrialFolder open(Trial trial) {
+        requireUnedited(trial);
+        return TrialFolder.open(this, trial);
+    }
+
+    /** Ends the series if a captured file has changed. Call it after a program has run too, since it may have run the edit. */
+    public void requireUnedited(Trial trial) {
+        Optional<String> name = editedFile();
+        if (name.isPresent()) {
+            throw endSeries(trial, name.get());
+        }
+    }
+
+    /** Throws {@link StudyException} if a captured file has changed, so that the result is not sealed. */
+    public void finish() {
+        extension.finish();
+        Optional<String> name = editedFile();
+        if (name.isPresent()) {
+            throw StudyException.custody(message(name.get()) + ", so the result is not sealed; run the study again");
+        }
+    }
+
+    FailureException endSeries(Trial trial, String editedName) {
+        edited.compareAndSet("", editedName);
+        return trial.endSeries(Failure.of(Cause.INFRASTRUCTURE, message(editedName)));
+    }
+
+    private Optional<String> editedFile() {
+        return Optional.of(edited.get())
+                .filter(name -> !name.isEmpty())
+                .or(() -> commands.stream().flatMap(argv -> argv.changed().stream()).findFirst());
+    }
+
+    private static String message(String name) {
+        return Text.quote(name) + " changed while the study was running";
+    }
+}

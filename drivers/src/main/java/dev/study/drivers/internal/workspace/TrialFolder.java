@@ -1,0 +1,143 @@
+package dev.study.drivers.internal.workspace;
+
+import dev.study.core.Cause;
+import dev.study.core.Failure;
+import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.io.Text;
+import dev.study.process.internal.Argv;
+import dev.study.process.internal.Finished;
+import dev.study.process.internal.Launch;
+import dev.study.process.internal.Run;
+import dev.study.process.internal.Scratch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.StringNode;
+
+/** One trial's working folder, and the environment of its processes. Closing keeps what the arm asks for and removes the rest. */
+public final class TrialFolder implements AutoCloseable {
+    /** A fixed author and date give the same commit id in every trial, and a program may put that id in a prompt. */
+    private static final Map<String, String> GIT_ENVIRONMENT = Map.of(
+            "GIT_CONFIG_NOSYSTEM", "1", "GIT_AUTHOR_DATE", "2000-01-01T00:00:00Z", "GIT_COMMITTER_DATE", "2000-01-01T00:00:00Z");
+
+    private static final String GIT_CONFIG = """
+            [user]
+            \tname = Study
+            \temail = study@localhost
+            [gc]
+            \tauto = 0
+            """;
+
+    private final ProcessArm arm;
+    private final Trial trial;
+    private final Scratch scratch;
+    private final Extension.Lease lease;
+
+    /** Null until the folder is ready, since until then nothing in it is the arm's work. */
+    private @Nullable Map<String, Keep.Before> before;
+
+    private TrialFolder(ProcessArm arm, Trial trial, Scratch scratch, Extension.Lease lease) {
+        this.arm = arm;
+        this.trial = trial;
+        this.scratch = scratch;
+        this.lease = lease;
+    }
+
+    static TrialFolder open(ProcessArm arm, Trial trial) {
+        Extension.Lease lease = arm.extension.open(trial);
+        Runnable undo = lease.close();
+        try {
+            var folder = new TrialFolder(arm, trial, Scratch.create(), lease);
+            undo = folder::close;
+            folder.prepare();
+            undo = () -> {};
+            return folder;
+        } catch (IOException e) {
+            throw trial.fail(Failure.of(Cause.INFRASTRUCTURE, "the working folder could not be made: " + Text.reason(e)));
+        } finally {
+            undo.run();
+        }
+    }
+
+    private void prepare() throws IOException {
+        if (arm.workspace.isPresent()) {
+            Optional<String> edited = arm.workspace.get().copy(trial, scratch.work());
+            if (edited.isPresent()) {
+                throw arm.endSeries(trial, edited.get());
+            }
+        }
+        if (arm.git.isPresent()) {
+            String git = arm.git.get().toString();
+            runGit(git, "-c", "init.defaultBranch=main", "init", "--quiet");
+            Files.writeString(scratch.work().resolve(".git/config"), GIT_CONFIG, StandardOpenOption.APPEND);
+            runGit(git, "add", "--all");
+            runGit(git, "commit", "--quiet", "--allow-empty", "--message", "Start");
+        }
+        arm.setup.ifPresent(setup -> prepareWith("setup", launch(setup, Map.of())));
+        before = arm.keep.before(scratch.work());
+    }
+
+    private void runGit(String... argv) {
+        Map<String, String> environment = scratch.environment(Map.of());
+        environment.putAll(GIT_ENVIRONMENT);
+        prepareWith("git", new Launch(List.of(argv), scratch.work(), environment));
+    }
+
+    private void prepareWith(String name, Launch launch) {
+        Finished finished = run(name, launch, new byte[0], Run.DISCARD);
+        if (!finished.succeeded()) {
+            throw trial.fail(Failure.of(Cause.INFRASTRUCTURE, name + " " + finished.describe()));
+        }
+    }
+
+    /** How to start one of the arm's commands here, with {@code more} variables than the trial's own. */
+    public Launch launch(Argv argv, Map<String, String> more) {
+        Map<String, String> environment = arm.variables.forTrial(trial, scratch, lease.environment(), this::value);
+        environment.putAll(more);
+        return new Launch(argv.render(this::value), scratch.work(), environment);
+    }
+
+    private JsonNode value(String name) {
+        String supplied = lease.values().get(name);
+        return supplied != null ? StringNode.valueOf(supplied) : trial.field(name);
+    }
+
+    /** Runs a program until it ends or the trial fails. One that cannot be run fails the trial as infrastructure. */
+    public Finished run(String name, Launch launch, byte[] input, long mostOutput) {
+        var run = new Run(launch);
+        Trial.Subscription onStop = trial.onStop(run::cancel);
+        Trial.Subscription onAbort = trial.onAbort(run::cancel);
+        try (onStop; onAbort) {
+            return run.complete(input, mostOutput, Run.NO_DEADLINE);
+        } catch (IOException e) {
+            throw trial.fail(Failure.of(Cause.INFRASTRUCTURE, name + " could not be run: " + Text.reason(e)));
+        }
+    }
+
+    /** Whether the working folder is still there. A program can remove it. */
+    public boolean exists() {
+        return Files.isDirectory(scratch.work());
+    }
+
+    @Override
+    public void close() {
+        try (scratch) {
+            if (!scratch.stopProcesses()) {
+                throw new IOException("a process that the trial started could not be stopped");
+            }
+            if (before != null) {
+                arm.keep.store(trial, scratch.work(), before);
+            }
+        } catch (IOException e) {
+            Cause cause = e instanceof Listing.TooLargeException ? Cause.CAPACITY : Cause.INFRASTRUCTURE;
+            throw trial.fail(Failure.of(cause, "the working folder could not be kept: " + Text.reason(e)));
+        } finally {
+            lease.close().run();
+        }
+    }
+}

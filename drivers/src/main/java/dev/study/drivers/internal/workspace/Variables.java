@@ -1,0 +1,147 @@
+package dev.study.drivers.internal.workspace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.io.Sha256;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.process.internal.Scratch;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** An arm's {@code env} and {@code passEnv}. */
+final class Variables {
+    private static final List<String> USUAL_KEYS = List.of("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "OLLAMA_API_KEY");
+    private static final List<String> STUDYS_OWN = List.of("STUDY_TRIAL", "STUDY_ARM", "STUDY_GOAL");
+    private static final Pattern NAME = Pattern.compile("[A-Za-z_][\\w.-]*");
+
+    /** Ends of words only, so that MAX_TOKENS and KEYWORDS stay settings, which a fingerprint must tell apart. */
+    private static final Pattern KEY_NAME = Pattern.compile("(?i)(KEY|TOKEN|SECRET|PASSWORD|PASSWD)(?![a-z])");
+
+    private static final Pattern PLAIN_SETTING = Pattern.compile("(?i)[\\d.]{0,7}|true|false");
+    private static final int SHORTEST_KEY = 8;
+
+    private final Declaration declaration;
+    private final Set<String> providerKeys = new HashSet<>(USUAL_KEYS);
+    private final Map<String, String> passed = new TreeMap<>();
+    private final Map<String, Template> declared = new TreeMap<>();
+    private final Map<String, String> definition = new TreeMap<>();
+
+    Variables(Node arm, Declaration declaration) {
+        this.declaration = declaration;
+        JsonNode root = declaration.root().json();
+        Stream.concat(Stream.of(root), root.path("profiles").valueStream())
+                .flatMap(part -> part.path("providers").valueStream())
+                .filter(provider -> provider.hasNonNull("keyEnv"))
+                .forEach(provider -> providerKeys.add(Json.text(provider.path("keyEnv"))));
+        arm.get("passEnv").items().forEach(this::readPassed);
+        arm.get("env").members().forEach(this::readDeclared);
+    }
+
+    private void readPassed(Node item) {
+        String name = item.text("");
+        String value = declaration.environment().get(name);
+        if (!allowed(name, item, value)) {
+            return;
+        }
+        if (providerKeys.contains(name)) {
+            refuseKey(name, item);
+        } else if (value != null) {
+            passed.put(name, value);
+        }
+        // A path differs between machines that do the same. Any other value may hold a password, as a proxy's does.
+        boolean decides = value != null && !noteIfKey(name, value) && !value.startsWith("/");
+        definition.put(name, decides ? "passed " + Sha256.of(requireNonNull(value).getBytes(UTF_8)) : "passed");
+    }
+
+    private void readDeclared(String name, Node node) {
+        if (!node.present()) {
+            node.problem(Text.quote(name) + " has no value", "give it one, or \"\" for none; passEnv hands on your own");
+        }
+        String value = node.text("");
+        if (!allowed(name, node, value)) {
+            return;
+        }
+        if (Pattern.compile("\\$\\{?" + Pattern.quote(name) + "\\b").matcher(value).find()) {
+            node.problem("$" + name + " is not expanded, since no shell reads it", "write the whole value, or use passEnv: [" + name + "]");
+        }
+        var template = new Template(node);
+        declared.put(name, template);
+        boolean key = template.fields().isEmpty() && noteIfKey(name, value);
+        Path folder = declaration.folder().toAbsolutePath().normalize();
+        definition.put(name, key ? Secrets.MASK : value.replace(folder + "/", "./"));
+    }
+
+    private boolean allowed(String name, Node node, @Nullable String value) {
+        if (!NAME.matcher(name).matches()) {
+            node.problem(Text.quote(name.split("=", 2)[0]) + " must be a variable's name alone", "use letters, digits and _; values go in env: {NAME: value}");
+        } else if (STUDYS_OWN.contains(name)) {
+            node.problem(name + " is set by Study", "choose another name");
+        } else if (value != null && value.contains("\0")) {
+            node.problem(name + " holds a NUL character, which no program can be given", "remove it");
+        } else if (value != null && holdsProviderKey(value)) {
+            refuseKey(name, node);
+        } else {
+            return true;
+        }
+        return false;
+    }
+
+    private boolean holdsProviderKey(String value) {
+        return providerKeys.stream()
+                .map(name -> declaration.environment().getOrDefault(name, "").strip())
+                .anyMatch(key -> key.length() >= SHORTEST_KEY && value.contains(key));
+    }
+
+    private static void refuseKey(String name, Node node) {
+        node.problem(name + " holds a provider's key, which never reaches a program", "remove it; what a program spent with that key would pass no limit of the study's");
+    }
+
+    private boolean noteIfKey(String name, String value) {
+        boolean key = KEY_NAME.matcher(name).find() && !PLAIN_SETTING.matcher(value).matches();
+        if (key) {
+            declaration.secrets().add(value);
+        }
+        return key;
+    }
+
+    List<Template> templates() {
+        return declared.values().stream().filter(template -> !template.fields().isEmpty()).toList();
+    }
+
+    JsonNode definition() {
+        return Json.of(definition);
+    }
+
+    /** The variables in which to look up a program: the user's, unless the arm has a {@code PATH} of its own. */
+    Map<String, String> forLookup() {
+        Template path = declared.get("PATH");
+        return path != null && path.fields().isEmpty() ? Map.of("PATH", path.text(Json.object())) : declaration.environment();
+    }
+
+    /** The whole environment of a trial's processes. What the study file says outranks what is supplied or passed. */
+    Map<String, String> forTrial(Trial trial, Scratch scratch, Map<String, String> supplied, Function<String, JsonNode> values) {
+        Map<String, String> all = scratch.environment(declaration.environment());
+        all.putAll(passed);
+        all.putAll(supplied);
+        declared.forEach((name, template) -> all.put(name, Json.text(template.render(values))));
+        all.put("STUDY_TRIAL", trial.id().toString());
+        all.put("STUDY_ARM", trial.arm());
+        return all;
+    }
+}

@@ -1,0 +1,141 @@
+package dev.study.drivers.internal.workspace;
+
+import dev.study.core.Scenario;
+import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** An arm's {@code workspace}: the folder, perhaps one for each row, of which a trial gets a copy. */
+final class Workspace {
+    private final Node node;
+    private final Template template;
+    private final Path folder;
+    private final Optional<Path> dataset;
+
+    /** The folder that the declaration itself names. No row's value can lead out of it. */
+    private final String fixed;
+
+    private final Map<String, String> digests = new ConcurrentHashMap<>();
+
+    Workspace(Node node, Declaration declaration) {
+        this.node = node;
+        template = new Template(node);
+        folder = node.origin().folder().toAbsolutePath().normalize();
+        Node data = declaration.root().get("dataset");
+        Node file = data.json().isObject() ? data.get("file") : data;
+        dataset = file.json().isString() ? file.path() : Optional.empty();
+        String text = node.text("");
+        fixed = template.fields().isEmpty() ? text : text.substring(0, text.lastIndexOf('/', text.indexOf("{{")) + 1);
+        if (template.fields().isEmpty() && !node.json().isContainer()) {
+            capture(text, "");
+        }
+    }
+
+    List<Template> templates() {
+        return template.fields().isEmpty() ? List.of() : List.of(template);
+    }
+
+    void check(Scenario scenario) {
+        if (!template.fields().isEmpty() && !node.json().isContainer() && template.check(scenario.id(), scenario.row(), Set.of())) {
+            capture(template.text(scenario.row()), " of scenario " + Text.quote(scenario.id()));
+        }
+    }
+
+    String definition() {
+        return name(Json.text(node.json()));
+    }
+
+    Map<String, String> captured() {
+        return Map.copyOf(digests);
+    }
+
+    /** Fills {@code to}. If the workspace is no longer what was captured, it returns its name. */
+    Optional<String> copy(Trial trial, Path to) throws IOException {
+        String text = Json.text(template.render(trial::field));
+        String name = name(text);
+        try {
+            String digest = FolderCopy.copy(locate(text), to);
+            return digest.equals(digests.computeIfAbsent(name, unused -> digest)) ? Optional.empty() : Optional.of(name);
+        } catch (RefusedException | NoSuchFileException gone) {
+            return Optional.of(name);
+        }
+    }
+
+    private void capture(String text, String whose) {
+        String what = "the workspace " + Text.quote(text) + whose;
+        try {
+            Path real = locate(text);
+            if (!digests.containsKey(name(text))) {
+                digests.put(name(text), FolderCopy.digest(real));
+            }
+        } catch (RefusedException e) {
+            node.rowProblem(e.fix, what + " " + e.getMessage(), e.fix);
+        } catch (IOException | InvalidPathException e) {
+            node.rowProblem("unreadable", what + " cannot be copied: " + Text.line(Text.reason(e)), "name a folder that you may read, with only what a trial needs");
+        }
+    }
+
+    private Path locate(String text) throws IOException {
+        Path path = folder.resolve(text);
+        Path base = folder.resolve(fixed);
+        boolean fromRow = !template.fields().isEmpty();
+        if (fromRow && !below(path.normalize(), base.normalize())) {
+            throw outside();
+        }
+        if (!Files.isDirectory(path)) {
+            throw new RefusedException("is not a folder", "name a folder, relative to " + node.origin().name());
+        }
+        Path real = path.toRealPath();
+        if (fromRow && !below(real, base.toRealPath())) {
+            throw outside();
+        }
+        boolean holdsDataset = dataset.isPresent() && Files.exists(dataset.get()) && dataset.get().toRealPath().startsWith(real);
+        if (holdsDataset || folder.toRealPath().startsWith(real)) {
+            throw new RefusedException("holds the study or its dataset, and so the answers", "put what a trial starts with in a folder of its own");
+        }
+        return real;
+    }
+
+    private static boolean below(Path path, Path base) {
+        return path.startsWith(base) && !path.equals(base);
+    }
+
+    private RefusedException outside() {
+        return new RefusedException(
+                "is not inside " + (fixed.isEmpty() ? "the study's folder" : Text.quote(fixed)),
+                "give the row the name of a folder in there, without .. or a link that leaves it");
+    }
+
+    /** The path as the fingerprint holds it, which says nothing of where the study lies. */
+    private String name(String text) {
+        String name = text;
+        if (text.startsWith(folder + "/")) {
+            name = text.substring(folder.toString().length() + 1);
+        } else if (text.startsWith("/")) {
+            name = text.substring(fixed.lastIndexOf('/', fixed.length() - 2) + 1);
+        }
+        return name.replaceFirst("^(\\./)+", "") + (name.endsWith("/") ? "" : "/");
+    }
+
+    private static final class RefusedException extends IOException {
+        private final String fix;
+
+        RefusedException(String what, String fix) {
+            super(what);
+            this.fix = fix;
+        }
+    }
+}
