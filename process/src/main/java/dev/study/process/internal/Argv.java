@@ -26,7 +26,8 @@ import tools.jackson.databind.JsonNode;
  * captured. A word with a template is filled from the row and stays one word, which is never taken for a file.
  */
 public final class Argv {
-    private static final List<String> SYSTEM_FOLDERS = List.of("/usr", "/bin", "/sbin", "/opt/homebrew", "/nix/store", "/System");
+    private static final List<String> SYSTEM_FOLDERS =
+            List.of("/usr", "/bin", "/sbin", "/opt/homebrew", "/nix/store", "/System");
     private static final Pattern INTERPRETER = Pattern.compile("python[\\d.]*|node|sh|bash|ruby|perl");
     private static final Pattern SCRIPT = Pattern.compile("[^-\\s]\\S*\\.(py|[cm]?js|ts|sh|rb|pl)");
     private static final Set<String> PLAIN_FLAGS = Set.of("-u", "-B", "-I");
@@ -86,13 +87,18 @@ public final class Argv {
 
     /** The words that name fields. */
     public List<Template> templates() {
-        return words.stream().map(Word::template).filter(template -> !template.fields().isEmpty()).toList();
+        return words.stream()
+                .map(Word::template)
+                .filter(template -> !template.fields().isEmpty())
+                .toList();
     }
 
     /** The words to start it with. {@code values} gives each field of a template. */
     public List<String> render(Function<String, JsonNode> values) {
         return words.stream()
-                .map(word -> word.template().fields().isEmpty() ? word.actual() : Json.text(word.template().render(values)))
+                .map(word -> word.template().fields().isEmpty()
+                        ? word.actual()
+                        : Json.text(word.template().render(values)))
                 .toList();
     }
 
@@ -115,7 +121,10 @@ public final class Argv {
 
     /** The name of a captured file that is no longer as it was. */
     public Optional<String> changed() {
-        return files.values().stream().filter(CapturedFile::changed).map(CapturedFile::name).findFirst();
+        return files.values().stream()
+                .filter(CapturedFile::changed)
+                .map(CapturedFile::name)
+                .findFirst();
     }
 
     private void add(Node item, String text) {
@@ -126,7 +135,9 @@ public final class Argv {
                 item.problem("a word holds a NUL character, which no program can be given", "remove it");
             } else if (!template.fields().isEmpty()) {
                 if (words.isEmpty()) {
-                    item.problem("the program cannot come from a template", "name the program, and pass the field as an argument");
+                    item.problem(
+                            "the program cannot come from a template",
+                            "name the program, and pass the field as an argument");
                 }
             } else {
                 word = words.isEmpty() ? readProgram(word) : readArgument(word);
@@ -141,7 +152,8 @@ public final class Argv {
         String text = word.actual();
         Node item = word.template().source();
         Path beside = folder.resolve(text);
-        Optional<Path> found = Optional.of(beside).filter(Programs::runnable).or(() -> Programs.find(text, searchPath, Path.of("")));
+        Optional<Path> found =
+                Optional.of(beside).filter(Programs::runnable).or(() -> Programs.find(text, searchPath, Path.of("")));
         if (found.isPresent() && (!text.contains("/") || found.get().equals(beside))) {
             Path program = found.get();
             if (!ofSystem(program)) {
@@ -152,20 +164,26 @@ public final class Argv {
             return new Word(word.template(), program.toString(), name);
         }
         if (Files.isRegularFile(beside)) {
-            item.problem(Text.quote(text) + " is not executable", "run chmod +x on it, or put its interpreter first, as in [python3, agent.py]");
+            item.problem(
+                    Text.quote(text) + " is not executable",
+                    "run chmod +x on it, or put its interpreter first, as in [python3, agent.py]");
         } else if (text.contains(" ")) {
-            item.problem("there is no program " + Text.quote(text), "put a comma between words, as in [python3, agent.py]");
+            item.problem(
+                    "there is no program " + Text.quote(text), "put a comma between words, as in [python3, agent.py]");
         } else if (!text.contains("/")) {
             item.problem("there is no program " + Text.quote(text) + " on the PATH", "install it, or give its path");
         } else if (!filledFolder || text.startsWith("/") || text.startsWith("~")) {
-            item.problem("there is no program " + Text.quote(text), "give its path, relative to " + item.origin().name());
+            item.problem(
+                    "there is no program " + Text.quote(text),
+                    "give its path, relative to " + item.origin().name());
         }
         return word;
     }
 
     private boolean ofSystem(Path program) throws IOException {
         Path real = program.toRealPath();
-        boolean onPath = Arrays.stream(searchPath.split(":")).anyMatch(place -> Path.of(place).equals(program.getParent()));
+        boolean onPath = Arrays.stream(searchPath.split(":"))
+                .anyMatch(place -> Path.of(place).equals(program.getParent()));
         boolean installed = SYSTEM_FOLDERS.stream().anyMatch(real::startsWith);
         // A study may itself lie under /usr, or at the root with the whole system below it.
         boolean own = real.startsWith(folder.toRealPath()) && folder.getNameCount() > 0;
@@ -180,7 +198,9 @@ public final class Argv {
         }
         if (isScript(text) && (!filledFolder || text.startsWith("/"))) {
             Node item = word.template().source();
-            item.problem("there is no file " + Text.quote(text), "give its path, relative to " + item.origin().name());
+            item.problem(
+                    "there is no file " + Text.quote(text),
+                    "give its path, relative to " + item.origin().name());
         }
         return text.startsWith(folder + "/") ? new Word(word.template(), text, "./" + folder.relativize(file)) : word;
     }
@@ -188,7 +208,9 @@ public final class Argv {
     /** Whether the next word stands where an interpreter expects its script. */
     private boolean isScript(String text) {
         return SCRIPT.matcher(text).matches()
-                && INTERPRETER.matcher(program().substring(program().lastIndexOf('/') + 1)).matches()
+                && INTERPRETER
+                        .matcher(program().substring(program().lastIndexOf('/') + 1))
+                        .matches()
                 && words.stream().skip(1).allMatch(word -> PLAIN_FLAGS.contains(word.actual()));
     }
 
@@ -197,7 +219,9 @@ public final class Argv {
         boolean relative = plain.startsWith(folder) || !Path.of(word.actual()).isAbsolute();
         String base = String.valueOf(relative ? folder.relativize(plain) : plain.getFileName());
         String name = base;
-        for (int copy = 2; files.containsKey(name) && !files.get(name).path().normalize().equals(plain); copy++) {
+        for (int copy = 2;
+                files.containsKey(name) && !files.get(name).path().normalize().equals(plain);
+                copy++) {
             name = base + " (" + copy + ")";
         }
         files.put(name, new CapturedFile(name, file));

@@ -162,6 +162,9 @@ public final class Child implements AutoCloseable {
         if (member.pid() == pid()) {
             return process.isAlive();
         }
-        return member.isAlive() && ProcessTable.entry(member.pid()).map(ProcessTable.Entry::running).orElse(true);
+        return member.isAlive()
+                && ProcessTable.entry(member.pid())
+                        .map(ProcessTable.Entry::running)
+                        .orElse(true);
     }
 }

@@ -19,7 +19,8 @@ import java.util.Optional;
 public record Finished(Ending ending, int exit, byte[] stdout, long printed, String stderr) {
     private static final int QUOTED_CHARACTERS = 1_000;
     private static final Map<Integer, String> SIGNALS = Map.of(
-            1, "SIGHUP", 2, "SIGINT", 4, "SIGILL", 6, "SIGABRT", 8, "SIGFPE", 9, "SIGKILL", 11, "SIGSEGV", 13, "SIGPIPE", 15, "SIGTERM");
+            1, "SIGHUP", 2, "SIGINT", 4, "SIGILL", 6, "SIGABRT", 8, "SIGFPE", 9, "SIGKILL", 11, "SIGSEGV", 13,
+            "SIGPIPE", 15, "SIGTERM");
 
     /** Why the run ended. */
     public enum Ending {
@@ -36,7 +37,8 @@ public record Finished(Ending ending, int exit, byte[] stdout, long printed, Str
     /** Standard output, or nothing when it is not UTF-8. */
     public Optional<String> text() {
         try {
-            return Optional.of(UTF_8.newDecoder().decode(ByteBuffer.wrap(stdout)).toString());
+            return Optional.of(
+                    UTF_8.newDecoder().decode(ByteBuffer.wrap(stdout)).toString());
         } catch (CharacterCodingException e) {
             return Optional.empty();
         }
@@ -54,7 +56,8 @@ public record Finished(Ending ending, int exit, byte[] stdout, long printed, Str
         String said = stderr.strip();
         int from = said.length() - QUOTED_CHARACTERS;
         if (from > 0) {
-            // The cut falls between lines or words where it can, so that it leaves no half of a key, which nothing would mask.
+            // The cut falls between lines or words where it can, so that it leaves no half of a key, which nothing
+            // would mask.
             String end = said.substring(Character.isLowSurrogate(said.charAt(from)) ? from + 1 : from);
             said = "... " + end.substring(end.indexOf(end.contains("\n") ? '\n' : ' ') + 1);
         }

@@ -54,7 +54,9 @@ final class ProcessTable {
             if (fresh.isEmpty()) {
                 break;
             }
-            fresh.forEach(pid -> entry(pid).filter(entry -> entry.started() >= moment.uptime()).ifPresent(entries::add));
+            fresh.forEach(pid -> entry(pid)
+                    .filter(entry -> entry.started() >= moment.uptime())
+                    .ifPresent(entries::add));
         }
         return entries;
     }
@@ -83,7 +85,8 @@ final class ProcessTable {
         }
         // A process whose first thread has ended shows as a zombie while its other threads run on.
         boolean running = !"ZX".contains(fields[0]) || Long.parseLong(fields[17]) > 1;
-        return Optional.of(new Entry(pid, Long.parseLong(fields[1]), Long.parseLong(fields[3]), Long.parseLong(fields[19]), running));
+        return Optional.of(new Entry(
+                pid, Long.parseLong(fields[1]), Long.parseLong(fields[3]), Long.parseLong(fields[19]), running));
     }
 
     /** Whether a process was started with one of these {@code NAME=value} variables. */

@@ -25,7 +25,9 @@ public final class Programs {
             Stream<Path> places = word.contains("/")
                     ? Stream.of(folder)
                     : Arrays.stream(searchPath.split(":")).map(folder::resolve);
-            return places.map(place -> place.resolve(word).toAbsolutePath()).filter(Programs::runnable).findFirst();
+            return places.map(place -> place.resolve(word).toAbsolutePath())
+                    .filter(Programs::runnable)
+                    .findFirst();
         } catch (InvalidPathException notAName) {
             return Optional.empty();
         }

@@ -52,7 +52,9 @@ public final class Run {
         try (child) {
             running = child;
             CompletableFuture<Void> drained = CompletableFuture.allOf(
-                    Pipes.drain(child.stdout(), (bytes, length) -> take(bytes, length, Math.min(mostOutput, LARGEST_OUTPUT))),
+                    Pipes.drain(
+                            child.stdout(),
+                            (bytes, length) -> take(bytes, length, Math.min(mostOutput, LARGEST_OUTPUT))),
                     child.stderrEnded());
             Pipes.feed(child.stdin(), input);
             exit = child.await(cutShort.isDone() ? Duration.ZERO : time);
@@ -69,8 +71,9 @@ public final class Run {
             }
             Pipes.await(drained, Child.LAST_BYTES);
             if (child.neverRan()) {
-                throw new IOException(Text.line(child.stderr().substring("setsid: ".length()).strip())
-                        + "; if it is a script, check its #! line and that its lines do not end in CRLF");
+                throw new IOException(
+                        Text.line(child.stderr().substring("setsid: ".length()).strip())
+                                + "; if it is a script, check its #! line and that its lines do not end in CRLF");
             }
         }
         byte[] output = stdout.toByteArray();

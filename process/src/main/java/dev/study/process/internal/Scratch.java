@@ -40,7 +40,9 @@ public final class Scratch implements AutoCloseable {
     /** What every child gets: the {@code PATH} and locale of {@code parent}, and these folders. The caller may add to it. */
     public Map<String, String> environment(Map<String, String> parent) {
         Map<String, String> environment = new HashMap<>(parent);
-        environment.keySet().removeIf(name -> !name.equals("LANG") && !name.equals("LANGUAGE") && !name.startsWith("LC_"));
+        environment
+                .keySet()
+                .removeIf(name -> !name.equals("LANG") && !name.equals("LANGUAGE") && !name.startsWith("LC_"));
         environment.put("PATH", Programs.searchPath(parent));
         environment.put("HOME", home().toString());
         environment.put("TMPDIR", temporary().toString());
@@ -55,7 +57,8 @@ public final class Scratch implements AutoCloseable {
      */
     public boolean stopProcesses() {
         List<String> marks = List.of("HOME=" + home(), "TMPDIR=" + temporary());
-        return Kill.all(() -> ProcessTable.withDescendants(ProcessTable.since(created), entry -> ProcessTable.hasAny(entry.pid(), marks)));
+        return Kill.all(() -> ProcessTable.withDescendants(
+                ProcessTable.since(created), entry -> ProcessTable.hasAny(entry.pid(), marks)));
     }
 
     @Override

@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 
 /** Starts a process in a session of its own, where a terminal's Ctrl-C does not reach it and its tree can be found. */
 final class Spawn {
-    private static final Optional<Path> SETSID = Programs.find("setsid", "/usr/bin:/bin:" + Programs.searchPath(System.getenv()), Path.of("/"))
+    private static final Optional<Path> SETSID = Programs.find(
+                    "setsid", "/usr/bin:/bin:" + Programs.searchPath(System.getenv()), Path.of("/"))
             .filter(unused -> ProcessTable.AVAILABLE);
     private static final int TRIES = 3;
     private static final int KILLED_BY_CTRL_C = 130;
@@ -26,7 +27,8 @@ final class Spawn {
     }
 
     static ProcessBuilder builder(Launch launch) throws IOException {
-        if (Stream.concat(launch.argv().stream(), launch.environment().values().stream()).anyMatch(text -> text.contains("\0"))) {
+        if (Stream.concat(launch.argv().stream(), launch.environment().values().stream())
+                .anyMatch(text -> text.contains("\0"))) {
             throw new IOException("an argument or variable holds a NUL character, which no program can be given");
         }
         String word = launch.argv().get(0);
@@ -65,7 +67,9 @@ final class Spawn {
     private static boolean survivesStart(Process process) {
         long start = System.nanoTime();
         while (process.isAlive()) {
-            boolean leads = ProcessTable.entry(process.pid()).filter(entry -> entry.session() == entry.pid()).isPresent();
+            boolean leads = ProcessTable.entry(process.pid())
+                    .filter(entry -> entry.session() == entry.pid())
+                    .isPresent();
             if (leads || System.nanoTime() - start > PATIENCE.toNanos()) {
                 return true;
             }
@@ -76,6 +80,9 @@ final class Spawn {
 
     /** Whether this ending is setsid's report that it could not become the program. */
     static boolean neverRan(List<String> command, int exit, String stderr) {
-        return givesSessions() && (exit == 126 || exit == 127) && stderr.startsWith("setsid: ") && stderr.contains(command.get(1));
+        return givesSessions()
+                && (exit == 126 || exit == 127)
+                && stderr.startsWith("setsid: ")
+                && stderr.contains(command.get(1));
     }
 }

@@ -30,7 +30,10 @@ final class Tail {
             return new String(ring, 0, (int) total, UTF_8);
         }
         int at = (int) (total % ring.length);
-        byte[] ordered = ByteBuffer.allocate(ring.length).put(ring, at, ring.length - at).put(ring, 0, at).array();
+        byte[] ordered = ByteBuffer.allocate(ring.length)
+                .put(ring, at, ring.length - at)
+                .put(ring, 0, at)
+                .array();
         return "[" + Text.count(total - ring.length, "earlier byte") + " left out]\n" + new String(ordered, UTF_8);
     }
 }

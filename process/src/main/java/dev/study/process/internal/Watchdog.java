@@ -32,7 +32,8 @@ final class Watchdog {
             root = Files.createTempDirectory("study-").toRealPath();
         } else if (!Files.isDirectory(root)) {
             // A system's cleaner removes idle temporary folders under a long-lived program.
-            Files.createDirectory(root, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            Files.createDirectory(
+                    root, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         }
         if (process == null || !process.isAlive()) {
             process = start(root);
@@ -54,10 +55,16 @@ final class Watchdog {
     private static Process start(Path folder) throws IOException {
         try (InputStream script = requireNonNull(Watchdog.class.getResourceAsStream("watchdog.sh"))) {
             var launch = new Launch(
-                    List.of("/bin/sh", "-c", new String(script.readAllBytes(), UTF_8), "study-watchdog", folder.toString()),
+                    List.of(
+                            "/bin/sh",
+                            "-c",
+                            new String(script.readAllBytes(), UTF_8),
+                            "study-watchdog",
+                            folder.toString()),
                     Path.of("/"),
                     Map.of("PATH", "/usr/bin:/bin:" + Programs.searchPath(System.getenv())));
-            return Spawn.start(Spawn.builder(launch).redirectOutput(Redirect.DISCARD).redirectError(Redirect.DISCARD));
+            return Spawn.start(
+                    Spawn.builder(launch).redirectOutput(Redirect.DISCARD).redirectError(Redirect.DISCARD));
         }
     }
 

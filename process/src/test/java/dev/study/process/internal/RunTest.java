@@ -43,16 +43,21 @@ class RunTest {
     void largeInputAndBothOutputsFlowWithoutDeadlock() throws IOException {
         byte[] input = "x".repeat(3_000_000).getBytes(UTF_8);
 
-        Finished finished = new Run(launch("sh", "-c", "head -c 1000000 /dev/zero >&2; echo end >&2; cat")).complete(input, input.length, LONG);
+        Finished finished = new Run(launch("sh", "-c", "head -c 1000000 /dev/zero >&2; echo end >&2; cat"))
+                .complete(input, input.length, LONG);
 
         assertThat(finished.succeeded()).isTrue();
         assertThat(finished.stdout()).isEqualTo(input);
-        assertThat(finished.stderr()).startsWith("[983,620 earlier bytes left out]").endsWith("end\n").hasSizeLessThan(17_000);
+        assertThat(finished.stderr())
+                .startsWith("[983,620 earlier bytes left out]")
+                .endsWith("end\n")
+                .hasSizeLessThan(17_000);
     }
 
     @Test
     void programNeedNotReadItsInput() throws IOException {
-        assertThat(new Run(launch("true")).complete(new byte[1 << 20], 0, LONG).succeeded()).isTrue();
+        assertThat(new Run(launch("true")).complete(new byte[1 << 20], 0, LONG).succeeded())
+                .isTrue();
     }
 
     @Test
@@ -80,12 +85,18 @@ class RunTest {
 
     @Test
     void deadlineEndsTheRun() throws IOException {
-        assertThat(new Run(launch("sleep", "600")).complete(new byte[0], 10, Duration.ofMillis(50)).ending()).isEqualTo(Ending.TIMED_OUT);
+        assertThat(new Run(launch("sleep", "600"))
+                        .complete(new byte[0], 10, Duration.ofMillis(50))
+                        .ending())
+                .isEqualTo(Ending.TIMED_OUT);
     }
 
     @Test
     void cancelStopsTheWholeTree() throws Exception {
-        var run = new Run(launch("sh", "-c", "trap '' TERM; env -i sleep 600 & a=$!; env -i setsid sleep 600 & echo $$ $a $! >p; mv p pids; wait"));
+        var run = new Run(launch(
+                "sh",
+                "-c",
+                "trap '' TERM; env -i sleep 600 & a=$!; env -i setsid sleep 600 & echo $$ $a $! >p; mv p pids; wait"));
         CompletableFuture<List<Long>> pids = CompletableFuture.supplyAsync(() -> {
             List<Long> found = Pids.await(scratch.work().resolve("pids"));
             run.cancel();
@@ -157,8 +168,11 @@ class RunTest {
         Path script = Files.writeString(scratch.work().resolve("run"), "#!/bin/sh\r\necho hi\r\n");
         script.toFile().setExecutable(true);
 
-        assertThatThrownBy(() -> new Run(launch("./run")).complete(new byte[0], 10, LONG)).isInstanceOf(IOException.class).hasMessageContaining("CRLF");
-        assertThatThrownBy(() -> new Run(launch("./none")).complete(new byte[0], 10, LONG)).hasMessageContaining("not found");
+        assertThatThrownBy(() -> new Run(launch("./run")).complete(new byte[0], 10, LONG))
+                .isInstanceOf(IOException.class)
+                .hasMessageContaining("CRLF");
+        assertThatThrownBy(() -> new Run(launch("./none")).complete(new byte[0], 10, LONG))
+                .hasMessageContaining("not found");
         assertThat(shell("./none").exit()).isEqualTo(127);
     }
 }

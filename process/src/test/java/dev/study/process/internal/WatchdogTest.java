@@ -19,7 +19,8 @@ class WatchdogTest {
             String script = """
                     (sleep 600 & echo $! >>p); (setsid sleep 600 & echo $! >>p); (env -i timeout 600 sleep 600 & echo $! >>p)
                     echo $$ >>p; pwd >"$0/work"; cp p "$0/p"; mv "$0/p" "$0/pids"; exec sleep 600""";
-            var launch = new Launch(List.of("sh", "-c", script, arguments[0]), scratch.work(), scratch.environment(System.getenv()));
+            var launch = new Launch(
+                    List.of("sh", "-c", script, arguments[0]), scratch.work(), scratch.environment(System.getenv()));
             new Run(launch).complete(new byte[0], 100, Run.NO_DEADLINE);
         }
     }
@@ -32,16 +33,30 @@ class WatchdogTest {
     void nothingOutlivesAKilledJvm(String signal, String wholeGroup) throws Exception {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         // Python undoes an ignored SIGINT, which a build that was started in the background hands down.
-        String detach = "import os, signal, sys; signal.signal(2, signal.SIG_DFL); os.setsid(); os.execv(sys.argv[1], sys.argv[1:])";
-        Process parent = new ProcessBuilder("python3", "-c", detach, java, "-cp", System.getProperty("java.class.path"), Parent.class.getName(), folder.toString())
+        String detach =
+                "import os, signal, sys; signal.signal(2, signal.SIG_DFL); os.setsid(); os.execv(sys.argv[1], sys.argv[1:])";
+        Process parent = new ProcessBuilder(
+                        "python3",
+                        "-c",
+                        detach,
+                        java,
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Parent.class.getName(),
+                        folder.toString())
                 .redirectError(folder.resolve("stderr").toFile())
                 .start();
         try {
             List<Long> pids = Pids.await(folder.resolve("pids"));
             Path work = Path.of(Files.readString(folder.resolve("work")).strip());
-            assertThat(pids).hasSize(4).allMatch(Pids::running).noneMatch(pid -> ProcessTable.entry(pid).orElseThrow().session() == parent.pid());
+            assertThat(pids)
+                    .hasSize(4)
+                    .allMatch(Pids::running)
+                    .noneMatch(pid -> ProcessTable.entry(pid).orElseThrow().session() == parent.pid());
 
-            new ProcessBuilder("sh", "-c", "kill -s " + signal + " -- " + wholeGroup + parent.pid()).start().waitFor();
+            new ProcessBuilder("sh", "-c", "kill -s " + signal + " -- " + wholeGroup + parent.pid())
+                    .start()
+                    .waitFor();
 
             Path root = work.getParent().getParent();
             Pids.until(() -> pids.stream().noneMatch(Pids::running) && !Files.exists(root));

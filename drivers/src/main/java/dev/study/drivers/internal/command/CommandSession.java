@@ -45,12 +45,14 @@ record CommandSession(ProcessArm arm, Argv argv, Trial trial, TrialFolder folder
         }
         if (!finished.succeeded()) {
             Cause cause = finished.ending() == Finished.Ending.EXITED ? Cause.CRASH : Cause.INTERRUPTED;
-            Failure standing = trial.fail(Failure.of(cause, argv.program() + " " + finished.describe())).failure();
+            Failure standing = trial.fail(Failure.of(cause, argv.program() + " " + finished.describe()))
+                    .failure();
             String partial = new String(finished.stdout(), UTF_8);
             throw new FailureException(standing, partial.isEmpty() ? null : StringNode.valueOf(partial));
         }
         return StringNode.valueOf(finished.text()
-                .orElseThrow(() -> trial.fail(Failure.of(Cause.CONTENT, argv.program() + " printed bytes that are not UTF-8 text"))));
+                .orElseThrow(() -> trial.fail(
+                        Failure.of(Cause.CONTENT, argv.program() + " printed bytes that are not UTF-8 text"))));
     }
 
     @Override

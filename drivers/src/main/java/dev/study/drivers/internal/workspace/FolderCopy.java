@@ -69,7 +69,8 @@ final class FolderCopy {
             return target.map(path -> "link " + path);
         }
         MessageDigest bytes = Sha256.start();
-        try (InputStream in = new DigestInputStream(Files.newInputStream(entry.path(), LinkOption.NOFOLLOW_LINKS), bytes);
+        try (InputStream in =
+                        new DigestInputStream(Files.newInputStream(entry.path(), LinkOption.NOFOLLOW_LINKS), bytes);
                 OutputStream out = copy == null ? OutputStream.nullOutputStream() : Files.newOutputStream(copy)) {
             in.transferTo(out);
         }
@@ -82,10 +83,12 @@ final class FolderCopy {
     private static Optional<Path> target(Entry link, Path root) throws IOException {
         Path written = Files.readSymbolicLink(link.path());
         Optional<Path> real = Listing.targetWithin(link.path(), root);
-        boolean staysIn = !written.isAbsolute() && !Path.of(link.name()).resolveSibling(written).normalize().startsWith("..");
+        boolean staysIn = !written.isAbsolute()
+                && !Path.of(link.name()).resolveSibling(written).normalize().startsWith("..");
         if (staysIn && (real.isPresent() || !Files.exists(link.path()))) {
             return Optional.of(written);
         }
-        return real.map(path -> Path.of(".").resolve(requireNonNull(link.path().getParent()).relativize(path)));
+        return real.map(path ->
+                Path.of(".").resolve(requireNonNull(link.path().getParent()).relativize(path)));
     }
 }

@@ -33,7 +33,9 @@ final class Keep {
         if (!node.json().isString()) {
             node.items().forEach(this::readGlob);
         } else if (!changes) {
-            node.problem("\"keep\" must be changes or a list of globs", "write keep: changes, or keep: [" + Text.quote(node.text("")) + "]");
+            node.problem(
+                    "\"keep\" must be changes or a list of globs",
+                    "write keep: changes, or keep: [" + Text.quote(node.text("")) + "]");
         }
     }
 
@@ -41,16 +43,26 @@ final class Keep {
         String typed = item.text("");
         String glob = typed.replaceFirst("^(\\./)+", "");
         if (typed.equals(CHANGES)) {
-            item.problem("in a list, changes would be the name of a file", "write keep: changes, or ./changes for such a file");
-        } else if (glob.isEmpty() || glob.equals(".") || glob.startsWith("/") || List.of(glob.split("/")).contains("..")) {
-            item.problem(Text.quote(typed) + " names nothing inside the working folder", "write a relative glob, such as out/*.txt, or ** for everything");
+            item.problem(
+                    "in a list, changes would be the name of a file",
+                    "write keep: changes, or ./changes for such a file");
+        } else if (glob.isEmpty()
+                || glob.equals(".")
+                || glob.startsWith("/")
+                || List.of(glob.split("/")).contains("..")) {
+            item.problem(
+                    Text.quote(typed) + " names nothing inside the working folder",
+                    "write a relative glob, such as out/*.txt, or ** for everything");
         } else {
             // To the JDK, **/ is at least one folder, and a folder's name does not stand for what it holds.
-            String pattern = glob.replaceAll("\\*\\*/(?![^{]*})", "{**/,}") + (glob.endsWith("/") ? "**" : glob.contains("*") ? "" : "{,/**}");
+            String pattern = glob.replaceAll("\\*\\*/(?![^{]*})", "{**/,}")
+                    + (glob.endsWith("/") ? "**" : glob.contains("*") ? "" : "{,/**}");
             try {
                 globs.add(FileSystems.getDefault().getPathMatcher("glob:" + pattern));
             } catch (PatternSyntaxException e) {
-                item.problem(Text.quote(typed) + " is not a glob: " + e.getDescription(), "write one like out/*.txt or **/*.py");
+                item.problem(
+                        Text.quote(typed) + " is not a glob: " + e.getDescription(),
+                        "write one like out/*.txt or **/*.py");
             }
         }
     }
@@ -84,7 +96,9 @@ final class Keep {
                 trial.keep(name, file, "edited");
             }
         }
-        before.keySet().stream().filter(name -> !files.containsKey(name)).forEach(name -> trial.keep(name, null, "deleted"));
+        before.keySet().stream()
+                .filter(name -> !files.containsKey(name))
+                .forEach(name -> trial.keep(name, null, "deleted"));
     }
 
     /** The regular files that are of interest. A link to one in the folder stands for it. */
@@ -96,7 +110,9 @@ final class Keep {
         }
         for (Entry entry : Listing.of(work, Keep::unlock)) {
             if (changes || globs.stream().anyMatch(glob -> glob.matches(work.relativize(entry.path())))) {
-                Optional<Path> file = entry.attributes().isSymbolicLink() ? Listing.targetWithin(entry.path(), work) : Optional.of(entry.path());
+                Optional<Path> file = entry.attributes().isSymbolicLink()
+                        ? Listing.targetWithin(entry.path(), work)
+                        : Optional.of(entry.path());
                 file.filter(Files::isRegularFile).ifPresent(path -> {
                     unlock(path);
                     files.put(entry.name(), path);

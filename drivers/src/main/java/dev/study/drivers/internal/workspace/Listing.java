@@ -46,12 +46,14 @@ final class Listing {
         return entries;
     }
 
-    private static void add(Path folder, String prefix, int depth, Consumer<Path> beforeReading, List<Entry> entries) throws IOException {
+    private static void add(Path folder, String prefix, int depth, Consumer<Path> beforeReading, List<Entry> entries)
+            throws IOException {
         if (depth > DEEPEST) {
             throw new TooLargeException("it has folders more than " + DEEPEST + " deep");
         }
         beforeReading.accept(folder);
-        try (var children = Files.newDirectoryStream(folder, child -> !LEFT_OUT.contains(String.valueOf(child.getFileName())))) {
+        try (var children =
+                Files.newDirectoryStream(folder, child -> !LEFT_OUT.contains(String.valueOf(child.getFileName())))) {
             for (Path child : children) {
                 var attributes = Files.readAttributes(child, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
                 String name = prefix + child.getFileName();

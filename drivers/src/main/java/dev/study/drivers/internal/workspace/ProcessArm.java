@@ -49,15 +49,22 @@ public final class ProcessArm implements ScenarioCheck {
     /** Reads an arm. {@code ownKeys} are the keys that the caller reads itself. */
     public ProcessArm(Node arm, Declaration declaration, List<String> ownKeys, Extension extension) {
         this.arm = arm;
-        arm.only(Stream.of(ownKeys, KEYS, extension.keys()).flatMap(List::stream).toList());
+        arm.only(
+                Stream.of(ownKeys, KEYS, extension.keys()).flatMap(List::stream).toList());
         if (arm.get("sandbox").flag(false)) {
-            arm.get("sandbox").problem("sandbox: true is not supported", "remove it, if you trust the program with all that you can reach");
+            arm.get("sandbox")
+                    .problem(
+                            "sandbox: true is not supported",
+                            "remove it, if you trust the program with all that you can reach");
         }
         supplied = extension.names();
         variables = new Variables(arm, declaration);
-        workspace = Optional.of(arm.get("workspace")).filter(Node::present).map(node -> new Workspace(node, declaration));
+        workspace =
+                Optional.of(arm.get("workspace")).filter(Node::present).map(node -> new Workspace(node, declaration));
         git = readGit(arm.get("git"), declaration);
-        setup = Optional.of(arm.get("setup")).filter(Node::present).map(node -> Argv.read(node, variables.forLookup(), arm.has("workspace")));
+        setup = Optional.of(arm.get("setup"))
+                .filter(Node::present)
+                .map(node -> Argv.read(node, variables.forLookup(), arm.has("workspace")));
         setup.ifPresent(commands::add);
         keep = new Keep(arm.get("keep"));
         this.extension = extension.read(arm, declaration);
@@ -83,25 +90,35 @@ public final class ProcessArm implements ScenarioCheck {
 
     @Override
     public List<Template> templates() {
-        return Stream.concat(words(), workspace.stream().flatMap(folder -> folder.templates().stream())).toList();
+        return Stream.concat(words(), workspace.stream().flatMap(folder -> folder.templates().stream()))
+                .toList();
     }
 
     /** The templates of arguments and variables that read the row. */
     private Stream<Template> words() {
-        return Stream.concat(commands.stream().flatMap(argv -> argv.templates().stream()), variables.templates().stream())
+        return Stream.concat(
+                        commands.stream().flatMap(argv -> argv.templates().stream()), variables.templates().stream())
                 .filter(template -> !supplied.containsAll(template.fields()));
     }
 
     @Override
     public void check(Scenario scenario) {
         workspace.ifPresent(folder -> folder.check(scenario));
-        words().filter(word -> word.check(scenario.id(), scenario.row(), supplied)).forEach(word -> {
-            String text = word.text(scenario.row());
-            if (text.contains("\0") || text.getBytes(UTF_8).length > LONGEST_WORD) {
-                String why = text.contains("\0") ? "a NUL character" : "more than " + Text.count(LONGEST_WORD, "byte");
-                word.source().rowProblem("word", "scenario " + Text.quote(scenario.id()) + " puts " + why + " in an argument or variable", "pass that field as the input instead");
-            }
-        });
+        words().filter(word -> word.check(scenario.id(), scenario.row(), supplied))
+                .forEach(word -> {
+                    String text = word.text(scenario.row());
+                    if (text.contains("\0") || text.getBytes(UTF_8).length > LONGEST_WORD) {
+                        String why = text.contains("\0")
+                                ? "a NUL character"
+                                : "more than " + Text.count(LONGEST_WORD, "byte");
+                        word.source()
+                                .rowProblem(
+                                        "word",
+                                        "scenario " + Text.quote(scenario.id()) + " puts " + why
+                                                + " in an argument or variable",
+                                        "pass that field as the input instead");
+                    }
+                });
     }
 
     /** Everything but the caller's own commands, which it adds. */
@@ -121,7 +138,9 @@ public final class ProcessArm implements ScenarioCheck {
     public Map<String, String> captured() {
         Map<String, String> captured = new TreeMap<>();
         // Two commands may name different files of one name by their absolute paths.
-        commands.forEach(argv -> argv.captured().forEach((name, digest) -> captured.merge(name, digest, (one, other) -> one.equals(other) ? one : Json.digest(List.of(one, other)))));
+        commands.forEach(argv -> argv.captured()
+                .forEach((name, digest) -> captured.merge(
+                        name, digest, (one, other) -> one.equals(other) ? one : Json.digest(List.of(one, other)))));
         workspace.ifPresent(folder -> captured.putAll(folder.captured()));
         return captured;
     }
@@ -167,7 +186,9 @@ public final class ProcessArm implements ScenarioCheck {
     private Optional<String> editedFile() {
         return Optional.of(edited.get())
                 .filter(name -> !name.isEmpty())
-                .or(() -> commands.stream().flatMap(argv -> argv.changed().stream()).findFirst());
+                .or(() -> commands.stream()
+                        .flatMap(argv -> argv.changed().stream())
+                        .findFirst());
     }
 
     private static String message(String name) {

@@ -23,7 +23,12 @@ import tools.jackson.databind.node.StringNode;
 public final class TrialFolder implements AutoCloseable {
     /** A fixed author and date give the same commit id in every trial, and a program may put that id in a prompt. */
     private static final Map<String, String> GIT_ENVIRONMENT = Map.of(
-            "GIT_CONFIG_NOSYSTEM", "1", "GIT_AUTHOR_DATE", "2000-01-01T00:00:00Z", "GIT_COMMITTER_DATE", "2000-01-01T00:00:00Z");
+            "GIT_CONFIG_NOSYSTEM",
+            "1",
+            "GIT_AUTHOR_DATE",
+            "2000-01-01T00:00:00Z",
+            "GIT_COMMITTER_DATE",
+            "2000-01-01T00:00:00Z");
 
     private static final String GIT_CONFIG = """
             [user]
@@ -58,7 +63,8 @@ public final class TrialFolder implements AutoCloseable {
             undo = () -> {};
             return folder;
         } catch (IOException e) {
-            throw trial.fail(Failure.of(Cause.INFRASTRUCTURE, "the working folder could not be made: " + Text.reason(e)));
+            throw trial.fail(
+                    Failure.of(Cause.INFRASTRUCTURE, "the working folder could not be made: " + Text.reason(e)));
         } finally {
             undo.run();
         }
@@ -112,7 +118,8 @@ public final class TrialFolder implements AutoCloseable {
         var run = new Run(launch);
         Trial.Subscription onStop = trial.onStop(run::cancel);
         Trial.Subscription onAbort = trial.onAbort(run::cancel);
-        try (onStop; onAbort) {
+        try (onStop;
+                onAbort) {
             return run.complete(input, mostOutput, Run.NO_DEADLINE);
         } catch (IOException e) {
             throw trial.fail(Failure.of(Cause.INFRASTRUCTURE, name + " could not be run: " + Text.reason(e)));

@@ -66,19 +66,25 @@ final class Variables {
         }
         // A path differs between machines that do the same. Any other value may hold a password, as a proxy's does.
         boolean decides = value != null && !noteIfKey(name, value) && !value.startsWith("/");
-        definition.put(name, decides ? "passed " + Sha256.of(requireNonNull(value).getBytes(UTF_8)) : "passed");
+        definition.put(
+                name, decides ? "passed " + Sha256.of(requireNonNull(value).getBytes(UTF_8)) : "passed");
     }
 
     private void readDeclared(String name, Node node) {
         if (!node.present()) {
-            node.problem(Text.quote(name) + " has no value", "give it one, or \"\" for none; passEnv hands on your own");
+            node.problem(
+                    Text.quote(name) + " has no value", "give it one, or \"\" for none; passEnv hands on your own");
         }
         String value = node.text("");
         if (!allowed(name, node, value)) {
             return;
         }
-        if (Pattern.compile("\\$\\{?" + Pattern.quote(name) + "\\b").matcher(value).find()) {
-            node.problem("$" + name + " is not expanded, since no shell reads it", "write the whole value, or use passEnv: [" + name + "]");
+        if (Pattern.compile("\\$\\{?" + Pattern.quote(name) + "\\b")
+                .matcher(value)
+                .find()) {
+            node.problem(
+                    "$" + name + " is not expanded, since no shell reads it",
+                    "write the whole value, or use passEnv: [" + name + "]");
         }
         var template = new Template(node);
         declared.put(name, template);
@@ -89,7 +95,9 @@ final class Variables {
 
     private boolean allowed(String name, Node node, @Nullable String value) {
         if (!NAME.matcher(name).matches()) {
-            node.problem(Text.quote(name.split("=", 2)[0]) + " must be a variable's name alone", "use letters, digits and _; values go in env: {NAME: value}");
+            node.problem(
+                    Text.quote(name.split("=", 2)[0]) + " must be a variable's name alone",
+                    "use letters, digits and _; values go in env: {NAME: value}");
         } else if (STUDYS_OWN.contains(name)) {
             node.problem(name + " is set by Study", "choose another name");
         } else if (value != null && value.contains("\0")) {
@@ -109,11 +117,14 @@ final class Variables {
     }
 
     private static void refuseKey(String name, Node node) {
-        node.problem(name + " holds a provider's key, which never reaches a program", "remove it; what a program spent with that key would pass no limit of the study's");
+        node.problem(
+                name + " holds a provider's key, which never reaches a program",
+                "remove it; what a program spent with that key would pass no limit of the study's");
     }
 
     private boolean noteIfKey(String name, String value) {
-        boolean key = KEY_NAME.matcher(name).find() && !PLAIN_SETTING.matcher(value).matches();
+        boolean key =
+                KEY_NAME.matcher(name).find() && !PLAIN_SETTING.matcher(value).matches();
         if (key) {
             declaration.secrets().add(value);
         }
@@ -121,7 +132,9 @@ final class Variables {
     }
 
     List<Template> templates() {
-        return declared.values().stream().filter(template -> !template.fields().isEmpty()).toList();
+        return declared.values().stream()
+                .filter(template -> !template.fields().isEmpty())
+                .toList();
     }
 
     JsonNode definition() {
@@ -131,11 +144,14 @@ final class Variables {
     /** The variables in which to look up a program: the user's, unless the arm has a {@code PATH} of its own. */
     Map<String, String> forLookup() {
         Template path = declared.get("PATH");
-        return path != null && path.fields().isEmpty() ? Map.of("PATH", path.text(Json.object())) : declaration.environment();
+        return path != null && path.fields().isEmpty()
+                ? Map.of("PATH", path.text(Json.object()))
+                : declaration.environment();
     }
 
     /** The whole environment of a trial's processes. What the study file says outranks what is supplied or passed. */
-    Map<String, String> forTrial(Trial trial, Scratch scratch, Map<String, String> supplied, Function<String, JsonNode> values) {
+    Map<String, String> forTrial(
+            Trial trial, Scratch scratch, Map<String, String> supplied, Function<String, JsonNode> values) {
         Map<String, String> all = scratch.environment(declaration.environment());
         all.putAll(passed);
         all.putAll(supplied);

@@ -49,7 +49,9 @@ final class Workspace {
     }
 
     void check(Scenario scenario) {
-        if (!template.fields().isEmpty() && !node.json().isContainer() && template.check(scenario.id(), scenario.row(), Set.of())) {
+        if (!template.fields().isEmpty()
+                && !node.json().isContainer()
+                && template.check(scenario.id(), scenario.row(), Set.of())) {
             capture(template.text(scenario.row()), " of scenario " + Text.quote(scenario.id()));
         }
     }
@@ -68,7 +70,9 @@ final class Workspace {
         String name = name(text);
         try {
             String digest = FolderCopy.copy(locate(text), to);
-            return digest.equals(digests.computeIfAbsent(name, unused -> digest)) ? Optional.empty() : Optional.of(name);
+            return digest.equals(digests.computeIfAbsent(name, unused -> digest))
+                    ? Optional.empty()
+                    : Optional.of(name);
         } catch (RefusedException | NoSuchFileException gone) {
             return Optional.of(name);
         }
@@ -84,7 +88,10 @@ final class Workspace {
         } catch (RefusedException e) {
             node.rowProblem(e.fix, what + " " + e.getMessage(), e.fix);
         } catch (IOException | InvalidPathException e) {
-            node.rowProblem("unreadable", what + " cannot be copied: " + Text.line(Text.reason(e)), "name a folder that you may read, with only what a trial needs");
+            node.rowProblem(
+                    "unreadable",
+                    what + " cannot be copied: " + Text.line(Text.reason(e)),
+                    "name a folder that you may read, with only what a trial needs");
         }
     }
 
@@ -96,15 +103,21 @@ final class Workspace {
             throw outside();
         }
         if (!Files.isDirectory(path)) {
-            throw new RefusedException("is not a folder", "name a folder, relative to " + node.origin().name());
+            throw new RefusedException(
+                    "is not a folder",
+                    "name a folder, relative to " + node.origin().name());
         }
         Path real = path.toRealPath();
         if (fromRow && !below(real, base.toRealPath())) {
             throw outside();
         }
-        boolean holdsDataset = dataset.isPresent() && Files.exists(dataset.get()) && dataset.get().toRealPath().startsWith(real);
+        boolean holdsDataset = dataset.isPresent()
+                && Files.exists(dataset.get())
+                && dataset.get().toRealPath().startsWith(real);
         if (holdsDataset || folder.toRealPath().startsWith(real)) {
-            throw new RefusedException("holds the study or its dataset, and so the answers", "put what a trial starts with in a folder of its own");
+            throw new RefusedException(
+                    "holds the study or its dataset, and so the answers",
+                    "put what a trial starts with in a folder of its own");
         }
         return real;
     }

@@ -56,7 +56,8 @@ abstract class CommandCase {
 
     String run(Driver driver) {
         try (Session session = driver.open(trial)) {
-            return session.execute(new Goal("answer", StringNode.valueOf("input"))).stringValue();
+            return session.execute(new Goal("answer", StringNode.valueOf("input")))
+                    .stringValue();
         }
     }
 

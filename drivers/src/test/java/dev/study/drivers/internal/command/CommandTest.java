@@ -37,10 +37,17 @@ class CommandTest extends CommandCase {
     @Test
     void goalsShareAFolderThatStartsEmptyAndIsRemoved() {
         Path work;
-        try (Session session = arm(shell("ls -A; cat >>log; if [ $STUDY_GOAL = where ]; then pwd; else cat log; fi")).open(trial)) {
-            assertThat(session.execute(new Goal("a", StringNode.valueOf("é\"\n"))).stringValue()).isEqualTo("é\"\n");
-            assertThat(session.execute(new Goal("b", Json.parse("{\"n\": 1.10}"))).stringValue()).isEqualTo("log\né\"\n{\"n\":1.10}");
-            work = Path.of(session.execute(new Goal("where", StringNode.valueOf(""))).stringValue().split("\n")[1]);
+        try (Session session = arm(shell("ls -A; cat >>log; if [ $STUDY_GOAL = where ]; then pwd; else cat log; fi"))
+                .open(trial)) {
+            assertThat(session.execute(new Goal("a", StringNode.valueOf("é\"\n")))
+                            .stringValue())
+                    .isEqualTo("é\"\n");
+            assertThat(session.execute(new Goal("b", Json.parse("{\"n\": 1.10}")))
+                            .stringValue())
+                    .isEqualTo("log\né\"\n{\"n\":1.10}");
+            work = Path.of(session.execute(new Goal("where", StringNode.valueOf("")))
+                    .stringValue()
+                    .split("\n")[1]);
             assertThat(work).isDirectory();
         }
         assertThat(work.getParent()).doesNotExist();
@@ -99,12 +106,16 @@ class CommandTest extends CommandCase {
         environment.putAll(Map.of("OPENAI_API_KEY", "sk-0123456789", "MINE", "passed", "OTHER", "no"));
         trial = new FakeTrial("{\"q\": \"a b\"}");
 
-        List<String> lines = run(arm("command: [env], passEnv: [MINE, UNSET], env: {Q: '{{q}}', N: 1.10}")).lines().toList();
+        List<String> lines = run(arm("command: [env], passEnv: [MINE, UNSET], env: {Q: '{{q}}', N: 1.10}"))
+                .lines()
+                .toList();
 
         assertThat(lines)
-                .contains("MINE=passed", "Q=a b", "N=1.10", "STUDY_TRIAL=r1-s2-a3", "STUDY_ARM=mine", "STUDY_GOAL=answer")
+                .contains(
+                        "MINE=passed", "Q=a b", "N=1.10", "STUDY_TRIAL=r1-s2-a3", "STUDY_ARM=mine", "STUDY_GOAL=answer")
                 .map(line -> line.split("=")[0])
-                .containsExactlyInAnyOrder("PATH", "LANG", "HOME", "TMPDIR", "MINE", "Q", "N", "STUDY_TRIAL", "STUDY_ARM", "STUDY_GOAL");
+                .containsExactlyInAnyOrder(
+                        "PATH", "LANG", "HOME", "TMPDIR", "MINE", "Q", "N", "STUDY_TRIAL", "STUDY_ARM", "STUDY_GOAL");
     }
 
     @Test
@@ -112,14 +123,16 @@ class CommandTest extends CommandCase {
         write("notes.txt", "");
         trial = new FakeTrial("{\"q\": \"$(id) *; x\", \"f\": \"notes.txt\"}");
 
-        assertThat(run(arm("command: [printf, '%s|', '{{q}}', '{{f}}', notes.txt, 007]"))).isEqualTo("$(id) *; x|notes.txt|" + folder + "/notes.txt|007|");
+        assertThat(run(arm("command: [printf, '%s|', '{{q}}', '{{f}}', notes.txt, 007]")))
+                .isEqualTo("$(id) *; x|notes.txt|" + folder + "/notes.txt|007|");
     }
 
     @Test
     void keysAreMaskedAndLeftOutOfTheDefinitionButSettingsAreNot() {
         environment.put("SEARCH_TOKEN", "passed-secret");
 
-        Driver driver = arm("command: [cat], passEnv: [SEARCH_TOKEN], env: {DB_PASSWORD: literal-secret, MAX_TOKENS: 4096, TOKEN_LIMIT: 77}");
+        Driver driver = arm(
+                "command: [cat], passEnv: [SEARCH_TOKEN], env: {DB_PASSWORD: literal-secret, MAX_TOKENS: 4096, TOKEN_LIMIT: 77}");
 
         assertThat(driver.definition().toString()).doesNotContain("-secret").contains("4096", "77");
         assertThat(secrets.redact("passed-secret literal-secret")).isEqualTo("[redacted] [redacted]");
@@ -142,7 +155,8 @@ class CommandTest extends CommandCase {
         Driver driver = arm("command: [/bin/sh, ./lib/é.sh, " + far + ", " + folder + "/lib/é.sh]");
 
         assertThat(driver.definition().path("command")).hasToString("[\"sh\",\"lib/é.sh\",\"far.txt\",\"lib/é.sh\"]");
-        assertThat(driver.captured()).isEqualTo(Map.of("lib/é.sh", Sha256.of("echo hi".getBytes(UTF_8)), "far.txt", Sha256.of(far)));
+        assertThat(driver.captured())
+                .isEqualTo(Map.of("lib/é.sh", Sha256.of("echo hi".getBytes(UTF_8)), "far.txt", Sha256.of(far)));
         assertThat(driver.host()).isEqualTo(Map.of("sh", Sha256.of(Path.of("/bin/sh"))));
         assertThat(run(driver)).isEqualTo("hi\n");
     }
@@ -186,16 +200,22 @@ class CommandTest extends CommandCase {
 
             @Override
             public ForArm read(Node arm, Declaration declaration) {
-                return trial -> new Lease(Map.of("P", arm.get("provider").text("")), Map.of("gateway", "address"), closed::incrementAndGet);
+                return trial -> new Lease(
+                        Map.of("P", arm.get("provider").text("")),
+                        Map.of("gateway", "address"),
+                        closed::incrementAndGet);
             }
         };
 
-        Driver driver = arm("command: [sh, -c, 'echo $0 $U $P', '--url={{gateway}}'], env: {U: '{{gateway}}'}, provider: lab", "{}");
+        Driver driver = arm(
+                "command: [sh, -c, 'echo $0 $U $P', '--url={{gateway}}'], env: {U: '{{gateway}}'}, provider: lab",
+                "{}");
 
         assertThat(driver.templates()).isEmpty();
         assertThat(run(driver)).isEqualTo("--url=address address lab\n");
         assertThat(closed).hasValue(1);
-        assertThat(failing(arm("command: [cat], setup: ['false'], provider: lab"))).hasMessageContaining("setup");
+        assertThat(failing(arm("command: [cat], setup: ['false'], provider: lab")))
+                .hasMessageContaining("setup");
         assertThat(closed).hasValue(2);
     }
 

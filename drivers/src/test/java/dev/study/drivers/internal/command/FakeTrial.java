@@ -70,7 +70,9 @@ final class FakeTrial implements Trial {
     @Override
     public void keep(String path, Path file, String change) {
         try {
-            kept.add((change == null ? "" : change + " ") + path + (file == null ? "" : "=" + Files.readString(file).strip()));
+            kept.add((change == null ? "" : change + " ")
+                    + path
+                    + (file == null ? "" : "=" + Files.readString(file).strip()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -116,6 +118,11 @@ final class FakeTrial implements Trial {
 
     @Override
     public Optional<String> goal() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public long timeLeft() {
         throw new UnsupportedOperationException();
     }
 
