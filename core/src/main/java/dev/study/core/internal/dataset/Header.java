@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.FieldModifier;
 import dev.study.core.internal.tree.Unreadable;
 import dev.study.core.internal.tree.UserText;
 import java.io.BufferedReader;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -28,9 +30,10 @@ import java.util.stream.Stream;
 /**
  * Where a table's header stands, and what separates its cells.
  *
+ * @param spaced whether a space follows each separator, as in a table typed by hand
  * @param rowWidth the number of cells that most of the first rows have
  */
-record Header(long line, String separator, int rowWidth) {
+record Header(long line, String separator, boolean spaced, int rowWidth) {
     /** The separator of a table with one column, whose cells may hold any of the others. */
     static final String NONE = "\0";
 
@@ -42,7 +45,7 @@ record Header(long line, String separator, int rowWidth) {
     private static final Pattern SPACE = Pattern.compile("[\\h\\v\\uFEFF\\u200B]");
 
     /** One of the first rows, as it reads with one separator. {@code known} counts the expected fields in it. */
-    private record Candidate(String separator, long line, int width, long filled, long known) {}
+    private record Candidate(String separator, long line, int width, long filled, long known, boolean padded) {}
 
     static Header find(Rows.Source source, String usual, Set<String> expected) throws IOException {
         Optional<String> declared = declared(source);
@@ -58,18 +61,37 @@ record Header(long line, String separator, int rowWidth) {
         named.ifPresent(row -> refuseRival(row, all));
         Optional<Candidate> chosen = named.or(() -> byShape(readings.values()));
         if (chosen.isEmpty()) {
-            return new Header(declared.isPresent() ? 2 : 1, separators.get(0), 0);
+            return new Header(declared.isPresent() ? 2 : 1, separators.get(0), false, 0);
         }
         Candidate header = chosen.get();
         if (header.width() == 1 && declared.isEmpty()) {
-            return new Header(header.line(), NONE, 1);
+            return new Header(header.line(), NONE, false, 1);
         }
         List<Candidate> rows = requireNonNull(readings.get(header.separator())).stream().filter(row -> row.line() > header.line()).toList();
-        // A table typed by hand may have a space after every separator, in the header and the rows alike.
-        String spaced = header.separator() + " ";
-        List<Candidate> spacedRows = firstRows(source, spaced, header.line() - 1, expected);
-        boolean typed = header.width() > 1 && spacedRows.size() > 1 && spacedRows.stream().allMatch(row -> row.width() == header.width());
-        return new Header(header.line(), typed ? spaced : header.separator(), commonWidth(rows));
+        return new Header(header.line(), header.separator(), header.padded() && spaced(source, header), commonWidth(rows));
+    }
+
+    /** Whether every unquoted cell after a separator starts with a space, in the header and the first rows alike. */
+    private static boolean spaced(Rows.Source source, Candidate header) throws IOException {
+        var tight = new AtomicBoolean();
+        FieldModifier watch = new FieldModifier() {
+@Override
+public String modify(long line, int index, boolean quoted, String cell) {
+            tight.compareAndSet(false, index > 0 && !quoted && !cell.isEmpty() && !cell.startsWith(" "));
+            return cell;
+}
+        };
+        try (UserText text = source.open()) {
+            for (CsvRecord row : TableRows.records(text, header.separator(), header.line() - 1, watch)) {
+                text.endRow();
+                if (tight.get() || row.getStartingLineNumber() > header.line() + ROWS_SEEN) {
+                    break;
+                }
+            }
+            return !tight.get();
+        } catch (CsvParseException | UncheckedIOException | Unreadable e) {
+            return false;
+        }
     }
 
     /** A column's name without the padding and invisible marks that spreadsheets leave around it. */
@@ -90,7 +112,7 @@ record Header(long line, String separator, int rowWidth) {
         List<Candidate> rows = new ArrayList<>();
         long characters = 0;
         try (UserText text = source.open()) {
-            for (CsvRecord row : TableRows.records(text, separator, skipped)) {
+            for (CsvRecord row : TableRows.records(text, separator, skipped, null)) {
                 long filled = row.getFields().stream().filter(cell -> !cell.isBlank()).count();
                 if (filled > 0) {
                     long known = row.getFields().stream()
@@ -99,7 +121,8 @@ record Header(long line, String separator, int rowWidth) {
                             .filter(wanted::contains)
                             .distinct()
                             .count();
-                    rows.add(new Candidate(separator, row.getStartingLineNumber(), row.getFieldCount(), filled, known));
+                    boolean padded = row.getFields().stream().skip(1).anyMatch(cell -> cell.startsWith(" "));
+                    rows.add(new Candidate(separator, row.getStartingLineNumber(), row.getFieldCount(), filled, known, padded));
                     characters += row.getFields().stream().mapToLong(String::length).sum();
                 }
                 if (rows.size() == ROWS_SEEN || characters > CHARACTERS_SEEN || row.getStartingLineNumber() > LINES_SEEN) {

@@ -8,6 +8,8 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import de.siegmar.fastcsv.reader.FieldModifier;
+import de.siegmar.fastcsv.reader.FieldModifiers;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Documents;
@@ -26,6 +28,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads the rows under a table's header. A row that does not fit the header is refused, never padded or cut. */
@@ -33,6 +36,12 @@ final class TableRows {
     private static final int MOST_COLUMNS = 16_384;
     private static final int MOST_MISFITS = 1000;
     private static final Pattern LINE = Pattern.compile("(?:at|in) line (\\d+)");
+    private static final FieldModifier UNSPACE = new FieldModifier() {
+@Override
+public String modify(long line, int index, boolean quoted, String cell) {
+return index > 0 && !quoted ? cell.stripLeading() : cell;
+}
+};
 
     private final Header header;
     private final Origin origin;
@@ -52,7 +61,7 @@ final class TableRows {
         try (UserText text = source.open()) {
             TableRows table = null;
             int misfits = 0;
-            for (CsvRecord row : records(text, header.separator(), header.line() - 1)) {
+            for (CsvRecord row : records(text, header.separator(), header.line() - 1, header.spaced() ? UNSPACE : null)) {
                 List<String> cells = row.getFields();
                 if (filledWidth(cells) == 0) {
                     continue;
@@ -78,7 +87,8 @@ final class TableRows {
         }
     }
 
-    static Iterable<CsvRecord> records(Reader text, String separator, long skippedLines) {
+    /** With {@code spacing}, spaces may stand around a quoted cell, and every cell passes through it. */
+    static Iterable<CsvRecord> records(Reader text, String separator, long skippedLines, @Nullable FieldModifier spacing) {
         // The text itself refuses a row past the limit, before these do.
         int room = 2 * Documents.MAX_BYTES;
         CsvReader<CsvRecord> reader = CsvReader.builder()
@@ -86,9 +96,10 @@ final class TableRows {
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .skipEmptyLines(false)
+                .trimWhitespacesAroundQuotes(spacing != null)
                 .allowUnclosedQuote(false)
                 .maxBufferSize(room)
-                .build(CsvRecordHandler.of(limits -> limits.maxRecordSize(room).maxFieldSize(room).maxFields(MOST_COLUMNS)), text);
+                .build(CsvRecordHandler.of(limits -> limits.maxRecordSize(room).maxFieldSize(room).maxFields(MOST_COLUMNS).fieldModifier(requireNonNullElse(spacing, FieldModifiers.NOP))), text);
         reader.skipLines((int) skippedLines);
         return reader;
     }
@@ -143,7 +154,7 @@ final class TableRows {
             return misfit("short", line, counts(cells), "give every row all its cells, and quote a cell that holds a line break");
         }
         if (tooWide || filledWidth(cells) > names.size()) {
-            String separator = Text.quote(header.separator().substring(0, 1));
+            String separator = Text.quote(header.separator());
             return misfit("long", line, counts(cells), "put a cell that holds " + separator + " in double quotes, or name the extra column");
         }
         if (names.size() > 1 && IntStream.range(0, names.size()).allMatch(i -> cells.get(i).strip().equals(typed.get(i)))) {

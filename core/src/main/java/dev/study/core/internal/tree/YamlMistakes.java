@@ -15,6 +15,7 @@ final class YamlMistakes {
 
     private static final Pattern BARE_TEMPLATE = Pattern.compile("(?:^\\s*+-|:) ++\\{\\{");
     private static final Pattern CURLY_VALUE = Pattern.compile("(?:^|[-:,\\[{])\\s*+[" + CURLY_QUOTES + "]");
+    private static final Pattern NO_BREAK_SYNTAX = Pattern.compile("(?:^ *+-?|:)" + NO_BREAK_SPACE);
     private static final String QUOTE = "put the value in quotes";
 
     private YamlMistakes() {}
@@ -31,7 +32,7 @@ final class YamlMistakes {
         }
         int line = line(marked.getProblemMark(), 1);
         int opened = line(marked.getContextMark(), line);
-        String source = text.lines().skip(line - 1L).findFirst().map(typed -> Text.shorten(typed, 2000)).orElse("");
+        String source = source(text, line);
         String said = marked.getContext() + ": " + marked.getProblem();
         if (said.contains("escape")) {
             return badEscape(line);
@@ -48,10 +49,17 @@ final class YamlMistakes {
         if (BARE_TEMPLATE.matcher(source).find() || (said.contains("flow") && said.endsWith("{") && source.contains("{{"))) {
             return new Unreadable(line, "YAML reads an unquoted {{...}} as a mapping", "put the whole template in quotes, as in \"{{question}}\"");
         }
-        if (source.indexOf(NO_BREAK_SPACE) >= 0) {
-            return new Unreadable(line, "the line holds a non-breaking space", "type ordinary spaces");
+        // A key that is not followed by a real space runs on as text, and the parser stops only on the next line.
+        for (int at = line; at >= Math.max(1, line - 1); at--) {
+            if (NO_BREAK_SYNTAX.matcher(source(text, at)).find()) {
+                return new Unreadable(at, "a non-breaking space stands where YAML needs an ordinary one", "type the space again");
+            }
         }
         return structure(said, line, opened);
+    }
+
+    private static String source(String text, int line) {
+        return text.lines().skip(line - 1L).findFirst().map(typed -> Text.shorten(typed, 2000)).orElse("");
     }
 
     static Unreadable badEscape(long line) {
