@@ -30,15 +30,24 @@ record Dataset(Path file, Origin origin, Node id, Node repetition, Node cluster,
         String name = file.text("");
         if (!Files.exists(path.get()) || Files.isDirectory(path.get())) {
             String fault = Files.exists(path.get()) ? " is a folder, not a file" : " does not exist";
-            file.problem("the dataset " + Text.quote(name) + fault, "name a file, relative to " + file.origin().name());
+            file.problem(
+                    "the dataset " + Text.quote(name) + fault,
+                    "name a file, relative to " + file.origin().name());
             return Optional.empty();
         }
         return Optional.of(new Dataset(
-                path.get(), file.origin().beside(name), declared.get("id"), declared.get("repetition"), declared.get("cluster"), limit));
+                path.get(),
+                file.origin().beside(name),
+                declared.get("id"),
+                declared.get("repetition"),
+                declared.get("cluster"),
+                limit));
     }
 
     /** The columns that it reads itself. */
     List<String> columns() {
-        return Stream.of(Optional.of(id.text("id")), repetition.text(), cluster.text()).flatMap(Optional::stream).toList();
+        return Stream.of(Optional.of(id.text("id")), repetition.text(), cluster.text())
+                .flatMap(Optional::stream)
+                .toList();
     }
 }

@@ -26,7 +26,12 @@ final class DatasetPass implements Rows.Visitor {
     private final Map<Integer, Place> places = new HashMap<>();
     private int position;
 
-    DatasetPass(List<Roster.Group> groups, BitSet chosen, Map<String, Template> goals, List<? extends ScenarioCheck> checks, Spool spool) {
+    DatasetPass(
+            List<Roster.Group> groups,
+            BitSet chosen,
+            Map<String, Template> goals,
+            List<? extends ScenarioCheck> checks,
+            Spool spool) {
         this.goals = goals;
         this.checks = checks;
         this.spool = spool;
@@ -58,7 +63,8 @@ final class DatasetPass implements Rows.Visitor {
             try {
                 spool.put(
                         (place.ordinal() - 1) * group.rows().size() + place.repetition() - 1,
-                        new Scenarios.Line(place.ordinal(), place.repetition(), group.id(), group.cluster(), filled, row));
+                        new Scenarios.Line(
+                                place.ordinal(), place.repetition(), group.id(), group.cluster(), filled, row));
             } catch (IOException e) {
                 throw Spool.failure(e);
             }
@@ -72,7 +78,12 @@ final class DatasetPass implements Rows.Visitor {
             if (JsonRows.depth(input) <= Json.MAX_DEPTH) {
                 return input;
             }
-            template.source().rowProblem("{{depth}}", "the input of scenario " + Text.quote(scenario) + " has nesting deeper than the limit of 200 levels", "flatten the value");
+            template.source()
+                    .rowProblem(
+                            "{{depth}}",
+                            "the input of scenario " + Text.quote(scenario)
+                                    + " has nesting deeper than the limit of 200 levels",
+                            "flatten the value");
         }
         return StringNode.valueOf("");
     }

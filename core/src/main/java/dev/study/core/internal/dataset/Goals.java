@@ -18,14 +18,17 @@ final class Goals {
     static Map<String, Node> read(Node owner) {
         Node goals = owner.get("goals");
         if (!goals.present()) {
-            Node input = owner.required("input", owner.has("dataset") ? "\"{{question}}\"" : "\"...\", or goals: [{id: ..., input: ...}]");
+            Node input = owner.required(
+                    "input", owner.has("dataset") ? "\"{{question}}\"" : "\"...\", or goals: [{id: ..., input: ...}]");
             return input.present() ? Map.of(ONLY, input) : Map.of();
         }
         if (owner.has("input")) {
             goals.problem("both \"input\" and \"goals\" are given", "keep input for one goal, or goals for several");
         }
         if (goals.json().size() > MOST) {
-            goals.problem(Text.count(goals.json().size(), "goal") + " are more than the limit of 4,096 goals a scenario", "split the scenario");
+            goals.problem(
+                    Text.count(goals.json().size(), "goal") + " are more than the limit of 4,096 goals a scenario",
+                    "split the scenario");
             return Map.of();
         }
         Map<String, Node> inputs = new LinkedHashMap<>();
@@ -51,7 +54,9 @@ final class Goals {
                 if (name.isEmpty()) {
                     id.problem("the " + noun + "'s id is blank", "give it a name");
                 } else if (first != null) {
-                    id.problem("duplicate " + noun + " id " + Text.quote(name), "rename this one or the one on line " + first.line());
+                    id.problem(
+                            "duplicate " + noun + " id " + Text.quote(name),
+                            "rename this one or the one on line " + first.line());
                 }
             });
         }

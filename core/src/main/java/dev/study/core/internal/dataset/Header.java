@@ -49,7 +49,9 @@ record Header(long line, String separator, boolean spaced, int rowWidth) {
 
     static Header find(Rows.Source source, String usual, Set<String> expected) throws IOException {
         Optional<String> declared = declared(source);
-        List<String> separators = declared.map(List::of).orElseGet(() -> Stream.of(usual, ",", ";", "\t", "|").distinct().toList());
+        List<String> separators = declared.map(List::of)
+                .orElseGet(
+                        () -> Stream.of(usual, ",", ";", "\t", "|").distinct().toList());
         Map<String, List<Candidate>> readings = new LinkedHashMap<>();
         for (String separator : separators) {
             readings.put(separator, firstRows(source, separator, declared.isPresent() ? 1 : 0, expected));
@@ -57,7 +59,9 @@ record Header(long line, String separator, boolean spaced, int rowWidth) {
         List<Candidate> all = readings.values().stream().flatMap(List::stream).toList();
         Optional<Candidate> named = all.stream()
                 .filter(row -> row.known() > 0)
-                .min(Comparator.comparingLong((Candidate row) -> -row.known()).thenComparingLong(Candidate::line).thenComparingInt(row -> -row.width()));
+                .min(Comparator.comparingLong((Candidate row) -> -row.known())
+                        .thenComparingLong(Candidate::line)
+                        .thenComparingInt(row -> -row.width()));
         named.ifPresent(row -> refuseRival(row, all));
         Optional<Candidate> chosen = named.or(() -> byShape(readings.values()));
         if (chosen.isEmpty()) {
@@ -67,19 +71,22 @@ record Header(long line, String separator, boolean spaced, int rowWidth) {
         if (header.width() == 1 && declared.isEmpty()) {
             return new Header(header.line(), NONE, false, 1);
         }
-        List<Candidate> rows = requireNonNull(readings.get(header.separator())).stream().filter(row -> row.line() > header.line()).toList();
-        return new Header(header.line(), header.separator(), header.padded() && spaced(source, header), commonWidth(rows));
+        List<Candidate> rows = requireNonNull(readings.get(header.separator())).stream()
+                .filter(row -> row.line() > header.line())
+                .toList();
+        return new Header(
+                header.line(), header.separator(), header.padded() && spaced(source, header), commonWidth(rows));
     }
 
     /** Whether every unquoted cell after a separator starts with a space, in the header and the first rows alike. */
     private static boolean spaced(Rows.Source source, Candidate header) throws IOException {
         var tight = new AtomicBoolean();
         FieldModifier watch = new FieldModifier() {
-@Override
-public String modify(long line, int index, boolean quoted, String cell) {
-            tight.compareAndSet(false, index > 0 && !quoted && !cell.isEmpty() && !cell.startsWith(" "));
-            return cell;
-}
+            @Override
+            public String modify(long line, int index, boolean quoted, String cell) {
+                tight.compareAndSet(false, index > 0 && !quoted && !cell.isEmpty() && !cell.startsWith(" "));
+                return cell;
+            }
         };
         try (UserText text = source.open()) {
             for (CsvRecord row : TableRows.records(text, header.separator(), header.line() - 1, watch)) {
@@ -107,13 +114,17 @@ public String modify(long line, int index, boolean quoted, String cell) {
         }
     }
 
-    private static List<Candidate> firstRows(Rows.Source source, String separator, long skipped, Set<String> expected) throws IOException {
-        Set<String> wanted = expected.stream().map(field -> field.strip().toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
+    private static List<Candidate> firstRows(Rows.Source source, String separator, long skipped, Set<String> expected)
+            throws IOException {
+        Set<String> wanted = expected.stream()
+                .map(field -> field.strip().toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
         List<Candidate> rows = new ArrayList<>();
         long characters = 0;
         try (UserText text = source.open()) {
             for (CsvRecord row : TableRows.records(text, separator, skipped, null)) {
-                long filled = row.getFields().stream().filter(cell -> !cell.isBlank()).count();
+                long filled =
+                        row.getFields().stream().filter(cell -> !cell.isBlank()).count();
                 if (filled > 0) {
                     long known = row.getFields().stream()
                             .filter(cell -> cell.length() < 1000)
@@ -122,10 +133,14 @@ public String modify(long line, int index, boolean quoted, String cell) {
                             .distinct()
                             .count();
                     boolean padded = row.getFields().stream().skip(1).anyMatch(cell -> cell.startsWith(" "));
-                    rows.add(new Candidate(separator, row.getStartingLineNumber(), row.getFieldCount(), filled, known, padded));
-                    characters += row.getFields().stream().mapToLong(String::length).sum();
+                    rows.add(new Candidate(
+                            separator, row.getStartingLineNumber(), row.getFieldCount(), filled, known, padded));
+                    characters +=
+                            row.getFields().stream().mapToLong(String::length).sum();
                 }
-                if (rows.size() == ROWS_SEEN || characters > CHARACTERS_SEEN || row.getStartingLineNumber() > LINES_SEEN) {
+                if (rows.size() == ROWS_SEEN
+                        || characters > CHARACTERS_SEEN
+                        || row.getStartingLineNumber() > LINES_SEEN) {
                     break;
                 }
             }
@@ -148,8 +163,11 @@ public String modify(long line, int index, boolean quoted, String cell) {
                     && other.separator().equals(header.separator())
                     && header.filled() > 1
                     && other.filled() == header.filled();
-            boolean widerBelow = other.line() > header.line() && other.line() <= header.line() + 2
-                    && header.width() == 1 && other.filled() > 1 && other.known() > 0;
+            boolean widerBelow = other.line() > header.line()
+                    && other.line() <= header.line() + 2
+                    && header.width() == 1
+                    && other.filled() > 1
+                    && other.known() > 0;
             if (header.known() == 1 && (fullRowAbove || widerBelow)) {
                 throw new Unreadable(
                         Math.min(header.line(), other.line()),
@@ -163,7 +181,8 @@ public String modify(long line, int index, boolean quoted, String cell) {
     private static Optional<Candidate> byShape(Collection<List<Candidate>> readings) {
         for (List<Candidate> rows : readings) {
             int width = commonWidth(rows);
-            Optional<Candidate> first = rows.stream().filter(row -> row.filled() > 1).findFirst();
+            Optional<Candidate> first =
+                    rows.stream().filter(row -> row.filled() > 1).findFirst();
             if (width > 1 && first.isPresent()) {
                 return first;
             }
@@ -172,7 +191,11 @@ public String modify(long line, int index, boolean quoted, String cell) {
     }
 
     private static int commonWidth(List<Candidate> rows) {
-        Map<Integer, Long> counts = rows.stream().collect(Collectors.groupingBy(Candidate::width, TreeMap::new, Collectors.counting()));
-        return counts.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey).orElse(0);
+        Map<Integer, Long> counts =
+                rows.stream().collect(Collectors.groupingBy(Candidate::width, TreeMap::new, Collectors.counting()));
+        return counts.entrySet().stream()
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .orElse(0);
     }
 }

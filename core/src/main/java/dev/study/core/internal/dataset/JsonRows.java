@@ -27,7 +27,10 @@ final class JsonRows {
     /** {@code listExpected} refuses a lone object, which is more likely a wrapper or a set of columns than a row. */
     static boolean read(Rows.Source source, boolean listExpected, Rows.Visitor visitor) throws IOException {
         try (UserText text = source.open();
-                JsonParser parser = Json.MAPPER.reader().with(StreamReadFeature.STRICT_DUPLICATE_DETECTION).createParser(text)) {
+                JsonParser parser = Json.MAPPER
+                        .reader()
+                        .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                        .createParser(text)) {
             new JsonRows(text, parser).visit(listExpected, visitor);
             return true;
         } catch (JacksonIOException e) {
@@ -43,7 +46,10 @@ final class JsonRows {
             ObjectNode row = row(start, listExpected);
             boolean mayBeAlone = first && listExpected && !list;
             if (mayBeAlone && next() == null) {
-                throw new Unreadable(start, "the file holds one object, not a list of rows", "write [{...}, {...}], with one object for each row");
+                throw new Unreadable(
+                        start,
+                        "the file holds one object, not a list of rows",
+                        "write [{...}, {...}], with one object for each row");
             }
             if (!row.isEmpty()) {
                 visitor.row(start, row);
@@ -54,7 +60,10 @@ final class JsonRows {
             token = mayBeAlone ? parser.currentToken() : next();
         }
         if (list && next() != null) {
-            throw new Unreadable(parser.currentTokenLocation().getLineNr(), "more follows the list of rows", "put all rows in one list");
+            throw new Unreadable(
+                    parser.currentTokenLocation().getLineNr(),
+                    "more follows the list of rows",
+                    "put all rows in one list");
         }
     }
 

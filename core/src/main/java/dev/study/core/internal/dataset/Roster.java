@@ -58,7 +58,11 @@ final class Roster implements Rows.Visitor {
         }
         int position = rows++;
         if (overflowed()) {
-            problem("rows", line, "the dataset has more than 1,000,000 rows, and a study at most 1,000,000 trials", "take the first rows with dataset: {file: ..., limit: N}, or split the file");
+            problem(
+                    "rows",
+                    line,
+                    "the dataset has more than 1,000,000 rows, and a study at most 1,000,000 trials",
+                    "take the first rows with dataset: {file: ..., limit: N}, or split the file");
             return;
         }
         String id = id(position, line, row);
@@ -67,16 +71,30 @@ final class Roster implements Rows.Visitor {
             cut = true;
             return;
         }
-        String cluster = dataset.cluster().text().map(column -> cell(dataset.cluster(), column, line, row)).orElse(null);
-        String repetition = dataset.repetition().text().map(column -> cell(dataset.repetition(), column, line, row)).orElse("");
+        String cluster = dataset.cluster()
+                .text()
+                .map(column -> cell(dataset.cluster(), column, line, row))
+                .orElse(null);
+        String repetition = dataset.repetition()
+                .text()
+                .map(column -> cell(dataset.repetition(), column, line, row))
+                .orElse("");
         if (group == null) {
             group = new Group(id, cluster, new ArrayList<>(1));
             groups.put(id, group);
         } else if (!repeated) {
-            problem("duplicate", line, "duplicate id " + Text.quote(id) + ", first used on line " + group.rows().get(0).line(),
+            problem(
+                    "duplicate",
+                    line,
+                    "duplicate id " + Text.quote(id) + ", first used on line "
+                            + group.rows().get(0).line(),
                     "give each row its own id, or name another id column or a repetition column under dataset");
         } else if (!Objects.equals(cluster, group.cluster())) {
-            problem("clusters", line, "scenario " + Text.quote(id) + " has another cluster here than on line " + group.rows().get(0).line(),
+            problem(
+                    "clusters",
+                    line,
+                    "scenario " + Text.quote(id) + " has another cluster here than on line "
+                            + group.rows().get(0).line(),
                     "give all repetitions of a scenario the same cluster");
         }
         group.rows().add(new Entry(position, line, repetition));
@@ -93,7 +111,11 @@ final class Roster implements Rows.Visitor {
             numbered = !has && !dataset.id().present() && !dataset.repetition().present();
         }
         if (numbered && has) {
-            problem("some ids", line, "this row has an id, but the first row has none", "give an id to every row, or to none");
+            problem(
+                    "some ids",
+                    line,
+                    "this row has an id, but the first row has none",
+                    "give an id to every row, or to none");
         }
         String id = numbered ? "" : cell(dataset.id(), idColumn, line, row);
         // A row whose id is at fault is still checked, under a name that is not mistaken for a duplicate.
@@ -111,12 +133,21 @@ final class Roster implements Rows.Visitor {
         if (value.isMissingNode() && (rows == 1 || absent.contains(role))) {
             sound = false;
             if (absent.add(role)) {
-                declared.problem(dataset.origin().name() + " has no " + role + " column " + Text.quote(column),
-                        declared.present() ? Node.suggest(column, row.propertyNames()) : "add id: with the column that a scenario's repetitions share");
+                declared.problem(
+                        dataset.origin().name() + " has no " + role + " column " + Text.quote(column),
+                        declared.present()
+                                ? Node.suggest(column, row.propertyNames())
+                                : "add id: with the column that a scenario's repetitions share");
             }
         } else {
-            String fault = value.isContainer() ? " is not text or a number" : value.isMissingNode() ? " is missing" : " is blank";
-            problem(role + fault, line, "the row's " + role + " " + (role.equals(column) ? "field" : Text.quote(column)) + fault, "fill it in, or remove the row");
+            String fault = value.isContainer()
+                    ? " is not text or a number"
+                    : value.isMissingNode() ? " is missing" : " is blank";
+            problem(
+                    role + fault,
+                    line,
+                    "the row's " + role + " " + (role.equals(column) ? "field" : Text.quote(column)) + fault,
+                    "fill it in, or remove the row");
         }
         return "";
     }
@@ -126,23 +157,37 @@ final class Roster implements Rows.Visitor {
         if (!dataset.repetition().present() || !sound || groups.isEmpty()) {
             return;
         }
-        boolean numeric = groups.values().stream().flatMap(group -> group.rows().stream()).allMatch(row -> NUMBER.matcher(row.repetition()).matches());
-        Comparator<Entry> order = numeric ? Comparator.comparing(row -> new BigDecimal(row.repetition())) : Comparator.comparing(Entry::repetition);
-        Map<Integer, Long> sizes = groups.values().stream().collect(Collectors.groupingBy(group -> group.rows().size(), LinkedHashMap::new, Collectors.counting()));
-        int usual = Collections.max(sizes.entrySet(), Map.Entry.comparingByValue()).getKey();
+        boolean numeric = groups.values().stream()
+                .flatMap(group -> group.rows().stream())
+                .allMatch(row -> NUMBER.matcher(row.repetition()).matches());
+        Comparator<Entry> order = numeric
+                ? Comparator.comparing(row -> new BigDecimal(row.repetition()))
+                : Comparator.comparing(Entry::repetition);
+        Map<Integer, Long> sizes = groups.values().stream()
+                .collect(
+                        Collectors.groupingBy(group -> group.rows().size(), LinkedHashMap::new, Collectors.counting()));
+        int usual =
+                Collections.max(sizes.entrySet(), Map.Entry.comparingByValue()).getKey();
         for (Group group : groups.values()) {
             List<Entry> entries = group.rows();
             entries.sort(order);
             String scenario = "scenario " + Text.quote(group.id());
             for (int i = 1; i < entries.size(); i++) {
                 if (order.compare(entries.get(i - 1), entries.get(i)) == 0) {
-                    problem("twice", entries.get(i).line(),
-                            scenario + " has a duplicate repetition " + Text.quote(entries.get(i).repetition()) + ", first on line " + entries.get(i - 1).line(),
+                    problem(
+                            "twice",
+                            entries.get(i).line(),
+                            scenario + " has a duplicate repetition "
+                                    + Text.quote(entries.get(i).repetition()) + ", first on line "
+                                    + entries.get(i - 1).line(),
                             "remove or renumber one of the two");
                 }
             }
             if (entries.size() != usual) {
-                problem("ragged", entries.get(0).line(), scenario + " has " + Text.count(entries.size(), "repetition") + ", where others have " + usual,
+                problem(
+                        "ragged",
+                        entries.get(0).line(),
+                        scenario + " has " + Text.count(entries.size(), "repetition") + ", where others have " + usual,
                         "give every scenario the same number of rows");
             }
         }

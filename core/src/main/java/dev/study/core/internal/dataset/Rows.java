@@ -55,17 +55,32 @@ public final class Rows {
         Source source = () -> open(file, gzipped);
         try {
             if (!Files.isRegularFile(file)) {
-                throw Files.exists(file) ? new IOException("it is not an ordinary file") : new NoSuchFileException(name);
+                throw Files.exists(file)
+                        ? new IOException("it is not an ordinary file")
+                        : new NoSuchFileException(name);
             }
             return switch (extension) {
-                case "csv", "tsv", "tab", "txt" -> TableRows.read(source, Header.find(source, extension.equals("csv") ? "," : "\t", expected), origin, visitor);
+                case "csv", "tsv", "tab", "txt" ->
+                    TableRows.read(
+                            source,
+                            Header.find(source, extension.equals("csv") ? "," : "\t", expected),
+                            origin,
+                            visitor);
                 case "json", "jsonl", "ndjson" -> JsonRows.read(source, extension.equals("json"), visitor);
-                default -> throw WORKBOOKS.contains(extension)
-                        ? workbook()
-                        : new Unreadable(1, "the file's name does not say what it holds", "use a .csv, .tsv, .json or .jsonl file, or one of them with .gz");
+                default ->
+                    throw WORKBOOKS.contains(extension)
+                            ? workbook()
+                            : new Unreadable(
+                                    1,
+                                    "the file's name does not say what it holds",
+                                    "use a .csv, .tsv, .json or .jsonl file, or one of them with .gz");
             };
         } catch (ZipException | EOFException e) {
-            new Unreadable(1, "the file is not gzip data, or is cut short", "compress it again, or drop .gz from its name").report(origin);
+            new Unreadable(
+                            1,
+                            "the file is not gzip data, or is cut short",
+                            "compress it again, or drop .gz from its name")
+                    .report(origin);
         } catch (IOException e) {
             Unreadable.of(file, e).report(origin);
         } catch (Unreadable e) {
@@ -88,7 +103,10 @@ public final class Rows {
             }
             return new UserText(
                     gzipped ? new GZIPInputStream(in, 1 << 16) : in,
-                    line -> new Unreadable(line, "the row is larger than the limit of 16 MiB", "look for an unclosed quote, or move large content into files"));
+                    line -> new Unreadable(
+                            line,
+                            "the row is larger than the limit of 16 MiB",
+                            "look for an unclosed quote, or move large content into files"));
         } catch (IOException | Unreadable e) {
             in.close();
             throw e;
@@ -96,6 +114,9 @@ public final class Rows {
     }
 
     private static Unreadable workbook() {
-        return new Unreadable(1, "the file is a spreadsheet workbook or a zip archive, not text", "save the sheet as CSV in UTF-8 (in Excel: Save As, CSV UTF-8)");
+        return new Unreadable(
+                1,
+                "the file is a spreadsheet workbook or a zip archive, not text",
+                "save the sheet as CSV in UTF-8 (in Excel: Save As, CSV UTF-8)");
     }
 }

@@ -29,7 +29,10 @@ final class Sample {
         }
         MessageDigest digest = Sha256.start();
         IntStream.range(0, ids.size())
-                .mapToObj(i -> new Draw(ByteBuffer.wrap(digest.digest(("sample " + ids.get(i)).getBytes(UTF_8))).getLong(), i))
+                .mapToObj(i -> new Draw(
+                        ByteBuffer.wrap(digest.digest(("sample " + ids.get(i)).getBytes(UTF_8)))
+                                .getLong(),
+                        i))
                 .sorted(Comparator.comparing(Draw::lot, Long::compareUnsigned))
                 .limit(Math.max(0, size))
                 .forEach(draw -> chosen.set(draw.position()));

@@ -32,18 +32,23 @@ public final class ScenarioReader {
      * @param spool a file to overwrite; the same scenarios give the same bytes
      * @return empty when mistakes leave no sound list of scenarios
      */
-    public static Optional<Scenarios> read(Node root, List<? extends ScenarioCheck> checks, @Nullable Integer sample, Path spool) {
+    public static Optional<Scenarios> read(
+            Node root, List<? extends ScenarioCheck> checks, @Nullable Integer sample, Path spool) {
         try {
             if (root.has("scenarios")) {
                 for (String key : List.of("dataset", "input", "goals")) {
                     if (root.has(key)) {
-                        root.get(key).problem("both " + Text.quote(key) + " and \"scenarios\" are given", "use a dataset with input or goals, or list scenarios that have their own goals");
+                        root.get(key)
+                                .problem(
+                                        "both " + Text.quote(key) + " and \"scenarios\" are given",
+                                        "use a dataset with input or goals, or list scenarios that have their own goals");
                     }
                 }
                 return listed(root.get("scenarios"), checks, sample, spool);
             }
             if (!root.has("dataset")) {
-                root.get("dataset").problem("neither \"dataset\" nor \"scenarios\" is given", "add dataset: questions.csv");
+                root.get("dataset")
+                        .problem("neither \"dataset\" nor \"scenarios\" is given", "add dataset: questions.csv");
                 return Optional.empty();
             }
             Map<String, Template> goals = new LinkedHashMap<>();
@@ -55,7 +60,8 @@ public final class ScenarioReader {
         }
     }
 
-    private static Optional<Scenarios> listed(Node list, List<? extends ScenarioCheck> checks, @Nullable Integer sample, Path file) throws IOException {
+    private static Optional<Scenarios> listed(
+            Node list, List<? extends ScenarioCheck> checks, @Nullable Integer sample, Path file) throws IOException {
         List<Scenario> scenarios = new ArrayList<>();
         Goals.byId(list, "scenario", "id", "goals", "input", "cluster").forEach((id, item) -> {
             List<Goal> goals = new ArrayList<>();
@@ -69,17 +75,28 @@ public final class ScenarioReader {
             return Optional.empty();
         }
         checks.forEach(ScenarioCheck::afterLast);
-        List<Scenario> chosen = Sample.of(scenarios.stream().map(Scenario::id).toList(), sample).stream().mapToObj(scenarios::get).toList();
+        List<Scenario> chosen = Sample.of(scenarios.stream().map(Scenario::id).toList(), sample).stream()
+                .mapToObj(scenarios::get)
+                .toList();
         try (var spool = new Spool(file, chosen.size())) {
             for (int i = 0; i < chosen.size(); i++) {
                 Scenario scenario = chosen.get(i);
-                spool.put(i, new Scenarios.Line(i + 1, 1, scenario.id(), scenario.cluster(), scenario.goals(), scenario.row()));
+                spool.put(
+                        i,
+                        new Scenarios.Line(
+                                i + 1, 1, scenario.id(), scenario.cluster(), scenario.goals(), scenario.row()));
             }
             return Optional.of(spool.finish());
         }
     }
 
-    private static Optional<Scenarios> rows(Dataset dataset, Map<String, Template> goals, List<? extends ScenarioCheck> checks, @Nullable Integer sample, Path file) throws IOException {
+    private static Optional<Scenarios> rows(
+            Dataset dataset,
+            Map<String, Template> goals,
+            List<? extends ScenarioCheck> checks,
+            @Nullable Integer sample,
+            Path file)
+            throws IOException {
         Set<String> expected = new HashSet<>(dataset.columns());
         Stream.concat(goals.values().stream(), checks.stream().flatMap(check -> check.templates().stream()))
                 .forEach(template -> expected.addAll(template.fields()));
@@ -90,7 +107,12 @@ public final class ScenarioReader {
         if (whole) {
             roster.order();
             if (groups.isEmpty()) {
-                origin.problems().add(origin.name(), 1, "the dataset is empty", "add a row for each scenario; a table needs a header above them");
+                origin.problems()
+                        .add(
+                                origin.name(),
+                                1,
+                                "the dataset is empty",
+                                "add a row for each scenario; a table needs a header above them");
             }
         }
         if (groups.isEmpty() || goals.isEmpty() || roster.overflowed()) {
@@ -98,12 +120,14 @@ public final class ScenarioReader {
         }
         boolean sound = whole && roster.sound();
         BitSet chosen = sound ? Sample.of(groups.stream().map(Roster.Group::id).toList(), sample) : new BitSet();
-        try (var spool = new Spool(file, chosen.cardinality() * groups.get(0).rows().size())) {
+        try (var spool =
+                new Spool(file, chosen.cardinality() * groups.get(0).rows().size())) {
             var pass = new DatasetPass(groups, chosen, goals, checks, spool);
             // The first pass has reported the file's own faults.
             Rows.read(dataset.file(), new Origin(origin.name(), origin.folder(), new Problems()), expected, pass);
             if (!pass.done()) {
-                origin.problems().add(origin.name(), 1, "the file changed while it was being read", "run the command again");
+                origin.problems()
+                        .add(origin.name(), 1, "the file changed while it was being read", "run the command again");
             }
             if (!sound || !pass.done()) {
                 return Optional.empty();

@@ -44,13 +44,17 @@ final class Spool implements Closeable {
     }
 
     static StudyException failure(IOException cause) {
-        return new StudyException(StudyException.Code.FAULT, "cannot write the scenarios to a temporary file: " + Text.reason(cause), cause);
+        return new StudyException(
+                StudyException.Code.FAULT,
+                "cannot write the scenarios to a temporary file: " + Text.reason(cause),
+                cause);
     }
 
     Scenarios finish() throws IOException {
         out.close();
         if (!inOrder) {
-            Path sorted = Files.createTempFile(requireNonNull(target.toAbsolutePath().getParent()), "scenarios", ".jsonl");
+            Path sorted =
+                    Files.createTempFile(requireNonNull(target.toAbsolutePath().getParent()), "scenarios", ".jsonl");
             try (var from = new RandomAccessFile(target.toFile(), "r");
                     var to = new BufferedOutputStream(Files.newOutputStream(sorted), 1 << 16)) {
                 for (int i = 0; i < offsets.length; i++) {

@@ -37,11 +37,11 @@ final class TableRows {
     private static final int MOST_MISFITS = 1000;
     private static final Pattern LINE = Pattern.compile("(?:at|in) line (\\d+)");
     private static final FieldModifier UNSPACE = new FieldModifier() {
-@Override
-public String modify(long line, int index, boolean quoted, String cell) {
-return index > 0 && !quoted ? cell.stripLeading() : cell;
-}
-};
+        @Override
+        public String modify(long line, int index, boolean quoted, String cell) {
+            return index > 0 && !quoted ? cell.stripLeading() : cell;
+        }
+    };
 
     private final Header header;
     private final Origin origin;
@@ -61,7 +61,8 @@ return index > 0 && !quoted ? cell.stripLeading() : cell;
         try (UserText text = source.open()) {
             TableRows table = null;
             int misfits = 0;
-            for (CsvRecord row : records(text, header.separator(), header.line() - 1, header.spaced() ? UNSPACE : null)) {
+            for (CsvRecord row :
+                    records(text, header.separator(), header.line() - 1, header.spaced() ? UNSPACE : null)) {
                 List<String> cells = row.getFields();
                 if (filledWidth(cells) == 0) {
                     continue;
@@ -88,7 +89,8 @@ return index > 0 && !quoted ? cell.stripLeading() : cell;
     }
 
     /** With {@code spacing}, spaces may stand around a quoted cell, and every cell passes through it. */
-    static Iterable<CsvRecord> records(Reader text, String separator, long skippedLines, @Nullable FieldModifier spacing) {
+    static Iterable<CsvRecord> records(
+            Reader text, String separator, long skippedLines, @Nullable FieldModifier spacing) {
         // The text itself refuses a row past the limit, before these do.
         int room = 2 * Documents.MAX_BYTES;
         CsvReader<CsvRecord> reader = CsvReader.builder()
@@ -99,7 +101,12 @@ return index > 0 && !quoted ? cell.stripLeading() : cell;
                 .trimWhitespacesAroundQuotes(spacing != null)
                 .allowUnclosedQuote(false)
                 .maxBufferSize(room)
-                .build(CsvRecordHandler.of(limits -> limits.maxRecordSize(room).maxFieldSize(room).maxFields(MOST_COLUMNS).fieldModifier(requireNonNullElse(spacing, FieldModifiers.NOP))), text);
+                .build(
+                        CsvRecordHandler.of(limits -> limits.maxRecordSize(room)
+                                .maxFieldSize(room)
+                                .maxFields(MOST_COLUMNS)
+                                .fieldModifier(requireNonNullElse(spacing, FieldModifiers.NOP))),
+                        text);
         reader.skipLines((int) skippedLines);
         return reader;
     }
@@ -118,7 +125,10 @@ return index > 0 && !quoted ? cell.stripLeading() : cell;
         }
         return message.contains("closing quote")
                 ? new Unreadable(line, "a quote in this row is not closed, or text follows the closing quote", fix)
-                : new Unreadable(line, "the row has more than " + Text.count(MOST_COLUMNS, "cell"), "check the file's line ends and separators");
+                : new Unreadable(
+                        line,
+                        "the row has more than " + Text.count(MOST_COLUMNS, "cell"),
+                        "check the file's line ends and separators");
     }
 
     /** Lower case makes the stored rows the same however the header was typed, unless it would join two columns. */
@@ -127,11 +137,16 @@ return index > 0 && !quoted ? cell.stripLeading() : cell;
         Map<String, Integer> spellings = new HashMap<>();
         for (String name : typed) {
             if (!name.isEmpty() && !seen.add(name)) {
-                throw new Unreadable(line, "the header has a duplicate column " + Text.quote(name), "rename or remove one of the two");
+                throw new Unreadable(
+                        line,
+                        "the header has a duplicate column " + Text.quote(name),
+                        "rename or remove one of the two");
             }
             spellings.merge(lower(name), 1, Integer::sum);
         }
-        return typed.stream().map(name -> spellings.getOrDefault(lower(name), 0) == 1 ? lower(name) : name).toList();
+        return typed.stream()
+                .map(name -> spellings.getOrDefault(lower(name), 0) == 1 ? lower(name) : name)
+                .toList();
     }
 
     private static String lower(String name) {
@@ -151,20 +166,31 @@ return index > 0 && !quoted ? cell.stripLeading() : cell;
         // One row with an empty cell too many may have an unquoted separator and an empty last column.
         boolean tooWide = cells.size() > typed.size() && cells.size() != header.rowWidth();
         if (cells.size() < names.size()) {
-            return misfit("short", line, counts(cells), "give every row all its cells, and quote a cell that holds a line break");
+            return misfit(
+                    "short",
+                    line,
+                    counts(cells),
+                    "give every row all its cells, and quote a cell that holds a line break");
         }
         if (tooWide || filledWidth(cells) > names.size()) {
             String separator = Text.quote(header.separator());
-            return misfit("long", line, counts(cells), "put a cell that holds " + separator + " in double quotes, or name the extra column");
+            return misfit(
+                    "long",
+                    line,
+                    counts(cells),
+                    "put a cell that holds " + separator + " in double quotes, or name the extra column");
         }
-        if (names.size() > 1 && IntStream.range(0, names.size()).allMatch(i -> cells.get(i).strip().equals(typed.get(i)))) {
+        if (names.size() > 1
+                && IntStream.range(0, names.size())
+                        .allMatch(i -> cells.get(i).strip().equals(typed.get(i)))) {
             return misfit("header", line, "the row repeats the header", "remove it");
         }
         return true;
     }
 
     private String counts(List<String> cells) {
-        return "the row has " + Text.count(cells.size(), "cell") + ", but the header on line " + header.line() + " names " + Text.count(names.size(), "column");
+        return "the row has " + Text.count(cells.size(), "cell") + ", but the header on line " + header.line()
+                + " names " + Text.count(names.size(), "column");
     }
 
     private boolean misfit(String kind, int line, String what, String fix) {

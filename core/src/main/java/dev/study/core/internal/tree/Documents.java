@@ -42,7 +42,8 @@ public final class Documents {
             Optional<Node> root = origin.name().toLowerCase(Locale.ROOT).endsWith(".json")
                     ? json(text, origin)
                     : YamlDocument.read(text, origin);
-            return root.orElseThrow(() -> new Unreadable(1, "the file is empty", "study init writes one to start from"));
+            return root.orElseThrow(
+                    () -> new Unreadable(1, "the file is empty", "study init writes one to start from"));
         } catch (Unreadable e) {
             throw refusal(e, origin);
         }
@@ -89,7 +90,10 @@ public final class Documents {
                 }
                 Node root = node(parser, origin, origin.name(), 1, 1);
                 if (parser.nextToken() != null) {
-                    throw new Unreadable(line(parser), "more follows the end of the JSON value", "remove it, or look for a bracket that closes too early");
+                    throw new Unreadable(
+                            line(parser),
+                            "more follows the end of the JSON value",
+                            "remove it, or look for a bracket that closes too early");
                 }
                 return Optional.of(root);
             } catch (JacksonException e) {
@@ -128,7 +132,8 @@ public final class Documents {
     static void add(Map<String, Node> members, Node member) {
         Node first = members.putIfAbsent(member.name(), member);
         if (first != null) {
-            member.problem("duplicate key " + Text.quote(member.name()), "keep this one or the one on line " + first.line());
+            member.problem(
+                    "duplicate key " + Text.quote(member.name()), "keep this one or the one on line " + first.line());
         }
     }
 }

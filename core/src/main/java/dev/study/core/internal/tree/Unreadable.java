@@ -21,7 +21,8 @@ public final class Unreadable extends RuntimeException {
     }
 
     public static Unreadable tooDeep(long line) {
-        return new Unreadable(line, "nesting is deeper than the limit of " + Json.MAX_DEPTH + " levels", "flatten the value");
+        return new Unreadable(
+                line, "nesting is deeper than the limit of " + Json.MAX_DEPTH + " levels", "flatten the value");
     }
 
     public static Unreadable of(Path file, IOException cause) {
@@ -30,7 +31,10 @@ public final class Unreadable extends RuntimeException {
         }
         return cause instanceof NoSuchFileException
                 ? new Unreadable(1, "the file does not exist", "check the path")
-                : new Unreadable(1, "cannot read the file: " + Text.line(Text.reason(cause)), "check the path and its permissions");
+                : new Unreadable(
+                        1,
+                        "cannot read the file: " + Text.line(Text.reason(cause)),
+                        "check the path and its permissions");
     }
 
     public void report(Origin origin) {

@@ -31,7 +31,9 @@ public final class UserText extends Reader {
 
     /** {@code tooLarge} words the refusal of more than 16 MiB that start at a line. */
     public UserText(InputStream bytes, LongFunction<Unreadable> tooLarge) {
-        this.in = new InputStreamReader(bytes, UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE).replaceWith(String.valueOf(BAD)));
+        this.in = new InputStreamReader(
+                bytes,
+                UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE).replaceWith(String.valueOf(BAD)));
         this.tooLarge = tooLarge;
     }
 

@@ -33,7 +33,8 @@ import tools.jackson.databind.node.StringNode;
  * so, which leaves {@code 007}, {@code no} and {@code ~} as text.
  */
 final class YamlDocument {
-    private static final Pattern JSON_WORD = Pattern.compile("true|false|null|-?(0|[1-9]\\d*+)(\\.\\d++)?([eE][-+]?\\d++)?");
+    private static final Pattern JSON_WORD =
+            Pattern.compile("true|false|null|-?(0|[1-9]\\d*+)(\\.\\d++)?([eE][-+]?\\d++)?");
     private static final String STANDARD_TAG = "tag:yaml.org,2002:";
     private static final Set<String> TAGS = Set.of("str", "int", "float", "bool", "null", "map", "seq", "merge");
 
@@ -52,7 +53,10 @@ final class YamlDocument {
 
     private YamlDocument(String text, Origin origin) {
         // With a smaller buffer the parser copies a long scalar again for every refill.
-        LoadSettings settings = LoadSettings.builder().setCodePointLimit(Integer.MAX_VALUE).setBufferSize(text.length() + 1).build();
+        LoadSettings settings = LoadSettings.builder()
+                .setCodePointLimit(Integer.MAX_VALUE)
+                .setBufferSize(text.length() + 1)
+                .build();
         this.parser = new ParserImpl(settings, new StreamReader(settings, text));
         this.origin = origin;
     }
@@ -74,7 +78,10 @@ final class YamlDocument {
         while (parser.hasNext()) {
             if (parser.next() instanceof NodeEvent event && !isEmpty(event)) {
                 if (root != null) {
-                    throw new Unreadable(line(event), "a second YAML document starts here", "remove the --- above it, or give it a file of its own");
+                    throw new Unreadable(
+                            line(event),
+                            "a second YAML document starts here",
+                            "remove the --- above it, or give it a file of its own");
                 }
                 root = node(event, origin.name(), 1, 1);
             }
@@ -96,11 +103,16 @@ final class YamlDocument {
         } else {
             checkTag(((CollectionStartEvent) event).getTag(), event);
             reach(depth, event);
-            node = event.getEventId() == Event.ID.MappingStart ? mapping((CollectionStartEvent) event, name, line, depth) : list(name, line, depth);
+            node = event.getEventId() == Event.ID.MappingStart
+                    ? mapping((CollectionStartEvent) event, name, line, depth)
+                    : list(name, line, depth);
         }
         ((NodeEvent) event).getAnchor().map(Anchor::getValue).ifPresent(anchor -> {
             if (isEmpty(event)) {
-                slip(event, "YAML reads " + Text.quote("&" + anchor) + " as an anchor, not as text", "put it in quotes");
+                slip(
+                        event,
+                        "YAML reads " + Text.quote("&" + anchor) + " as an anchor, not as text",
+                        "put it in quotes");
             }
             anchors.put(anchor, new Anchored(node, size - sizeBefore, deepest - depth + 1));
         });
@@ -120,18 +132,26 @@ final class YamlDocument {
         String anchor = alias.getAlias().getValue();
         Anchored target = anchors.get(anchor);
         if (target == null) {
-            throw new Unreadable(line(alias), "the alias " + Text.quote("*" + anchor) + " names no anchor that ends above it", "put text that starts with * in quotes, or declare the anchor first");
+            throw new Unreadable(
+                    line(alias),
+                    "the alias " + Text.quote("*" + anchor) + " names no anchor that ends above it",
+                    "put text that starts with * in quotes, or declare the anchor first");
         }
         size += target.size();
         if (size > Documents.MAX_BYTES) {
-            throw new Unreadable(line(alias), "aliases make the file larger than the limit of 16 MiB", "use fewer aliases, or move the data into a dataset");
+            throw new Unreadable(
+                    line(alias),
+                    "aliases make the file larger than the limit of 16 MiB",
+                    "use fewer aliases, or move the data into a dataset");
         }
         reach(depth - 1 + target.height(), alias);
         Node node = target.node();
         if (node.json().isObject()) {
             return Node.mapping(origin, line, name, node.members());
         }
-        return node.json().isArray() ? Node.list(origin, line, name, node.items()) : Node.scalar(origin, line, name, node.json());
+        return node.json().isArray()
+                ? Node.list(origin, line, name, node.items())
+                : Node.scalar(origin, line, name, node.json());
     }
 
     private Node list(String name, int line, int depth) {
@@ -148,27 +168,36 @@ final class YamlDocument {
         String template = null;
         for (Event event = parser.next(); event.getEventId() != Event.ID.MappingEnd; event = parser.next()) {
             JsonNode key = node(event, name, line(event), depth + 1).json();
-            String word = event instanceof ScalarEvent scalar ? scalar.getValue() : key.isContainer() ? "" : Json.text(key);
+            String word =
+                    event instanceof ScalarEvent scalar ? scalar.getValue() : key.isContainer() ? "" : Json.text(key);
             boolean plain = event instanceof ScalarEvent scalar && scalar.isPlain();
             Event valueEvent = parser.next();
             Node value = node(valueEvent, word, line(event), depth + 1);
             if (key.isObject() && key.size() == 1 && isEmpty(valueEvent)) {
                 template = "{{" + key.propertyNames().iterator().next() + "}}";
-                slip(event, "YAML reads an unquoted " + Text.line(Text.shorten(template, 80)) + " as a mapping", "put the template in quotes: " + Text.quote(template));
+                slip(
+                        event,
+                        "YAML reads an unquoted " + Text.line(Text.shorten(template, 80)) + " as a mapping",
+                        "put the template in quotes: " + Text.quote(template));
             } else if (key.isContainer()) {
                 slip(event, "a key must be text, not a list or a mapping", "put it in quotes");
             } else if (plain && word.equals("<<")) {
                 merge(value, all);
             } else {
                 if (plain && start.isFlow() && word.contains(":") && isEmpty(valueEvent)) {
-                    slip(event, "YAML reads " + Text.quote(word) + " as one key with no value", "put a space after the colon");
+                    slip(
+                            event,
+                            "YAML reads " + Text.quote(word) + " as one key with no value",
+                            "put a space after the colon");
                 }
                 Documents.add(own, value);
                 all.put(word, requireNonNull(own.get(word)));
             }
         }
         // Reading on with the template that was meant finds the file's other mistakes, and no false ones.
-        return template != null && all.isEmpty() ? Node.scalar(origin, line, name, StringNode.valueOf(template)) : Node.mapping(origin, line, name, all);
+        return template != null && all.isEmpty()
+                ? Node.scalar(origin, line, name, StringNode.valueOf(template))
+                : Node.mapping(origin, line, name, all);
     }
 
     /** A mapping's own keys win over merged ones, and an earlier merged mapping over a later. */
@@ -188,7 +217,10 @@ final class YamlDocument {
         checkTag(event.getTag(), event);
         boolean bare = event.getTag().map(tag -> !tag.endsWith(":str")).orElse(event.isPlain());
         if (text.isEmpty() && (event.isFolded() || event.isLiteral())) {
-            slip(event, "| and > start a block of text, and this one is empty", "indent the text on the lines below, or put the value in quotes");
+            slip(
+                    event,
+                    "| and > start a block of text, and this one is empty",
+                    "indent the text on the lines below, or put the value in quotes");
         }
         if (!bare) {
             return StringNode.valueOf(text);
@@ -197,9 +229,17 @@ final class YamlDocument {
             return NullNode.getInstance();
         }
         if (YamlMistakes.CURLY_QUOTES.indexOf(text.charAt(0)) >= 0) {
-            slip(event, "curly quotes do not quote in YAML: " + Text.quote(text), "type straight quotes (\"); to keep curly ones in the text, put straight ones around them");
+            slip(
+                    event,
+                    "curly quotes do not quote in YAML: " + Text.quote(text),
+                    "type straight quotes (\"); to keep curly ones in the text, put straight ones around them");
         } else if (text.charAt(0) == YamlMistakes.NO_BREAK_SPACE) {
-            slip(event, "a non-breaking space stands before " + Text.quote(text.replace(YamlMistakes.NO_BREAK_SPACE, ' ').strip()), "type ordinary spaces");
+            slip(
+                    event,
+                    "a non-breaking space stands before "
+                            + Text.quote(text.replace(YamlMistakes.NO_BREAK_SPACE, ' ')
+                                    .strip()),
+                    "type ordinary spaces");
         }
         JsonNode typed = JSON_WORD.matcher(text).matches() ? Json.parseOrMissing(text) : MissingNode.getInstance();
         return typed.isMissingNode() ? StringNode.valueOf(text) : typed;
@@ -208,7 +248,10 @@ final class YamlDocument {
     private void checkTag(Optional<String> tag, Event event) {
         tag.map(name -> name.replace(STANDARD_TAG, "!!"))
                 .filter(name -> !name.startsWith("!!") || !TAGS.contains(name.substring(2)))
-                .ifPresent(name -> slip(event, "YAML reads " + Text.quote(name) + " as a tag, which has no meaning here", "put text that starts with ! in quotes"));
+                .ifPresent(name -> slip(
+                        event,
+                        "YAML reads " + Text.quote(name) + " as a tag, which has no meaning here",
+                        "put text that starts with ! in quotes"));
     }
 
     private void slip(Event event, String what, String fix) {
@@ -216,7 +259,9 @@ final class YamlDocument {
     }
 
     private static boolean isEmpty(Event event) {
-        return event instanceof ScalarEvent scalar && scalar.isPlain() && scalar.getValue().isEmpty();
+        return event instanceof ScalarEvent scalar
+                && scalar.isPlain()
+                && scalar.getValue().isEmpty();
     }
 
     private static int line(Event event) {

@@ -38,7 +38,8 @@ final class YamlMistakes {
             return badEscape(line);
         }
         if (said.contains("quoted scalar")) {
-            return new Unreadable(opened, "a quote opens here and is never closed", "close it with the same straight quote");
+            return new Unreadable(
+                    opened, "a quote opens here and is never closed", "close it with the same straight quote");
         }
         if (said.contains("TAB") || source.matches("(?s) *+\\t.*")) {
             return new Unreadable(line, "YAML does not allow a tab here", "indent and separate with spaces");
@@ -46,24 +47,36 @@ final class YamlMistakes {
         if (CURLY_VALUE.matcher(source).find()) {
             return new Unreadable(line, "curly quotes do not quote in YAML", "type straight quotes (\")");
         }
-        if (BARE_TEMPLATE.matcher(source).find() || (said.contains("flow") && said.endsWith("{") && source.contains("{{"))) {
-            return new Unreadable(line, "YAML reads an unquoted {{...}} as a mapping", "put the whole template in quotes, as in \"{{question}}\"");
+        if (BARE_TEMPLATE.matcher(source).find()
+                || (said.contains("flow") && said.endsWith("{") && source.contains("{{"))) {
+            return new Unreadable(
+                    line,
+                    "YAML reads an unquoted {{...}} as a mapping",
+                    "put the whole template in quotes, as in \"{{question}}\"");
         }
         // A key that is not followed by a real space runs on as text, and the parser stops only on the next line.
         for (int at = line; at >= Math.max(1, line - 1); at--) {
             if (NO_BREAK_SYNTAX.matcher(source(text, at)).find()) {
-                return new Unreadable(at, "a non-breaking space stands where YAML needs an ordinary one", "type the space again");
+                return new Unreadable(
+                        at, "a non-breaking space stands where YAML needs an ordinary one", "type the space again");
             }
         }
         return structure(said, line, opened);
     }
 
     private static String source(String text, int line) {
-        return text.lines().skip(line - 1L).findFirst().map(typed -> Text.shorten(typed, 2000)).orElse("");
+        return text.lines()
+                .skip(line - 1L)
+                .findFirst()
+                .map(typed -> Text.shorten(typed, 2000))
+                .orElse("");
     }
 
     static Unreadable badEscape(long line) {
-        return new Unreadable(line, "a backslash inside double quotes starts an escape that YAML does not have", "use single quotes, or write \\\\ for a backslash");
+        return new Unreadable(
+                line,
+                "a backslash inside double quotes starts an escape that YAML does not have",
+                "use single quotes, or write \\\\ for a backslash");
     }
 
     static long lineAt(String text, int index) {
@@ -72,21 +85,38 @@ final class YamlMistakes {
 
     private static Unreadable structure(String said, int line, int opened) {
         if (said.contains("mapping values are not allowed")) {
-            return new Unreadable(line, "a colon stands where no key can start", "put text that holds \": \" in quotes, or check the indentation and the colon on the line above");
+            return new Unreadable(
+                    line,
+                    "a colon stands where no key can start",
+                    "put text that holds \": \" in quotes, or check the indentation and the colon on the line above");
         }
         if (said.contains("could not find expected ':'")) {
-            return new Unreadable(opened, "a key has no colon after it", "write key: value, with a space after the colon");
+            return new Unreadable(
+                    opened, "a key has no colon after it", "write key: value, with a space after the colon");
         }
         if (said.contains("flow")) {
-            return new Unreadable(opened, "a bracket here is not closed, or a comma or quote inside it is missing", "check the brackets, commas and quotes" + (line > opened ? " from here to line " + line : ""));
+            return new Unreadable(
+                    opened,
+                    "a bracket here is not closed, or a comma or quote inside it is missing",
+                    "check the brackets, commas and quotes" + (line > opened ? " from here to line " + line : ""));
         }
-        if (said.contains("cannot start any token") || said.contains("alias") || said.contains("anchor") || said.contains("tag") || said.contains("directive")) {
+        if (said.contains("cannot start any token")
+                || said.contains("alias")
+                || said.contains("anchor")
+                || said.contains("tag")
+                || said.contains("directive")) {
             return new Unreadable(line, "a value starts with a character that YAML reserves", QUOTE);
         }
         if (said.contains("block scalar")) {
-            return new Unreadable(line, "| and > start a block of text, which goes on the lines below", "indent those lines evenly, or " + QUOTE);
+            return new Unreadable(
+                    line,
+                    "| and > start a block of text, which goes on the lines below",
+                    "indent those lines evenly, or " + QUOTE);
         }
-        return new Unreadable(line, "this does not fit what stands before it", "line it up with its neighbours, and check the quotes here and above; text with quotes inside needs the other kind around it");
+        return new Unreadable(
+                line,
+                "this does not fit what stands before it",
+                "line it up with its neighbours, and check the quotes here and above; text with quotes inside needs the other kind around it");
     }
 
     private static int line(Optional<Mark> mark, int fallback) {

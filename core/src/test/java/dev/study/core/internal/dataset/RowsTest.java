@@ -78,7 +78,8 @@ class RowsTest {
     @ParameterizedTest
     @MethodSource("savedForms")
     void everySavedFormGivesTheSameRows(String name, String content) throws IOException {
-        assertThat(Json.string(read(name, content, "q", "a"))).isEqualTo("[{\"q\":\"1,5\",\"a\":\"007\"},{\"q\":\"é\",\"a\":\"no\"}]");
+        assertThat(Json.string(read(name, content, "q", "a")))
+                .isEqualTo("[{\"q\":\"1,5\",\"a\":\"007\"},{\"q\":\"é\",\"a\":\"no\"}]");
     }
 
     @Test
@@ -92,12 +93,14 @@ class RowsTest {
 
     @Test
     void aSingleColumnKeepsItsCommasAndSemicolons() throws IOException {
-        assertThat(read("d.csv", "q\na, b\nc; d\n\"e,f\"\n", "q").findValuesAsString("q")).containsExactly("a, b", "c; d", "e,f");
+        assertThat(read("d.csv", "q\na, b\nc; d\n\"e,f\"\n", "q").findValuesAsString("q"))
+                .containsExactly("a, b", "c; d", "e,f");
     }
 
     @Test
     void withNoKnownNameTheHeaderIsFoundByShape() throws IOException {
-        assertThat(Json.string(read("d.csv", "Title\nx;y\n1,5;2\n3;4\n"))).isEqualTo("[{\"x\":\"1,5\",\"y\":\"2\"},{\"x\":\"3\",\"y\":\"4\"}]");
+        assertThat(Json.string(read("d.csv", "Title\nx;y\n1,5;2\n3;4\n")))
+                .isEqualTo("[{\"x\":\"1,5\",\"y\":\"2\"},{\"x\":\"3\",\"y\":\"4\"}]");
     }
 
     @Test

@@ -62,11 +62,15 @@ class ScenarioReaderTest {
         }
         problems.throwIfAny();
         assertThat(read).isPresent();
-        return Files.readAllLines(spool).stream().map(line -> Json.MAPPER.readValue(line, Scenarios.Line.class)).toList();
+        return Files.readAllLines(spool).stream()
+                .map(line -> Json.MAPPER.readValue(line, Scenarios.Line.class))
+                .toList();
     }
 
     private void refused(String study, String csv, String... words) {
-        assertThatThrownBy(() -> read(study, csv, null)).isInstanceOf(StudyException.class).hasMessageContainingAll(words);
+        assertThatThrownBy(() -> read(study, csv, null))
+                .isInstanceOf(StudyException.class)
+                .hasMessageContainingAll(words);
     }
 
     private static List<String> ids(List<Scenarios.Line> lines) {
@@ -88,7 +92,8 @@ class ScenarioReaderTest {
 
     @Test
     void theSpellingOfTheHeaderLeavesNoTrace() throws IOException {
-        assertThat(read(SIMPLE, "Quiz\n ID ;Q;Note\n007;x;y\n", null)).isEqualTo(read(SIMPLE, "id,q,note\n007,x,y\n", null));
+        assertThat(read(SIMPLE, "Quiz\n ID ;Q;Note\n007;x;y\n", null))
+                .isEqualTo(read(SIMPLE, "id,q,note\n007,x,y\n", null));
     }
 
     @Test
@@ -97,7 +102,7 @@ class ScenarioReaderTest {
 
         assertThat(witness.seen).hasSize(101);
         // The five lowest of: printf 'sample N' | sha256sum
-        assertThat(ids(small)).containsExactly("12","26","59","82","100");
+        assertThat(ids(small)).containsExactly("12", "26", "59", "82", "100");
         assertThat(small).extracting(Scenarios.Line::scenario).containsExactly(1, 2, 3, 4, 5);
         assertThat(ids(read(SIMPLE, numbered(100), 20))).hasSize(20).containsAll(ids(small));
         assertThat(read(SIMPLE, numbered(100), 500)).hasSize(100);
@@ -105,7 +110,8 @@ class ScenarioReaderTest {
 
     @Test
     void aLimitTakesTheFirstScenariosAndLeavesTheRestUnchecked() throws IOException {
-        assertThat(ids(read("dataset: {file: d.csv, limit: 2}\ninput: '{{q}}'", numbered(5), null))).containsExactly("1", "2");
+        assertThat(ids(read("dataset: {file: d.csv, limit: 2}\ninput: '{{q}}'", numbered(5), null)))
+                .containsExactly("1", "2");
         assertThat(witness.seen).containsExactly("1", "2");
     }
 
@@ -114,25 +120,38 @@ class ScenarioReaderTest {
         String csv = "id,n,c,q\nb,10,k,b10\na,9,l,a9\nb,9,k,b9\na,10,l,a10\n";
 
         assertThat(read(REPEATED, csv, null))
-                .extracting(line -> line.scenario() + " " + line.repetition() + " " + line.cluster() + " " + Json.text(line.goals().get(0).input()))
+                .extracting(line -> line.scenario() + " " + line.repetition() + " " + line.cluster() + " "
+                        + Json.text(line.goals().get(0).input()))
                 .containsExactly("1 1 k b9", "1 2 k b10", "2 1 l a9", "2 2 l a10");
         assertThat(ids(read(REPEATED.replace("c}", "c, limit: 1}"), csv, null))).containsExactly("b", "b");
-        assertThat(read(REPEATED, csv, 1)).extracting(Scenarios.Line::repetition).containsExactly(1, 2);
+        assertThat(read(REPEATED, csv, 1))
+                .extracting(Scenarios.Line::repetition)
+                .containsExactly(1, 2);
     }
 
     @Test
     void unevenRepetitionsAreRefusedByName() {
         refused(REPEATED, "id,n,c,q\na,1,k,x\na,1.0,k,x\n", "d.csv:3:", "\"a\" has a duplicate repetition");
-        refused(REPEATED, "id,n,c,q\na,1,k,x\na,2,k,x\nb,1,k,x\n", "d.csv:4:", "\"b\" has 1 repetition, where others have 2");
+        refused(
+                REPEATED,
+                "id,n,c,q\na,1,k,x\na,2,k,x\nb,1,k,x\n",
+                "d.csv:4:",
+                "\"b\" has 1 repetition, where others have 2");
         refused(REPEATED, "id,n,c,q\na,1,k,x\na,2,l,x\n", "d.csv:3:", "\"a\" has another cluster");
         refused(REPEATED, "n,c,q\n1,k,x\n", "s.yaml:1:", "no id column");
     }
 
     @Test
     void everyMistakeInTheRowsIsReportedOnce() {
-        refused("dataset: d.csv\ninput: '{{questoin}}'", "id,question\na,x\na,y\n,z\nb,1,2\n",
-                "4 problems", "d.csv:3: duplicate id \"a\"", "d.csv:4: the row's id field is blank", "d.csv:5: the row has 3 cells",
-                "s.yaml:2: scenario \"a\" has no field \"questoin\" (and 2 more rows)", "did you mean \"question\"?");
+        refused(
+                "dataset: d.csv\ninput: '{{questoin}}'",
+                "id,question\na,x\na,y\n,z\nb,1,2\n",
+                "4 problems",
+                "d.csv:3: duplicate id \"a\"",
+                "d.csv:4: the row's id field is blank",
+                "d.csv:5: the row has 3 cells",
+                "s.yaml:2: scenario \"a\" has no field \"questoin\" (and 2 more rows)",
+                "did you mean \"question\"?");
         assertThat(witness.seen).doesNotContain("end");
     }
 
@@ -161,7 +180,9 @@ class ScenarioReaderTest {
     void listedScenariosAreTakenLiterally() throws IOException {
         var lines = read("scenarios: [{id: 007, cluster: k, goals: [{id: g, input: {say: '{{q}}'}}]}]", "", null);
 
-        assertThat(lines).containsExactly(new Scenarios.Line(1, 1, "007", "k", List.of(new Goal("g", Json.object().put("say", "{{q}}"))), Json.object()));
+        assertThat(lines)
+                .containsExactly(new Scenarios.Line(
+                        1, 1, "007", "k", List.of(new Goal("g", Json.object().put("say", "{{q}}"))), Json.object()));
         assertThat(witness.seen).containsExactly("007", "end");
     }
 }

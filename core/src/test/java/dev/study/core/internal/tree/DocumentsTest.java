@@ -36,14 +36,30 @@ class DocumentsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"007", "1.10", "no", "1e3", "0x10", ".inf", "~", "True", "-0", "1_000", "2024-01-02", "1e99999999999"})
+    @ValueSource(
+            strings = {
+                "007",
+                "1.10",
+                "no",
+                "1e3",
+                "0x10",
+                ".inf",
+                "~",
+                "True",
+                "-0",
+                "1_000",
+                "2024-01-02",
+                "1e99999999999"
+            })
     void scalarsStayAsTyped(String typed) {
         assertThat(yaml("a: " + typed).get("a").text()).contains(typed);
     }
 
     @Test
     void bareWordsHaveTheirJsonTypes() {
-        assertThat(Json.string(yaml("a: [1, 1.10, true, null, '1', !!str 2]\nb:").json())).isEqualTo("{\"a\":[1,1.10,true,null,\"1\",\"2\"],\"b\":null}");
+        assertThat(Json.string(
+                        yaml("a: [1, 1.10, true, null, '1', !!str 2]\nb:").json()))
+                .isEqualTo("{\"a\":[1,1.10,true,null,\"1\",\"2\"],\"b\":null}");
     }
 
     @ParameterizedTest
@@ -119,7 +135,9 @@ class DocumentsTest {
 
     @Test
     void aliasesCannotMultiplyAFilePastItsLimit() {
-        String bomb = IntStream.range(1, 60).mapToObj(i -> "a%d: &a%d [*a%d, *a%d]\n".formatted(i, i, i - 1, i - 1)).collect(Collectors.joining());
+        String bomb = IntStream.range(1, 60)
+                .mapToObj(i -> "a%d: &a%d [*a%d, *a%d]\n".formatted(i, i, i - 1, i - 1))
+                .collect(Collectors.joining());
 
         assertThatThrownBy(() -> yaml("a0: &a0 x\n" + bomb)).hasMessageContaining("aliases make the file larger");
     }
@@ -137,12 +155,14 @@ class DocumentsTest {
     void textThatIsNotUtf8SaysSo() {
         for (var charset : List.of(UTF_16, UTF_16LE, ISO_8859_1)) {
             var origin = new Origin("s.json", Path.of("."), new Problems());
-            assertThatThrownBy(() -> Documents.parse("{\"a\": \"café\"}".getBytes(charset), origin)).hasMessageContaining("save it as UTF-8");
+            assertThatThrownBy(() -> Documents.parse("{\"a\": \"café\"}".getBytes(charset), origin))
+                    .hasMessageContaining("save it as UTF-8");
         }
     }
 
     @Test
     void aFolderIsNotAFile(@TempDir Path folder) {
-        assertThatThrownBy(() -> Documents.read(folder, new Origin("s", folder, problems))).hasMessageContaining("folder");
+        assertThatThrownBy(() -> Documents.read(folder, new Origin("s", folder, problems)))
+                .hasMessageContaining("folder");
     }
 }
