@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ticket the admission that paid for it, which is also its ordinal among the requests of its trial's start
  * @param route the path on the provider, such as {@code /chat/completions}
- * @param status the HTTP status, or 0 when no reply began
+ * @param status the HTTP status; 0 when no reply began, and null when no connection was made
  * @param chunks the lengths of the pieces in which the reply arrived
  * @param failure why the reply is not whole; {@code reply} then holds the bytes seen so far
  */
@@ -25,7 +25,7 @@ public record Exchange(
         String provider,
         String route,
         Body request,
-        int status,
+        @Nullable Integer status,
         Map<String, String> headers,
         Body reply,
         List<Integer> chunks,

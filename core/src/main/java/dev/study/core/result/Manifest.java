@@ -1,5 +1,6 @@
 package dev.study.core.result;
 
+import dev.study.core.Schedule;
 import dev.study.core.meter.Bounds;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +49,11 @@ public record Manifest(
             String onFailure,
             int concurrency,
             boolean record,
-            @Nullable Integer limit) {}
+            @Nullable Integer limit) {
+        public Schedule schedule() {
+            return new Schedule(arms.size(), scenarios, repetitions, order);
+        }
+    }
 
     /** An arm's name and its resolved driver. */
     public record Arm(String name, JsonNode driver) {}

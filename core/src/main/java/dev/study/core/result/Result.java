@@ -5,13 +5,13 @@ import dev.study.core.Exchange;
 import dev.study.core.Goal;
 import dev.study.core.Observation;
 import dev.study.core.Scenario;
+import dev.study.core.Schedule;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.custody.Checksums;
 import dev.study.core.internal.custody.JournalReader;
 import dev.study.core.internal.custody.ResultFolder;
 import dev.study.core.internal.custody.Row;
-import dev.study.core.internal.custody.Schedule;
 import dev.study.core.internal.custody.Seal;
 import dev.study.core.internal.dataset.Scenarios;
 import dev.study.core.internal.io.Json;
@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -39,8 +40,7 @@ public final class Result implements AutoCloseable {
         this.folder = folder;
         this.seal = seal;
         this.manifest = manifest(folder.root());
-        Manifest.Definition study = manifest.definition();
-        this.schedule = new Schedule(study.arms().size(), study.scenarios(), study.repetitions(), study.order());
+        this.schedule = manifest.definition().schedule();
         this.journal = new JournalReader(folder, schedule);
         this.scenarios = new Scenarios(folder.inputs().resolve(ResultFolder.SCENARIOS));
     }
@@ -114,7 +114,17 @@ public final class Result implements AutoCloseable {
 
     /** The folder that the declaration lay in, which its paths are relative to. */
     public Path source() {
-        return path().resolve(manifest.host().path("source").asString(".")).normalize();
+        return place("source").orElse(path());
+    }
+
+    /** A folder that the manifest's {@code host} names, relative to this result. */
+    public Optional<Path> place(String name) {
+        try {
+            Path root = path().toRealPath();
+            return manifest.host().path(name).stringValueOpt().map(relative -> root.resolve(relative).normalize());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Whether exchanges were recorded. */

@@ -40,10 +40,14 @@ public final class Journal implements Closeable {
     private volatile long synced;
     private volatile @Nullable StudyException broken;
 
-    public Journal(ResultFolder folder, int segment, Secrets secrets) throws IOException {
+    public Journal(ResultFolder folder, Secrets secrets) throws IOException {
         this.folder = folder;
         this.secrets = secrets;
         Files.createDirectories(folder.journal());
+        int segment = 1;
+        while (Files.exists(folder.segment(segment))) {
+            segment++;
+        }
         this.out = new FileOutputStream(Files.createFile(folder.segment(segment)).toFile(), true);
         Disk.sync(folder.journal());
         Disk.sync(folder.root());

@@ -2,6 +2,7 @@ package dev.study.core.internal.custody;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.study.core.Schedule;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.io.Json;
@@ -111,10 +112,6 @@ public final class JournalReader implements Closeable {
         newest[trial] = rows;
         exchanges.set(rows, type == RowType.EXCHANGE);
         finished.set(trial, type == RowType.ATTEMPT);
-    }
-
-    public int segments() {
-        return segments.size();
     }
 
     /** The milliseconds that its writers ran, without the idle time between them. */

@@ -1,7 +1,11 @@
 package dev.study.core.internal.driver;
 
+import dev.study.core.Control;
+import dev.study.core.Scenario;
 import dev.study.core.internal.dataset.ScenarioCheck;
+import dev.study.core.meter.Limits;
 import java.util.Map;
+import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** What an arm runs. One driver serves all the arm's trials, several at once. */
@@ -18,7 +22,7 @@ public interface Driver extends ScenarioCheck {
     }
 
     /** Facts about this machine that are recorded but are no part of the fingerprint. */
-    default Map<String, String> host() {
+    default Map<String, ?> host() {
         return Map.of();
     }
 
@@ -32,8 +36,16 @@ public interface Driver extends ScenarioCheck {
         return false;
     }
 
+    /** The most that a trial of this scenario can spend, for a driver that can tell. */
+    default Optional<Limits> worstCase(Scenario scenario) {
+        return Optional.empty();
+    }
+
+    /** The run that is about to begin. An offline one replays a recording and may open no connection. */
+    record Run(boolean offline, int concurrency, Control control) {}
+
     /** Called once before the first trial. Throws {@link StudyException} to refuse the run. */
-    default void start() {}
+    default void start(Run run) {}
 
     /** Opens fresh state for one trial. Throws {@link FailureException} to fail it. */
     Session open(Trial trial);

@@ -1,6 +1,5 @@
-package dev.study.core.internal.custody;
+package dev.study.core;
 
-import dev.study.core.TrialId;
 import java.util.List;
 import java.util.Objects;
 

@@ -1,0 +1,13 @@
+package dev.study.core.internal.plan;
+
+import dev.study.core.internal.driver.Driver;
+import dev.study.core.internal.io.Json;
+import java.util.List;
+import java.util.TreeMap;
+
+/** One of the things that a study compares. */
+public record Arm(String name, Driver driver, String digest) {
+    static Arm of(String name, Driver driver) {
+        return new Arm(name, driver, Json.digest(List.of(driver.definition(), new TreeMap<>(driver.captured()))));
+    }
+}

@@ -1,0 +1,85 @@
+package dev.study.core.internal.plan;
+
+import dev.study.core.Scenario;
+import dev.study.core.Schedule;
+import dev.study.core.TrialId;
+import dev.study.core.internal.dataset.Fields;
+import dev.study.core.internal.dataset.Scenarios;
+import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.io.Json;
+import dev.study.core.meter.Amount;
+import dev.study.core.meter.Bounds;
+import dev.study.core.meter.Limits;
+import dev.study.core.result.Manifest;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A checked study: everything that will run, fixed before any of it does.
+ *
+ * @param bounds as they are enforced; {@link Bounds#nested()} gives those in force
+ * @param recordBytes the allowance for one trial's exchanges, when they are recorded
+ * @param qualification the capacity result that a quality study names
+ */
+public record Plan(
+        Declaration declaration,
+        Manifest.Definition definition,
+        List<Arm> arms,
+        Scenarios scenarios,
+        Bounds bounds,
+        long recordBytes,
+        Map<String, String> identity,
+        @Nullable Path qualification) {
+
+    public Schedule schedule() {
+        return definition.schedule();
+    }
+
+    public String fingerprint() {
+        return Json.digest(List.of(identity, bounds.nested()));
+    }
+
+    public Arm arm(TrialId trial) {
+        return arms.get(trial.arm() - 1);
+    }
+
+    public boolean stopsOnFailure() {
+        return definition.onFailure().equals("stop");
+    }
+
+    /**
+     * A digest of what decides this trial's outcome. The series' limits and the arm's name and place are left out, so
+     * that a study with more arms, rows or money can reuse it.
+     */
+    public String key(TrialId trial, Scenario scenario) {
+        Arm arm = arm(trial);
+        List<JsonNode> fields = arm.driver().templates().stream()
+                .flatMap(template -> template.fields().stream())
+                .map(field -> Fields.find(scenario.row(), field))
+                .filter(value -> !value.isMissingNode())
+                .toList();
+        JsonNode perTrial = BoundsReader.perTrial(declaration.root().get("bounds"), bounds);
+        return Json.digest(List.of(arm.digest(), scenario.goals(), fields, trial.repetition(), perTrial));
+    }
+
+    /** The most that the series can spend. Money is absent unless a limit or the arms' prices bound it. */
+    public Limits worstCase() {
+        Limits series = bounds.series();
+        Limits perTrial = bounds.nested().trial();
+        Limits sum = new Limits(series.duration(), 0, 0, 0, BigDecimal.ZERO);
+        for (TrialId trial : schedule().trials()) {
+            Limits most = arm(trial).driver().worstCase(scenarios.get(trial)).map(own -> own.within(perTrial)).orElse(perTrial);
+            sum = new Limits(
+                    sum.duration(),
+                    Amount.sum(sum.calls(), most.calls()),
+                    Amount.sum(sum.tokens(), most.tokens()),
+                    Amount.sum(sum.bytes(), most.bytes()),
+                    sum.usd() == null || most.usd() == null ? null : sum.usd().add(most.usd()));
+        }
+        return sum.within(series);
+    }
+}

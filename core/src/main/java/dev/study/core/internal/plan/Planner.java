@@ -1,0 +1,159 @@
+package dev.study.core.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.study.core.Schedule;
+import dev.study.core.StudyException;
+import dev.study.core.internal.dataset.ScenarioCheck;
+import dev.study.core.internal.dataset.Scenarios;
+import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.driver.Driver;
+import dev.study.core.internal.driver.DriverKind;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Sha256;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.core.meter.Bounds;
+import dev.study.core.result.Manifest;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a declaration into a plan, or refuses it with every mistake that it holds. It runs nothing under study. */
+public final class Planner {
+    private static final List<String> KEYS = List.of(
+            "name", "version", "question", "purpose", "dataset", "input", "goals", "scenarios", "arms", "repetitions",
+            "order", "retries", "onFailure", "concurrency", "bounds", "providers", "room", "prices", "record",
+            "qualification", "profiles", "criteria", "rubric", "failures", "judges", "judging", "gates", "key");
+    private static final int MAX_CONCURRENCY = 4096;
+
+    /**
+     * What the caller chose besides the declaration.
+     *
+     * @param instrument the digest of Study's own code
+     */
+    public record Choices(@Nullable String profile, @Nullable Integer concurrency, @Nullable Integer limit, String instrument) {}
+
+    /** Reads the scenarios, showing each to the checks. Gives none when it has noted why not. */
+    public interface ScenarioSource {
+        Optional<Scenarios> read(List<ScenarioCheck> checks);
+    }
+
+    private Planner() {}
+
+    public static Plan plan(Declaration declaration, List<DriverKind> kinds, ScenarioSource source, Choices choices) {
+        Node study = declaration.root().only(KEYS);
+        Map<String, Driver> drivers = drivers(declaration, kinds);
+        var limits = new BoundsReader(study.get("bounds"));
+        Scenarios scenarios = source.read(List.copyOf(drivers.values())).orElse(null);
+        try {
+            Manifest.Definition definition = definition(study, drivers, scenarios, choices);
+            long recordBytes = study.get("record").json().isObject()
+                    ? study.get("record").only("bytes").get("bytes").count(1, Long.MAX_VALUE, Long.MAX_VALUE)
+                    : Long.MAX_VALUE;
+            Path qualification = Qualification.named(study, definition.purpose());
+            declaration.problems().throwIfAny();
+
+            requireNonNull(scenarios);
+            List<Arm> arms = drivers.entrySet().stream().map(arm -> Arm.of(arm.getKey(), arm.getValue())).toList();
+            Bounds bounds = limits.resolve(scenarios.mostGoals(), arms.size() * scenarios.count() * definition.repetitions());
+            Map<String, String> identity = new LinkedHashMap<>();
+            identity.put("agent", Json.digest(arms.stream().map(arm -> List.of(arm.name(), arm.digest())).toList()));
+            identity.put("instrument", choices.instrument());
+            identity.put("fixtures", digest(scenarios));
+            identity.put("profile", Json.digest(List.of(
+                    definition.repetitions(), definition.order(), definition.onFailure(), definition.record(), recordBytes)));
+            return new Plan(declaration, definition, arms, scenarios, bounds, recordBytes, identity, qualification);
+        } catch (RuntimeException refused) {
+            if (scenarios != null) {
+                scenarios.close();
+            }
+            throw refused;
+        }
+    }
+
+    private static Map<String, Driver> drivers(Declaration declaration, List<DriverKind> kinds) {
+        Node arms = declaration.root().required("arms", "{small: {model: ollama/qwen3:1.7b}}");
+        if (arms.json().isObject() && arms.members().isEmpty()) {
+            arms.problem("there is no arm", "add one, such as small: {model: ollama/qwen3:1.7b}");
+        }
+        List<String> keys = kinds.stream().map(DriverKind::key).toList();
+        Map<String, Driver> drivers = new LinkedHashMap<>();
+        arms.members().forEach((name, arm) -> {
+            List<DriverKind> named = kinds.stream().filter(kind -> arm.has(kind.key())).toList();
+            if (name.isBlank()) {
+                arm.problem("an arm's name is blank", "name it");
+            }
+            if (named.size() == 1) {
+                drivers.put(name, named.get(0).read(arm, declaration));
+            } else if (named.isEmpty()) {
+                String fix = arm.json().propertyNames().stream()
+                        .filter(typed -> !keys.contains(typed))
+                        .flatMap(typed -> Text.nearest(typed, keys).map(key -> "did you mean \"" + key + "\" for " + Text.quote(typed) + "?").stream())
+                        .findFirst()
+                        .orElse("give it one of " + String.join(", ", keys) + ", as in {model: provider/name}");
+                arm.problem("arm " + Text.quote(name) + " does not say what it runs", fix);
+            } else {
+                arm.problem(
+                        "arm " + Text.quote(name) + " has both " + named.get(0).key() + " and " + named.get(1).key(),
+                        "keep one, and make the other an arm of its own");
+            }
+        });
+        return drivers;
+    }
+
+    private static Manifest.Definition definition(Node study, Map<String, Driver> drivers, @Nullable Scenarios scenarios, Choices choices) {
+        List<String> arms = List.copyOf(study.get("arms").members().keySet());
+        OptionalInt inDataset = scenarios != null && study.get("dataset").has("repetition")
+                ? OptionalInt.of(scenarios.repetitions())
+                : OptionalInt.empty();
+        Repetitions repetitions = Repetitions.read(study, arms, inDataset);
+        int count = scenarios == null ? 1 : scenarios.count();
+        long trials = (long) arms.size() * count * repetitions.count();
+        if (trials > Schedule.MAX_TRIALS) {
+            study.get(study.has("repetitions") ? "repetitions" : "arms")
+                    .problem("the study has " + Text.count(trials, "trial") + ", and the limit is 1,000,000", "use fewer rows, arms or repetitions");
+        }
+        if (study.has("retries") && !study.get("retries").text("").equals("0")) {
+            study.get("retries").problem(
+                    "retries can only be 0: within a result, a finished trial is never run again",
+                    "use repetitions, or --reuse to run again only what the provider lost");
+        }
+        boolean serial = drivers.values().stream().anyMatch(Driver::prefersOneAtATime);
+        int concurrency = (int) study.get("concurrency").count(1, MAX_CONCURRENCY, serial ? 1 : 8);
+        if (choices.concurrency() != null && (choices.concurrency() < 1 || choices.concurrency() > MAX_CONCURRENCY)) {
+            throw StudyException.config("--concurrency must be from 1 to " + MAX_CONCURRENCY);
+        }
+        String file = study.origin().name();
+        return new Manifest.Definition(
+                study.get("name").text(String.valueOf(Path.of(file).getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "")),
+                study.get("version").text().orElse(null),
+                study.get("question").text().orElse(null),
+                study.get("purpose").choice("exploratory", List.of("exploratory", "mechanism", "capacity", "quality")),
+                file,
+                choices.profile(),
+                drivers.entrySet().stream().map(arm -> new Manifest.Arm(arm.getKey(), arm.getValue().definition())).toList(),
+                count,
+                repetitions.count(),
+                repetitions.order(),
+                study.get("onFailure").choice("continue", List.of("continue", "stop")),
+                requireNonNullElse(choices.concurrency(), concurrency),
+                study.get("record").json().isObject() || study.get("record").flag(true),
+                choices.limit());
+    }
+
+    private static String digest(Scenarios scenarios) {
+        try {
+            return Sha256.of(scenarios.path());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

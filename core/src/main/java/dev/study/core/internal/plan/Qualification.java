@@ -1,0 +1,69 @@
+package dev.study.core.internal.plan;
+
+import dev.study.core.Attempt;
+import dev.study.core.StudyException;
+import dev.study.core.TrialId;
+import dev.study.core.internal.tree.Node;
+import dev.study.core.result.Manifest;
+import dev.study.core.result.Result;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A claim about quality needs an earlier run which showed that the very same set-up can finish the work. */
+public final class Qualification {
+    private Qualification() {}
+
+    /** The result that a quality study names. Other studies need none, and ignore one. */
+    static @Nullable Path named(Node study, String purpose) {
+        if (!purpose.equals("quality")) {
+            return null;
+        }
+        if (!study.has("qualification")) {
+            study.get("purpose").problem(
+                    "a quality study needs a qualification",
+                    "run this study with purpose: capacity first, then add qualification: <that result's folder>");
+        }
+        return study.get("qualification").path().orElse(null);
+    }
+
+    /** Refuses the plan unless {@code earlier} qualifies it. */
+    public static Manifest.Link verify(Plan plan, Result earlier) {
+        Manifest manifest = earlier.manifest();
+        String refused = earlier.path() + " does not qualify this study: ";
+        if (!manifest.definition().purpose().equals("capacity")) {
+            throw StudyException.config(refused + "its purpose is " + manifest.definition().purpose() + ", not capacity");
+        }
+        if (!manifest.fingerprint().equals(plan.fingerprint())) {
+            throw StudyException.config(refused + "it differs in " + differences(plan, manifest));
+        }
+        if (manifest.definition().concurrency() != plan.definition().concurrency()) {
+            throw StudyException.config(refused + "it ran at concurrency " + manifest.definition().concurrency());
+        }
+        if (manifest.replay() != null) {
+            throw StudyException.config(refused + "it is a replay, which shows nothing about capacity");
+        }
+        for (TrialId trial : earlier.trials()) {
+            Attempt attempt = earlier.trial(trial).attempt();
+            if (attempt.failure() != null) {
+                throw StudyException.config(refused + trial + " failed: " + attempt.failure().message());
+            }
+            if (attempt.reused() != null) {
+                throw StudyException.config(refused + trial + " was reused, so the whole was never run in one go");
+            }
+        }
+        return new Manifest.Link(earlier.id(), earlier.seal());
+    }
+
+    /** Names the parts of the identity in which a plan and a stored result differ. */
+    public static String differences(Plan plan, Manifest manifest) {
+        List<String> parts = new ArrayList<>();
+        plan.identity().forEach((part, digest) -> {
+            if (!digest.equals(manifest.identity().get(part))) {
+                parts.add(part);
+            }
+        });
+        return parts.isEmpty() ? "bounds" : String.join(", ", parts);
+    }
+}

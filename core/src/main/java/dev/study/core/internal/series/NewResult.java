@@ -1,0 +1,107 @@
+package dev.study.core.internal.series;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.StudyException;
+import dev.study.core.internal.custody.ResultFolder;
+import dev.study.core.internal.io.Disk;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.plan.Plan;
+import dev.study.core.result.Manifest;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Makes a result's folder, with all that is fixed before the first trial. */
+final class NewResult {
+    private static final DateTimeFormatter STAMP = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss").withZone(ZoneOffset.UTC);
+
+    private final Instant created = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    private final String id = STAMP.format(created) + "-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong(), 6);
+    private final ResultFolder folder;
+
+    /** {@code place} gives the folder for an id. It is only looked at, so that a refusal costs nothing. */
+    NewResult(Function<String, Path> place) {
+        folder = new ResultFolder(place.apply(id));
+        if (Files.exists(folder.root(), LinkOption.NOFOLLOW_LINKS)) {
+            throw taken();
+        }
+    }
+
+    ResultFolder create() throws IOException {
+        Files.createDirectories(requireNonNull(folder.root().toAbsolutePath().getParent()));
+        try {
+            Files.createDirectory(folder.root());
+        } catch (FileAlreadyExistsException e) {
+            throw taken();
+        }
+        return folder;
+    }
+
+    /** The manifest appears last, so that a folder which has one can always be resumed. */
+    void describe(Plan plan, Map<String, byte[]> rubric, Sources sources) throws IOException {
+        Secrets secrets = plan.declaration().secrets();
+        Path inputs = Files.createDirectory(folder.inputs());
+        Disk.write(inputs.resolve(ResultFolder.DECLARATION), redacted(plan.declaration().root().json(), secrets));
+        Disk.sync(Files.copy(plan.scenarios().path(), inputs.resolve(ResultFolder.SCENARIOS)));
+        Files.setPosixFilePermissions(inputs.resolve(ResultFolder.SCENARIOS), Files.getPosixFilePermissions(inputs.resolve(ResultFolder.DECLARATION)));
+        for (Map.Entry<String, byte[]> file : rubric.entrySet()) {
+            Disk.write(inputs.resolve(file.getKey()), secrets.redact(file.getValue()));
+        }
+        Disk.sync(inputs);
+        var manifest = new Manifest(
+                ResultFolder.FORMAT,
+                id,
+                created.toString(),
+                plan.fingerprint(),
+                plan.definition(),
+                plan.identity(),
+                plan.bounds().nested(),
+                sources.qualification(),
+                sources.replay() == null ? null : sources.replay().describe(),
+                host(plan, sources));
+        Disk.publish(folder.manifest(), redacted(manifest, secrets), folder.local());
+    }
+
+    private JsonNode host(Plan plan, Sources sources) throws IOException {
+        ObjectNode host = Json.object()
+                .put("os", System.getProperty("os.name") + " " + System.getProperty("os.arch"))
+                .put("java", Runtime.version().toString())
+                .put("source", fromResult(plan.declaration().folder()));
+        if (sources.replay() != null) {
+            host.put("replay", fromResult(sources.replay().path()));
+        }
+        if (sources.reuse() != null) {
+            host.put("reuse", fromResult(sources.reuse().path()));
+        }
+        plan.arms().forEach(arm -> arm.driver().host().forEach((name, fact) -> host.set(name, Json.of(fact))));
+        return host;
+    }
+
+    /** Relative, so that a project can move with its results and a shared result names no home folder. */
+    private String fromResult(Path other) throws IOException {
+        return folder.root().toRealPath().relativize(other.toRealPath()).toString();
+    }
+
+    private static byte[] redacted(Object document, Secrets secrets) {
+        return Json.pretty(Json.parse(secrets.json(document))).getBytes(UTF_8);
+    }
+
+    private StudyException taken() {
+        return StudyException.config(folder.root() + " already exists, and a result is only ever written to a new folder: name another with --out");
+    }
+}

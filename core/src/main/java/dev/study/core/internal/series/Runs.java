@@ -1,0 +1,162 @@
+package dev.study.core.internal.series;
+
+import dev.study.core.Attempt;
+import dev.study.core.Cause;
+import dev.study.core.Control;
+import dev.study.core.Exchange;
+import dev.study.core.Failure;
+import dev.study.core.Schedule;
+import dev.study.core.StudyException;
+import dev.study.core.TrialId;
+import dev.study.core.internal.custody.Journal;
+import dev.study.core.internal.custody.JournalReader;
+import dev.study.core.internal.custody.ResultFolder;
+import dev.study.core.internal.custody.Seal;
+import dev.study.core.internal.driver.Recording;
+import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.plan.Plan;
+import dev.study.core.internal.plan.Qualification;
+import dev.study.core.meter.Admission;
+import dev.study.core.meter.Source;
+import dev.study.core.result.Call;
+import dev.study.core.result.History;
+import dev.study.core.result.Result;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** The three ways to write to a result: run it, resume it, or close it as it is. Each seals it once it is whole. */
+public final class Runs {
+    private Runs() {}
+
+    /**
+     * Runs a plan into a new folder, and returns that folder. It is left unsealed when {@code control} stopped the run.
+     *
+     * @param rubric the rubric's files by name, kept beside the declaration for grading later
+     * @param place gives the folder for the result's id
+     */
+    public static Path execute(Plan plan, Map<String, byte[]> rubric, Function<String, Path> place, Sources sources, Control control) {
+        var result = new NewResult(place);
+        if (sources.replay() != null) {
+            sources.replay().check(plan);
+        }
+        try (var drivers = new StartedDrivers(plan, sources, control)) {
+            ResultFolder folder = result.create();
+            Closeable lock = folder.lock();
+            try (lock) {
+                result.describe(plan, rubric, sources);
+                carryOn(plan, folder, new Ledger(), trial -> List.of(), sources, drivers, control);
+            }
+            return folder.root();
+        } catch (IOException e) {
+            throw cannotWrite(e);
+        }
+    }
+
+    /** Keeps other writers out of a result until it is closed. Take it before reading what there is to resume. */
+    public static Closeable lock(Path result) {
+        try {
+            return new ResultFolder(result).lock();
+        } catch (IOException e) {
+            throw cannotWrite(e);
+        }
+    }
+
+    /** Carries on with an unsealed result, whose lock the caller holds, under the budget that it has left. */
+    public static void resume(Plan plan, Result earlier, Sources sources, Control control) {
+        if (!plan.fingerprint().equals(earlier.manifest().fingerprint())) {
+            throw StudyException.config("%s cannot be resumed: its fingerprint is no longer the same, because of a change in %s. Undo that change, or seal it as it is with study resume --close"
+                    .formatted(earlier.path(), Qualification.differences(plan, earlier.manifest())));
+        }
+        Ledger ledger = Ledger.of(earlier);
+        try (var drivers = new StartedDrivers(plan, sources, control)) {
+            carryOn(plan, new ResultFolder(earlier.path()), ledger, trial -> stored(earlier, trial, ledger.starts(trial)), sources, drivers, control);
+        } catch (IOException e) {
+            throw cannotWrite(e);
+        }
+    }
+
+    /** Seals an unsealed result, whose lock the caller holds. The trials that are left count as interrupted. */
+    public static void close(Result earlier) {
+        var folder = new ResultFolder(earlier.path());
+        var interrupted = Failure.of(Cause.INTERRUPTED, "the run was interrupted, and closed before this trial ended");
+        try {
+            try (var journal = new Journal(folder, new Secrets())) {
+                for (TrialId trial : earlier.trials()) {
+                    History history = earlier.history(trial);
+                    if (history.attempt() == null) {
+                        Series.leaveOut(journal, Attempt.unexecuted(trial, earlier.scenario(trial), "", interrupted), history.starts());
+                    }
+                }
+            }
+            seal(folder, earlier.manifest().definition().schedule());
+        } catch (IOException e) {
+            throw cannotWrite(e);
+        }
+    }
+
+    private static void carryOn(
+            Plan plan,
+            ResultFolder folder,
+            Ledger ledger,
+            Function<TrialId, List<Exchange>> stored,
+            Sources sources,
+            StartedDrivers drivers,
+            Control control)
+            throws IOException {
+        Replay replay = sources.replay();
+        Function<TrialId, Recording> recordings = trial -> {
+            Recording replayed = replay == null ? Recording.NONE : replay.recording(plan, trial);
+            return new Recording(stored.apply(trial), replayed.replayed(), replayed.live());
+        };
+        boolean whole;
+        try (var journal = new Journal(folder, plan.declaration().secrets())) {
+            if (sources.reuse() != null) {
+                new Reuse(sources.reuse()).copy(plan, journal, ledger);
+            }
+            whole = new Series(plan, journal, ledger, recordings, control).run();
+        }
+        drivers.close();
+        if (whole) {
+            seal(folder, plan.schedule());
+        }
+    }
+
+    /** The replies that a trial's earlier starts paid for. A request that the user cancelled has none. */
+    private static List<Exchange> stored(Result earlier, TrialId trial, int starts) {
+        List<Exchange> replies = new ArrayList<>();
+        List<List<Call>> calls = starts == 0 ? List.of() : earlier.history(trial).calls();
+        for (int start = 1; start <= starts; start++) {
+            Set<Integer> fedAgain = calls.get(start - 1).stream()
+                    .map(Call::admission)
+                    .filter(admission -> admission.source() == Source.RESUME)
+                    .map(Admission::ticket)
+                    .collect(Collectors.toSet());
+            earlier.exchanges(trial, start).stream()
+                    .filter(exchange -> !fedAgain.contains(exchange.ticket()))
+                    .filter(exchange -> exchange.failure() == null || exchange.failure().cause() != Cause.INTERRUPTED)
+                    .forEach(replies::add);
+        }
+        return replies;
+    }
+
+    private static void seal(ResultFolder folder, Schedule schedule) throws IOException {
+        try (var journal = new JournalReader(folder, schedule)) {
+            if (journal.finished() != schedule.size()) {
+                throw StudyException.custody(folder.journal() + " lacks the attempts of some scheduled trials");
+            }
+        }
+        Seal.write(folder);
+    }
+
+    private static StudyException cannotWrite(IOException cause) {
+        return StudyException.custody("cannot write the result: " + Text.reason(cause));
+    }
+}

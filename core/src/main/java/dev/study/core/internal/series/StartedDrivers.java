@@ -1,0 +1,50 @@
+package dev.study.core.internal.series;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.study.core.Control;
+import dev.study.core.internal.driver.Driver;
+import dev.study.core.internal.plan.Arm;
+import dev.study.core.internal.plan.Plan;
+import java.io.Closeable;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/** A plan's drivers between their start and their finish. Every one that started is finished, once, on every ending. */
+final class StartedDrivers implements Closeable {
+    private final Deque<Driver> started = new ArrayDeque<>();
+
+    StartedDrivers(Plan plan, Sources sources, Control control) {
+        var run = new Driver.Run(sources.replay() != null && sources.replay().offline(), plan.definition().concurrency(), control);
+        try {
+            for (Arm arm : plan.arms()) {
+                started.push(arm.driver());
+                arm.driver().start(run);
+            }
+        } catch (RuntimeException refused) {
+            finish(refused);
+            throw refused;
+        }
+    }
+
+    @Override
+    public void close() {
+        RuntimeException failure = finish(null);
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    private @Nullable RuntimeException finish(@Nullable RuntimeException earlier) {
+        RuntimeException first = earlier;
+        while (!started.isEmpty()) {
+            try {
+                started.pop().finish();
+            } catch (RuntimeException e) {
+                first = requireNonNullElse(first, e);
+            }
+        }
+        return first;
+    }
+}

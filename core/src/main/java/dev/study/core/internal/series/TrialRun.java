@@ -1,0 +1,323 @@
+package dev.study.core.internal.series;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.Attempt;
+import dev.study.core.Cause;
+import dev.study.core.Evidence;
+import dev.study.core.Exchange;
+import dev.study.core.Failure;
+import dev.study.core.FailureException;
+import dev.study.core.Goal;
+import dev.study.core.KeptFile;
+import dev.study.core.Observation;
+import dev.study.core.Product;
+import dev.study.core.Scenario;
+import dev.study.core.Stop;
+import dev.study.core.TrialId;
+import dev.study.core.internal.custody.RowType;
+import dev.study.core.internal.dataset.Fields;
+import dev.study.core.internal.driver.Driver;
+import dev.study.core.internal.driver.Recording;
+import dev.study.core.internal.driver.Session;
+import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.plan.Plan;
+import dev.study.core.meter.Admission;
+import dev.study.core.meter.Ask;
+import dev.study.core.meter.Bounds;
+import dev.study.core.meter.Settlement;
+import dev.study.core.meter.Source;
+import dev.study.core.meter.Ticket;
+import dev.study.core.meter.TrialMeter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+
+/** One start of one trial: a function from a plan, a trial and a lease to journal rows. */
+final class TrialRun implements Trial {
+    private static final int LONGEST_MESSAGE = 2_000;
+
+    private final Plan plan;
+    private final TrialId id;
+    private final int start;
+    private final Lease lease;
+    private final Recording recording;
+    private final Scenario scenario;
+    private final Driver driver;
+    private final TrialMeter meter;
+    private final Allowance products;
+    private final Allowance evidence;
+    private final AtomicLong recordedBytes = new AtomicLong();
+    private final List<KeptFile> files = Collections.synchronizedList(new ArrayList<>());
+    private final AtomicReference<Failure> failure = new AtomicReference<>();
+    private final Signal stop = new Signal();
+    private final Signal abort = new Signal();
+    private volatile @Nullable String goal;
+    private volatile boolean diverged;
+
+    /** Set under this object's lock. A driver's stray thread must not write a row after the attempt. */
+    private boolean over;
+
+    TrialRun(Plan plan, TrialId id, int start, Lease lease, Recording recording) {
+        this.plan = plan;
+        this.id = id;
+        this.start = start;
+        this.lease = lease;
+        this.recording = recording;
+        this.scenario = plan.scenarios().get(id);
+        this.driver = plan.arm(id).driver();
+        this.products = new Allowance("product", "scope", plan.bounds(), lease.productBytes());
+        this.evidence = new Allowance("evidence", "custody", plan.bounds(), lease.evidenceBytes());
+        this.meter = lease.meter().openTrial(new TrialMeter.Listener() {
+            @Override
+            public void admitted(Admission admission) {
+                long seq = write(RowType.ADMISSION, admission.ticket(), admission);
+                if (admission.source() == Source.LIVE) {
+                    lease.journal().sync(seq);
+                }
+            }
+
+            @Override
+            public void settled(Settlement settlement) {
+                write(RowType.SETTLEMENT, settlement.ticket(), settlement);
+            }
+        });
+    }
+
+    /** Runs the trial. It gives no attempt when it was cancelled, and so can be started again. */
+    Optional<Attempt> run() {
+        write(RowType.START, 0, Map.of("arm", arm(), "scenario", scenario.id()));
+        List<Observation> observations = new ArrayList<>();
+        attempt(() -> {
+            Session session = driver.open(this);
+            try {
+                for (Goal next : scenario.goals()) {
+                    if (failure.get() == null) {
+                        observations.add(execute(session, next));
+                    }
+                }
+            } finally {
+                attempt(session::close);
+            }
+        });
+        meter.abandonOpenTickets().ifPresent(this::latch);
+        Failure ended = failure.get();
+        meter.stop(Failure.of(Cause.INFRASTRUCTURE, "the trial has ended"));
+        for (Goal left : scenario.goals().subList(observations.size(), scenario.goals().size())) {
+            observations.add(Observation.unexecuted(left.id(), requireNonNull(ended)));
+        }
+        boolean unmetered = driver.opaque() && meter.tickets() == 0;
+        var attempt = new Attempt(id, true, observations, ended, meter.duration(), plan.key(id, scenario), files, unmetered, diverged, null);
+        boolean cancelled = ended != null && ended.cause() == Cause.INTERRUPTED;
+        synchronized (this) {
+            if (!cancelled) {
+                write(RowType.ATTEMPT, 0, attempt);
+            }
+            over = true;
+        }
+        return cancelled ? Optional.empty() : Optional.of(attempt);
+    }
+
+    private Observation execute(Session session, Goal next) {
+        goal = next.id();
+        meter.openGoal(next.id());
+        products.nextGoal();
+        evidence.nextGoal();
+        JsonNode value;
+        boolean whole = false;
+        try {
+            value = session.execute(next);
+            whole = true;
+        } catch (RuntimeException e) {
+            latch(classify(e));
+            value = e instanceof FailureException failed ? failed.partial().orElse(null) : null;
+        }
+        TrialMeter.Closed closed = meter.closeGoal();
+        goal = null;
+        closed.failure().ifPresent(this::latch);
+        Optional<Failure> oversized = value == null ? Optional.empty() : products.take(Allowance.size(value), false);
+        oversized.ifPresent(this::latch);
+        Product product = value == null || oversized.isPresent() ? null : new Product(value, !whole);
+        return new Observation(next.id(), true, product, failure.get(), closed.spend(), closed.duration());
+    }
+
+    private void attempt(Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException e) {
+            latch(classify(e));
+        }
+    }
+
+    private static Failure classify(RuntimeException e) {
+        return e instanceof FailureException failed ? failed.failure() : Failure.of(Cause.INFRASTRUCTURE, Text.reason(e));
+    }
+
+    /** Fails the trial if one of its deadlines has passed. */
+    void checkDeadlines() {
+        meter.overdue().ifPresent(this::abort);
+    }
+
+    /** Fails the trial, and gives up even the requests that it has sent. */
+    void abort(Failure cause) {
+        latch(cause);
+        abort.raise();
+    }
+
+    private Failure latch(Failure cause) {
+        Failure safe = safe(cause);
+        if (failure.compareAndSet(null, safe)) {
+            if (plan.stopsOnFailure() || (safe.stop() != null && safe.stop().ofSeries())) {
+                lease.end().accept(safe);
+            }
+            meter.stop(safe);
+            stop.raise();
+        }
+        return requireNonNull(failure.get());
+    }
+
+    private Failure safe(Failure cause) {
+        String message = Text.shorten(plan.declaration().secrets().redactError(cause.message()), LONGEST_MESSAGE);
+        return new Failure(cause.cause(), cause.role(), message, cause.stop());
+    }
+
+    private synchronized long write(RowType type, int ticket, Object content) {
+        return over ? 0 : lease.journal().append(id, start, type, ticket, content);
+    }
+
+    @Override
+    public TrialId id() {
+        return id;
+    }
+
+    @Override
+    public String arm() {
+        return plan.arm(id).name();
+    }
+
+    @Override
+    public JsonNode field(String name) {
+        boolean named = driver.templates().stream().anyMatch(template -> template.fields().contains(name));
+        return named ? Fields.find(scenario.row(), name) : MissingNode.getInstance();
+    }
+
+    @Override
+    public Optional<String> goal() {
+        return Optional.ofNullable(goal);
+    }
+
+    @Override
+    public Bounds bounds() {
+        return plan.bounds();
+    }
+
+    @Override
+    public long timeLeft() {
+        return meter.timeLeft();
+    }
+
+    @Override
+    public long productRoom() {
+        return products.room();
+    }
+
+    @Override
+    public Failure oversized(long bytes) {
+        return products.refusal(bytes);
+    }
+
+    @Override
+    public Ticket admit(Ask ask) {
+        try {
+            return meter.admit(ask);
+        } catch (FailureException refused) {
+            throw fail(refused.failure());
+        }
+    }
+
+    @Override
+    public void evidence(String event, JsonNode value) {
+        evidence.take(Allowance.size(value), false)
+                .ifPresentOrElse(this::latch, () -> write(RowType.EVIDENCE, 0, new Evidence(event, goal, value)));
+    }
+
+    @Override
+    public void keep(String path, @Nullable Path file, @Nullable String change) {
+        if (file == null) {
+            files.add(new KeptFile(path, null, 0, change));
+            return;
+        }
+        try (InputStream content = Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
+            long size = Files.size(file);
+            evidence.take(size, true)
+                    .ifPresentOrElse(this::latch, () -> files.add(new KeptFile(path, lease.journal().store(content), size, change)));
+        } catch (IOException e) {
+            latch(Failure.of(Cause.INFRASTRUCTURE, "cannot keep " + path + ": " + Text.reason(e)));
+        }
+    }
+
+    @Override
+    public void record(Exchange exchange) {
+        if (!plan.definition().record()) {
+            return;
+        }
+        long used = plan.recordBytes() == Long.MAX_VALUE
+                ? 0
+                : recordedBytes.addAndGet((long) exchange.request().bytes().length + exchange.reply().bytes().length);
+        if (used > plan.recordBytes()) {
+            String message = "Recorded bytes: %d would pass the limit of %d (record.bytes)".formatted(used, plan.recordBytes());
+            latch(new Failure(Cause.CAPACITY, exchange.role(), message, Stop.of("custody", "Recorded bytes", plan.recordBytes(), used)));
+        } else {
+            write(RowType.EXCHANGE, exchange.ticket(), exchange);
+        }
+    }
+
+    @Override
+    public Recording recording() {
+        return recording;
+    }
+
+    @Override
+    public void diverged() {
+        diverged = true;
+    }
+
+    @Override
+    public FailureException fail(Failure cause) {
+        return new FailureException(latch(cause));
+    }
+
+    @Override
+    public FailureException endSeries(Failure cause) {
+        lease.end().accept(safe(cause));
+        return fail(cause);
+    }
+
+    @Override
+    public Optional<Failure> failure() {
+        return Optional.ofNullable(failure.get());
+    }
+
+    @Override
+    public Subscription onStop(Runnable action) {
+        return stop.subscribe(action);
+    }
+
+    @Override
+    public Subscription onAbort(Runnable action) {
+        return abort.subscribe(action);
+    }
+}
