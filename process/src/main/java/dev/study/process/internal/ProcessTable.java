@@ -34,7 +34,7 @@ final class ProcessTable {
     private ProcessTable() {}
 
     /** {@code started} is in hundredths of a second since the machine started. */
-    record Entry(long pid, long parent, long session, long started, boolean running) {}
+    record Entry(long pid, String name, long parent, long session, long started, boolean running) {}
 
     /** A point in time, from which on processes are of interest. */
     record Moment(long nanos, long uptime, long lastPid) {
@@ -86,7 +86,12 @@ final class ProcessTable {
         // A process whose first thread has ended shows as a zombie while its other threads run on.
         boolean running = !"ZX".contains(fields[0]) || Long.parseLong(fields[17]) > 1;
         return Optional.of(new Entry(
-                pid, Long.parseLong(fields[1]), Long.parseLong(fields[3]), Long.parseLong(fields[19]), running));
+                pid,
+                line.substring(line.indexOf('(') + 1, line.lastIndexOf(')')),
+                Long.parseLong(fields[1]),
+                Long.parseLong(fields[3]),
+                Long.parseLong(fields[19]),
+                running));
     }
 
     /** Whether a process was started with one of these {@code NAME=value} variables. */

@@ -33,6 +33,14 @@ public final class Programs {
         }
     }
 
+    /**
+     * Call this between writing a program and running it. A child that another thread is starting holds this JVM's
+     * files for a moment, and the system refuses to run one that is open for writing ("Text file busy").
+     */
+    public static void awaitWritten() {
+        Spawn.awaitForks();
+    }
+
     static boolean runnable(Path file) {
         return Files.isRegularFile(file) && Files.isExecutable(file);
     }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.stream.Stream;
 
 /** Starts a process in a session of its own, where a terminal's Ctrl-C does not reach it and its tree can be found. */
@@ -19,6 +20,8 @@ final class Spawn {
     private static final int TRIES = 3;
     private static final int KILLED_BY_CTRL_C = 130;
     private static final Duration PATIENCE = Duration.ofSeconds(1);
+
+    private static final ReentrantReadWriteLock FORKING = new ReentrantReadWriteLock();
 
     private Spawn() {}
 
@@ -53,7 +56,7 @@ final class Spawn {
         for (int tries = 1; tries < TRIES; tries++) {
             Process process;
             try {
-                process = builder.start();
+                process = fork(builder);
             } catch (IOException lastingOrNot) {
                 continue;
             }
@@ -61,16 +64,33 @@ final class Spawn {
                 return process;
             }
         }
-        return builder.start();
+        return fork(builder);
+    }
+
+    private static Process fork(ProcessBuilder builder) throws IOException {
+        FORKING.readLock().lock();
+        try {
+            return builder.start();
+        } finally {
+            FORKING.readLock().unlock();
+        }
+    }
+
+    /** Waits until the children that are being started have let go of this JVM's open files. */
+    @SuppressWarnings("LockNotBeforeTry") // Getting the lock is the whole job.
+    static void awaitForks() {
+        FORKING.writeLock().lock();
+        FORKING.writeLock().unlock();
     }
 
     private static boolean survivesStart(Process process) {
         long start = System.nanoTime();
         while (process.isAlive()) {
-            boolean leads = ProcessTable.entry(process.pid())
-                    .filter(entry -> entry.session() == entry.pid())
+            boolean began = ProcessTable.entry(process.pid())
+                    .filter(entry ->
+                            entry.session() == entry.pid() && !entry.name().equals("setsid"))
                     .isPresent();
-            if (leads || System.nanoTime() - start > PATIENCE.toNanos()) {
+            if (began || System.nanoTime() - start > PATIENCE.toNanos()) {
                 return true;
             }
             LockSupport.parkNanos(TimeUnit.MICROSECONDS.toNanos(400));

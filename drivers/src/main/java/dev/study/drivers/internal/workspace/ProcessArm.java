@@ -184,7 +184,7 @@ public final class ProcessArm implements ScenarioCheck {
     }
 
     private Optional<String> editedFile() {
-        return Optional.of(edited.get())
+        return Optional.ofNullable(edited.get())
                 .filter(name -> !name.isEmpty())
                 .or(() -> commands.stream()
                         .flatMap(argv -> argv.changed().stream())

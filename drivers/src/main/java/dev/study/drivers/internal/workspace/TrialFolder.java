@@ -7,6 +7,7 @@ import dev.study.core.internal.io.Text;
 import dev.study.process.internal.Argv;
 import dev.study.process.internal.Finished;
 import dev.study.process.internal.Launch;
+import dev.study.process.internal.Programs;
 import dev.study.process.internal.Run;
 import dev.study.process.internal.Scratch;
 import java.io.IOException;
@@ -76,6 +77,7 @@ public final class TrialFolder implements AutoCloseable {
             if (edited.isPresent()) {
                 throw arm.endSeries(trial, edited.get());
             }
+            Programs.awaitWritten();
         }
         if (arm.git.isPresent()) {
             String git = arm.git.get().toString();
