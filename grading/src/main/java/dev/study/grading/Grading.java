@@ -1,0 +1,123 @@
+package dev.study.grading;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.StudyException;
+import dev.study.core.internal.custody.Checksums;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Lines;
+import dev.study.core.internal.io.Sha256;
+import dev.study.core.internal.io.Text;
+import dev.study.core.result.Result;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** One immutable set of judgments of a result. Its id is the SHA-256 of its {@code SHA256SUMS}. */
+public final class Grading {
+    /** The highest format that this version reads, and the one it writes. */
+    public static final int FORMAT = 1;
+
+    private final Path path;
+    private final List<String> criteria;
+
+    private Grading(Path path, List<String> criteria) {
+        this.path = path;
+        this.criteria = criteria;
+    }
+
+    /** The ids of a result's gradings, sorted. None is verified until it is opened. */
+    public static List<String> list(Result result) {
+        Path folder = result.path().resolve("gradings");
+        if (!Files.isDirectory(folder)) {
+            return List.of();
+        }
+        try (Stream<Path> children = Files.list(folder)) {
+            return children.map(child -> child.getFileName().toString())
+                    .filter(Sha256::isDigest)
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw StudyException.custody("cannot list " + folder + ": " + Text.reason(e));
+        }
+    }
+
+    /** Verifies a grading and opens it. A changed, added or missing file is refused by name. */
+    public static Grading open(Result result, String idOrUniquePrefix) {
+        Path path = result.path().resolve("gradings").resolve(find(result, idOrUniquePrefix));
+        try {
+            verify(path);
+            Path file = path.resolve("grading.json");
+            JsonNode head = Json.parse(Files.readAllBytes(file));
+            if (head.path("format").asInt(0) != FORMAT) {
+                throw StudyException.custody(file + " has format " + head.path("format") + ", and this version of Study reads format "
+                        + FORMAT + "; use a newer Study");
+            }
+            if (!head.path("seal").asString("").equals(result.seal())) {
+                throw StudyException.custody(file + " is a grading of another result");
+            }
+            return new Grading(path, head.path("criteria").valueStream().map(Json::text).toList());
+        } catch (IOException | JacksonException e) {
+            throw StudyException.custody("cannot read " + path + ": " + Text.reason(e));
+        }
+    }
+
+    private static String find(Result result, String prefix) {
+        List<String> all = list(result);
+        List<String> found = all.stream().filter(id -> id.startsWith(prefix.toLowerCase(Locale.ROOT))).toList();
+        if (found.size() == 1 && !prefix.isEmpty()) {
+            return found.get(0);
+        }
+        if (all.isEmpty()) {
+            throw StudyException.config(result.path() + " has no grading yet; study grade makes one");
+        }
+        throw StudyException.config(Text.quote(prefix) + (found.isEmpty() ? " is not a grading of " : " does not single out a grading of ")
+                + result.path() + "; choose one of:\n  " + String.join("\n  ", found.isEmpty() ? all : found));
+    }
+
+    private static void verify(Path path) throws IOException {
+        Path list = path.resolve(Checksums.FILE);
+        for (Path part : List.of(requireNonNull(path.getParent()), path, list)) {
+            if (Files.isSymbolicLink(part)) {
+                throw StudyException.custody(part + " is a link");
+            }
+        }
+        if (!Files.isRegularFile(list)) {
+            throw StudyException.custody(list + " is missing");
+        }
+        if (!Sha256.of(list).equals(path.getFileName().toString())) {
+            throw StudyException.custody(list + " was changed: its digest is no longer the grading's id");
+        }
+        Checksums.verify(path, Files.readAllBytes(list), Set.of(Checksums.FILE));
+    }
+
+    public String id() {
+        return path.getFileName().toString();
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    /** The ids of the criteria, each once, in the order they were declared. */
+    public List<String> criteria() {
+        return criteria;
+    }
+
+    /** Reads the judgments one at a time, in the order of the schedule and then of the criteria. */
+    public void forEach(Consumer<Judgment> reader) {
+        Path file = path.resolve("judgments.jsonl");
+        try {
+            Lines.read(file, (line, offset, ended) -> reader.accept(Json.MAPPER.readValue(line, Judgment.class)));
+        } catch (IOException e) {
+            throw StudyException.custody("cannot read " + file + ": " + Text.reason(e));
+        }
+    }
+}

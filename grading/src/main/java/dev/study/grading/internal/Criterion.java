@@ -1,0 +1,84 @@
+package dev.study.grading.internal;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.study.core.Attempt;
+import dev.study.core.Cause;
+import dev.study.core.Failure;
+import dev.study.core.Goal;
+import dev.study.core.Observation;
+import dev.study.core.Scenario;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.core.result.TrialRecord;
+import dev.study.grading.Judgment;
+import dev.study.grading.internal.assertion.Assertions;
+import dev.study.grading.internal.assertion.Finding;
+import dev.study.grading.internal.assertion.Grader;
+import dev.study.grading.internal.assertion.Kinds;
+import dev.study.grading.internal.assertion.Subject;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thing that a rubric asks of trials.
+ *
+ * @param scenario null when it applies to all
+ * @param goal null for the last
+ * @param parts what its assertion needs and depends on
+ */
+record Criterion(Node source, String id, @Nullable String scenario, @Nullable String goal, String method, boolean critical, @Nullable BigDecimal threshold, Grader grader, Assertions parts) {
+    private static final int LONGEST_REASON = 2_000;
+
+    static Criterion read(Node node, Kinds kinds) {
+        node.only("id", "assertion", "scenario", "goal", "method", "critical", "threshold");
+        String id = node.required("id", "correct").text("");
+        if (node.json().path("id").isString() && id.isBlank()) {
+            node.get("id").problem("the criterion's id is empty", "name it, as in id: correct");
+        }
+        String method = node.has("method") ? node.get("method").choice("state", List.of("state", "trace", "semantic")) : null;
+        BigDecimal threshold = node.get("threshold").decimal().orElse(null);
+        if (threshold != null && threshold.compareTo(BigDecimal.ONE) > 0) {
+            node.get("threshold").problem("\"threshold\" is above 1, which no score reaches", "give a number from 0 to 1");
+        }
+        var parts = new Assertions(kinds);
+        Node assertion = node.required("assertion", "{equals: \"{{answer}}\"}");
+        Grader grader = subject -> Finding.unknown("the criterion has no assertion");
+        if (assertion.present()) {
+            grader = "semantic".equals(method) ? parts.question(assertion) : parts.read(assertion);
+        }
+        return new Criterion(node, id, node.get("scenario").text().orElse(null), node.get("goal").text().orElse(null),
+                requireNonNullElse(method, parts.method()), node.get("critical").flag(false), threshold, grader, parts);
+    }
+
+    void check(Scenario checked) {
+        if (goal != null && checked.goals().stream().noneMatch(declared -> declared.id().equals(goal))) {
+            String nearest = Node.suggest(goal, checked.goals().stream().map(Goal::id).toList());
+            source.get("goal").rowProblem("goal " + id, "scenario " + Text.quote(checked.id()) + " has no goal " + Text.quote(goal),
+                    scenario == null ? nearest + " (or name the scenario that the criterion is for)" : nearest);
+        }
+        parts.check(checked);
+    }
+
+    /** {@code counted} holds the causes that the rubric counts against an arm. */
+    Judgment judge(TrialRecord trial, Subject.Store store, Set<Cause> counted) {
+        List<Observation> goals = trial.attempt().observations();
+        Observation observed = goal == null
+                ? goals.get(goals.size() - 1)
+                : goals.stream().filter(candidate -> candidate.goal().equals(goal)).findFirst().orElseThrow();
+        Failure failure = observed.failure();
+        Finding finding = failure != null
+                ? failed(trial.attempt(), observed, failure, counted)
+                : Grader.safely(grader, new Subject(store, trial, observed, goal == null, threshold, requireNonNull(observed.product()).value(), Subject.Form.WHOLE));
+        List<String> references = finding.references().isEmpty() ? List.of(trial.id() + "/attempt") : finding.references();
+        return new Judgment(trial.id(), id, finding.verdict(), method, Text.shorten(finding.reason(), LONGEST_REASON), references, finding.score(), critical);
+    }
+
+    private static Finding failed(Attempt attempt, Observation goal, Failure failure, Set<Cause> counted) {
+        String reason = "goal " + Text.quote(goal.goal()) + (goal.executed() ? " failed (" : " never ran (") + failure.cause() + "): " + Text.line(Text.shorten(failure.message(), 500));
+        return attempt.executed() && failure.armsOwn() && counted.contains(failure.cause()) ? Finding.of(false, reason) : Finding.unknown(reason);
+    }
+}

@@ -1,0 +1,197 @@
+package dev.study.grading.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.Cause;
+import dev.study.core.Failure;
+import dev.study.core.Scenario;
+import dev.study.core.StudyException;
+import dev.study.core.internal.dataset.ScenarioCheck;
+import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.core.internal.tree.Origin;
+import dev.study.core.internal.tree.Problems;
+import dev.study.core.result.Result;
+import dev.study.core.result.TrialRecord;
+import dev.study.grading.Judgment;
+import dev.study.grading.internal.assertion.Kinds;
+import dev.study.grading.internal.assertion.Subject;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ArrayNode;
+
+/** The criteria that trials are judged by, and the failures that count against an arm. */
+public final class Rubric implements ScenarioCheck {
+    /** The keys of a study file that belong to its rubric. */
+    public static final List<String> KEYS = Stream.concat(Stream.of("rubric"), RubricFiles.KEYS.stream()).toList();
+
+    private static final List<String> UNSUPPORTED = List.of("key", "judges", "judging", "gates");
+    private static final int MOST_SUGGESTED = 1_000;
+
+    private final RubricFiles files;
+    private final List<Criterion> criteria;
+    private final Set<Cause> counted;
+
+    /** Positions in {@code criteria}: of those for every scenario, and of those for one, by its id. */
+    private final List<Integer> general = new ArrayList<>();
+
+    private final Map<String, List<Integer>> particular = new LinkedHashMap<>();
+    private final Set<String> scenariosSeen = new LinkedHashSet<>();
+
+    private Rubric(RubricFiles files, Kinds kinds) {
+        this.files = files;
+        Node keys = files.keys();
+        UNSUPPORTED.stream().filter(keys::has).forEach(key -> keys.get(key).problem(Text.quote(key) + " is not supported", "remove it"));
+        keys.get("version").text();
+        counted = counted(keys.get("failures"));
+        Node list = keys.get("criteria");
+        criteria = list.items().stream().map(item -> Criterion.read(item, kinds)).toList();
+        // "rubric" is left among the keys when its file could not be read, which has been noted.
+        if ((!list.present() || (list.json().isArray() && criteria.isEmpty())) && !keys.has("rubric")) {
+            list.problem("no criterion is declared", "add criteria: [{id: correct, assertion: {equals: \"{{answer}}\"}}]");
+        }
+        index();
+    }
+
+    /** Reads a study's rubric, following {@code rubric: FILE}. Mistakes are noted among the study's own. */
+    public static Rubric read(Node study, Map<String, String> environment) {
+        return read(study, Kinds.standard(environment));
+    }
+
+    public static Rubric read(Node study, Kinds kinds) {
+        return new Rubric(RubricFiles.ofStudy(study), kinds);
+    }
+
+    /** Reads a rubric file or a study file, and refuses one with mistakes. */
+    public static Rubric load(Path file, Map<String, String> environment) {
+        return load(file, Kinds.standard(environment));
+    }
+
+    public static Rubric load(Path file, Kinds kinds) {
+        var origin = new Origin(file.toString(), requireNonNull(file.toAbsolutePath().getParent()), new Problems());
+        return new Rubric(RubricFiles.ofEither(file, origin), kinds).sound();
+    }
+
+    /** The rubric that a result was executed with. Its programs are looked for where the study file was. */
+    public static Rubric declared(Result result, Map<String, String> environment) {
+        return declared(result, Kinds.standard(environment));
+    }
+
+    public static Rubric declared(Result result, Kinds kinds) {
+        try {
+            return new Rubric(RubricFiles.ofInputs(result.path().resolve("inputs"), result.source(), new Problems()), kinds).sound();
+        } catch (IOException e) {
+            throw StudyException.custody("cannot read the rubric of " + result.path() + ": " + Text.reason(e));
+        }
+    }
+
+    /** The files to put in a result's {@code inputs/}, by name. */
+    public Map<String, byte[]> stored() {
+        return files.stored();
+    }
+
+    private static Set<Cause> counted(Node failures) {
+        failures.only(Stream.of(Cause.values()).map(Cause::toString).toList());
+        Set<Cause> counted = EnumSet.noneOf(Cause.class);
+        for (Cause cause : Cause.values()) {
+            Node rule = failures.get(cause.toString());
+            if (rule.choice("unknown", List.of("unsuccessful", "unknown")).equals("unknown")) {
+                continue;
+            }
+            if (!Failure.of(cause, "").armsOwn()) {
+                rule.problem(Text.quote(cause.toString()) + " is not an arm's own failure, so it cannot count against it", "remove it; such trials stay unknown");
+            }
+            counted.add(cause);
+        }
+        return counted;
+    }
+
+    private void index() {
+        Map<String, Criterion> firstById = new HashMap<>();
+        Map<List<@Nullable String>, Criterion> byIdAndScenario = new HashMap<>();
+        for (int i = 0; i < criteria.size(); i++) {
+            Criterion criterion = criteria.get(i);
+            String scenario = criterion.scenario();
+            (scenario == null ? general : particular.computeIfAbsent(scenario, id -> new ArrayList<>())).add(i);
+            Criterion first = firstById.putIfAbsent(criterion.id(), criterion);
+            Criterion twin = byIdAndScenario.putIfAbsent(Arrays.asList(criterion.id(), scenario), criterion);
+            Criterion clash = first != null && (scenario == null || first.scenario() == null) ? first : twin;
+            if (clash != null && !criterion.id().isEmpty()) {
+                criterion.source().get("id").problem("duplicate criterion id " + Text.quote(criterion.id()), "rename this one or the one on line " + clash.source().line());
+            }
+        }
+    }
+
+    @Override
+    public List<Template> templates() {
+        return criteria.stream().flatMap(criterion -> criterion.parts().templates().stream()).toList();
+    }
+
+    @Override
+    public void check(Scenario scenario) {
+        if (particular.containsKey(scenario.id()) || scenariosSeen.size() < MOST_SUGGESTED) {
+            scenariosSeen.add(scenario.id());
+        }
+        List<Criterion> applying = criteriaOf(scenario);
+        if (applying.isEmpty() && !criteria.isEmpty()) {
+            files.keys().get("criteria").rowProblem("uncovered", "scenario " + Text.quote(scenario.id()) + " has no criterion", "add one for it, or one that names no scenario");
+        }
+        applying.forEach(criterion -> criterion.check(scenario));
+    }
+
+    @Override
+    public void afterLast() {
+        // Without a scenario the dataset itself was at fault, and that has been noted.
+        for (Criterion criterion : scenariosSeen.isEmpty() ? List.<Criterion>of() : criteria) {
+            String id = criterion.scenario();
+            if (id != null && !scenariosSeen.contains(id)) {
+                criterion.source().get("scenario").problem("there is no scenario " + Text.quote(id), Node.suggest(id, scenariosSeen));
+            }
+        }
+    }
+
+    /** Refuses the rubric if a mistake has been noted. */
+    Rubric sound() {
+        files.keys().origin().problems().throwIfAny();
+        return this;
+    }
+
+    RubricFiles files() {
+        return files;
+    }
+
+    List<String> ids() {
+        return criteria.stream().map(Criterion::id).distinct().toList();
+    }
+
+    /** For each program that grades, its criterion and the digests of its files. */
+    ArrayNode programs() {
+        ArrayNode programs = Json.array();
+        for (Criterion criterion : criteria) {
+            criterion.parts().programs().forEach(digests -> programs.addObject().put("criterion", criterion.id()).set("files", Json.of(new TreeMap<>(digests))));
+        }
+        return programs;
+    }
+
+    List<Judgment> judge(TrialRecord trial, Subject.Store store) {
+        return criteriaOf(trial.scenario()).stream().map(criterion -> criterion.judge(trial, store, counted)).toList();
+    }
+
+    private List<Criterion> criteriaOf(Scenario scenario) {
+        return Stream.concat(general.stream(), particular.getOrDefault(scenario.id(), List.of()).stream()).sorted().map(criteria::get).toList();
+    }
+}

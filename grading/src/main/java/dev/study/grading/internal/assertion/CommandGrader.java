@@ -1,0 +1,136 @@
+package dev.study.grading.internal.assertion;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.KeptFile;
+import dev.study.core.Scenario;
+import dev.study.core.StudyException;
+import dev.study.core.internal.dataset.Fields;
+import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.process.internal.Argv;
+import dev.study.process.internal.Finished;
+import dev.study.process.internal.Launch;
+import dev.study.process.internal.Run;
+import dev.study.process.internal.Scratch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** {@code command}: a program reads a trial as JSON, and prints {@code {verdict, score, reason}}. */
+final class CommandGrader implements Grader {
+    private static final long DEFAULT_TIMEOUT = 60_000;
+    private static final long MOST_OUTPUT = 1 << 20;
+    private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_]\\w*");
+    private static final Pattern CODE_FOLLOWS = Pattern.compile("(?:.*/)?(?:(?:ba|da|z|k)?sh|python[\\d.]*|node|ruby|perl) (?:-\\w*[ce]|--eval)");
+
+    private final Argv argv;
+    private final Duration timeout;
+    private final Map<String, String> parent;
+    private final Map<String, String> variables = new HashMap<>();
+    private final Secrets secrets = new Secrets();
+
+    CommandGrader(Node assertion, Assertions context, Map<String, String> environment) {
+        parent = environment;
+        argv = Argv.read(assertion.get("command"), environment);
+        argv.templates().forEach(template -> context.template(template.source()));
+        refuseFieldsInCode(assertion.get("command"));
+        context.runsProgram(argv.captured());
+        timeout = Duration.ofMillis(assertion.get("timeout").duration(DEFAULT_TIMEOUT));
+        assertion.get("env").members().forEach((name, value) -> set(value, name, value.text("")));
+        for (String name : assertion.get("passEnv").texts()) {
+            // A variable that is not set is left out, as a shell would.
+            String value = environment.get(name);
+            if (value != null) {
+                set(assertion.get("passEnv"), name, value);
+                secrets.add(value);
+            }
+        }
+    }
+
+    private void set(Node node, String name, String value) {
+        if (!VARIABLE.matcher(name).matches()) {
+            node.problem(Text.quote(name) + " is not the name of a variable", "use letters, digits and _");
+        }
+        variables.put(name, value);
+    }
+
+    private static void refuseFieldsInCode(Node command) {
+        List<Node> words = command.json().isArray() ? command.items() : List.of();
+        for (int i = 2; i < words.size(); i++) {
+            boolean code = CODE_FOLLOWS.matcher(words.get(0).text("") + " " + words.get(i - 1).text("")).matches();
+            if (code && !new Template(words.get(i)).fields().isEmpty()) {
+                words.get(i).problem("a field inside a script would run as code", "pass it as a word of its own after the script, or read it from the row on standard input");
+            }
+        }
+    }
+
+    @Override
+    public Finding grade(Subject subject) {
+        try (Scratch scratch = Scratch.create()) {
+            Map<String, String> environment = scratch.environment(parent);
+            environment.putAll(variables);
+            var launch = new Launch(argv.render(field -> Fields.find(subject.row(), field)), scratch.work(), environment);
+            Finished finished = new Run(launch).complete(input(subject, scratch.work()), MOST_OUTPUT, timeout);
+            argv.changed().ifPresent(file -> {
+                throw StudyException.custody("the grader's file " + file + " changed while it was grading, and nothing was stored; grade again");
+            });
+            // The folder is new each time, and its name would give each grading another id.
+            String folder = String.valueOf(scratch.work().getParent());
+            return finding(finished, subject, text -> secrets.redact(text).replace(folder + "/work/", "").replace(folder, "."));
+        } catch (IOException e) {
+            return Finding.unknown("the grader could not be run: " + Text.reason(e));
+        }
+    }
+
+    /** It names no arm, so that a grader cannot favour one. */
+    private static byte[] input(Subject subject, Path folder) throws IOException {
+        Scenario scenario = subject.trial().scenario();
+        ObjectNode input = Json.object().put("scenario", scenario.id()).put("goal", subject.goal().goal());
+        input.set("row", scenario.row());
+        scenario.goals().stream().filter(goal -> goal.id().equals(subject.goal().goal())).forEach(goal -> input.set("input", goal.input()));
+        input.set("output", subject.output());
+        input.set("product", Json.of(requireNonNull(subject.goal().product())));
+        input.set("evidence", Json.of(subject.trial().evidence().stream().filter(row -> subject.covers(row.goal())).toList()));
+        // Apart from the working folder, where an interpreter might take an arm's file for a module of its own.
+        Path kept = folder.resolve("files");
+        ObjectNode files = input.putObject("files");
+        for (KeptFile file : subject.trial().attempt().files()) {
+            Path copy = kept.resolve(file.path()).normalize();
+            if (file.blob() != null && copy.startsWith(kept)) {
+                Files.createDirectories(requireNonNull(copy.getParent()));
+                Files.copy(subject.store().blobs().apply(file.blob()), copy);
+                files.put(file.path(), folder.relativize(copy).toString());
+            }
+        }
+        return (Json.string(input) + "\n").getBytes(UTF_8);
+    }
+
+    private Finding finding(Finished finished, Subject subject, UnaryOperator<String> clean) {
+        if (finished.ending() == Finished.Ending.TIMED_OUT) {
+            return Finding.unknown("the grader did not end within its timeout of " + timeout.toMillis() + " ms");
+        }
+        if (!finished.succeeded()) {
+            return Finding.unknown("the grader " + clean.apply(finished.describe()));
+        }
+        String printed = new String(finished.stdout(), UTF_8);
+        JsonNode answer = Json.parseOrMissing(printed);
+        Optional<Finding> read = Answer.read(answer, subject.threshold());
+        return read.map(finding -> new Finding(finding.verdict(), Text.printable(clean.apply(finding.reason())), List.of(), finding.score()))
+                .orElseGet(() -> Finding.unknown("the grader printed " + Text.quote(clean.apply(printed.strip()))
+                        + ", not {verdict: achieved, unsuccessful or unknown, score: 0 to 1, reason}"));
+    }
+}

@@ -1,0 +1,30 @@
+package dev.study.grading.internal.assertion;
+
+import dev.study.grading.Verdict;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an assertion makes of a trial.
+ *
+ * @param references the rows that it rests on
+ * @param score from 0 to 1
+ */
+public record Finding(Verdict verdict, String reason, List<String> references, @Nullable Double score) {
+    public static Finding of(boolean holds, String reason) {
+        return new Finding(holds ? Verdict.ACHIEVED : Verdict.UNSUCCESSFUL, reason, List.of(), null);
+    }
+
+    public static Finding unknown(String reason) {
+        return new Finding(Verdict.UNKNOWN, reason, List.of(), null);
+    }
+
+    public Finding citing(List<String> rows) {
+        return new Finding(verdict, reason, rows, score);
+    }
+
+    /** The same, with words in front of its reason. */
+    Finding after(String words) {
+        return new Finding(verdict, words + reason, references, score);
+    }
+}

@@ -1,0 +1,21 @@
+package dev.study.grading.internal.assertion;
+
+import dev.study.core.StudyException;
+import dev.study.core.internal.io.Text;
+
+/** An assertion, ready to judge trials. Several threads may call it at once. */
+public interface Grader {
+    Finding grade(Subject subject);
+
+    /** A grader that fails gives unknown. A result that cannot be read is no grader's failure, and ends the grading. */
+    static Finding safely(Grader grader, Subject subject) {
+        try {
+            return grader.grade(subject);
+        } catch (RuntimeException | StackOverflowError e) {
+            if (e instanceof StudyException refusal && refusal.code() == StudyException.Code.CUSTODY) {
+                throw refusal;
+            }
+            return Finding.unknown("the grader failed: " + Text.line(Text.shorten(Text.reason(e), 300)));
+        }
+    }
+}

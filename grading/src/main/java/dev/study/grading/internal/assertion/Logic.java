@@ -1,0 +1,65 @@
+package dev.study.grading.internal.assertion;
+
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.grading.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** {@code all}, {@code any} and {@code not}, in three-valued logic: an unknown part matters only if it could decide. */
+final class Logic {
+    private Logic() {}
+
+    static Grader all(Node assertion, Assertions context) {
+        return combine(assertion.get("all"), context, Verdict.UNSUCCESSFUL);
+    }
+
+    static Grader any(Node assertion, Assertions context) {
+        return combine(assertion.get("any"), context, Verdict.ACHIEVED);
+    }
+
+    static Grader not(Node assertion, Assertions context) {
+        Grader inner = context.read(assertion.get("not"));
+        return subject -> {
+            Finding finding = inner.grade(subject);
+            return new Finding(opposite(finding.verdict()), "not (" + finding.reason() + ")", finding.references(), null);
+        };
+    }
+
+    private static Grader combine(Node list, Assertions context, Verdict decisive) {
+        List<Grader> parts = list.items().stream().map(context::read).toList();
+        if (list.json().isArray() && parts.isEmpty()) {
+            list.problem(Text.quote(list.name()) + " is empty, so every output would get the same verdict", "list at least one assertion");
+        }
+        return subject -> combine(parts, part -> Grader.safely(part, subject), decisive);
+    }
+
+    /** The first finding with the {@code decisive} verdict; else the unknown ones; else all together. */
+    static <T> Finding combine(List<T> parts, Function<T, Finding> judge, Verdict decisive) {
+        List<Finding> findings = new ArrayList<>();
+        for (T part : parts) {
+            Finding finding = judge.apply(part);
+            if (finding.verdict() == decisive) {
+                return new Finding(decisive, finding.reason(), finding.references(), null);
+            }
+            findings.add(finding);
+        }
+        List<Finding> unknown = findings.stream().filter(finding -> finding.verdict() == Verdict.UNKNOWN).toList();
+        List<Finding> shown = unknown.isEmpty() ? findings : unknown;
+        return new Finding(
+                unknown.isEmpty() ? opposite(decisive) : Verdict.UNKNOWN,
+                shown.stream().map(Finding::reason).collect(Collectors.joining("; ")),
+                shown.stream().flatMap(finding -> finding.references().stream()).distinct().toList(),
+                null);
+    }
+
+    private static Verdict opposite(Verdict verdict) {
+        return switch (verdict) {
+            case ACHIEVED -> Verdict.UNSUCCESSFUL;
+            case UNSUCCESSFUL -> Verdict.ACHIEVED;
+            case UNKNOWN -> Verdict.UNKNOWN;
+        };
+    }
+}

@@ -1,0 +1,75 @@
+package dev.study.grading.internal.assertion;
+
+import dev.study.core.Observation;
+import dev.study.core.result.TrialRecord;
+import dev.study.grading.internal.reading.Outputs;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * What an assertion looks at.
+ *
+ * @param goal the completed goal that the criterion is about
+ * @param wholeTrial the criterion names no goal, so its trace is that of the whole trial
+ * @param threshold the criterion's, for a grader that gives a score
+ * @param output the goal's product, or the part of it that an enclosing assertion picked
+ */
+public record Subject(Store store, TrialRecord trial, Observation goal, boolean wholeTrial, @Nullable BigDecimal threshold, JsonNode output, Form form) {
+    /**
+     * What a result holds besides its trials.
+     *
+     * @param drivers each arm's resolved driver, in declared order
+     * @param recorded whether exchanges with models were kept
+     * @param blobs finds a kept file by its digest
+     */
+    public record Store(List<JsonNode> drivers, boolean recorded, Function<String, Path> blobs) {}
+
+    /** How the output came to be what it is. */
+    public enum Form {
+        WHOLE,
+        /** Text that a pattern captured. */
+        EXTRACTED,
+        /** A JSON value that a pointer selected. A string here is a string, and is not parsed again. */
+        SELECTED
+    }
+
+    public JsonNode row() {
+        return trial.scenario().row();
+    }
+
+    Subject with(JsonNode other, Form itsForm) {
+        return new Subject(store, trial, goal, wholeTrial, threshold, other, itsForm);
+    }
+
+    String text() {
+        return Outputs.text(output);
+    }
+
+    /** The output as JSON, or a missing node. */
+    JsonNode json() {
+        return form == Form.SELECTED ? output : Outputs.json(output);
+    }
+
+    JsonNode driver() {
+        return store.drivers().get(trial.id().arm() - 1);
+    }
+
+    /** Whether the arm may have done things that left no row. */
+    boolean unseen() {
+        return trial.attempt().unmetered() || driver().has("recorded");
+    }
+
+    /** Whether a row of that goal is part of the trace. */
+    boolean covers(@Nullable String rowsGoal) {
+        return wholeTrial || goal.goal().equals(rowsGoal);
+    }
+
+    /** A reference to the row at {@code index}, counted from 0. */
+    String reference(String kind, int index) {
+        return trial.id() + "/" + kind + "#" + (index + 1);
+    }
+}

@@ -1,0 +1,195 @@
+package dev.study.grading.internal.reading;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Reads numbers as people and models write them. Where the writing has two honest readings, both are kept, so that a
+ * caller never has to guess.
+ */
+public final class Numbers {
+    /**
+     * A number as it was written.
+     *
+     * @param values what it may mean; none when it has no decimal value that can be compared, as with {@code 1.2.3}
+     * @param sure whether it has one meaning only
+     */
+    public record Reading(String text, List<BigDecimal> values, boolean sure) {}
+
+    private static final int LONGEST = 10_000;
+    private static final String CURRENCY = "(?:\\p{Sc}|US\\$|USD|EUR|GBP|INR|JPY|CHF|Rs\\.?)";
+    private static final String EXPONENT = "[-+]?\\d++";
+
+    private static final Pattern GROUP_MARK = Pattern.compile("(?<=\\d)(?:[\\u00a0\\u2009\\u202f'\\u2019_]|\\\\[, ])(?=\\d{3}(?!\\d))");
+    private static final Pattern MIXED_FRACTION = Pattern.compile("(?<=\\d)(?=\\\\[dt]?frac)");
+    private static final Pattern LATEX_FRACTION = Pattern.compile("\\\\[dt]?frac(?:\\{ *+(-?[\\d.,]++) *+}|(\\d))(?:\\{ *+([\\d.,]++) *+}|(\\d))");
+    private static final Pattern LATEX_WRAPPER = Pattern.compile("\\\\(?:boxed|text|textbf|mathbf|mathrm|left|right|[()\\[\\],;! ])|\\\\(?=[$%])");
+
+    private static final Pattern TOKEN = Pattern.compile(
+            "(?<fraction>(?:(?<whole>\\d++) )?(?<!/)(?<over>\\d++(?:,\\d{3})*+(?:\\.\\d++)?) ?/ ?(?<under>\\d++(?:,\\d{3})*+(?:\\.\\d++)?+)(?!/\\d))"
+                    + "|(?<digits>[1-9]\\d{0,2}(?: \\d{3}(?!\\d))++(?:[.,]\\d++)?|\\d++(?:[.,]\\d++)*+|(?<![\\p{L}\\d.)])\\.\\d++)"
+                    + "(?:[eE](?<e>" + EXPONENT + ")"
+                    + "| ?(?:[\\u00d7x*\\u00b7]|\\\\times|\\\\cdot) ?10\\^[{(]?(?<ten>" + EXPONENT + ")[})]?"
+                    + "|\\^[{(]?(?<power>" + EXPONENT + ")[})]?)?");
+
+    private static final Pattern PLAIN = Pattern.compile("\\d*+(?:\\.\\d++)?");
+    private static final Pattern COMMA_GROUPS = Pattern.compile("[1-9]\\d{0,2}(?:(?:,\\d{3})++|(?:,\\d\\d(?=,))++,\\d{3})(?:\\.\\d++)?");
+    private static final Pattern POINT_GROUPS = Pattern.compile("[1-9]\\d{0,2}(?:(?:\\.\\d{3})++,\\d++|(?:\\.\\d{3}){2,}+)");
+    private static final Pattern ONE_COMMA = Pattern.compile("\\d++,\\d++");
+
+    /** A dash after an operand, as in 10-12 or x-3, is no sign; nor is one that starts an item of a list. */
+    private static final Pattern MINUS = Pattern.compile("(?:(?<![\\w)\\]%\\u00b0-])-|(?<=" + CURRENCY + ")-|[=(] ?- |\\b[Nn]egative )[*{]{0,2}(?:" + CURRENCY + " ?)?$");
+
+    /** The digits of CO2, m^2 and x_1 belong to a name or a unit. */
+    private static final Pattern PART_OF_NAME = Pattern.compile("(?:[A-Za-z](?<!" + CURRENCY + ")_?|[A-Za-z}]\\^[{(]?-?|[A-Za-z]_\\{)$");
+
+    private static final Pattern ROOT = Pattern.compile("(?:\\u221a|sqrt)[{(]?$");
+    private static final Pattern OPENING = Pattern.compile("(?:[\\s*_`\"'\\u201c\\u2018(\\[{+]|" + CURRENCY + ")*+-?(?:[\\s*{]|" + CURRENCY + ")*+");
+    private static final Pattern CLOSING = Pattern.compile("(?:[\\s*_`\"'\\u201d\\u2019)\\]}.,;:!?%\\u00b0\\u3002]|" + CURRENCY + ")*+");
+
+    private Numbers() {}
+
+    /** The last number in some prose. */
+    public static Optional<Reading> last(String prose) {
+        String text = plain(prose);
+        Matcher token = TOKEN.matcher(text);
+        int last = -1;
+        int lastInName = -1;
+        while (token.find()) {
+            if (follows(PART_OF_NAME, text, token.start())) {
+                lastInName = token.start();
+            } else {
+                last = token.start();
+            }
+        }
+        int start = last >= 0 ? last : lastInName;
+        if (start < 0 || !token.find(start)) {
+            return Optional.empty();
+        }
+        return Optional.of(read(text, token, follows(MINUS, text, start), false));
+    }
+
+    /** The number that the text is, with nothing around it but marks of currency, emphasis and punctuation. */
+    public static Optional<Reading> whole(String written) {
+        String text = plain(written);
+        Matcher token = TOKEN.matcher(text);
+        if (!token.find()) {
+            return Optional.empty();
+        }
+        String before = text.substring(0, token.start());
+        if (!OPENING.matcher(before).matches() || !CLOSING.matcher(text.substring(token.end())).matches()) {
+            return Optional.empty();
+        }
+        boolean maybeBullet = before.strip().equals("-") && before.endsWith(" ");
+        Reading reading = read(text, token, before.contains("-"), true);
+        if (maybeBullet) {
+            List<BigDecimal> both = reading.values().stream().flatMap(value -> Stream.of(value, value.negate())).toList();
+            return Optional.of(new Reading(written.strip(), both, false));
+        }
+        return Optional.of(reading);
+    }
+
+    /** The text with ASCII digits and signs, and without LaTeX's wrappers. */
+    private static String plain(String written) {
+        var ascii = new StringBuilder(written.length());
+        for (int i = 0; i < written.length(); i++) {
+            char c = written.charAt(i);
+            ascii.append(c < 128 ? c : ascii(c));
+        }
+        String text = GROUP_MARK.matcher(ascii).replaceAll(",").replace('\u00a0', ' ').replace('\u202f', ' ');
+        if (text.indexOf('\\') >= 0) {
+            text = MIXED_FRACTION.matcher(text).replaceAll(" ");
+            text = LATEX_FRACTION.matcher(text).replaceAll("$1$2/$3$4");
+            text = LATEX_WRAPPER.matcher(text).replaceAll("");
+        }
+        return text.replace("{,}", ",");
+    }
+
+    private static char ascii(char c) {
+        return switch (c) {
+            case '\u2212', '\u2010', '\u2011', '\u2012', '\u2013', '\ufe63', '\uff0d' -> '-';
+            case '\uff0e', '\u066b' -> '.';
+            case '\u066c' -> ',';
+            case '\u2044' -> '/';
+            default -> Character.isDigit(c) ? Character.forDigit(Character.digit(c, 10), 10) : c;
+        };
+    }
+
+    private static boolean follows(Pattern ending, String text, int at) {
+        return ending.matcher(text).useTransparentBounds(true).region(Math.max(0, at - 16), at).find();
+    }
+
+    private static Reading read(String text, Matcher token, boolean negative, boolean alone) {
+        String shown = (negative ? "-" : "") + token.group();
+        if (shown.length() > LONGEST || follows(ROOT, text, token.start())) {
+            return new Reading(shown, List.of(), true);
+        }
+        try {
+            if (token.group("fraction") != null) {
+                return new Reading(shown, List.of(signed(fraction(token), negative)), true);
+            }
+            String digits = token.group("digits");
+            Reading reading = digits(digits, negative, alone);
+            List<BigDecimal> values = reading.values().stream().map(value -> scaled(value, token)).toList();
+            return new Reading(shown, values, reading.sure());
+        } catch (ArithmeticException | NumberFormatException outOfRange) {
+            return new Reading(shown, List.of(), true);
+        }
+    }
+
+    private static Reading digits(String digits, boolean negative, boolean alone) {
+        if (PLAIN.matcher(digits).matches() || COMMA_GROUPS.matcher(digits).matches()) {
+            return sure(digits, signed(decimal(digits), negative));
+        }
+        if (POINT_GROUPS.matcher(digits).matches()) {
+            return sure(digits, signed(decimal(digits.replace(".", "").replace(',', '.')), negative));
+        }
+        if (digits.contains(" ")) {
+            BigDecimal joined = signed(decimal(digits.replace(" ", "").replace(',', '.')), negative);
+            // "12 345" may be two numbers; "12 000" may not.
+            return alone || digits.contains(" 0")
+                    ? sure(digits, joined)
+                    : new Reading(digits, List.of(joined, decimal(digits.substring(digits.lastIndexOf(' ') + 1).replace(',', '.'))), false);
+        }
+        String lastItem = digits.substring(digits.lastIndexOf(',') + 1);
+        if (ONE_COMMA.matcher(digits).matches()) {
+            BigDecimal withDecimalComma = signed(decimal(digits.replace(',', '.')), negative);
+            return new Reading(digits, alone ? List.of(withDecimalComma) : List.of(withDecimalComma, decimal(lastItem)), false);
+        }
+        return !alone && PLAIN.matcher(lastItem).matches() ? sure(digits, decimal(lastItem)) : new Reading(digits, List.of(), true);
+    }
+
+    private static BigDecimal fraction(Matcher token) {
+        BigDecimal under = decimal(token.group("under"));
+        BigDecimal whole = decimal(requireNonNullElse(token.group("whole"), "0"));
+        return whole.multiply(under).add(decimal(token.group("over"))).divide(under, MathContext.DECIMAL128);
+    }
+
+    private static BigDecimal scaled(BigDecimal value, Matcher token) {
+        String tens = token.group("e") != null ? token.group("e") : token.group("ten");
+        if (tens != null) {
+            return value.scaleByPowerOfTen(Integer.parseInt(tens));
+        }
+        String power = token.group("power");
+        return power == null ? value : signed(value.abs().pow(Integer.parseInt(power), new MathContext(1_000)), value.signum() < 0);
+    }
+
+    private static Reading sure(String text, BigDecimal value) {
+        return new Reading(text, List.of(value), true);
+    }
+
+    private static BigDecimal decimal(String digits) {
+        return new BigDecimal(digits.replace(",", ""));
+    }
+
+    private static BigDecimal signed(BigDecimal value, boolean negative) {
+        return negative ? value.negate() : value;
+    }
+}

@@ -1,0 +1,86 @@
+package dev.study.grading.internal;
+
+import static dev.study.grading.internal.Fixture.answering;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.study.grading.Verdict;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ChoiceTest {
+    private static List<String> accepted(String output) {
+        return Stream.of("A", "B", "C", "D", "I")
+                .filter(key -> answering(output.replace("¶", "\n")).key(key).verdict("{choice: '{{a}}'}") == Verdict.ACHIEVED)
+                .toList();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            B | B
+            B | b
+            B | (b).
+            B | **B**
+            A | A
+            I | I
+            B | B) Paris
+            B | b) Paris
+            A | A. A large dog
+            B | B. Vitamin C
+            B | B¶¶A is wrong, and C is too small.
+            B | The answer is B.
+            B | The answer is (B) Paris, a city.
+            B | the answer is b
+            B | **Answer:** B
+            B | Answer:¶B
+            B | {"answer": "B"}
+            B | <answer>B</answer>
+            B | $\\boxed{\\text{B}}$
+            B | 答案是B
+            B | I think B.
+            B | I would go with option B
+            B | A good guess would be B.
+            B | A careful reader will see that the answer is B.
+            A | The answer is A because it is larger.
+            A | The answer is A since B is too small.
+            A | A is correct.
+            A | I think A fits best.
+            B | The answer is B, not A.
+            B | It is not A. It is B.
+            B | B rather than C
+            B | A is wrong. B is correct. C is too small.
+            B | The answer is B. A common mistake is C.
+            B | The answer is B and I am sure.
+            B | The answer is B, and C is wrong.
+            B | Answer: B¶A) is too small¶C) is too large
+            C | The answer is B. Wait, the answer is C.
+            C | The answer is B. Actually, it's C.
+            B | A) Rome¶B) Paris¶C) Oslo¶¶The correct option is B.
+            B | A) Rome¶B) Paris¶C) Oslo¶¶B
+            B | The answer is B. A tempting answer is C.
+            """)
+    void findsTheLetterThatTheOutputCommitsTo(String letter, String output) {
+        assertThat(accepted(output)).containsExactly(letter);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {
+        "", "Paris", "A dog ran past.", "I do not know.", "The answer is a dog.", "Answer: A dog", "Vitamin C helps.",
+        "It is 20°C in the U.S.A.", "A or B", "A/B", "A, B, C, D", "A¶B¶C¶D", "The answer is A or B.", "The answer is (A) or (B)", "the answer is a or b",
+        "The answer is B and C.", "Either B or C is correct.", "The answer is B, or maybe C.", "The answer is B, but it could be C.",
+        "The answer is B, although C is also possible.", "The answer is A or the answer is B", "A is correct. B is correct.", "A) Rome¶B) Paris¶C) Oslo",
+        "The answer is not B.", "I don't think the answer is B.", "B is wrong.", "B) Paris or C) Oslo"
+    })
+    void anOutputThatHedgesOrNamesNoOptionMatchesNoKey(String output) {
+        assertThat(accepted(output)).isEmpty();
+    }
+
+    @Test
+    void aKeyMustBeOneLetter() {
+        assertThat(answering("B").key(" (b) ").verdict("{choice: '{{a}}'}")).isEqualTo(Verdict.ACHIEVED);
+        assertThat(answering("B").key("2").refusalOf("{choice: '{{a}}'}")).contains("\"2\" is not one option letter");
+    }
+}

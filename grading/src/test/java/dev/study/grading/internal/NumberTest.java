@@ -1,0 +1,169 @@
+package dev.study.grading.internal;
+
+import static dev.study.grading.Verdict.ACHIEVED;
+import static dev.study.grading.Verdict.UNKNOWN;
+import static dev.study.grading.Verdict.UNSUCCESSFUL;
+import static dev.study.grading.internal.Fixture.answering;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.study.grading.Judgment;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.LongRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class NumberTest {
+    private static final String LAST = "{number: '{{a}}'}";
+    private static final String EXTRACTED = "{number: '{{a}}', extract: 'A:(.*)'}";
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            So it is 18.                     | 18
+            3 apples and 4 pears make 7      | 7
+            18.00                            | 18
+            007                              | 7
+            It costs $1,234.50!              | 1234.5
+            1234.5                           | $1,234.50
+            It is -5                         | -5
+            It is −5                         | -5
+            It is –5                         | -5
+            -$5                              | -5
+            $-5                              | -5
+            USD-5                            | -5
+            x = - 5                          | -5
+            negative 5                       | -5
+            (-5)                             | -5
+            **-5**                           | -5
+            - 5                              | 5
+            10-12                            | 12
+            10–12                            | 12
+            10%-12%                          | 12
+            $10-$12                          | 12
+            9 - 4                            | 4
+            the total--5                     | 5
+            COVID-19                         | 19
+            about 50%.                       | 50
+            .5                               | 0.5
+            it is -.5                        | -0.5
+            so...5                           | 5
+            1,23,456                         | 123456
+            1.234.567,8                      | 1234567.8
+            12 000                           | 12000
+            1'234'567                        | 1234567
+            1,2,3                            | 3
+            12, 345                          | 345
+            \\boxed{1{,}234}                 | 1234
+            $\\boxed{\\$1,\\!234}$           | 1234
+            \\(\\boxed{-3}\\)                | -3
+            1.5e3                            | 1500
+            1E-3                             | 0.001
+            6 \\times 10^{-3}                | 0.006
+            3 x 10^8                         | 3e8
+            2^3                              | 8
+            3/4                              | 0.75
+            -\\frac{3}{4}                    | -0.75
+            2\\frac{1}{2}                    | 2.5
+            2/6                              | 1/3
+            on 1/2/2020                      | 2020
+            25 m^2                           | 25
+            25 \\text{ cm}^2                 | 25
+            44 g of CO2                      | 44
+            A7                               | 7
+            答案是４２。                       | 42
+            123456789012345678901234567890   | 123456789012345678901234567890
+            """)
+    void readsTheLastNumber(String output, String key) {
+        Judgment judgment = answering(output).key(key).judgment(LAST);
+        assertThat(judgment.verdict()).as(judgment.reason()).isEqualTo(ACHIEVED);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            711                     | 11
+            11.5                    | 11
+            1,011                   | 11
+            -11                     | 11
+            −11                     | 11
+            10-12                   | -12
+            11, no, 12              | 11
+            eleven                  | 11
+            3/4                     | 4
+            1/0                     | 0
+            \\frac{3}{4}            | 4
+            \\sqrt{4}               | 4
+            2^3                     | 3
+            1e5                     | 5
+            12 000                  | 0
+            1,5                     | 15
+            version 1.2.3           | 3
+            50%                     | 0.5
+            9007199254740993        | 9007199254740992
+            1e999999999             | 1
+            1e-999999999            | 0
+            1e99999999999999999999  | 1
+            9^999999999             | 9
+            """)
+    void doesNotTakeAPartOrANeighbourForTheNumber(String output, String key) {
+        assertThat(answering(output).key(key).verdict(LAST)).isEqualTo(UNSUCCESSFUL);
+    }
+
+    @Test
+    void aNumberWithTwoReadingsIsUnknownOnlyWhenOneOfThemIsRight() {
+        assertThat(answering("3,5").key("3.5").verdict(LAST)).isEqualTo(UNKNOWN);
+        assertThat(answering("3,5").key("5").verdict(LAST)).isEqualTo(UNKNOWN);
+        assertThat(answering("3,5").key("4").verdict(LAST)).isEqualTo(UNSUCCESSFUL);
+        assertThat(answering("12 345").key("345").verdict(LAST)).isEqualTo(UNKNOWN);
+    }
+
+    @Test
+    void extractedTextMustBeANumber() {
+        assertThat(answering("A: 1\nA: **$1,200.**\r\nbye 5").key("1200").verdict(EXTRACTED)).isEqualTo(ACHIEVED);
+        assertThat(answering("A: 12 345").key("12345").verdict(EXTRACTED)).isEqualTo(ACHIEVED);
+        for (String output : List.of("A: 10+John's age", "A: 10 billion", "A: 5-10", "A: 1,2,10", "A:", "10")) {
+            assertThat(answering(output).key("10").verdict(EXTRACTED)).as(output).isEqualTo(UNSUCCESSFUL);
+        }
+    }
+
+    @Test
+    void toleranceIsExactAndInclusive() {
+        String near = "{number: 0.3, tolerance: 0.1}";
+        assertThat(answering("0.4").verdict(near)).isEqualTo(ACHIEVED);
+        assertThat(answering("0.2").verdict(near)).isEqualTo(ACHIEVED);
+        assertThat(answering("0.4000000000000000001").verdict(near)).isEqualTo(UNSUCCESSFUL);
+        assertThat(answering("1e999999999").verdict(near)).isEqualTo(UNSUCCESSFUL);
+    }
+
+    @Test
+    void theReasonShowsBothNumbers() {
+        String assertion = "{number: '{{a}}', extractExpected: '#### (.*)'}";
+        assertThat(answering("I get 711.").key("5 + 6\n#### 11").judgment(assertion).reason()).isEqualTo("expected 11, got 711");
+    }
+
+    @Test
+    void outputsThatRunOnAreJudged() {
+        for (String piece : List.of("1", "1,", "1 ", "111 ", "1.", "1/", "-", "1,11", "\\frac{")) {
+            assertThat(answering(piece.repeat(200_000)).key("7").verdict(LAST)).as(piece).isEqualTo(UNSUCCESSFUL);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "n/a", "18 dollars", "10-12", "3,5", "1.2.3", "1e999999999", "[4, 5]"})
+    void aKeyThatIsNotOneNumberIsRefused(String key) {
+        assertThat(answering("1").key(key).refusalOf(LAST)).contains("study.yaml:1", "scenario \"s1\"", "answer key");
+    }
+
+    @Property(seed = "7", tries = 300)
+    void anAmountOfMoneyEqualsItselfAndNotItsNeighbour(@ForAll @LongRange(min = -9_999_999_999L, max = 9_999_999_999L) long units, @ForAll @IntRange(max = 2) int scale) {
+        BigDecimal value = BigDecimal.valueOf(units, scale);
+        String output = String.format(Locale.US, "After 3 days: %s$%,.2f.", units < 0 ? "-" : "", value.abs());
+        assertThat(answering(output).key(value.toString()).verdict(LAST)).isEqualTo(ACHIEVED);
+        assertThat(answering(output).key(value.add(value.ulp()).toString()).verdict(LAST)).isEqualTo(UNSUCCESSFUL);
+    }
+}
