@@ -1,0 +1,23 @@
+package dev.study.report;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What was run, and which parts of it came from elsewhere.
+ *
+ * @param limit the size of the seeded sample that {@code --limit} asked for
+ * @param replay the result whose recording answered the requests
+ * @param diverged resumed trials that went on to ask for something other than what they had asked before
+ */
+public record Provenance(
+        int scenarios,
+        int repetitions,
+        @Nullable Integer limit,
+        @Nullable String replay,
+        List<Reuse> reused,
+        long diverged) {
+
+    /** Trials copied from the result in which they first ran, and when that was created. */
+    public record Reuse(String result, String created, long trials) {}
+}

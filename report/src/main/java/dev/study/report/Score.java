@@ -1,0 +1,22 @@
+package dev.study.report;
+
+/**
+ * How an arm did, over every judgment that was scheduled.
+ *
+ * @param critical unsuccessful judgments of critical criteria
+ * @param lower the score with every unknown as a miss
+ * @param upper the score with every unknown as achieved
+ * @param coverage the share of the judgments that are decided
+ * @param interval from the low end for {@code lower} to the high end for {@code upper}
+ */
+public record Score(
+        String arm,
+        long total,
+        long achieved,
+        long unsuccessful,
+        long unknown,
+        long critical,
+        double lower,
+        double upper,
+        double coverage,
+        Interval interval) {}

@@ -1,0 +1,187 @@
+package dev.study.report;
+
+import dev.study.grading.Judgment;
+import dev.study.grading.Verdict;
+import dev.study.report.internal.stats.Contrast;
+import dev.study.report.internal.stats.Pair;
+import dev.study.report.internal.stats.Range;
+import dev.study.report.internal.stats.Readings;
+import dev.study.report.internal.stats.Sample;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** Some judgments, summed by scenario and arm. It holds a row only for the scenarios that have one of them. */
+final class Sheet {
+    private final List<Column> columns;
+    private final IntUnaryOperator unitOf;
+    private int rows;
+
+    /** Ascending, which is how they arrive, so that a new row goes at the end. */
+    private int[] scenarios = new int[1];
+
+    /** Every arm has the same judgments scheduled, so the first arm's count serves for all. */
+    private double[] sizes = new double[1];
+
+    private static final class Column {
+        final String arm;
+        double[] low = new double[1];
+        double[] high = new double[1];
+        long total;
+        long achieved;
+        long unknown;
+        long critical;
+        boolean reuseHelps;
+
+        Column(String arm) {
+            this.arm = arm;
+        }
+    }
+
+    /** {@code unitOf} gives the same number to scenarios that are not independent of each other. */
+    Sheet(List<String> arms, IntUnaryOperator unitOf) {
+        this.columns = arms.stream().map(Column::new).toList();
+        this.unitOf = unitOf;
+    }
+
+    /** Counts a judgment as {@code value}, or as anything from 0 to 1 if it is unknown. */
+    void add(Judgment judgment, double value, boolean unfinished) {
+        int row = row(judgment.trial().scenario());
+        if (judgment.trial().arm() == 1) {
+            sizes[row]++;
+        }
+        Column column = columns.get(judgment.trial().arm() - 1);
+        column.total++;
+        if (judgment.verdict() == Verdict.UNKNOWN) {
+            column.unknown++;
+            column.reuseHelps |= unfinished;
+            column.high[row]++;
+            return;
+        }
+        column.low[row] += value;
+        column.high[row] += value;
+        if (judgment.verdict() == Verdict.ACHIEVED) {
+            column.achieved++;
+        } else if (judgment.critical()) {
+            column.critical++;
+        }
+    }
+
+    private int row(int scenario) {
+        int found = Arrays.binarySearch(scenarios, 0, rows, scenario);
+        if (found >= 0) {
+            return found;
+        }
+        if (-found - 1 != rows) {
+            throw new IllegalArgumentException("judgments must come in the order of the schedule");
+        }
+        if (rows == scenarios.length) {
+            scenarios = Arrays.copyOf(scenarios, 2 * rows);
+            sizes = Arrays.copyOf(sizes, 2 * rows);
+            for (Column column : columns) {
+                column.low = Arrays.copyOf(column.low, 2 * rows);
+                column.high = Arrays.copyOf(column.high, 2 * rows);
+            }
+        }
+        scenarios[rows] = scenario;
+        return rows++;
+    }
+
+    int scenarios() {
+        return rows;
+    }
+
+    List<Score> scores() {
+        List<Readings> readings = readings();
+        return IntStream.range(0, columns.size())
+                .mapToObj(arm -> score(columns.get(arm), readings.get(arm)))
+                .toList();
+    }
+
+    private static Score score(Column column, Readings readings) {
+        long decided = column.total - column.unknown;
+        return new Score(
+                column.arm,
+                column.total,
+                column.achieved,
+                decided - column.achieved,
+                column.unknown,
+                column.critical,
+                readings.low().mean(),
+                readings.high().mean(),
+                (double) decided / column.total,
+                interval(readings.interval()));
+    }
+
+    List<Comparison> comparisons(String reuseCommand) {
+        List<Pair> pairs = Pair.all(readings());
+        return pairs.stream()
+                .map(pair -> comparison(pair, pairs.size(), reuseCommand))
+                .toList();
+    }
+
+    private Comparison comparison(Pair pair, int pairs, String reuseCommand) {
+        Contrast contrast = pair.contrast();
+        Comparison.Verdict verdict = switch (pair.winner()) {
+            case 1 -> Comparison.Verdict.BETTER;
+            case -1 -> Comparison.Verdict.WORSE;
+            default -> Comparison.Verdict.UNDECIDED;
+        };
+        return new Comparison(
+                columns.get(pair.baseline()).arm,
+                columns.get(pair.arm()).arm,
+                rows,
+                contrast.gap().low(),
+                contrast.gap().high(),
+                interval(contrast.interval()),
+                pair.p(),
+                pair.adjusted(),
+                verdict,
+                verdict == Comparison.Verdict.UNDECIDED ? settle(pair, pairs, reuseCommand) : null);
+    }
+
+    private Comparison.Settle settle(Pair pair, int pairs, String reuseCommand) {
+        if (pair.contrast().turnsOnUnknowns(pairs)) {
+            boolean reuseHelps = columns.get(pair.baseline()).reuseHelps || columns.get(pair.arm()).reuseHelps;
+            return new Comparison.Settle(true, null, reuseHelps ? reuseCommand : null);
+        }
+        OptionalLong needed = pair.contrast().scenariosToSettle(rows, pairs);
+        return new Comparison.Settle(false, needed.isPresent() ? needed.getAsLong() : null, null);
+    }
+
+    /** Each arm's sums, with the rows of a unit added together. */
+    private List<Readings> readings() {
+        int[] unitOfRow = new int[rows];
+        Arrays.setAll(unitOfRow, row -> unitOf.applyAsInt(scenarios[row]));
+        int[] units = distinct(unitOfRow);
+        Arrays.setAll(unitOfRow, row -> Arrays.binarySearch(units, unitOfRow[row]));
+        UnaryOperator<double[]> byUnit = values -> {
+            double[] sums = new double[units.length];
+            for (int row = 0; row < rows; row++) {
+                sums[unitOfRow[row]] += values[row];
+            }
+            return sums;
+        };
+        double[] weights = byUnit.apply(sizes);
+        return columns.stream()
+                .map(column -> new Readings(
+                        new Sample(weights, byUnit.apply(column.low)), new Sample(weights, byUnit.apply(column.high))))
+                .toList();
+    }
+
+    /** Ascending. A stream's own {@code distinct} would box every one of a million values. */
+    private static int[] distinct(int[] values) {
+        int[] sorted = Arrays.stream(values).sorted().toArray();
+        return IntStream.range(0, sorted.length)
+                .filter(i -> i == 0 || sorted[i] != sorted[i - 1])
+                .map(i -> sorted[i])
+                .toArray();
+    }
+
+    private static Interval interval(Range range) {
+        return new Interval(range.low(), range.high());
+    }
+}

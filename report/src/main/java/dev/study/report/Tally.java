@@ -1,0 +1,161 @@
+package dev.study.report;
+
+import dev.study.core.Attempt;
+import dev.study.core.Failure;
+import dev.study.core.Observation;
+import dev.study.core.TrialId;
+import dev.study.core.internal.io.Text;
+import dev.study.core.result.Manifest;
+import dev.study.core.result.TrialRecord;
+import dev.study.grading.Judgment;
+import dev.study.grading.Verdict;
+import dev.study.report.internal.stats.Reliability;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Adds up a result's trials, and after them their judgments, into a report. It does no I/O. */
+final class Tally {
+    private final Manifest manifest;
+    private final Manifest.Definition definition;
+    private final String path;
+    private final List<String> arms;
+    private final String reuseCommand;
+    private final Marks marks;
+    private final UsageTally usage;
+    private final FaultTally trials;
+    private final FaultTally goals;
+    private final Map<Unknowns.Kind, UnknownGroup> unknowns = new EnumMap<>(Unknowns.Kind.class);
+    private final Map<String, Provenance.Reuse> reused = new LinkedHashMap<>();
+    private long diverged;
+
+    // One bit for each trial, at its place().
+    private final BitSet unfinished = new BitSet();
+    private final BitSet failed = new BitSet();
+    private final BitSet missed = new BitSet();
+
+    private record UnknownGroup(Judgment first, ArmCounts counts) {}
+
+    Tally(Manifest manifest, String path, List<String> criteria) {
+        this.manifest = manifest;
+        this.definition = manifest.definition();
+        this.path = path;
+        this.arms = definition.arms().stream().map(Manifest.Arm::name).toList();
+        this.reuseCommand = ReuseCommand.of(definition, path);
+        this.marks = new Marks(arms, definition.scenarios(), criteria, reuseCommand);
+        this.usage = new UsageTally(arms);
+        this.trials = new FaultTally(arms);
+        this.goals = new FaultTally(arms);
+    }
+
+    void add(TrialRecord trial) {
+        TrialId id = trial.id();
+        Attempt attempt = trial.attempt();
+        marks.place(id.scenario(), trial.scenario().cluster());
+        usage.add(trial);
+        trials.add(id, attempt.executed(), attempt.failure());
+        for (Observation goal : attempt.observations()) {
+            goals.add(id, goal.executed(), goal.failure());
+        }
+        Failure failure = attempt.failure();
+        if (failure != null) {
+            (attempt.executed() && failure.armsOwn() ? failed : unfinished).set(place(id));
+        }
+        if (attempt.diverged()) {
+            diverged++;
+        }
+        Attempt.Origin origin = attempt.reused();
+        if (origin != null) {
+            reused.merge(
+                    origin.result(),
+                    new Provenance.Reuse(origin.result(), origin.created(), 1),
+                    (seen, one) -> new Provenance.Reuse(seen.result(), seen.created(), seen.trials() + 1));
+        }
+    }
+
+    void add(Judgment judgment) {
+        int place = place(judgment.trial());
+        marks.add(judgment, unfinished.get(place));
+        if (judgment.verdict() != Verdict.ACHIEVED) {
+            missed.set(place);
+        }
+        if (judgment.verdict() == Verdict.UNKNOWN) {
+            unknowns.computeIfAbsent(
+                            whyUnknown(judgment, place), kind -> new UnknownGroup(judgment, new ArmCounts(arms)))
+                    .counts()
+                    .add(judgment.trial());
+        }
+    }
+
+    private Unknowns.Kind whyUnknown(Judgment judgment, int place) {
+        if (unfinished.get(place)) {
+            return Unknowns.Kind.UNFINISHED;
+        }
+        if (failed.get(place)) {
+            return Unknowns.Kind.FAILED;
+        }
+        return judgment.method().equals("semantic") ? Unknowns.Kind.UNLABELLED : Unknowns.Kind.UNGRADED;
+    }
+
+    private int place(TrialId trial) {
+        return ((trial.repetition() - 1) * definition.scenarios() + trial.scenario() - 1) * arms.size()
+                + trial.arm()
+                - 1;
+    }
+
+    Report report(String grading) {
+        Manifest.Replay replay = manifest.replay();
+        return new Report(
+                manifest.id(),
+                path,
+                grading,
+                definition.name(),
+                marks.scores(),
+                marks.comparisons(),
+                marks.metrics(),
+                repetitions(),
+                List.of(),
+                unknowns(),
+                usage.rows(),
+                new Operations(trials.counts(), goals.counts()),
+                new Provenance(
+                        definition.scenarios(),
+                        definition.repetitions(),
+                        definition.limit(),
+                        replay == null ? null : replay.result(),
+                        List.copyOf(reused.values()),
+                        diverged));
+    }
+
+    private List<Repetition> repetitions() {
+        int[][] passes = new int[arms.size()][definition.scenarios()];
+        for (int[] ofArm : passes) {
+            Arrays.fill(ofArm, definition.repetitions());
+        }
+        missed.stream().forEach(place -> passes[place % arms.size()][place / arms.size() % definition.scenarios()]--);
+        List<Repetition> rows = new ArrayList<>();
+        for (int arm = 0; arm < arms.size(); arm++) {
+            for (Reliability chances : Reliability.of(definition.repetitions(), passes[arm])) {
+                rows.add(new Repetition(arms.get(arm), chances.k(), chances.passAny(), chances.passAll()));
+            }
+        }
+        return List.copyOf(rows);
+    }
+
+    private List<Unknowns> unknowns() {
+        List<Unknowns> rows = new ArrayList<>();
+        unknowns.forEach((kind, group) -> rows.add(new Unknowns(
+                kind,
+                group.counts().total(),
+                group.counts().byName(),
+                group.first().trial(),
+                group.first().criterion(),
+                Text.shorten(group.first().reason(), FaultTally.MESSAGE_LENGTH),
+                kind == Unknowns.Kind.UNFINISHED ? reuseCommand : null)));
+        return List.copyOf(rows);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.study.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.study.core.Role;
+import dev.study.core.meter.Admission;
+import dev.study.core.meter.Amount;
+import dev.study.core.meter.Source;
+import dev.study.core.meter.Usage;
+import dev.study.core.result.Call;
+import dev.study.core.result.TrialRecord;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** Adds up requests by arm and role. */
+final class UsageTally {
+    private final List<String> arms;
+    private final List<Map<Role, Row>> rows = new ArrayList<>();
+
+    UsageTally(List<String> arms) {
+        this.arms = arms;
+        arms.forEach(arm -> rows.add(new EnumMap<>(Role.class)));
+    }
+
+    void add(TrialRecord trial) {
+        Map<Role, Row> ofArm = rows.get(trial.id().arm() - 1);
+        for (Call call : trial.calls()) {
+            ofArm.computeIfAbsent(call.admission().role(), role -> new Row()).add(call);
+        }
+        if (trial.attempt().unmetered()) {
+            ofArm.computeIfAbsent(Role.AGENT, role -> new Row()).unmetered++;
+        }
+    }
+
+    List<Consumption> rows() {
+        List<Consumption> all = new ArrayList<>();
+        for (int arm = 0; arm < arms.size(); arm++) {
+            String name = arms.get(arm);
+            rows.get(arm).forEach((role, row) -> all.add(row.consumption(name, role)));
+        }
+        return List.copyOf(all);
+    }
+
+    private static final class Row {
+        private Amount charged = Amount.ZERO;
+        private long tokens;
+        private long unknown;
+        private long replayed;
+        private long reused;
+        private long input;
+        private long output;
+        private long capped;
+        private long overCeiling;
+        private long unmetered;
+        private BigDecimal usd = BigDecimal.ZERO;
+        private boolean unpriced;
+        private final Timings timings = new Timings();
+
+        void add(Call call) {
+            Admission admission = call.admission();
+            Usage usage = call.usage();
+            Amount amount = call.charged();
+            charged = charged.plus(amount);
+            Long reported = usage.tokens();
+            if (reported == null) {
+                unknown++;
+            } else {
+                tokens = Amount.sum(tokens, reported);
+                overCeiling += reported > admission.ceiling().tokens() ? 1 : 0;
+            }
+            Usage.ModelCall model = usage.call();
+            if (model != null) {
+                input = Amount.sum(input, requireNonNullElse(model.input(), 0L));
+                output = Amount.sum(output, requireNonNullElse(model.output(), 0L));
+                capped += model.capped() ? 1 : 0;
+            }
+            if (admission.source() == Source.REPLAY) {
+                replayed++;
+            } else if (admission.source() == Source.REUSE) {
+                reused++;
+            } else {
+                usd = usd.add(amount.usd());
+                unpriced |= !admission.priced() && usage.usd() == null;
+                timings.add(call);
+            }
+        }
+
+        Consumption consumption(String arm, Role role) {
+            boolean costUnknown = unpriced || (unmetered > 0 && usd.signum() == 0);
+            return new Consumption(
+                    arm,
+                    role,
+                    charged.calls(),
+                    tokens,
+                    unknown,
+                    charged.tokens(),
+                    replayed,
+                    reused,
+                    charged.bytes(),
+                    input,
+                    output,
+                    costUnknown ? null : usd.stripTrailingZeros().toPlainString(),
+                    capped,
+                    overCeiling,
+                    unmetered,
+                    timings.latency(),
+                    timings.speed());
+        }
+    }
+}

@@ -1,0 +1,167 @@
+package dev.study.report.internal;
+
+import dev.study.core.internal.io.Text;
+import dev.study.report.Comparison;
+import dev.study.report.Consumption;
+import dev.study.report.Report;
+import dev.study.report.Score;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** The sentences that a report for people opens and ends with. They claim only what the comparisons found. */
+final class Headlines {
+    private final Report report;
+    private final List<Score> scores;
+    private final long unknown;
+    private final boolean allUnknown;
+
+    /** The highest sure score first. */
+    private final List<Score> ranked;
+
+    Headlines(Report report) {
+        this.report = report;
+        this.scores = report.scores();
+        this.unknown = scores.stream().mapToLong(Score::unknown).sum();
+        this.allUnknown = scores.stream().allMatch(score -> score.unknown() == score.total());
+        this.ranked = scores.stream()
+                .sorted(Comparator.comparingDouble(Score::lower).reversed())
+                .toList();
+    }
+
+    String lead() {
+        var lead = new StringJoiner("; ", "", ".").add(finding());
+        long critical = scores.stream().mapToLong(Score::critical).sum();
+        if (critical > 0) {
+            List<String> arms = scores.stream()
+                    .filter(score -> score.critical() > 0)
+                    .map(Score::arm)
+                    .toList();
+            lead.add(list(arms, "and") + " missed a critical criterion " + Text.count(critical, "time"));
+        }
+        long capped = report.usage().stream().mapToLong(Consumption::capped).sum();
+        if (capped > 0) {
+            lead.add(Figures.count(capped) + (capped == 1 ? " reply was" : " replies were")
+                    + " cut off at the output cap (raise room.output)");
+        }
+        return lead.toString();
+    }
+
+    private String finding() {
+        if (allUnknown) {
+            return "There is no score yet: "
+                    + (unknown == 1 ? "the only judgment is" : "all " + Figures.count(unknown) + " judgments are")
+                    + " unknown";
+        }
+        String scenarios = Text.count(report.provenance().scenarios(), "scenario");
+        String on = report.provenance().limit() == null ? "On " + scenarios : "On a sample of " + scenarios;
+        Score top = ranked.get(0);
+        if (scores.size() == 1) {
+            return "%s, %s scored %s".formatted(on, top.arm(), score(top));
+        }
+        Score next = ranked.get(1);
+        if (rivals().isEmpty()) {
+            return scores.size() == 2
+                    ? "%s, %s did better than %s, scoring %s against %s"
+                            .formatted(on, top.arm(), next.arm(), score(top), score(next))
+                    : "%s, %s did better than each of the other %d arms, scoring %s against %s for the next, %s"
+                            .formatted(on, top.arm(), scores.size() - 1, score(top), score(next), next.arm());
+        }
+        if (scores.size() == 2) {
+            Score first = scores.get(0);
+            Score second = scores.get(1);
+            return "%s, neither arm is shown to be better: %s scored %s and %s scored %s"
+                    .formatted(on, first.arm(), score(first), second.arm(), score(second));
+        }
+        return "%s, none of the %d arms is shown to be the best: %s scored %s, but is not shown to be better than %s"
+                .formatted(on, scores.size(), top.arm(), score(top), list(rivals(), "or"));
+    }
+
+    String verdict() {
+        if (allUnknown) {
+            return "none until the unknowns are decided.";
+        }
+        Score top = ranked.get(0);
+        if (scores.size() == 1) {
+            return "on scenarios like these, expect %s to score %s (95%% interval%s)."
+                    .formatted(
+                            top.arm(),
+                            Figures.percents(
+                                    top.interval().low(), top.interval().high()),
+                            unknown > 0 ? ", widened by " + Text.count(unknown, "unknown") : "");
+        }
+        if (scores.size() == 2) {
+            return verdict(report.comparisons().get(0));
+        }
+        long decided = report.comparisons().stream()
+                .filter(comparison -> comparison.verdict() != Comparison.Verdict.UNDECIDED)
+                .count();
+        String tally = "%s of the %s comparisons %s a winner."
+                .formatted(
+                        decided == 0 ? "none" : Figures.count(decided),
+                        Figures.count(report.comparisons().size()),
+                        decided <= 1 ? "has" : "have");
+        return rivals().isEmpty()
+                ? top.arm() + " is the best of the " + scores.size() + " arms" + despiteUnknowns() + "."
+                : "the best arm is undecided; " + tally;
+    }
+
+    private String verdict(Comparison comparison) {
+        Comparison.Settle settle = comparison.settle();
+        if (settle == null) {
+            double low = Math.abs(comparison.interval().low());
+            double high = Math.abs(comparison.interval().high());
+            return "%s is better than %s, by %s to %s points (95%% interval)%s."
+                    .formatted(
+                            ranked.get(0).arm(),
+                            ranked.get(1).arm(),
+                            Figures.hundredths(Math.min(low, high)),
+                            Figures.hundredths(Math.max(low, high)),
+                            despiteUnknowns());
+        }
+        if (settle.unknowns()) {
+            return "undecided, with " + Text.count(unknown, "unknown") + " in the way.";
+        }
+        Long needed = settle.scenarios();
+        return needed == null
+                ? "undecided; no gap was seen, which does not show that the arms are equal."
+                : "undecided; about " + Text.count(needed, "scenario") + " in all would settle a gap of this size.";
+    }
+
+    private String despiteUnknowns() {
+        return unknown > 0 ? ", however the unknowns turn out" : "";
+    }
+
+    /** The arms that the top one is not shown to beat. */
+    private List<String> rivals() {
+        String top = ranked.get(0).arm();
+        List<String> rivals = new ArrayList<>();
+        for (Comparison comparison : report.comparisons()) {
+            if (comparison.arm().equals(top) && comparison.verdict() != Comparison.Verdict.BETTER) {
+                rivals.add(comparison.baseline());
+            } else if (comparison.baseline().equals(top) && comparison.verdict() != Comparison.Verdict.WORSE) {
+                rivals.add(comparison.arm());
+            }
+        }
+        return rivals;
+    }
+
+    private static String score(Score score) {
+        String figure = Figures.percents(score.lower(), score.upper());
+        return score.unknown() == 0
+                ? figure
+                : "%s (%s of %s unknown)"
+                        .formatted(figure, Figures.count(score.unknown()), Figures.count(score.total()));
+    }
+
+    private static String list(List<String> arms, String conjunction) {
+        int last = arms.size() - 1;
+        if (last == 0) {
+            return arms.get(0);
+        }
+        return last > 3
+                ? String.join(", ", arms.subList(0, 3)) + " " + conjunction + " " + (last - 2) + " others"
+                : String.join(", ", arms.subList(0, last)) + " " + conjunction + " " + arms.get(last);
+    }
+}

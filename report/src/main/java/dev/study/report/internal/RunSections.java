@@ -1,0 +1,190 @@
+package dev.study.report.internal;
+
+import dev.study.core.Cause;
+import dev.study.core.Role;
+import dev.study.core.internal.io.Text;
+import dev.study.report.Consumption;
+import dev.study.report.Operations;
+import dev.study.report.Provenance;
+import dev.study.report.Report;
+import dev.study.report.Unknowns;
+import dev.study.report.internal.Section.Note;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+
+/** The parts of a report for people that say what was spent, what went wrong and where the trials came from. */
+final class RunSections {
+    private static final int EXAMPLE_LENGTH = 400;
+
+    private RunSections() {}
+
+    static Section usage(Report report) {
+        List<Consumption> metered =
+                report.usage().stream().filter(row -> row.calls() > 0).toList();
+        Table table = Table.of(metered)
+                .text("arm", Consumption::arm)
+                .textIf(
+                        row -> row.role() != Role.AGENT,
+                        "role",
+                        row -> row.role().toString())
+                .count("calls", Consumption::calls)
+                .countIfAny("replayed", Consumption::replayed)
+                .countIfAny("reused", Consumption::reused)
+                .figure("tokens", row -> row.unknown() == row.calls() ? "unknown" : Figures.count(row.tokens()))
+                .countIfAny("capped", Consumption::capped)
+                .figure("cost", RunSections::cost)
+                .figure(
+                        "median",
+                        row -> row.latency() == null
+                                ? "-"
+                                : Figures.duration(row.latency().p50()))
+                .figure(
+                        "p95",
+                        row -> row.latency() == null
+                                ? "-"
+                                : Figures.duration(row.latency().p95()))
+                .build();
+        List<Note> notes = new ArrayList<>();
+        for (Consumption row : report.usage()) {
+            String who = row.role() == Role.AGENT ? row.arm() : row.arm() + " (" + row.role() + ")";
+            remarks(row).forEach(remark -> notes.add(new Note(who + ": " + remark + ".")));
+        }
+        return new Section("Usage", table, notes);
+    }
+
+    private static String cost(Consumption row) {
+        if (row.usd() == null) {
+            return row.unmetered() > 0 ? "unknown" : "no price";
+        }
+        return Figures.dollars(new BigDecimal(row.usd()));
+    }
+
+    private static List<String> remarks(Consumption row) {
+        List<String> remarks = new ArrayList<>();
+        if (row.unmetered() > 0) {
+            remarks.add(Text.count(row.unmetered(), "trial") + " unmetered, so any spending there is unknown");
+        }
+        if (row.unknown() > 0) {
+            remarks.add("%s reported no usage; at their ceilings, %s were charged in all"
+                    .formatted(Text.count(row.unknown(), "call"), Text.count(row.charged(), "token")));
+        }
+        if (row.overCeiling() > 0) {
+            remarks.add(Text.count(row.overCeiling(), "call") + " used more tokens than had been reserved");
+        }
+        Consumption.Speed speed = row.speed();
+        if (speed != null) {
+            var parts = new StringJoiner(", ");
+            if (speed.outputTokensPerSecond() != null) {
+                parts.add("wrote " + Figures.decimal(speed.outputTokensPerSecond()) + " tokens a second");
+            }
+            if (speed.inputTokensPerSecond() != null) {
+                parts.add("read " + Figures.decimal(speed.inputTokensPerSecond()) + " tokens a second");
+            }
+            if (speed.loadMillis() != null) {
+                parts.add("spent " + Figures.duration(speed.loadMillis()) + " loading the model");
+            }
+            remarks.add(parts.toString());
+        }
+        return remarks;
+    }
+
+    static Section provenance(Report report) {
+        Provenance provenance = report.provenance();
+        List<Note> notes = new ArrayList<>();
+        if (provenance.limit() != null) {
+            notes.add(new Note("The scenarios are a seeded sample (--limit " + provenance.limit() + ")."));
+        }
+        if (provenance.replay() != null) {
+            notes.add(new Note("Replies were replayed from result " + provenance.replay() + "."));
+        }
+        for (Provenance.Reuse reuse : provenance.reused()) {
+            notes.add(new Note("%s reused from result %s, created %s."
+                    .formatted(Text.count(reuse.trials(), "trial"), reuse.result(), reuse.created())));
+        }
+        if (provenance.diverged() > 0) {
+            notes.add(new Note(Text.count(provenance.diverged(), "resumed trial")
+                    + " diverged from what was asked before, and went on live."));
+        }
+        return new Section("About this run", Table.NONE, notes);
+    }
+
+    static Section faults(Report report) {
+        List<Operations.Attribution> attributions = report.operations().trials().attributions();
+        List<Note> notes = new ArrayList<>();
+        Set<String> shown = new HashSet<>();
+        for (Operations.Attribution group : attributions) {
+            String what = "%s%s %s: %s%s%s."
+                    .formatted(
+                            Text.count(group.count(), "trial"),
+                            byArm(report, group.arms()),
+                            group.executed() ? "failed" : "never ran",
+                            group.cause(),
+                            group.role() == Role.AGENT ? "" : " in a " + group.role() + " call",
+                            limits(group));
+            // Trials that never ran carry the failure that ended the series, which has been quoted.
+            boolean repeats = !shown.add(group.message()) && !group.executed();
+            notes.add(new Note(what, repeats ? null : example(group.trial().toString(), group.message())));
+        }
+        return new Section("What went wrong", Table.NONE, notes);
+    }
+
+    private static String limits(Operations.Attribution group) {
+        var limits = new StringJoiner(", ", ", at ", "").setEmptyValue("");
+        group.stops().stream()
+                .limit(3)
+                .forEach(stop -> limits.add(stop.id() + (stop.max() == null ? "" : " (limit " + stop.max() + ")")));
+        return limits + (group.stops().size() > 3 ? " and other limits" : "");
+    }
+
+    static Section unknowns(Report report) {
+        List<Note> notes = new ArrayList<>();
+        for (Unknowns group : report.unknowns()) {
+            String count = Text.count(group.count(), "judgment") + byArm(report, group.arms());
+            String example = example(group.trial() + ", " + group.criterion(), group.reason());
+            notes.add(
+                    switch (group.kind()) {
+                        case UNFINISHED ->
+                            new Note(count + " of unfinished trials. To run only those again:", group.command());
+                        case FAILED ->
+                            new Note(
+                                    count + " of an arm's own failures. Mend the cause and run again, or count them as"
+                                            + " misses by adding this to the rubric and grading again:",
+                                    failuresRule(report));
+                        case UNLABELLED ->
+                            new Note(count + " of semantic criteria, which only labels decide.", example);
+                        case UNGRADED ->
+                            new Note(count + " that the grader could not give. Mend it and grade again.", example);
+                    });
+        }
+        return new Section("Unknowns", Table.NONE, notes);
+    }
+
+    private static String failuresRule(Report report) {
+        return report.operations().trials().attributions().stream()
+                .filter(Operations.Attribution::executed)
+                .map(Operations.Attribution::cause)
+                .filter(cause -> cause != Cause.INFRASTRUCTURE && cause != Cause.INTERRUPTED)
+                .distinct()
+                .map(cause -> cause + ": unsuccessful")
+                .collect(Collectors.joining(", ", "failures: {", "}"));
+    }
+
+    private static String byArm(Report report, Map<String, Long> counts) {
+        if (report.scores().size() == 1) {
+            return "";
+        }
+        return counts.entrySet().stream()
+                .map(arm -> counts.size() == 1 ? arm.getKey() : arm.getKey() + ": " + Figures.count(arm.getValue()))
+                .collect(Collectors.joining(", ", " (", ")"));
+    }
+
+    private static String example(String where, String message) {
+        return where + ": " + Text.shorten(message.strip(), EXAMPLE_LENGTH);
+    }
+}

@@ -1,0 +1,144 @@
+package dev.study.report.internal;
+
+import dev.study.core.internal.io.Text;
+import dev.study.report.Comparison;
+import dev.study.report.Metrics;
+import dev.study.report.Repetition;
+import dev.study.report.Report;
+import dev.study.report.Score;
+import dev.study.report.internal.Section.Note;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of a report for people that say how the arms did. */
+final class ScoreSections {
+    /** Past this many criteria or clusters a table is no longer read; the JSON has them all. */
+    private static final int MAX_GROUPS = 20;
+
+    private ScoreSections() {}
+
+    /** A score, under the criterion or cluster that it belongs to. */
+    private record Row(String group, Score score, String standing) {}
+
+    static Section scores(Report report) {
+        List<Row> rows =
+                report.scores().stream().map(score -> new Row("", score, "")).toList();
+        int clusters = report.metrics().clusters().size();
+        return new Section(
+                "Scores",
+                withScore(Table.of(rows)).build(),
+                clusters == 0
+                        ? List.of()
+                        : List.of(new Note("Intervals and comparisons rest on " + Text.count(clusters, "cluster")
+                                + ", since the scenarios within one are related.")));
+    }
+
+    private static Table.Builder<Row> withScore(Table.Builder<Row> table) {
+        return table.text("arm", row -> row.score().arm())
+                .figure(
+                        "score",
+                        row -> Figures.percents(row.score().lower(), row.score().upper()))
+                .figure(
+                        "95% interval",
+                        row -> Figures.percents(
+                                row.score().interval().low(),
+                                row.score().interval().high()))
+                .count("achieved", row -> row.score().achieved())
+                .count("unsuccessful", row -> row.score().unsuccessful())
+                .count("unknown", row -> row.score().unknown())
+                .countIfAny("critical", row -> row.score().critical());
+    }
+
+    static Section comparisons(Report report) {
+        List<Comparison> comparisons = report.comparisons();
+        boolean several = comparisons.size() > 1;
+        Table table = Table.of(comparisons)
+                .text("arm", Comparison::arm)
+                .text("against", Comparison::baseline)
+                .figure("gap", row -> Figures.points(row.lower(), row.upper()))
+                .figure(
+                        "95% interval",
+                        row -> Figures.points(
+                                row.interval().low(), row.interval().high()))
+                .figure(several ? "adjusted p" : "p", row -> Figures.p(row.adjusted()))
+                // With one comparison, the report's last sentence says what would settle it.
+                .text("verdict", row -> row.verdict() + (several ? obstacle(row.settle()) : ""))
+                .build();
+        return new Section("Comparisons, in percentage points", table, List.of());
+    }
+
+    private static String obstacle(Comparison.@Nullable Settle settle) {
+        if (settle == null) {
+            return "";
+        }
+        if (settle.unknowns()) {
+            return ": unknowns in the way";
+        }
+        Long needed = settle.scenarios();
+        return needed == null ? ": no gap seen" : ": needs about " + Text.count(needed, "scenario");
+    }
+
+    static Section criteria(Report report) {
+        List<Metrics.Criterion> criteria = report.metrics().criteria();
+        List<Row> rows = new ArrayList<>();
+        if (criteria.size() > 1 || criteria.stream().anyMatch(Metrics.Criterion::scored)) {
+            for (Metrics.Criterion criterion : first(criteria)) {
+                String name = criterion.criterion() + (criterion.scored() ? " (mean score)" : "");
+                for (int arm = 0; arm < criterion.scores().size(); arm++) {
+                    // The first comparisons are those with the first arm, in declared order.
+                    String standing = arm == 0
+                            ? ""
+                            : criterion.comparisons().get(arm - 1).verdict().toString();
+                    rows.add(new Row(name, criterion.scores().get(arm), standing));
+                }
+            }
+        }
+        Table table = withScore(Table.of(rows).text("criterion", Row::group))
+                .textIf(
+                        row -> !row.standing().isEmpty(),
+                        "against " + report.scores().get(0).arm(),
+                        Row::standing)
+                .build();
+        return new Section("By criterion", table, leftOut(criteria));
+    }
+
+    static Section clusters(Report report) {
+        List<Metrics.Cluster> clusters = report.metrics().clusters();
+        List<Row> rows = first(clusters).stream()
+                .flatMap(cluster -> cluster.scores().stream().map(score -> new Row(cluster.cluster(), score, "")))
+                .toList();
+        return new Section(
+                "By cluster",
+                withScore(Table.of(rows).text("cluster", Row::group)).build(),
+                leftOut(clusters));
+    }
+
+    private static <T> List<T> first(List<T> groups) {
+        return groups.subList(0, Math.min(groups.size(), MAX_GROUPS));
+    }
+
+    private static List<Note> leftOut(List<?> groups) {
+        return groups.size() <= MAX_GROUPS
+                ? List.of()
+                : List.of(new Note("The JSON report has " + Figures.count(groups.size() - MAX_GROUPS) + " more."));
+    }
+
+    static Section repetitions(Report report) {
+        int most = report.provenance().repetitions();
+        Map<String, Long> unknown = report.scores().stream().collect(Collectors.toMap(Score::arm, Score::unknown));
+        List<Repetition> rows = report.repetitions().stream()
+                .filter(row -> most > 1 && (row.k() <= 5 || row.k() == 10 || row.k() == 100 || row.k() == most))
+                .toList();
+        Table table = Table.of(rows)
+                .text("arm", Repetition::arm)
+                .count("tries", Repetition::k)
+                .figure("any passes", row -> Figures.percent(row.passAny()))
+                .figure("all pass", row -> Figures.percent(row.passAll()))
+                .countIfAny("unknowns taken as misses", row -> unknown.getOrDefault(row.arm(), 0L))
+                .build();
+        return new Section("Repetitions", table, List.of());
+    }
+}

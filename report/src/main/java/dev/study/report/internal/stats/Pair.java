@@ -1,0 +1,41 @@
+package dev.study.report.internal.stats;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Two arms, by position from 0, compared as one of all the pairs.
+ *
+ * @param adjusted Holm's adjustment of {@code p}
+ */
+public record Pair(int baseline, int arm, Contrast contrast, double p, double adjusted) {
+    /** Every pair, the earlier arm as the baseline. */
+    public static List<Pair> all(List<Readings> arms) {
+        List<Pair> pairs = new ArrayList<>();
+        for (int baseline = 0; baseline < arms.size(); baseline++) {
+            for (int arm = baseline + 1; arm < arms.size(); arm++) {
+                var contrast = new Contrast(arms.get(baseline), arms.get(arm));
+                pairs.add(new Pair(baseline, arm, contrast, contrast.p(), 1));
+            }
+        }
+        List<Integer> smallestFirst = IntStream.range(0, pairs.size())
+                .boxed()
+                .sorted(Comparator.comparingDouble(index -> pairs.get(index).p))
+                .toList();
+        double adjusted = 0;
+        int remaining = pairs.size();
+        for (int index : smallestFirst) {
+            Pair pair = pairs.get(index);
+            adjusted = Math.max(adjusted, Math.min(1, pair.p * remaining--));
+            pairs.set(index, new Pair(pair.baseline, pair.arm, pair.contrast, pair.p, adjusted));
+        }
+        return pairs;
+    }
+
+    /** 1 when the arm is better, -1 when it is worse, and 0 when that is undecided. */
+    public int winner() {
+        return contrast.winner(adjusted);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.study.report.internal.stats;
+
+import org.apache.commons.statistics.distribution.NormalDistribution;
+
+/** One arm's marks, read both ways: with every unknown as 0, and with every unknown as 1. */
+public record Readings(Sample low, Sample high) {
+    private static final double Z = NormalDistribution.of(0, 1).inverseSurvivalProbability(Contrast.LEVEL / 2);
+
+    /** The 95% interval, from the low end for the low reading to the high end for the high one. */
+    public Range interval() {
+        return new Range(wilson(low).low(), wilson(high).high());
+    }
+
+    /**
+     * Wilson's interval, at a size that allows for how much the units differ. Two imagined yes/no units keep a small
+     * sample that happens to be uniform from seeming certain.
+     */
+    private static Range wilson(Sample sample) {
+        double p = sample.mean();
+        double q = p * (1 - p);
+        double n = sample.effectiveCount();
+        double dispersion = q <= 0 ? 1 : (sample.squaresAround(p) + 2 * q) / ((n + 2) * q);
+        double pull = Z * Z * dispersion / n;
+        double centre = (p + pull / 2) / (1 + pull);
+        double half = Math.sqrt(pull * q + pull * pull / 4) / (1 + pull);
+        return new Range(p == 0 ? 0 : Math.max(0, centre - half), p == 1 ? 1 : Math.min(1, centre + half));
+    }
+}
