@@ -57,13 +57,14 @@ public final class Grading {
             Path file = path.resolve("grading.json");
             JsonNode head = Json.parse(Files.readAllBytes(file));
             if (head.path("format").asInt(0) != FORMAT) {
-                throw StudyException.custody(file + " has format " + head.path("format") + ", and this version of Study reads format "
-                        + FORMAT + "; use a newer Study");
+                throw StudyException.custody(file + " has format " + head.path("format")
+                        + ", and this version of Study reads format " + FORMAT + "; use a newer Study");
             }
             if (!head.path("seal").asString("").equals(result.seal())) {
                 throw StudyException.custody(file + " is a grading of another result");
             }
-            return new Grading(path, head.path("criteria").valueStream().map(Json::text).toList());
+            return new Grading(
+                    path, head.path("criteria").valueStream().map(Json::text).toList());
         } catch (IOException | JacksonException e) {
             throw StudyException.custody("cannot read " + path + ": " + Text.reason(e));
         }
@@ -71,15 +72,18 @@ public final class Grading {
 
     private static String find(Result result, String prefix) {
         List<String> all = list(result);
-        List<String> found = all.stream().filter(id -> id.startsWith(prefix.toLowerCase(Locale.ROOT))).toList();
+        List<String> found = all.stream()
+                .filter(id -> id.startsWith(prefix.toLowerCase(Locale.ROOT)))
+                .toList();
         if (found.size() == 1 && !prefix.isEmpty()) {
             return found.get(0);
         }
         if (all.isEmpty()) {
             throw StudyException.config(result.path() + " has no grading yet; study grade makes one");
         }
-        throw StudyException.config(Text.quote(prefix) + (found.isEmpty() ? " is not a grading of " : " does not single out a grading of ")
-                + result.path() + "; choose one of:\n  " + String.join("\n  ", found.isEmpty() ? all : found));
+        throw StudyException.config(
+                Text.quote(prefix) + (found.isEmpty() ? " is not a grading of " : " does not single out a grading of ")
+                        + result.path() + "; choose one of:\n  " + String.join("\n  ", found.isEmpty() ? all : found));
     }
 
     private static void verify(Path path) throws IOException {

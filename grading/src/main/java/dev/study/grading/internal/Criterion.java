@@ -30,7 +30,16 @@ import org.jspecify.annotations.Nullable;
  * @param goal null for the last
  * @param parts what its assertion needs and depends on
  */
-record Criterion(Node source, String id, @Nullable String scenario, @Nullable String goal, String method, boolean critical, @Nullable BigDecimal threshold, Grader grader, Assertions parts) {
+record Criterion(
+        Node source,
+        String id,
+        @Nullable String scenario,
+        @Nullable String goal,
+        String method,
+        boolean critical,
+        @Nullable BigDecimal threshold,
+        Grader grader,
+        Assertions parts) {
     private static final int LONGEST_REASON = 2_000;
 
     static Criterion read(Node node, Kinds kinds) {
@@ -39,10 +48,12 @@ record Criterion(Node source, String id, @Nullable String scenario, @Nullable St
         if (node.json().path("id").isString() && id.isBlank()) {
             node.get("id").problem("the criterion's id is empty", "name it, as in id: correct");
         }
-        String method = node.has("method") ? node.get("method").choice("state", List.of("state", "trace", "semantic")) : null;
+        String method =
+                node.has("method") ? node.get("method").choice("state", List.of("state", "trace", "semantic")) : null;
         BigDecimal threshold = node.get("threshold").decimal().orElse(null);
         if (threshold != null && threshold.compareTo(BigDecimal.ONE) > 0) {
-            node.get("threshold").problem("\"threshold\" is above 1, which no score reaches", "give a number from 0 to 1");
+            node.get("threshold")
+                    .problem("\"threshold\" is above 1, which no score reaches", "give a number from 0 to 1");
         }
         var parts = new Assertions(kinds);
         Node assertion = node.required("assertion", "{equals: \"{{answer}}\"}");
@@ -50,15 +61,28 @@ record Criterion(Node source, String id, @Nullable String scenario, @Nullable St
         if (assertion.present()) {
             grader = "semantic".equals(method) ? parts.question(assertion) : parts.read(assertion);
         }
-        return new Criterion(node, id, node.get("scenario").text().orElse(null), node.get("goal").text().orElse(null),
-                requireNonNullElse(method, parts.method()), node.get("critical").flag(false), threshold, grader, parts);
+        return new Criterion(
+                node,
+                id,
+                node.get("scenario").text().orElse(null),
+                node.get("goal").text().orElse(null),
+                requireNonNullElse(method, parts.method()),
+                node.get("critical").flag(false),
+                threshold,
+                grader,
+                parts);
     }
 
     void check(Scenario checked) {
-        if (goal != null && checked.goals().stream().noneMatch(declared -> declared.id().equals(goal))) {
-            String nearest = Node.suggest(goal, checked.goals().stream().map(Goal::id).toList());
-            source.get("goal").rowProblem("goal " + id, "scenario " + Text.quote(checked.id()) + " has no goal " + Text.quote(goal),
-                    scenario == null ? nearest + " (or name the scenario that the criterion is for)" : nearest);
+        if (goal != null
+                && checked.goals().stream().noneMatch(declared -> declared.id().equals(goal))) {
+            String nearest =
+                    Node.suggest(goal, checked.goals().stream().map(Goal::id).toList());
+            source.get("goal")
+                    .rowProblem(
+                            "goal " + id,
+                            "scenario " + Text.quote(checked.id()) + " has no goal " + Text.quote(goal),
+                            scenario == null ? nearest + " (or name the scenario that the criterion is for)" : nearest);
         }
         parts.check(checked);
     }
@@ -68,17 +92,41 @@ record Criterion(Node source, String id, @Nullable String scenario, @Nullable St
         List<Observation> goals = trial.attempt().observations();
         Observation observed = goal == null
                 ? goals.get(goals.size() - 1)
-                : goals.stream().filter(candidate -> candidate.goal().equals(goal)).findFirst().orElseThrow();
+                : goals.stream()
+                        .filter(candidate -> candidate.goal().equals(goal))
+                        .findFirst()
+                        .orElseThrow();
         Failure failure = observed.failure();
         Finding finding = failure != null
                 ? failed(trial.attempt(), observed, failure, counted)
-                : Grader.safely(grader, new Subject(store, trial, observed, goal == null, threshold, requireNonNull(observed.product()).value(), Subject.Form.WHOLE));
-        List<String> references = finding.references().isEmpty() ? List.of(trial.id() + "/attempt") : finding.references();
-        return new Judgment(trial.id(), id, finding.verdict(), method, Text.shorten(finding.reason(), LONGEST_REASON), references, finding.score(), critical);
+                : Grader.safely(
+                        grader,
+                        new Subject(
+                                store,
+                                trial,
+                                observed,
+                                goal == null,
+                                threshold,
+                                requireNonNull(observed.product()).value(),
+                                Subject.Form.WHOLE));
+        List<String> references =
+                finding.references().isEmpty() ? List.of(trial.id() + "/attempt") : finding.references();
+        return new Judgment(
+                trial.id(),
+                id,
+                finding.verdict(),
+                method,
+                Text.shorten(finding.reason(), LONGEST_REASON),
+                references,
+                finding.score(),
+                critical);
     }
 
     private static Finding failed(Attempt attempt, Observation goal, Failure failure, Set<Cause> counted) {
-        String reason = "goal " + Text.quote(goal.goal()) + (goal.executed() ? " failed (" : " never ran (") + failure.cause() + "): " + Text.line(Text.shorten(failure.message(), 500));
-        return attempt.executed() && failure.armsOwn() && counted.contains(failure.cause()) ? Finding.of(false, reason) : Finding.unknown(reason);
+        String reason = "goal " + Text.quote(goal.goal()) + (goal.executed() ? " failed (" : " never ran (")
+                + failure.cause() + "): " + Text.line(Text.shorten(failure.message(), 500));
+        return attempt.executed() && failure.armsOwn() && counted.contains(failure.cause())
+                ? Finding.of(false, reason)
+                : Finding.unknown(reason);
     }
 }

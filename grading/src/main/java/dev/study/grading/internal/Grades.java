@@ -83,7 +83,9 @@ public final class Grades {
     }
 
     private static void write(Result result, Rubric rubric, Path draft) throws IOException {
-        List<JsonNode> drivers = result.manifest().definition().arms().stream().map(Manifest.Arm::driver).toList();
+        List<JsonNode> drivers = result.manifest().definition().arms().stream()
+                .map(Manifest.Arm::driver)
+                .toList();
         var store = new Subject.Store(drivers, result.recorded(), result::blob);
         ArrayNode programs = rubric.programs();
         Path judgments = draft.resolve("judgments.jsonl");
@@ -100,7 +102,10 @@ public final class Grades {
         for (Map.Entry<String, byte[]> file : rubric.files().files().entrySet()) {
             Disk.write(draft.resolve(file.getKey()), file.getValue());
         }
-        ObjectNode head = Json.object().put("format", Grading.FORMAT).put("result", result.id()).put("seal", result.seal());
+        ObjectNode head = Json.object()
+                .put("format", Grading.FORMAT)
+                .put("result", result.id())
+                .put("seal", result.seal());
         head.put("version", rubric.files().keys().get("version").text().orElse(null));
         head.set("criteria", Json.of(rubric.ids()));
         head.putObject("grader").put("rules", RULES).set("programs", programs);
@@ -108,7 +113,8 @@ public final class Grades {
     }
 
     /** Judgments are still written in the order of the schedule, and only a few trials are held at a time. */
-    private static void judgeSeveralAtOnce(Result result, Rubric rubric, Subject.Store store, OutputStream out) throws IOException {
+    private static void judgeSeveralAtOnce(Result result, Rubric rubric, Subject.Store store, OutputStream out)
+            throws IOException {
         ExecutorService threads = Executors.newFixedThreadPool(PROGRAMS_AT_ONCE);
         Deque<Future<List<Judgment>>> pending = new ArrayDeque<>();
         try {
@@ -124,7 +130,9 @@ public final class Grades {
             Thread.currentThread().interrupt();
             throw StudyException.fault("grading was interrupted, and nothing was stored");
         } catch (ExecutionException e) {
-            throw e.getCause() instanceof StudyException refusal ? refusal : new StudyException(StudyException.Code.FAULT, "grading failed: " + Text.reason(e), e);
+            throw e.getCause() instanceof StudyException refusal
+                    ? refusal
+                    : new StudyException(StudyException.Code.FAULT, "grading failed: " + Text.reason(e), e);
         } finally {
             threads.shutdownNow();
         }

@@ -37,7 +37,8 @@ import tools.jackson.databind.node.ArrayNode;
 /** The criteria that trials are judged by, and the failures that count against an arm. */
 public final class Rubric implements ScenarioCheck {
     /** The keys of a study file that belong to its rubric. */
-    public static final List<String> KEYS = Stream.concat(Stream.of("rubric"), RubricFiles.KEYS.stream()).toList();
+    public static final List<String> KEYS =
+            Stream.concat(Stream.of("rubric"), RubricFiles.KEYS.stream()).toList();
 
     private static final List<String> UNSUPPORTED = List.of("key", "judges", "judging", "gates");
     private static final int MOST_SUGGESTED = 1_000;
@@ -55,14 +56,18 @@ public final class Rubric implements ScenarioCheck {
     private Rubric(RubricFiles files, Kinds kinds) {
         this.files = files;
         Node keys = files.keys();
-        UNSUPPORTED.stream().filter(keys::has).forEach(key -> keys.get(key).problem(Text.quote(key) + " is not supported", "remove it"));
+        UNSUPPORTED.stream()
+                .filter(keys::has)
+                .forEach(key -> keys.get(key).problem(Text.quote(key) + " is not supported", "remove it"));
         keys.get("version").text();
         counted = counted(keys.get("failures"));
         Node list = keys.get("criteria");
-        criteria = list.items().stream().map(item -> Criterion.read(item, kinds)).toList();
+        criteria =
+                list.items().stream().map(item -> Criterion.read(item, kinds)).toList();
         // "rubric" is left among the keys when its file could not be read, which has been noted.
         if ((!list.present() || (list.json().isArray() && criteria.isEmpty())) && !keys.has("rubric")) {
-            list.problem("no criterion is declared", "add criteria: [{id: correct, assertion: {equals: \"{{answer}}\"}}]");
+            list.problem(
+                    "no criterion is declared", "add criteria: [{id: correct, assertion: {equals: \"{{answer}}\"}}]");
         }
         index();
     }
@@ -82,7 +87,8 @@ public final class Rubric implements ScenarioCheck {
     }
 
     public static Rubric load(Path file, Kinds kinds) {
-        var origin = new Origin(file.toString(), requireNonNull(file.toAbsolutePath().getParent()), new Problems());
+        var origin =
+                new Origin(file.toString(), requireNonNull(file.toAbsolutePath().getParent()), new Problems());
         return new Rubric(RubricFiles.ofEither(file, origin), kinds).sound();
     }
 
@@ -93,7 +99,10 @@ public final class Rubric implements ScenarioCheck {
 
     public static Rubric declared(Result result, Kinds kinds) {
         try {
-            return new Rubric(RubricFiles.ofInputs(result.path().resolve("inputs"), result.source(), new Problems()), kinds).sound();
+            return new Rubric(
+                            RubricFiles.ofInputs(result.path().resolve("inputs"), result.source(), new Problems()),
+                            kinds)
+                    .sound();
         } catch (IOException e) {
             throw StudyException.custody("cannot read the rubric of " + result.path() + ": " + Text.reason(e));
         }
@@ -113,7 +122,9 @@ public final class Rubric implements ScenarioCheck {
                 continue;
             }
             if (!Failure.of(cause, "").armsOwn()) {
-                rule.problem(Text.quote(cause.toString()) + " is not an arm's own failure, so it cannot count against it", "remove it; such trials stay unknown");
+                rule.problem(
+                        Text.quote(cause.toString()) + " is not an arm's own failure, so it cannot count against it",
+                        "remove it; such trials stay unknown");
             }
             counted.add(cause);
         }
@@ -131,14 +142,22 @@ public final class Rubric implements ScenarioCheck {
             Criterion twin = byIdAndScenario.putIfAbsent(Arrays.asList(criterion.id(), scenario), criterion);
             Criterion clash = first != null && (scenario == null || first.scenario() == null) ? first : twin;
             if (clash != null && !criterion.id().isEmpty()) {
-                criterion.source().get("id").problem("duplicate criterion id " + Text.quote(criterion.id()), "rename this one or the one on line " + clash.source().line());
+                criterion
+                        .source()
+                        .get("id")
+                        .problem(
+                                "duplicate criterion id " + Text.quote(criterion.id()),
+                                "rename this one or the one on line "
+                                        + clash.source().line());
             }
         }
     }
 
     @Override
     public List<Template> templates() {
-        return criteria.stream().flatMap(criterion -> criterion.parts().templates().stream()).toList();
+        return criteria.stream()
+                .flatMap(criterion -> criterion.parts().templates().stream())
+                .toList();
     }
 
     @Override
@@ -148,7 +167,12 @@ public final class Rubric implements ScenarioCheck {
         }
         List<Criterion> applying = criteriaOf(scenario);
         if (applying.isEmpty() && !criteria.isEmpty()) {
-            files.keys().get("criteria").rowProblem("uncovered", "scenario " + Text.quote(scenario.id()) + " has no criterion", "add one for it, or one that names no scenario");
+            files.keys()
+                    .get("criteria")
+                    .rowProblem(
+                            "uncovered",
+                            "scenario " + Text.quote(scenario.id()) + " has no criterion",
+                            "add one for it, or one that names no scenario");
         }
         applying.forEach(criterion -> criterion.check(scenario));
     }
@@ -159,7 +183,10 @@ public final class Rubric implements ScenarioCheck {
         for (Criterion criterion : scenariosSeen.isEmpty() ? List.<Criterion>of() : criteria) {
             String id = criterion.scenario();
             if (id != null && !scenariosSeen.contains(id)) {
-                criterion.source().get("scenario").problem("there is no scenario " + Text.quote(id), Node.suggest(id, scenariosSeen));
+                criterion
+                        .source()
+                        .get("scenario")
+                        .problem("there is no scenario " + Text.quote(id), Node.suggest(id, scenariosSeen));
             }
         }
     }
@@ -182,16 +209,26 @@ public final class Rubric implements ScenarioCheck {
     ArrayNode programs() {
         ArrayNode programs = Json.array();
         for (Criterion criterion : criteria) {
-            criterion.parts().programs().forEach(digests -> programs.addObject().put("criterion", criterion.id()).set("files", Json.of(new TreeMap<>(digests))));
+            criterion
+                    .parts()
+                    .programs()
+                    .forEach(digests -> programs.addObject()
+                            .put("criterion", criterion.id())
+                            .set("files", Json.of(new TreeMap<>(digests))));
         }
         return programs;
     }
 
     List<Judgment> judge(TrialRecord trial, Subject.Store store) {
-        return criteriaOf(trial.scenario()).stream().map(criterion -> criterion.judge(trial, store, counted)).toList();
+        return criteriaOf(trial.scenario()).stream()
+                .map(criterion -> criterion.judge(trial, store, counted))
+                .toList();
     }
 
     private List<Criterion> criteriaOf(Scenario scenario) {
-        return Stream.concat(general.stream(), particular.getOrDefault(scenario.id(), List.of()).stream()).sorted().map(criteria::get).toList();
+        return Stream.concat(general.stream(), particular.getOrDefault(scenario.id(), List.of()).stream())
+                .sorted()
+                .map(criteria::get)
+                .toList();
     }
 }

@@ -52,14 +52,18 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
         }
         Optional<Path> path = named.path();
         if (path.isEmpty() || !Files.isRegularFile(path.get())) {
-            path.ifPresent(missing -> named.problem("there is no rubric file " + Text.quote(named.text("")), "name a file, relative to " + study.origin().name()));
+            path.ifPresent(missing -> named.problem(
+                    "there is no rubric file " + Text.quote(named.text("")),
+                    "name a file, relative to " + study.origin().name()));
             return new RubricFiles(inline.with("rubric", named), Map.of(), "");
         }
         RubricFiles file = ofFile(path.get(), study.origin().beside(named.text("")));
         file.keys().only(KEYS);
         inline.members().forEach((key, member) -> {
             if (file.keys().has(key)) {
-                member.problem(Text.quote(key) + " is also in " + file.keys().origin().name(), "keep it in one of the two files");
+                member.problem(
+                        Text.quote(key) + " is also in " + file.keys().origin().name(),
+                        "keep it in one of the two files");
             }
         });
         Map<String, byte[]> files = new TreeMap<>(file.files());
@@ -67,7 +71,9 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
             files.put(INLINE, pretty(inline.json()));
         }
         Path here = study.origin().folder().toAbsolutePath().normalize();
-        String folder = here.relativize(file.keys().origin().folder().toAbsolutePath().normalize()).toString();
+        String folder = here.relativize(
+                        file.keys().origin().folder().toAbsolutePath().normalize())
+                .toString();
         return new RubricFiles(file.keys().overlaid(inline), files, folder);
     }
 
@@ -89,7 +95,8 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
                 String name = origin.name().toLowerCase(Locale.ROOT).endsWith(".json") ? JSON : YAML;
                 return new RubricFiles(Documents.parse(bytes, origin), Map.of(name, bytes), "");
             }
-            origin.problems().add(origin.name(), 1, "the file is larger than 16 MiB", "move its answer keys into a dataset");
+            origin.problems()
+                    .add(origin.name(), 1, "the file is larger than 16 MiB", "move its answer keys into a dataset");
         } catch (IOException e) {
             origin.problems().add(origin.name(), 1, "cannot read it: " + Text.reason(e), "check the path");
         }
@@ -103,8 +110,11 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
         Map<String, byte[]> files = filesIn(inputs);
         Node keys = null;
         for (Map.Entry<String, byte[]> file : files.entrySet()) {
-            Path base = file.getKey().equals(INLINE) ? source : source.resolve(folder).normalize();
-            Node part = Documents.parse(file.getValue(), new Origin(inputs.resolve(file.getKey()).toString(), base, problems));
+            Path base = file.getKey().equals(INLINE)
+                    ? source
+                    : source.resolve(folder).normalize();
+            Node part = Documents.parse(
+                    file.getValue(), new Origin(inputs.resolve(file.getKey()).toString(), base, problems));
             keys = keys == null ? part : keys.overlaid(part);
         }
         if (keys == null) {
@@ -126,7 +136,8 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
     /** Whether a result was executed with this very rubric. */
     boolean storedIn(Path inputs) throws IOException {
         Map<String, byte[]> there = filesIn(inputs);
-        return there.keySet().equals(files.keySet()) && there.keySet().stream().allMatch(name -> Arrays.equals(there.get(name), files.get(name)));
+        return there.keySet().equals(files.keySet())
+                && there.keySet().stream().allMatch(name -> Arrays.equals(there.get(name), files.get(name)));
     }
 
     Map<String, byte[]> stored() {

@@ -14,7 +14,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ChoiceTest {
     private static List<String> accepted(String output) {
         return Stream.of("A", "B", "C", "D", "I")
-                .filter(key -> answering(output.replace("¶", "\n")).key(key).verdict("{choice: '{{a}}'}") == Verdict.ACHIEVED)
+                .filter(key ->
+                        answering(output.replace("¶", "\n")).key(key).verdict("{choice: '{{a}}'}") == Verdict.ACHIEVED)
                 .toList();
     }
 
@@ -67,13 +68,36 @@ class ChoiceTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "", "Paris", "A dog ran past.", "I do not know.", "The answer is a dog.", "Answer: A dog", "Vitamin C helps.",
-        "It is 20°C in the U.S.A.", "A or B", "A/B", "A, B, C, D", "A¶B¶C¶D", "The answer is A or B.", "The answer is (A) or (B)", "the answer is a or b",
-        "The answer is B and C.", "Either B or C is correct.", "The answer is B, or maybe C.", "The answer is B, but it could be C.",
-        "The answer is B, although C is also possible.", "The answer is A or the answer is B", "A is correct. B is correct.", "A) Rome¶B) Paris¶C) Oslo",
-        "The answer is not B.", "I don't think the answer is B.", "B is wrong.", "B) Paris or C) Oslo"
-    })
+    @ValueSource(
+            strings = {
+                "",
+                "Paris",
+                "A dog ran past.",
+                "I do not know.",
+                "The answer is a dog.",
+                "Answer: A dog",
+                "Vitamin C helps.",
+                "It is 20°C in the U.S.A.",
+                "A or B",
+                "A/B",
+                "A, B, C, D",
+                "A¶B¶C¶D",
+                "The answer is A or B.",
+                "The answer is (A) or (B)",
+                "the answer is a or b",
+                "The answer is B and C.",
+                "Either B or C is correct.",
+                "The answer is B, or maybe C.",
+                "The answer is B, but it could be C.",
+                "The answer is B, although C is also possible.",
+                "The answer is A or the answer is B",
+                "A is correct. B is correct.",
+                "A) Rome¶B) Paris¶C) Oslo",
+                "The answer is not B.",
+                "I don't think the answer is B.",
+                "B is wrong.",
+                "B) Paris or C) Oslo"
+            })
     void anOutputThatHedgesOrNamesNoOptionMatchesNoKey(String output) {
         assertThat(accepted(output)).isEmpty();
     }

@@ -36,7 +36,9 @@ class CommandTest {
     void theProgramGetsTheRowProductEvidenceAndFilesButNotTheArm() throws IOException {
         trial.evidence("note", "answer", "{'n': 1}").file("out/a.txt", "kept");
         Path seen = trial.folder.resolve("seen");
-        Judgment judgment = judgedBy("cat > \"$SEEN\"; printf '{\"verdict\": \"achieved\", \"reason\": \"%s %s\"}' \"$1\" $(cat files/out/a.txt)", ", env: {SEEN: '" + seen + "'}");
+        Judgment judgment = judgedBy(
+                "cat > \"$SEEN\"; printf '{\"verdict\": \"achieved\", \"reason\": \"%s %s\"}' \"$1\" $(cat files/out/a.txt)",
+                ", env: {SEEN: '" + seen + "'}");
         assertThat(judgment.verdict()).isEqualTo(ACHIEVED);
         assertThat(judgment.reason()).isEqualTo("4; $(echo x) kept");
         assertThat(Json.parse(Files.readString(seen))).isEqualTo(Fixture.json("""
@@ -60,7 +62,9 @@ class CommandTest {
             achieved                                | critical: true | UNKNOWN      |
             """)
     void whatItPrintsBecomesTheVerdict(String printed, String option, Verdict verdict, @Nullable Double score) {
-        Judgment judgment = trial.judgments("criteria: [{id: c, " + option + ", assertion: {command: [echo, '" + printed + "']}}]").get(0);
+        Judgment judgment = trial.judgments(
+                        "criteria: [{id: c, " + option + ", assertion: {command: [echo, '" + printed + "']}}]")
+                .get(0);
         assertThat(judgment.verdict()).isEqualTo(verdict);
         assertThat(judgment.score()).isEqualTo(score);
     }
@@ -78,7 +82,9 @@ class CommandTest {
     @Test
     void theReasonHoldsNoPassedKeyAndNoTemporaryFolder() throws IOException {
         trial.environment.putAll(Map.of("PASSED", "made-up-key-123", "OTHER", "withheld"));
-        assertThat(judgedBy("echo \"$PASSED $OTHER $HOME\" >&2; exit 1", ", passEnv: [PASSED]").reason()).endsWith("[redacted]  ./home");
+        assertThat(judgedBy("echo \"$PASSED $OTHER $HOME\" >&2; exit 1", ", passEnv: [PASSED]")
+                        .reason())
+                .endsWith("[redacted]  ./home");
     }
 
     @Test

@@ -49,7 +49,10 @@ final class Fixture {
     boolean executed = true;
     boolean unmetered;
     boolean recorded = true;
-    @Nullable Failure failure;
+
+    @Nullable
+    Failure failure;
+
     final List<Observation> goals = new ArrayList<>();
     final List<Evidence> evidence = new ArrayList<>();
     final List<Exchange> exchanges = new ArrayList<>();
@@ -70,7 +73,10 @@ final class Fixture {
     }
 
     Fixture failing(String id, Failure why) {
-        goals.add(failure == null && executed ? new Observation(id, true, new Product(StringNode.valueOf("4"), true), why, Spend.NOTHING, 1) : Observation.unexecuted(id, why));
+        goals.add(
+                failure == null && executed
+                        ? new Observation(id, true, new Product(StringNode.valueOf("4"), true), why, Spend.NOTHING, 1)
+                        : Observation.unexecuted(id, why));
         failure = why;
         return this;
     }
@@ -92,7 +98,8 @@ final class Fixture {
 
     Fixture request(String goal, String body) {
         var bytes = Exchange.Body.of(Json.bytes(json(body)));
-        exchanges.add(new Exchange(exchanges.size() + 1, goal, Role.AGENT, "lab", "/chat", bytes, 200, Map.of(), bytes, List.of(), null));
+        exchanges.add(new Exchange(
+                exchanges.size() + 1, goal, Role.AGENT, "lab", "/chat", bytes, 200, Map.of(), bytes, List.of(), null));
         return this;
     }
 
@@ -138,6 +145,12 @@ final class Fixture {
     }
 
     private Scenario scenario() {
-        return new Scenario("s1", null, goals.stream().map(goal -> new Goal(goal.goal(), StringNode.valueOf("question"))).toList(), row);
+        return new Scenario(
+                "s1",
+                null,
+                goals.stream()
+                        .map(goal -> new Goal(goal.goal(), StringNode.valueOf("question")))
+                        .toList(),
+                row);
     }
 }

@@ -124,10 +124,13 @@ class NumberTest {
 
     @Test
     void extractedTextMustBeANumber() {
-        assertThat(answering("A: 1\nA: **$1,200.**\r\nbye 5").key("1200").verdict(EXTRACTED)).isEqualTo(ACHIEVED);
+        assertThat(answering("A: 1\nA: **$1,200.**\r\nbye 5").key("1200").verdict(EXTRACTED))
+                .isEqualTo(ACHIEVED);
         assertThat(answering("A: 12 345").key("12345").verdict(EXTRACTED)).isEqualTo(ACHIEVED);
         for (String output : List.of("A: 10+John's age", "A: 10 billion", "A: 5-10", "A: 1,2,10", "A:", "10")) {
-            assertThat(answering(output).key("10").verdict(EXTRACTED)).as(output).isEqualTo(UNSUCCESSFUL);
+            assertThat(answering(output).key("10").verdict(EXTRACTED))
+                    .as(output)
+                    .isEqualTo(UNSUCCESSFUL);
         }
     }
 
@@ -143,13 +146,19 @@ class NumberTest {
     @Test
     void theReasonShowsBothNumbers() {
         String assertion = "{number: '{{a}}', extractExpected: '#### (.*)'}";
-        assertThat(answering("I get 711.").key("5 + 6\n#### 11").judgment(assertion).reason()).isEqualTo("expected 11, got 711");
+        assertThat(answering("I get 711.")
+                        .key("5 + 6\n#### 11")
+                        .judgment(assertion)
+                        .reason())
+                .isEqualTo("expected 11, got 711");
     }
 
     @Test
     void outputsThatRunOnAreJudged() {
         for (String piece : List.of("1", "1,", "1 ", "111 ", "1.", "1/", "-", "1,11", "\\frac{")) {
-            assertThat(answering(piece.repeat(200_000)).key("7").verdict(LAST)).as(piece).isEqualTo(UNSUCCESSFUL);
+            assertThat(answering(piece.repeat(200_000)).key("7").verdict(LAST))
+                    .as(piece)
+                    .isEqualTo(UNSUCCESSFUL);
         }
     }
 
@@ -160,10 +169,13 @@ class NumberTest {
     }
 
     @Property(seed = "7", tries = 300)
-    void anAmountOfMoneyEqualsItselfAndNotItsNeighbour(@ForAll @LongRange(min = -9_999_999_999L, max = 9_999_999_999L) long units, @ForAll @IntRange(max = 2) int scale) {
+    void anAmountOfMoneyEqualsItselfAndNotItsNeighbour(
+            @ForAll @LongRange(min = -9_999_999_999L, max = 9_999_999_999L) long units,
+            @ForAll @IntRange(max = 2) int scale) {
         BigDecimal value = BigDecimal.valueOf(units, scale);
         String output = String.format(Locale.US, "After 3 days: %s$%,.2f.", units < 0 ? "-" : "", value.abs());
         assertThat(answering(output).key(value.toString()).verdict(LAST)).isEqualTo(ACHIEVED);
-        assertThat(answering(output).key(value.add(value.ulp()).toString()).verdict(LAST)).isEqualTo(UNSUCCESSFUL);
+        assertThat(answering(output).key(value.add(value.ulp()).toString()).verdict(LAST))
+                .isEqualTo(UNSUCCESSFUL);
     }
 }

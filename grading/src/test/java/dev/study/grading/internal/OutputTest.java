@@ -25,36 +25,47 @@ class OutputTest {
     void equalsComparesTrimmedTextAsItWasTyped() {
         assertThat(answering(" Paris\n").verdict("{equals: Paris}")).isEqualTo(ACHIEVED);
         assertThat(answering("paris").verdict("{equals: Paris}")).isEqualTo(UNSUCCESSFUL);
-        assertThat(answering("STRASSE").verdict("{equals: Straße, ignoreCase: true}")).isEqualTo(ACHIEVED);
+        assertThat(answering("STRASSE").verdict("{equals: Straße, ignoreCase: true}"))
+                .isEqualTo(ACHIEVED);
         assertThat(answering("1.1").verdict("{equals: 1.10}")).isEqualTo(UNSUCCESSFUL);
         assertThat(answering("1.10").verdict("{equals: 1.10}")).isEqualTo(ACHIEVED);
-        assertThat(answering("cafe\u0301\nbar").key("café\r\nbar").verdict("{equals: '{{a}}'}")).isEqualTo(ACHIEVED);
-        assertThat(answering("Rome").judgment("{equals: Paris}").reason()).isEqualTo("expected \"Paris\", got \"Rome\"");
+        assertThat(answering("cafe\u0301\nbar").key("café\r\nbar").verdict("{equals: '{{a}}'}"))
+                .isEqualTo(ACHIEVED);
+        assertThat(answering("Rome").judgment("{equals: Paris}").reason())
+                .isEqualTo("expected \"Paris\", got \"Rome\"");
     }
 
     @Test
     void equalsComparesAMappingByValue() {
-        assertThat(answering("{\"b\": 2, \"a\": 1}").verdict("{equals: {a: 1, b: 2}}")).isEqualTo(ACHIEVED);
-        assertThat(answering("{\"b\": 2, \"a\": 1}").verdict("{equals: {a: 1}}")).isEqualTo(UNSUCCESSFUL);
+        assertThat(answering("{\"b\": 2, \"a\": 1}").verdict("{equals: {a: 1, b: 2}}"))
+                .isEqualTo(ACHIEVED);
+        assertThat(answering("{\"b\": 2, \"a\": 1}").verdict("{equals: {a: 1}}"))
+                .isEqualTo(UNSUCCESSFUL);
     }
 
     @Test
     void extractTakesTheLastMatch() {
-        assertThat(answering("A: no\nA: yes\n").verdict("{equals: 'yes', extract: 'A: (.*)'}")).isEqualTo(ACHIEVED);
-        assertThat(answering("no\nyes").verdict("{equals: 'yes', extract: '(.*)'}")).isEqualTo(ACHIEVED);
-        assertThat(answering("yes").verdict("{equals: 'yes', extract: 'A: (.*)'}")).isEqualTo(UNSUCCESSFUL);
+        assertThat(answering("A: no\nA: yes\n").verdict("{equals: 'yes', extract: 'A: (.*)'}"))
+                .isEqualTo(ACHIEVED);
+        assertThat(answering("no\nyes").verdict("{equals: 'yes', extract: '(.*)'}"))
+                .isEqualTo(ACHIEVED);
+        assertThat(answering("yes").verdict("{equals: 'yes', extract: 'A: (.*)'}"))
+                .isEqualTo(UNSUCCESSFUL);
     }
 
     @Test
     void aFieldWithinAPatternIsTextAndAloneIsThePattern() {
-        assertThat(answering("is 1x5").key("1.5").verdict("{regex: 'is {{a}}$'}")).isEqualTo(UNSUCCESSFUL);
-        assertThat(answering("is f(x) \\E").key("f(x) \\E").verdict("{regex: 'is {{a}}$'}")).isEqualTo(ACHIEVED);
+        assertThat(answering("is 1x5").key("1.5").verdict("{regex: 'is {{a}}$'}"))
+                .isEqualTo(UNSUCCESSFUL);
+        assertThat(answering("is f(x) \\E").key("f(x) \\E").verdict("{regex: 'is {{a}}$'}"))
+                .isEqualTo(ACHIEVED);
         assertThat(answering("is 1x5").key("1.5").verdict("{regex: '{{a}}'}")).isEqualTo(ACHIEVED);
     }
 
     @Test
     void aPatternThatWouldBacktrackWithoutEndIsJudged() {
-        assertThat(answering("a".repeat(5_000) + "!").verdict("{regex: '^(a+)+$'}")).isEqualTo(UNSUCCESSFUL);
+        assertThat(answering("a".repeat(5_000) + "!").verdict("{regex: '^(a+)+$'}"))
+                .isEqualTo(UNSUCCESSFUL);
     }
 
     @ParameterizedTest
@@ -75,9 +86,13 @@ class OutputTest {
         assertThat(answering("x").key("").refusalOf("{regex: '\\b{{a}}\\b'}")).contains("a is empty");
         assertThat(answering("x").refusalOf("{contains: [a, b]}")).contains("any: [...]");
         assertThat(answering("x").refusalOf("{regex: '(?<=a)b'}")).contains("is not a pattern", "look-around");
-        assertThat(answering("x").refusalOf("{regex: '((a{1000}){1000}){1000}'}")).contains("100,000");
-        assertThat(answering("x").key("4").refusalOf("{equals: '{{a}}', extractExpected: '#(.*)'}")).contains("matches nothing");
-        assertThat(answering("x").key("4").refusalOf("{equals: '{{a}}', extractExpected: '('}")).contains("is not a pattern").doesNotContain("problems");
+        assertThat(answering("x").refusalOf("{regex: '((a{1000}){1000}){1000}'}"))
+                .contains("100,000");
+        assertThat(answering("x").key("4").refusalOf("{equals: '{{a}}', extractExpected: '#(.*)'}"))
+                .contains("matches nothing");
+        assertThat(answering("x").key("4").refusalOf("{equals: '{{a}}', extractExpected: '('}"))
+                .contains("is not a pattern")
+                .doesNotContain("problems");
     }
 
     @Test
@@ -94,7 +109,8 @@ class OutputTest {
 
     @Test
     void anOutputMustBeJsonOrHaveOneBlockOfIt() {
-        for (String output : List.of("", "{\"n\": 1} or not", "```\n{\"n\": 1}\n```\n```\n{\"n\": 2}\n```", "```json\n{\"n\": 1}")) {
+        for (String output :
+                List.of("", "{\"n\": 1} or not", "```\n{\"n\": 1}\n```\n```\n{\"n\": 2}\n```", "```json\n{\"n\": 1}")) {
             assertThat(answering(output).verdict("{json: {n: 1}}")).as(output).isEqualTo(UNSUCCESSFUL);
         }
     }
@@ -102,23 +118,28 @@ class OutputTest {
     @Test
     void aTablesCellStandsForTheValueThatItSpells() {
         Fixture trial = answering("{\"n\": 5, \"ok\": true}");
-        assertThat(trial.row("{'n': '5', 'ok': 'TRUE'}").verdict("{json: {n: '{{n}}', ok: '{{ok}}'}}")).isEqualTo(ACHIEVED);
+        assertThat(trial.row("{'n': '5', 'ok': 'TRUE'}").verdict("{json: {n: '{{n}}', ok: '{{ok}}'}}"))
+                .isEqualTo(ACHIEVED);
         assertThat(trial.key("{\"n\": 5}").verdict("{json: '{{a}}'}")).isEqualTo(ACHIEVED);
         assertThat(trial.key("{n: 5").refusalOf("{json: '{{a}}'}")).contains("is not JSON");
     }
 
     @Test
     void schemaNamesWhatDoesNotFit() {
-        String schema = "{schema: {title: T, description: D, default: 1, examples: [1], $comment: C, $defs: {}, format: x, type: object, required: [id], properties: {id: {type: string, pattern: '^(a+)+$'}, n: {type: integer, multipleOf: 3}}}}";
+        String schema =
+                "{schema: {title: T, description: D, default: 1, examples: [1], $comment: C, $defs: {}, format: x, type: object, required: [id], properties: {id: {type: string, pattern: '^(a+)+$'}, n: {type: integer, multipleOf: 3}}}}";
         assertThat(answering("{\"id\": \"aa\", \"n\": 3.0}").verdict(schema)).isEqualTo(ACHIEVED);
         assertThat(answering("{}").judgment(schema).reason()).contains("does not fit", "id");
-        assertThat(answering("{\"id\": \"" + "a".repeat(5_000) + "!\"}").verdict(schema)).isEqualTo(UNSUCCESSFUL);
-        assertThat(answering("{\"id\": \"a\", \"n\": 1e999999999}").verdict(schema)).isEqualTo(UNKNOWN);
+        assertThat(answering("{\"id\": \"" + "a".repeat(5_000) + "!\"}").verdict(schema))
+                .isEqualTo(UNSUCCESSFUL);
+        assertThat(answering("{\"id\": \"a\", \"n\": 1e999999999}").verdict(schema))
+                .isEqualTo(UNKNOWN);
     }
 
     @Test
     void aSchemaMayNameItsDraftAndReferToItsOwnParts() {
-        String schema = "{schema: {$schema: 'http://json-schema.org/draft-07/schema#', definitions: {n: {type: number}}, items: {$ref: '#/definitions/n'}}}";
+        String schema =
+                "{schema: {$schema: 'http://json-schema.org/draft-07/schema#', definitions: {n: {type: number}}, items: {$ref: '#/definitions/n'}}}";
         assertThat(answering("[1]").verdict(schema)).isEqualTo(ACHIEVED);
         assertThat(answering("[\"1\"]").verdict(schema)).isEqualTo(UNSUCCESSFUL);
     }
@@ -127,9 +148,11 @@ class OutputTest {
     void aSchemaThatCannotServeIsRefused() {
         assertThat(answering("1").refusalOf("{schema: {type: strng}}")).contains("not valid", "/type");
         assertThat(answering("1").refusalOf("{schema: {pattern: '(?=a)'}}")).contains("is not a pattern");
-        assertThat(answering("1").refusalOf("{schema: {properties: {a: {$ref: '#/$defs/absent'}}}}")).contains("cannot be used");
+        assertThat(answering("1").refusalOf("{schema: {properties: {a: {$ref: '#/$defs/absent'}}}}"))
+                .contains("cannot be used");
         assertThat(answering("1").refusalOf("{schema: {$ref: '#'}}")).contains("refers to itself");
-        assertThat(answering("1").refusalOf("{schema: {properties: {a: {type: object, requierd: [b]}}}}")).contains("did you mean \"required\"");
+        assertThat(answering("1").refusalOf("{schema: {properties: {a: {type: object, requierd: [b]}}}}"))
+                .contains("did you mean \"required\"");
     }
 
     @Test
@@ -143,9 +166,12 @@ class OutputTest {
         server.start();
         try {
             String url = "http://127.0.0.1:" + server.getAddress().getPort() + "/s.json";
-            String file = Files.writeString(folder.resolve("s.json"), "{}").toUri().toString();
-            for (String schema : List.of("{properties: {a: {$ref: '" + url + "'}}}", "{$schema: '" + url + "'}", "{$ref: '" + file + "'}")) {
-                assertThat(answering("1").refusalOf("{schema: " + schema + "}")).contains("a $ref may point only within it");
+            String file =
+                    Files.writeString(folder.resolve("s.json"), "{}").toUri().toString();
+            for (String schema : List.of(
+                    "{properties: {a: {$ref: '" + url + "'}}}", "{$schema: '" + url + "'}", "{$ref: '" + file + "'}")) {
+                assertThat(answering("1").refusalOf("{schema: " + schema + "}"))
+                        .contains("a $ref may point only within it");
             }
             assertThat(requests).hasValue(0);
         } finally {
@@ -166,7 +192,9 @@ class OutputTest {
             {not: OPEN}         | UNKNOWN
             """)
     void anUnknownPartMattersOnlyIfItCouldDecide(String form, Verdict expected) {
-        String assertion = form.replace("YES", "{equals: x}").replace("NO", "{equals: y}").replace("OPEN", "{semantic: 'Is it kind?'}");
+        String assertion = form.replace("YES", "{equals: x}")
+                .replace("NO", "{equals: y}")
+                .replace("OPEN", "{semantic: 'Is it kind?'}");
         assertThat(answering("x").verdict(assertion)).isEqualTo(expected);
     }
 }

@@ -32,10 +32,14 @@ class TraceTest {
             .evidence("tool", "act", "{'name': 'search', 'arguments': {'city': 'Rome'}, 'success': false}")
             .evidence("tool", "act", "{'name': 'book', 'arguments': {}}")
             .request("plan", "{'model': 'small', 'messages': [{'role': 'user', 'content': 'one\\ntwo'}]}")
-            .request("act", "{'system': 'Be brief', 'messages': [{'role': 'user', 'content': [{'type': 'text', 'text': 'three'}]}]}");
+            .request(
+                    "act",
+                    "{'system': 'Be brief', 'messages': [{'role': 'user', 'content': [{'type': 'text', 'text': 'three'}]}]}");
 
     private Verdict ofGoal(String goal, String assertion) {
-        return trial.judgments("criteria: [{id: c, goal: " + goal + ", assertion: " + assertion + "}]").get(0).verdict();
+        return trial.judgments("criteria: [{id: c, goal: " + goal + ", assertion: " + assertion + "}]")
+                .get(0)
+                .verdict();
     }
 
     @Test
@@ -44,8 +48,10 @@ class TraceTest {
         assertThat(judgment.verdict()).isEqualTo(ACHIEVED);
         assertThat(judgment.method()).isEqualTo("trace");
         assertThat(judgment.references()).containsExactly("r1-s1-a1/evidence#1", "r1-s1-a1/evidence#3");
-        assertThat(trial.key("Oslo").verdict("{tool: {name: search, arguments: {city: '{{a}}'}, count: 1}}")).isEqualTo(ACHIEVED);
-        assertThat(trial.verdict("{tool: search, arguments: {city: Rome}, success: true}")).isEqualTo(UNSUCCESSFUL);
+        assertThat(trial.key("Oslo").verdict("{tool: {name: search, arguments: {city: '{{a}}'}, count: 1}}"))
+                .isEqualTo(ACHIEVED);
+        assertThat(trial.verdict("{tool: search, arguments: {city: Rome}, success: true}"))
+                .isEqualTo(UNSUCCESSFUL);
         assertThat(trial.verdict("{tool: search, count: {max: 1}}")).isEqualTo(UNSUCCESSFUL);
         assertThat(trial.verdict("{tool: delete, count: 0}")).isEqualTo(ACHIEVED);
         assertThat(trial.verdict("{tool: book, success: true}")).isEqualTo(UNKNOWN);
@@ -53,7 +59,8 @@ class TraceTest {
 
     @Test
     void aListOfCallsMustComeInOrder() {
-        assertThat(trial.verdict("{tool: [{name: search, arguments: {city: Oslo}}, book]}")).isEqualTo(ACHIEVED);
+        assertThat(trial.verdict("{tool: [{name: search, arguments: {city: Oslo}}, book]}"))
+                .isEqualTo(ACHIEVED);
         assertThat(trial.verdict("{tool: [book, search]}")).isEqualTo(UNSUCCESSFUL);
         assertThat(trial.verdict("{tool: [book, book]}")).isEqualTo(UNSUCCESSFUL);
     }
@@ -62,7 +69,8 @@ class TraceTest {
     void aCriterionThatNamesAGoalReadsOnlyThatGoalsTrace() {
         assertThat(ofGoal("plan", "{tool: book}")).isEqualTo(UNSUCCESSFUL);
         assertThat(ofGoal("act", "{request: one}")).isEqualTo(UNSUCCESSFUL);
-        assertThat(ofGoal("act", "{within: {tokens: 50, calls: 1, usd: 0.02, duration: 100}}")).isEqualTo(ACHIEVED);
+        assertThat(ofGoal("act", "{within: {tokens: 50, calls: 1, usd: 0.02, duration: 100}}"))
+                .isEqualTo(ACHIEVED);
         for (String figure : List.of("tokens: 149", "calls: 2", "usd: 0.029", "duration: 249")) {
             assertThat(trial.verdict("{within: {" + figure + "}}")).as(figure).isEqualTo(UNSUCCESSFUL);
         }
@@ -70,17 +78,22 @@ class TraceTest {
 
     @Test
     void evidenceMatchesAValueOrAnAssertion() {
-        assertThat(trial.judgment("{evidence: note, value: {rank: 1}}").references()).containsExactly("r1-s1-a1/evidence#2");
-        assertThat(trial.verdict("{evidence: note, assertion: {contains: cheap, pointer: /text}}")).isEqualTo(ACHIEVED);
+        assertThat(trial.judgment("{evidence: note, value: {rank: 1}}").references())
+                .containsExactly("r1-s1-a1/evidence#2");
+        assertThat(trial.verdict("{evidence: note, assertion: {contains: cheap, pointer: /text}}"))
+                .isEqualTo(ACHIEVED);
         assertThat(trial.verdict("{evidence: note, value: {rank: 2}}")).isEqualTo(UNSUCCESSFUL);
-        assertThat(trial.verdict("{evidence: note, assertion: {semantic: 'Is it true?'}}")).isEqualTo(UNKNOWN);
+        assertThat(trial.verdict("{evidence: note, assertion: {semantic: 'Is it true?'}}"))
+                .isEqualTo(UNKNOWN);
     }
 
     @Test
     void requestReadsTheTextThatTheModelWasGivenAndNotItsSettings() {
         assertThat(trial.verdict("{request: \"one\\ntwo\"}")).isEqualTo(ACHIEVED);
-        assertThat(trial.judgment("{request: BE BRIEF, ignoreCase: true}").references()).containsExactly("r1-s1-a1/exchange#2");
-        assertThat(trial.verdict("{any: [{request: user}, {request: small}, {request: text}]}")).isEqualTo(UNSUCCESSFUL);
+        assertThat(trial.judgment("{request: BE BRIEF, ignoreCase: true}").references())
+                .containsExactly("r1-s1-a1/exchange#2");
+        assertThat(trial.verdict("{any: [{request: user}, {request: small}, {request: text}]}"))
+                .isEqualTo(UNSUCCESSFUL);
         trial.recorded = false;
         assertThat(trial.verdict("{not: {request: password}}")).isEqualTo(UNKNOWN);
     }
@@ -88,9 +101,17 @@ class TraceTest {
     @Test
     void ofAnUnmeteredArmOnlyWhatWasSeenIsKnown() {
         trial.unmetered = true;
-        assertThat(trial.verdict("{all: [{tool: search}, {request: three}, {within: {duration: 1s}}]}")).isEqualTo(ACHIEVED);
+        assertThat(trial.verdict("{all: [{tool: search}, {request: three}, {within: {duration: 1s}}]}"))
+                .isEqualTo(ACHIEVED);
         assertThat(trial.verdict("{tool: search, count: 1}")).isEqualTo(UNSUCCESSFUL);
-        for (String open : List.of("{tool: delete}", "{tool: search, count: 2}", "{tool: [book, search]}", "{request: four}", "{within: {tokens: 999}}", "{within: {calls: 9}}", "{within: {usd: 9}}")) {
+        for (String open : List.of(
+                "{tool: delete}",
+                "{tool: search, count: 2}",
+                "{tool: [book, search]}",
+                "{request: four}",
+                "{within: {tokens: 999}}",
+                "{within: {calls: 9}}",
+                "{within: {usd: 9}}")) {
             assertThat(trial.verdict(open)).as(open).isEqualTo(UNKNOWN);
         }
     }
@@ -116,8 +137,10 @@ class TraceTest {
         kept.folder = folder;
         kept.driver = Fixture.json("{'keep': ['**/*.json']}");
         kept.file("out/a.json", "\ufeff{\"n\": 1}");
-        assertThat(kept.verdict("{file: ./out/a.json, assertion: {json: {n: 1}}}")).isEqualTo(ACHIEVED);
-        assertThat(kept.verdict("{file: out/a.json, assertion: {json: {n: 2}}}")).isEqualTo(UNSUCCESSFUL);
+        assertThat(kept.verdict("{file: ./out/a.json, assertion: {json: {n: 1}}}"))
+                .isEqualTo(ACHIEVED);
+        assertThat(kept.verdict("{file: out/a.json, assertion: {json: {n: 2}}}"))
+                .isEqualTo(UNSUCCESSFUL);
         assertThat(kept.verdict("{file: b.json}")).isEqualTo(UNSUCCESSFUL);
         assertThat(kept.verdict("{file: b.txt}")).isEqualTo(UNKNOWN);
         kept.failure = Failure.of(Cause.INFRASTRUCTURE, "disk");

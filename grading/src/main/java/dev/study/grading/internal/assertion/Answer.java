@@ -16,10 +16,12 @@ public final class Answer {
     /** Nothing when the answer is not of that form. A threshold turns a score into the verdict. */
     public static Optional<Finding> read(JsonNode answer, @Nullable BigDecimal threshold) {
         Verdict stated = Stream.of(Verdict.values())
-                .filter(verdict -> verdict.toString().equalsIgnoreCase(answer.path("verdict").asString("")))
+                .filter(verdict -> verdict.toString()
+                        .equalsIgnoreCase(answer.path("verdict").asString("")))
                 .findFirst()
                 .orElse(null);
-        BigDecimal score = answer.path("score").isNumber() ? answer.path("score").decimalValue() : null;
+        BigDecimal score =
+                answer.path("score").isNumber() ? answer.path("score").decimalValue() : null;
         boolean scored = score != null && score.signum() >= 0 && score.compareTo(BigDecimal.ONE) <= 0;
         if ((stated == null && answer.hasNonNull("verdict")) || (!scored && answer.hasNonNull("score"))) {
             return Optional.empty();
@@ -30,13 +32,15 @@ public final class Answer {
         }
         Finding finding;
         if (threshold != null) {
-            finding = Finding.of(score.compareTo(threshold) >= 0, "score " + score + ", threshold " + threshold + ": " + reason);
+            finding = Finding.of(
+                    score.compareTo(threshold) >= 0, "score " + score + ", threshold " + threshold + ": " + reason);
         } else if (stated != null) {
             finding = Finding.of(stated == Verdict.ACHIEVED, reason);
         } else if (score.signum() == 0 || score.compareTo(BigDecimal.ONE) == 0) {
             finding = Finding.of(score.signum() > 0, reason);
         } else {
-            finding = Finding.unknown("score " + score + " decides nothing until the criterion has a threshold: " + reason);
+            finding = Finding.unknown(
+                    "score " + score + " decides nothing until the criterion has a threshold: " + reason);
         }
         return Optional.of(new Finding(finding.verdict(), finding.reason(), List.of(), score.doubleValue()));
     }

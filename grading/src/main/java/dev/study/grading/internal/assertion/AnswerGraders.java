@@ -23,18 +23,25 @@ final class AnswerGraders {
         Key<Numbers.Reading> key = Key.of(assertion, "number", context, AnswerGraders::numberKey);
         return subject -> {
             Numbers.Reading expected = key.get(subject.row());
-            String wanted = "expected " + Text.shorten(expected.text(), 120) + (tolerance.signum() == 0 ? "" : " within " + tolerance);
+            String wanted = "expected " + Text.shorten(expected.text(), 120)
+                    + (tolerance.signum() == 0 ? "" : " within " + tolerance);
             String text = subject.text();
             boolean extracted = subject.form() == Subject.Form.EXTRACTED;
             Optional<Numbers.Reading> found = extracted ? Numbers.whole(text) : Numbers.last(text);
             if (found.isEmpty()) {
-                return Finding.of(false, wanted + ", got " + Text.quote(text) + (extracted ? ", which is not a number" : ", which has no number"));
+                return Finding.of(
+                        false,
+                        wanted + ", got " + Text.quote(text)
+                                + (extracted ? ", which is not a number" : ", which has no number"));
             }
             BigDecimal low = expected.values().get(0).subtract(tolerance);
             BigDecimal high = expected.values().get(0).add(tolerance);
-            boolean near = found.get().values().stream().anyMatch(value -> value.compareTo(low) >= 0 && value.compareTo(high) <= 0);
+            boolean near = found.get().values().stream()
+                    .anyMatch(value -> value.compareTo(low) >= 0 && value.compareTo(high) <= 0);
             String compared = wanted + ", got " + Text.shorten(found.get().text(), 120);
-            return near && !found.get().sure() ? Finding.unknown(compared + ", which can be read in two ways") : Finding.of(near, compared);
+            return near && !found.get().sure()
+                    ? Finding.unknown(compared + ", which can be read in two ways")
+                    : Finding.of(near, compared);
         };
     }
 
@@ -42,27 +49,41 @@ final class AnswerGraders {
         String text = Outputs.text(value);
         Numbers.Reading key = Numbers.whole(text)
                 .filter(reading -> !value.isContainer() && !reading.values().isEmpty())
-                .orElseThrow(() -> new Unreadable("the answer key " + Text.quote(text) + " is not a number", "mend the key, or pick the number out of it with extractExpected"));
+                .orElseThrow(() -> new Unreadable(
+                        "the answer key " + Text.quote(text) + " is not a number",
+                        "mend the key, or pick the number out of it with extractExpected"));
         if (!key.sure()) {
-            throw new Unreadable("the answer key " + Text.quote(text) + " can be read in two ways", "write it like -1234.5, with a decimal point");
+            throw new Unreadable(
+                    "the answer key " + Text.quote(text) + " can be read in two ways",
+                    "write it like -1234.5, with a decimal point");
         }
         if (Math.abs((long) key.values().get(0).scale()) > LARGEST_SCALE) {
-            throw new Unreadable("the answer key " + Text.quote(text) + " has an exponent beyond 10,000", "compare it as text, with equals");
+            throw new Unreadable(
+                    "the answer key " + Text.quote(text) + " has an exponent beyond 10,000",
+                    "compare it as text, with equals");
         }
         return key;
     }
 
     static Grader choice(Node assertion, Assertions context) {
-        Key<Character> key = Key.of(assertion, "choice", context, value -> Choices.alone(Outputs.text(value))
-                .filter(letter -> value.isString())
-                .orElseThrow(() -> new Unreadable("the answer key " + Text.quote(Outputs.text(value)) + " is not one option letter", "write a letter such as B, or pick it out with extractExpected")));
+        Key<Character> key = Key.of(
+                assertion,
+                "choice",
+                context,
+                value -> Choices.alone(Outputs.text(value))
+                        .filter(letter -> value.isString())
+                        .orElseThrow(() -> new Unreadable(
+                                "the answer key " + Text.quote(Outputs.text(value)) + " is not one option letter",
+                                "write a letter such as B, or pick it out with extractExpected")));
         return subject -> {
             char expected = key.get(subject.row());
             String text = subject.text();
             Set<Character> offered = Choices.offered(text);
             String letters = offered.stream().map(String::valueOf).collect(Collectors.joining(" and "));
             String got = offered.isEmpty() ? "no option" : offered.size() > 1 ? letters + " together" : letters;
-            return Finding.of(offered.equals(Set.of(expected)), "expected " + expected + ", got " + got + " in " + Text.quote(text));
+            return Finding.of(
+                    offered.equals(Set.of(expected)),
+                    "expected " + expected + ", got " + got + " in " + Text.quote(text));
         };
     }
 }

@@ -36,19 +36,26 @@ public final class Assertions {
     /** Reads an assertion, noting its mistakes. */
     public Grader read(Node assertion) {
         if (!assertion.json().isObject()) {
-            assertion.problem("an assertion must be a mapping that names its kind", "write it like {equals: \"{{answer}}\"}");
+            assertion.problem(
+                    "an assertion must be a mapping that names its kind", "write it like {equals: \"{{answer}}\"}");
             return UNREADABLE;
         }
         Set<String> keys = assertion.members().keySet();
-        List<GraderKind> named = keys.stream().filter(kinds::containsKey).map(kinds::get).toList();
+        List<GraderKind> named =
+                keys.stream().filter(kinds::containsKey).map(kinds::get).toList();
         if (named.size() != 1) {
             noteKind(assertion, named);
             return UNREADABLE;
         }
         GraderKind kind = named.get(0);
-        assertion.only(Stream.concat(Stream.of(kind.name()), kind.options().stream()).toList());
+        assertion.only(
+                Stream.concat(Stream.of(kind.name()), kind.options().stream()).toList());
         if (!assertion.has(kind.name())) {
-            assertion.get(kind.name()).problem(Text.quote(kind.name()) + " has no value", "give it one; a template needs quotes, as in \"{{answer}}\"");
+            assertion
+                    .get(kind.name())
+                    .problem(
+                            Text.quote(kind.name()) + " has no value",
+                            "give it one; a template needs quotes, as in \"{{answer}}\"");
             return UNREADABLE;
         }
         return Selection.around(kind.reader().read(assertion, this), assertion, this);
@@ -63,19 +70,31 @@ public final class Assertions {
         if (named.size() > 1) {
             List<String> names = named.stream().map(GraderKind::name).toList();
             boolean nests = names.contains("file") || names.contains("evidence");
-            assertion.problem("an assertion has one kind, and this has " + String.join(" and ", names),
-                    nests ? "nest the inner one, as in {file: out.txt, assertion: {contains: done}}" : "put each in its own assertion, under all: [...] or any: [...]");
+            assertion.problem(
+                    "an assertion has one kind, and this has " + String.join(" and ", names),
+                    nests
+                            ? "nest the inner one, as in {file: out.txt, assertion: {contains: done}}"
+                            : "put each in its own assertion, under all: [...] or any: [...]");
             return;
         }
-        Set<String> options = kinds.values().stream().flatMap(kind -> kind.options().stream()).collect(Collectors.toSet());
-        List<Node> strangers = assertion.members().values().stream().filter(member -> !options.contains(member.name())).toList();
-        Optional<Node> absent = strangers.stream().filter(member -> REGISTERED_ELSEWHERE.contains(member.name())).findFirst();
+        Set<String> options =
+                kinds.values().stream().flatMap(kind -> kind.options().stream()).collect(Collectors.toSet());
+        List<Node> strangers = assertion.members().values().stream()
+                .filter(member -> !options.contains(member.name()))
+                .toList();
+        Optional<Node> absent = strangers.stream()
+                .filter(member -> REGISTERED_ELSEWHERE.contains(member.name()))
+                .findFirst();
         if (absent.isPresent()) {
-            absent.get().problem("the assertion " + Text.quote(absent.get().name()) + " is not supported", "grade with a program of your own, as in {command: [python3, grade.py]}");
+            absent.get()
+                    .problem(
+                            "the assertion " + Text.quote(absent.get().name()) + " is not supported",
+                            "grade with a program of your own, as in {command: [python3, grade.py]}");
         } else if (strangers.isEmpty()) {
             assertion.problem("the assertion names no kind", "add one of " + String.join(", ", kinds.keySet()));
         } else {
-            strangers.forEach(member -> member.problem("unknown assertion " + Text.quote(member.name()), Node.suggest(member.name(), kinds.keySet())));
+            strangers.forEach(member -> member.problem(
+                    "unknown assertion " + Text.quote(member.name()), Node.suggest(member.name(), kinds.keySet())));
         }
     }
 
@@ -134,7 +153,8 @@ public final class Assertions {
         if (!inner.json().isObject()) {
             return assertion;
         }
-        inner.only(Stream.concat(Stream.of(main), requireNonNull(kinds.get(kind)).options().stream()).toList());
+        inner.only(Stream.concat(Stream.of(main), requireNonNull(kinds.get(kind)).options().stream())
+                .toList());
         return assertion.without(kind).overlaid(inner.without(main)).with(kind, inner.required(main, "..."));
     }
 }

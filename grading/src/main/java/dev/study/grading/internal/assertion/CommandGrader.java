@@ -35,7 +35,8 @@ final class CommandGrader implements Grader {
     private static final long DEFAULT_TIMEOUT = 60_000;
     private static final long MOST_OUTPUT = 1 << 20;
     private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_]\\w*");
-    private static final Pattern CODE_FOLLOWS = Pattern.compile("(?:.*/)?(?:(?:ba|da|z|k)?sh|python[\\d.]*|node|ruby|perl) (?:-\\w*[ce]|--eval)");
+    private static final Pattern CODE_FOLLOWS =
+            Pattern.compile("(?:.*/)?(?:(?:ba|da|z|k)?sh|python[\\d.]*|node|ruby|perl) (?:-\\w*[ce]|--eval)");
 
     private final Argv argv;
     private final Duration timeout;
@@ -71,9 +72,14 @@ final class CommandGrader implements Grader {
     private static void refuseFieldsInCode(Node command) {
         List<Node> words = command.json().isArray() ? command.items() : List.of();
         for (int i = 2; i < words.size(); i++) {
-            boolean code = CODE_FOLLOWS.matcher(words.get(0).text("") + " " + words.get(i - 1).text("")).matches();
+            boolean code = CODE_FOLLOWS
+                    .matcher(words.get(0).text("") + " " + words.get(i - 1).text(""))
+                    .matches();
             if (code && !new Template(words.get(i)).fields().isEmpty()) {
-                words.get(i).problem("a field inside a script would run as code", "pass it as a word of its own after the script, or read it from the row on standard input");
+                words.get(i)
+                        .problem(
+                                "a field inside a script would run as code",
+                                "pass it as a word of its own after the script, or read it from the row on standard input");
             }
         }
     }
@@ -83,14 +89,19 @@ final class CommandGrader implements Grader {
         try (Scratch scratch = Scratch.create()) {
             Map<String, String> environment = scratch.environment(parent);
             environment.putAll(variables);
-            var launch = new Launch(argv.render(field -> Fields.find(subject.row(), field)), scratch.work(), environment);
+            var launch =
+                    new Launch(argv.render(field -> Fields.find(subject.row(), field)), scratch.work(), environment);
             Finished finished = new Run(launch).complete(input(subject, scratch.work()), MOST_OUTPUT, timeout);
             argv.changed().ifPresent(file -> {
-                throw StudyException.custody("the grader's file " + file + " changed while it was grading, and nothing was stored; grade again");
+                throw StudyException.custody("the grader's file " + file
+                        + " changed while it was grading, and nothing was stored; grade again");
             });
             // The folder is new each time, and its name would give each grading another id.
             String folder = String.valueOf(scratch.work().getParent());
-            return finding(finished, subject, text -> secrets.redact(text).replace(folder + "/work/", "").replace(folder, "."));
+            return finding(
+                    finished,
+                    subject,
+                    text -> secrets.redact(text).replace(folder + "/work/", "").replace(folder, "."));
         } catch (IOException e) {
             return Finding.unknown("the grader could not be run: " + Text.reason(e));
         }
@@ -99,12 +110,20 @@ final class CommandGrader implements Grader {
     /** It names no arm, so that a grader cannot favour one. */
     private static byte[] input(Subject subject, Path folder) throws IOException {
         Scenario scenario = subject.trial().scenario();
-        ObjectNode input = Json.object().put("scenario", scenario.id()).put("goal", subject.goal().goal());
+        ObjectNode input = Json.object()
+                .put("scenario", scenario.id())
+                .put("goal", subject.goal().goal());
         input.set("row", scenario.row());
-        scenario.goals().stream().filter(goal -> goal.id().equals(subject.goal().goal())).forEach(goal -> input.set("input", goal.input()));
+        scenario.goals().stream()
+                .filter(goal -> goal.id().equals(subject.goal().goal()))
+                .forEach(goal -> input.set("input", goal.input()));
         input.set("output", subject.output());
         input.set("product", Json.of(requireNonNull(subject.goal().product())));
-        input.set("evidence", Json.of(subject.trial().evidence().stream().filter(row -> subject.covers(row.goal())).toList()));
+        input.set(
+                "evidence",
+                Json.of(subject.trial().evidence().stream()
+                        .filter(row -> subject.covers(row.goal()))
+                        .toList()));
         // Apart from the working folder, where an interpreter might take an arm's file for a module of its own.
         Path kept = folder.resolve("files");
         ObjectNode files = input.putObject("files");
@@ -129,7 +148,8 @@ final class CommandGrader implements Grader {
         String printed = new String(finished.stdout(), UTF_8);
         JsonNode answer = Json.parseOrMissing(printed);
         Optional<Finding> read = Answer.read(answer, subject.threshold());
-        return read.map(finding -> new Finding(finding.verdict(), Text.printable(clean.apply(finding.reason())), List.of(), finding.score()))
+        return read.map(finding -> new Finding(
+                        finding.verdict(), Text.printable(clean.apply(finding.reason())), List.of(), finding.score()))
                 .orElseGet(() -> Finding.unknown("the grader printed " + Text.quote(clean.apply(printed.strip()))
                         + ", not {verdict: achieved, unsuccessful or unknown, score: 0 to 1, reason}"));
     }

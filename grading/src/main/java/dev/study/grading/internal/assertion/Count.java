@@ -17,7 +17,8 @@ record Count(long min, long max) {
             return new Count(exactly, exactly);
         }
         node.only("min", "max");
-        var count = new Count(node.get("min").count(0, Long.MAX_VALUE, 0), node.get("max").count(0, Long.MAX_VALUE, Long.MAX_VALUE));
+        var count = new Count(
+                node.get("min").count(0, Long.MAX_VALUE, 0), node.get("max").count(0, Long.MAX_VALUE, Long.MAX_VALUE));
         if (count.min > count.max) {
             node.problem("min is above max, so no trace could match", "swap them");
         } else if (count.min == 0 && count.max == Long.MAX_VALUE) {
@@ -37,7 +38,9 @@ record Count(long min, long max) {
         long most = Amount.sum(least, undecided);
         String reason = "expected " + this + " " + what + ", found " + least;
         boolean holds = least >= min && most <= max;
-        Finding finding = holds || least > max || most < min ? Finding.of(holds, reason) : Finding.unknown(reason + ", but " + doubt);
+        Finding finding = holds || least > max || most < min
+                ? Finding.of(holds, reason)
+                : Finding.unknown(reason + ", but " + doubt);
         return finding.citing(matches.stream().limit(MOST_CITED).toList());
     }
 

@@ -32,7 +32,9 @@ final class FileGrader implements Grader {
         inner = assertion.has("assertion") ? context.read(assertion.get("assertion")) : null;
         String declared = file.json().asString("");
         if (declared.startsWith("/") || declared.startsWith("../") || declared.contains("*")) {
-            file.problem(Text.quote(declared) + " cannot be the name of a kept file", "name one file, relative to the trial's working folder");
+            file.problem(
+                    Text.quote(declared) + " cannot be the name of a kept file",
+                    "name one file, relative to the trial's working folder");
         }
     }
 
@@ -40,7 +42,9 @@ final class FileGrader implements Grader {
     public Finding grade(Subject subject) {
         Path path = Path.of(name.get(subject.row())).normalize();
         String shown = Text.quote(path.toString());
-        Optional<KeptFile> kept = subject.trial().attempt().files().stream().filter(file -> file.path().equals(path.toString())).findFirst();
+        Optional<KeptFile> kept = subject.trial().attempt().files().stream()
+                .filter(file -> file.path().equals(path.toString()))
+                .findFirst();
         if (kept.isEmpty()) {
             return absent(subject, path, shown);
         }
@@ -64,7 +68,8 @@ final class FileGrader implements Grader {
     private static Finding absent(Subject subject, Path path, String shown) {
         Failure failure = subject.trial().attempt().failure();
         if (failure != null) {
-            return Finding.unknown(shown + " was not kept, and the trial failed before it closed: " + failure.message());
+            return Finding.unknown(
+                    shown + " was not kept, and the trial failed before it closed: " + failure.message());
         }
         JsonNode keep = subject.driver().path("keep");
         if (keep.asString("").equalsIgnoreCase("changes")) {
@@ -79,6 +84,9 @@ final class FileGrader implements Grader {
     private static boolean covers(String glob, Path path) {
         String plain = glob.startsWith("./") ? glob.substring(2) : glob;
         return path.startsWith(plain)
-                || Stream.of(plain, plain.replace("**/", "")).anyMatch(form -> FileSystems.getDefault().getPathMatcher("glob:" + form).matches(path));
+                || Stream.of(plain, plain.replace("**/", ""))
+                        .anyMatch(form -> FileSystems.getDefault()
+                                .getPathMatcher("glob:" + form)
+                                .matches(path));
     }
 }

@@ -10,7 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param references the rows that it rests on
  * @param score from 0 to 1
  */
-public record Finding(Verdict verdict, String reason, List<String> references, @Nullable Double score) {
+public record Finding(
+        Verdict verdict,
+        String reason,
+        List<String> references,
+        @Nullable Double score) {
     public static Finding of(boolean holds, String reason) {
         return new Finding(holds ? Verdict.ACHIEVED : Verdict.UNSUCCESSFUL, reason, List.of(), null);
     }

@@ -15,7 +15,9 @@ final class JsonGraders {
         Key<JsonNode> key = Key.of(assertion, "json", context, value -> {
             JsonNode expected = part ? JsonKey.unspelled(value) : Outputs.json(value);
             if (expected.isMissingNode()) {
-                throw new Unreadable("the answer key " + Text.quote(Json.text(value)) + " is not JSON", "mend it, or compare it with one part of the output by adding a pointer");
+                throw new Unreadable(
+                        "the answer key " + Text.quote(Json.text(value)) + " is not JSON",
+                        "mend it, or compare it with one part of the output by adding a pointer");
             }
             return expected;
         });
@@ -37,12 +39,15 @@ final class JsonGraders {
         Key<Schemas> key = Key.of(assertion, "schema", context, value -> Schemas.compile(JsonKey.unspelled(value)));
         return subject -> {
             JsonNode actual = subject.json();
-            return actual.isMissingNode() ? notJson(subject) : key.get(subject.row()).judge(actual);
+            return actual.isMissingNode()
+                    ? notJson(subject)
+                    : key.get(subject.row()).judge(actual);
         };
     }
 
     static Finding notJson(Subject subject) {
-        return Finding.of(false, Text.quote(subject.text()) + " is not JSON, and has not exactly one fenced block of it");
+        return Finding.of(
+                false, Text.quote(subject.text()) + " is not JSON, and has not exactly one fenced block of it");
     }
 
     static String show(JsonNode value) {

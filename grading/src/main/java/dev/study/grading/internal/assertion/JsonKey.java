@@ -49,24 +49,33 @@ record JsonKey(JsonNode expected, JsonNode declared, boolean fromTable) {
                     .findFirst();
         }
         if (expected.isArray() && actual.isArray() && expected.size() == actual.size()) {
-            return IntStream.range(0, expected.size()).boxed()
-                    .flatMap(i -> new JsonKey(expected.path(i), declared.path(i), fromTable).difference(actual.path(i), at + "/" + i).stream())
+            return IntStream.range(0, expected.size())
+                    .boxed()
+                    .flatMap(i -> new JsonKey(expected.path(i), declared.path(i), fromTable)
+                            .difference(actual.path(i), at + "/" + i).stream())
                     .findFirst();
         }
-        boolean equal = expected.isNumber() && actual.isNumber() ? expected.decimalValue().compareTo(actual.decimalValue()) == 0 : expected.equals(actual);
+        boolean equal = expected.isNumber() && actual.isNumber()
+                ? expected.decimalValue().compareTo(actual.decimalValue()) == 0
+                : expected.equals(actual);
         if (equal || cellSpells(actual)) {
             return Optional.empty();
         }
-        return Optional.of("expected " + JsonGraders.show(expected) + (at.isEmpty() ? "" : " at " + Text.line(at)) + ", got "
-                + (actual.isMissingNode() ? "nothing" : JsonGraders.show(actual)));
+        return Optional.of("expected " + JsonGraders.show(expected) + (at.isEmpty() ? "" : " at " + Text.line(at))
+                + ", got " + (actual.isMissingNode() ? "nothing" : JsonGraders.show(actual)));
     }
 
     private boolean cellSpells(JsonNode actual) {
-        if (!fromTable || !expected.isString() || !declared.isString() || declared.equals(expected) || actual.isString()) {
+        if (!fromTable
+                || !expected.isString()
+                || !declared.isString()
+                || declared.equals(expected)
+                || actual.isString()) {
             return false;
         }
         // Spreadsheets save TRUE and FALSE.
-        JsonNode spelled = Outputs.json(actual.isBoolean() ? StringNode.valueOf(expected.stringValue().toLowerCase(Locale.ROOT)) : expected);
+        JsonNode spelled = Outputs.json(
+                actual.isBoolean() ? StringNode.valueOf(expected.stringValue().toLowerCase(Locale.ROOT)) : expected);
         return !spelled.isMissingNode() && new JsonKey(spelled, spelled, false).foundIn(actual);
     }
 }

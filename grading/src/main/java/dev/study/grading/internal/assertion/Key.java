@@ -39,8 +39,12 @@ final class Key<T> {
         if (fields.isEmpty() && node.present()) {
             key.note(Json.object(), problem -> node.problem(problem.what(), problem.fix()));
         } else if (node.present()) {
-            context.eachScenario(scenario -> key.note(scenario.row(),
-                    problem -> node.rowProblem(node.name() + problem.fix(), "scenario " + Text.quote(scenario.id()) + ": " + problem.what(), problem.fix())));
+            context.eachScenario(scenario -> key.note(
+                    scenario.row(),
+                    problem -> node.rowProblem(
+                            node.name() + problem.fix(),
+                            "scenario " + Text.quote(scenario.id()) + ": " + problem.what(),
+                            problem.fix())));
         }
         return key;
     }
@@ -60,20 +64,26 @@ final class Key<T> {
                 throw new Unreadable("extractExpected is not a pattern", "mend it");
             });
         }
-        List<String> fields = Stream.concat(template.fields().stream(), pattern.fields().stream()).toList();
+        List<String> fields = Stream.concat(template.fields().stream(), pattern.fields().stream())
+                .toList();
         return ofRow(template.source(), fields, context, row -> {
             String whole = Outputs.text(template.render(row));
             String part = Patterns.lastCapture(compiled.get(row), whole)
-                    .orElseThrow(() -> new Unreadable("extractExpected matches nothing in the answer key " + Text.quote(whole), "mend the pattern or the key"));
+                    .orElseThrow(() -> new Unreadable(
+                            "extractExpected matches nothing in the answer key " + Text.quote(whole),
+                            "mend the pattern or the key"));
             return reader.apply(StringNode.valueOf(part));
         });
     }
 
     T get(JsonNode row) {
-        List<JsonNode> values = fields.stream().map(field -> Fields.find(row, field)).toList();
+        List<JsonNode> values =
+                fields.stream().map(field -> Fields.find(row, field)).toList();
         Memo<T> memo = last;
         // Equal numbers may be written differently, as 1.1 and 1.10 are, so only text is taken as the same.
-        if (memo == null || !values.stream().allMatch(JsonNode::isString) || !memo.fields().equals(values)) {
+        if (memo == null
+                || !values.stream().allMatch(JsonNode::isString)
+                || !memo.fields().equals(values)) {
             memo = new Memo<>(values, reader.apply(row));
             last = memo;
         }

@@ -16,7 +16,8 @@ public final class Kinds {
         standard.add("equals", TextGraders::equal, "ignoreCase", "extract", "extractExpected", "pointer");
         standard.add("contains", TextGraders::contains, "ignoreCase", "extract", "extractExpected", "pointer");
         standard.add("regex", TextGraders::regex, "ignoreCase", "extract", "pointer");
-        standard.add("number", AnswerGraders::number, "tolerance", "ignoreCase", "extract", "extractExpected", "pointer");
+        standard.add(
+                "number", AnswerGraders::number, "tolerance", "ignoreCase", "extract", "extractExpected", "pointer");
         standard.add("choice", AnswerGraders::choice, "ignoreCase", "extract", "extractExpected", "pointer");
         standard.add("json", JsonGraders::json, "extract", "extractExpected", "pointer");
         standard.add("schema", JsonGraders::schema, "extract", "pointer");
@@ -28,7 +29,14 @@ public final class Kinds {
         standard.add("request", TraceGraders::request, "ignoreCase", "count");
         standard.add("within", Within::new);
         standard.add("file", FileGrader::new, "assertion");
-        standard.add("command", (node, context) -> new CommandGrader(node, context, environment), "timeout", "env", "passEnv", "extract", "pointer");
+        standard.add(
+                "command",
+                (node, context) -> new CommandGrader(node, context, environment),
+                "timeout",
+                "env",
+                "passEnv",
+                "extract",
+                "pointer");
         standard.add("semantic", Semantic::read, "context");
         return standard;
     }

@@ -24,14 +24,17 @@ final class Logic {
         Grader inner = context.read(assertion.get("not"));
         return subject -> {
             Finding finding = inner.grade(subject);
-            return new Finding(opposite(finding.verdict()), "not (" + finding.reason() + ")", finding.references(), null);
+            return new Finding(
+                    opposite(finding.verdict()), "not (" + finding.reason() + ")", finding.references(), null);
         };
     }
 
     private static Grader combine(Node list, Assertions context, Verdict decisive) {
         List<Grader> parts = list.items().stream().map(context::read).toList();
         if (list.json().isArray() && parts.isEmpty()) {
-            list.problem(Text.quote(list.name()) + " is empty, so every output would get the same verdict", "list at least one assertion");
+            list.problem(
+                    Text.quote(list.name()) + " is empty, so every output would get the same verdict",
+                    "list at least one assertion");
         }
         return subject -> combine(parts, part -> Grader.safely(part, subject), decisive);
     }
@@ -46,12 +49,17 @@ final class Logic {
             }
             findings.add(finding);
         }
-        List<Finding> unknown = findings.stream().filter(finding -> finding.verdict() == Verdict.UNKNOWN).toList();
+        List<Finding> unknown = findings.stream()
+                .filter(finding -> finding.verdict() == Verdict.UNKNOWN)
+                .toList();
         List<Finding> shown = unknown.isEmpty() ? findings : unknown;
         return new Finding(
                 unknown.isEmpty() ? opposite(decisive) : Verdict.UNKNOWN,
                 shown.stream().map(Finding::reason).collect(Collectors.joining("; ")),
-                shown.stream().flatMap(finding -> finding.references().stream()).distinct().toList(),
+                shown.stream()
+                        .flatMap(finding -> finding.references().stream())
+                        .distinct()
+                        .toList(),
                 null);
     }
 

@@ -26,23 +26,29 @@ final class Patterns {
     private static final java.util.regex.Pattern PIECE = java.util.regex.Pattern.compile(
             "(?s)\\\\[pPx]\\{[^}]{0,40}}|\\\\.|\\[\\^?]?(?:[^]\\\\]++|\\\\.)*+]|\\{(?:\\d{0,4},)?(\\d{1,4}),?}|.");
 
-    private static final java.util.regex.Pattern ALL_OF_ANY_TEXT = java.util.regex.Pattern.compile(
-            "(?:\\(\\?[im]*s[im]*\\)\\^\\(?\\.|\\^\\(?\\[\\\\s\\\\S])\\*\\)?\\$");
+    private static final java.util.regex.Pattern ALL_OF_ANY_TEXT =
+            java.util.regex.Pattern.compile("(?:\\(\\?[im]*s[im]*\\)\\^\\(?\\.|\\^\\(?\\[\\\\s\\\\S])\\*\\)?\\$");
 
     private Patterns() {}
 
     static Key<Pattern> key(Template template, boolean ignoreCase, Assertions context) {
-        return Key.ofRow(template.source(), template.fields(), context, row -> compile(fill(template, row), ignoreCase));
+        return Key.ofRow(
+                template.source(), template.fields(), context, row -> compile(fill(template, row), ignoreCase));
     }
 
     /** A field that is the whole template is a pattern. Within a larger pattern, a field stands for its own text. */
     static String fill(Template template, JsonNode row) {
         JsonNode plain = template.render(row);
         if (plain.isContainer()) {
-            throw new Unreadable("a pattern must be text, not " + Text.shorten(Json.text(plain), 80), "put it in quotes");
+            throw new Unreadable(
+                    "a pattern must be text, not " + Text.shorten(Json.text(plain), 80), "put it in quotes");
         }
         boolean oneField = template.render(field -> NullNode.getInstance()).isNull();
-        return Outputs.normalized(Json.text(oneField ? plain : template.render(field -> StringNode.valueOf("(?:" + Pattern.quote(Outputs.text(Fields.find(row, field))) + ")"))));
+        return Outputs.normalized(Json.text(
+                oneField
+                        ? plain
+                        : template.render(field -> StringNode.valueOf(
+                                "(?:" + Pattern.quote(Outputs.text(Fields.find(row, field))) + ")"))));
     }
 
     static Pattern compile(String pattern, boolean ignoreCase) {
@@ -56,7 +62,9 @@ final class Patterns {
         } catch (StackOverflowError e) {
             throw new Unreadable("the pattern " + Text.quote(pattern) + " is nested too deeply", "simplify it");
         }
-        throw new Unreadable("the pattern " + Text.quote(pattern) + " has more than 100,000 parts once its repeats are written out", "use * or + in place of large counts");
+        throw new Unreadable(
+                "the pattern " + Text.quote(pattern) + " has more than 100,000 parts once its repeats are written out",
+                "use * or + in place of large counts");
     }
 
     /** RE2/J writes counted repeats out, with no limit of its own, so nested ones could take all memory. */
@@ -107,6 +115,7 @@ final class Patterns {
         // Anchors can tell only a word character from any other.
         List<String> neighbours = List.of("a", "!");
         return ALL_OF_ANY_TEXT.matcher(source).matches()
-                || neighbours.stream().allMatch(next -> Pattern.matches(group + next, next) || Pattern.matches(next + group, next));
+                || neighbours.stream()
+                        .allMatch(next -> Pattern.matches(group + next, next) || Pattern.matches(next + group, next));
     }
 }

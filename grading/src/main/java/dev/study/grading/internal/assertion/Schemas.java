@@ -23,24 +23,41 @@ final class Schemas {
     private static final int LARGEST_SCALE = 10_000;
 
     /** The drafts' own schemas, which the library holds. */
-    private static final Pattern DRAFT = Pattern.compile("(?:https?://json-schema\\.org/|classpath:)draft[-/][\\w/-]+#?");
+    private static final Pattern DRAFT =
+            Pattern.compile("(?:https?://json-schema\\.org/|classpath:)draft[-/][\\w/-]+#?");
 
-    private static final SchemaRegistry REGISTRY = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12, registry -> registry
-            .schemaLoader(loader -> loader.fetchRemoteResources(false).allow(iri -> DRAFT.matcher(iri.toString()).matches()))
-            .schemaRegistryConfig(SchemaRegistryConfig.builder()
-                    .locale(Locale.ENGLISH)
-                    .regularExpressionFactory(source -> {
-                        var pattern = Patterns.compile(source, false);
-                        return text -> pattern.matcher(text).find();
-                    })
-                    .build()));
+    private static final SchemaRegistry REGISTRY = SchemaRegistry.withDefaultDialect(
+            SpecificationVersion.DRAFT_2020_12,
+            registry -> registry.schemaLoader(loader -> loader.fetchRemoteResources(false)
+                            .allow(iri -> DRAFT.matcher(iri.toString()).matches()))
+                    .schemaRegistryConfig(SchemaRegistryConfig.builder()
+                            .locale(Locale.ENGLISH)
+                            .regularExpressionFactory(source -> {
+                                var pattern = Patterns.compile(source, false);
+                                return text -> pattern.matcher(text).find();
+                            })
+                            .build()));
 
     private static final Set<String> KEYWORDS = Stream.concat(
-                    Stream.of(SpecificationVersion.DRAFT_7, SpecificationVersion.DRAFT_2020_12).flatMap(draft -> REGISTRY.getDialect(draft.getDialectId()).getKeywords().keySet().stream()),
+                    Stream.of(SpecificationVersion.DRAFT_7, SpecificationVersion.DRAFT_2020_12)
+                            .flatMap(
+                                    draft -> REGISTRY.getDialect(draft.getDialectId()).getKeywords().keySet().stream()),
                     Stream.of("id", "example", "discriminator"))
             .collect(Collectors.toCollection(TreeSet::new));
-    private static final Set<String> SCHEMAS_BY_NAME = Set.of("properties", "patternProperties", "dependentSchemas", "$defs", "definitions");
-    private static final Set<String> SCHEMAS_WITHIN = Set.of("items", "prefixItems", "additionalProperties", "contains", "allOf", "anyOf", "oneOf", "not", "if", "then", "else");
+    private static final Set<String> SCHEMAS_BY_NAME =
+            Set.of("properties", "patternProperties", "dependentSchemas", "$defs", "definitions");
+    private static final Set<String> SCHEMAS_WITHIN = Set.of(
+            "items",
+            "prefixItems",
+            "additionalProperties",
+            "contains",
+            "allOf",
+            "anyOf",
+            "oneOf",
+            "not",
+            "if",
+            "then",
+            "else");
 
     private final Schema schema;
 
@@ -59,7 +76,9 @@ final class Schemas {
                 } else if (SCHEMAS_WITHIN.contains(keyword)) {
                     noteUnknownKeywords(value);
                 } else if (!KEYWORDS.contains(keyword) && !keyword.startsWith("x-")) {
-                    value.problem(Text.quote(keyword) + " is no keyword of JSON Schema, so it would be ignored", Node.suggest(keyword, KEYWORDS) + " (a note of your own starts with x-)");
+                    value.problem(
+                            Text.quote(keyword) + " is no keyword of JSON Schema, so it would be ignored",
+                            Node.suggest(keyword, KEYWORDS) + " (a note of your own starts with x-)");
                 }
             });
         }
@@ -67,7 +86,9 @@ final class Schemas {
 
     static Schemas compile(JsonNode source) {
         if (!source.isObject()) {
-            throw new Unreadable("a schema must be a mapping, not " + JsonGraders.show(source), "write it in place, like {type: object, required: [name]}");
+            throw new Unreadable(
+                    "a schema must be a mapping, not " + JsonGraders.show(source),
+                    "write it in place, like {type: object, required: [name]}");
         }
         String fix = "mend the schema; a $ref may point only within it";
         if (unwieldy(source)) {
@@ -98,11 +119,15 @@ final class Schemas {
 
     Finding judge(JsonNode value) {
         if (unwieldy(value)) {
-            return Finding.unknown(JsonGraders.show(value) + " has a number with an exponent beyond 10,000, which is too large to validate");
+            return Finding.unknown(JsonGraders.show(value)
+                    + " has a number with an exponent beyond 10,000, which is too large to validate");
         }
         List<com.networknt.schema.Error> errors = schema.validate(value);
         String listed = errors.stream().limit(3).map(Schemas::describe).collect(Collectors.joining("; "));
-        return Finding.of(errors.isEmpty(), JsonGraders.show(value) + (errors.isEmpty() ? " fits the schema" : " does not fit the schema: " + listed));
+        return Finding.of(
+                errors.isEmpty(),
+                JsonGraders.show(value)
+                        + (errors.isEmpty() ? " fits the schema" : " does not fit the schema: " + listed));
     }
 
     private static String describe(com.networknt.schema.Error error) {
@@ -111,6 +136,8 @@ final class Schemas {
     }
 
     private static boolean unwieldy(JsonNode value) {
-        return value.isBigDecimal() ? Math.abs((long) value.decimalValue().scale()) > LARGEST_SCALE : value.valueStream().anyMatch(Schemas::unwieldy);
+        return value.isBigDecimal()
+                ? Math.abs((long) value.decimalValue().scale()) > LARGEST_SCALE
+                : value.valueStream().anyMatch(Schemas::unwieldy);
     }
 }

@@ -15,12 +15,18 @@ final class Selection {
     }
 
     private static Grader extract(Grader grader, Node assertion, Assertions context) {
-        var key = Patterns.key(context.template(assertion.get("extract")), assertion.get("ignoreCase").flag(false), context);
+        var key = Patterns.key(
+                context.template(assertion.get("extract")),
+                assertion.get("ignoreCase").flag(false),
+                context);
         return subject -> {
             var pattern = key.get(subject.row());
             return Patterns.lastCapture(pattern, subject.text())
                     .map(part -> grader.grade(subject.with(StringNode.valueOf(part), Subject.Form.EXTRACTED)))
-                    .orElseGet(() -> Finding.of(false, "extract " + Text.quote(pattern.pattern()) + " matches nothing in " + Text.quote(subject.text())));
+                    .orElseGet(() -> Finding.of(
+                            false,
+                            "extract " + Text.quote(pattern.pattern()) + " matches nothing in "
+                                    + Text.quote(subject.text())));
         };
     }
 

@@ -10,7 +10,10 @@ import java.util.Map;
 record Semantic(Template question, Map<String, Template> context) implements Grader {
     static Semantic read(Node assertion, Assertions reader) {
         Map<String, Template> context = new LinkedHashMap<>();
-        assertion.get("context").members().forEach((name, node) -> context.put(name, reader.template(node, "input", "output", "evidence")));
+        assertion
+                .get("context")
+                .members()
+                .forEach((name, node) -> context.put(name, reader.template(node, "input", "output", "evidence")));
         return new Semantic(question(assertion.get("semantic"), reader).question(), context);
     }
 

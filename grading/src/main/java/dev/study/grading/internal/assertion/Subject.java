@@ -18,7 +18,14 @@ import tools.jackson.databind.JsonNode;
  * @param threshold the criterion's, for a grader that gives a score
  * @param output the goal's product, or the part of it that an enclosing assertion picked
  */
-public record Subject(Store store, TrialRecord trial, Observation goal, boolean wholeTrial, @Nullable BigDecimal threshold, JsonNode output, Form form) {
+public record Subject(
+        Store store,
+        TrialRecord trial,
+        Observation goal,
+        boolean wholeTrial,
+        @Nullable BigDecimal threshold,
+        JsonNode output,
+        Form form) {
     /**
      * What a result holds besides its trials.
      *

@@ -21,7 +21,8 @@ final class TextGraders {
             String wanted = Outputs.text(expected);
             String got = subject.text();
             // The spacing and the order of members in a mapping are not part of its value.
-            boolean same = fold.apply(got).equals(fold.apply(wanted)) || (expected.isContainer() && JsonKey.same(subject.json(), expected));
+            boolean same = fold.apply(got).equals(fold.apply(wanted))
+                    || (expected.isContainer() && JsonKey.same(subject.json(), expected));
             return Finding.of(same, "expected " + Text.quote(wanted) + ", got " + Text.quote(got));
         };
     }
@@ -43,7 +44,9 @@ final class TextGraders {
         var key = Key.ofRow(template.source(), template.fields(), context, row -> {
             var pattern = Patterns.compile(Patterns.fill(template, row), ignoreCase);
             if (Patterns.matchesEverything(pattern)) {
-                throw new Unreadable("any output would match the pattern " + Text.quote(pattern.pattern()), "make it ask for something, with + in place of * or with ^ and $");
+                throw new Unreadable(
+                        "any output would match the pattern " + Text.quote(pattern.pattern()),
+                        "make it ask for something, with + in place of * or with ^ and $");
             }
             return pattern;
         });
@@ -52,7 +55,9 @@ final class TextGraders {
             var pattern = key.get(subject.row());
             String got = subject.text();
             boolean found = pattern.matcher(got).find();
-            return Finding.of(found, Text.quote(pattern.pattern()) + (found ? " matches " : " does not match ") + Text.quote(got));
+            return Finding.of(
+                    found,
+                    Text.quote(pattern.pattern()) + (found ? " matches " : " does not match ") + Text.quote(got));
         };
     }
 
@@ -61,11 +66,14 @@ final class TextGraders {
         refuseBlankFields(new Template(assertion.get(kind)), context);
         return Key.of(assertion, kind, context, value -> {
             if (value.isContainer()) {
-                throw new Unreadable(kind + " looks for one text, not " + JsonGraders.show(value), "for several, put one assertion each under all: [...] or any: [...]");
+                throw new Unreadable(
+                        kind + " looks for one text, not " + JsonGraders.show(value),
+                        "for several, put one assertion each under all: [...] or any: [...]");
             }
             String text = Outputs.text(value);
             if (text.isEmpty()) {
-                throw new Unreadable("the answer key is empty, so any output would match", "fill it in, or remove the row");
+                throw new Unreadable(
+                        "the answer key is empty, so any output would match", "fill it in, or remove the row");
             }
             return text;
         });
@@ -78,8 +86,16 @@ final class TextGraders {
         }
         context.eachScenario(scenario -> {
             JsonNode row = scenario.row();
-            if (template.fields().stream().allMatch(field -> Json.text(Fields.find(row, field)).isBlank()) && !template.text(row).isBlank()) {
-                template.source().rowProblem("blank", "scenario " + Text.quote(scenario.id()) + ": " + String.join(", ", template.fields()) + " is empty, so any answer would match", "fill it in, or remove the row");
+            if (template.fields().stream()
+                            .allMatch(
+                                    field -> Json.text(Fields.find(row, field)).isBlank())
+                    && !template.text(row).isBlank()) {
+                template.source()
+                        .rowProblem(
+                                "blank",
+                                "scenario " + Text.quote(scenario.id()) + ": " + String.join(", ", template.fields())
+                                        + " is empty, so any answer would match",
+                                "fill it in, or remove the row");
             }
         });
     }

@@ -16,7 +16,10 @@ import tools.jackson.databind.JsonNode;
 final class ToolGrader implements Grader {
     static final String UNSEEN = "the arm may have made calls that Study could not see";
 
-    private record Wanted(Key<String> name, @Nullable Template arguments, @Nullable Boolean success) {
+    private record Wanted(
+            Key<String> name,
+            @Nullable Template arguments,
+            @Nullable Boolean success) {
         static Wanted read(Node holder, String nameKey, Assertions context) {
             return new Wanted(
                     TraceGraders.name(nameKey.isEmpty() ? holder : holder.get(nameKey), context),
@@ -29,7 +32,9 @@ final class ToolGrader implements Grader {
             JsonKey key = arguments == null ? null : JsonKey.of(arguments, row);
             return call -> call.path("name").asString("").equals(wanted)
                     && (key == null || key.foundIn(Outputs.json(call.path("arguments"))))
-                    && (success == null || resultUnseen(call) || call.path("success").booleanValue() == success);
+                    && (success == null
+                            || resultUnseen(call)
+                            || call.path("success").booleanValue() == success);
         }
 
         /** An agent may end without sending a tool's result back to the model. */
@@ -61,8 +66,12 @@ final class ToolGrader implements Grader {
         if (tool.items().isEmpty()) {
             tool.problem("the list of calls is empty, so any trace would match", "name at least one tool");
         }
-        Stream.of("arguments", "success", "count").map(assertion::get).filter(Node::present).forEach(option ->
-                option.problem(Text.quote(option.name()) + " cannot stand beside a list of calls", "write a call in the list as {name, arguments, success}"));
+        Stream.of("arguments", "success", "count")
+                .map(assertion::get)
+                .filter(Node::present)
+                .forEach(option -> option.problem(
+                        Text.quote(option.name()) + " cannot stand beside a list of calls",
+                        "write a call in the list as {name, arguments, success}"));
         for (Node item : tool.items()) {
             boolean mapping = item.json().isObject();
             if (mapping || !item.present()) {
@@ -90,31 +99,39 @@ final class ToolGrader implements Grader {
             }
         }
         String what = "of the call " + wanted.describe(subject.row());
-        return subject.unseen() ? count.judge(what, matches, Long.MAX_VALUE, UNSEEN) : count.judge(what, matches, undecided, "a call's result was not seen");
+        return subject.unseen()
+                ? count.judge(what, matches, Long.MAX_VALUE, UNSEEN)
+                : count.judge(what, matches, undecided, "a call's result was not seen");
     }
 
     private Finding inOrder(Subject subject) {
-        String expected = "expected the calls " + calls.stream().map(call -> call.describe(subject.row())).collect(Collectors.joining(", then "));
+        String expected = "expected the calls "
+                + calls.stream().map(call -> call.describe(subject.row())).collect(Collectors.joining(", then "));
         List<String> found = sequence(subject, false);
         if (found.size() == calls.size()) {
             return Finding.of(true, expected + ", and found them").citing(found);
         }
-        String reason = expected + ", found " + (found.isEmpty() ? "not even the first" : "only the first " + found.size() + " in that order");
+        String reason = expected + ", found "
+                + (found.isEmpty() ? "not even the first" : "only the first " + found.size() + " in that order");
         if (subject.unseen()) {
             return Finding.unknown(reason + ", but " + UNSEEN).citing(found);
         }
         boolean possible = sequence(subject, true).size() == calls.size();
-        return (possible ? Finding.unknown(reason + ", but a call's result was not seen") : Finding.of(false, reason)).citing(found);
+        return (possible ? Finding.unknown(reason + ", but a call's result was not seen") : Finding.of(false, reason))
+                .citing(found);
     }
 
     /** The rows of the longest start of the wanted calls. Other calls may come between them. */
     private List<String> sequence(Subject subject, boolean hopeful) {
-        List<Predicate<JsonNode>> tests = calls.stream().map(call -> call.test(subject.row())).toList();
+        List<Predicate<JsonNode>> tests =
+                calls.stream().map(call -> call.test(subject.row())).toList();
         List<String> found = new ArrayList<>();
         for (int index : TraceGraders.rows(subject, "tool")) {
             JsonNode call = subject.trial().evidence().get(index).value();
             int next = found.size();
-            if (next < calls.size() && tests.get(next).test(call) && (hopeful || !calls.get(next).resultUnseen(call))) {
+            if (next < calls.size()
+                    && tests.get(next).test(call)
+                    && (hopeful || !calls.get(next).resultUnseen(call))) {
                 found.add(subject.reference("evidence", index));
             }
         }

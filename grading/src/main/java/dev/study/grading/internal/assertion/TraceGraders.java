@@ -20,10 +20,22 @@ import tools.jackson.databind.JsonNode;
 /** {@code evidence} and {@code request}. */
 final class TraceGraders {
     /** Where the wires keep what a model reads. The rest of a request is settings. */
-    private static final List<String> PROMPT = List.of("system", "instructions", "messages", "input", "prompt", "suffix", "tools");
+    private static final List<String> PROMPT =
+            List.of("system", "instructions", "messages", "input", "prompt", "suffix", "tools");
 
     /** Members that give a message its structure or carry an image, and are no part of its text. */
-    private static final Set<String> STRUCTURE = Set.of("role", "type", "id", "call_id", "tool_call_id", "tool_use_id", "images", "image_url", "source", "signature", "cache_control");
+    private static final Set<String> STRUCTURE = Set.of(
+            "role",
+            "type",
+            "id",
+            "call_id",
+            "tool_call_id",
+            "tool_use_id",
+            "images",
+            "image_url",
+            "source",
+            "signature",
+            "cache_control");
 
     private TraceGraders() {}
 
@@ -33,7 +45,8 @@ final class TraceGraders {
         Key<String> event = name(assertion.get("evidence"), context);
         Count count = Count.read(assertion.get("count"));
         Template value = assertion.has("value") ? context.template(assertion.get("value")) : null;
-        Grader inner = assertion.has("assertion") ? context.read(assertion.get("assertion")) : subject -> Finding.of(true, "");
+        Grader inner =
+                assertion.has("assertion") ? context.read(assertion.get("assertion")) : subject -> Finding.of(true, "");
         return subject -> {
             String name = event.get(subject.row());
             JsonKey key = value == null ? null : JsonKey.of(value, subject.row());
@@ -75,10 +88,15 @@ final class TraceGraders {
             List<Exchange> exchanges = subject.trial().exchanges().get();
             List<String> matches = IntStream.range(0, exchanges.size())
                     .filter(index -> subject.covers(exchanges.get(index).goal()))
-                    .filter(index -> sent(exchanges.get(index)).anyMatch(text -> fold.apply(Outputs.text(text)).contains(folded)))
+                    .filter(index -> sent(exchanges.get(index))
+                            .anyMatch(text -> fold.apply(Outputs.text(text)).contains(folded)))
                     .mapToObj(index -> subject.reference("exchange", index))
                     .toList();
-            return count.judge("of the requests to hold " + Text.quote(wanted), matches, subject.unseen() ? Long.MAX_VALUE : 0, ToolGrader.UNSEEN);
+            return count.judge(
+                    "of the requests to hold " + Text.quote(wanted),
+                    matches,
+                    subject.unseen() ? Long.MAX_VALUE : 0,
+                    ToolGrader.UNSEEN);
         };
     }
 
@@ -95,7 +113,11 @@ final class TraceGraders {
         if (value.isObject()) {
             return value.propertyStream()
                     .filter(member -> data || !STRUCTURE.contains(member.getKey()) || isTextDocument(member.getValue()))
-                    .flatMap(member -> texts(member.getValue(), data || member.getKey().equals("arguments") || member.getKey().equals("input")));
+                    .flatMap(member -> texts(
+                            member.getValue(),
+                            data
+                                    || member.getKey().equals("arguments")
+                                    || member.getKey().equals("input")));
         }
         if (value.isArray()) {
             return value.valueStream().flatMap(item -> texts(item, data));
@@ -111,7 +133,8 @@ final class TraceGraders {
     static List<Integer> rows(Subject subject, String event) {
         List<Evidence> evidence = subject.trial().evidence();
         return IntStream.range(0, evidence.size())
-                .filter(index -> evidence.get(index).event().equals(event) && subject.covers(evidence.get(index).goal()))
+                .filter(index -> evidence.get(index).event().equals(event)
+                        && subject.covers(evidence.get(index).goal()))
                 .boxed()
                 .toList();
     }
@@ -122,7 +145,9 @@ final class TraceGraders {
         return Key.ofRow(node, template.fields(), context, row -> {
             JsonNode name = template.render(row);
             if (name.isContainer() || Json.text(name).isBlank()) {
-                throw new Unreadable(Text.quote(node.name()) + " must be one name, not " + JsonGraders.show(name), "write the name as text");
+                throw new Unreadable(
+                        Text.quote(node.name()) + " must be one name, not " + JsonGraders.show(name),
+                        "write the name as text");
             }
             return Json.text(name).strip();
         });

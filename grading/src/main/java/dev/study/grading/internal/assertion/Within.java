@@ -43,7 +43,8 @@ final class Within implements Grader {
             limits.add(subject -> time(subject, most));
         }
         if (figures.json().isObject() && figures.json().valueStream().allMatch(JsonNode::isNull)) {
-            figures.problem("\"within\" names no figure, so any trial would match", "give tokens, calls, duration or usd");
+            figures.problem(
+                    "\"within\" names no figure, so any trial would match", "give tokens, calls, duration or usd");
         }
     }
 
@@ -65,7 +66,8 @@ final class Within implements Grader {
         if (unknown == 0) {
             return Finding.of(reported <= most, "used " + Text.count(reported, "token") + " of " + most + " allowed");
         }
-        String reason = "used from " + reported + " to " + charged + " tokens of " + most + " allowed; " + Text.count(unknown, "call") + " reported no usage";
+        String reason = "used from " + reported + " to " + charged + " tokens of " + most + " allowed; "
+                + Text.count(unknown, "call") + " reported no usage";
         return reported > most || charged <= most ? Finding.of(charged <= most, reason) : Finding.unknown(reason);
     }
 
@@ -73,18 +75,24 @@ final class Within implements Grader {
         if (spending(subject).anyMatch(spend -> spend.usd() == null)) {
             return Finding.unknown("a call has no price; declare one under prices");
         }
-        BigDecimal charged = spending(subject).map(spend -> requireNonNull(spend.usd())).reduce(BigDecimal.ZERO, BigDecimal::add);
+        BigDecimal charged =
+                spending(subject).map(spend -> requireNonNull(spend.usd())).reduce(BigDecimal.ZERO, BigDecimal::add);
         boolean exact = sum(subject, Spend::unknown) == 0;
         boolean holds = charged.compareTo(most) <= 0;
-        String reason = "cost " + (exact ? "$" : "at most $") + charged.stripTrailingZeros().toPlainString() + " of $" + most.toPlainString() + " allowed";
+        String reason = "cost " + (exact ? "$" : "at most $")
+                + charged.stripTrailingZeros().toPlainString() + " of $" + most.toPlainString() + " allowed";
         return holds || exact ? Finding.of(holds, reason) : Finding.unknown(reason + "; a call reported no usage");
     }
 
     private static Finding time(Subject subject, long most) {
-        if (subject.driver().has("recorded") || subject.trial().calls().stream().anyMatch(call -> call.admission().source() == Source.REPLAY)) {
+        if (subject.driver().has("recorded")
+                || subject.trial().calls().stream()
+                        .anyMatch(call -> call.admission().source() == Source.REPLAY)) {
             return Finding.unknown("the output came from a recording, so its time is not the arm's");
         }
-        long took = subject.wholeTrial() ? subject.trial().attempt().duration() : subject.goal().duration();
+        long took = subject.wholeTrial()
+                ? subject.trial().attempt().duration()
+                : subject.goal().duration();
         return Finding.of(took <= most, "took " + took + " ms of " + most + " allowed");
     }
 
@@ -107,6 +115,12 @@ final class Within implements Grader {
     private static Spend spend(Call call) {
         Long tokens = call.usage().tokens();
         Amount charged = call.charged();
-        return new Spend(1, requireNonNullElse(tokens, 0L), tokens == null ? 1 : 0, charged.tokens(), charged.bytes(), call.admission().priced() ? charged.usd() : null);
+        return new Spend(
+                1,
+                requireNonNullElse(tokens, 0L),
+                tokens == null ? 1 : 0,
+                charged.tokens(),
+                charged.bytes(),
+                call.admission().priced() ? charged.usd() : null);
     }
 }

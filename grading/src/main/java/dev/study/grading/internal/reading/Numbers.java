@@ -27,10 +27,13 @@ public final class Numbers {
     private static final String CURRENCY = "(?:\\p{Sc}|US\\$|USD|EUR|GBP|INR|JPY|CHF|Rs\\.?)";
     private static final String EXPONENT = "[-+]?\\d++";
 
-    private static final Pattern GROUP_MARK = Pattern.compile("(?<=\\d)(?:[\\u00a0\\u2009\\u202f'\\u2019_]|\\\\[, ])(?=\\d{3}(?!\\d))");
+    private static final Pattern GROUP_MARK =
+            Pattern.compile("(?<=\\d)(?:[\\u00a0\\u2009\\u202f'\\u2019_]|\\\\[, ])(?=\\d{3}(?!\\d))");
     private static final Pattern MIXED_FRACTION = Pattern.compile("(?<=\\d)(?=\\\\[dt]?frac)");
-    private static final Pattern LATEX_FRACTION = Pattern.compile("\\\\[dt]?frac(?:\\{ *+(-?[\\d.,]++) *+}|(\\d))(?:\\{ *+([\\d.,]++) *+}|(\\d))");
-    private static final Pattern LATEX_WRAPPER = Pattern.compile("\\\\(?:boxed|text|textbf|mathbf|mathrm|left|right|[()\\[\\],;! ])|\\\\(?=[$%])");
+    private static final Pattern LATEX_FRACTION =
+            Pattern.compile("\\\\[dt]?frac(?:\\{ *+(-?[\\d.,]++) *+}|(\\d))(?:\\{ *+([\\d.,]++) *+}|(\\d))");
+    private static final Pattern LATEX_WRAPPER =
+            Pattern.compile("\\\\(?:boxed|text|textbf|mathbf|mathrm|left|right|[()\\[\\],;! ])|\\\\(?=[$%])");
 
     private static final Pattern TOKEN = Pattern.compile(
             "(?<fraction>(?:(?<whole>\\d++) )?(?<!/)(?<over>\\d++(?:,\\d{3})*+(?:\\.\\d++)?) ?/ ?(?<under>\\d++(?:,\\d{3})*+(?:\\.\\d++)?+)(?!/\\d))"
@@ -40,19 +43,25 @@ public final class Numbers {
                     + "|\\^[{(]?(?<power>" + EXPONENT + ")[})]?)?");
 
     private static final Pattern PLAIN = Pattern.compile("\\d*+(?:\\.\\d++)?");
-    private static final Pattern COMMA_GROUPS = Pattern.compile("[1-9]\\d{0,2}(?:(?:,\\d{3})++|(?:,\\d\\d(?=,))++,\\d{3})(?:\\.\\d++)?");
-    private static final Pattern POINT_GROUPS = Pattern.compile("[1-9]\\d{0,2}(?:(?:\\.\\d{3})++,\\d++|(?:\\.\\d{3}){2,}+)");
+    private static final Pattern COMMA_GROUPS =
+            Pattern.compile("[1-9]\\d{0,2}(?:(?:,\\d{3})++|(?:,\\d\\d(?=,))++,\\d{3})(?:\\.\\d++)?");
+    private static final Pattern POINT_GROUPS =
+            Pattern.compile("[1-9]\\d{0,2}(?:(?:\\.\\d{3})++,\\d++|(?:\\.\\d{3}){2,}+)");
     private static final Pattern ONE_COMMA = Pattern.compile("\\d++,\\d++");
 
     /** A dash after an operand, as in 10-12 or x-3, is no sign; nor is one that starts an item of a list. */
-    private static final Pattern MINUS = Pattern.compile("(?:(?<![\\w)\\]%\\u00b0-])-|(?<=" + CURRENCY + ")-|[=(] ?- |\\b[Nn]egative )[*{]{0,2}(?:" + CURRENCY + " ?)?$");
+    private static final Pattern MINUS = Pattern.compile("(?:(?<![\\w)\\]%\\u00b0-])-|(?<=" + CURRENCY
+            + ")-|[=(] ?- |\\b[Nn]egative )[*{]{0,2}(?:" + CURRENCY + " ?)?$");
 
     /** The digits of CO2, m^2 and x_1 belong to a name or a unit. */
-    private static final Pattern PART_OF_NAME = Pattern.compile("(?:[A-Za-z](?<!" + CURRENCY + ")_?|[A-Za-z}]\\^[{(]?-?|[A-Za-z]_\\{)$");
+    private static final Pattern PART_OF_NAME =
+            Pattern.compile("(?:[A-Za-z](?<!" + CURRENCY + ")_?|[A-Za-z}]\\^[{(]?-?|[A-Za-z]_\\{)$");
 
     private static final Pattern ROOT = Pattern.compile("(?:\\u221a|sqrt)[{(]?$");
-    private static final Pattern OPENING = Pattern.compile("(?:[\\s*_`\"'\\u201c\\u2018(\\[{+]|" + CURRENCY + ")*+-?(?:[\\s*{]|" + CURRENCY + ")*+");
-    private static final Pattern CLOSING = Pattern.compile("(?:[\\s*_`\"'\\u201d\\u2019)\\]}.,;:!?%\\u00b0\\u3002]|" + CURRENCY + ")*+");
+    private static final Pattern OPENING =
+            Pattern.compile("(?:[\\s*_`\"'\\u201c\\u2018(\\[{+]|" + CURRENCY + ")*+-?(?:[\\s*{]|" + CURRENCY + ")*+");
+    private static final Pattern CLOSING =
+            Pattern.compile("(?:[\\s*_`\"'\\u201d\\u2019)\\]}.,;:!?%\\u00b0\\u3002]|" + CURRENCY + ")*+");
 
     private Numbers() {}
 
@@ -84,13 +93,16 @@ public final class Numbers {
             return Optional.empty();
         }
         String before = text.substring(0, token.start());
-        if (!OPENING.matcher(before).matches() || !CLOSING.matcher(text.substring(token.end())).matches()) {
+        if (!OPENING.matcher(before).matches()
+                || !CLOSING.matcher(text.substring(token.end())).matches()) {
             return Optional.empty();
         }
         boolean maybeBullet = before.strip().equals("-") && before.endsWith(" ");
         Reading reading = read(text, token, before.contains("-"), true);
         if (maybeBullet) {
-            List<BigDecimal> both = reading.values().stream().flatMap(value -> Stream.of(value, value.negate())).toList();
+            List<BigDecimal> both = reading.values().stream()
+                    .flatMap(value -> Stream.of(value, value.negate()))
+                    .toList();
             return Optional.of(new Reading(written.strip(), both, false));
         }
         return Optional.of(reading);
@@ -103,7 +115,8 @@ public final class Numbers {
             char c = written.charAt(i);
             ascii.append(c < 128 ? c : ascii(c));
         }
-        String text = GROUP_MARK.matcher(ascii).replaceAll(",").replace('\u00a0', ' ').replace('\u202f', ' ');
+        String text =
+                GROUP_MARK.matcher(ascii).replaceAll(",").replace('\u00a0', ' ').replace('\u202f', ' ');
         if (text.indexOf('\\') >= 0) {
             text = MIXED_FRACTION.matcher(text).replaceAll(" ");
             text = LATEX_FRACTION.matcher(text).replaceAll("$1$2/$3$4");
@@ -123,7 +136,10 @@ public final class Numbers {
     }
 
     private static boolean follows(Pattern ending, String text, int at) {
-        return ending.matcher(text).useTransparentBounds(true).region(Math.max(0, at - 16), at).find();
+        return ending.matcher(text)
+                .useTransparentBounds(true)
+                .region(Math.max(0, at - 16), at)
+                .find();
     }
 
     private static Reading read(String text, Matcher token, boolean negative, boolean alone) {
@@ -137,7 +153,8 @@ public final class Numbers {
             }
             String digits = token.group("digits");
             Reading reading = digits(digits, negative, alone);
-            List<BigDecimal> values = reading.values().stream().map(value -> scaled(value, token)).toList();
+            List<BigDecimal> values =
+                    reading.values().stream().map(value -> scaled(value, token)).toList();
             return new Reading(shown, values, reading.sure());
         } catch (ArithmeticException | NumberFormatException outOfRange) {
             return new Reading(shown, List.of(), true);
@@ -156,14 +173,23 @@ public final class Numbers {
             // "12 345" may be two numbers; "12 000" may not.
             return alone || digits.contains(" 0")
                     ? sure(digits, joined)
-                    : new Reading(digits, List.of(joined, decimal(digits.substring(digits.lastIndexOf(' ') + 1).replace(',', '.'))), false);
+                    : new Reading(
+                            digits,
+                            List.of(
+                                    joined,
+                                    decimal(digits.substring(digits.lastIndexOf(' ') + 1)
+                                            .replace(',', '.'))),
+                            false);
         }
         String lastItem = digits.substring(digits.lastIndexOf(',') + 1);
         if (ONE_COMMA.matcher(digits).matches()) {
             BigDecimal withDecimalComma = signed(decimal(digits.replace(',', '.')), negative);
-            return new Reading(digits, alone ? List.of(withDecimalComma) : List.of(withDecimalComma, decimal(lastItem)), false);
+            return new Reading(
+                    digits, alone ? List.of(withDecimalComma) : List.of(withDecimalComma, decimal(lastItem)), false);
         }
-        return !alone && PLAIN.matcher(lastItem).matches() ? sure(digits, decimal(lastItem)) : new Reading(digits, List.of(), true);
+        return !alone && PLAIN.matcher(lastItem).matches()
+                ? sure(digits, decimal(lastItem))
+                : new Reading(digits, List.of(), true);
     }
 
     private static BigDecimal fraction(Matcher token) {
@@ -178,7 +204,9 @@ public final class Numbers {
             return value.scaleByPowerOfTen(Integer.parseInt(tens));
         }
         String power = token.group("power");
-        return power == null ? value : signed(value.abs().pow(Integer.parseInt(power), new MathContext(1_000)), value.signum() < 0);
+        return power == null
+                ? value
+                : signed(value.abs().pow(Integer.parseInt(power), new MathContext(1_000)), value.signum() < 0);
     }
 
     private static Reading sure(String text, BigDecimal value) {
