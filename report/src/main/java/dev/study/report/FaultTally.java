@@ -5,7 +5,6 @@ import dev.study.core.Failure;
 import dev.study.core.Role;
 import dev.study.core.Stop;
 import dev.study.core.TrialId;
-import dev.study.core.internal.io.Text;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts trials, or goals, by how they ended. It stays small however many of them fail. */
 final class FaultTally {
-    /** The characters kept of an example message; the whole of it is in the trial. */
-    static final int MESSAGE_LENGTH = 1000;
-
     /** An agent names its own limits, so there may be as many as there are trials. */
     private static final int MAX_STOPS = 20;
 
@@ -51,7 +47,7 @@ final class FaultTally {
         Stop stop = failure.stop();
         Group group = groups.computeIfAbsent(
                 new Key(failure.cause(), failure.role(), stop == null ? null : stop.layer(), ran),
-                key -> new Group(trial, Text.shorten(failure.message(), MESSAGE_LENGTH), new ArmCounts(arms)));
+                key -> new Group(trial, Excerpt.of(failure.message()), new ArmCounts(arms)));
         group.counts.add(trial);
         if (stop != null) {
             group.add(stop);

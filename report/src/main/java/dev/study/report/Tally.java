@@ -4,7 +4,6 @@ import dev.study.core.Attempt;
 import dev.study.core.Failure;
 import dev.study.core.Observation;
 import dev.study.core.TrialId;
-import dev.study.core.internal.io.Text;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.TrialRecord;
 import dev.study.grading.Judgment;
@@ -154,7 +153,7 @@ final class Tally {
                 group.counts().byName(),
                 group.first().trial(),
                 group.first().criterion(),
-                Text.shorten(group.first().reason(), FaultTally.MESSAGE_LENGTH),
+                Excerpt.of(group.first().reason()),
                 kind == Unknowns.Kind.UNFINISHED ? reuseCommand : null)));
         return List.copyOf(rows);
     }

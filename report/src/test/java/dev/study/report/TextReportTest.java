@@ -6,6 +6,7 @@ import dev.study.core.Attempt;
 import dev.study.core.Cause;
 import dev.study.core.Failure;
 import dev.study.core.meter.Source;
+import dev.study.core.meter.Usage;
 import dev.study.core.result.Manifest;
 import dev.study.grading.Judgment;
 import dev.study.grading.Verdict;
@@ -112,6 +113,26 @@ class TextReportTest {
 
         assertThat(lines(study.marked(trial -> true)).get(0))
                 .endsWith("; 3 replies were cut off at the output cap (raise room.output).");
+    }
+
+    @Test
+    void aLongCrashKeepsItsLastWordsAndSaysHowToCountIt() {
+        var study = new Studies(2, "a");
+        String trace = "exit 1\n" + "  File agent.py\n".repeat(500) + "KeyError: 'q'\n";
+        study.attempt = trial -> Studies.failed(trial, Failure.of(Cause.CRASH, trace));
+
+        assertThat(lines(study.marked(trial -> true)))
+                .anyMatch(line -> line.matches("    r1-s1-a1: exit 1 \\| .{1,400} \\| KeyError: 'q'"))
+                .contains("    failures: {crash: unsuccessful}");
+    }
+
+    @Test
+    void aCostThatIncludesCeilingsIsShownAsAnUpperBound() {
+        var study = new Studies(3, "a");
+        study.calls = trial -> List.of(Studies.call(Source.LIVE, true, Usage.UNKNOWN, 5));
+
+        assertThat(Formats.text(study.marked(trial -> true)))
+                .contains("unknown  up to $0.30", "3 calls reported no usage");
     }
 
     @Test

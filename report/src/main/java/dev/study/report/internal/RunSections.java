@@ -16,12 +16,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** The parts of a report for people that say what was spent, what went wrong and where the trials came from. */
 final class RunSections {
-    private static final int EXAMPLE_LENGTH = 400;
-
     private RunSections() {}
 
     static Section usage(Report report) {
@@ -62,7 +61,8 @@ final class RunSections {
         if (row.usd() == null) {
             return row.unmetered() > 0 ? "unknown" : "no price";
         }
-        return Figures.dollars(new BigDecimal(row.usd()));
+        var usd = new BigDecimal(row.usd());
+        return (row.unknown() > 0 && usd.signum() > 0 ? "up to " : "") + Figures.dollars(usd);
     }
 
     private static List<String> remarks(Consumption row) {
@@ -143,26 +143,26 @@ final class RunSections {
     }
 
     static Section unknowns(Report report) {
-        List<Note> notes = new ArrayList<>();
-        for (Unknowns group : report.unknowns()) {
-            String count = Text.count(group.count(), "judgment") + byArm(report, group.arms());
-            String example = example(group.trial() + ", " + group.criterion(), group.reason());
-            notes.add(
-                    switch (group.kind()) {
-                        case UNFINISHED ->
-                            new Note(count + " of unfinished trials. To run only those again:", group.command());
-                        case FAILED ->
-                            new Note(
-                                    count + " of an arm's own failures. Mend the cause and run again, or count them as"
-                                            + " misses by adding this to the rubric and grading again:",
-                                    failuresRule(report));
-                        case UNLABELLED ->
-                            new Note(count + " of semantic criteria, which only labels decide.", example);
-                        case UNGRADED ->
-                            new Note(count + " that the grader could not give. Mend it and grade again.", example);
-                    });
-        }
-        return new Section("Unknowns", Table.NONE, notes);
+        List<Note> notes =
+                report.unknowns().stream().map(group -> remedy(report, group)).toList();
+        return new Section("Unknown judgments", Table.NONE, notes);
+    }
+
+    private static Note remedy(Report report, Unknowns group) {
+        UnaryOperator<String> from =
+                source -> Figures.count(group.count()) + " from " + source + byArm(report, group.arms()) + ". ";
+        String example = example(group.trial() + ", " + group.criterion(), group.reason());
+        return switch (group.kind()) {
+            case UNFINISHED -> new Note(from.apply("unfinished trials") + "To run only those again:", group.command());
+            case FAILED ->
+                new Note(
+                        from.apply("an arm's own failures")
+                                + "Mend the cause and run again, or count them as misses in the rubric:",
+                        failuresRule(report));
+            case UNLABELLED -> new Note(from.apply("semantic criteria") + "Only labels decide them.", example);
+            case UNGRADED ->
+                new Note(from.apply("a grader that gave no verdict") + "Mend it and grade again.", example);
+        };
     }
 
     private static String failuresRule(Report report) {
@@ -185,6 +185,6 @@ final class RunSections {
     }
 
     private static String example(String where, String message) {
-        return where + ": " + Text.shorten(message.strip(), EXAMPLE_LENGTH);
+        return where + ": " + message.strip().replaceAll("\\s*\\n\\s*", " | ");
     }
 }

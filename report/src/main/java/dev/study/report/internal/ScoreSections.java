@@ -33,7 +33,7 @@ final class ScoreSections {
                 clusters == 0
                         ? List.of()
                         : List.of(new Note("Intervals and comparisons rest on " + Text.count(clusters, "cluster")
-                                + ", since the scenarios within one are related.")));
+                                + " of related scenarios; more scenarios help most in new clusters.")));
     }
 
     private static Table.Builder<Row> withScore(Table.Builder<Row> table) {
