@@ -61,6 +61,7 @@ class ChoiceTest {
             C | The answer is B. Actually, it's C.
             B | A) Rome¶B) Paris¶C) Oslo¶¶The correct option is B.
             B | A) Rome¶B) Paris¶C) Oslo¶¶B
+            B | Take each answer:¶A) too small¶B) fits¶So B is correct.
             B | The answer is B. A tempting answer is C.
             """)
     void findsTheLetterThatTheOutputCommitsTo(String letter, String output) {

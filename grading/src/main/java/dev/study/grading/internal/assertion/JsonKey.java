@@ -55,7 +55,7 @@ record JsonKey(JsonNode expected, JsonNode declared, boolean fromTable) {
                             .difference(actual.path(i), at + "/" + i).stream())
                     .findFirst();
         }
-        boolean equal = expected.isNumber() && actual.isNumber()
+        boolean equal = (expected.isNumber() && actual.isNumber())
                 ? expected.decimalValue().compareTo(actual.decimalValue()) == 0
                 : expected.equals(actual);
         if (equal || cellSpells(actual)) {

@@ -100,7 +100,7 @@ public final class Choices {
     private Set<Character> offered() {
         // A declared answer stands over the reasoning around it, and a later one over an earlier.
         for (int i = mentions.size() - 1; i >= 0; i--) {
-            if (before(DECLARED, mentions.get(i))) {
+            if (before(DECLARED, mentions.get(i)) && !opensList(i)) {
                 return withAlternatives(i);
             }
         }
@@ -109,9 +109,7 @@ public final class Choices {
         if (!praised.isEmpty()) {
             return letters(praised).size() > 1 ? letters(praised) : withAlternatives(mentions.indexOf(praised.get(0)));
         }
-        List<Mention> labels = mentions.stream()
-                .filter(mention -> before(LINE_START, mention) && after(LABEL, mention))
-                .toList();
+        List<Mention> labels = mentions.stream().filter(this::isLabel).toList();
         if (letters(labels).size() == 1) {
             return withAlternatives(mentions.indexOf(labels.get(0)));
         }
@@ -126,6 +124,20 @@ public final class Choices {
         }
         return letters(
                 mentions.stream().filter(mention -> before(INTRODUCED, mention)).toList());
+    }
+
+    /** As in "Take each answer:", followed by a line for A and one for B. */
+    private boolean opensList(int index) {
+        Mention first = mentions.get(index);
+        return isLabel(first)
+                && mentions.subList(index + 1, mentions.size()).stream()
+                        .filter(this::isLabel)
+                        .limit(1)
+                        .anyMatch(next -> next.letter() == first.letter() + 1);
+    }
+
+    private boolean isLabel(Mention mention) {
+        return before(LINE_START, mention) && after(LABEL, mention);
     }
 
     private boolean couldBeOption(Mention mention) {

@@ -29,6 +29,7 @@ public final class Numbers {
 
     private static final Pattern GROUP_MARK =
             Pattern.compile("(?<=\\d)(?:[\\u00a0\\u2009\\u202f'\\u2019_]|\\\\[, ])(?=\\d{3}(?!\\d))");
+    private static final Pattern LATEX_BEFORE_NUMBER = Pattern.compile("\\\\[A-Za-z]++(?=[\\d-])");
     private static final Pattern MIXED_FRACTION = Pattern.compile("(?<=\\d)(?=\\\\[dt]?frac)");
     private static final Pattern LATEX_FRACTION =
             Pattern.compile("\\\\[dt]?frac(?:\\{ *+(-?[\\d.,]++) *+}|(\\d))(?:\\{ *+([\\d.,]++) *+}|(\\d))");
@@ -57,7 +58,7 @@ public final class Numbers {
     private static final Pattern PART_OF_NAME =
             Pattern.compile("(?:[A-Za-z](?<!" + CURRENCY + ")_?|[A-Za-z}]\\^[{(]?-?|[A-Za-z]_\\{)$");
 
-    private static final Pattern ROOT = Pattern.compile("(?:\\u221a|sqrt)[{(]?$");
+    private static final Pattern ROOT = Pattern.compile("(?:\\u221a|sqrt)[{( ]?$");
     private static final Pattern OPENING =
             Pattern.compile("(?:[\\s*_`\"'\\u201c\\u2018(\\[{+]|" + CURRENCY + ")*+-?(?:[\\s*{]|" + CURRENCY + ")*+");
     private static final Pattern CLOSING =
@@ -121,6 +122,7 @@ public final class Numbers {
             text = MIXED_FRACTION.matcher(text).replaceAll(" ");
             text = LATEX_FRACTION.matcher(text).replaceAll("$1$2/$3$4");
             text = LATEX_WRAPPER.matcher(text).replaceAll("");
+            text = LATEX_BEFORE_NUMBER.matcher(text).replaceAll("$0 ");
         }
         return text.replace("{,}", ",");
     }
