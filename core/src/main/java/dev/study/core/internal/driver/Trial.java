@@ -24,6 +24,9 @@ public interface Trial {
     /** The goal that is running, if any. */
     Optional<String> goal();
 
+    /** Whether the running goal is the scenario's last. */
+    boolean lastGoal();
+
     /** The limits as they are enforced: an omitted one is not lowered to those around it. */
     Bounds bounds();
 

@@ -220,6 +220,11 @@ final class TrialRun implements Trial {
     }
 
     @Override
+    public boolean lastGoal() {
+        return scenario.goals().get(scenario.goals().size() - 1).id().equals(goal);
+    }
+
+    @Override
     public Bounds bounds() {
         return plan.bounds();
     }

@@ -1,0 +1,96 @@
+package dev.study.drivers.internal;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.study.core.Cause;
+import dev.study.core.FailureException;
+import dev.study.core.Scenario;
+import dev.study.core.internal.dataset.Fields;
+import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.driver.Driver;
+import dev.study.core.internal.driver.DriverKind;
+import dev.study.core.internal.driver.Session;
+import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.core.meter.Limits;
+import java.math.BigDecimal;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** An arm whose outputs are already in the dataset. Nothing runs. */
+public final class RecordedKind implements DriverKind {
+    @Override
+    public String key() {
+        return "recorded";
+    }
+
+    @Override
+    public Driver read(Node arm, Declaration declaration) {
+        var output = new Template(arm.only(key()).get(key()));
+        if (output.fields().isEmpty()) {
+            output.source().problem("recorded names no field of the dataset", "write it like recorded: \"{{column}}\"");
+        }
+        return new Recorded(output);
+    }
+
+    private static final class Recorded implements Driver {
+        private final Template output;
+
+        /** A row may lack its output, but a field that no row has is a slip of the pen. */
+        private final Set<String> neverSeen;
+
+        private @Nullable Scenario first;
+
+        Recorded(Template output) {
+            this.output = output;
+            this.neverSeen = new LinkedHashSet<>(output.fields());
+        }
+
+        @Override
+        public JsonNode definition() {
+            return Json.object().set("recorded", output.source().json());
+        }
+
+        @Override
+        public List<Template> templates() {
+            return List.of(output);
+        }
+
+        @Override
+        public void check(Scenario scenario) {
+            first = requireNonNullElse(first, scenario);
+            neverSeen.removeIf(field -> !Fields.find(scenario.row(), field).isMissingNode());
+        }
+
+        @Override
+        public void afterLast() {
+            for (String field : first == null ? Set.<String>of() : neverSeen) {
+                output.source().problem("no row has the field " + Text.quote(field), Node.suggest(field, requireNonNull(first).row().propertyNames()));
+            }
+        }
+
+        @Override
+        public Optional<Limits> worstCase(Scenario scenario) {
+            return Optional.of(new Limits(0, 0, 0, 0, BigDecimal.ZERO));
+        }
+
+        @Override
+        public Session open(Trial trial) {
+            return goal -> output.render(field -> {
+                JsonNode value = trial.field(field);
+                if (value.isMissingNode() || value.isNull()) {
+                    throw new FailureException(Cause.CONTENT, "the row has no recorded output in " + Text.quote(field));
+                }
+                return value;
+            });
+        }
+    }
+}

@@ -1,0 +1,197 @@
+package dev.study.models.internal.chain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.Cause;
+import dev.study.core.Exchange;
+import dev.study.core.Failure;
+import dev.study.core.FailureException;
+import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.io.Text;
+import dev.study.core.meter.Amount;
+import dev.study.core.meter.Limits;
+import dev.study.core.meter.Source;
+import dev.study.core.meter.Ticket;
+import dev.study.core.meter.Usage;
+import dev.study.models.chat.Reply;
+import dev.study.models.internal.provider.Health;
+import dev.study.models.internal.provider.Provider;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.StringNode;
+
+/**
+ * The one way that a trial calls a model, whoever asks: resend, admit, record, send. Any thread may call it.
+ *
+ * <p>A failure latches in the trial before it is thrown, so it stands even when an agent catches it.
+ */
+public final class Chain implements AutoCloseable {
+    private final Trial trial;
+    private final Secrets secrets;
+    private final Tape tape;
+    private final Limits requestLimits;
+
+    public Chain(Trial trial, Secrets secrets) {
+        this.trial = trial;
+        this.secrets = secrets;
+        this.tape = new Tape(trial.recording());
+        this.requestLimits = trial.bounds().nested().request();
+    }
+
+    /** One send: what was exchanged, what that means, and how long it took. */
+    private record Sent(Exchange exchange, Outcome outcome, boolean live, long millis) {}
+
+    /** Returns a whole reply, or throws {@link FailureException} with any text so far as its partial product. */
+    public Reply call(Prepared request, Listener listener) {
+        if (requestLimits.usd() != null && request.price().isEmpty()) {
+            String model = request.provider().name() + "/" + request.model();
+            throw trial.endSeries(infrastructure(request, "the study limits usd, but " + model + " has no price: add it under prices"));
+        }
+        Health health = request.provider().health();
+        long left = trial.bounds().request().duration();
+        long wait = 0;
+        Sent last = null;
+        for (int sends = 1; ; sends++) {
+            Optional<Tape.Answer> stored = tape.isEmpty() ? Optional.empty() : tape.take(request.route().path(), secrets.redact(request.bytes()));
+            if (stored.isEmpty()) {
+                requireLive(request, last, sends);
+                left -= pause(request, wait, left, last);
+            }
+            last = send(request, stored, listener, last == null ? Long.MAX_VALUE : left);
+            left -= last.millis();
+            if (last.outcome().failure() == null) {
+                return last.outcome().reply();
+            }
+            if (!last.outcome().resendable()) {
+                throw failed(last);
+            }
+            wait = last.live() ? Backoff.millis(last.exchange().headers(), sends, Instant.now(), ThreadLocalRandom.current().nextDouble()) : 0;
+            if (Objects.equals(last.exchange().status(), 429)) {
+                // A wait that this request cannot afford should not fail every other one as well.
+                health.pause(wait < left ? wait : 0);
+            }
+        }
+    }
+
+    /** Throws unless this send may go to the provider. */
+    private void requireLive(Prepared request, @Nullable Sent last, int sends) {
+        Provider provider = request.provider();
+        if (last != null) {
+            boolean unreachable = last.live() && last.exchange().status() == null;
+            if (unreachable && sends > provider.resends() + 1) {
+                provider.health().unreachable();
+            }
+            if (!tape.allowsLive() || sends > provider.resends() + 1 || (unreachable && provider.health().down())) {
+                throw failed(last);
+            }
+        }
+        if (!tape.allowsLive()) {
+            throw trial.fail(infrastructure(request, tape.mismatch(request.route().path(), secrets.redact(request.bytes()))));
+        }
+        if (provider.unusable() != null) {
+            throw trial.endSeries(infrastructure(request, provider.unusable()));
+        }
+    }
+
+    /**
+     * Waits out a backoff and any pause of the whole provider, and returns how long that was. It gives up sooner than
+     * wait into a deadline, since that would blame the arm for the provider's trouble.
+     */
+    private long pause(Prepared request, long backoff, long left, @Nullable Sent last) {
+        Health health = request.provider().health();
+        long waited = 0;
+        for (long wait = Math.max(backoff, health.pauseLeftMillis()); wait > 0 || left <= 0; wait = health.pauseLeftMillis()) {
+            if (wait >= Math.min(left - waited, trial.timeLeft())) {
+                throw last != null
+                        ? failed(last)
+                        : trial.fail(infrastructure(request, request.provider().name() + " is limiting requests for longer than the deadline allows"));
+            }
+            var stopped = new CompletableFuture<Boolean>().completeOnTimeout(false, wait, TimeUnit.MILLISECONDS);
+            Trial.Subscription subscription = trial.onStop(() -> stopped.complete(true));
+            try (subscription) {
+                if (stopped.join()) {
+                    throw new FailureException(trial.failure().orElseThrow());
+                }
+            }
+            waited += wait;
+        }
+        return waited;
+    }
+
+    /** The meter times each send. {@code millisLeft} also ends a resend when the request's time as a whole is up. */
+    private Sent send(Prepared request, Optional<Tape.Answer> stored, Listener listener, long millisLeft) {
+        Ticket ticket = trial.admit(request.ask(requestLimits, stored.map(Tape.Answer::source).orElse(Source.LIVE)));
+        long began = System.nanoTime();
+        var arrival = new Arrival(request, ticket, secrets, listener);
+        stored.ifPresentOrElse(answer -> arrival.play(answer.exchange()), () -> arrival.fetch(trial, millisLeft));
+        Exchange exchange = arrival.exchange();
+        Outcome outcome = Outcome.of(request, exchange, arrival.decoder());
+        learn(request, exchange, outcome.reply());
+        trial.record(exchange);
+        Usage usage = outcome.usage(request, arrival.size());
+        Failure failure = outcome.failure();
+        try {
+            if (failure == null) {
+                ticket.settle(usage);
+            } else {
+                ticket.fail(failure, usage);
+            }
+        } catch (FailureException overrun) {
+            throw withPartial(trial.fail(overrun.failure()), outcome.reply());
+        }
+        return new Sent(exchange, outcome, stored.isEmpty(), TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began));
+    }
+
+    /** Done before the ticket settles, so that whoever gets its room already reserves more. */
+    private void learn(Prepared request, Exchange exchange, Reply reply) {
+        Health health = request.provider().health();
+        if (exchange.status() != null) {
+            health.answered();
+        }
+        if (reply.counts() != null) {
+            long excess = reply.counts().total() - Amount.sum(request.promptBound(requestLimits.tokens()), request.outputBound());
+            if (excess > 0) {
+                health.noteExcess(request.model(), excess);
+            }
+        }
+        if (!reply.malformed().isEmpty()) {
+            trial.evidence("malformed", Json.of(Map.of("timing", reply.malformed())));
+        }
+    }
+
+    private FailureException failed(Sent sent) {
+        Failure failure = requireNonNull(sent.outcome().failure());
+        return withPartial(sent.outcome().endsSeries() ? trial.endSeries(failure) : trial.fail(failure), sent.outcome().reply());
+    }
+
+    private static FailureException withPartial(FailureException latched, Reply reply) {
+        return reply.text().isEmpty() ? latched : new FailureException(latched.failure(), StringNode.valueOf(reply.text()));
+    }
+
+    private static Failure infrastructure(Prepared request, String message) {
+        return new Failure(Cause.INFRASTRUCTURE, request.role(), message, null);
+    }
+
+    /** Call it when a goal has done its work. The last goal fails if a replay is not used up, so it is not graded. */
+    public void goalDone() {
+        if (trial.lastGoal() && tape.unreplayed() > 0) {
+            throw trial.fail(Failure.of(Cause.INFRASTRUCTURE, "replay: " + Text.count(tape.unreplayed(), "recorded request") + " went unasked"));
+        }
+    }
+
+    /** Notes a resumed trial that left stored replies unused. */
+    @Override
+    public void close() {
+        if (tape.unresumed()) {
+            trial.diverged();
+        }
+    }
+}

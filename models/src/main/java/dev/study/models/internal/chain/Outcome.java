@@ -1,0 +1,118 @@
+package dev.study.models.internal.chain;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.Cause;
+import dev.study.core.Exchange;
+import dev.study.core.Failure;
+import dev.study.core.Stop;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.core.meter.Usage;
+import dev.study.models.chat.Reply;
+import dev.study.models.internal.provider.Room;
+import dev.study.models.internal.wire.Decoder;
+import dev.study.models.internal.wire.Wire;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * What one exchange means, by rules that do no I/O, so that a replay reads it as the live run did.
+ *
+ * @param free it costs a call and no tokens
+ * @param resendable no reply began, and asking again may help
+ * @param endsSeries every later trial would meet the same failure
+ */
+record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean resendable, boolean endsSeries) {
+    private static final Pattern TOO_LONG =
+            Pattern.compile("(?i)context[ _]length|context (window|size)|prompt is too long");
+    private static final Pattern NO_SUCH_MODEL = Pattern.compile(
+            "(?i)model_not_found|(invalid|unknown) model|not a valid model|model\\b.{0,200}\\b(not found|does not exist)|api key not valid");
+
+    static Outcome of(Prepared request, Exchange exchange, Decoder decoder) {
+        Integer status = exchange.status();
+        Failure broken = exchange.failure();
+        if (status != null && status / 100 == 2) {
+            return begun(request, broken, decoder);
+        }
+        Reply none = decoder.reply();
+        if (status == null || status == 0 || (broken != null && broken.cause() != Cause.INFRASTRUCTURE)) {
+            boolean unreachable = status == null && requireNonNull(broken).cause() == Cause.INFRASTRUCTURE;
+            return new Outcome(none, broken, status == null, unreachable, false);
+        }
+        String body = new String(exchange.reply().bytes(), UTF_8).strip();
+        JsonNode json = Json.parseOrMissing(body);
+        String said = Text.shorten(json.isMissingNode() ? body : Wire.errorText(json), 500);
+        String message = "%s answered HTTP %d%s: %s"
+                .formatted(name(request), status, status / 100 == 3 ? ", a redirect, which is refused" : "", said);
+        if (status / 100 == 4 && status != 429 && TOO_LONG.matcher(said).find()) {
+            Stop stop = Stop.of("window", "Context", request.room().context(), null);
+            return new Outcome(none, new Failure(Cause.CAPACITY, request.role(), message + " (room.context)", stop), true, false, false);
+        }
+        boolean rejected = status == 401 || status == 403 || status == 404 || (status == 400 && NO_SUCH_MODEL.matcher(said).find());
+        return new Outcome(
+                none,
+                new Failure(Cause.INFRASTRUCTURE, request.role(), message, null),
+                status / 100 == 4 || status == 503 || status == 529,
+                status == 408 || status == 429 || status / 100 == 5,
+                rejected);
+    }
+
+    private static Outcome begun(Prepared request, @Nullable Failure broken, Decoder decoder) {
+        Optional<String> flaw = decoder.finish();
+        Reply reply = decoder.reply();
+        Failure failure = broken != null
+                ? broken
+                : flaw.map(why -> new Failure(Cause.INFRASTRUCTURE, request.role(), name(request) + ": " + why, null)).orElse(null);
+        if (failure == null) {
+            return new Outcome(reply, policy(request, reply), false, false, false);
+        }
+        // Counts that came before a break may not be the last word, so the ceiling is charged.
+        var cut = new Reply(reply.text(), reply.thinking(), List.of(), null, false, false, Map.of(), List.of(), reply.end());
+        return new Outcome(cut, failure, false, false, false);
+    }
+
+    /** Why the study does not accept a whole reply, if it does not. */
+    private static @Nullable Failure policy(Prepared request, Reply reply) {
+        Reply.Counts counts = reply.counts();
+        Room room = request.room();
+        if (counts == null && request.provider().requireUsage()) {
+            return new Failure(Cause.INFRASTRUCTURE, request.role(), name(request) + " reported no usage, and requireUsage is set", null);
+        }
+        long space = room.forInput().orElse(Long.MAX_VALUE);
+        if (counts != null && request.route().wire() == Wire.OLLAMA && counts.input() > space) {
+            String message = "the prompt took %d tokens, and the room has space for %d (room.context)".formatted(counts.input(), space);
+            return new Failure(Cause.CAPACITY, request.role(), message, Stop.of("window", "Prompt tokens", space, counts.input()));
+        }
+        if (reply.capped() && !room.gradeCapped()) {
+            long cap = request.shape().cap();
+            String message = "the reply was cut at its cap of %d tokens (%s)".formatted(cap, cap == room.output() ? "room.output" : "set by the request");
+            return new Failure(Cause.CAPACITY, request.role(), message, Stop.of("model", "Output tokens", cap, counts == null ? null : counts.output()));
+        }
+        return null;
+    }
+
+    private static String name(Prepared request) {
+        return request.provider().name() + "/" + request.model();
+    }
+
+    Usage usage(Prepared request, long bytes) {
+        Reply.Counts counts = free ? new Reply.Counts(0, 0, 0, 0) : reply.counts();
+        var call = new Usage.ModelCall(
+                name(request),
+                counts == null ? null : counts.input(),
+                counts == null ? null : counts.output(),
+                counts == null ? 0 : counts.cachedInput(),
+                counts == null ? 0 : counts.cacheWrite(),
+                reply.capped(),
+                reply.timing());
+        return counts == null
+                ? new Usage(null, bytes, null, call)
+                : new Usage(counts.total(), bytes, request.price().map(price -> price.of(counts)).orElse(null), call);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.study.models.internal.chain;
+
+import dev.study.core.Role;
+import dev.study.core.internal.io.Json;
+import dev.study.core.meter.Amount;
+import dev.study.core.meter.Ask;
+import dev.study.core.meter.Limits;
+import dev.study.core.meter.Source;
+import dev.study.models.internal.provider.Price;
+import dev.study.models.internal.provider.Provider;
+import dev.study.models.internal.provider.Room;
+import dev.study.models.internal.wire.Route;
+import java.math.BigDecimal;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A request as it will be sent: capped, and with a known ceiling.
+ *
+ * @param headers any that its caller adds to the provider's
+ */
+public record Prepared(
+        Provider provider, Route route, Role role, Room room, JsonNode body, byte[] bytes, Route.Shape shape, Map<String, String> headers) {
+
+    private static final int PER_REQUEST = 256;
+    private static final int PER_MESSAGE = 32;
+    private static final int TOOL_PREAMBLE = 640;
+    private static final int PER_TOOL = 64;
+
+    /** Shapes {@code body}, which is changed in place. */
+    public static Prepared of(Provider provider, Route route, Role role, Room room, ObjectNode body, Map<String, String> headers) {
+        Route.Shape shape = route.shape(body, provider.shaping(room));
+        return new Prepared(provider, route, role, room, body, Json.bytes(body), shape, headers);
+    }
+
+    public String model() {
+        return body.path("model").stringValueOpt().orElse("");
+    }
+
+    public boolean streamed() {
+        return route.streamed(body);
+    }
+
+    public Optional<Price> price() {
+        return Optional.ofNullable(provider.prices().get(model()));
+    }
+
+    /** The most output tokens of all its answers together. */
+    public long outputBound() {
+        return shape.cap() > Long.MAX_VALUE / shape.answers() ? Long.MAX_VALUE : shape.cap() * shape.answers();
+    }
+
+    /**
+     * The most prompt tokens. A token covers at least a byte, so bytes bound them, with room for what a server's
+     * template adds. A prompt that is not all in its bytes may fill the context, else whatever one request may use.
+     */
+    public long promptBound(long requestLimit) {
+        Long context = room.context();
+        if (!shape.bounded()) {
+            return context != null ? context : Math.max(1, requestLimit - outputBound());
+        }
+        JsonNode tools = body.path("tools");
+        long bound = bytes.length
+                + PER_REQUEST
+                + (long) PER_MESSAGE * (body.path("messages").size() + body.path("input").size())
+                + (tools.isEmpty() ? 0 : TOOL_PREAMBLE + (long) PER_TOOL * tools.size() + reEscaping());
+        return context == null ? bound : Math.min(bound, context);
+    }
+
+    /** Templates print tools and their calls as JSON again, with each of these characters as a six-byte escape. */
+    private long reEscaping() {
+        Stream<JsonNode> calls = body.path("messages").valueStream().map(message -> message.path("tool_calls"));
+        return 5 * Stream.concat(Stream.of(body.path("tools")), calls)
+                .filter(part -> !part.isEmpty())
+                .flatMapToInt(part -> Json.string(part).chars())
+                .filter(c -> c == '<' || c == '>' || c == '&' || c == 0x2028 || c == 0x2029)
+                .count();
+    }
+
+    /** Its ceilings, grown by as much as this model has counted above ours. */
+    public Ask ask(Limits request, Source source) {
+        long prompt = promptBound(request.tokens());
+        boolean atLimit = !shape.bounded() && room.context() == null;
+        long grown = Amount.sum(prompt, atLimit ? 0 : provider.health().excess(model()));
+        BigDecimal usd = price().map(price -> price.ceiling(grown, outputBound())).orElse(null);
+        return new Ask(role, Amount.sum(grown, outputBound()), bytes.length, usd, Long.MAX_VALUE, true, source);
+    }
+}

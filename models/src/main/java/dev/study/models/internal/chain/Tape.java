@@ -1,0 +1,106 @@
+package dev.study.models.internal.chain;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.study.core.Exchange;
+import dev.study.core.internal.driver.Recording;
+import dev.study.core.meter.Source;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The stored exchanges that answer one trial's requests. Requests made in parallel may ask in any order. */
+final class Tape {
+    private static final int SHOWN_BYTES = 60;
+
+    /** A stored exchange, and whether it comes from an earlier start or from another result. */
+    record Answer(Exchange exchange, Source source) {}
+
+    private record Key(String route, ByteBuffer request) {}
+
+    private final Map<Key, Deque<Exchange>> resumed;
+    private final Map<Key, Deque<Exchange>> replayed;
+    private final boolean live;
+
+    Tape(Recording recording) {
+        resumed = index(recording.resumed());
+        replayed = index(recording.replayed());
+        live = recording.live();
+    }
+
+    private static Map<Key, Deque<Exchange>> index(List<Exchange> exchanges) {
+        Map<Key, Deque<Exchange>> index = new LinkedHashMap<>();
+        for (Exchange exchange : exchanges) {
+            index.computeIfAbsent(new Key(exchange.route(), ByteBuffer.wrap(exchange.request().bytes())), key -> new ArrayDeque<>(1)).add(exchange);
+        }
+        return index;
+    }
+
+    synchronized boolean isEmpty() {
+        return resumed.isEmpty() && replayed.isEmpty();
+    }
+
+    synchronized Optional<Answer> take(String route, byte[] request) {
+        var key = new Key(route, ByteBuffer.wrap(request));
+        Exchange again = take(resumed, key);
+        Exchange recorded = take(replayed, key);
+        return again != null
+                ? Optional.of(new Answer(again, Source.RESUME))
+                : Optional.ofNullable(recorded).map(exchange -> new Answer(exchange, Source.REPLAY));
+    }
+
+    private static @Nullable Exchange take(Map<Key, Deque<Exchange>> index, Key key) {
+        Deque<Exchange> matches = index.get(key);
+        if (matches == null) {
+            return null;
+        }
+        if (matches.size() == 1) {
+            index.remove(key);
+        }
+        return matches.remove();
+    }
+
+    /** Whether a request that has no stored answer may be sent. */
+    synchronized boolean allowsLive() {
+        return live && replayed.isEmpty();
+    }
+
+    /** Why a request has no answer, with the first bytes in which it differs from the recorded one most like it. */
+    synchronized String mismatch(String route, byte[] request) {
+        Optional<Key> closest = replayed.keySet().stream()
+                .max(Comparator.comparingInt(key -> differsAt(key, request) < 0 ? request.length : differsAt(key, request)));
+        if (closest.isEmpty()) {
+            return "replay: the recording has no further request for this trial";
+        }
+        int at = differsAt(closest.get(), request);
+        if (at < 0) {
+            return "replay: the request went to " + route + ", and was recorded at " + closest.get().route();
+        }
+        return "replay: the request differs from the recording at byte %d: recorded %s, now %s"
+                .formatted(at, around(closest.get().request().array(), at), around(request, at));
+    }
+
+    private static int differsAt(Key recorded, byte[] request) {
+        return Arrays.mismatch(recorded.request().array(), request);
+    }
+
+    private static String around(byte[] bytes, int at) {
+        int from = Math.max(0, at - SHOWN_BYTES / 3);
+        return "`" + new String(bytes, from, Math.min(SHOWN_BYTES, bytes.length - from), UTF_8) + "`";
+    }
+
+    synchronized int unreplayed() {
+        return replayed.values().stream().mapToInt(Deque::size).sum();
+    }
+
+    synchronized boolean unresumed() {
+        return !resumed.isEmpty();
+    }
+}

@@ -1,0 +1,55 @@
+package dev.study.models.internal.provider;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.study.core.StudyException;
+import dev.study.models.internal.wire.Route;
+import dev.study.models.internal.wire.Wire;
+import dev.study.models.transport.Transport;
+import java.net.URI;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A server that answers model requests.
+ *
+ * @param headers those of every request, the key among them
+ * @param hosted it is a built-in paid service
+ * @param unusable why no live request can be made, such as a key that is not set
+ * @param prices by model name
+ * @param definition what decides its answers, for a fingerprint
+ */
+public record Provider(
+        String name,
+        Wire wire,
+        URI url,
+        Map<String, String> headers,
+        int resends,
+        @Nullable JsonNode keepAlive,
+        boolean requireUsage,
+        boolean hosted,
+        @Nullable String unusable,
+        Map<String, Price> prices,
+        JsonNode definition,
+        Transport transport,
+        Health health) {
+
+    public Route.Shaping shaping(Room room) {
+        String host = requireNonNullElse(url.getHost(), "");
+        boolean openAi = host.endsWith("api.openai.com") || host.endsWith(".openai.azure.com");
+        return new Route.Shaping(room.output(), room.context(), room.think(), keepAlive, openAi);
+    }
+
+    /** Refuses a run that would have to call this provider and could not. */
+    public void requireUsable() {
+        if (unusable != null) {
+            throw StudyException.config(unusable);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return name; // the headers hold the key
+    }
+}

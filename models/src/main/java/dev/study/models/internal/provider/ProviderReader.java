@@ -1,0 +1,112 @@
+package dev.study.models.internal.provider;
+
+import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.tree.Node;
+import dev.study.models.internal.wire.Wire;
+import dev.study.models.transport.Transport;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Reads one provider: a declared one, a built-in one, or a built-in one with some settings of the study's. */
+final class ProviderReader {
+    private record BuiltIn(String url, String urlVariable, String keyVariable) {}
+
+    private static final Map<String, BuiltIn> BUILT_IN = Map.of(
+            "openai", new BuiltIn("https://api.openai.com/v1", "OPENAI_BASE_URL", "OPENAI_API_KEY"),
+            "anthropic", new BuiltIn("https://api.anthropic.com", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"),
+            "ollama", new BuiltIn("http://127.0.0.1:11434", "OLLAMA_HOST", "OLLAMA_API_KEY"));
+    private static final URI NOWHERE = URI.create("http://invalid");
+
+    private final String name;
+    private final Node node;
+    private final Declaration declaration;
+    private final List<String> obstacles = new ArrayList<>();
+
+    ProviderReader(String name, Node node, Declaration declaration) {
+        this.name = name;
+        this.node = node.only("wire", "url", "keyEnv", "headers", "resends", "keepAlive", "requireUsage");
+        this.declaration = declaration;
+    }
+
+    Provider read(Map<String, Price> prices) {
+        // A built-in provider's key goes only where its own variables point, never to an address from a study file.
+        BuiltIn builtIn = node.has("url") ? null : BUILT_IN.get(name);
+        boolean named = BUILT_IN.containsKey(name);
+        Wire wire = Wire.named((named ? node.get("wire") : node.required("wire", "openai")).choice(named ? name : "openai", Wire.NAMES));
+        URI url = builtIn != null
+                ? builtInUrl(builtIn)
+                : Addresses.read(node.required("url", "\"http://127.0.0.1:8000/v1\""), declaration.secrets()).orElse(NOWHERE);
+        boolean hosted = builtIn != null && wire != Wire.OLLAMA;
+
+        Headers extra = Headers.read(node.get("headers"), declaration);
+        extra.unset().forEach(variable -> obstacles.add("a header reads " + variable + ", which is not set"));
+        boolean needsKey = hosted && variable(builtIn == null ? "" : builtIn.urlVariable()).isEmpty() && extra.values().isEmpty();
+        Map<String, String> headers = wire.headers(key(builtIn, needsKey));
+        headers.putAll(extra.values());
+
+        Node keepAlive = node.get("keepAlive");
+        if (keepAlive.present() && (wire != Wire.OLLAMA || !keepAlive.text("").matches("-?\\d+|-?(\\d+(\\.\\d+)?(ms|s|m|h))+"))) {
+            keepAlive.problem("keepAlive is for Ollama, and is seconds or a duration", "write it like 10m, or remove it");
+        }
+        boolean requireUsage = node.get("requireUsage").flag(false);
+        ObjectNode definition = Json.object()
+                .put("name", name)
+                .put("wire", wire.toString())
+                .put("url", declaration.secrets().redact(url.toString()))
+                .put("requireUsage", requireUsage)
+                .set("headers", Json.of(extra.definition()));
+        if (keepAlive.present()) {
+            definition.set("keepAlive", keepAlive.json());
+        }
+        return new Provider(
+                name,
+                wire,
+                url,
+                headers,
+                (int) node.get("resends").count(0, 100, 4),
+                keepAlive.present() ? keepAlive.json() : null,
+                requireUsage,
+                hosted,
+                obstacles.isEmpty() ? null : "%s:%d: provider %s cannot be called: %s".formatted(node.origin().name(), node.line(), name, String.join("; ", obstacles)),
+                prices,
+                definition,
+                Transport.standard(),
+                new Health());
+    }
+
+    private URI builtInUrl(BuiltIn builtIn) {
+        String typed = variable(builtIn.urlVariable());
+        String address = typed.isEmpty() ? builtIn.url() : name.equals("ollama") ? Addresses.ollamaHost(typed) : typed;
+        return Addresses.parse(address, declaration.secrets()).orElseGet(() -> {
+            obstacles.add(builtIn.urlVariable() + " is not an HTTP address");
+            return NOWHERE;
+        });
+    }
+
+    private @Nullable String key(@Nullable BuiltIn builtIn, boolean needed) {
+        Node keyEnv = node.get("keyEnv");
+        String variable = keyEnv.text(builtIn == null ? "" : builtIn.keyVariable());
+        if (keyEnv.present() && !variable.matches("[A-Za-z_]\\w*")) {
+            declaration.secrets().add(variable);
+            keyEnv.problem("keyEnv is the name of an environment variable, not the key itself", "write it like keyEnv: LAB_KEY, and export the key there");
+            return null;
+        }
+        String key = variable(variable);
+        declaration.secrets().add(key);
+        if (key.isEmpty() && (needed || keyEnv.present())) {
+            obstacles.add(variable + " is not set\n  fix: export " + variable + "=<your key>");
+        } else if (!Headers.sendable(key)) {
+            obstacles.add(variable + " holds characters that no key has");
+        }
+        return key.isEmpty() || !Headers.sendable(key) ? null : key;
+    }
+
+    private String variable(String variable) {
+        return declaration.environment().getOrDefault(variable, "").strip();
+    }
+}

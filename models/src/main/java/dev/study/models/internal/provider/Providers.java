@@ -1,0 +1,85 @@
+package dev.study.models.internal.provider;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.models.internal.wire.Wire;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** A study's providers, prices and room. */
+public final class Providers {
+    /** A model on a provider. */
+    public record Model(Provider provider, String name) {
+        @Override
+        public String toString() {
+            return provider.name() + "/" + name;
+        }
+    }
+
+    private final Declaration declaration;
+    private final Map<String, Provider> providers = new LinkedHashMap<>();
+
+    public Providers(Declaration declaration) {
+        this.declaration = declaration;
+        Node declared = declaration.root().get("providers");
+        Set<String> names = new LinkedHashSet<>(declared.members().keySet());
+        names.addAll(Wire.NAMES);
+        Map<String, Map<String, Price>> prices = new HashMap<>();
+        declaration.root().get("prices").members().forEach((model, price) -> {
+            String[] parts = model.split("/", 2);
+            if (parts.length < 2 || !names.contains(parts[0])) {
+                price.problem("the price of " + Text.quote(model) + " names no known provider", "write it as provider/name, as in an arm");
+            } else {
+                prices.computeIfAbsent(parts[0], provider -> new HashMap<>()).put(parts[1], Price.read(price));
+            }
+        });
+        for (String name : names) {
+            if (name.isBlank() || name.contains("/")) {
+                declared.get(name).problem("a provider's name cannot be blank or hold a slash", "rename it");
+            }
+            providers.put(name, new ProviderReader(name, declared.get(name), declaration).read(prices.getOrDefault(name, Map.of())));
+        }
+        Room.read(declaration.root().get("room"), false);
+    }
+
+    /** The built-in provider of a wire, with any settings that the study gives it. */
+    public Provider builtIn(Wire wire) {
+        return requireNonNull(providers.get(wire.toString()));
+    }
+
+    /** The provider that {@code where} names. */
+    public Optional<Provider> named(String name, Node where) {
+        if (!providers.containsKey(name)) {
+            where.problem("there is no provider " + Text.quote(name), Node.suggest(name, providers.keySet()) + " Others are declared under providers");
+        }
+        return Optional.ofNullable(providers.get(name));
+    }
+
+    /** Reads {@code provider/name}. Under a limit on money, the model must have a price. */
+    public Optional<Model> model(Node reference) {
+        String[] parts = reference.text("").strip().split("/", 2);
+        if (parts.length < 2 || parts[1].isBlank()) {
+            reference.problem("a model is named as provider/name, not " + Text.quote(reference.text("")), "write it like ollama/qwen3:1.7b or openai/gpt-5");
+            return Optional.empty();
+        }
+        Optional<Model> model = named(parts[0], reference).map(provider -> new Model(provider, parts[1]));
+        if (model.isPresent() && declaration.limitsMoney() && !model.get().provider().prices().containsKey(parts[1])) {
+            reference.problem(
+                    "the study limits usd, but " + model.get() + " has no price",
+                    "add prices: {\"" + model.get() + "\": {input: 1.25, output: 10}}, in USD per million tokens");
+        }
+        return model;
+    }
+
+    /** The study's room on a provider, with an arm's own laid over it. */
+    public Room room(Node armsOwn, Provider provider) {
+        return Room.read(declaration.root().get("room").overlaid(armsOwn), provider.hosted());
+    }
+}

@@ -1,0 +1,51 @@
+package dev.study.models.internal.provider;
+
+import dev.study.core.internal.tree.Node;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.BooleanNode;
+import tools.jackson.databind.node.StringNode;
+
+/**
+ * The space that a model has for a prompt and an answer, in tokens.
+ *
+ * @param context the window, when the study declares one
+ * @param output the cap that is written into a request that has none
+ * @param think Ollama's switch or level for thinking
+ * @param gradeCapped a reply cut at the cap is graded as it is, and is not a failure
+ */
+public record Room(@Nullable Long context, long output, long safety, @Nullable JsonNode think, boolean gradeCapped) {
+    private static final long LARGEST = 1L << 40;
+
+    /** Reads a study's room with an arm's own laid over it. Hosted models count their thinking as output, so get more. */
+    public static Room read(Node room, boolean hosted) {
+        room.only("context", "output", "safety", "think", "onLength");
+        Long context = room.has("context") ? room.get("context").count(2, LARGEST, LARGEST) : null;
+        long usual = hosted ? 16_384 : 4_096;
+        long output = room.get("output").count(1, LARGEST, context == null ? usual : Math.min(usual, context / 2));
+        long safety = room.get("safety").count(0, LARGEST, 0);
+        if (context != null && context - output - safety < 1) {
+            room.get("context").problem(
+                    "the room has no space for input: context %d less output %d and safety %d".formatted(context, output, safety),
+                    "raise context, or lower output or safety");
+        }
+        boolean grade = room.get("onLength").choice("stop", List.of("stop", "grade")).equals("grade");
+        return new Room(context, output, safety, think(room.get("think")), grade);
+    }
+
+    private static @Nullable JsonNode think(Node think) {
+        String level = think.text("").toLowerCase(Locale.ROOT);
+        if (List.of("low", "medium", "high").contains(level)) {
+            return StringNode.valueOf(level);
+        }
+        return think.present() ? BooleanNode.valueOf(think.flag(false)) : null;
+    }
+
+    /** The tokens that are left for a prompt, when the context is declared. */
+    public OptionalLong forInput() {
+        return context == null ? OptionalLong.empty() : OptionalLong.of(context - output - safety);
+    }
+}

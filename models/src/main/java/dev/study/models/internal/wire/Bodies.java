@@ -1,0 +1,72 @@
+package dev.study.models.internal.wire;
+
+import dev.study.core.internal.io.Json;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
+
+/** Reading that the routes share. */
+final class Bodies {
+    /** No real count comes near this, and sums of a few stay far from overflow. */
+    private static final long LARGEST_COUNT = 1L << 56;
+
+    private Bodies() {}
+
+    /** A whole number that is not negative, or -1. */
+    static long count(JsonNode value) {
+        return value.isNumber() && value.canConvertToLong() && value.asLong() >= 0 && value.asLong() <= LARGEST_COUNT ? value.asLong() : -1;
+    }
+
+    /** The request's own cap under {@code key}. One that is absent, 0 or not a count limits nothing, and is replaced. */
+    static long cap(ObjectNode body, String key, long fallback) {
+        long own = count(body.path(key));
+        long cap = own > 0 ? own : fallback;
+        body.put(key, cap);
+        return cap;
+    }
+
+    static String text(JsonNode value) {
+        return value.stringValueOpt().orElse("");
+    }
+
+    /** Arguments that a wire sends as JSON inside a string. */
+    static JsonNode arguments(String text) {
+        JsonNode parsed = text.isBlank() ? Json.object() : Json.parseOrMissing(text);
+        return parsed.isMissingNode() ? StringNode.valueOf(text) : parsed;
+    }
+
+    /** Whether every part of some messages' content, at any depth, is of one of the {@code types}. */
+    static boolean onlyParts(JsonNode messages, Set<String> types) {
+        for (JsonNode message : messages.isArray() ? messages : Json.array()) {
+            boolean known = !message.has("type") || types.contains(text(message.path("type")));
+            if (!known || !onlyParts(message.path("content"), types) || !onlyParts(message.path("output"), types)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    static boolean hasAny(JsonNode body, String... keys) {
+        return Stream.of(keys).anyMatch(body::hasNonNull);
+    }
+
+    /** Whether every tool is the client's own. A server's tool makes further model calls that the request does not show. */
+    static boolean onlyClientTools(JsonNode body) {
+        return body.path("tools").valueStream().allMatch(tool -> Set.of("", "function", "custom").contains(text(tool.path("type"))));
+    }
+
+    /** The tool messages of Ollama's and OpenAI's chat, which have one form. */
+    static List<Route.ToolOutput> toolMessages(JsonNode body) {
+        return body.path("messages").valueStream()
+                .filter(message -> text(message.path("role")).equals("tool"))
+                .map(message -> new Route.ToolOutput(
+                        text(message.path("tool_call_id")),
+                        text(message.path(message.has("tool_name") ? "tool_name" : "name")),
+                        message.path("content"),
+                        false))
+                .toList();
+    }
+}

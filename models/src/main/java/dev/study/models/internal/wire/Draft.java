@@ -1,0 +1,87 @@
+package dev.study.models.internal.wire;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.study.models.chat.Reply;
+import dev.study.models.chat.ToolCall;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.NullNode;
+
+/** A reply while its events arrive. Only the first of several answers is kept as text. */
+public final class Draft {
+    private static final Pattern INLINE_THINKING =
+            Pattern.compile("\\A\\s*+<think>(.*?)(?:</think>\\s*+|\\z)|\\A(.*?)(?m:^</think>$)\\s*+", Pattern.DOTALL);
+
+    final StringBuilder text = new StringBuilder();
+    final StringBuilder thinking = new StringBuilder();
+    final SortedMap<Long, PartialCall> calls = new TreeMap<>();
+    final Map<String, Long> timing = new LinkedHashMap<>();
+    final List<String> malformed = new ArrayList<>();
+
+    /** Usage fields by name, for a wire that reports them a few at a time. */
+    final Map<String, Long> usage = new HashMap<>();
+
+    Reply.@Nullable Counts counts;
+    @Nullable String error;
+    JsonNode end = NullNode.getInstance();
+    boolean begun;
+    boolean ended;
+    boolean capped;
+    boolean filtered;
+
+    /** The request's cap, for a server that does not say when it was reached. */
+    final long cap;
+
+    Draft(long cap) {
+        this.cap = cap;
+    }
+
+    static final class PartialCall {
+        String id = "";
+        String name = "";
+        final StringBuilder arguments = new StringBuilder();
+    }
+
+    PartialCall call(long index) {
+        return calls.computeIfAbsent(index, unused -> new PartialCall());
+    }
+
+    void addCall(String id, String name, String arguments) {
+        PartialCall call = call(calls.isEmpty() ? 0 : calls.lastKey() + 1);
+        call.id = id;
+        call.name = name;
+        call.arguments.append(arguments);
+    }
+
+    /** Takes the counts unless one is unreadable, or they are the zeros that a server gives when it did not count. */
+    void count(long input, long output, long cachedInput, long cacheWrite) {
+        if (input >= 0 && output >= 0 && input + output > 0) {
+            long cached = Math.min(Math.max(cachedInput, 0), input);
+            counts = new Reply.Counts(input, output, cached, Math.min(Math.max(cacheWrite, 0), input - cached));
+        }
+    }
+
+    Reply reply() {
+        String answer = text.toString();
+        String thought = thinking.toString();
+        Matcher inline = INLINE_THINKING.matcher(answer);
+        if (answer.contains("think>") && inline.lookingAt()) {
+            thought += requireNonNullElse(inline.group(1), inline.group(2)).strip();
+            answer = answer.substring(inline.end());
+        }
+        List<ToolCall> whole = calls.values().stream()
+                .map(call -> new ToolCall(call.id, call.name, Bodies.arguments(call.arguments.toString())))
+                .toList();
+        return new Reply(answer, thought, whole, counts, capped, filtered, timing, malformed, end);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.study.models.internal.wire;
+
+import dev.study.core.internal.io.Json;
+import dev.study.models.chat.Reply;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Ollama's chat and generate, which differ only in where the text stands. */
+record OllamaRoute(String path) implements Route {
+    private static final List<String> TIMINGS = List.of("total_duration", "load_duration", "prompt_eval_duration", "eval_duration");
+
+    @Override
+    public Wire wire() {
+        return Wire.OLLAMA;
+    }
+
+    @Override
+    public boolean streamed(JsonNode body) {
+        return body.path("stream").booleanValue(true);
+    }
+
+    @Override
+    public Shape shape(ObjectNode body, Shaping shaping) {
+        ObjectNode options = body.path("options") instanceof ObjectNode given ? given : body.putObject("options");
+        long cap = Bodies.cap(options, "num_predict", shaping.output());
+        if (shaping.context() != null) {
+            options.put("num_ctx", shaping.context());
+        }
+        // Left to itself, Ollama drops what does not fit and says nothing.
+        body.put("truncate", false).put("shift", false);
+        if (shaping.think() != null && !body.hasNonNull("think")) {
+            body.set("think", shaping.think());
+        }
+        if (shaping.keepAlive() != null && !body.hasNonNull("keep_alive")) {
+            body.set("keep_alive", shaping.keepAlive());
+        }
+        boolean pictures = !body.path("images").isEmpty()
+                || body.path("messages").valueStream().anyMatch(message -> !message.path("images").isEmpty());
+        return new Shape(cap, 1, !pictures, false);
+    }
+
+    @Override
+    public void readEvent(JsonNode event, Draft reply) {
+        JsonNode message = event.path("message");
+        reply.text.append(Bodies.text(message.path("content"))).append(Bodies.text(event.path("response")));
+        reply.thinking.append(Bodies.text(message.path("thinking"))).append(Bodies.text(event.path("thinking")));
+        for (JsonNode call : message.path("tool_calls")) {
+            JsonNode function = call.path("function");
+            String arguments = function.hasNonNull("arguments") ? Json.text(function.path("arguments")) : "";
+            reply.addCall(Bodies.text(call.path("id")), Bodies.text(function.path("name")), arguments);
+        }
+        reply.begun |= message.isObject() || event.has("response");
+        if (event.path("done").booleanValue(false) && reply.begun) {
+            end(event, reply);
+        }
+    }
+
+    private static void end(JsonNode event, Draft reply) {
+        String reason = Bodies.text(event.path("done_reason"));
+        reply.ended = true;
+        reply.end = event;
+        reply.capped = reason.equals("length");
+        if (reason.equals("load") || reason.equals("unload")) {
+            reply.counts = new Reply.Counts(0, 0, 0, 0);
+        } else {
+            // A count of zero is left out, which is believable only when nothing was said.
+            boolean silent = reply.text.isEmpty() && reply.thinking.isEmpty() && reply.calls.isEmpty();
+            long output = silent && !event.has("eval_count") ? 0 : Bodies.count(event.path("eval_count"));
+            reply.count(Bodies.count(event.path("prompt_eval_count")), output, 0, 0);
+        }
+        for (String name : TIMINGS) {
+            long nanos = Bodies.count(event.path(name));
+            if (nanos >= 0) {
+                reply.timing.put(name, nanos);
+            } else if (event.has(name)) {
+                reply.malformed.add(name);
+            }
+        }
+    }
+
+    @Override
+    public void readWhole(JsonNode body, Draft reply) {
+        readEvent(body, reply);
+    }
+
+    @Override
+    public List<ToolOutput> toolOutputs(JsonNode body) {
+        return Bodies.toolMessages(body);
+    }
+}

@@ -1,0 +1,126 @@
+package dev.study.models.internal.wire;
+
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** OpenAI's chat completions, which most other servers speak too. */
+final class OpenAiChatRoute implements Route {
+    private static final String OLD_CAP = "max_tokens";
+    private static final String NEW_CAP = "max_completion_tokens";
+
+    /** These models reject the old field wherever they are served. */
+    private static final Pattern NEW_CAP_ONLY = Pattern.compile("o\\d(-.*)?|gpt-[5-9].*");
+
+    @Override
+    public Wire wire() {
+        return Wire.OPENAI;
+    }
+
+    @Override
+    public String path() {
+        return "/chat/completions";
+    }
+
+    @Override
+    public boolean streamed(JsonNode body) {
+        return body.path("stream").booleanValue(false);
+    }
+
+    @Override
+    public Shape shape(ObjectNode body, Shaping shaping) {
+        long own = Math.max(Bodies.count(body.path(OLD_CAP)), Bodies.count(body.path(NEW_CAP)));
+        long cap = own > 0 ? own : shaping.output();
+        // Other servers, Ollama among them, ignore the new field, and would run uncapped.
+        boolean honoursNew = shaping.hostedByOpenAi() || NEW_CAP_ONLY.matcher(Bodies.text(body.path("model"))).matches();
+        long sent = Bodies.cap(body, honoursNew ? NEW_CAP : OLD_CAP, cap);
+        String other = honoursNew ? OLD_CAP : NEW_CAP;
+        if (Bodies.count(body.path(other)) <= 0 || honoursNew || Bodies.count(body.path(other)) == sent) {
+            body.remove(other);
+        }
+        boolean addUsage = streamed(body) && !body.path("stream_options").path("include_usage").booleanValue(false);
+        if (addUsage) {
+            (body.path("stream_options") instanceof ObjectNode given ? given : body.putObject("stream_options")).put("include_usage", true);
+        }
+        long answers = 1;
+        for (String key : List.of("n", "best_of")) {
+            answers = body.hasNonNull(key) ? Math.max(answers, Bodies.cap(body, key, 1)) : answers;
+        }
+        boolean bounded = Bodies.onlyParts(body.path("messages"), Set.of("text", "refusal"))
+                && body.path("messages").valueStream().noneMatch(message -> message.hasNonNull("audio"))
+                && Bodies.onlyClientTools(body)
+                && !Bodies.hasAny(body, "web_search_options");
+        return new Shape(cap, answers, bounded, addUsage);
+    }
+
+    @Override
+    public void readEvent(JsonNode event, Draft reply) {
+        read(event, "delta", reply);
+    }
+
+    @Override
+    public void readWhole(JsonNode body, Draft reply) {
+        read(body, "message", reply);
+        JsonNode first = body.path("choices").path(0);
+        reply.ended = first.hasNonNull("finish_reason") && first.path("message").isObject();
+    }
+
+    private static void read(JsonNode event, String part, Draft reply) {
+        for (JsonNode choice : event.path("choices")) {
+            String finish = Bodies.text(choice.path("finish_reason"));
+            reply.begun |= choice.path(part).isObject();
+            reply.capped |= finish.equals("length");
+            reply.filtered |= finish.equals("content_filter");
+            if (finish.equals("error") || finish.equals("abort")) {
+                reply.error = "the provider ended the reply with " + Text.quote(finish);
+            }
+            if (Bodies.count(choice.path("index")) <= 0) {
+                readMessage(choice.path(part), reply);
+            }
+        }
+        JsonNode usage = event.path("usage");
+        long input = Bodies.count(usage.path("prompt_tokens"));
+        long output = Bodies.count(usage.path("completion_tokens"));
+        // Some servers count reasoning in the total alone.
+        long billed = output < 0 ? output : Math.max(output, Bodies.count(usage.path("total_tokens")) - input);
+        reply.count(input, billed, Bodies.count(usage.path("prompt_tokens_details").path("cached_tokens")), 0);
+        reply.end = event;
+    }
+
+    private static void readMessage(JsonNode message, Draft reply) {
+        JsonNode content = message.path("content");
+        if (content.isArray()) {
+            content.forEach(part -> reply.text.append(Bodies.text(part.path("text"))));
+        } else if (content.isString() || !message.hasNonNull("content")) {
+            reply.text.append(Bodies.text(content)).append(Bodies.text(message.path("refusal")));
+        } else {
+            reply.error = "the reply's content is not text: " + Text.quote(Json.text(content));
+        }
+        reply.thinking.append(Bodies.text(message.path(message.hasNonNull("reasoning_content") ? "reasoning_content" : "reasoning")));
+        for (JsonNode piece : message.path("tool_calls")) {
+            String id = Bodies.text(piece.path("id"));
+            JsonNode function = piece.path("function");
+            String name = Bodies.text(function.path("name"));
+            String arguments = function.hasNonNull("arguments") ? Json.text(function.path("arguments")) : "";
+            long index = Bodies.count(piece.path("index"));
+            Draft.PartialCall call = reply.calls.get(index);
+            if (index < 0 || (call != null && !id.isEmpty() && !id.equals(call.id))) {
+                reply.addCall(id, name, arguments);
+            } else {
+                call = reply.call(index);
+                call.id = id.isEmpty() ? call.id : id;
+                call.name = name.isEmpty() ? call.name : name;
+                call.arguments.append(arguments);
+            }
+        }
+    }
+
+    @Override
+    public List<ToolOutput> toolOutputs(JsonNode body) {
+        return Bodies.toolMessages(body);
+    }
+}

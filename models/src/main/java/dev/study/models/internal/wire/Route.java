@@ -1,0 +1,55 @@
+package dev.study.models.internal.wire;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One model endpoint of a wire: a codec that knows where its cap, its usage and its terminal event live. */
+public interface Route {
+    Route OLLAMA_CHAT = new OllamaRoute("/api/chat");
+    Route OLLAMA_GENERATE = new OllamaRoute("/api/generate");
+    Route OPENAI_CHAT = new OpenAiChatRoute();
+    Route OPENAI_RESPONSES = new OpenAiResponsesRoute();
+    Route ANTHROPIC_MESSAGES = new AnthropicRoute();
+
+    Wire wire();
+
+    /** Its path below a provider's address. */
+    String path();
+
+    boolean streamed(JsonNode body);
+
+    /** Writes a cap into a request that has none, and whatever else keeps its cost bounded and known. */
+    Shape shape(ObjectNode body, Shaping shaping);
+
+    /** Reads one event of a stream. */
+    void readEvent(JsonNode event, Draft reply);
+
+    /** Reads a reply that came in one piece. */
+    void readWhole(JsonNode body, Draft reply);
+
+    /** The results of tools that a request carries. */
+    List<ToolOutput> toolOutputs(JsonNode body);
+
+    /**
+     * What a study asks of every request.
+     *
+     * @param output the cap for a request that has none
+     * @param hostedByOpenAi the upstream is OpenAI's own service
+     */
+    record Shaping(long output, @Nullable Long context, @Nullable JsonNode think, @Nullable JsonNode keepAlive, boolean hostedByOpenAi) {}
+
+    /**
+     * What a shaped request can cost.
+     *
+     * @param cap the most output tokens of one answer
+     * @param answers how many answers it asks for
+     * @param bounded whether its prompt is all in its bytes, with no picture, file or stored state behind them
+     * @param addedUsage usage was asked for on the caller's behalf
+     */
+    record Shape(long cap, long answers, boolean bounded, boolean addedUsage) {}
+
+    /** A tool's result. A wire may leave out the call's id or the tool's name, which are then empty. */
+    record ToolOutput(String id, String name, JsonNode value, boolean failed) {}
+}
