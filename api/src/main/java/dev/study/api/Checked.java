@@ -1,0 +1,15 @@
+package dev.study.api;
+
+import dev.study.core.meter.Bounds;
+import dev.study.core.meter.Limits;
+import java.util.Map;
+
+/**
+ * What running a sound study would commit to.
+ *
+ * @param bounds the limits in force, with the defaults for those that the study omits
+ * @param worstCase the most that the series can spend. Its money is null unless prices or a limit bound it
+ * @param identity a digest for each part that the fingerprint binds
+ */
+public record Checked(
+        String name, String fingerprint, int trials, int concurrency, Bounds bounds, Limits worstCase, Map<String, String> identity) {}

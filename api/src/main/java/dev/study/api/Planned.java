@@ -1,0 +1,153 @@
+package dev.study.api;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.Control;
+import dev.study.core.StudyException;
+import dev.study.core.internal.custody.ResultFolder;
+import dev.study.core.internal.dataset.ScenarioReader;
+import dev.study.core.internal.dataset.Scenarios;
+import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.plan.Plan;
+import dev.study.core.internal.plan.Planner;
+import dev.study.core.internal.plan.Profiles;
+import dev.study.core.internal.plan.Qualification;
+import dev.study.core.internal.series.Replay;
+import dev.study.core.internal.series.Runs;
+import dev.study.core.internal.series.Sources;
+import dev.study.core.internal.tree.Documents;
+import dev.study.core.internal.tree.Node;
+import dev.study.core.internal.tree.Origin;
+import dev.study.core.internal.tree.Problems;
+import dev.study.core.result.Manifest;
+import dev.study.core.result.Result;
+import dev.study.grading.internal.Rubric;
+import dev.study.process.internal.Scratch;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A study that has been read and checked, with the temporary files and open results that running it needs. */
+final class Planned implements AutoCloseable {
+    private static final List<String> USUAL_NAMES = List.of("study.yaml", "study.yml", "study.json");
+
+    private final Settings settings;
+    private final Plan plan;
+    private final Map<String, byte[]> rubric;
+    private final List<Result> opened = new ArrayList<>();
+    private final @Nullable Path spool;
+
+    private Planned(Settings settings, Plan plan, Map<String, byte[]> rubric, @Nullable Path spool) {
+        this.settings = settings;
+        this.plan = plan;
+        this.rubric = rubric;
+        this.spool = spool;
+    }
+
+    static Planned of(Settings settings) {
+        Node study = read(studyFile(settings.file));
+        Optional<String> profile = Profiles.chosen(study, settings.profile);
+        var declaration = new Declaration(Profiles.apply(study, profile), settings.environment, new Secrets());
+        Path spool = Scratch.file("scenarios");
+        try {
+            Rubric rubric = Rubric.read(declaration.root(), settings.environment);
+            Planner.ScenarioSource scenarios = checks -> ScenarioReader.read(
+                    declaration.root(), Stream.concat(checks.stream(), Stream.of(rubric)).toList(), settings.limit, spool);
+            var choices = new Planner.Choices(profile.orElse(null), settings.concurrency, settings.limit, Wiring.instrument());
+            return new Planned(settings, Planner.plan(declaration, Wiring.drivers(declaration), scenarios, choices), rubric.stored(), spool);
+        } catch (RuntimeException refused) {
+            spool.toFile().delete();
+            throw refused instanceof StudyException known
+                    ? new StudyException(known.code(), declaration.secrets().redact(known.getMessage()), null)
+                    : refused;
+        }
+    }
+
+    /** Plans an interrupted result again from its stored inputs, so that later edits to the study file cannot enter it. */
+    static Planned again(Result earlier, Map<String, String> environment, Control control) {
+        Manifest.Definition was = earlier.manifest().definition();
+        Path inputs = new ResultFolder(earlier.path()).inputs();
+        Path stored = inputs.resolve(ResultFolder.DECLARATION);
+        Node study = Documents.read(stored, new Origin(stored.toString(), earlier.source(), new Problems()));
+        if (Json.string(study.json()).contains(Secrets.MASK)) {
+            // A key that was typed into the study was not stored, so only the study file still has it.
+            Node original = read(earlier.source().resolve(Path.of(was.study()).getFileName()));
+            study = Profiles.apply(original, Optional.ofNullable(was.profile()));
+        }
+        var declaration = new Declaration(study, environment, new Secrets());
+        Planner.ScenarioSource scenarios = checks -> Optional.of(Scenarios.checked(inputs.resolve(ResultFolder.SCENARIOS), checks));
+        var choices = new Planner.Choices(was.profile(), was.concurrency(), was.limit(), Wiring.instrument());
+
+        var settings = new Settings(stored);
+        settings.control = control;
+        settings.reuse = earlier.place("reuse").filter(Files::exists).orElse(null);
+        Manifest.Replay replay = earlier.manifest().replay();
+        if (replay != null) {
+            settings.replay = new Settings.Replayed(earlier.place("replay").orElseThrow(), replay.prefix(), replay.offline());
+        }
+        return new Planned(settings, Planner.plan(declaration, Wiring.drivers(declaration), scenarios, choices), Map.of(), null);
+    }
+
+    private static Path studyFile(Path given) {
+        if (!Files.exists(given)) {
+            throw StudyException.config(given + " does not exist\n  fix: name a study file, or write one with study init");
+        }
+        return USUAL_NAMES.stream().map(given::resolve).filter(Files::isRegularFile).findFirst().orElse(given);
+    }
+
+    private static Node read(Path file) {
+        Path folder = requireNonNull(file.toAbsolutePath().getParent());
+        return Documents.read(file, new Origin(file.toString(), folder, new Problems()));
+    }
+
+    Plan plan() {
+        return plan;
+    }
+
+    Path execute() {
+        if (settings.expected != null && !settings.expected.strip().equalsIgnoreCase(plan.fingerprint())) {
+            throw StudyException.config("the fingerprint is " + plan.fingerprint() + ", not the expected " + settings.expected + ". Nothing was run");
+        }
+        Path qualification = plan.qualification();
+        Manifest.Link qualified = qualification == null ? null : Qualification.verify(plan, open(qualification));
+        return Runs.execute(plan, rubric, settings.place, sources(qualified), settings.control);
+    }
+
+    void resume(Result earlier) {
+        Sources sources = sources(null);
+        if (sources.replay() != null && !sources.replay().describe().equals(earlier.manifest().replay())) {
+            throw StudyException.custody(requireNonNull(settings.replay).result() + " is no longer the result that was being replayed");
+        }
+        Runs.resume(plan, earlier, sources, settings.control);
+    }
+
+    private Sources sources(Manifest.@Nullable Link qualification) {
+        Settings.Replayed replay = settings.replay;
+        return new Sources(
+                replay == null ? null : new Replay(open(replay.result()), replay.prefix(), replay.offline()),
+                settings.reuse == null ? null : open(settings.reuse),
+                qualification);
+    }
+
+    private Result open(Path path) {
+        Result result = Result.open(Results.locate(path.toString(), Path.of("")));
+        opened.add(result);
+        return result;
+    }
+
+    @Override
+    public void close() {
+        opened.forEach(Result::close);
+        plan.scenarios().close();
+        if (spool != null) {
+            spool.toFile().delete();
+        }
+    }
+}

@@ -1,0 +1,170 @@
+package dev.study.api;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.Attempt;
+import dev.study.core.Cause;
+import dev.study.core.Control;
+import dev.study.core.Failure;
+import dev.study.core.Progress;
+import dev.study.core.StudyException;
+import dev.study.core.TrialId;
+import dev.study.core.internal.custody.ResultFolder;
+import dev.study.core.internal.custody.Seal;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.series.Runs;
+import dev.study.core.result.Result;
+import dev.study.grading.Grading;
+import dev.study.grading.internal.Grades;
+import dev.study.grading.internal.Rubric;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What can be done with a stored result. {@link Result#open} reads one, and {@link Report#of} reports a grading of it. */
+public final class Results {
+    /** Where results go unless the caller says otherwise, relative to the working folder. */
+    public static final Path FOLDER = Path.of("study-results");
+
+    private final Map<String, String> environment;
+
+    public Results() {
+        this(System.getenv());
+    }
+
+    /** Keys, addresses and programs are looked up in {@code environment}. */
+    public Results(Map<String, String> environment) {
+        this.environment = Map.copyOf(environment);
+    }
+
+    /** The result that a path, an id or a unique prefix of an id names, seen from {@code workingFolder}. */
+    public static Path locate(String reference, Path workingFolder) {
+        Path path = workingFolder.resolve(reference);
+        var folder = new ResultFolder(path);
+        if (Stream.of(folder.manifest(), folder.seal(), folder.journal()).anyMatch(Files::exists)) {
+            return path;
+        }
+        List<Path> matches = list(workingFolder.resolve(FOLDER)).stream()
+                .filter(result -> !reference.isEmpty() && (result.endsWith(reference) || idOf(result).startsWith(reference)))
+                .toList();
+        if (matches.size() > 1) {
+            throw StudyException.config(Text.quote(reference) + " could be any of these results:"
+                    + matches.stream().map(match -> "\n  " + match).collect(Collectors.joining()));
+        }
+        return matches.stream().findFirst().orElseThrow(() -> StudyException.config(
+                "there is no result " + Text.quote(reference) + "\n  fix: name its folder or its id; study list shows them"));
+    }
+
+    private static String idOf(Path result) {
+        try {
+            return Result.manifest(result).id();
+        } catch (StudyException unreadable) {
+            return String.valueOf(result.getFileName());
+        }
+    }
+
+    /** The results in a folder, by name. None is verified. */
+    public static List<Path> list(Path folder) {
+        if (!Files.isDirectory(folder)) {
+            return List.of();
+        }
+        try (Stream<Path> children = Files.list(folder)) {
+            return children.filter(child -> Files.exists(new ResultFolder(child).manifest())).sorted().toList();
+        } catch (IOException e) {
+            throw StudyException.custody("cannot read " + folder + ": " + Text.reason(e));
+        }
+    }
+
+    /**
+     * Finishes an interrupted result under the budget that it has left. A sealed one is left as it is. It comes back
+     * unsealed when {@code control} stopped it again.
+     */
+    public Result resume(Path result, Control control) {
+        return finish(result, earlier -> {
+            if (earlier.finished() == earlier.trials().size()) {
+                // Only the seal is missing. The plan is still checked, since a run whose files changed must not get one.
+                control.listener().accept(new Progress(earlier.finished(), earlier.finished(), earlier.finished(), 0, 0, 0, BigDecimal.ZERO, 0));
+            }
+            try (Planned planned = Planned.again(earlier, environment, control)) {
+                planned.resume(earlier);
+            }
+        });
+    }
+
+    /** Seals an interrupted result as it is. The trials that are left count as interrupted. */
+    public Result close(Path result) {
+        return finish(result, Runs::close);
+    }
+
+    private static Result finish(Path path, Consumer<Result> work) {
+        if (!Seal.exists(new ResultFolder(path))) {
+            Closeable lock = Runs.lock(path);
+            try (lock; Result earlier = Result.openAsItIs(path)) {
+                if (!earlier.sealed()) {
+                    work.accept(earlier);
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return Result.openAsItIs(path);
+    }
+
+    /** Grades by the rubric that the result was executed with. */
+    public Grading grade(Result result) {
+        result.requireSealed();
+        return Grades.grade(result, Rubric.declared(result, environment));
+    }
+
+    /** Grades by a rubric file, or by the rubric in a study file. */
+    public Grading grade(Result result, Path rubric) {
+        result.requireSealed();
+        return Grades.grade(result, Rubric.load(rubric, environment));
+    }
+
+    /**
+     * Why a sealed result says less than its study set out to learn, if it does: a trial never ran, or failed through
+     * no fault of its arm.
+     */
+    public static Optional<StudyException> shortfall(Result result) {
+        int lost = 0;
+        Attempt worst = null;
+        for (TrialId trial : result.trials()) {
+            Attempt attempt = result.attempt(trial).orElseThrow();
+            if (attempt.failure() != null && (!attempt.executed() || !attempt.failure().armsOwn())) {
+                lost++;
+                worst = worst == null || weight(attempt) > weight(worst) ? attempt : worst;
+            }
+        }
+        if (worst == null) {
+            return Optional.empty();
+        }
+        Failure failure = requireNonNull(worst.failure());
+        StudyException.Code code = !endedSeries(failure)
+                ? StudyException.Code.FAULT
+                : failure.cause() == Cause.DEADLINE ? StudyException.Code.DEADLINE : StudyException.Code.CAPACITY;
+        String message = String.format(
+                Locale.ROOT, "%,d of %s gave no result: %s", lost, Text.count(result.trials().size(), "trial"), failure.message());
+        return Optional.of(new StudyException(code, message, null));
+    }
+
+    /** What ended the series explains more than what failed one trial. */
+    private static int weight(Attempt attempt) {
+        Failure failure = requireNonNull(attempt.failure());
+        return endedSeries(failure) ? (failure.cause() == Cause.DEADLINE ? 3 : 2) : attempt.executed() ? 0 : 1;
+    }
+
+    private static boolean endedSeries(Failure failure) {
+        return failure.stop() != null && failure.stop().ofSeries();
+    }
+}

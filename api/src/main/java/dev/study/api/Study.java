@@ -1,0 +1,120 @@
+package dev.study.api;
+
+import dev.study.core.Control;
+import dev.study.core.StudyException;
+import dev.study.core.internal.plan.Plan;
+import dev.study.core.result.Result;
+import dev.study.report.Report;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/**
+ * A study to check or run. It is immutable: each setting gives a new one.
+ *
+ * <pre>{@code
+ * Report report = Study.from(Path.of("study.yaml")).run();
+ * }</pre>
+ *
+ * <p>Every method throws {@link StudyException} with a message for the user when it refuses.
+ */
+public final class Study {
+    private final Settings settings;
+
+    private Study(Settings settings) {
+        this.settings = settings;
+    }
+
+    /** The study in a YAML or JSON file, or in the {@code study.yaml} of a folder. */
+    public static Study from(Path file) {
+        return new Study(new Settings(file));
+    }
+
+    public Study profile(String name) {
+        return with(changed -> changed.profile = name);
+    }
+
+    /** How many trials run at once, in place of what the study says. */
+    public Study concurrency(int trials) {
+        return with(changed -> changed.concurrency = trials);
+    }
+
+    /** Runs a seeded sample of so many scenarios. */
+    public Study limit(int scenarios) {
+        if (scenarios < 1) {
+            throw StudyException.config("--limit must be 1 or more");
+        }
+        return with(changed -> changed.limit = scenarios);
+    }
+
+    /** Refuses to run unless the study has this fingerprint. */
+    public Study expected(String fingerprint) {
+        return with(changed -> changed.expected = fingerprint);
+    }
+
+    /** Where keys and addresses are looked up, in place of this process's environment. */
+    public Study environment(Map<String, String> variables) {
+        return with(changed -> changed.environment = Map.copyOf(variables));
+    }
+
+    /** The result's own folder, which must not exist. */
+    public Study out(Path folder) {
+        return with(changed -> changed.place = id -> folder);
+    }
+
+    /** The folder in which the result gets one named by its id, in place of {@code study-results}. */
+    public Study under(Path folder) {
+        return with(changed -> changed.place = folder::resolve);
+    }
+
+    /** Copies from an earlier result the trials that would be the same, and runs only the others. */
+    public Study reuse(Path result) {
+        return with(changed -> changed.reuse = result);
+    }
+
+    /** Answers every request from a result's recording, and opens no connection. */
+    public Study replay(Path result) {
+        return replay(result, Map.of(), true);
+    }
+
+    /** Replays a result. Unless {@code offline}, each trial in {@code prefix} goes live after so many exchanges. */
+    public Study replay(Path result, Map<String, Integer> prefix, boolean offline) {
+        return with(changed -> changed.replay = new Settings.Replayed(result, new TreeMap<>(prefix), offline));
+    }
+
+    /** Lets the caller watch the run and stop it. */
+    public Study control(Control control) {
+        return with(changed -> changed.control = control);
+    }
+
+    /** Finds every mistake, and says what running would commit to. It runs nothing under study and calls no provider. */
+    public Checked check() {
+        try (Planned planned = Planned.of(settings)) {
+            Plan plan = planned.plan();
+            return new Checked(
+                    plan.definition().name(), plan.fingerprint(), plan.schedule().size(), plan.definition().concurrency(),
+                    plan.bounds().nested(), plan.worstCase(), plan.identity());
+        }
+    }
+
+    /** Runs the trials and seals the result. One that its {@link Control} stopped comes back unsealed. */
+    public Result execute() {
+        try (Planned planned = Planned.of(settings)) {
+            return Result.openAsItIs(planned.execute());
+        }
+    }
+
+    /** Executes, grades by the study's own rubric, and reports. */
+    public Report run() {
+        try (Result result = execute()) {
+            return Report.of(result, new Results(settings.environment).grade(result));
+        }
+    }
+
+    private Study with(Consumer<Settings> change) {
+        Settings changed = settings.copy();
+        change.accept(changed);
+        return new Study(changed);
+    }
+}

@@ -1,0 +1,21 @@
+package dev.study.cli;
+
+import dev.study.api.Checked;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(description = "Find every mistake in a study, and print its fingerprint and limits. Spends nothing.")
+final class CheckVerb implements Verb {
+    @Mixin
+    StudyOptions which = new StudyOptions();
+
+    @Override
+    public int run(Terminal terminal) {
+        Checked checked = which.study(terminal).check();
+        Stream<String> next = Stream.of(Stream.of("execute"), which.words(), Stream.of("--expected", checked.fingerprint())).flatMap(Function.identity());
+        terminal.document(checked, next.toArray(String[]::new));
+        return Exit.DONE;
+    }
+}

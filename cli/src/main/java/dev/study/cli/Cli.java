@@ -1,0 +1,97 @@
+package dev.study.cli;
+
+import dev.study.api.Version;
+import dev.study.core.StudyException;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import java.nio.file.InvalidPathException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Parses the arguments, runs a verb, and turns whatever goes wrong into one message and an exit code. */
+@Command(name = "study", description = "Runs experiments on LLM agents whose results can be proved.", footer = "%nStart with: study init")
+final class Cli {
+    private static final Map<String, Supplier<Verb>> VERBS = new LinkedHashMap<>();
+
+    static {
+        VERBS.put("init", InitVerb::new);
+        VERBS.put("run", RunVerb::new);
+        VERBS.put("list", ListVerb::new);
+        VERBS.put("show", ShowVerb::new);
+        VERBS.put("check", CheckVerb::new);
+        VERBS.put("execute", ExecuteVerb::new);
+        VERBS.put("resume", ResumeVerb::new);
+        VERBS.put("grade", GradeVerb::new);
+        VERBS.put("report", ReportVerb::new);
+        VERBS.put("verify", VerifyVerb::new);
+    }
+
+    @Option(names = {"-h", "--help"}, usageHelp = true, scope = CommandLine.ScopeType.INHERIT, description = "Show this help.")
+    boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Print the version.")
+    boolean version;
+
+    static int run(Terminal terminal, String... arguments) {
+        try {
+            int exit = dispatch(terminal, arguments);
+            if (terminal.out().checkError()) {
+                throw StudyException.fault("cannot write to standard output");
+            }
+            return exit;
+        } catch (StudyException e) {
+            terminal.error(e);
+            return Exit.of(e);
+        } catch (InvalidPathException e) {
+            terminal.error(StudyException.config(Text.reason(e)));
+            return Exit.USAGE;
+        } catch (OutOfMemoryError e) {
+            terminal.error(new StudyException(StudyException.Code.CAPACITY, "out of memory: lower the concurrency or bounds.request.bytes", e));
+            return Exit.FAILED;
+        } catch (RuntimeException | StackOverflowError e) {
+            terminal.error(StudyException.fault(Text.reason(e)));
+            if (terminal.environment().containsKey("STUDY_DEBUG")) {
+                e.printStackTrace(terminal.err());
+            }
+            return Exit.FAILED;
+        }
+    }
+
+    private static int dispatch(Terminal terminal, String... arguments) {
+        String first = arguments.length == 0 ? "" : arguments[0];
+        if (first.equals("--version")) {
+            terminal.out().println("study " + Version.get());
+            return Exit.DONE;
+        }
+        var command = new CommandLine(new Cli());
+        // Reading a verb's options takes time, so only the one that was asked for is built.
+        VERBS.forEach((name, verb) -> {
+            if (name.equals(first) || !VERBS.containsKey(first)) {
+                command.addSubcommand(name, verb.get());
+            }
+        });
+        command.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true).setUsageHelpWidth(100);
+        CommandLine chosen = command.getSubcommands().getOrDefault(first, command);
+        if (arguments.length == 0 || first.equals("help") || Stream.of(arguments).anyMatch(Set.of("--help", "-h")::contains)) {
+            CommandLine asked = Stream.of(arguments).map(command.getSubcommands()::get).filter(Objects::nonNull).findFirst().orElse(command);
+            asked.usage(arguments.length == 0 ? terminal.err() : terminal.out(), CommandLine.Help.Ansi.OFF);
+            return arguments.length == 0 ? Exit.USAGE : Exit.DONE;
+        }
+        if (!VERBS.containsKey(first)) {
+            throw StudyException.config("there is no verb " + Text.quote(first) + "\n  fix: " + Node.suggest(first, VERBS.keySet()));
+        }
+        try {
+            command.parseArgs(arguments);
+        } catch (CommandLine.ParameterException e) {
+            throw StudyException.config(e.getMessage() + "\n  fix: see study " + first + " --help");
+        }
+        return chosen.<Verb>getCommand().run(terminal);
+    }
+}

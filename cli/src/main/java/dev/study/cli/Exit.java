@@ -1,0 +1,43 @@
+package dev.study.cli;
+
+import dev.study.api.Results;
+import dev.study.core.StudyException;
+import dev.study.core.internal.io.Text;
+import dev.study.core.result.Result;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The command's exit codes. */
+final class Exit {
+    static final int DONE = 0;
+    static final int FAILED = 1;
+    static final int USAGE = 64;
+    static final int DEADLINE = 124;
+    static final int INTERRUPTED = 130;
+
+    private Exit() {}
+
+    static int of(StudyException error) {
+        return switch (error.code()) {
+            case CONFIG -> USAGE;
+            case DEADLINE -> DEADLINE;
+            default -> FAILED;
+        };
+    }
+
+    /** Says on stderr why a result is not all that was asked for, if it is not, and gives the code for that. */
+    static int of(Result result, Terminal terminal) {
+        if (!result.sealed()) {
+            terminal.err().printf(
+                    Locale.ROOT,
+                    "Interrupted after %,d of %s. To carry on: study resume %s%n",
+                    result.finished(),
+                    Text.count(result.trials().size(), "trial"),
+                    Text.line(result.path().toString()));
+            return INTERRUPTED;
+        }
+        Optional<StudyException> shortfall = Results.shortfall(result);
+        shortfall.ifPresent(terminal::error);
+        return shortfall.map(Exit::of).orElse(DONE);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.study.cli;
+
+import dev.study.core.StudyException;
+import dev.study.core.result.Result;
+import dev.study.grading.Grading;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The option that picks one of a result's gradings. */
+final class GradingOption {
+    @Option(names = "--grading", paramLabel = "SHA", description = "The grading's id, or a unique prefix. Needed when there are several.")
+    @Nullable String id;
+
+    Grading open(Result result) {
+        if (id != null) {
+            return Grading.open(result, id);
+        }
+        List<String> all = Grading.list(result);
+        if (all.isEmpty()) {
+            throw StudyException.config(result.path() + " has not been graded\n  fix: study grade " + result.path());
+        }
+        if (all.size() > 1) {
+            throw StudyException.config(result.path() + " has several gradings. Name one with --grading:\n  " + String.join("\n  ", all));
+        }
+        return Grading.open(result, all.get(0));
+    }
+}

@@ -1,0 +1,18 @@
+package dev.study.cli;
+
+import picocli.CommandLine.Option;
+
+/** The option of a verb that prints for people unless it is asked for JSON. */
+final class PlainOrJson {
+    enum Format {
+        TEXT,
+        JSON
+    }
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "text (default) or json.")
+    Format format = Format.TEXT;
+
+    boolean json() {
+        return format == Format.JSON;
+    }
+}

@@ -1,0 +1,26 @@
+package dev.study.cli;
+
+import dev.study.core.result.Result;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(description = "Finish an interrupted result, under the budget that it has left.")
+final class ResumeVerb implements Verb {
+    @Mixin
+    ResultArgument which = new ResultArgument();
+
+    @Option(names = "--close", description = "Seal it as it is. The trials that are left count as interrupted.")
+    boolean close;
+
+    @Override
+    public int run(Terminal terminal) {
+        Path path = which.path(terminal);
+        try (Result result = close
+                ? terminal.results().close(path)
+                : ProgressLine.during(terminal, control -> terminal.results().resume(path, control))) {
+            return ExecuteVerb.print(result, terminal);
+        }
+    }
+}

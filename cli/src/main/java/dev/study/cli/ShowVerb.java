@@ -1,0 +1,41 @@
+package dev.study.cli;
+
+import dev.study.api.Transcript;
+import dev.study.core.TrialId;
+import dev.study.core.result.Result;
+import dev.study.grading.Grading;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(description = "Show one trial: what it was asked, what it did, and how it was judged.")
+final class ShowVerb implements Verb {
+    @Mixin
+    ResultArgument which = new ResultArgument();
+
+    @Parameters(index = "1", paramLabel = "TRIAL", description = "A trial's id, such as r1-s1-a1.")
+    String trial = "";
+
+    @Mixin
+    GradingOption grading = new GradingOption();
+
+    @Mixin
+    PlainOrJson format = new PlainOrJson();
+
+    @Override
+    public int run(Terminal terminal) {
+        TrialId id = TrialId.parse(trial.toLowerCase(Locale.ROOT));
+        try (Result result = Result.openAsItIs(which.path(terminal))) {
+            List<String> ids = grading.id != null ? List.of(grading.id) : result.sealed() ? Grading.list(result) : List.of();
+            Transcript transcript = Transcript.of(result, id, ids.stream().map(each -> Grading.open(result, each)).toList());
+            if (format.json()) {
+                terminal.json(transcript);
+            } else {
+                terminal.out().print(TranscriptText.of(transcript));
+            }
+            return Exit.DONE;
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package dev.study.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.study.api.Transcript;
+import dev.study.core.Attempt;
+import dev.study.core.Evidence;
+import dev.study.core.Exchange;
+import dev.study.core.Failure;
+import dev.study.core.Goal;
+import dev.study.core.Observation;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.core.meter.Usage;
+import dev.study.models.chat.Reply;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A trial as a person reads it: goal by goal, each request showing only what is new in it. */
+final class TranscriptText {
+    private final Transcript transcript;
+    private final StringBuilder out = new StringBuilder();
+    private List<Transcript.Said> alreadySaid = List.of();
+
+    private TranscriptText(Transcript transcript) {
+        this.transcript = transcript;
+    }
+
+    static String of(Transcript transcript) {
+        var text = new TranscriptText(transcript);
+        text.write();
+        return text.out.toString();
+    }
+
+    private void write() {
+        Attempt attempt = transcript.attempt();
+        heading("Trial %s: arm %s, scenario %s".formatted(transcript.trial(), transcript.arm(), transcript.scenario().id()));
+        field("outcome", attempt == null ? "not finished" : outcome(attempt));
+        if (attempt != null && attempt.reused() != null) {
+            field("reused", attempt.reused().trial() + " of " + attempt.reused().result() + ", created " + attempt.reused().created());
+        }
+        events(null);
+        List<Goal> goals = transcript.scenario().goals();
+        for (int i = 0; i < goals.size(); i++) {
+            heading("Goal " + goals.get(i).id());
+            field("input", Json.text(goals.get(i).input()));
+            events(goals.get(i).id());
+            if (attempt != null) {
+                observation(attempt.observations().get(i));
+            }
+        }
+        if (attempt != null && !attempt.files().isEmpty()) {
+            heading("Kept files");
+            attempt.files().forEach(file -> field(requireNonNullElse(file.change(), "kept"), file.path() + (file.blob() == null ? "" : " (blobs/" + file.blob() + ")")));
+        }
+        transcript.judgments().forEach((grading, judgments) -> {
+            heading("Grading " + grading);
+            judgments.forEach(judgment -> field(judgment.verdict().toString(), judgment.criterion() + ": " + judgment.reason()));
+        });
+    }
+
+    private static String outcome(Attempt attempt) {
+        Failure failure = attempt.failure();
+        String notes = (attempt.unmetered() ? ", unmetered" : "") + (attempt.diverged() ? ", diverged when resumed" : "");
+        return failure == null
+                ? String.format(Locale.ROOT, "completed in %,d ms%s", attempt.duration(), notes)
+                : (attempt.executed() ? "failed" : "never ran") + notes + " (" + failure.cause() + "): " + failure.message();
+    }
+
+    private void observation(Observation goal) {
+        if (goal.product() != null) {
+            field(goal.product().partial() ? "partial" : "output", Json.text(goal.product().value()));
+        }
+        if (goal.failure() != null) {
+            field("failure", goal.executed() ? goal.failure().cause() + ": " + goal.failure().message() : "this goal never ran");
+        }
+    }
+
+    private void events(@Nullable String goal) {
+        for (int i = 0; i < transcript.exchanges().size(); i++) {
+            if (Objects.equals(transcript.exchanges().get(i).exchange().goal(), goal)) {
+                turn(i + 1, transcript.exchanges().get(i));
+            }
+        }
+        for (int i = 0; i < transcript.evidence().size(); i++) {
+            Evidence row = transcript.evidence().get(i);
+            if (Objects.equals(row.goal(), goal)) {
+                field("evidence #" + (i + 1), row.event() + ": " + Json.text(row.value()));
+            }
+        }
+    }
+
+    private void turn(int number, Transcript.Turn turn) {
+        Exchange exchange = turn.exchange();
+        Usage.ModelCall call = turn.usage() == null ? null : turn.usage().call();
+        String tokens = call == null || call.input() == null ? "usage unknown" : call.input() + " tokens in, " + call.output() + " out";
+        field("exchange #" + number, (call == null ? exchange.provider() : call.model()) + ", as " + exchange.role() + ", " + tokens);
+
+        List<Transcript.Said> messages = turn.messages();
+        int shared = 0;
+        while (shared < Math.min(alreadySaid.size(), messages.size() - 1) && alreadySaid.get(shared).equals(messages.get(shared))) {
+            shared++;
+        }
+        // The model's own last reply comes back in the next request, and has been shown.
+        boolean echo = shared > 0 && shared == alreadySaid.size() && messages.get(shared).role().equals("assistant");
+        messages.subList(echo ? shared + 1 : shared, messages.size()).forEach(said -> field("  " + said.role(), said.text()));
+        alreadySaid = messages;
+
+        Reply reply = turn.reply();
+        if (!reply.thinking().isEmpty()) {
+            field("  thinking", reply.thinking());
+        }
+        if (!reply.text().isEmpty()) {
+            field("  assistant", reply.text());
+        }
+        reply.calls().forEach(tool -> field("  calls", tool.name() + " " + Json.text(tool.arguments())));
+        if (exchange.failure() != null) {
+            field("  error", exchange.failure().message());
+        } else if (exchange.status() != null && exchange.status() / 100 != 2) {
+            field("  error", "HTTP " + exchange.status() + ": " + new String(exchange.reply().bytes(), UTF_8));
+        }
+    }
+
+    private void heading(String text) {
+        out.append(out.isEmpty() ? "" : "\n").append(Text.line(text)).append('\n');
+    }
+
+    /** Later lines are indented under the first, so that no output can pass for a line of the transcript's own. */
+    private void field(String label, String text) {
+        out.append(String.format("  %-14s ", Text.line(label)))
+                .append(Text.printable(text.stripTrailing()).replace("\n", "\n" + " ".repeat(17)))
+                .append('\n');
+    }
+}
