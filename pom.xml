@@ -134,6 +134,18 @@
   </build>
 
   <profiles>
+    <!-- A folder of its own, or a later checked build would find the classes up to date and check nothing. -->
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <build>
+        <directory>${project.basedir}/target/quick</directory>
+      </build>
+    </profile>
     <!-- On unless -Dquick is given, as the launcher does. -->
     <profile>
       <id>checked</id>

@@ -10,6 +10,7 @@ import dev.study.core.internal.dataset.Scenarios;
 import dev.study.core.internal.driver.Declaration;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.io.Text;
 import dev.study.core.internal.plan.Plan;
 import dev.study.core.internal.plan.Planner;
 import dev.study.core.internal.plan.Profiles;
@@ -24,7 +25,7 @@ import dev.study.core.internal.tree.Problems;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.grading.internal.Rubric;
-import dev.study.process.internal.Scratch;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -55,7 +56,7 @@ final class Planned implements AutoCloseable {
         Node study = read(studyFile(settings.file));
         Optional<String> profile = Profiles.chosen(study, settings.profile);
         var declaration = new Declaration(Profiles.apply(study, profile), settings.environment, new Secrets());
-        Path spool = Scratch.file("scenarios");
+        Path spool = spool();
         try {
             Rubric rubric = Rubric.read(declaration.root(), settings.environment);
             Planner.ScenarioSource scenarios = checks -> ScenarioReader.read(
@@ -93,6 +94,16 @@ final class Planned implements AutoCloseable {
             settings.replay = new Settings.Replayed(earlier.place("replay").orElseThrow(), replay.prefix(), replay.offline());
         }
         return new Planned(settings, Planner.plan(declaration, Wiring.drivers(declaration), scenarios, choices), Map.of(), null);
+    }
+
+    private static Path spool() {
+        try {
+            Path spool = Files.createTempFile("study-scenarios-", ".jsonl");
+            spool.toFile().deleteOnExit();
+            return spool;
+        } catch (IOException e) {
+            throw StudyException.fault("cannot make a temporary file: " + Text.reason(e));
+        }
     }
 
     private static Path studyFile(Path given) {

@@ -6,7 +6,6 @@ import dev.study.core.Attempt;
 import dev.study.core.Cause;
 import dev.study.core.Control;
 import dev.study.core.Failure;
-import dev.study.core.Progress;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.custody.ResultFolder;
@@ -20,7 +19,6 @@ import dev.study.grading.internal.Rubric;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -91,10 +89,6 @@ public final class Results {
      */
     public Result resume(Path result, Control control) {
         return finish(result, earlier -> {
-            if (earlier.finished() == earlier.trials().size()) {
-                // Only the seal is missing. The plan is still checked, since a run whose files changed must not get one.
-                control.listener().accept(new Progress(earlier.finished(), earlier.finished(), earlier.finished(), 0, 0, 0, BigDecimal.ZERO, 0));
-            }
             try (Planned planned = Planned.again(earlier, environment, control)) {
                 planned.resume(earlier);
             }

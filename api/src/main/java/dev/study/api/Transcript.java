@@ -37,7 +37,7 @@ public record Transcript(
     /**
      * One request to a model, and its reply.
      *
-     * @param call null when the request was cut off before it settled
+     * @param messages the request's messages as text
      */
     public record Turn(Exchange exchange, List<Said> messages, Reply reply, @Nullable Usage usage) {}
 

@@ -8,9 +8,11 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.plan.Plan;
+import dev.study.drivers.internal.GatewayExtension;
 import dev.study.drivers.internal.RecordedKind;
 import dev.study.drivers.internal.agent.ModelKind;
 import dev.study.drivers.internal.command.CommandKind;
+import dev.study.drivers.internal.http.HttpKind;
 import dev.study.drivers.internal.workspace.Extension;
 import dev.study.grading.Grading;
 import dev.study.models.internal.chain.Chain;
@@ -33,7 +35,7 @@ final class Wiring {
 
     static List<DriverKind> drivers(Declaration declaration) {
         var providers = new Providers(declaration);
-        return List.of(new ModelKind(providers), new RecordedKind(), new CommandKind(Extension.NONE));
+        return List.of(new ModelKind(providers), new CommandKind(new GatewayExtension(providers)), new HttpKind(), new RecordedKind());
     }
 
     /** The digest of Study's own code. */

@@ -65,9 +65,14 @@ public final class Ticket {
         return Meter.refusal(ask.role(), new Stop(byteLimit.layer(), byteLimit.id(), byteLimit.max(), consumed));
     }
 
+    /** Whether the caller is the one who gets to settle it. */
+    boolean claim() {
+        return settled.compareAndSet(false, true);
+    }
+
     /** Settles at the ceiling, unless it has settled. Returns whether it was open. */
     boolean abandon(Failure failure) {
-        if (!settled.compareAndSet(false, true)) {
+        if (!claim()) {
             return false;
         }
         trial.settle(this, Usage.UNKNOWN, failure);
@@ -75,7 +80,7 @@ public final class Ticket {
     }
 
     private @Nullable Failure end(Usage usage, @Nullable Failure failure) {
-        if (!settled.compareAndSet(false, true)) {
+        if (!claim()) {
             throw new IllegalStateException("ticket " + admission.ticket() + " has already settled");
         }
         return trial.settle(this, usage, failure);

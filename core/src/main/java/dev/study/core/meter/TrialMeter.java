@@ -114,7 +114,9 @@ public final class TrialMeter {
         try {
             listener.admitted(ticket.admission());
         } catch (RuntimeException notStored) {
-            release(ticket, Amount.ZERO);
+            if (ticket.claim()) {
+                release(ticket, Amount.ZERO);
+            }
             throw notStored;
         }
         return ticket;

@@ -1,5 +1,7 @@
 package dev.study.core.result;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.study.core.Attempt;
 import dev.study.core.Exchange;
 import dev.study.core.Goal;
@@ -22,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -50,11 +53,19 @@ public final class Result implements AutoCloseable {
         Result result = openAsItIs(path);
         if (!result.sealed()) {
             result.close();
-            throw StudyException.custody(
-                    "%s has no seal.json: it was interrupted after %,d of %s. Finish it with study resume, or seal it as it is with study resume --close"
-                            .formatted(path, result.finished(), Text.count(result.schedule.size(), "trial")));
         }
+        result.requireSealed();
         return result;
+    }
+
+    /** Refuses a result that was interrupted. */
+    public void requireSealed() {
+        if (seal == null) {
+            throw StudyException.custody(String.format(
+                    Locale.ROOT,
+                    "%s has no seal.json: it stopped after %,d of %s\n  fix: finish it with study resume, or seal it as it is with study resume --close",
+                    path(), finished(), Text.count(schedule.size(), "trial")));
+        }
     }
 
     /** Opens a result that may be interrupted or still running. A seal is verified if there is one. */
@@ -102,10 +113,8 @@ public final class Result implements AutoCloseable {
 
     /** The seal's id. Only a sealed result has one. */
     public String seal() {
-        if (seal == null) {
-            throw new IllegalStateException(folder.root() + " is not sealed");
-        }
-        return seal;
+        requireSealed();
+        return requireNonNull(seal);
     }
 
     public Manifest manifest() {
@@ -153,6 +162,11 @@ public final class Result implements AutoCloseable {
 
     public Scenario scenario(TrialId trial) {
         return scenarios.get(requireScheduled(trial));
+    }
+
+    /** A trial's attempt alone, once it has one. */
+    public Optional<Attempt> attempt(TrialId trial) {
+        return journal.attempt(requireScheduled(trial)).map(row -> journal.content(row, Attempt.class));
     }
 
     /** A finished trial. */

@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import tools.jackson.core.JacksonException;
 
@@ -119,8 +120,9 @@ public final class JournalReader implements Closeable {
         return elapsed;
     }
 
-    public boolean finished(TrialId trial) {
-        return finished.get(schedule.indexOf(trial));
+    public Optional<Row> attempt(TrialId trial) {
+        int index = schedule.indexOf(trial);
+        return finished.get(index) ? Optional.of(row(newest[index])) : Optional.empty();
     }
 
     /** How many trials have their attempt. */
@@ -139,19 +141,22 @@ public final class JournalReader implements Closeable {
 
     private List<Row> read(TrialId trial, boolean wantExchanges) {
         Deque<Row> found = new ArrayDeque<>();
-        try {
-            for (int row = newest[schedule.indexOf(trial)]; row != 0; row = previous[row]) {
-                if (exchanges.get(row) == wantExchanges) {
-                    int segment = (int) (places[row] >>> OFFSET_BITS);
-                    byte[] line = Lines.at(segments.get(segment - 1), places[row] & ((1L << OFFSET_BITS) - 1), lengths[row]);
-                    found.addFirst(Row.decode(line)
-                            .orElseThrow(() -> StudyException.custody(folder.segment(segment) + " changed while it was being read")));
-                }
+        for (int row = newest[schedule.indexOf(trial)]; row != 0; row = previous[row]) {
+            if (exchanges.get(row) == wantExchanges) {
+                found.addFirst(row(row));
             }
-        } catch (IOException e) {
-            throw StudyException.custody("cannot read " + folder.journal() + ": " + Text.reason(e));
         }
         return List.copyOf(found);
+    }
+
+    private Row row(int number) {
+        int segment = (int) (places[number] >>> OFFSET_BITS);
+        try {
+            return Row.decode(Lines.at(segments.get(segment - 1), places[number] & ((1L << OFFSET_BITS) - 1), lengths[number]))
+                    .orElseThrow(() -> StudyException.custody(folder.segment(segment) + " changed while it was being read"));
+        } catch (IOException e) {
+            throw StudyException.custody("cannot read " + folder.segment(segment) + ": " + Text.reason(e));
+        }
     }
 
     /** A row's content. One that breaks the rules of its kind is refused. */

@@ -2,9 +2,11 @@ package dev.study.core.internal.dataset;
 
 import dev.study.core.Goal;
 import dev.study.core.Scenario;
+import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Lines;
+import dev.study.core.internal.io.Text;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** The scenarios of a study, kept in a JSON Lines file and read one at a time. */
@@ -50,6 +53,24 @@ public final class Scenarios implements Closeable {
         file = new RandomAccessFile(path.toFile(), "r");
     }
 
+    /** Opens a stored file, and shows each of its scenarios to the checks as its dataset once was. */
+    public static Scenarios checked(Path path, List<ScenarioCheck> checks) {
+        try {
+            Lines.read(path, (bytes, offset, ended) -> {
+                Scenario scenario = scenario(bytes);
+                checks.forEach(check -> check.check(scenario));
+            });
+            return new Scenarios(path);
+        } catch (IOException | JacksonException e) {
+            throw StudyException.custody("cannot read " + path + ": " + Text.reason(e));
+        }
+    }
+
+    private static Scenario scenario(byte[] bytes) {
+        Line line = Json.MAPPER.readValue(bytes, Line.class);
+        return new Scenario(line.id(), line.cluster(), line.goals(), line.row());
+    }
+
     record Shape(int repetition, List<GoalName> goals) {}
 
     record GoalName(String id) {}
@@ -75,9 +96,7 @@ public final class Scenarios implements Closeable {
     public Scenario get(TrialId trial) {
         int index = (trial.scenario() - 1) * repetitions + (repetitions == 1 ? 0 : trial.repetition() - 1);
         try {
-            Line line = Json.MAPPER.readValue(
-                    Lines.at(file, offsets[index], (int) (offsets[index + 1] - offsets[index])), Line.class);
-            return new Scenario(line.id(), line.cluster(), line.goals(), line.row());
+            return scenario(Lines.at(file, offsets[index], (int) (offsets[index + 1] - offsets[index])));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

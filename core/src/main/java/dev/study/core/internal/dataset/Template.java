@@ -67,6 +67,24 @@ public final class Template {
         return whole;
     }
 
+    /** Notes each field that reaches into what the caller supplies, such as {@code input.text}, and is not there. */
+    public void checkSupplied(String scenario, JsonNode supplied) {
+        for (String field : fields) {
+            if (supplies(supplied, field) && Fields.find(supplied, field).isMissingNode()) {
+                source.rowProblem(field, "scenario " + Text.quote(scenario) + " has no " + Text.quote(field), "name a part that it has");
+            }
+        }
+    }
+
+    /** Values for {@link #render(Function)}: what the caller supplies, and the row's for every other name. */
+    public static Function<String, JsonNode> values(JsonNode supplied, Function<String, JsonNode> row) {
+        return field -> supplies(supplied, field) ? Fields.find(supplied, field) : row.apply(field);
+    }
+
+    private static boolean supplies(JsonNode supplied, String field) {
+        return supplied.has(field.split("\\.", 2)[0]);
+    }
+
     private static String fix(String field, JsonNode row) {
         List<String> alike = Fields.alike(row.propertyNames(), field);
         if (alike.size() > 1) {

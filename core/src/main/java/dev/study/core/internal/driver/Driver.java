@@ -21,6 +21,11 @@ public interface Driver extends ScenarioCheck {
         return Map.of();
     }
 
+    /** Those of them that a trial of this scenario runs, so that more rows do not change its reuse key. */
+    default Map<String, String> captured(Scenario scenario) {
+        return captured();
+    }
+
     /** Facts about this machine that are recorded but are no part of the fingerprint. */
     default Map<String, ?> host() {
         return Map.of();
@@ -31,8 +36,8 @@ public interface Driver extends ScenarioCheck {
         return false;
     }
 
-    /** Whether it can spend where Study does not see, so that a trial without calls is unmetered and not free. */
-    default boolean opaque() {
+    /** Whether a trial that made so many calls may have spent where Study does not see, and so is not to be called free. */
+    default boolean unmetered(int calls) {
         return false;
     }
 

@@ -2,12 +2,10 @@ package dev.study.core.internal.plan;
 
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.io.Json;
-import java.util.List;
-import java.util.TreeMap;
 
 /** One of the things that a study compares. */
-public record Arm(String name, Driver driver, String digest) {
+public record Arm(String name, Driver driver, String definitionDigest) {
     static Arm of(String name, Driver driver) {
-        return new Arm(name, driver, Json.digest(List.of(driver.definition(), new TreeMap<>(driver.captured()))));
+        return new Arm(name, driver, Json.digest(driver.definition()));
     }
 }

@@ -15,6 +15,7 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -63,7 +64,7 @@ public record Plan(
                 .filter(value -> !value.isMissingNode())
                 .toList();
         JsonNode perTrial = BoundsReader.perTrial(declaration.root().get("bounds"), bounds);
-        return Json.digest(List.of(arm.digest(), scenario.goals(), fields, trial.repetition(), perTrial));
+        return Json.digest(List.of(arm.definitionDigest(), new TreeMap<>(arm.driver().captured(scenario)), scenario.goals(), fields, trial.repetition(), perTrial));
     }
 
     /** The most that the series can spend. Money is absent unless a limit or the arms' prices bound it. */

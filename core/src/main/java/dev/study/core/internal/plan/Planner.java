@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a declaration into a plan, or refuses it with every mistake that it holds. It runs nothing under study. */
@@ -65,7 +66,7 @@ public final class Planner {
             List<Arm> arms = drivers.entrySet().stream().map(arm -> Arm.of(arm.getKey(), arm.getValue())).toList();
             Bounds bounds = limits.resolve(scenarios.mostGoals(), arms.size() * scenarios.count() * definition.repetitions());
             Map<String, String> identity = new LinkedHashMap<>();
-            identity.put("agent", Json.digest(arms.stream().map(arm -> List.of(arm.name(), arm.digest())).toList()));
+            identity.put("agent", Json.digest(arms.stream().map(arm -> List.of(arm.name(), arm.definitionDigest(), new TreeMap<>(arm.driver().captured()))).toList()));
             identity.put("instrument", choices.instrument());
             identity.put("fixtures", digest(scenarios));
             identity.put("profile", Json.digest(List.of(

@@ -51,7 +51,7 @@ public final class Replay {
         });
     }
 
-    Manifest.Replay describe() {
+    public Manifest.Replay describe() {
         return new Manifest.Replay(source.id(), source.seal(), prefix, offline);
     }
 

@@ -44,8 +44,8 @@ final class Reuse {
     Reuse(Result source) {
         this.source = source;
         for (TrialId id : source.trials()) {
-            Attempt attempt = source.history(id).attempt();
-            if (attempt != null && attempt.executed() && (attempt.failure() == null || attempt.failure().armsOwn())) {
+            Attempt attempt = source.attempt(id).orElseThrow();
+            if (attempt.executed() && (attempt.failure() == null || attempt.failure().armsOwn())) {
                 byKey.computeIfAbsent(attempt.key(), key -> new ArrayDeque<>(1)).add(id);
                 String arm = source.manifest().definition().arms().get(id.arm() - 1).name();
                 byNames.put(List.of(attempt.key(), arm, source.scenario(id).id()), id);

@@ -1,6 +1,7 @@
 package dev.study.core.internal.series;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.Attempt;
 import dev.study.core.Cause;
@@ -15,7 +16,6 @@ import dev.study.core.Product;
 import dev.study.core.Scenario;
 import dev.study.core.Stop;
 import dev.study.core.TrialId;
-import dev.study.core.internal.custody.RowType;
 import dev.study.core.internal.dataset.Fields;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.Recording;
@@ -23,11 +23,8 @@ import dev.study.core.internal.driver.Session;
 import dev.study.core.internal.driver.Trial;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.plan.Plan;
-import dev.study.core.meter.Admission;
 import dev.study.core.meter.Ask;
 import dev.study.core.meter.Bounds;
-import dev.study.core.meter.Settlement;
-import dev.study.core.meter.Source;
 import dev.study.core.meter.Ticket;
 import dev.study.core.meter.TrialMeter;
 import java.io.IOException;
@@ -38,7 +35,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -50,9 +46,11 @@ import tools.jackson.databind.node.MissingNode;
 final class TrialRun implements Trial {
     private static final int LONGEST_MESSAGE = 2_000;
 
+    private static final Failure ENDED = Failure.of(Cause.INFRASTRUCTURE, "the trial has ended");
+
     private final Plan plan;
     private final TrialId id;
-    private final int start;
+    private final TrialLog log;
     private final Lease lease;
     private final Recording recording;
     private final Scenario scenario;
@@ -68,38 +66,22 @@ final class TrialRun implements Trial {
     private volatile @Nullable String goal;
     private volatile boolean diverged;
 
-    /** Set under this object's lock. A driver's stray thread must not write a row after the attempt. */
-    private boolean over;
-
     TrialRun(Plan plan, TrialId id, int start, Lease lease, Recording recording) {
         this.plan = plan;
         this.id = id;
-        this.start = start;
+        this.log = new TrialLog(lease.journal(), id, start);
         this.lease = lease;
         this.recording = recording;
         this.scenario = plan.scenarios().get(id);
         this.driver = plan.arm(id).driver();
         this.products = new Allowance("product", "scope", plan.bounds(), lease.productBytes());
         this.evidence = new Allowance("evidence", "custody", plan.bounds(), lease.evidenceBytes());
-        this.meter = lease.meter().openTrial(new TrialMeter.Listener() {
-            @Override
-            public void admitted(Admission admission) {
-                long seq = write(RowType.ADMISSION, admission.ticket(), admission);
-                if (admission.source() == Source.LIVE) {
-                    lease.journal().sync(seq);
-                }
-            }
-
-            @Override
-            public void settled(Settlement settlement) {
-                write(RowType.SETTLEMENT, settlement.ticket(), settlement);
-            }
-        });
+        this.meter = lease.meter().openTrial(log);
     }
 
     /** Runs the trial. It gives no attempt when it was cancelled, and so can be started again. */
     Optional<Attempt> run() {
-        write(RowType.START, 0, Map.of("arm", arm(), "scenario", scenario.id()));
+        log.start(arm(), scenario.id());
         List<Observation> observations = new ArrayList<>();
         attempt(() -> {
             Session session = driver.open(this);
@@ -113,22 +95,18 @@ final class TrialRun implements Trial {
                 attempt(session::close);
             }
         });
-        meter.abandonOpenTickets().ifPresent(this::latch);
-        Failure ended = failure.get();
-        meter.stop(Failure.of(Cause.INFRASTRUCTURE, "the trial has ended"));
+        Failure beforeEnd = failure.get();
+        meter.stop(ENDED);
+        Failure ended = meter.abandonOpenTickets().map(open -> requireNonNullElse(beforeEnd, open)).orElse(beforeEnd);
         for (Goal left : scenario.goals().subList(observations.size(), scenario.goals().size())) {
             observations.add(Observation.unexecuted(left.id(), requireNonNull(ended)));
         }
-        boolean unmetered = driver.opaque() && meter.tickets() == 0;
+        boolean unmetered = driver.unmetered(meter.tickets());
         var attempt = new Attempt(id, true, observations, ended, meter.duration(), plan.key(id, scenario), files, unmetered, diverged, null);
         boolean cancelled = ended != null && ended.cause() == Cause.INTERRUPTED;
-        synchronized (this) {
-            if (!cancelled) {
-                write(RowType.ATTEMPT, 0, attempt);
-            }
-            over = true;
-        }
-        return cancelled ? Optional.empty() : Optional.of(attempt);
+        Optional<Attempt> stored = cancelled ? Optional.empty() : Optional.of(attempt);
+        log.end(stored);
+        return stored;
     }
 
     private Observation execute(Session session, Goal next) {
@@ -179,7 +157,7 @@ final class TrialRun implements Trial {
 
     private Failure latch(Failure cause) {
         Failure safe = safe(cause);
-        if (failure.compareAndSet(null, safe)) {
+        if (failure.compareAndSet(null, safe) && !safe.equals(ENDED) && !log.ended()) {
             if (plan.stopsOnFailure() || (safe.stop() != null && safe.stop().ofSeries())) {
                 lease.end().accept(safe);
             }
@@ -192,10 +170,6 @@ final class TrialRun implements Trial {
     private Failure safe(Failure cause) {
         String message = Text.shorten(plan.declaration().secrets().redactError(cause.message()), LONGEST_MESSAGE);
         return new Failure(cause.cause(), cause.role(), message, cause.stop());
-    }
-
-    private synchronized long write(RowType type, int ticket, Object content) {
-        return over ? 0 : lease.journal().append(id, start, type, ticket, content);
     }
 
     @Override
@@ -256,7 +230,7 @@ final class TrialRun implements Trial {
     @Override
     public void evidence(String event, JsonNode value) {
         evidence.take(Allowance.size(value), false)
-                .ifPresentOrElse(this::latch, () -> write(RowType.EVIDENCE, 0, new Evidence(event, goal, value)));
+                .ifPresentOrElse(this::latch, () -> log.evidence(new Evidence(event, goal, value)));
     }
 
     @Override
@@ -286,7 +260,7 @@ final class TrialRun implements Trial {
             String message = "Recorded bytes: %d would pass the limit of %d (record.bytes)".formatted(used, plan.recordBytes());
             latch(new Failure(Cause.CAPACITY, exchange.role(), message, Stop.of("custody", "Recorded bytes", plan.recordBytes(), used)));
         } else {
-            write(RowType.EXCHANGE, exchange.ticket(), exchange);
+            log.exchange(exchange);
         }
     }
 

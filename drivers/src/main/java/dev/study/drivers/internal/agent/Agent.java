@@ -2,7 +2,6 @@ package dev.study.drivers.internal.agent;
 
 import dev.study.core.Goal;
 import dev.study.core.Role;
-import dev.study.core.internal.dataset.Fields;
 import dev.study.core.internal.dataset.Template;
 import dev.study.core.internal.io.Json;
 import dev.study.models.chat.Chat;
@@ -50,11 +49,10 @@ record Agent(Providers.Model model, Room room, @Nullable Template system, @Nulla
     }
 
     private static String fill(Template template, Goal goal, Function<String, JsonNode> row) {
-        JsonNode supplied = Json.object().set(INPUT, goal.input());
-        return Json.text(template.render(field -> readsInput(field) ? Fields.find(supplied, field) : row.apply(field)));
+        return Json.text(template.render(Template.values(supplied(goal), row)));
     }
 
-    static boolean readsInput(String field) {
-        return field.equals(INPUT) || field.startsWith(INPUT + ".");
+    static JsonNode supplied(Goal goal) {
+        return Json.object().set(INPUT, goal.input());
     }
 }

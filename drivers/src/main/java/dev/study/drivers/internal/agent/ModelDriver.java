@@ -9,7 +9,6 @@ import dev.study.core.internal.driver.Session;
 import dev.study.core.internal.driver.Trial;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Secrets;
-import dev.study.core.internal.io.Text;
 import dev.study.core.meter.Ask;
 import dev.study.core.meter.Limits;
 import dev.study.core.meter.Source;
@@ -39,12 +38,7 @@ record ModelDriver(Agent agent, Secrets secrets) implements Driver {
     public void check(Scenario scenario) {
         for (Template template : templates()) {
             template.check(scenario.id(), scenario.row(), Set.of(Agent.INPUT));
-            for (String field : template.fields()) {
-                if (Agent.readsInput(field)
-                        && scenario.goals().stream().anyMatch(goal -> Fields.find(Json.object().set(Agent.INPUT, goal.input()), field).isMissingNode())) {
-                    template.source().rowProblem(field, "the input of scenario " + Text.quote(scenario.id()) + " has no " + Text.quote(field), "name a part that the input has");
-                }
-            }
+            scenario.goals().forEach(goal -> template.checkSupplied(scenario.id(), Agent.supplied(goal)));
         }
     }
 

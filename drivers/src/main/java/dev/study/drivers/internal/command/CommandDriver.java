@@ -8,6 +8,7 @@ import dev.study.core.internal.driver.Trial;
 import dev.study.core.internal.io.Json;
 import dev.study.drivers.internal.workspace.ProcessArm;
 import dev.study.process.internal.Argv;
+import dev.study.process.internal.Run;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
@@ -39,13 +40,23 @@ record CommandDriver(ProcessArm arm, Argv argv) implements Driver {
     }
 
     @Override
-    public boolean opaque() {
-        return true;
+    public Map<String, String> captured(Scenario scenario) {
+        return arm.captured(scenario);
     }
 
     @Override
-    public void start() {
-        arm.start();
+    public boolean prefersOneAtATime() {
+        return arm.prefersOneAtATime();
+    }
+
+    @Override
+    public boolean unmetered(int calls) {
+        return calls == 0;
+    }
+
+    @Override
+    public void start(Run run) {
+        arm.start(run);
     }
 
     @Override

@@ -30,6 +30,7 @@ record CommandSession(ProcessArm arm, Argv argv, Trial trial, TrialFolder folder
                 Math.max(0, trial.productRoom()));
         try {
             arm.requireUnedited(trial);
+            folder.goalDone();
             return product(finished);
         } finally {
             // After the failure has latched, so that a full evidence allowance cannot hide a crash.

@@ -1,6 +1,7 @@
 package dev.study.drivers.internal.workspace;
 
 import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.Trial;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.tree.Node;
@@ -11,7 +12,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Something that an arm's processes are given from outside, such as the address of a gateway. */
 public interface Extension {
-    Extension NONE = (arm, declaration) -> trial -> new Lease(Map.of(), Map.of(), () -> {});
+    Extension NONE = (arm, declaration) -> trial -> new Lease(Map.of(), Map.of(), () -> {}, () -> {});
 
     /** The keys of an arm that it reads. */
     default List<String> keys() {
@@ -36,7 +37,11 @@ public interface Extension {
             return Json.object();
         }
 
-        default void start() {}
+        default boolean prefersOneAtATime() {
+            return false;
+        }
+
+        default void start(Driver.Run run) {}
 
         default void finish() {}
     }
@@ -46,7 +51,8 @@ public interface Extension {
      *
      * @param environment variables for the trial's processes
      * @param values the text of each of its {@link #names()}
+     * @param goalDone runs when the program has done a goal, before that goal is closed
      * @param close runs once, after the trial's last process has gone
      */
-    record Lease(Map<String, String> environment, Map<String, String> values, Runnable close) {}
+    record Lease(Map<String, String> environment, Map<String, String> values, Runnable goalDone, Runnable close) {}
 }

@@ -10,6 +10,7 @@ import dev.study.core.StudyException;
 import dev.study.core.internal.dataset.ScenarioCheck;
 import dev.study.core.internal.dataset.Template;
 import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.Trial;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
@@ -136,12 +137,23 @@ public final class ProcessArm implements ScenarioCheck {
 
     /** Digests of the commands' files and of each checked scenario's workspace, whose name ends in a slash. */
     public Map<String, String> captured() {
+        Map<String, String> captured = commandFiles();
+        workspace.ifPresent(folder -> captured.putAll(folder.captured()));
+        return captured;
+    }
+
+    public Map<String, String> captured(Scenario scenario) {
+        Map<String, String> captured = commandFiles();
+        workspace.ifPresent(folder -> captured.putAll(folder.captured(scenario)));
+        return captured;
+    }
+
+    private Map<String, String> commandFiles() {
         Map<String, String> captured = new TreeMap<>();
         // Two commands may name different files of one name by their absolute paths.
         commands.forEach(argv -> argv.captured()
                 .forEach((name, digest) -> captured.merge(
                         name, digest, (one, other) -> one.equals(other) ? one : Json.digest(List.of(one, other)))));
-        workspace.ifPresent(folder -> captured.putAll(folder.captured()));
         return captured;
     }
 
@@ -151,8 +163,12 @@ public final class ProcessArm implements ScenarioCheck {
         return host;
     }
 
-    public void start() {
-        extension.start();
+    public boolean prefersOneAtATime() {
+        return extension.prefersOneAtATime();
+    }
+
+    public void start(Driver.Run run) {
+        extension.start(run);
     }
 
     /** Makes a trial's folder ready for its first goal. Throws {@link FailureException} to fail the trial. */

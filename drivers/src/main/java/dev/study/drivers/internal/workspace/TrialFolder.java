@@ -128,6 +128,14 @@ public final class TrialFolder implements AutoCloseable {
         }
     }
 
+    /**
+     * Call it when a goal's program has ended, before judging how: a provider's fault that made it crash must latch
+     * first.
+     */
+    public void goalDone() {
+        lease.goalDone().run();
+    }
+
     /** Whether the working folder is still there. A program can remove it. */
     public boolean exists() {
         return Files.isDirectory(scratch.work());

@@ -64,6 +64,11 @@ final class Workspace {
         return Map.copyOf(digests);
     }
 
+    Map<String, String> captured(Scenario scenario) {
+        String name = name(template.text(scenario.row()));
+        return Map.of(name, digests.getOrDefault(name, ""));
+    }
+
     /** Fills {@code to}. If the workspace is no longer what was captured, it returns its name. */
     Optional<String> copy(Trial trial, Path to) throws IOException {
         String text = Json.text(template.render(trial::field));

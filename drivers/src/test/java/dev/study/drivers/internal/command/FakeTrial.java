@@ -127,6 +127,11 @@ final class FakeTrial implements Trial {
     }
 
     @Override
+    public boolean lastGoal() {
+        return true;
+    }
+
+    @Override
     public Bounds bounds() {
         throw new UnsupportedOperationException();
     }

@@ -7,7 +7,6 @@ import dev.study.core.Exchange;
 import dev.study.core.Failure;
 import dev.study.core.internal.driver.Trial;
 import dev.study.core.internal.io.Secrets;
-import dev.study.core.internal.io.Text;
 import dev.study.core.meter.Admission;
 import dev.study.core.meter.Ticket;
 import dev.study.models.internal.provider.Addresses;
@@ -23,10 +22,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One send's reply as it comes in, from the network or from a recording. It keeps what came, and passes it on. */
@@ -61,18 +57,14 @@ final class Arrival {
         URI url = Addresses.below(provider.url(), request.route().path());
         Map<String, String> sent = new LinkedHashMap<>(provider.headers());
         sent.putAll(request.headers());
-        // Completes with the reason to give up, or with none when the send has ended.
-        var givenUp = new CompletableFuture<Optional<Failure>>();
+        var send = new Send(trial);
         if (millisLeft != Long.MAX_VALUE) {
             String late = provider.name() + " failed, and the request's deadline passed while it was being resent";
-            givenUp.completeOnTimeout(Optional.of(new Failure(Cause.INFRASTRUCTURE, request.role(), late, null)), millisLeft, TimeUnit.MILLISECONDS);
+            send.giveUpAfter(millisLeft, new Failure(Cause.INFRASTRUCTURE, request.role(), late, null));
         }
-        Trial.Subscription subscription = trial.onAbort(() -> givenUp.complete(trial.failure()));
-        try {
+        try (send) {
             status = 0;
-            Transport.Response response = provider.transport().send(
-                    new Transport.Request("POST", url, sent, request.bytes()),
-                    cancel -> givenUp.thenAccept(reason -> reason.ifPresent(failure -> cancel.run())));
+            Transport.Response response = send.through(provider.transport(), new Transport.Request("POST", url, sent, request.bytes()));
             try (InputStream in = response.body()) {
                 status = response.status();
                 response.headers().forEach((name, value) -> {
@@ -83,14 +75,8 @@ final class Arrival {
                 read(in);
             }
         } catch (IOException | RuntimeException e) {
-            boolean unsent = e instanceof Transport.NotConnectedException;
-            status = unsent ? null : status;
-            String what = unsent ? "cannot connect to " : "lost the connection to ";
-            Failure lost = new Failure(Cause.INFRASTRUCTURE, request.role(), what + Addresses.shown(url) + ": " + Text.reason(e), null);
-            broken = givenUp.getNow(Optional.empty()).orElse(lost);
-        } finally {
-            subscription.close();
-            givenUp.complete(Optional.empty());
+            status = e instanceof Transport.NotConnectedException ? null : status;
+            broken = send.failure(e, url, request.role());
         }
     }
 
@@ -136,10 +122,7 @@ final class Arrival {
             accept(Arrays.copyOfRange(bytes, from, to));
             from = to;
         }
-        Failure failure = recorded.failure();
-        broken = failure == null || failure.cause() != Cause.INTERRUPTED
-                ? failure
-                : new Failure(Cause.INFRASTRUCTURE, failure.role(), "replay: the recorded request was interrupted", null);
+        broken = Tape.failure(recorded);
         long total = (long) request.bytes().length + bytes.length;
         if (total > ticket.admission().ceiling().bytes()) {
             broken = ticket.tooManyBytes(total);

@@ -180,18 +180,13 @@ public final class Chain implements AutoCloseable {
         return new Failure(Cause.INFRASTRUCTURE, request.role(), message, null);
     }
 
-    /** Call it when a goal has done its work. The last goal fails if a replay is not used up, so it is not graded. */
+    /** Call it when a goal has done its work. */
     public void goalDone() {
-        if (trial.lastGoal() && tape.unreplayed() > 0) {
-            throw trial.fail(Failure.of(Cause.INFRASTRUCTURE, "replay: " + Text.count(tape.unreplayed(), "recorded request") + " went unasked"));
-        }
+        tape.goalDone(trial);
     }
 
-    /** Notes a resumed trial that left stored replies unused. */
     @Override
     public void close() {
-        if (tape.unresumed()) {
-            trial.diverged();
-        }
+        tape.close(trial);
     }
 }

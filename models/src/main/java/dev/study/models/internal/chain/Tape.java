@@ -2,8 +2,12 @@ package dev.study.models.internal.chain;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.study.core.Cause;
 import dev.study.core.Exchange;
+import dev.study.core.Failure;
 import dev.study.core.internal.driver.Recording;
+import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.io.Text;
 import dev.study.core.meter.Source;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -96,11 +100,26 @@ final class Tape {
         return "`" + new String(bytes, from, Math.min(SHOWN_BYTES, bytes.length - from), UTF_8) + "`";
     }
 
-    synchronized int unreplayed() {
-        return replayed.values().stream().mapToInt(Deque::size).sum();
+    /** Why a stored reply is not whole. The user's interruption of that run is not one of this run. */
+    static @Nullable Failure failure(Exchange stored) {
+        Failure failure = stored.failure();
+        return failure == null || failure.cause() != Cause.INTERRUPTED
+                ? failure
+                : new Failure(Cause.INFRASTRUCTURE, failure.role(), "replay: the recorded request was interrupted", null);
     }
 
-    synchronized boolean unresumed() {
-        return !resumed.isEmpty();
+    /** Fails the last goal, so that it is not graded, if the replay is not used up. */
+    synchronized void goalDone(Trial trial) {
+        if (trial.lastGoal() && !replayed.isEmpty() && trial.failure().isEmpty()) {
+            int left = replayed.values().stream().mapToInt(Deque::size).sum();
+            throw trial.fail(Failure.of(Cause.INFRASTRUCTURE, "replay: " + Text.count(left, "recorded request") + " went unasked"));
+        }
+    }
+
+    /** Notes a resumed trial that left stored replies unused. */
+    synchronized void close(Trial trial) {
+        if (!resumed.isEmpty()) {
+            trial.diverged();
+        }
     }
 }

@@ -13,6 +13,8 @@ public interface Route {
     Route OPENAI_RESPONSES = new OpenAiResponsesRoute();
     Route ANTHROPIC_MESSAGES = new AnthropicRoute();
 
+    List<Route> ALL = List.of(OLLAMA_CHAT, OLLAMA_GENERATE, OPENAI_CHAT, OPENAI_RESPONSES, ANTHROPIC_MESSAGES);
+
     Wire wire();
 
     /** Its path below a provider's address. */

@@ -1,0 +1,89 @@
+package dev.study.core.internal.series;
+
+import dev.study.core.Attempt;
+import dev.study.core.Cause;
+import dev.study.core.Evidence;
+import dev.study.core.Exchange;
+import dev.study.core.FailureException;
+import dev.study.core.TrialId;
+import dev.study.core.internal.custody.Journal;
+import dev.study.core.internal.custody.RowType;
+import dev.study.core.internal.io.Json;
+import dev.study.core.meter.Admission;
+import dev.study.core.meter.Settlement;
+import dev.study.core.meter.Source;
+import dev.study.core.meter.TrialMeter;
+import java.util.BitSet;
+import java.util.Optional;
+
+/**
+ * Writes the rows of one start of a trial. A driver's thread may outlive its goal or its trial, so a row that comes too
+ * late is dropped here, and a request that would go unrecorded is refused.
+ */
+final class TrialLog implements TrialMeter.Listener {
+    private final Journal journal;
+    private final TrialId trial;
+    private final int start;
+    private final BitSet admitted = new BitSet();
+    private final BitSet settled = new BitSet();
+    private volatile boolean ended;
+
+    TrialLog(Journal journal, TrialId trial, int start) {
+        this.journal = journal;
+        this.trial = trial;
+        this.start = start;
+    }
+
+    void start(String arm, String scenario) {
+        journal.append(trial, start, RowType.START, 0, Json.object().put("arm", arm).put("scenario", scenario));
+    }
+
+    @Override
+    public void admitted(Admission admission) {
+        long seq;
+        synchronized (this) {
+            if (ended || settled.get(admission.ticket())) {
+                throw new FailureException(Cause.CRASH, "a request was made after its goal had ended");
+            }
+            admitted.set(admission.ticket());
+            seq = journal.append(trial, start, RowType.ADMISSION, admission.ticket(), admission);
+        }
+        if (admission.source() == Source.LIVE) {
+            journal.sync(seq);
+        }
+    }
+
+    synchronized void exchange(Exchange exchange) {
+        if (open(exchange.ticket())) {
+            journal.append(trial, start, RowType.EXCHANGE, exchange.ticket(), exchange);
+        }
+    }
+
+    @Override
+    public synchronized void settled(Settlement settlement) {
+        if (open(settlement.ticket())) {
+            journal.append(trial, start, RowType.SETTLEMENT, settlement.ticket(), settlement);
+        }
+        settled.set(settlement.ticket());
+    }
+
+    synchronized void evidence(Evidence evidence) {
+        if (!ended) {
+            journal.append(trial, start, RowType.EVIDENCE, 0, evidence);
+        }
+    }
+
+    /** A start that was cancelled ends without an attempt. */
+    synchronized void end(Optional<Attempt> attempt) {
+        ended = true;
+        attempt.ifPresent(last -> journal.append(trial, start, RowType.ATTEMPT, 0, last));
+    }
+
+    boolean ended() {
+        return ended;
+    }
+
+    private boolean open(int ticket) {
+        return !ended && admitted.get(ticket) && !settled.get(ticket);
+    }
+}

@@ -1,0 +1,121 @@
+package dev.study.drivers.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.driver.Driver;
+import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.tree.Node;
+import dev.study.drivers.internal.workspace.Extension;
+import dev.study.models.internal.gateway.Gateway;
+import dev.study.models.internal.gateway.Tenant;
+import dev.study.models.internal.provider.Provider;
+import dev.study.models.internal.provider.Providers;
+import dev.study.models.internal.wire.Wire;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Gives the processes of every arm in a study the gateway, which runs from the first arm's start to the last one's finish. */
+public final class GatewayExtension implements Extension {
+    private static final String NAME = "gateway";
+
+    private final Providers providers;
+    private volatile @Nullable Gateway gateway;
+    private int users;
+
+    public GatewayExtension(Providers providers) {
+        this.providers = providers;
+    }
+
+    @Override
+    public List<String> keys() {
+        return List.of("provider", "room");
+    }
+
+    @Override
+    public Set<String> names() {
+        return Set.of(NAME);
+    }
+
+    @Override
+    public ForArm read(Node arm, Declaration declaration) {
+        Node named = arm.get("provider");
+        Map<Wire, Provider> chosen = new EnumMap<>(Wire.class);
+        for (Node name : named.json().isArray() ? named.items() : Stream.of(named).filter(Node::present).toList()) {
+            providers.named(name.text(""), name).ifPresent(provider -> {
+                Provider other = chosen.put(provider.wire(), provider);
+                if (other != null) {
+                    name.problem(other + " and " + provider + " are both of the wire " + provider.wire(), "name one provider for each wire");
+                }
+                if (declaration.limitsMoney() && provider.prices().isEmpty()) {
+                    name.problem("the study limits usd, but no model of " + provider + " has a price", "add those that the program calls under prices");
+                }
+            });
+        }
+        Map<Wire, Gateway.Upstream> upstreams = new EnumMap<>(Wire.class);
+        for (Wire wire : Wire.values()) {
+            Provider provider = chosen.getOrDefault(wire, providers.builtIn(wire));
+            upstreams.put(wire, new Gateway.Upstream(provider, providers.room(arm.get("room"), provider)));
+        }
+        return new Arm(List.copyOf(chosen.values()), upstreams, declaration.secrets());
+    }
+
+    private final class Arm implements ForArm {
+        private final List<Provider> named;
+        private final Map<Wire, Gateway.Upstream> upstreams;
+        private final Secrets secrets;
+        private boolean started;
+
+        Arm(List<Provider> named, Map<Wire, Gateway.Upstream> upstreams, Secrets secrets) {
+            this.named = named;
+            this.upstreams = upstreams;
+            this.secrets = secrets;
+        }
+
+        @Override
+        public ObjectNode definition() {
+            ObjectNode definition = Json.object();
+            upstreams.forEach((wire, upstream) -> definition.withObjectProperty(NAME).putObject(wire.toString())
+                    .set("provider", upstream.provider().definition())
+                    .set("room", Json.of(upstream.room())));
+            return definition;
+        }
+
+        @Override
+        public boolean prefersOneAtATime() {
+            return named.stream().anyMatch(provider -> provider.wire() == Wire.OLLAMA);
+        }
+
+        @Override
+        public void start(Driver.Run run) {
+            if (!run.offline()) {
+                named.forEach(Provider::requireUsable);
+            }
+            if (users == 0) {
+                gateway = new Gateway();
+            }
+            users++;
+            started = true;
+        }
+
+        @Override
+        public Lease open(Trial trial) {
+            Tenant tenant = requireNonNull(gateway).admit(trial, upstreams, secrets);
+            return new Lease(tenant.environment(), Map.of(NAME, tenant.address()), tenant::goalDone, tenant::close);
+        }
+
+        @Override
+        public void finish() {
+            if (started && --users == 0) {
+                requireNonNull(gateway).close();
+            }
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package dev.study.drivers.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.Cause;
+import dev.study.core.Exchange;
+import dev.study.core.Failure;
+import dev.study.core.FailureException;
+import dev.study.core.Goal;
+import dev.study.core.Scenario;
+import dev.study.core.StudyException;
+import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.driver.Driver;
+import dev.study.core.internal.driver.Session;
+import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.io.Text;
+import dev.study.models.internal.chain.ServiceCalls;
+import dev.study.models.internal.provider.Addresses;
+import dev.study.models.internal.provider.Headers;
+import dev.study.process.internal.Run;
+import java.net.URLEncoder;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import tools.jackson.core.JsonPointer;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
+
+/** Posts each goal to a service, and takes the product and the evidence from its reply. */
+record HttpDriver(Template url, Headers headers, Template body, JsonPointer output, Map<String, JsonPointer> evidence, Secrets secrets)
+        implements Driver {
+    private static final Set<String> SUPPLIED = Set.of("input", "study");
+
+    @Override
+    public JsonNode definition() {
+        ObjectNode http = Json.object().put("url", secrets.redact(url.source().text("")));
+        http.set("headers", Json.of(headers.definition())).set("body", body.source().json()).put("output", output.toString());
+        evidence.forEach((name, pointer) -> http.withObjectProperty("evidence").put(name, pointer.toString()));
+        return Json.object().set("http", http);
+    }
+
+    @Override
+    public List<Template> templates() {
+        return List.of(url, body);
+    }
+
+    @Override
+    public void check(Scenario scenario) {
+        for (Template template : templates()) {
+            template.check(scenario.id(), scenario.row(), SUPPLIED);
+            scenario.goals().forEach(goal -> template.checkSupplied(scenario.id(), supplied(goal, "", "", "")));
+        }
+    }
+
+    private static JsonNode supplied(Goal goal, String trial, String arm, String session) {
+        ObjectNode supplied = Json.object().set("input", goal.input());
+        supplied.putObject("study").put("trial", trial).put("arm", arm).put("goal", goal.id()).put("session", session);
+        return supplied;
+    }
+
+    @Override
+    public boolean unmetered(int calls) {
+        return true;
+    }
+
+    @Override
+    public void start(Run run) {
+        if (!run.offline() && !headers.unset().isEmpty()) {
+            throw StudyException.config("%s:%d: a header reads %s, which is not set"
+                    .formatted(url.source().origin().name(), url.source().line(), headers.unset().get(0)));
+        }
+    }
+
+    @Override
+    public Session open(Trial trial) {
+        var calls = new ServiceCalls(trial, secrets);
+        return new Session() {
+            @Override
+            public JsonNode execute(Goal goal) {
+                JsonNode supplied = supplied(goal, trial.id().toString(), trial.arm(), calls.session());
+                JsonNode product = product(trial, post(calls, Template.values(supplied, trial::field)));
+                calls.goalDone();
+                return product;
+            }
+
+            @Override
+            public void close() {
+                calls.close();
+            }
+        };
+    }
+
+    private Exchange post(ServiceCalls calls, Function<String, JsonNode> values) {
+        String address = Json.text(url.render(field -> {
+            String encoded = URLEncoder.encode(Json.text(values.apply(field)), UTF_8).replace("+", "%20");
+            if (encoded.matches("\\.\\.?") && !url.source().text("").matches("[^{]*\\?.*")) {
+                throw new FailureException(Cause.INFRASTRUCTURE, Text.quote(encoded) + " cannot stand in the path of a url");
+            }
+            return StringNode.valueOf(encoded);
+        }));
+        Map<String, String> sent = new LinkedHashMap<>(Map.of("content-type", "application/json"));
+        sent.putAll(headers.values());
+        return calls.post(Addresses.parse(address, new Secrets()).orElseThrow(), sent, Json.bytes(body.render(values)));
+    }
+
+    private JsonNode product(Trial trial, Exchange exchange) {
+        int status = requireNonNull(exchange.status());
+        String text = new String(exchange.reply().bytes(), UTF_8);
+        if (status / 100 != 2) {
+            var failure = Failure.of(Cause.INFRASTRUCTURE, "the service answered HTTP " + status + ": " + Text.shorten(text.strip(), 500));
+            throw status == 401 ? trial.endSeries(failure) : trial.fail(failure);
+        }
+        JsonNode reply = Json.parseOrMissing(text);
+        evidence.forEach((name, pointer) -> {
+            if (!reply.at(pointer).isMissingNode()) {
+                trial.evidence(name, reply.at(pointer));
+            }
+        });
+        if (output.matches() && reply.isMissingNode()) {
+            return StringNode.valueOf(text);
+        }
+        JsonNode product = reply.at(output);
+        if (product.isMissingNode() || product.isNull()) {
+            String why = reply.isMissingNode() ? "the reply is not JSON: " : "the reply has nothing at " + output + ": ";
+            throw trial.fail(Failure.of(Cause.CONTENT, why + Text.shorten(text.strip(), 500)));
+        }
+        return product;
+    }
+}

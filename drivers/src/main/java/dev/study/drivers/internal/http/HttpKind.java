@@ -1,0 +1,56 @@
+package dev.study.drivers.internal.http;
+
+import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.driver.Driver;
+import dev.study.core.internal.driver.DriverKind;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Documents;
+import dev.study.core.internal.tree.Node;
+import dev.study.models.internal.provider.Addresses;
+import dev.study.models.internal.provider.Headers;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import tools.jackson.core.JsonPointer;
+
+/** Reads an arm that is the user's own HTTP service. */
+public final class HttpKind implements DriverKind {
+    private static final Pattern TEMPLATED_HOST = Pattern.compile("\\s*[^/]*(//[^/?]*)?\\{\\{.*", Pattern.DOTALL);
+
+    @Override
+    public String key() {
+        return "http";
+    }
+
+    @Override
+    public Driver read(Node arm, Declaration declaration) {
+        Node http = arm.only(key()).get(key()).only("url", "headers", "body", "output", "evidence");
+        Node url = http.required("url", "\"http://127.0.0.1:8080/ask\"");
+        if (TEMPLATED_HOST.matcher(url.text("")).matches()) {
+            url.problem("a field cannot choose the url's host", "use fields in its path or query only");
+        } else {
+            Addresses.read(url, declaration.secrets());
+        }
+        Node body = http.has("body") ? http.get("body") : Documents.of(Json.object().put("input", "{{input}}"), http.origin());
+        Headers headers = Headers.read(http.get("headers"), declaration);
+        headers.definition().forEach((name, value) -> {
+            if (value.contains("{{")) {
+                http.get("headers").problem("the header " + name + " holds a template, and headers are sent as they stand", "put the field in body or url");
+            }
+        });
+        Map<String, JsonPointer> evidence = new LinkedHashMap<>();
+        http.get("evidence").members().forEach((name, pointer) -> evidence.put(name, pointer(pointer)));
+        return new HttpDriver(new Template(url), headers, new Template(body), pointer(http.get("output")), evidence, declaration.secrets());
+    }
+
+    private static JsonPointer pointer(Node node) {
+        String text = node.text("");
+        if (!text.isEmpty() && !text.startsWith("/")) {
+            node.problem(Text.quote(text) + " is not a JSON pointer", "write it like /answer/text");
+            return JsonPointer.empty();
+        }
+        return JsonPointer.compile(text);
+    }
+}

@@ -1,0 +1,103 @@
+package dev.study.models.internal.gateway;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import dev.study.core.Failure;
+import dev.study.core.internal.io.Json;
+import dev.study.models.internal.chain.Listener;
+import dev.study.models.internal.wire.Wire;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Writes one answer to a client. A client that hangs up changes nothing: the reply is still read, and charged. */
+final class Relay implements Listener {
+    /** Clients retry most other statuses, and a refusal is final. */
+    private static final int REFUSED = 400;
+
+    /** A chunk of usage alone. Inside a JSON string its quotes would be escaped, so no text can look like one. */
+    private static final Pattern USAGE_CHUNK =
+            Pattern.compile("(?md)^data:(?=.*\"choices\"\\s*:\\s*\\[\\s*])(?=.*\"usage\"\\s*:\\s*\\{).*\\n?(\\r?\\n)?");
+
+    private final HttpExchange http;
+    private final Wire wire;
+    private final ByteArrayOutputStream held = new ByteArrayOutputStream();
+    private boolean streamed;
+    private boolean dropUsage;
+    private boolean begun;
+    private boolean gone;
+
+    Relay(HttpExchange http, Wire wire) {
+        this.http = http;
+        this.wire = wire;
+    }
+
+    static void refuse(HttpExchange http, Wire wire, int status, String message) {
+        new Relay(http, wire).error(status, message);
+    }
+
+    /** {@code dropUsage} is for a client that did not ask for usage, and may not expect a chunk without choices. */
+    void expect(boolean streamed, boolean dropUsage) {
+        this.streamed = streamed;
+        this.dropUsage = dropUsage;
+    }
+
+    @Override
+    public void received(Map<String, String> headers, byte[] lines) {
+        if (!begun) {
+            headers.forEach(http.getResponseHeaders()::set);
+        }
+        if (!streamed) {
+            held.writeBytes(lines);
+        } else if (dropUsage) {
+            write(200, 0, USAGE_CHUNK.matcher(new String(lines, ISO_8859_1)).replaceAll("").getBytes(ISO_8859_1));
+        } else {
+            write(200, 0, lines);
+        }
+    }
+
+    /** A reply that is not streamed is held until the chain has accepted it. */
+    void finish() {
+        if (!streamed) {
+            write(200, held.size(), held.toByteArray());
+        }
+    }
+
+    void fail(Failure failure) {
+        String message = "study: " + failure.cause() + ": " + failure.message();
+        if (begun) {
+            write(200, 0, wire.errorEvent(message).getBytes(UTF_8));
+        } else {
+            error(REFUSED, message);
+        }
+    }
+
+    private void error(int status, String message) {
+        http.getResponseHeaders().set("content-type", "application/json");
+        http.getResponseHeaders().set("x-should-retry", "false");
+        // The request's body may be unread, and what is left of it would be taken for the next request.
+        http.getResponseHeaders().set("connection", "close");
+        boolean head = http.getRequestMethod().equals("HEAD");
+        byte[] body = head ? new byte[0] : Json.bytes(wire.error(message));
+        write(status, head ? -1 : body.length, body);
+    }
+
+    /** {@code length} is 0 for a body that is sent in chunks. */
+    private void write(int status, long length, byte[] bytes) {
+        try {
+            if (!begun) {
+                begun = true;
+                http.sendResponseHeaders(status, length);
+            }
+            if (!gone && bytes.length > 0) {
+                http.getResponseBody().write(bytes);
+                http.getResponseBody().flush();
+            }
+        } catch (IOException hungUp) {
+            gone = true;
+        }
+    }
+}
