@@ -203,6 +203,7 @@ class CommandTest extends CommandCase {
                 return trial -> new Lease(
                         Map.of("P", arm.get("provider").text("")),
                         Map.of("gateway", "address"),
+                        () -> {},
                         closed::incrementAndGet);
             }
         };

@@ -1,0 +1,137 @@
+package dev.study.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.study.core.Control;
+import dev.study.core.internal.io.Json;
+import dev.study.core.result.Result;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** A folder in which a test writes files and runs the command, as a user would. */
+final class Project {
+    final Path folder;
+
+    /** Every built-in provider points at a closed loopback port until a test says otherwise. */
+    final Map<String, String> environment = new HashMap<>();
+
+    Project(Path folder) {
+        this.folder = folder;
+        String nowhere = ModelServer.closedAddress();
+        environment.putAll(Map.of(
+                "PATH", System.getenv("PATH"), "OPENAI_BASE_URL", nowhere, "ANTHROPIC_BASE_URL", nowhere, "OLLAMA_HOST", nowhere));
+    }
+
+    /** What a command printed, and how it exited. */
+    record Ran(int exit, String out, String err) {
+        Ran exits(int expected) {
+            assertThat(exit).as("exit code; stderr was:%n%s", err).isEqualTo(expected);
+            return this;
+        }
+
+        JsonNode json() {
+            return Json.parse(out);
+        }
+
+        /** A report's counts for an arm: achieved, unsuccessful and unknown. */
+        List<Integer> counts(String arm) {
+            JsonNode score = json().path("scores").valueStream().filter(row -> row.path("arm").asString().equals(arm)).findFirst().orElseThrow();
+            return Stream.of("achieved", "unsuccessful", "unknown").map(key -> score.path(key).asInt()).toList();
+        }
+
+        /** A report's failed trials by cause, without the causes that none had. */
+        Map<String, Integer> faults() {
+            return json().at("/operations/trials/faults").propertyStream()
+                    .filter(fault -> fault.getValue().asInt() > 0)
+                    .collect(Collectors.toMap(Map.Entry::getKey, fault -> fault.getValue().asInt()));
+        }
+
+        /** The sum of one column of a report's usage. */
+        long spent(String key) {
+            return json().path("usage").valueStream().mapToLong(row -> row.path(key).asLong()).sum();
+        }
+    }
+
+    Path write(String name, String text) {
+        try {
+            Path file = folder.resolve(name);
+            Files.createDirectories(file.getParent());
+            return Files.writeString(file, text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Writes study.yaml: questions Q0.. with answers A0.., and the given arms, providers and other keys. */
+    void quiz(int size, String rest) {
+        write("quiz.csv", "q,a\n" + IntStream.range(0, size).mapToObj(i -> "Q" + i + ",A" + i + "\n").collect(Collectors.joining()));
+        String input = rest.contains("goals:") || rest.contains("\ninput:") ? "" : "input: \"{{q}}\"\n";
+        String criteria = rest.contains("criteria:") ? "" : "criteria: [{id: right, assertion: {equals: \"{{a}}\"}}]\n";
+        write("study.yaml", "dataset: quiz.csv\n" + input + criteria + rest + "\n");
+    }
+
+    /** Runs study.yaml, with the report as JSON. */
+    Ran run(String... flags) {
+        return study(Stream.concat(Stream.of("run", "study.yaml", "--format", "json"), Stream.of(flags)).toArray(String[]::new));
+    }
+
+    Ran study(String... arguments) {
+        return study(control -> {}, arguments);
+    }
+
+    /** {@code user} is handed the means to interrupt the run. */
+    Ran study(Consumer<Control> user, String... arguments) {
+        var out = new ByteArrayOutputStream();
+        var err = new ByteArrayOutputStream();
+        var terminal = new Terminal(folder, environment, new PrintStream(out, true, UTF_8), new PrintStream(err, true, UTF_8), false, (control, unused) -> {
+            user.accept(control);
+            return () -> {};
+        });
+        int exit = Cli.run(terminal, arguments);
+        return new Ran(exit, out.toString(UTF_8), err.toString(UTF_8));
+    }
+
+    /** The command as a process of its own, for signals and limits that only a process has. */
+    ProcessBuilder process(String... arguments) {
+        List<String> argv = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp", System.getProperty("java.class.path"), Main.class.getName()));
+        argv.addAll(List.of(arguments));
+        var builder = new ProcessBuilder(argv).directory(folder.toFile());
+        builder.environment().clear();
+        builder.environment().putAll(environment);
+        return builder;
+    }
+
+    Result open(String result) {
+        return Result.open(folder.resolve(result));
+    }
+
+    /** Every byte below a folder, as text. */
+    String stored(String result) {
+        try (Stream<Path> paths = Files.walk(folder.resolve(result))) {
+            var all = new StringBuilder();
+            for (Path file : paths.filter(Files::isRegularFile).toList()) {
+                all.append(Files.readString(file, ISO_8859_1));
+            }
+            return all.toString();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
