@@ -12,4 +12,10 @@ import java.util.Map;
  * @param identity a digest for each part that the fingerprint binds
  */
 public record Checked(
-        String name, String fingerprint, int trials, int concurrency, Bounds bounds, Limits worstCase, Map<String, String> identity) {}
+        String name,
+        String fingerprint,
+        int trials,
+        int concurrency,
+        Bounds bounds,
+        Limits worstCase,
+        Map<String, String> identity) {}

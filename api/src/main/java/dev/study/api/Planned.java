@@ -60,9 +60,17 @@ final class Planned implements AutoCloseable {
         try {
             Rubric rubric = Rubric.read(declaration.root(), settings.environment);
             Planner.ScenarioSource scenarios = checks -> ScenarioReader.read(
-                    declaration.root(), Stream.concat(checks.stream(), Stream.of(rubric)).toList(), settings.limit, spool);
-            var choices = new Planner.Choices(profile.orElse(null), settings.concurrency, settings.limit, Wiring.instrument());
-            return new Planned(settings, Planner.plan(declaration, Wiring.drivers(declaration), scenarios, choices), rubric.stored(), spool);
+                    declaration.root(),
+                    Stream.concat(checks.stream(), Stream.of(rubric)).toList(),
+                    settings.limit,
+                    spool);
+            var choices = new Planner.Choices(
+                    profile.orElse(null), settings.concurrency, settings.limit, Wiring.instrument());
+            return new Planned(
+                    settings,
+                    Planner.plan(declaration, Wiring.drivers(declaration), scenarios, choices),
+                    rubric.stored(),
+                    spool);
         } catch (RuntimeException refused) {
             spool.toFile().delete();
             throw refused instanceof StudyException known
@@ -83,7 +91,8 @@ final class Planned implements AutoCloseable {
             study = Profiles.apply(original, Optional.ofNullable(was.profile()));
         }
         var declaration = new Declaration(study, environment, new Secrets());
-        Planner.ScenarioSource scenarios = checks -> Optional.of(Scenarios.checked(inputs.resolve(ResultFolder.SCENARIOS), checks));
+        Planner.ScenarioSource scenarios =
+                checks -> Optional.of(Scenarios.checked(inputs.resolve(ResultFolder.SCENARIOS), checks));
         var choices = new Planner.Choices(was.profile(), was.concurrency(), was.limit(), Wiring.instrument());
 
         var settings = new Settings(stored);
@@ -91,9 +100,11 @@ final class Planned implements AutoCloseable {
         settings.reuse = earlier.place("reuse").filter(Files::exists).orElse(null);
         Manifest.Replay replay = earlier.manifest().replay();
         if (replay != null) {
-            settings.replay = new Settings.Replayed(earlier.place("replay").orElseThrow(), replay.prefix(), replay.offline());
+            settings.replay =
+                    new Settings.Replayed(earlier.place("replay").orElseThrow(), replay.prefix(), replay.offline());
         }
-        return new Planned(settings, Planner.plan(declaration, Wiring.drivers(declaration), scenarios, choices), Map.of(), null);
+        return new Planned(
+                settings, Planner.plan(declaration, Wiring.drivers(declaration), scenarios, choices), Map.of(), null);
     }
 
     private static Path spool() {
@@ -108,9 +119,14 @@ final class Planned implements AutoCloseable {
 
     private static Path studyFile(Path given) {
         if (!Files.exists(given)) {
-            throw StudyException.config(given + " does not exist\n  fix: name a study file, or write one with study init");
+            throw StudyException.config(
+                    given + " does not exist\n  fix: name a study file, or write one with study init");
         }
-        return USUAL_NAMES.stream().map(given::resolve).filter(Files::isRegularFile).findFirst().orElse(given);
+        return USUAL_NAMES.stream()
+                .map(given::resolve)
+                .filter(Files::isRegularFile)
+                .findFirst()
+                .orElse(given);
     }
 
     private static Node read(Path file) {
@@ -124,7 +140,8 @@ final class Planned implements AutoCloseable {
 
     Path execute() {
         if (settings.expected != null && !settings.expected.strip().equalsIgnoreCase(plan.fingerprint())) {
-            throw StudyException.config("the fingerprint is " + plan.fingerprint() + ", not the expected " + settings.expected + ". Nothing was run");
+            throw StudyException.config("the fingerprint is " + plan.fingerprint() + ", not the expected "
+                    + settings.expected + ". Nothing was run");
         }
         Path qualification = plan.qualification();
         Manifest.Link qualified = qualification == null ? null : Qualification.verify(plan, open(qualification));
@@ -133,8 +150,10 @@ final class Planned implements AutoCloseable {
 
     void resume(Result earlier) {
         Sources sources = sources(null);
-        if (sources.replay() != null && !sources.replay().describe().equals(earlier.manifest().replay())) {
-            throw StudyException.custody(requireNonNull(settings.replay).result() + " is no longer the result that was being replayed");
+        if (sources.replay() != null
+                && !sources.replay().describe().equals(earlier.manifest().replay())) {
+            throw StudyException.custody(
+                    requireNonNull(settings.replay).result() + " is no longer the result that was being replayed");
         }
         Runs.resume(plan, earlier, sources, settings.control);
     }

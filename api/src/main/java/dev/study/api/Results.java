@@ -53,14 +53,17 @@ public final class Results {
             return path;
         }
         List<Path> matches = list(workingFolder.resolve(FOLDER)).stream()
-                .filter(result -> !reference.isEmpty() && (result.endsWith(reference) || idOf(result).startsWith(reference)))
+                .filter(result -> !reference.isEmpty()
+                        && (result.endsWith(reference) || idOf(result).startsWith(reference)))
                 .toList();
         if (matches.size() > 1) {
             throw StudyException.config(Text.quote(reference) + " could be any of these results:"
                     + matches.stream().map(match -> "\n  " + match).collect(Collectors.joining()));
         }
-        return matches.stream().findFirst().orElseThrow(() -> StudyException.config(
-                "there is no result " + Text.quote(reference) + "\n  fix: name its folder or its id; study list shows them"));
+        return matches.stream()
+                .findFirst()
+                .orElseThrow(() -> StudyException.config("there is no result " + Text.quote(reference)
+                        + "\n  fix: name its folder or its id; study list shows them"));
     }
 
     private static String idOf(Path result) {
@@ -77,7 +80,9 @@ public final class Results {
             return List.of();
         }
         try (Stream<Path> children = Files.list(folder)) {
-            return children.filter(child -> Files.exists(new ResultFolder(child).manifest())).sorted().toList();
+            return children.filter(child -> Files.exists(new ResultFolder(child).manifest()))
+                    .sorted()
+                    .toList();
         } catch (IOException e) {
             throw StudyException.custody("cannot read " + folder + ": " + Text.reason(e));
         }
@@ -103,7 +108,8 @@ public final class Results {
     private static Result finish(Path path, Consumer<Result> work) {
         if (!Seal.exists(new ResultFolder(path))) {
             Closeable lock = Runs.lock(path);
-            try (lock; Result earlier = Result.openAsItIs(path)) {
+            try (lock;
+                    Result earlier = Result.openAsItIs(path)) {
                 if (!earlier.sealed()) {
                     work.accept(earlier);
                 }
@@ -135,7 +141,8 @@ public final class Results {
         Attempt worst = null;
         for (TrialId trial : result.trials()) {
             Attempt attempt = result.attempt(trial).orElseThrow();
-            if (attempt.failure() != null && (!attempt.executed() || !attempt.failure().armsOwn())) {
+            if (attempt.failure() != null
+                    && (!attempt.executed() || !attempt.failure().armsOwn())) {
                 lost++;
                 worst = worst == null || weight(attempt) > weight(worst) ? attempt : worst;
             }
@@ -148,7 +155,11 @@ public final class Results {
                 ? StudyException.Code.FAULT
                 : failure.cause() == Cause.DEADLINE ? StudyException.Code.DEADLINE : StudyException.Code.CAPACITY;
         String message = String.format(
-                Locale.ROOT, "%,d of %s gave no result: %s", lost, Text.count(result.trials().size(), "trial"), failure.message());
+                Locale.ROOT,
+                "%,d of %s gave no result: %s",
+                lost,
+                Text.count(result.trials().size(), "trial"),
+                failure.message());
         return Optional.of(new StudyException(code, message, null));
     }
 

@@ -11,12 +11,25 @@ final class Settings implements Cloneable {
     record Replayed(Path result, Map<String, Integer> prefix, boolean offline) {}
 
     final Path file;
-    @Nullable String profile;
-    @Nullable Integer concurrency;
-    @Nullable Integer limit;
-    @Nullable String expected;
-    @Nullable Path reuse;
-    @Nullable Replayed replay;
+
+    @Nullable
+    String profile;
+
+    @Nullable
+    Integer concurrency;
+
+    @Nullable
+    Integer limit;
+
+    @Nullable
+    String expected;
+
+    @Nullable
+    Path reuse;
+
+    @Nullable
+    Replayed replay;
+
     Map<String, String> environment = System.getenv();
     Function<String, Path> place = Results.FOLDER::resolve;
     Control control = new Control();

@@ -93,8 +93,13 @@ public final class Study {
         try (Planned planned = Planned.of(settings)) {
             Plan plan = planned.plan();
             return new Checked(
-                    plan.definition().name(), plan.fingerprint(), plan.schedule().size(), plan.definition().concurrency(),
-                    plan.bounds().nested(), plan.worstCase(), plan.identity());
+                    plan.definition().name(),
+                    plan.fingerprint(),
+                    plan.schedule().size(),
+                    plan.definition().concurrency(),
+                    plan.bounds().nested(),
+                    plan.worstCase(),
+                    plan.identity());
         }
     }
 

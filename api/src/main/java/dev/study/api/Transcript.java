@@ -39,7 +39,11 @@ public record Transcript(
      *
      * @param messages the request's messages as text
      */
-    public record Turn(Exchange exchange, List<Said> messages, Reply reply, @Nullable Usage usage) {}
+    public record Turn(
+            Exchange exchange,
+            List<Said> messages,
+            Reply reply,
+            @Nullable Usage usage) {}
 
     /** A message of a request, as text. */
     public record Said(String role, String text) {}
@@ -48,12 +52,16 @@ public record Transcript(
         History history = result.history(trial);
         Map<Integer, Usage> usage = new HashMap<>();
         if (history.starts() > 0) {
-            history.calls().get(history.starts() - 1).forEach(call -> usage.put(call.admission().ticket(), call.usage()));
+            history.calls()
+                    .get(history.starts() - 1)
+                    .forEach(call -> usage.put(call.admission().ticket(), call.usage()));
         }
         List<Turn> turns = result.exchanges(trial, history.starts()).stream()
                 .map(exchange -> new Turn(
                         exchange,
-                        Recorded.messages(exchange).stream().map(message -> new Said(message.getKey(), message.getValue())).toList(),
+                        Recorded.messages(exchange).stream()
+                                .map(message -> new Said(message.getKey(), message.getValue()))
+                                .toList(),
                         Recorded.reply(exchange),
                         usage.get(exchange.ticket())))
                 .toList();
@@ -61,11 +69,14 @@ public record Transcript(
         for (Grading grading : gradings) {
             grading.forEach(judgment -> {
                 if (judgment.trial().equals(trial)) {
-                    judgments.computeIfAbsent(grading.id(), id -> new ArrayList<>()).add(judgment);
+                    judgments
+                            .computeIfAbsent(grading.id(), id -> new ArrayList<>())
+                            .add(judgment);
                 }
             });
         }
         String arm = result.manifest().definition().arms().get(trial.arm() - 1).name();
-        return new Transcript(trial, arm, result.scenario(trial), history.attempt(), turns, history.evidence(), judgments);
+        return new Transcript(
+                trial, arm, result.scenario(trial), history.attempt(), turns, history.evidence(), judgments);
     }
 }

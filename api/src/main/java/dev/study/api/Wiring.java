@@ -13,7 +13,6 @@ import dev.study.drivers.internal.RecordedKind;
 import dev.study.drivers.internal.agent.ModelKind;
 import dev.study.drivers.internal.command.CommandKind;
 import dev.study.drivers.internal.http.HttpKind;
-import dev.study.drivers.internal.workspace.Extension;
 import dev.study.grading.Grading;
 import dev.study.models.internal.chain.Chain;
 import dev.study.models.internal.provider.Providers;
@@ -35,7 +34,11 @@ final class Wiring {
 
     static List<DriverKind> drivers(Declaration declaration) {
         var providers = new Providers(declaration);
-        return List.of(new ModelKind(providers), new CommandKind(new GatewayExtension(providers)), new HttpKind(), new RecordedKind());
+        return List.of(
+                new ModelKind(providers),
+                new CommandKind(new GatewayExtension(providers)),
+                new HttpKind(),
+                new RecordedKind());
     }
 
     /** The digest of Study's own code. */
@@ -44,7 +47,8 @@ final class Wiring {
     }
 
     private static final class Instrument {
-        static final String DIGEST = Json.digest(MODULES.stream().map(Wiring::digest).toList());
+        static final String DIGEST =
+                Json.digest(MODULES.stream().map(Wiring::digest).toList());
     }
 
     private static String digest(Class<?> member) {

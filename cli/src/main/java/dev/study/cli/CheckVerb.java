@@ -14,7 +14,9 @@ final class CheckVerb implements Verb {
     @Override
     public int run(Terminal terminal) {
         Checked checked = which.study(terminal).check();
-        Stream<String> next = Stream.of(Stream.of("execute"), which.words(), Stream.of("--expected", checked.fingerprint())).flatMap(Function.identity());
+        Stream<String> next = Stream.of(
+                        Stream.of("execute"), which.words(), Stream.of("--expected", checked.fingerprint()))
+                .flatMap(Function.identity());
         terminal.document(checked, next.toArray(String[]::new));
         return Exit.DONE;
     }

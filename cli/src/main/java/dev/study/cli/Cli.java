@@ -16,7 +16,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** Parses the arguments, runs a verb, and turns whatever goes wrong into one message and an exit code. */
-@Command(name = "study", description = "Runs experiments on LLM agents whose results can be proved.", footer = "%nStart with: study init")
+@Command(
+        name = "study",
+        description = "Runs experiments on LLM agents whose results can be proved.",
+        footer = "%nStart with: study init")
 final class Cli {
     private static final Map<String, Supplier<Verb>> VERBS = new LinkedHashMap<>();
 
@@ -33,7 +36,11 @@ final class Cli {
         VERBS.put("verify", VerifyVerb::new);
     }
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, scope = CommandLine.ScopeType.INHERIT, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Show this help.")
     boolean help;
 
     @Option(names = "--version", versionHelp = true, description = "Print the version.")
@@ -53,7 +60,8 @@ final class Cli {
             terminal.error(StudyException.config(Text.reason(e)));
             return Exit.USAGE;
         } catch (OutOfMemoryError e) {
-            terminal.error(new StudyException(StudyException.Code.CAPACITY, "out of memory: lower the concurrency or bounds.request.bytes", e));
+            terminal.error(new StudyException(
+                    StudyException.Code.CAPACITY, "out of memory: lower the concurrency or bounds.request.bytes", e));
             return Exit.FAILED;
         } catch (RuntimeException | StackOverflowError e) {
             terminal.error(StudyException.fault(Text.reason(e)));
@@ -77,15 +85,24 @@ final class Cli {
                 command.addSubcommand(name, verb.get());
             }
         });
-        command.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true).setUsageHelpWidth(100);
+        command.setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setUsageHelpWidth(100);
         CommandLine chosen = command.getSubcommands().getOrDefault(first, command);
-        if (arguments.length == 0 || first.equals("help") || Stream.of(arguments).anyMatch(Set.of("--help", "-h")::contains)) {
-            CommandLine asked = Stream.of(arguments).map(command.getSubcommands()::get).filter(Objects::nonNull).findFirst().orElse(command);
+        if (arguments.length == 0
+                || first.equals("help")
+                || Stream.of(arguments).anyMatch(Set.of("--help", "-h")::contains)) {
+            CommandLine asked = Stream.of(arguments)
+                    .map(command.getSubcommands()::get)
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(command);
             asked.usage(arguments.length == 0 ? terminal.err() : terminal.out(), CommandLine.Help.Ansi.OFF);
             return arguments.length == 0 ? Exit.USAGE : Exit.DONE;
         }
         if (!VERBS.containsKey(first)) {
-            throw StudyException.config("there is no verb " + Text.quote(first) + "\n  fix: " + Node.suggest(first, VERBS.keySet()));
+            throw StudyException.config(
+                    "there is no verb " + Text.quote(first) + "\n  fix: " + Node.suggest(first, VERBS.keySet()));
         }
         try {
             command.parseArgs(arguments);

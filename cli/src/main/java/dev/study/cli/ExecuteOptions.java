@@ -19,26 +19,50 @@ final class ExecuteOptions {
     @Mixin
     StudyOptions which = new StudyOptions();
 
-    @Option(names = "--out", paramLabel = "DIR", description = "A new folder for the result. Default: study-results/<id>.")
-    @Nullable String out;
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "A new folder for the result. Default: study-results/<id>.")
+    @Nullable
+    String out;
 
     @Option(names = "--expected", paramLabel = "SHA", description = "Run only if the study has this fingerprint.")
-    @Nullable String expected;
+    @Nullable
+    String expected;
 
     @Option(names = "--concurrency", paramLabel = "N", description = "Trials at once.")
-    @Nullable Integer concurrency;
+    @Nullable
+    Integer concurrency;
 
-    @Option(names = "--reuse", paramLabel = "RESULT", description = "Copy the trials that would be the same, and run only the rest.")
-    @Nullable String reuse;
+    @Option(
+            names = "--reuse",
+            paramLabel = "RESULT",
+            description = "Copy the trials that would be the same, and run only the rest.")
+    @Nullable
+    String reuse;
 
-    @Option(names = "--replay", paramLabel = "RESULT", description = "Answer model requests from that result's recording.")
-    @Nullable String replay;
+    @Option(
+            names = "--replay",
+            paramLabel = "RESULT",
+            description = "Answer model requests from that result's recording.")
+    @Nullable
+    String replay;
 
-    @Option(names = "--prefix", paramLabel = "JSON", description = "Exchanges to replay before going live, such as '{\"r1-s1-a1\": 3}'.")
-    @Nullable String prefix;
+    @Option(
+            names = "--prefix",
+            paramLabel = "JSON",
+            description = "Exchanges to replay before going live, such as '{\"r1-s1-a1\": 3}'.")
+    @Nullable
+    String prefix;
 
-    @Option(names = "--offline", arity = "0..1", fallbackValue = "true", paramLabel = "true|false", description = "Whether a replay may open no connection. Default: true.")
-    @Nullable Boolean offline;
+    @Option(
+            names = "--offline",
+            arity = "0..1",
+            fallbackValue = "true",
+            paramLabel = "true|false",
+            description = "Whether a replay may open no connection. Default: true.")
+    @Nullable
+    Boolean offline;
 
     Result execute(Terminal terminal) {
         Study study = which.study(terminal);
@@ -60,6 +84,8 @@ final class ExecuteOptions {
         if (!given.isObject() || !given.valueStream().allMatch(JsonNode::isInt)) {
             throw StudyException.config("--prefix is a JSON object of trials and counts, such as '{\"r1-s1-a1\": 3}'");
         }
-        return given.propertyStream().collect(Collectors.toMap(Map.Entry::getKey, trial -> trial.getValue().intValue()));
+        return given.propertyStream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, trial -> trial.getValue().intValue()));
     }
 }

@@ -21,7 +21,10 @@ final class ExecuteVerb implements Verb {
 
     static int print(Result result, Terminal terminal) {
         String path = result.path().toString();
-        terminal.document(new Executed(result.id(), path, result.sealed() ? result.seal() : null), result.sealed() ? "grade" : "resume", path);
+        terminal.document(
+                new Executed(result.id(), path, result.sealed() ? result.seal() : null),
+                result.sealed() ? "grade" : "resume",
+                path);
         return Exit.of(result, terminal);
     }
 }

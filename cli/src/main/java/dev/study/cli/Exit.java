@@ -28,12 +28,13 @@ final class Exit {
     /** Says on stderr why a result is not all that was asked for, if it is not, and gives the code for that. */
     static int of(Result result, Terminal terminal) {
         if (!result.sealed()) {
-            terminal.err().printf(
-                    Locale.ROOT,
-                    "Interrupted after %,d of %s. To carry on: study resume %s%n",
-                    result.finished(),
-                    Text.count(result.trials().size(), "trial"),
-                    Text.line(result.path().toString()));
+            terminal.err()
+                    .printf(
+                            Locale.ROOT,
+                            "Interrupted after %,d of %s. To carry on: study resume %s%n",
+                            result.finished(),
+                            Text.count(result.trials().size(), "trial"),
+                            Text.line(result.path().toString()));
             return INTERRUPTED;
         }
         Optional<StudyException> shortfall = Results.shortfall(result);

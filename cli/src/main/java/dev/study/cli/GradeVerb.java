@@ -13,8 +13,12 @@ final class GradeVerb implements Verb {
     @Mixin
     ResultArgument which = new ResultArgument();
 
-    @Option(names = "--rubric", paramLabel = "FILE", description = "A rubric or a study file. Default: the rubric declared at execution.")
-    @Nullable String rubric;
+    @Option(
+            names = "--rubric",
+            paramLabel = "FILE",
+            description = "A rubric or a study file. Default: the rubric declared at execution.")
+    @Nullable
+    String rubric;
 
     record Graded(String result, String path, String grading) {}
 

@@ -9,8 +9,12 @@ import picocli.CommandLine.Option;
 
 /** The option that picks one of a result's gradings. */
 final class GradingOption {
-    @Option(names = "--grading", paramLabel = "SHA", description = "The grading's id, or a unique prefix. Needed when there are several.")
-    @Nullable String id;
+    @Option(
+            names = "--grading",
+            paramLabel = "SHA",
+            description = "The grading's id, or a unique prefix. Needed when there are several.")
+    @Nullable
+    String id;
 
     Grading open(Result result) {
         if (id != null) {
@@ -21,7 +25,8 @@ final class GradingOption {
             throw StudyException.config(result.path() + " has not been graded\n  fix: study grade " + result.path());
         }
         if (all.size() > 1) {
-            throw StudyException.config(result.path() + " has several gradings. Name one with --grading:\n  " + String.join("\n  ", all));
+            throw StudyException.config(
+                    result.path() + " has several gradings. Name one with --grading:\n  " + String.join("\n  ", all));
         }
         return Grading.open(result, all.get(0));
     }

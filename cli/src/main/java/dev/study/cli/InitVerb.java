@@ -27,15 +27,20 @@ final class InitVerb implements Verb {
 
     @Override
     public int run(Terminal terminal) {
-        List<String> files = FILES.stream().map(name -> Path.of(folder, name).toString()).toList();
+        List<String> files =
+                FILES.stream().map(name -> Path.of(folder, name).toString()).toList();
         for (String file : files) {
             if (Files.exists(terminal.path(file), LinkOption.NOFOLLOW_LINKS)) {
-                throw StudyException.config(file + " already exists\n  fix: name another folder, as in study init my-study");
+                throw StudyException.config(
+                        file + " already exists\n  fix: name another folder, as in study init my-study");
             }
         }
         for (String name : FILES) {
             try (InputStream sample = requireNonNull(InitVerb.class.getResourceAsStream("init/" + name))) {
-                Files.copy(sample, Files.createDirectories(terminal.path(folder).toAbsolutePath()).resolve(name));
+                Files.copy(
+                        sample,
+                        Files.createDirectories(terminal.path(folder).toAbsolutePath())
+                                .resolve(name));
             } catch (IOException e) {
                 throw StudyException.fault("cannot write " + name + ": " + Text.reason(e));
             }
@@ -43,7 +48,9 @@ final class InitVerb implements Verb {
         if (format.json()) {
             terminal.document(Map.of("files", files), "run", files.get(0));
         } else {
-            terminal.out().println(Text.printable("Wrote " + String.join(" and ", files) + ".\nNext: study run " + files.get(0)));
+            terminal.out()
+                    .println(Text.printable(
+                            "Wrote " + String.join(" and ", files) + ".\nNext: study run " + files.get(0)));
         }
         return Exit.DONE;
     }

@@ -25,20 +25,30 @@ final class ListVerb implements Verb {
     PlainOrJson format = new PlainOrJson();
 
     /** {@code status} is {@code sealed}, {@code interrupted} or {@code unreadable}. */
-    record Entry(String result, String path, String status, String name, String created, List<String> arms, int trials) {}
+    record Entry(
+            String result, String path, String status, String name, String created, List<String> arms, int trials) {}
 
     @Override
     public int run(Terminal terminal) {
-        List<Entry> entries = Results.list(terminal.path(folder)).stream().map(ListVerb::entry).sorted(Comparator.comparing(Entry::created)).toList();
+        List<Entry> entries = Results.list(terminal.path(folder)).stream()
+                .map(ListVerb::entry)
+                .sorted(Comparator.comparing(Entry::created))
+                .toList();
         if (format.json()) {
             terminal.json(Map.of("results", entries));
         } else if (entries.isEmpty()) {
             terminal.out().println("There are no results in " + Text.line(folder) + ".");
         } else {
             for (Entry entry : entries) {
-                terminal.out().println(Text.line(String.format(
-                        Locale.ROOT, "%-22s  %-11s  %s: %s, %s", entry.result(), entry.status(), entry.name(),
-                        String.join(" against ", entry.arms()), Text.count(entry.trials(), "trial"))));
+                terminal.out()
+                        .println(Text.line(String.format(
+                                Locale.ROOT,
+                                "%-22s  %-11s  %s: %s, %s",
+                                entry.result(),
+                                entry.status(),
+                                entry.name(),
+                                String.join(" against ", entry.arms()),
+                                Text.count(entry.trials(), "trial"))));
             }
         }
         return Exit.DONE;
@@ -57,7 +67,14 @@ final class ListVerb implements Verb {
                     study.arms().stream().map(Manifest.Arm::name).toList(),
                     study.schedule().size());
         } catch (StudyException unreadable) {
-            return new Entry(String.valueOf(result.getFileName()), result.toString(), "unreadable", unreadable.getMessage(), "", List.of(), 0);
+            return new Entry(
+                    String.valueOf(result.getFileName()),
+                    result.toString(),
+                    "unreadable",
+                    unreadable.getMessage(),
+                    "",
+                    List.of(),
+                    0);
         }
     }
 }

@@ -56,7 +56,9 @@ final class ProgressLine implements Consumer<Progress> {
         int ran = progress.done() - progress.earlier();
         if (ran > 0 && progress.done() < progress.total()) {
             long seconds = progress.elapsed() * (progress.total() - progress.done()) / ran / 1000 + 1;
-            line.add("about " + (seconds < 120 ? seconds + " s" : seconds < 7200 ? seconds / 60 + " min" : seconds / 3600 + " h") + " left");
+            line.add("about "
+                    + (seconds < 120 ? seconds + " s" : seconds < 7200 ? seconds / 60 + " min" : seconds / 3600 + " h")
+                    + " left");
         }
         return line.toString();
     }

@@ -35,7 +35,9 @@ public final class Rehearsal {
         Path folder = Files.createDirectory(Path.of(arguments[0]));
         var terminal = new Terminal(folder, System.getenv(), System.out, System.err, false, Signals::route);
         Cli.run(terminal, "init");
-        Files.writeString(folder.resolve("study.yaml"), STUDY.formatted(server.getAddress().getPort()));
+        Files.writeString(
+                folder.resolve("study.yaml"),
+                STUDY.formatted(server.getAddress().getPort()));
         System.exit(Cli.run(terminal, "run", "--out", "result") + Cli.run(terminal, "report", "result"));
     }
 }

@@ -6,7 +6,10 @@ import picocli.CommandLine.Parameters;
 
 /** The argument that names a stored result. */
 final class ResultArgument {
-    @Parameters(index = "0", paramLabel = "RESULT", description = "A result's folder, its id, or a unique prefix of its id.")
+    @Parameters(
+            index = "0",
+            paramLabel = "RESULT",
+            description = "A result's folder, its id, or a unique prefix of its id.")
     String reference = "";
 
     Path path(Terminal terminal) {

@@ -28,8 +28,12 @@ final class ShowVerb implements Verb {
     public int run(Terminal terminal) {
         TrialId id = TrialId.parse(trial.toLowerCase(Locale.ROOT));
         try (Result result = Result.openAsItIs(which.path(terminal))) {
-            List<String> ids = grading.id != null ? List.of(grading.id) : result.sealed() ? Grading.list(result) : List.of();
-            Transcript transcript = Transcript.of(result, id, ids.stream().map(each -> Grading.open(result, each)).toList());
+            List<String> ids =
+                    grading.id != null ? List.of(grading.id) : result.sealed() ? Grading.list(result) : List.of();
+            Transcript transcript = Transcript.of(
+                    result,
+                    id,
+                    ids.stream().map(each -> Grading.open(result, each)).toList());
             if (format.json()) {
                 terminal.json(transcript);
             } else {

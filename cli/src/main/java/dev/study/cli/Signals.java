@@ -33,8 +33,11 @@ final class Signals {
 
     private static Object handler(Runnable action) {
         try {
-            var run = MethodHandles.publicLookup().findVirtual(Runnable.class, "run", MethodType.methodType(void.class)).bindTo(action);
-            return MethodHandleProxies.asInterfaceInstance(Class.forName("sun.misc.SignalHandler"), MethodHandles.dropArguments(run, 0, Object.class));
+            var run = MethodHandles.publicLookup()
+                    .findVirtual(Runnable.class, "run", MethodType.methodType(void.class))
+                    .bindTo(action);
+            return MethodHandleProxies.asInterfaceInstance(
+                    Class.forName("sun.misc.SignalHandler"), MethodHandles.dropArguments(run, 0, Object.class));
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("this Java runtime has no signals", e);
         }

@@ -9,14 +9,22 @@ import picocli.CommandLine.Parameters;
 
 /** The arguments that say which study is meant. */
 final class StudyOptions {
-    @Parameters(paramLabel = "STUDY", arity = "0..1", description = "The study file, or its folder. Default: study.yaml.")
+    @Parameters(
+            paramLabel = "STUDY",
+            arity = "0..1",
+            description = "The study file, or its folder. Default: study.yaml.")
     String file = "study.yaml";
 
-    @Option(names = "--profile", paramLabel = "NAME", description = "The profile to apply. Default: local, if there is one.")
-    @Nullable String profile;
+    @Option(
+            names = "--profile",
+            paramLabel = "NAME",
+            description = "The profile to apply. Default: local, if there is one.")
+    @Nullable
+    String profile;
 
     @Option(names = "--limit", paramLabel = "N", description = "Take a seeded sample of N scenarios.")
-    @Nullable Integer limit;
+    @Nullable
+    Integer limit;
 
     Study study(Terminal terminal) {
         Study study = Study.from(terminal.path(file)).environment(terminal.environment());

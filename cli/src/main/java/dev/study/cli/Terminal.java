@@ -21,7 +21,12 @@ import tools.jackson.databind.node.ObjectNode;
  * @param interrupts routes the user's interruptions to a run, until what it returns is run
  */
 record Terminal(
-        Path folder, Map<String, String> environment, PrintStream out, PrintStream err, boolean live, BiFunction<Control, PrintStream, Runnable> interrupts) {
+        Path folder,
+        Map<String, String> environment,
+        PrintStream out,
+        PrintStream err,
+        boolean live,
+        BiFunction<Control, PrintStream, Runnable> interrupts) {
 
     Path path(String typed) {
         return folder.resolve(typed);

@@ -37,10 +37,17 @@ final class TranscriptText {
 
     private void write() {
         Attempt attempt = transcript.attempt();
-        heading("Trial %s: arm %s, scenario %s".formatted(transcript.trial(), transcript.arm(), transcript.scenario().id()));
+        heading("Trial %s: arm %s, scenario %s"
+                .formatted(
+                        transcript.trial(),
+                        transcript.arm(),
+                        transcript.scenario().id()));
         field("outcome", attempt == null ? "not finished" : outcome(attempt));
         if (attempt != null && attempt.reused() != null) {
-            field("reused", attempt.reused().trial() + " of " + attempt.reused().result() + ", created " + attempt.reused().created());
+            field(
+                    "reused",
+                    attempt.reused().trial() + " of " + attempt.reused().result() + ", created "
+                            + attempt.reused().created());
         }
         events(null);
         List<Goal> goals = transcript.scenario().goals();
@@ -54,28 +61,40 @@ final class TranscriptText {
         }
         if (attempt != null && !attempt.files().isEmpty()) {
             heading("Kept files");
-            attempt.files().forEach(file -> field(requireNonNullElse(file.change(), "kept"), file.path() + (file.blob() == null ? "" : " (blobs/" + file.blob() + ")")));
+            attempt.files()
+                    .forEach(file -> field(
+                            requireNonNullElse(file.change(), "kept"),
+                            file.path() + (file.blob() == null ? "" : " (blobs/" + file.blob() + ")")));
         }
         transcript.judgments().forEach((grading, judgments) -> {
             heading("Grading " + grading);
-            judgments.forEach(judgment -> field(judgment.verdict().toString(), judgment.criterion() + ": " + judgment.reason()));
+            judgments.forEach(
+                    judgment -> field(judgment.verdict().toString(), judgment.criterion() + ": " + judgment.reason()));
         });
     }
 
     private static String outcome(Attempt attempt) {
         Failure failure = attempt.failure();
-        String notes = (attempt.unmetered() ? ", unmetered" : "") + (attempt.diverged() ? ", diverged when resumed" : "");
+        String notes =
+                (attempt.unmetered() ? ", unmetered" : "") + (attempt.diverged() ? ", diverged when resumed" : "");
         return failure == null
                 ? String.format(Locale.ROOT, "completed in %,d ms%s", attempt.duration(), notes)
-                : (attempt.executed() ? "failed" : "never ran") + notes + " (" + failure.cause() + "): " + failure.message();
+                : (attempt.executed() ? "failed" : "never ran") + notes + " (" + failure.cause() + "): "
+                        + failure.message();
     }
 
     private void observation(Observation goal) {
         if (goal.product() != null) {
-            field(goal.product().partial() ? "partial" : "output", Json.text(goal.product().value()));
+            field(
+                    goal.product().partial() ? "partial" : "output",
+                    Json.text(goal.product().value()));
         }
         if (goal.failure() != null) {
-            field("failure", goal.executed() ? goal.failure().cause() + ": " + goal.failure().message() : "this goal never ran");
+            field(
+                    "failure",
+                    goal.executed()
+                            ? goal.failure().cause() + ": " + goal.failure().message()
+                            : "this goal never ran");
         }
     }
 
@@ -96,17 +115,25 @@ final class TranscriptText {
     private void turn(int number, Transcript.Turn turn) {
         Exchange exchange = turn.exchange();
         Usage.ModelCall call = turn.usage() == null ? null : turn.usage().call();
-        String tokens = call == null || call.input() == null ? "usage unknown" : call.input() + " tokens in, " + call.output() + " out";
-        field("exchange #" + number, (call == null ? exchange.provider() : call.model()) + ", as " + exchange.role() + ", " + tokens);
+        String tokens = call == null || call.input() == null
+                ? "usage unknown"
+                : call.input() + " tokens in, " + call.output() + " out";
+        field(
+                "exchange #" + number,
+                (call == null ? exchange.provider() : call.model()) + ", as " + exchange.role() + ", " + tokens);
 
         List<Transcript.Said> messages = turn.messages();
         int shared = 0;
-        while (shared < Math.min(alreadySaid.size(), messages.size() - 1) && alreadySaid.get(shared).equals(messages.get(shared))) {
+        while (shared < Math.min(alreadySaid.size(), messages.size() - 1)
+                && alreadySaid.get(shared).equals(messages.get(shared))) {
             shared++;
         }
         // The model's own last reply comes back in the next request, and has been shown.
-        boolean echo = shared > 0 && shared == alreadySaid.size() && messages.get(shared).role().equals("assistant");
-        messages.subList(echo ? shared + 1 : shared, messages.size()).forEach(said -> field("  " + said.role(), said.text()));
+        boolean echo = shared > 0
+                && shared == alreadySaid.size()
+                && messages.get(shared).role().equals("assistant");
+        messages.subList(echo ? shared + 1 : shared, messages.size())
+                .forEach(said -> field("  " + said.role(), said.text()));
         alreadySaid = messages;
 
         Reply reply = turn.reply();
@@ -120,7 +147,10 @@ final class TranscriptText {
         if (exchange.failure() != null) {
             field("  error", exchange.failure().message());
         } else if (exchange.status() != null && exchange.status() / 100 != 2) {
-            field("  error", "HTTP " + exchange.status() + ": " + new String(exchange.reply().bytes(), UTF_8));
+            field(
+                    "  error",
+                    "HTTP " + exchange.status() + ": "
+                            + new String(exchange.reply().bytes(), UTF_8));
         }
     }
 

@@ -5,7 +5,6 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -24,8 +23,9 @@ class ArchitectureTest {
             "api", BELOW_API,
             "cli", List.of("api", "core", "models", "grading", "report"));
 
-    private static final JavaClasses CLASSES =
-            new ClassFileImporter().withImportOption(location -> !location.contains("test-classes")).importPackages("dev.study");
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(location -> !location.contains("test-classes"))
+            .importPackages("dev.study");
 
     @Test
     void aModuleUsesOnlyThoseListedForIt() {
@@ -34,7 +34,13 @@ class ArchitectureTest {
                     .filter(other -> !other.equals(module) && !allowed.contains(other))
                     .map(other -> "dev.study." + other + "..")
                     .toArray(String[]::new);
-            noClasses().that().resideInAPackage("dev.study." + module + "..").should().dependOnClassesThat().resideInAnyPackage(barred).check(CLASSES);
+            noClasses()
+                    .that()
+                    .resideInAPackage("dev.study." + module + "..")
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(barred)
+                    .check(CLASSES);
         });
     }
 

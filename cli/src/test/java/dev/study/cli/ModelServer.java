@@ -73,8 +73,12 @@ final class ModelServer implements AutoCloseable {
         server.createContext("/", http -> {
             try (http) {
                 Map<String, String> headers = new HashMap<>();
-                http.getRequestHeaders().forEach((name, values) -> headers.put(name.toLowerCase(Locale.ROOT), values.get(0)));
-                var request = new Request(http.getRequestURI().toString(), headers, new String(http.getRequestBody().readAllBytes(), UTF_8));
+                http.getRequestHeaders()
+                        .forEach((name, values) -> headers.put(name.toLowerCase(Locale.ROOT), values.get(0)));
+                var request = new Request(
+                        http.getRequestURI().toString(),
+                        headers,
+                        new String(http.getRequestBody().readAllBytes(), UTF_8));
                 requests.add(request);
                 Answer answer = script.answer(request);
                 answer.headers().forEach(http.getResponseHeaders()::set);
@@ -97,28 +101,39 @@ final class ModelServer implements AutoCloseable {
         String quoted = Json.string(text);
         boolean streamed = request.body().path("stream").asBoolean(false);
         if (request.path().endsWith("/api/chat")) {
-            return Answer.ok("{\"message\":{\"role\":\"assistant\",\"content\":%s},\"done\":true,\"done_reason\":\"stop\",\"prompt_eval_count\":20,\"eval_count\":40}\n".formatted(quoted));
+            return Answer.ok(
+                    "{\"message\":{\"role\":\"assistant\",\"content\":%s},\"done\":true,\"done_reason\":\"stop\",\"prompt_eval_count\":20,\"eval_count\":40}\n"
+                            .formatted(quoted));
         }
         if (request.path().endsWith("/v1/messages")) {
             return streamed
                     ? events(
                             "{\"type\":\"message_start\",\"message\":{\"usage\":{\"input_tokens\":20,\"output_tokens\":1}}}",
-                            "{\"type\":\"content_block_delta\",\"index\":0,\"delta\":{\"type\":\"text_delta\",\"text\":%s}}".formatted(quoted),
+                            "{\"type\":\"content_block_delta\",\"index\":0,\"delta\":{\"type\":\"text_delta\",\"text\":%s}}"
+                                    .formatted(quoted),
                             "{\"type\":\"message_delta\",\"delta\":{\"stop_reason\":\"end_turn\"},\"usage\":{\"output_tokens\":40}}",
                             "{\"type\":\"message_stop\"}")
-                    : Answer.ok("{\"content\":[{\"type\":\"text\",\"text\":%s}],\"stop_reason\":\"end_turn\",\"usage\":{\"input_tokens\":20,\"output_tokens\":40}}".formatted(quoted));
+                    : Answer.ok(
+                            "{\"content\":[{\"type\":\"text\",\"text\":%s}],\"stop_reason\":\"end_turn\",\"usage\":{\"input_tokens\":20,\"output_tokens\":40}}"
+                                    .formatted(quoted));
         }
         String usage = "\"usage\":{\"prompt_tokens\":20,\"completion_tokens\":40}";
         return streamed
                 ? events(
-                        "{\"choices\":[{\"index\":0,\"delta\":{\"content\":%s},\"finish_reason\":\"stop\"}]}".formatted(quoted),
+                        "{\"choices\":[{\"index\":0,\"delta\":{\"content\":%s},\"finish_reason\":\"stop\"}]}"
+                                .formatted(quoted),
                         "{\"choices\":[]," + usage + "}",
                         "[DONE]")
-                : Answer.ok("{\"choices\":[{\"index\":0,\"message\":{\"role\":\"assistant\",\"content\":%s},\"finish_reason\":\"stop\"}],%s}".formatted(quoted, usage));
+                : Answer.ok(
+                        "{\"choices\":[{\"index\":0,\"message\":{\"role\":\"assistant\",\"content\":%s},\"finish_reason\":\"stop\"}],%s}"
+                                .formatted(quoted, usage));
     }
 
     static Answer events(String... data) {
-        return new Answer(200, Map.of("content-type", "text/event-stream"), Stream.of(data).map(each -> "data: " + each + "\n\n").collect(Collectors.joining()));
+        return new Answer(
+                200,
+                Map.of("content-type", "text/event-stream"),
+                Stream.of(data).map(each -> "data: " + each + "\n\n").collect(Collectors.joining()));
     }
 
     /** The address of a loopback port that was ours a moment ago, and where nothing listens. */
@@ -136,7 +151,8 @@ final class ModelServer implements AutoCloseable {
 
     /** A study's line that declares this server as the provider {@code lab}. {@code more} is such as ", resends: 0". */
     String provider(String wire, String more) {
-        return "providers: {lab: {wire: %s, url: \"%s\"%s}}\n".formatted(wire, url() + (wire.equals("openai") ? "/v1" : ""), more);
+        return "providers: {lab: {wire: %s, url: \"%s\"%s}}\n"
+                .formatted(wire, url() + (wire.equals("openai") ? "/v1" : ""), more);
     }
 
     /** That line on the OpenAI wire, and an arm {@code a} on it. */

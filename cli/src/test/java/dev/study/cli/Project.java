@@ -34,7 +34,14 @@ final class Project {
         this.folder = folder;
         String nowhere = ModelServer.closedAddress();
         environment.putAll(Map.of(
-                "PATH", System.getenv("PATH"), "OPENAI_BASE_URL", nowhere, "ANTHROPIC_BASE_URL", nowhere, "OLLAMA_HOST", nowhere));
+                "PATH",
+                System.getenv("PATH"),
+                "OPENAI_BASE_URL",
+                nowhere,
+                "ANTHROPIC_BASE_URL",
+                nowhere,
+                "OLLAMA_HOST",
+                nowhere));
     }
 
     /** What a command printed, and how it exited. */
@@ -50,20 +57,31 @@ final class Project {
 
         /** A report's counts for an arm: achieved, unsuccessful and unknown. */
         List<Integer> counts(String arm) {
-            JsonNode score = json().path("scores").valueStream().filter(row -> row.path("arm").asString().equals(arm)).findFirst().orElseThrow();
-            return Stream.of("achieved", "unsuccessful", "unknown").map(key -> score.path(key).asInt()).toList();
+            JsonNode score = json().path("scores")
+                    .valueStream()
+                    .filter(row -> row.path("arm").asString().equals(arm))
+                    .findFirst()
+                    .orElseThrow();
+            return Stream.of("achieved", "unsuccessful", "unknown")
+                    .map(key -> score.path(key).asInt())
+                    .toList();
         }
 
         /** A report's failed trials by cause, without the causes that none had. */
         Map<String, Integer> faults() {
-            return json().at("/operations/trials/faults").propertyStream()
+            return json().at("/operations/trials/faults")
+                    .propertyStream()
                     .filter(fault -> fault.getValue().asInt() > 0)
-                    .collect(Collectors.toMap(Map.Entry::getKey, fault -> fault.getValue().asInt()));
+                    .collect(Collectors.toMap(
+                            Map.Entry::getKey, fault -> fault.getValue().asInt()));
         }
 
         /** The sum of one column of a report's usage. */
         long spent(String key) {
-            return json().path("usage").valueStream().mapToLong(row -> row.path(key).asLong()).sum();
+            return json().path("usage")
+                    .valueStream()
+                    .mapToLong(row -> row.path(key).asLong())
+                    .sum();
         }
     }
 
@@ -79,7 +97,12 @@ final class Project {
 
     /** Writes study.yaml: questions Q0.. with answers A0.., and the given arms, providers and other keys. */
     void quiz(int size, String rest) {
-        write("quiz.csv", "q,a\n" + IntStream.range(0, size).mapToObj(i -> "Q" + i + ",A" + i + "\n").collect(Collectors.joining()));
+        write(
+                "quiz.csv",
+                "q,a\n"
+                        + IntStream.range(0, size)
+                                .mapToObj(i -> "Q" + i + ",A" + i + "\n")
+                                .collect(Collectors.joining()));
         String input = rest.contains("goals:") || rest.contains("\ninput:") ? "" : "input: \"{{q}}\"\n";
         String criteria = rest.contains("criteria:") ? "" : "criteria: [{id: right, assertion: {equals: \"{{a}}\"}}]\n";
         write("study.yaml", "dataset: quiz.csv\n" + input + criteria + rest + "\n");
@@ -87,7 +110,8 @@ final class Project {
 
     /** Runs study.yaml, with the report as JSON. */
     Ran run(String... flags) {
-        return study(Stream.concat(Stream.of("run", "study.yaml", "--format", "json"), Stream.of(flags)).toArray(String[]::new));
+        return study(Stream.concat(Stream.of("run", "study.yaml", "--format", "json"), Stream.of(flags))
+                .toArray(String[]::new));
     }
 
     Ran study(String... arguments) {
@@ -98,10 +122,16 @@ final class Project {
     Ran study(Consumer<Control> user, String... arguments) {
         var out = new ByteArrayOutputStream();
         var err = new ByteArrayOutputStream();
-        var terminal = new Terminal(folder, environment, new PrintStream(out, true, UTF_8), new PrintStream(err, true, UTF_8), false, (control, unused) -> {
-            user.accept(control);
-            return () -> {};
-        });
+        var terminal = new Terminal(
+                folder,
+                environment,
+                new PrintStream(out, true, UTF_8),
+                new PrintStream(err, true, UTF_8),
+                false,
+                (control, unused) -> {
+                    user.accept(control);
+                    return () -> {};
+                });
         int exit = Cli.run(terminal, arguments);
         return new Ran(exit, out.toString(UTF_8), err.toString(UTF_8));
     }
@@ -110,7 +140,12 @@ final class Project {
     ProcessBuilder process(String... arguments) {
         List<String> argv = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp", System.getProperty("java.class.path"), Main.class.getName()));
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
         argv.addAll(List.of(arguments));
         var builder = new ProcessBuilder(argv).directory(folder.toFile());
         builder.environment().clear();

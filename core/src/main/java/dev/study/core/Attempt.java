@@ -34,10 +34,12 @@ public record Attempt(
         boolean ended = !executed;
         for (Observation observation : observations) {
             if (ended && observation.executed()) {
-                throw new IllegalArgumentException(trial + ": goal " + observation.goal() + " ran after the trial ended");
+                throw new IllegalArgumentException(
+                        trial + ": goal " + observation.goal() + " ran after the trial ended");
             }
             if (observation.failure() != null && !observation.failure().equals(failure)) {
-                throw new IllegalArgumentException(trial + ": goal " + observation.goal() + " has a failure that is not the trial's");
+                throw new IllegalArgumentException(
+                        trial + ": goal " + observation.goal() + " has a failure that is not the trial's");
             }
             ended |= !observation.completed();
         }

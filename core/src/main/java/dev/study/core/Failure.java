@@ -3,7 +3,8 @@ package dev.study.core;
 import org.jspecify.annotations.Nullable;
 
 /** What ended a goal or trial. {@code stop} is present when a limit did. */
-public record Failure(Cause cause, Role role, String message, @Nullable Stop stop) {
+public record Failure(
+        Cause cause, Role role, String message, @Nullable Stop stop) {
     public static Failure of(Cause cause, String message) {
         return new Failure(cause, Role.AGENT, message, null);
     }

@@ -9,4 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param blob the SHA-256 of its bytes, or null when it was deleted
  * @param change {@code added}, {@code edited} or {@code deleted} under {@code keep: changes}, else null
  */
-public record KeptFile(String path, @Nullable String blob, long bytes, @Nullable String change) {}
+public record KeptFile(
+        String path,
+        @Nullable String blob,
+        long bytes,
+        @Nullable String change) {}

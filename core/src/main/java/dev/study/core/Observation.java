@@ -16,7 +16,8 @@ public record Observation(
         long duration) {
     public Observation {
         if (!executed && (product != null || usage != null || failure == null)) {
-            throw new IllegalArgumentException("unexecuted goal " + goal + " must have a failure and no product or usage");
+            throw new IllegalArgumentException(
+                    "unexecuted goal " + goal + " must have a failure and no product or usage");
         }
         if (failure == null && (product == null || product.partial())) {
             throw new IllegalArgumentException("goal " + goal + " has neither a whole product nor a failure");

@@ -9,4 +9,5 @@ import java.math.BigDecimal;
  * @param usd what the meter has counted; 0 where there are no prices
  * @param elapsed milliseconds of this run
  */
-public record Progress(int done, int earlier, int total, int failures, long calls, long tokens, BigDecimal usd, long elapsed) {}
+public record Progress(
+        int done, int earlier, int total, int failures, long calls, long tokens, BigDecimal usd, long elapsed) {}

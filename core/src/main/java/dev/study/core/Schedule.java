@@ -24,7 +24,9 @@ public record Schedule(int arms, int scenarios, int repetitions, List<List<Integ
     public TrialId get(int index) {
         int repetition = index / (arms * scenarios);
         int turn = index % arms;
-        int arm = order.isEmpty() ? (turn + repetition) % arms + 1 : order.get(repetition).get(turn);
+        int arm = order.isEmpty()
+                ? (turn + repetition) % arms + 1
+                : order.get(repetition).get(turn);
         return new TrialId(repetition + 1, index / arms % scenarios + 1, arm);
     }
 
@@ -34,7 +36,9 @@ public record Schedule(int arms, int scenarios, int repetitions, List<List<Integ
             return -1;
         }
         int repetition = trial.repetition() - 1;
-        int turn = order.isEmpty() ? Math.floorMod(trial.arm() - 1 - repetition, arms) : order.get(repetition).indexOf(trial.arm());
+        int turn = order.isEmpty()
+                ? Math.floorMod(trial.arm() - 1 - repetition, arms)
+                : order.get(repetition).indexOf(trial.arm());
         return (repetition * scenarios + trial.scenario() - 1) * arms + turn;
     }
 

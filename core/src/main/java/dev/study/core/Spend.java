@@ -12,6 +12,14 @@ import org.jspecify.annotations.Nullable;
  * @param charged tokens that the meter counted: a call without a report counts at its ceiling
  * @param usd money that the meter counted, or null when a call had no price
  */
-public record Spend(long calls, long tokens, long unknown, long charged, long bytes, @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable BigDecimal usd) {
+public record Spend(
+        long calls,
+        long tokens,
+        long unknown,
+        long charged,
+        long bytes,
+
+        @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable
+        BigDecimal usd) {
     public static final Spend NOTHING = new Spend(0, 0, 0, 0, 0, BigDecimal.ZERO);
 }

@@ -12,10 +12,17 @@ import org.jspecify.annotations.Nullable;
  * @param max the limit, or null when it was not reported
  * @param consumed what was used, with the refused charge, or null when it was not reported
  */
-public record Stop(String layer, String id, @Nullable BigDecimal max, @Nullable BigDecimal consumed) {
+public record Stop(
+        String layer,
+        String id,
+        @Nullable BigDecimal max,
+        @Nullable BigDecimal consumed) {
     public static Stop of(String layer, String id, @Nullable Long max, @Nullable Long consumed) {
         return new Stop(
-                layer, id, max == null ? null : BigDecimal.valueOf(max), consumed == null ? null : BigDecimal.valueOf(consumed));
+                layer,
+                id,
+                max == null ? null : BigDecimal.valueOf(max),
+                consumed == null ? null : BigDecimal.valueOf(consumed));
     }
 
     /** Whether this is one of Study's limits on the whole series, which no single arm is to blame for. */

@@ -18,7 +18,8 @@ final class Account {
     }
 
     /** The first limit that {@code more} would pass on top of what is settled, or null. */
-    @Nullable Stop passedBy(Amount more) {
+    @Nullable
+    Stop passedBy(Amount more) {
         // Exact, since a sum that stopped at the largest count would fit a limit of that size.
         if (more.calls() > limits.calls() - settled.calls()) {
             return stop("calls", limits.calls(), Amount.sum(settled.calls(), more.calls()));

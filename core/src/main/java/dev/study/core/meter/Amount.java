@@ -4,7 +4,11 @@ import com.fasterxml.jackson.annotation.JsonFormat;
 import java.math.BigDecimal;
 
 /** So much of each thing that the meter counts. Sums stop at the largest 64-bit number. */
-public record Amount(long calls, long tokens, long bytes, @JsonFormat(shape = JsonFormat.Shape.STRING) BigDecimal usd) {
+public record Amount(
+        long calls,
+        long tokens,
+        long bytes,
+        @JsonFormat(shape = JsonFormat.Shape.STRING) BigDecimal usd) {
     public static final Amount ZERO = new Amount(0, 0, 0, BigDecimal.ZERO);
 
     public Amount {

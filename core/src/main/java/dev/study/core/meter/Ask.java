@@ -13,7 +13,13 @@ import org.jspecify.annotations.Nullable;
  *     only when a limit is passed
  */
 public record Ask(
-        Role role, long tokens, long bytes, @Nullable BigDecimal usd, long spareBytes, boolean estimated, Source source) {
+        Role role,
+        long tokens,
+        long bytes,
+        @Nullable BigDecimal usd,
+        long spareBytes,
+        boolean estimated,
+        Source source) {
     public Ask {
         if (tokens < 0 || bytes < 0 || spareBytes < 0 || (usd != null && usd.signum() < 0)) {
             throw new IllegalArgumentException("a ceiling cannot be negative");

@@ -10,7 +10,14 @@ import org.jspecify.annotations.Nullable;
  * @param duration milliseconds
  * @param usd null when money is not limited
  */
-public record Limits(long duration, long calls, long tokens, long bytes, @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable BigDecimal usd) {
+public record Limits(
+        long duration,
+        long calls,
+        long tokens,
+        long bytes,
+
+        @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable
+        BigDecimal usd) {
     public Limits {
         if (duration < 0 || calls < 0 || tokens < 0 || bytes < 0 || (usd != null && usd.signum() < 0)) {
             throw new IllegalArgumentException("a limit cannot be negative");

@@ -77,7 +77,8 @@ public final class Meter {
         String name = scope.toLowerCase(Locale.ROOT);
         String message = String.format(
                 Locale.ROOT, "the %s ran past its %,d ms (bounds.%s.duration)", name, limits.duration(), name);
-        return new Failure(Cause.DEADLINE, role, message, Stop.of("scope", scope + " duration", limits.duration(), elapsedMillis));
+        return new Failure(
+                Cause.DEADLINE, role, message, Stop.of("scope", scope + " duration", limits.duration(), elapsedMillis));
     }
 
     static Failure refusal(Role role, Stop stop) {
@@ -148,7 +149,8 @@ public final class Meter {
         }
         waiter.accounts.forEach(account -> account.reserved = account.reserved.plus(ceiling));
         long limit = tightest.limits.bytes();
-        Ticket ticket = waiter.trial.grant(waiter, ceiling, tightest.stop("bytes", limit, limit - bytesLeft(tightest, waiter, held)));
+        Ticket ticket = waiter.trial.grant(
+                waiter, ceiling, tightest.stop("bytes", limit, limit - bytesLeft(tightest, waiter, held)));
         open.add(ticket);
         waiter.answer.complete(ticket);
     }
@@ -159,7 +161,9 @@ public final class Meter {
     }
 
     private static long bytesLeft(Account account, Waiter waiter, Amount held) {
-        return account.limits.bytes() - account.settled.bytes() - heldIn(account, waiter, held).bytes();
+        return account.limits.bytes()
+                - account.settled.bytes()
+                - heldIn(account, waiter, held).bytes();
     }
 
     private boolean heldByWaiter(Ticket ticket) {
@@ -174,7 +178,9 @@ public final class Meter {
                 Stop stop = series.passedBy(series.reserved.plus(waiter.need()));
                 waiter.refuse(refusal(
                         waiter.ask.role(),
-                        stop != null ? stop : series.stop("bytes", series.limits.bytes(), Amount.sum(series.limits.bytes(), 1))));
+                        stop != null
+                                ? stop
+                                : series.stop("bytes", series.limits.bytes(), Amount.sum(series.limits.bytes(), 1))));
                 waiters.remove(i);
                 return;
             }

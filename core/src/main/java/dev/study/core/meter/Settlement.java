@@ -8,4 +8,5 @@ import org.jspecify.annotations.Nullable;
  *
  * @param duration milliseconds from admission
  */
-public record Settlement(int ticket, Usage usage, Amount charged, @Nullable Failure failure, double duration) {}
+public record Settlement(
+        int ticket, Usage usage, Amount charged, @Nullable Failure failure, double duration) {}

@@ -86,7 +86,8 @@ public final class TrialMeter {
         }
         Failure first = null;
         for (Ticket ticket : left) {
-            var failure = new Failure(Cause.CRASH, ticket.ask.role(), "a ticket was still open when its goal ended", null);
+            var failure =
+                    new Failure(Cause.CRASH, ticket.ask.role(), "a ticket was still open when its goal ended", null);
             if (ticket.abandon(failure) && first == null) {
                 first = failure;
             }
@@ -165,8 +166,11 @@ public final class TrialMeter {
             long now = tick();
             return open.stream()
                     .findFirst()
-                    .flatMap(oldest -> Meter.overdue("Request", bounds.request(), meter.now() - oldest.admittedAt, oldest.ask.role()))
-                    .or(() -> goal == null ? Optional.empty() : Meter.overdue("Goal", bounds.goal(), now - goalStartedAt, Role.AGENT))
+                    .flatMap(oldest -> Meter.overdue(
+                            "Request", bounds.request(), meter.now() - oldest.admittedAt, oldest.ask.role()))
+                    .or(() -> goal == null
+                            ? Optional.empty()
+                            : Meter.overdue("Goal", bounds.goal(), now - goalStartedAt, Role.AGENT))
                     .or(() -> Meter.overdue("Trial", bounds.trial(), now, Role.AGENT));
         }
     }
@@ -183,7 +187,9 @@ public final class TrialMeter {
         synchronized (meter.lock) {
             long now = tick();
             long left = trial.limits.duration() - TimeUnit.NANOSECONDS.toMillis(now);
-            return goal == null ? left : Math.min(left, goal.limits.duration() - TimeUnit.NANOSECONDS.toMillis(now - goalStartedAt));
+            return goal == null
+                    ? left
+                    : Math.min(left, goal.limits.duration() - TimeUnit.NANOSECONDS.toMillis(now - goalStartedAt));
         }
     }
 
@@ -215,7 +221,8 @@ public final class TrialMeter {
     }
 
     /** Returns the failure of usage above the ceiling, if that is one. */
-    @Nullable Failure settle(Ticket ticket, Usage usage, @Nullable Failure failure) {
+    @Nullable
+    Failure settle(Ticket ticket, Usage usage, @Nullable Failure failure) {
         Admission admission = ticket.admission();
         Amount charged = admission.charge(usage);
         double millis = TimeUnit.NANOSECONDS.toMicros(meter.now() - ticket.admittedAt) / 1e3;
@@ -245,13 +252,16 @@ public final class TrialMeter {
         Amount ceiling = admission.ceiling();
         Stop stop = charged.tokens() > ceiling.tokens()
                 ? Stop.of("scope", "Admitted tokens", ceiling.tokens(), charged.tokens())
-                : charged.bytes() > ceiling.bytes() ? Stop.of("scope", "Admitted bytes", ceiling.bytes(), charged.bytes()) : null;
+                : charged.bytes() > ceiling.bytes()
+                        ? Stop.of("scope", "Admitted bytes", ceiling.bytes(), charged.bytes())
+                        : null;
         return stop == null
                 ? null
                 : new Failure(
                         Cause.CAPACITY,
                         admission.role(),
-                        "%s: the request used %s where %s were reserved".formatted(stop.id(), stop.consumed(), stop.max()),
+                        "%s: the request used %s where %s were reserved"
+                                .formatted(stop.id(), stop.consumed(), stop.max()),
                         stop);
     }
 

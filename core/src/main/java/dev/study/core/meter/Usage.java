@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
 public record Usage(
         @Nullable Long tokens,
         @Nullable Long bytes,
-        @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable BigDecimal usd,
+
+        @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable
+        BigDecimal usd,
+
         @Nullable ModelCall call) {
     public static final Usage UNKNOWN = new Usage(null, null, null, null);
 

@@ -32,16 +32,25 @@ public record History(int starts, @Nullable Attempt attempt, List<Evidence> evid
                     starts.add(new TreeMap<>());
                     evidence.clear();
                 }
-                case ADMISSION -> starts.get(row.start() - 1).put(row.ticket(), new Call(journal.content(row, Admission.class), null));
-                case SETTLEMENT -> starts.get(row.start() - 1)
-                        .computeIfPresent(row.ticket(), (ticket, call) -> new Call(call.admission(), journal.content(row, Settlement.class)));
+                case ADMISSION ->
+                    starts.get(row.start() - 1)
+                            .put(row.ticket(), new Call(journal.content(row, Admission.class), null));
+                case SETTLEMENT ->
+                    starts.get(row.start() - 1)
+                            .computeIfPresent(
+                                    row.ticket(),
+                                    (ticket, call) ->
+                                            new Call(call.admission(), journal.content(row, Settlement.class)));
                 case EVIDENCE -> evidence.add(journal.content(row, Evidence.class));
                 case ATTEMPT -> attempt = journal.content(row, Attempt.class);
                 case EXCHANGE -> throw new IllegalStateException("exchanges are read apart");
             }
         }
         return new History(
-                starts.size(), attempt, List.copyOf(evidence), starts.stream().map(start -> List.copyOf(start.values())).toList());
+                starts.size(),
+                attempt,
+                List.copyOf(evidence),
+                starts.stream().map(start -> List.copyOf(start.values())).toList());
     }
 
     /** The requests of every start, each once: a reply that a resumed trial was fed again is left out. */

@@ -64,7 +64,9 @@ public final class Result implements AutoCloseable {
             throw StudyException.custody(String.format(
                     Locale.ROOT,
                     "%s has no seal.json: it stopped after %,d of %s\n  fix: finish it with study resume, or seal it as it is with study resume --close",
-                    path(), finished(), Text.count(schedule.size(), "trial")));
+                    path(),
+                    finished(),
+                    Text.count(schedule.size(), "trial")));
         }
     }
 
@@ -130,7 +132,10 @@ public final class Result implements AutoCloseable {
     public Optional<Path> place(String name) {
         try {
             Path root = path().toRealPath();
-            return manifest.host().path(name).stringValueOpt().map(relative -> root.resolve(relative).normalize());
+            return manifest.host()
+                    .path(name)
+                    .stringValueOpt()
+                    .map(relative -> root.resolve(relative).normalize());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -177,12 +182,21 @@ public final class Result implements AutoCloseable {
             throw StudyException.evidence(id + " has no attempt yet: " + path() + " was interrupted");
         }
         Scenario scenario = scenario(id);
-        List<String> goals = attempt.observations().stream().map(Observation::goal).toList();
-        if (!attempt.trial().equals(id) || !goals.equals(scenario.goals().stream().map(Goal::id).toList())) {
+        List<String> goals =
+                attempt.observations().stream().map(Observation::goal).toList();
+        if (!attempt.trial().equals(id)
+                || !goals.equals(scenario.goals().stream().map(Goal::id).toList())) {
             throw StudyException.custody(folder.journal() + ": the attempt of " + id + " is not of that trial's goals");
         }
         String arm = manifest.definition().arms().get(id.arm() - 1).name();
-        return new TrialRecord(id, arm, scenario, attempt, history.evidence(), history.distinctCalls(), () -> exchanges(id, history.starts()));
+        return new TrialRecord(
+                id,
+                arm,
+                scenario,
+                attempt,
+                history.evidence(),
+                history.distinctCalls(),
+                () -> exchanges(id, history.starts()));
     }
 
     public History history(TrialId trial) {
@@ -215,7 +229,8 @@ public final class Result implements AutoCloseable {
     private TrialId requireScheduled(TrialId trial) {
         if (!scheduled(trial)) {
             throw StudyException.config("%s has no trial %s; its ids run from r1-s1-a1 to %s"
-                    .formatted(path(), trial, new TrialId(schedule.repetitions(), schedule.scenarios(), schedule.arms())));
+                    .formatted(
+                            path(), trial, new TrialId(schedule.repetitions(), schedule.scenarios(), schedule.arms())));
         }
         return trial;
     }

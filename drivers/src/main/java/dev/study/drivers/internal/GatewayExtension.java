@@ -48,14 +48,20 @@ public final class GatewayExtension implements Extension {
     public ForArm read(Node arm, Declaration declaration) {
         Node named = arm.get("provider");
         Map<Wire, Provider> chosen = new EnumMap<>(Wire.class);
-        for (Node name : named.json().isArray() ? named.items() : Stream.of(named).filter(Node::present).toList()) {
+        for (Node name : named.json().isArray()
+                ? named.items()
+                : Stream.of(named).filter(Node::present).toList()) {
             providers.named(name.text(""), name).ifPresent(provider -> {
                 Provider other = chosen.put(provider.wire(), provider);
                 if (other != null) {
-                    name.problem(other + " and " + provider + " are both of the wire " + provider.wire(), "name one provider for each wire");
+                    name.problem(
+                            other + " and " + provider + " are both of the wire " + provider.wire(),
+                            "name one provider for each wire");
                 }
                 if (declaration.limitsMoney() && provider.prices().isEmpty()) {
-                    name.problem("the study limits usd, but no model of " + provider + " has a price", "add those that the program calls under prices");
+                    name.problem(
+                            "the study limits usd, but no model of " + provider + " has a price",
+                            "add those that the program calls under prices");
                 }
             });
         }
@@ -82,7 +88,9 @@ public final class GatewayExtension implements Extension {
         @Override
         public ObjectNode definition() {
             ObjectNode definition = Json.object();
-            upstreams.forEach((wire, upstream) -> definition.withObjectProperty(NAME).putObject(wire.toString())
+            upstreams.forEach((wire, upstream) -> definition
+                    .withObjectProperty(NAME)
+                    .putObject(wire.toString())
                     .set("provider", upstream.provider().definition())
                     .set("room", Json.of(upstream.room())));
             return definition;

@@ -73,7 +73,10 @@ public final class RecordedKind implements DriverKind {
         @Override
         public void afterLast() {
             for (String field : first == null ? Set.<String>of() : neverSeen) {
-                output.source().problem("no row has the field " + Text.quote(field), Node.suggest(field, requireNonNull(first).row().propertyNames()));
+                output.source()
+                        .problem(
+                                "no row has the field " + Text.quote(field),
+                                Node.suggest(field, requireNonNull(first).row().propertyNames()));
             }
         }
 

@@ -11,7 +11,12 @@ import tools.jackson.databind.JsonNode;
  * @param options the provider's own settings, such as {@code temperature}
  */
 public record Chat(
-        String model, @Nullable String system, List<Message> messages, List<Tool> tools, @Nullable JsonNode schema, JsonNode options) {
+        String model,
+        @Nullable String system,
+        List<Message> messages,
+        List<Tool> tools,
+        @Nullable JsonNode schema,
+        JsonNode options) {
 
     /** A tool on offer. {@code parameters} is a JSON Schema. */
     public record Tool(String name, String description, JsonNode parameters) {}

@@ -45,7 +45,9 @@ final class OkHttpTransport implements Transport {
             okhttp3.Response response = call.execute();
             Map<String, String> headers = new HashMap<>();
             for (int i = 0; i < response.headers().size(); i++) {
-                headers.put(response.headers().name(i).toLowerCase(Locale.ROOT), response.headers().value(i));
+                headers.put(
+                        response.headers().name(i).toLowerCase(Locale.ROOT),
+                        response.headers().value(i));
             }
             return new Response(response.code(), headers, response.body().byteStream());
         } catch (IOException e) {
@@ -61,7 +63,8 @@ final class OkHttpTransport implements Transport {
                 .connectTimeout(Duration.ofSeconds(15))
                 .readTimeout(Duration.ZERO)
                 .writeTimeout(Duration.ZERO)
-                // Servers drop an idle connection after as little as two seconds, and a request sent on a dropped one is lost.
+                // Servers drop an idle connection after as little as two seconds, and a request sent on a dropped one
+                // is lost.
                 .connectionPool(new ConnectionPool(4096, 1, TimeUnit.SECONDS))
                 .addNetworkInterceptor(OkHttpTransport::onConnection)
                 .build();
@@ -70,7 +73,8 @@ final class OkHttpTransport implements Transport {
     private static okhttp3.Response onConnection(Interceptor.Chain chain) throws IOException {
         requireNonNull(chain.request().tag(AtomicBoolean.class)).set(true);
         okhttp3.Response response = chain.proceed(chain.request());
-        // An HTTP/1.0 server closes after each reply without saying so. This keeps its connection from being used again.
+        // An HTTP/1.0 server closes after each reply without saying so. This keeps its connection from being used
+        // again.
         if (response.protocol() == Protocol.HTTP_1_0 && !chain.request().isHttps()) {
             requireNonNull(chain.connection()).socket().shutdownOutput();
         }

@@ -64,11 +64,13 @@ public final class Checksums {
         return names;
     }
 
-    private static void collect(Path root, Path folder, String prefix, Set<String> skipped, Set<String> names) throws IOException {
+    private static void collect(Path root, Path folder, String prefix, Set<String> skipped, Set<String> names)
+            throws IOException {
         try (var children = Files.newDirectoryStream(folder)) {
             for (Path child : children) {
                 String name = prefix + child.getFileName();
-                var kind = Files.readAttributes(child, java.nio.file.attribute.BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+                var kind = Files.readAttributes(
+                        child, java.nio.file.attribute.BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
                 if (!kind.isDirectory() && !kind.isRegularFile()) {
                     throw refusal(root, name, kind.isSymbolicLink() ? "is a link" : "is not a plain file");
                 }

@@ -48,7 +48,8 @@ public final class Journal implements Closeable {
         while (Files.exists(folder.segment(segment))) {
             segment++;
         }
-        this.out = new FileOutputStream(Files.createFile(folder.segment(segment)).toFile(), true);
+        this.out =
+                new FileOutputStream(Files.createFile(folder.segment(segment)).toFile(), true);
         Disk.sync(folder.journal());
         Disk.sync(folder.root());
     }
@@ -62,7 +63,8 @@ public final class Journal implements Closeable {
             requireIntact();
             long at = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - openedAt);
             try {
-                out.write(new Row(trial, start, written.get() + 1, type, ticket, at, large ? new byte[0] : data, blob).encode());
+                out.write(new Row(trial, start, written.get() + 1, type, ticket, at, large ? new byte[0] : data, blob)
+                        .encode());
             } catch (IOException e) {
                 throw breakOn(e);
             }
@@ -120,8 +122,9 @@ public final class Journal implements Closeable {
     }
 
     private StudyException breakOn(IOException cause) {
-        var failure = StudyException.custody("cannot write to %s: %s. What was written is intact: make room, then study resume it"
-                .formatted(folder.root(), Text.reason(cause)));
+        var failure = StudyException.custody(
+                "cannot write to %s: %s. What was written is intact: make room, then study resume it"
+                        .formatted(folder.root(), Text.reason(cause)));
         broken = failure;
         return failure;
     }

@@ -53,8 +53,10 @@ public final class JournalReader implements Closeable {
                 Lines.read(folder.segment(number), scan);
                 elapsed += scan.at;
             }
-            if (Files.isDirectory(folder.journal()) && Checksums.files(folder.journal(), Set.of()).size() > segments.size()) {
-                throw StudyException.custody(folder.segment(segments.size() + 1) + " is missing, or a stray file lies beside it");
+            if (Files.isDirectory(folder.journal())
+                    && Checksums.files(folder.journal(), Set.of()).size() > segments.size()) {
+                throw StudyException.custody(
+                        folder.segment(segments.size() + 1) + " is missing, or a stray file lies beside it");
             }
         } catch (IOException | RuntimeException e) {
             close();
@@ -87,7 +89,8 @@ public final class JournalReader implements Closeable {
             }
             int index = schedule.indexOf(row.trial());
             if (index < 0 || finished.get(index)) {
-                throw refusal(line, row.trial() + (index < 0 ? " is not in the schedule" : " has a row after its attempt"));
+                throw refusal(
+                        line, row.trial() + (index < 0 ? " is not in the schedule" : " has a row after its attempt"));
             }
             pairing.add(row).ifPresent(complaint -> {
                 throw refusal(line, row.trial() + " " + complaint);
@@ -152,8 +155,10 @@ public final class JournalReader implements Closeable {
     private Row row(int number) {
         int segment = (int) (places[number] >>> OFFSET_BITS);
         try {
-            return Row.decode(Lines.at(segments.get(segment - 1), places[number] & ((1L << OFFSET_BITS) - 1), lengths[number]))
-                    .orElseThrow(() -> StudyException.custody(folder.segment(segment) + " changed while it was being read"));
+            return Row.decode(Lines.at(
+                            segments.get(segment - 1), places[number] & ((1L << OFFSET_BITS) - 1), lengths[number]))
+                    .orElseThrow(
+                            () -> StudyException.custody(folder.segment(segment) + " changed while it was being read"));
         } catch (IOException e) {
             throw StudyException.custody("cannot read " + folder.segment(segment) + ": " + Text.reason(e));
         }
@@ -172,7 +177,11 @@ public final class JournalReader implements Closeable {
             return Json.MAPPER.readValue(data, type);
         } catch (IOException | JacksonException e) {
             throw StudyException.custody("%s: the %s of %s is refused: %s"
-                    .formatted(folder.journal(), row.type(), row.trial(), Text.reason(requireNonNullElse(e.getCause(), e))));
+                    .formatted(
+                            folder.journal(),
+                            row.type(),
+                            row.trial(),
+                            Text.reason(requireNonNullElse(e.getCause(), e))));
         }
     }
 

@@ -30,13 +30,20 @@ final class Pairing {
         }
         if (start == null || start.number != row.start()) {
             // A trial that never ran has its attempt and nothing else.
-            return unless(row.type() == RowType.ATTEMPT && start == null && row.start() == 0, "has a row outside its start");
+            return unless(
+                    row.type() == RowType.ATTEMPT && start == null && row.start() == 0, "has a row outside its start");
         }
         int ticket = row.ticket();
         return switch (row.type()) {
             case ADMISSION -> unless(ticket > 0 && mark(start.admitted, ticket), "admits a request twice");
-            case EXCHANGE -> unless(open(start, ticket) && mark(start.recorded, ticket), "has an exchange without an open admission");
-            case SETTLEMENT -> unless(open(start, ticket) && mark(start.settled, ticket), "has a settlement without an open admission");
+            case EXCHANGE ->
+                unless(
+                        open(start, ticket) && mark(start.recorded, ticket),
+                        "has an exchange without an open admission");
+            case SETTLEMENT ->
+                unless(
+                        open(start, ticket) && mark(start.settled, ticket),
+                        "has a settlement without an open admission");
             case ATTEMPT -> {
                 running.remove(row.trial());
                 yield Optional.empty();

@@ -26,14 +26,23 @@ import tools.jackson.core.JsonParser;
  * @param at milliseconds since the segment was opened
  * @param data its content as JSON, unless that is in {@code blob}
  */
-public record Row(TrialId trial, int start, long seq, RowType type, int ticket, long at, byte[] data, @Nullable String blob) {
+public record Row(
+        TrialId trial,
+        int start,
+        long seq,
+        RowType type,
+        int ticket,
+        long at,
+        byte[] data,
+        @Nullable String blob) {
     private static final int TAIL = ",\"crc\":\"00000000\"}".length();
 
     /** The line, with its line feed. */
     byte[] encode() {
-        String head = "{\"trial\":\"" + trial + "\",\"start\":" + start + ",\"seq\":" + seq + ",\"type\":\"" + type + '"'
-                + (ticket == 0 ? "" : ",\"ticket\":" + ticket) + ",\"at\":" + at
-                + (blob == null ? ",\"data\":" : ",\"blob\":\"" + blob + '"');
+        String head =
+                "{\"trial\":\"" + trial + "\",\"start\":" + start + ",\"seq\":" + seq + ",\"type\":\"" + type + '"'
+                        + (ticket == 0 ? "" : ",\"ticket\":" + ticket) + ",\"at\":" + at
+                        + (blob == null ? ",\"data\":" : ",\"blob\":\"" + blob + '"');
         ByteBuffer line = ByteBuffer.allocate(head.length() + data.length + TAIL + 1);
         line.put(head.getBytes(UTF_8)).put(data);
         return line.put(tail(line.array(), line.position())).put((byte) '\n').array();
@@ -52,7 +61,8 @@ public record Row(TrialId trial, int start, long seq, RowType type, int ticket, 
             for (String name = parser.nextName(); name != null; name = parser.nextName()) {
                 parser.nextToken();
                 if (name.equals("data")) {
-                    data = Arrays.copyOfRange(line, (int) parser.currentTokenLocation().getByteOffset(), end);
+                    data = Arrays.copyOfRange(
+                            line, (int) parser.currentTokenLocation().getByteOffset(), end);
                     break;
                 }
                 head.put(name, parser.getString());

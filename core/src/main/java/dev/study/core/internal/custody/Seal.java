@@ -47,7 +47,8 @@ public final class Seal {
         Checksums.verify(folder.root(), sums, ResultFolder.OUTSIDE_SEAL);
         // The id is compared as JSON, so that a seal which another tool laid out differently still verifies.
         if (!claimed.equals(Json.parse(stored(id)))) {
-            throw Checksums.refusal(folder.root(), "seal.json", "does not match " + Checksums.FILE + ": one of them has changed");
+            throw Checksums.refusal(
+                    folder.root(), "seal.json", "does not match " + Checksums.FILE + ": one of them has changed");
         }
         return id;
     }

@@ -37,6 +37,8 @@ public final class Fields {
 
     /** The names that differ from {@code name} in letter case or outer white space at most. */
     public static List<String> alike(Collection<String> names, String name) {
-        return names.stream().filter(other -> other.strip().equalsIgnoreCase(name.strip())).toList();
+        return names.stream()
+                .filter(other -> other.strip().equalsIgnoreCase(name.strip()))
+                .toList();
     }
 }

@@ -27,7 +27,13 @@ public final class Scenarios implements Closeable {
      *
      * @param repetition from 1; above 1 only when the dataset has a row for each repetition
      */
-    public record Line(int scenario, int repetition, String id, @Nullable String cluster, List<Goal> goals, JsonNode row) {}
+    public record Line(
+            int scenario,
+            int repetition,
+            String id,
+            @Nullable String cluster,
+            List<Goal> goals,
+            JsonNode row) {}
 
     private final Path path;
     private final RandomAccessFile file;

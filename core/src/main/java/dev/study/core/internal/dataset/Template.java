@@ -60,7 +60,8 @@ public final class Template {
             JsonNode value = Fields.find(row, field);
             if ((value.isMissingNode() || value.isNull()) && !supplied.contains(field.split("\\.", 2)[0])) {
                 whole = false;
-                String what = "scenario " + Text.quote(scenario) + " has no " + (value.isNull() ? "value for " : "field ") + Text.quote(field);
+                String what = "scenario " + Text.quote(scenario) + " has no "
+                        + (value.isNull() ? "value for " : "field ") + Text.quote(field);
                 source.rowProblem(field, what, value.isNull() ? "fill it in, or remove the row" : fix(field, row));
             }
         }
@@ -71,7 +72,10 @@ public final class Template {
     public void checkSupplied(String scenario, JsonNode supplied) {
         for (String field : fields) {
             if (supplies(supplied, field) && Fields.find(supplied, field).isMissingNode()) {
-                source.rowProblem(field, "scenario " + Text.quote(scenario) + " has no " + Text.quote(field), "name a part that it has");
+                source.rowProblem(
+                        field,
+                        "scenario " + Text.quote(scenario) + " has no " + Text.quote(field),
+                        "name a part that it has");
             }
         }
     }
@@ -111,7 +115,8 @@ public final class Template {
     private static JsonNode fill(JsonNode template, Function<String, JsonNode> values) {
         if (template.isObject()) {
             ObjectNode filled = Json.object();
-            template.properties().forEach(member -> filled.set(member.getKey(), orNull(fill(member.getValue(), values))));
+            template.properties()
+                    .forEach(member -> filled.set(member.getKey(), orNull(fill(member.getValue(), values))));
             return filled;
         }
         if (template.isArray()) {
@@ -126,7 +131,8 @@ public final class Template {
         if (found.matches()) {
             return values.apply(found.group(1));
         }
-        return StringNode.valueOf(found.replaceAll(field -> Matcher.quoteReplacement(Json.text(orNull(values.apply(field.group(1)))))));
+        return StringNode.valueOf(
+                found.replaceAll(field -> Matcher.quoteReplacement(Json.text(orNull(values.apply(field.group(1)))))));
     }
 
     private static JsonNode orNull(JsonNode value) {

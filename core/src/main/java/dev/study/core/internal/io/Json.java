@@ -43,10 +43,13 @@ public final class Json {
                             .maxNestingDepth(STORED_DEPTH)
                             .maxStringLength(Integer.MAX_VALUE)
                             .build())
-                    .streamWriteConstraints(StreamWriteConstraints.builder().maxNestingDepth(2 * STORED_DEPTH).build())
+                    .streamWriteConstraints(StreamWriteConstraints.builder()
+                            .maxNestingDepth(2 * STORED_DEPTH)
+                            .build())
                     .build())
             .disable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
-            .changeDefaultVisibility(rules -> rules.withVisibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE))
+            .changeDefaultVisibility(
+                    rules -> rules.withVisibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE))
             .addModule(new SimpleModule().addDeserializer(JsonNode.class, new TreeReader()))
             .build();
 

@@ -26,7 +26,9 @@ public final class Secrets {
         // The forms that it takes inside a JSON body that is itself stored as text.
         String quoted = Json.string(secret);
         String escaped = quoted.substring(1, quoted.length() - 1);
-        Stream.of(escaped, escaped.replace("/", "\\/")).filter(form -> !known.contains(form)).forEach(known::add);
+        Stream.of(escaped, escaped.replace("/", "\\/"))
+                .filter(form -> !known.contains(form))
+                .forEach(known::add);
     }
 
     public boolean isEmpty() {

@@ -17,7 +17,8 @@ import tools.jackson.core.JacksonException;
 /** Puts text from users, datasets and models into messages. */
 public final class Text {
     /** Control characters, and the marks that reorder what follows them. */
-    private static final Pattern UNSAFE = Pattern.compile("[\\p{Cc}\\u2028\\u2029\\u202A-\\u202E\\u2066-\\u2069&&[^\\n\\t]]");
+    private static final Pattern UNSAFE =
+            Pattern.compile("[\\p{Cc}\\u2028\\u2029\\u202A-\\u202E\\u2066-\\u2069&&[^\\n\\t]]");
 
     private Text() {}
 
@@ -53,7 +54,8 @@ public final class Text {
     /** The candidate that {@code typed} is most likely a slip for. */
     public static Optional<String> nearest(String typed, Collection<String> candidates) {
         String word = shorten(typed, 100).toLowerCase(Locale.ROOT);
-        Function<String, Integer> distance = candidate -> edits(word, shorten(candidate, 100).toLowerCase(Locale.ROOT));
+        Function<String, Integer> distance =
+                candidate -> edits(word, shorten(candidate, 100).toLowerCase(Locale.ROOT));
         return candidates.stream()
                 .min(Comparator.comparing(distance))
                 .filter(best -> distance.apply(best) <= Math.max(2, Math.max(word.length(), best.length()) / 2));

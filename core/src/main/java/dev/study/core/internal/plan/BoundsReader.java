@@ -63,9 +63,14 @@ final class BoundsReader {
         for (String quantity : above) {
             Node limit = bounds.get(SCOPES.get(inner)).get(quantity);
             limit.problem(
-                    "bounds do not nest: %s.%s (%s) is above %s.%s (%s)".formatted(
-                            SCOPES.get(inner), quantity, limit.text(""),
-                            SCOPES.get(outer), quantity, bounds.get(SCOPES.get(outer)).get(quantity).text("")),
+                    "bounds do not nest: %s.%s (%s) is above %s.%s (%s)"
+                            .formatted(
+                                    SCOPES.get(inner),
+                                    quantity,
+                                    limit.text(""),
+                                    SCOPES.get(outer),
+                                    quantity,
+                                    bounds.get(SCOPES.get(outer)).get(quantity).text("")),
                     "lower the first or raise the second; equal limits nest");
         }
     }
@@ -77,7 +82,8 @@ final class BoundsReader {
             long goalDefault = Math.max(GOAL[quantity], request);
             long goal = or(declared[1][quantity], goalDefault);
             // Opening and closing a trial take time and store evidence too, so they get a goal's default share.
-            long trial = or(declared[2][quantity], Amount.sum(times(goal, mostGoals), quantity % 3 == 0 ? goalDefault : 0));
+            long trial =
+                    or(declared[2][quantity], Amount.sum(times(goal, mostGoals), quantity % 3 == 0 ? goalDefault : 0));
             limits[0][quantity] = request;
             limits[1][quantity] = declared[2][quantity] == OMITTED ? goal : or(declared[1][quantity], Long.MAX_VALUE);
             limits[2][quantity] = trial;
@@ -100,7 +106,9 @@ final class BoundsReader {
                 }
             }
             if (limits.usd() != null) {
-                chosen.put(SCOPES.get(scope) + ".usd", limits.usd().stripTrailingZeros().toPlainString());
+                chosen.put(
+                        SCOPES.get(scope) + ".usd",
+                        limits.usd().stripTrailingZeros().toPlainString());
             }
         }
         return chosen;

@@ -64,7 +64,13 @@ public record Plan(
                 .filter(value -> !value.isMissingNode())
                 .toList();
         JsonNode perTrial = BoundsReader.perTrial(declaration.root().get("bounds"), bounds);
-        return Json.digest(List.of(arm.definitionDigest(), new TreeMap<>(arm.driver().captured(scenario)), scenario.goals(), fields, trial.repetition(), perTrial));
+        return Json.digest(List.of(
+                arm.definitionDigest(),
+                new TreeMap<>(arm.driver().captured(scenario)),
+                scenario.goals(),
+                fields,
+                trial.repetition(),
+                perTrial));
     }
 
     /** The most that the series can spend. Money is absent unless a limit or the arms' prices bound it. */
@@ -73,7 +79,11 @@ public record Plan(
         Limits perTrial = bounds.nested().trial();
         Limits sum = new Limits(series.duration(), 0, 0, 0, BigDecimal.ZERO);
         for (TrialId trial : schedule().trials()) {
-            Limits most = arm(trial).driver().worstCase(scenarios.get(trial)).map(own -> own.within(perTrial)).orElse(perTrial);
+            Limits most = arm(trial)
+                    .driver()
+                    .worstCase(scenarios.get(trial))
+                    .map(own -> own.within(perTrial))
+                    .orElse(perTrial);
             sum = new Limits(
                     sum.duration(),
                     Amount.sum(sum.calls(), most.calls()),

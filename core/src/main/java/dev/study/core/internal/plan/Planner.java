@@ -30,9 +30,34 @@ import org.jspecify.annotations.Nullable;
 /** Turns a declaration into a plan, or refuses it with every mistake that it holds. It runs nothing under study. */
 public final class Planner {
     private static final List<String> KEYS = List.of(
-            "name", "version", "question", "purpose", "dataset", "input", "goals", "scenarios", "arms", "repetitions",
-            "order", "retries", "onFailure", "concurrency", "bounds", "providers", "room", "prices", "record",
-            "qualification", "profiles", "criteria", "rubric", "failures", "judges", "judging", "gates", "key");
+            "name",
+            "version",
+            "question",
+            "purpose",
+            "dataset",
+            "input",
+            "goals",
+            "scenarios",
+            "arms",
+            "repetitions",
+            "order",
+            "retries",
+            "onFailure",
+            "concurrency",
+            "bounds",
+            "providers",
+            "room",
+            "prices",
+            "record",
+            "qualification",
+            "profiles",
+            "criteria",
+            "rubric",
+            "failures",
+            "judges",
+            "judging",
+            "gates",
+            "key");
     private static final int MAX_CONCURRENCY = 4096;
 
     /**
@@ -40,7 +65,11 @@ public final class Planner {
      *
      * @param instrument the digest of Study's own code
      */
-    public record Choices(@Nullable String profile, @Nullable Integer concurrency, @Nullable Integer limit, String instrument) {}
+    public record Choices(
+            @Nullable String profile,
+            @Nullable Integer concurrency,
+            @Nullable Integer limit,
+            String instrument) {}
 
     /** Reads the scenarios, showing each to the checks. Gives none when it has noted why not. */
     public interface ScenarioSource {
@@ -63,14 +92,30 @@ public final class Planner {
             declaration.problems().throwIfAny();
 
             requireNonNull(scenarios);
-            List<Arm> arms = drivers.entrySet().stream().map(arm -> Arm.of(arm.getKey(), arm.getValue())).toList();
-            Bounds bounds = limits.resolve(scenarios.mostGoals(), arms.size() * scenarios.count() * definition.repetitions());
+            List<Arm> arms = drivers.entrySet().stream()
+                    .map(arm -> Arm.of(arm.getKey(), arm.getValue()))
+                    .toList();
+            Bounds bounds =
+                    limits.resolve(scenarios.mostGoals(), arms.size() * scenarios.count() * definition.repetitions());
             Map<String, String> identity = new LinkedHashMap<>();
-            identity.put("agent", Json.digest(arms.stream().map(arm -> List.of(arm.name(), arm.definitionDigest(), new TreeMap<>(arm.driver().captured()))).toList()));
+            identity.put(
+                    "agent",
+                    Json.digest(arms.stream()
+                            .map(arm -> List.of(
+                                    arm.name(),
+                                    arm.definitionDigest(),
+                                    new TreeMap<>(arm.driver().captured())))
+                            .toList()));
             identity.put("instrument", choices.instrument());
             identity.put("fixtures", digest(scenarios));
-            identity.put("profile", Json.digest(List.of(
-                    definition.repetitions(), definition.order(), definition.onFailure(), definition.record(), recordBytes)));
+            identity.put(
+                    "profile",
+                    Json.digest(List.of(
+                            definition.repetitions(),
+                            definition.order(),
+                            definition.onFailure(),
+                            definition.record(),
+                            recordBytes)));
             return new Plan(declaration, definition, arms, scenarios, bounds, recordBytes, identity, qualification);
         } catch (RuntimeException refused) {
             if (scenarios != null) {
@@ -88,7 +133,8 @@ public final class Planner {
         List<String> keys = kinds.stream().map(DriverKind::key).toList();
         Map<String, Driver> drivers = new LinkedHashMap<>();
         arms.members().forEach((name, arm) -> {
-            List<DriverKind> named = kinds.stream().filter(kind -> arm.has(kind.key())).toList();
+            List<DriverKind> named =
+                    kinds.stream().filter(kind -> arm.has(kind.key())).toList();
             if (name.isBlank()) {
                 arm.problem("an arm's name is blank", "name it");
             }
@@ -97,20 +143,24 @@ public final class Planner {
             } else if (named.isEmpty()) {
                 String fix = arm.json().propertyNames().stream()
                         .filter(typed -> !keys.contains(typed))
-                        .flatMap(typed -> Text.nearest(typed, keys).map(key -> "did you mean \"" + key + "\" for " + Text.quote(typed) + "?").stream())
+                        .flatMap(typed -> Text.nearest(typed, keys)
+                                .map(key -> "did you mean \"" + key + "\" for " + Text.quote(typed) + "?")
+                                .stream())
                         .findFirst()
                         .orElse("give it one of " + String.join(", ", keys) + ", as in {model: provider/name}");
                 arm.problem("arm " + Text.quote(name) + " does not say what it runs", fix);
             } else {
                 arm.problem(
-                        "arm " + Text.quote(name) + " has both " + named.get(0).key() + " and " + named.get(1).key(),
+                        "arm " + Text.quote(name) + " has both " + named.get(0).key() + " and "
+                                + named.get(1).key(),
                         "keep one, and make the other an arm of its own");
             }
         });
         return drivers;
     }
 
-    private static Manifest.Definition definition(Node study, Map<String, Driver> drivers, @Nullable Scenarios scenarios, Choices choices) {
+    private static Manifest.Definition definition(
+            Node study, Map<String, Driver> drivers, @Nullable Scenarios scenarios, Choices choices) {
         List<String> arms = List.copyOf(study.get("arms").members().keySet());
         OptionalInt inDataset = scenarios != null && study.get("dataset").has("repetition")
                 ? OptionalInt.of(scenarios.repetitions())
@@ -120,12 +170,15 @@ public final class Planner {
         long trials = (long) arms.size() * count * repetitions.count();
         if (trials > Schedule.MAX_TRIALS) {
             study.get(study.has("repetitions") ? "repetitions" : "arms")
-                    .problem("the study has " + Text.count(trials, "trial") + ", and the limit is 1,000,000", "use fewer rows, arms or repetitions");
+                    .problem(
+                            "the study has " + Text.count(trials, "trial") + ", and the limit is 1,000,000",
+                            "use fewer rows, arms or repetitions");
         }
         if (study.has("retries") && !study.get("retries").text("").equals("0")) {
-            study.get("retries").problem(
-                    "retries can only be 0: within a result, a finished trial is never run again",
-                    "use repetitions, or --reuse to run again only what the provider lost");
+            study.get("retries")
+                    .problem(
+                            "retries can only be 0: within a result, a finished trial is never run again",
+                            "use repetitions, or --reuse to run again only what the provider lost");
         }
         boolean serial = drivers.values().stream().anyMatch(Driver::prefersOneAtATime);
         int concurrency = (int) study.get("concurrency").count(1, MAX_CONCURRENCY, serial ? 1 : 8);
@@ -134,13 +187,17 @@ public final class Planner {
         }
         String file = study.origin().name();
         return new Manifest.Definition(
-                study.get("name").text(String.valueOf(Path.of(file).getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "")),
+                study.get("name")
+                        .text(String.valueOf(Path.of(file).getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "")),
                 study.get("version").text().orElse(null),
                 study.get("question").text().orElse(null),
                 study.get("purpose").choice("exploratory", List.of("exploratory", "mechanism", "capacity", "quality")),
                 file,
                 choices.profile(),
-                drivers.entrySet().stream().map(arm -> new Manifest.Arm(arm.getKey(), arm.getValue().definition())).toList(),
+                drivers.entrySet().stream()
+                        .map(arm ->
+                                new Manifest.Arm(arm.getKey(), arm.getValue().definition()))
+                        .toList(),
                 count,
                 repetitions.count(),
                 repetitions.order(),

@@ -21,7 +21,9 @@ public final class Profiles {
         if (asked != null && !profiles.members().containsKey(asked)) {
             profiles.problem(
                     "there is no profile " + Text.quote(asked),
-                    profiles.present() ? Node.suggest(asked, profiles.members().keySet()) : "declare it under profiles, or leave out --profile");
+                    profiles.present()
+                            ? Node.suggest(asked, profiles.members().keySet())
+                            : "declare it under profiles, or leave out --profile");
         }
         return Optional.of(requireNonNullElse(asked, DEFAULT)).filter(profiles.members()::containsKey);
     }
@@ -32,7 +34,9 @@ public final class Profiles {
         profiles.members().values().forEach(each -> each.only(KEYS));
         Node applied = study.without("profiles");
         for (String key : KEYS) {
-            Node override = profile.map(name -> profiles.get(name).get(key)).filter(Node::present).orElse(null);
+            Node override = profile.map(name -> profiles.get(name).get(key))
+                    .filter(Node::present)
+                    .orElse(null);
             if (override != null) {
                 applied = applied.with(key, applied.get(key).overlaid(override));
             }

@@ -21,9 +21,10 @@ public final class Qualification {
             return null;
         }
         if (!study.has("qualification")) {
-            study.get("purpose").problem(
-                    "a quality study needs a qualification",
-                    "run this study with purpose: capacity first, then add qualification: <that result's folder>");
+            study.get("purpose")
+                    .problem(
+                            "a quality study needs a qualification",
+                            "run this study with purpose: capacity first, then add qualification: <that result's folder>");
         }
         return study.get("qualification").path().orElse(null);
     }
@@ -33,13 +34,15 @@ public final class Qualification {
         Manifest manifest = earlier.manifest();
         String refused = earlier.path() + " does not qualify this study: ";
         if (!manifest.definition().purpose().equals("capacity")) {
-            throw StudyException.config(refused + "its purpose is " + manifest.definition().purpose() + ", not capacity");
+            throw StudyException.config(
+                    refused + "its purpose is " + manifest.definition().purpose() + ", not capacity");
         }
         if (!manifest.fingerprint().equals(plan.fingerprint())) {
             throw StudyException.config(refused + "it differs in " + differences(plan, manifest));
         }
         if (manifest.definition().concurrency() != plan.definition().concurrency()) {
-            throw StudyException.config(refused + "it ran at concurrency " + manifest.definition().concurrency());
+            throw StudyException.config(
+                    refused + "it ran at concurrency " + manifest.definition().concurrency());
         }
         if (manifest.replay() != null) {
             throw StudyException.config(refused + "it is a replay, which shows nothing about capacity");
@@ -47,7 +50,8 @@ public final class Qualification {
         for (TrialId trial : earlier.trials()) {
             Attempt attempt = earlier.trial(trial).attempt();
             if (attempt.failure() != null) {
-                throw StudyException.config(refused + trial + " failed: " + attempt.failure().message());
+                throw StudyException.config(
+                        refused + trial + " failed: " + attempt.failure().message());
             }
             if (attempt.reused() != null) {
                 throw StudyException.config(refused + trial + " was reused, so the whole was never run in one go");

@@ -11,19 +11,24 @@ import java.util.OptionalInt;
 record Repetitions(int count, List<List<Integer>> order) {
     /** {@code inDataset} is the number of rows that each scenario has, when the dataset holds the repetitions. */
     static Repetitions read(Node study, List<String> arms, OptionalInt inDataset) {
-        List<List<Integer>> order = study.get("order").items().stream().map(row -> positions(row, arms)).toList();
+        List<List<Integer>> order = study.get("order").items().stream()
+                .map(row -> positions(row, arms))
+                .toList();
         if (study.has("order") && order.isEmpty()) {
             study.get("order").problem("order has no row", "give one row per repetition, or leave it out");
         }
         Node declared = study.get("repetitions");
         int count = (int) declared.count(1, Schedule.MAX_TRIALS, order.isEmpty() ? inDataset.orElse(1) : order.size());
         if (!order.isEmpty() && count != order.size()) {
-            declared.problem("repetitions is %d, but order has %s".formatted(count, Text.count(order.size(), "row")), "leave out repetitions");
+            declared.problem(
+                    "repetitions is %d, but order has %s".formatted(count, Text.count(order.size(), "row")),
+                    "leave out repetitions");
         } else if (inDataset.isPresent() && count != inDataset.getAsInt()) {
-            (declared.present() ? declared : study.get("order")).problem(
-                    "the study asks for %s, but the dataset's repetition column has %d for each scenario"
-                            .formatted(Text.count(count, "repetition"), inDataset.getAsInt()),
-                    "leave it out: the dataset decides");
+            (declared.present() ? declared : study.get("order"))
+                    .problem(
+                            "the study asks for %s, but the dataset's repetition column has %d for each scenario"
+                                    .formatted(Text.count(count, "repetition"), inDataset.getAsInt()),
+                            "leave it out: the dataset decides");
         }
         return new Repetitions(count, order);
     }

@@ -40,7 +40,8 @@ final class Allowance {
     /** The largest item that would fit. */
     synchronized long room() {
         long inTrial = Math.min(bounds.goal().bytes() - goal, bounds.trial().bytes() - trial);
-        return Math.max(0, Math.min(Math.min(itemLimit(), inTrial), bounds.series().bytes() - series.get()));
+        return Math.max(
+                0, Math.min(Math.min(itemLimit(), inTrial), bounds.series().bytes() - series.get()));
     }
 
     /** Counts an item, or gives the failure of one that does not fit. A file is never held whole, so it may be larger. */
@@ -61,7 +62,8 @@ final class Allowance {
 
     /** The failure of an item that is larger than {@link #room()}. */
     synchronized Failure refusal(long bytes) {
-        return refusalInTrial(bytes, false).orElseGet(() -> failure("Series", bounds.series().bytes(), series.get() + bytes));
+        return refusalInTrial(bytes, false)
+                .orElseGet(() -> failure("Series", bounds.series().bytes(), series.get() + bytes));
     }
 
     private Optional<Failure> refusalInTrial(long bytes, boolean file) {
@@ -82,7 +84,8 @@ final class Allowance {
 
     private Failure failure(String scope, long max, long consumed) {
         String id = scope + " " + kind + " bytes";
-        String message = "%s: %d would pass the limit of %d (bounds.%s.bytes)".formatted(id, consumed, max, scope.toLowerCase(Locale.ROOT));
+        String message = "%s: %d would pass the limit of %d (bounds.%s.bytes)"
+                .formatted(id, consumed, max, scope.toLowerCase(Locale.ROOT));
         return new Failure(Cause.CAPACITY, Role.AGENT, message, Stop.of(layer, id, max, consumed));
     }
 

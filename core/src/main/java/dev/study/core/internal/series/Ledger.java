@@ -27,7 +27,8 @@ final class Ledger {
     int failures;
 
     /** The failure that ended the series, if it had ended before it could be sealed. */
-    @Nullable Failure ending;
+    @Nullable
+    Failure ending;
 
     static Ledger of(Result earlier) {
         var ledger = new Ledger();
@@ -58,7 +59,8 @@ final class Ledger {
         if (attempt.reused() != null) {
             return;
         }
-        boolean seriesLimit = failure != null && failure.stop() != null && failure.stop().ofSeries();
+        boolean seriesLimit =
+                failure != null && failure.stop() != null && failure.stop().ofSeries();
         if (ending == null && (stopsOnFailure || seriesLimit || !attempt.executed())) {
             ending = failure;
         }

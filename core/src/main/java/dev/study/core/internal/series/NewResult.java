@@ -28,10 +28,12 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Makes a result's folder, with all that is fixed before the first trial. */
 final class NewResult {
-    private static final DateTimeFormatter STAMP = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss").withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter STAMP =
+            DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss").withZone(ZoneOffset.UTC);
 
     private final Instant created = Instant.now().truncatedTo(ChronoUnit.MILLIS);
-    private final String id = STAMP.format(created) + "-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong(), 6);
+    private final String id = STAMP.format(created) + "-"
+            + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong(), 6);
     private final ResultFolder folder;
 
     /** {@code place} gives the folder for an id. It is only looked at, so that a refusal costs nothing. */
@@ -56,9 +58,13 @@ final class NewResult {
     void describe(Plan plan, Map<String, byte[]> rubric, Sources sources) throws IOException {
         Secrets secrets = plan.declaration().secrets();
         Path inputs = Files.createDirectory(folder.inputs());
-        Disk.write(inputs.resolve(ResultFolder.DECLARATION), redacted(plan.declaration().root().json(), secrets));
+        Disk.write(
+                inputs.resolve(ResultFolder.DECLARATION),
+                redacted(plan.declaration().root().json(), secrets));
         Disk.sync(Files.copy(plan.scenarios().path(), inputs.resolve(ResultFolder.SCENARIOS)));
-        Files.setPosixFilePermissions(inputs.resolve(ResultFolder.SCENARIOS), Files.getPosixFilePermissions(inputs.resolve(ResultFolder.DECLARATION)));
+        Files.setPosixFilePermissions(
+                inputs.resolve(ResultFolder.SCENARIOS),
+                Files.getPosixFilePermissions(inputs.resolve(ResultFolder.DECLARATION)));
         for (Map.Entry<String, byte[]> file : rubric.entrySet()) {
             Disk.write(inputs.resolve(file.getKey()), secrets.redact(file.getValue()));
         }
@@ -102,6 +108,7 @@ final class NewResult {
     }
 
     private StudyException taken() {
-        return StudyException.config(folder.root() + " already exists, and a result is only ever written to a new folder: name another with --out");
+        return StudyException.config(folder.root()
+                + " already exists, and a result is only ever written to a new folder: name another with --out");
     }
 }

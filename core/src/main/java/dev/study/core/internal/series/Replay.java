@@ -46,7 +46,8 @@ public final class Replay {
             }
             int recorded = exchanges(plan, trial).size();
             if (length < 0 || length > recorded) {
-                throw StudyException.config("--prefix asks for %d exchanges of %s, and the recording has %d".formatted(length, trial, recorded));
+                throw StudyException.config("--prefix asks for %d exchanges of %s, and the recording has %d"
+                        .formatted(length, trial, recorded));
             }
         });
     }
@@ -76,6 +77,8 @@ public final class Replay {
             return List.of();
         }
         var counterpart = new TrialId(trial.repetition(), scenario, arm > 0 ? arm : trial.arm());
-        return source.scheduled(counterpart) ? source.exchanges(counterpart, source.history(counterpart).starts()) : List.of();
+        return source.scheduled(counterpart)
+                ? source.exchanges(counterpart, source.history(counterpart).starts())
+                : List.of();
     }
 }

@@ -45,9 +45,11 @@ final class Reuse {
         this.source = source;
         for (TrialId id : source.trials()) {
             Attempt attempt = source.attempt(id).orElseThrow();
-            if (attempt.executed() && (attempt.failure() == null || attempt.failure().armsOwn())) {
+            if (attempt.executed()
+                    && (attempt.failure() == null || attempt.failure().armsOwn())) {
                 byKey.computeIfAbsent(attempt.key(), key -> new ArrayDeque<>(1)).add(id);
-                String arm = source.manifest().definition().arms().get(id.arm() - 1).name();
+                String arm =
+                        source.manifest().definition().arms().get(id.arm() - 1).name();
                 byNames.put(List.of(attempt.key(), arm, source.scenario(id).id()), id);
             }
         }
@@ -62,13 +64,18 @@ final class Reuse {
                 TrialId trial = trials.get(index);
                 Scenario scenario = plan.scenarios().get(trial);
                 String key = plan.key(trial, scenario);
-                TrialId match = byName ? byNames.get(List.of(key, plan.arm(trial).name(), scenario.id())) : untaken(key);
+                TrialId match =
+                        byName ? byNames.get(List.of(key, plan.arm(trial).name(), scenario.id())) : untaken(key);
                 if (match != null && taken.add(match)) {
                     matched.set(index);
                     if (!ledger.finished.get(index)) {
-                        Map<String, String> start = Map.of("arm", plan.arm(trial).name(), "scenario", scenario.id());
+                        Map<String, String> start =
+                                Map.of("arm", plan.arm(trial).name(), "scenario", scenario.id());
                         journal.append(trial, ledger.starts(trial) + 1, RowType.START, 0, start);
-                        ledger.failures += copy(match, trial, ledger.starts(trial) + 1, journal).completed() ? 0 : 1;
+                        ledger.failures += copy(match, trial, ledger.starts(trial) + 1, journal)
+                                        .completed()
+                                ? 0
+                                : 1;
                         ledger.finished.set(index);
                     }
                 }
@@ -91,7 +98,12 @@ final class Reuse {
         for (Call call : history.calls().get(history.starts() - 1)) {
             Admission was = call.admission();
             int ticket = was.ticket();
-            journal.append(to, start, RowType.ADMISSION, ticket, new Admission(ticket, was.goal(), was.role(), Source.REUSE, was.ceiling(), was.priced()));
+            journal.append(
+                    to,
+                    start,
+                    RowType.ADMISSION,
+                    ticket,
+                    new Admission(ticket, was.goal(), was.role(), Source.REUSE, was.ceiling(), was.priced()));
             Exchange exchange = exchanges.get(ticket);
             if (exchange != null) {
                 journal.append(to, start, RowType.EXCHANGE, ticket, exchange);
@@ -111,8 +123,20 @@ final class Reuse {
                 }
             }
         }
-        Attempt.Origin origin = requireNonNullElse(was.reused(), new Attempt.Origin(source.id(), from, source.manifest().created()));
-        var attempt = new Attempt(to, true, was.observations(), was.failure(), was.duration(), was.key(), was.files(), was.unmetered(), was.diverged(), origin);
+        Attempt.Origin origin = requireNonNullElse(
+                was.reused(),
+                new Attempt.Origin(source.id(), from, source.manifest().created()));
+        var attempt = new Attempt(
+                to,
+                true,
+                was.observations(),
+                was.failure(),
+                was.duration(),
+                was.key(),
+                was.files(),
+                was.unmetered(),
+                was.diverged(),
+                origin);
         journal.append(to, start, RowType.ATTEMPT, 0, attempt);
         return attempt;
     }

@@ -42,7 +42,8 @@ public final class Runs {
      * @param rubric the rubric's files by name, kept beside the declaration for grading later
      * @param place gives the folder for the result's id
      */
-    public static Path execute(Plan plan, Map<String, byte[]> rubric, Function<String, Path> place, Sources sources, Control control) {
+    public static Path execute(
+            Plan plan, Map<String, byte[]> rubric, Function<String, Path> place, Sources sources, Control control) {
         var result = new NewResult(place);
         if (sources.replay() != null) {
             sources.replay().check(plan);
@@ -72,12 +73,20 @@ public final class Runs {
     /** Carries on with an unsealed result, whose lock the caller holds, under the budget that it has left. */
     public static void resume(Plan plan, Result earlier, Sources sources, Control control) {
         if (!plan.fingerprint().equals(earlier.manifest().fingerprint())) {
-            throw StudyException.config("%s cannot be resumed: its fingerprint is no longer the same, because of a change in %s. Undo that change, or seal it as it is with study resume --close"
-                    .formatted(earlier.path(), Qualification.differences(plan, earlier.manifest())));
+            throw StudyException.config(
+                    "%s cannot be resumed: its fingerprint is no longer the same, because of a change in %s. Undo that change, or seal it as it is with study resume --close"
+                            .formatted(earlier.path(), Qualification.differences(plan, earlier.manifest())));
         }
         Ledger ledger = Ledger.of(earlier);
         try (var drivers = new StartedDrivers(plan, sources, control)) {
-            carryOn(plan, new ResultFolder(earlier.path()), ledger, trial -> stored(earlier, trial, ledger.starts(trial)), sources, drivers, control);
+            carryOn(
+                    plan,
+                    new ResultFolder(earlier.path()),
+                    ledger,
+                    trial -> stored(earlier, trial, ledger.starts(trial)),
+                    sources,
+                    drivers,
+                    control);
         } catch (IOException e) {
             throw cannotWrite(e);
         }
@@ -92,7 +101,10 @@ public final class Runs {
                 for (TrialId trial : earlier.trials()) {
                     History history = earlier.history(trial);
                     if (history.attempt() == null) {
-                        Series.leaveOut(journal, Attempt.unexecuted(trial, earlier.scenario(trial), "", interrupted), history.starts());
+                        Series.leaveOut(
+                                journal,
+                                Attempt.unexecuted(trial, earlier.scenario(trial), "", interrupted),
+                                history.starts());
                     }
                 }
             }
@@ -132,7 +144,8 @@ public final class Runs {
     /** The replies that a trial's earlier starts paid for. A request that the user cancelled has none. */
     private static List<Exchange> stored(Result earlier, TrialId trial, int starts) {
         List<Exchange> replies = new ArrayList<>();
-        List<List<Call>> calls = starts == 0 ? List.of() : earlier.history(trial).calls();
+        List<List<Call>> calls =
+                starts == 0 ? List.of() : earlier.history(trial).calls();
         for (int start = 1; start <= starts; start++) {
             Set<Integer> fedAgain = calls.get(start - 1).stream()
                     .map(Call::admission)
@@ -141,7 +154,8 @@ public final class Runs {
                     .collect(Collectors.toSet());
             earlier.exchanges(trial, start).stream()
                     .filter(exchange -> !fedAgain.contains(exchange.ticket()))
-                    .filter(exchange -> exchange.failure() == null || exchange.failure().cause() != Cause.INTERRUPTED)
+                    .filter(exchange ->
+                            exchange.failure() == null || exchange.failure().cause() != Cause.INTERRUPTED)
                     .forEach(replies::add);
         }
         return replies;

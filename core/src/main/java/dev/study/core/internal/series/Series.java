@@ -71,14 +71,19 @@ final class Series {
         lease.journal().requireIntact();
         Throwable broken = fault.get();
         if (broken != null) {
-            throw broken instanceof StudyException known ? known : new StudyException(StudyException.Code.FAULT, Text.reason(broken), broken);
+            throw broken instanceof StudyException known
+                    ? known
+                    : new StudyException(StudyException.Code.FAULT, Text.reason(broken), broken);
         }
         Failure cause = ending.get();
         if (cause != null && !control.draining()) {
             for (int index = take(); index >= 0; index = take()) {
                 TrialId trial = schedule.get(index);
                 Scenario scenario = plan.scenarios().get(trial);
-                leaveOut(lease.journal(), Attempt.unexecuted(trial, scenario, plan.key(trial, scenario), cause), ledger.starts(trial));
+                leaveOut(
+                        lease.journal(),
+                        Attempt.unexecuted(trial, scenario, plan.key(trial, scenario), cause),
+                        ledger.starts(trial));
                 done.incrementAndGet();
             }
         }
@@ -89,7 +94,16 @@ final class Series {
     /** Stores the attempt of a trial that will not run now. One that was cut off earlier did execute, and says so. */
     static void leaveOut(Journal journal, Attempt unexecuted, int starts) {
         var attempt = new Attempt(
-                unexecuted.trial(), starts > 0, unexecuted.observations(), unexecuted.failure(), 0, unexecuted.key(), List.of(), false, false, null);
+                unexecuted.trial(),
+                starts > 0,
+                unexecuted.observations(),
+                unexecuted.failure(),
+                0,
+                unexecuted.key(),
+                List.of(),
+                false,
+                false,
+                null);
         journal.append(attempt.trial(), starts, RowType.ATTEMPT, 0, attempt);
     }
 
@@ -170,8 +184,16 @@ final class Series {
 
     private void report() {
         Amount spent = lease.meter().spent();
-        control.listener().accept(new Progress(
-                done.get(), earlier, schedule.size(), failures.get(), spent.calls(), spent.tokens(), spent.usd(), elapsed()));
+        control.listener()
+                .accept(new Progress(
+                        done.get(),
+                        earlier,
+                        schedule.size(),
+                        failures.get(),
+                        spent.calls(),
+                        spent.tokens(),
+                        spent.usd(),
+                        elapsed()));
     }
 
     private long elapsed() {

@@ -16,7 +16,10 @@ final class StartedDrivers implements Closeable {
     private final Deque<Driver> started = new ArrayDeque<>();
 
     StartedDrivers(Plan plan, Sources sources, Control control) {
-        var run = new Driver.Run(sources.replay() != null && sources.replay().offline(), plan.definition().concurrency(), control);
+        var run = new Driver.Run(
+                sources.replay() != null && sources.replay().offline(),
+                plan.definition().concurrency(),
+                control);
         try {
             for (Arm arm : plan.arms()) {
                 started.push(arm.driver());

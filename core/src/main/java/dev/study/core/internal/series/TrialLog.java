@@ -35,7 +35,8 @@ final class TrialLog implements TrialMeter.Listener {
     }
 
     void start(String arm, String scenario) {
-        journal.append(trial, start, RowType.START, 0, Json.object().put("arm", arm).put("scenario", scenario));
+        journal.append(
+                trial, start, RowType.START, 0, Json.object().put("arm", arm).put("scenario", scenario));
     }
 
     @Override

@@ -97,12 +97,25 @@ final class TrialRun implements Trial {
         });
         Failure beforeEnd = failure.get();
         meter.stop(ENDED);
-        Failure ended = meter.abandonOpenTickets().map(open -> requireNonNullElse(beforeEnd, open)).orElse(beforeEnd);
-        for (Goal left : scenario.goals().subList(observations.size(), scenario.goals().size())) {
+        Failure ended = meter.abandonOpenTickets()
+                .map(open -> requireNonNullElse(beforeEnd, open))
+                .orElse(beforeEnd);
+        for (Goal left :
+                scenario.goals().subList(observations.size(), scenario.goals().size())) {
             observations.add(Observation.unexecuted(left.id(), requireNonNull(ended)));
         }
         boolean unmetered = driver.unmetered(meter.tickets());
-        var attempt = new Attempt(id, true, observations, ended, meter.duration(), plan.key(id, scenario), files, unmetered, diverged, null);
+        var attempt = new Attempt(
+                id,
+                true,
+                observations,
+                ended,
+                meter.duration(),
+                plan.key(id, scenario),
+                files,
+                unmetered,
+                diverged,
+                null);
         boolean cancelled = ended != null && ended.cause() == Cause.INTERRUPTED;
         Optional<Attempt> stored = cancelled ? Optional.empty() : Optional.of(attempt);
         log.end(stored);
@@ -141,7 +154,9 @@ final class TrialRun implements Trial {
     }
 
     private static Failure classify(RuntimeException e) {
-        return e instanceof FailureException failed ? failed.failure() : Failure.of(Cause.INFRASTRUCTURE, Text.reason(e));
+        return e instanceof FailureException failed
+                ? failed.failure()
+                : Failure.of(Cause.INFRASTRUCTURE, Text.reason(e));
     }
 
     /** Fails the trial if one of its deadlines has passed. */
@@ -184,7 +199,8 @@ final class TrialRun implements Trial {
 
     @Override
     public JsonNode field(String name) {
-        boolean named = driver.templates().stream().anyMatch(template -> template.fields().contains(name));
+        boolean named = driver.templates().stream()
+                .anyMatch(template -> template.fields().contains(name));
         return named ? Fields.find(scenario.row(), name) : MissingNode.getInstance();
     }
 
@@ -242,7 +258,9 @@ final class TrialRun implements Trial {
         try (InputStream content = Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
             long size = Files.size(file);
             evidence.take(size, true)
-                    .ifPresentOrElse(this::latch, () -> files.add(new KeptFile(path, lease.journal().store(content), size, change)));
+                    .ifPresentOrElse(
+                            this::latch,
+                            () -> files.add(new KeptFile(path, lease.journal().store(content), size, change)));
         } catch (IOException e) {
             latch(Failure.of(Cause.INFRASTRUCTURE, "cannot keep " + path + ": " + Text.reason(e)));
         }
@@ -255,10 +273,16 @@ final class TrialRun implements Trial {
         }
         long used = plan.recordBytes() == Long.MAX_VALUE
                 ? 0
-                : recordedBytes.addAndGet((long) exchange.request().bytes().length + exchange.reply().bytes().length);
+                : recordedBytes.addAndGet((long) exchange.request().bytes().length
+                        + exchange.reply().bytes().length);
         if (used > plan.recordBytes()) {
-            String message = "Recorded bytes: %d would pass the limit of %d (record.bytes)".formatted(used, plan.recordBytes());
-            latch(new Failure(Cause.CAPACITY, exchange.role(), message, Stop.of("custody", "Recorded bytes", plan.recordBytes(), used)));
+            String message =
+                    "Recorded bytes: %d would pass the limit of %d (record.bytes)".formatted(used, plan.recordBytes());
+            latch(new Failure(
+                    Cause.CAPACITY,
+                    exchange.role(),
+                    message,
+                    Stop.of("custody", "Recorded bytes", plan.recordBytes(), used)));
         } else {
             log.exchange(exchange);
         }

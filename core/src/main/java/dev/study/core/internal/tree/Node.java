@@ -30,7 +30,8 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class Node {
     private static final Pattern DURATION = Pattern.compile("(?i)(\\d{1,18}(?:\\.\\d{1,9})?)\\s*(ms|s|m|h|d)?");
-    private static final Pattern WHOLE = Pattern.compile("-?(\\d{1,30}|\\d{1,3}([,_]\\d{3}){1,9})(\\.0+)?|\\d(\\.\\d{1,9})?[eE]\\+?\\d\\d?");
+    private static final Pattern WHOLE =
+            Pattern.compile("-?(\\d{1,30}|\\d{1,3}([,_]\\d{3}){1,9})(\\.0+)?|\\d(\\.\\d{1,9})?[eE]\\+?\\d\\d?");
     private static final Map<String, Long> MILLISECONDS =
             Map.of("ms", 1L, "s", 1_000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
 
@@ -173,7 +174,8 @@ public final class Node {
     public List<String> texts() {
         items().stream()
                 .filter(item -> !item.present())
-                .forEach(item -> item.problem(Text.quote(name) + " has an empty item", "remove it, or put it in quotes"));
+                .forEach(item ->
+                        item.problem(Text.quote(name) + " has an empty item", "remove it, or put it in quotes"));
         return items.stream().map(item -> item.text("")).toList();
     }
 
@@ -183,7 +185,9 @@ public final class Node {
     }
 
     public Optional<String> text() {
-        return expect(!value.isContainer(), "text", "put it in quotes") ? Optional.of(Json.text(value)) : Optional.empty();
+        return expect(!value.isContainer(), "text", "put it in quotes")
+                ? Optional.of(Json.text(value))
+                : Optional.empty();
     }
 
     public boolean flag(boolean fallback) {
@@ -212,7 +216,9 @@ public final class Node {
         String range = most == Long.MAX_VALUE
                 ? String.format(Locale.ROOT, "a 64-bit whole number, %,d or more", least)
                 : String.format(Locale.ROOT, "a whole number from %,d to %,d", least, most);
-        return expect(fits, range, "write it in digits, within that range") ? requireNonNull(number).longValue() : fallback;
+        return expect(fits, range, "write it in digits, within that range")
+                ? requireNonNull(number).longValue()
+                : fallback;
     }
 
     /** An exact number that is not negative. */
@@ -229,13 +235,16 @@ public final class Node {
         Matcher parts = DURATION.matcher(Json.text(value).strip());
         long milliseconds = 0;
         if (parts.matches()) {
-            long unit = requireNonNull(MILLISECONDS.get(requireNonNullElse(parts.group(2), "ms").toLowerCase(Locale.ROOT)));
+            long unit = requireNonNull(
+                    MILLISECONDS.get(requireNonNullElse(parts.group(2), "ms").toLowerCase(Locale.ROOT)));
             milliseconds = new BigDecimal(parts.group(1))
                     .multiply(BigDecimal.valueOf(unit))
                     .min(BigDecimal.valueOf(Long.MAX_VALUE))
                     .longValue();
         }
-        return expect(milliseconds > 0, "a duration above zero", "write milliseconds, or 30s, 5m or 2h") ? milliseconds : fallback;
+        return expect(milliseconds > 0, "a duration above zero", "write milliseconds, or 30s, 5m or 2h")
+                ? milliseconds
+                : fallback;
     }
 
     /** A path, taken as relative to the file that names it. */
@@ -243,7 +252,9 @@ public final class Node {
         try {
             return text().map(path -> origin.folder().resolve(path).normalize());
         } catch (InvalidPathException e) {
-            problem(Text.quote(text("")) + " is not a path: " + e.getReason(), "name a file, relative to " + origin.name());
+            problem(
+                    Text.quote(text("")) + " is not a path: " + e.getReason(),
+                    "name a file, relative to " + origin.name());
             return Optional.empty();
         }
     }

@@ -14,6 +14,9 @@ public record Origin(String name, Path folder, Problems problems) {
     /** The origin of another file that this one names. */
     public Origin beside(String path) {
         Path file = folder.resolve(path).normalize();
-        return new Origin(Path.of(name).resolveSibling(path).normalize().toString(), requireNonNullElse(file.getParent(), folder), problems);
+        return new Origin(
+                Path.of(name).resolveSibling(path).normalize().toString(),
+                requireNonNullElse(file.getParent(), folder),
+                problems);
     }
 }

@@ -43,10 +43,12 @@ public final class Problems {
 
     /** The {@code CONFIG} error that lists every mistake so far, file by file and line by line. */
     public StudyException refusal() {
-        List<String> files = found.values().stream().map(Problem::file).distinct().toList();
+        List<String> files =
+                found.values().stream().map(Problem::file).distinct().toList();
         String listed = found.entrySet().stream()
-                .sorted(Map.Entry.comparingByValue(Comparator.comparing((Problem problem) -> files.indexOf(problem.file()))
-                        .thenComparing(Problem::line)))
+                .sorted(Map.Entry.comparingByValue(
+                        Comparator.comparing((Problem problem) -> files.indexOf(problem.file()))
+                                .thenComparing(Problem::line)))
                 .limit(MOST_SHOWN)
                 .map(entry -> render(entry.getValue(), repeats.getOrDefault(entry.getKey(), 0)))
                 .collect(Collectors.joining("\n"));

@@ -21,7 +21,13 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A model arm as it was declared. {@code system} and {@code prompt} read the row, and {@code {{input}}} is the goal's. */
-record Agent(Providers.Model model, Room room, @Nullable Template system, @Nullable Template prompt, @Nullable JsonNode schema, JsonNode options) {
+record Agent(
+        Providers.Model model,
+        Room room,
+        @Nullable Template system,
+        @Nullable Template prompt,
+        @Nullable JsonNode schema,
+        JsonNode options) {
     static final String INPUT = "input";
 
     List<Template> templates() {
@@ -29,7 +35,9 @@ record Agent(Providers.Model model, Room room, @Nullable Template system, @Nulla
     }
 
     JsonNode definition() {
-        ObjectNode definition = Json.object().put("model", model.toString()).set("provider", model.provider().definition());
+        ObjectNode definition = Json.object()
+                .put("model", model.toString())
+                .set("provider", model.provider().definition());
         definition.set("room", Json.of(room));
         definition.set("system", system == null ? null : system.source().json());
         definition.set("prompt", prompt == null ? null : prompt.source().json());
@@ -44,8 +52,10 @@ record Agent(Providers.Model model, Room room, @Nullable Template system, @Nulla
     /** The request that carries a conversation so far. */
     Prepared request(List<Message> messages, Goal goal, Function<String, JsonNode> row) {
         Wire wire = model.provider().wire();
-        var chat = new Chat(model.name(), system == null ? null : fill(system, goal, row), messages, List.of(), schema, options);
-        return Prepared.of(model.provider(), ChatEncoder.route(wire), Role.AGENT, room, ChatEncoder.encode(wire, chat), Map.of());
+        var chat = new Chat(
+                model.name(), system == null ? null : fill(system, goal, row), messages, List.of(), schema, options);
+        return Prepared.of(
+                model.provider(), ChatEncoder.route(wire), Role.AGENT, room, ChatEncoder.encode(wire, chat), Map.of());
     }
 
     private static String fill(Template template, Goal goal, Function<String, JsonNode> row) {

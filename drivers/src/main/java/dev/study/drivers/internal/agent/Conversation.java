@@ -48,7 +48,8 @@ final class Conversation implements Session {
     private JsonNode product(Reply reply) {
         JsonNode text = StringNode.valueOf(reply.text());
         if (reply.filtered()) {
-            throw new FailureException(Failure.of(Cause.CONTENT, "the provider withheld the reply because of its content"), text);
+            throw new FailureException(
+                    Failure.of(Cause.CONTENT, "the provider withheld the reply because of its content"), text);
         }
         if (agent.schema() == null) {
             return text;
@@ -56,7 +57,8 @@ final class Conversation implements Session {
         Matcher fenced = FENCED.matcher(reply.text());
         JsonNode value = Json.parseOrMissing(fenced.matches() ? fenced.group(1) : reply.text());
         if (value.isMissingNode() && !reply.capped()) {
-            throw new FailureException(Failure.of(Cause.CONTENT, "the reply is not the JSON that the schema asks for"), text);
+            throw new FailureException(
+                    Failure.of(Cause.CONTENT, "the reply is not the JSON that the schema asks for"), text);
         }
         return value.isMissingNode() ? text : value;
     }

@@ -7,7 +7,6 @@ import dev.study.core.internal.dataset.Template;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.Session;
 import dev.study.core.internal.driver.Trial;
-import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Secrets;
 import dev.study.core.meter.Ask;
 import dev.study.core.meter.Limits;
@@ -56,10 +55,12 @@ record ModelDriver(Agent agent, Secrets secrets) implements Driver {
         Goal goal = scenario.goals().get(0);
         Function<String, JsonNode> row = field -> Fields.find(scenario.row(), field);
         long any = Long.MAX_VALUE;
-        Ask ask = agent.request(List.of(agent.turn(goal, row)), goal, row).ask(new Limits(any, any, any, any, null), Source.LIVE);
+        Ask ask = agent.request(List.of(agent.turn(goal, row)), goal, row)
+                .ask(new Limits(any, any, any, any, null), Source.LIVE);
         int sends = agent.model().provider().resends() + 1;
         long tokens = ask.tokens() > any / sends ? any : ask.tokens() * sends;
-        return Optional.of(new Limits(any, sends, tokens, any, ask.usd() == null ? null : ask.usd().multiply(BigDecimal.valueOf(sends))));
+        return Optional.of(new Limits(
+                any, sends, tokens, any, ask.usd() == null ? null : ask.usd().multiply(BigDecimal.valueOf(sends))));
     }
 
     @Override

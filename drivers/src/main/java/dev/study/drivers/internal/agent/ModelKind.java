@@ -18,9 +18,25 @@ import org.jspecify.annotations.Nullable;
 public final class ModelKind implements DriverKind {
     /** Ollama ignores an option that it does not know, so a slip would pass unseen. */
     private static final List<String> OLLAMA_OPTIONS = List.of(
-            "temperature", "seed", "top_k", "top_p", "min_p", "typical_p", "stop", "num_predict", "num_ctx", "num_keep",
-            "repeat_last_n", "repeat_penalty", "presence_penalty", "frequency_penalty", "num_batch", "num_gpu",
-            "main_gpu", "num_thread", "use_mmap");
+            "temperature",
+            "seed",
+            "top_k",
+            "top_p",
+            "min_p",
+            "typical_p",
+            "stop",
+            "num_predict",
+            "num_ctx",
+            "num_keep",
+            "repeat_last_n",
+            "repeat_penalty",
+            "presence_penalty",
+            "frequency_penalty",
+            "num_batch",
+            "num_gpu",
+            "main_gpu",
+            "num_thread",
+            "use_mmap");
 
     private static final List<String> THE_AGENTS = List.of("model", "messages", "system", "stream", "tools", "n");
 
@@ -39,7 +55,8 @@ public final class ModelKind implements DriverKind {
     public Driver read(Node arm, Declaration declaration) {
         arm.only("model", "system", "prompt", "options", "schema", "room");
         // A model that cannot be read is already a problem. This one stands in, so that the rest is checked too.
-        Providers.Model model = providers.model(arm.get("model")).orElse(new Providers.Model(providers.builtIn(Wire.OPENAI), ""));
+        Providers.Model model =
+                providers.model(arm.get("model")).orElse(new Providers.Model(providers.builtIn(Wire.OPENAI), ""));
         Room room = providers.room(arm.get("room"), model.provider());
         checkOptions(arm.get("options"), model.provider().wire(), room);
         arm.get("schema").members();
@@ -61,11 +78,14 @@ public final class ModelKind implements DriverKind {
     private static void checkOptions(Node options, Wire wire, Room room) {
         options.members().forEach((name, option) -> {
             if (wire == Wire.OLLAMA && !OLLAMA_OPTIONS.contains(name)) {
-                option.problem("Ollama has no option " + Text.quote(name), name.startsWith("max_") ? "set room: {output: N}" : Node.suggest(name, OLLAMA_OPTIONS));
+                option.problem(
+                        "Ollama has no option " + Text.quote(name),
+                        name.startsWith("max_") ? "set room: {output: N}" : Node.suggest(name, OLLAMA_OPTIONS));
             } else if (name.equals("num_ctx") && room.context() != null) {
                 option.problem("num_ctx is already set by room.context", "remove one of them");
             } else if (THE_AGENTS.contains(name.toLowerCase(Locale.ROOT))) {
-                option.problem(Text.quote(name) + " is not an option: Study writes that part of the request", "remove it");
+                option.problem(
+                        Text.quote(name) + " is not an option: Study writes that part of the request", "remove it");
             }
         });
     }

@@ -33,14 +33,22 @@ import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
 /** Posts each goal to a service, and takes the product and the evidence from its reply. */
-record HttpDriver(Template url, Headers headers, Template body, JsonPointer output, Map<String, JsonPointer> evidence, Secrets secrets)
+record HttpDriver(
+        Template url,
+        Headers headers,
+        Template body,
+        JsonPointer output,
+        Map<String, JsonPointer> evidence,
+        Secrets secrets)
         implements Driver {
     private static final Set<String> SUPPLIED = Set.of("input", "study");
 
     @Override
     public JsonNode definition() {
         ObjectNode http = Json.object().put("url", secrets.redact(url.source().text("")));
-        http.set("headers", Json.of(headers.definition())).set("body", body.source().json()).put("output", output.toString());
+        http.set("headers", Json.of(headers.definition()))
+                .set("body", body.source().json())
+                .put("output", output.toString());
         evidence.forEach((name, pointer) -> http.withObjectProperty("evidence").put(name, pointer.toString()));
         return Json.object().set("http", http);
     }
@@ -60,7 +68,11 @@ record HttpDriver(Template url, Headers headers, Template body, JsonPointer outp
 
     private static JsonNode supplied(Goal goal, String trial, String arm, String session) {
         ObjectNode supplied = Json.object().set("input", goal.input());
-        supplied.putObject("study").put("trial", trial).put("arm", arm).put("goal", goal.id()).put("session", session);
+        supplied.putObject("study")
+                .put("trial", trial)
+                .put("arm", arm)
+                .put("goal", goal.id())
+                .put("session", session);
         return supplied;
     }
 
@@ -73,7 +85,10 @@ record HttpDriver(Template url, Headers headers, Template body, JsonPointer outp
     public void start(Run run) {
         if (!run.offline() && !headers.unset().isEmpty()) {
             throw StudyException.config("%s:%d: a header reads %s, which is not set"
-                    .formatted(url.source().origin().name(), url.source().line(), headers.unset().get(0)));
+                    .formatted(
+                            url.source().origin().name(),
+                            url.source().line(),
+                            headers.unset().get(0)));
         }
     }
 
@@ -98,9 +113,11 @@ record HttpDriver(Template url, Headers headers, Template body, JsonPointer outp
 
     private Exchange post(ServiceCalls calls, Function<String, JsonNode> values) {
         String address = Json.text(url.render(field -> {
-            String encoded = URLEncoder.encode(Json.text(values.apply(field)), UTF_8).replace("+", "%20");
+            String encoded =
+                    URLEncoder.encode(Json.text(values.apply(field)), UTF_8).replace("+", "%20");
             if (encoded.matches("\\.\\.?") && !url.source().text("").matches("[^{]*\\?.*")) {
-                throw new FailureException(Cause.INFRASTRUCTURE, Text.quote(encoded) + " cannot stand in the path of a url");
+                throw new FailureException(
+                        Cause.INFRASTRUCTURE, Text.quote(encoded) + " cannot stand in the path of a url");
             }
             return StringNode.valueOf(encoded);
         }));
@@ -113,7 +130,9 @@ record HttpDriver(Template url, Headers headers, Template body, JsonPointer outp
         int status = requireNonNull(exchange.status());
         String text = new String(exchange.reply().bytes(), UTF_8);
         if (status / 100 != 2) {
-            var failure = Failure.of(Cause.INFRASTRUCTURE, "the service answered HTTP " + status + ": " + Text.shorten(text.strip(), 500));
+            var failure = Failure.of(
+                    Cause.INFRASTRUCTURE,
+                    "the service answered HTTP " + status + ": " + Text.shorten(text.strip(), 500));
             throw status == 401 ? trial.endSeries(failure) : trial.fail(failure);
         }
         JsonNode reply = Json.parseOrMissing(text);
@@ -127,7 +146,8 @@ record HttpDriver(Template url, Headers headers, Template body, JsonPointer outp
         }
         JsonNode product = reply.at(output);
         if (product.isMissingNode() || product.isNull()) {
-            String why = reply.isMissingNode() ? "the reply is not JSON: " : "the reply has nothing at " + output + ": ";
+            String why =
+                    reply.isMissingNode() ? "the reply is not JSON: " : "the reply has nothing at " + output + ": ";
             throw trial.fail(Failure.of(Cause.CONTENT, why + Text.shorten(text.strip(), 500)));
         }
         return product;

@@ -33,16 +33,27 @@ public final class HttpKind implements DriverKind {
         } else {
             Addresses.read(url, declaration.secrets());
         }
-        Node body = http.has("body") ? http.get("body") : Documents.of(Json.object().put("input", "{{input}}"), http.origin());
+        Node body = http.has("body")
+                ? http.get("body")
+                : Documents.of(Json.object().put("input", "{{input}}"), http.origin());
         Headers headers = Headers.read(http.get("headers"), declaration);
         headers.definition().forEach((name, value) -> {
             if (value.contains("{{")) {
-                http.get("headers").problem("the header " + name + " holds a template, and headers are sent as they stand", "put the field in body or url");
+                http.get("headers")
+                        .problem(
+                                "the header " + name + " holds a template, and headers are sent as they stand",
+                                "put the field in body or url");
             }
         });
         Map<String, JsonPointer> evidence = new LinkedHashMap<>();
         http.get("evidence").members().forEach((name, pointer) -> evidence.put(name, pointer(pointer)));
-        return new HttpDriver(new Template(url), headers, new Template(body), pointer(http.get("output")), evidence, declaration.secrets());
+        return new HttpDriver(
+                new Template(url),
+                headers,
+                new Template(body),
+                pointer(http.get("output")),
+                evidence,
+                declaration.secrets());
     }
 
     private static JsonPointer pointer(Node node) {

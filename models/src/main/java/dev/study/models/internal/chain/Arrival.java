@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One send's reply as it comes in, from the network or from a recording. It keeps what came, and passes it on. */
 final class Arrival {
-    private static final List<String> SAFE_HEADERS = List.of("content-type", "retry-after", "retry-after-ms", "request-id", "x-request-id");
+    private static final List<String> SAFE_HEADERS =
+            List.of("content-type", "retry-after", "retry-after-ms", "request-id", "x-request-id");
 
     /** A reply is held in memory whole. */
     private static final long LARGEST = 512L << 20;
@@ -48,7 +49,8 @@ final class Arrival {
         this.ticket = ticket;
         this.secrets = secrets;
         this.listener = listener;
-        this.decoder = new Decoder(request.route(), request.streamed(), request.shape().cap());
+        this.decoder =
+                new Decoder(request.route(), request.streamed(), request.shape().cap());
     }
 
     /** Sends the request. Only an abort of the trial stops it before its end, or {@code millisLeft} running out. */
@@ -64,7 +66,8 @@ final class Arrival {
         }
         try (send) {
             status = 0;
-            Transport.Response response = send.through(provider.transport(), new Transport.Request("POST", url, sent, request.bytes()));
+            Transport.Response response =
+                    send.through(provider.transport(), new Transport.Request("POST", url, sent, request.bytes()));
             try (InputStream in = response.body()) {
                 status = response.status();
                 response.headers().forEach((name, value) -> {
@@ -88,7 +91,8 @@ final class Arrival {
         try {
             for (int size = in.read(buffer); size >= 0; size = decoder.over() ? -1 : in.read(buffer)) {
                 if (size > room) {
-                    broken = ticket.tooManyBytes((long) request.bytes().length + body.size() + unfinished.size() + size);
+                    broken =
+                            ticket.tooManyBytes((long) request.bytes().length + body.size() + unfinished.size() + size);
                     return;
                 }
                 room -= size;
@@ -109,7 +113,9 @@ final class Arrival {
     }
 
     private byte[] mask(byte[] bytes) {
-        return succeeded() ? secrets.redact(bytes) : secrets.redactError(new String(bytes, ISO_8859_1)).getBytes(ISO_8859_1);
+        return succeeded()
+                ? secrets.redact(bytes)
+                : secrets.redactError(new String(bytes, ISO_8859_1)).getBytes(ISO_8859_1);
     }
 
     void play(Exchange recorded) {
@@ -151,7 +157,9 @@ final class Arrival {
 
     /** The bytes that went out and came back. */
     long size() {
-        return Math.min((long) request.bytes().length + body.size(), ticket.admission().ceiling().bytes());
+        return Math.min(
+                (long) request.bytes().length + body.size(),
+                ticket.admission().ceiling().bytes());
     }
 
     Exchange exchange() {

@@ -27,7 +27,10 @@ final class Backoff {
             return (long) Math.ceil(Double.parseDouble(after) * 1000);
         }
         try {
-            return Math.max(0, Duration.between(now, ZonedDateTime.parse(after, DateTimeFormatter.RFC_1123_DATE_TIME)).toMillis());
+            return Math.max(
+                    0,
+                    Duration.between(now, ZonedDateTime.parse(after, DateTimeFormatter.RFC_1123_DATE_TIME))
+                            .toMillis());
         } catch (DateTimeParseException notADate) {
             return (long) (Math.min(FIRST_MILLIS << Math.min(sends - 1, 16), LONGEST_MILLIS) * (1 - jitter / 4));
         }

@@ -9,7 +9,6 @@ import dev.study.core.FailureException;
 import dev.study.core.internal.driver.Trial;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Secrets;
-import dev.study.core.internal.io.Text;
 import dev.study.core.meter.Amount;
 import dev.study.core.meter.Limits;
 import dev.study.core.meter.Source;
@@ -53,14 +52,17 @@ public final class Chain implements AutoCloseable {
     public Reply call(Prepared request, Listener listener) {
         if (requestLimits.usd() != null && request.price().isEmpty()) {
             String model = request.provider().name() + "/" + request.model();
-            throw trial.endSeries(infrastructure(request, "the study limits usd, but " + model + " has no price: add it under prices"));
+            throw trial.endSeries(infrastructure(
+                    request, "the study limits usd, but " + model + " has no price: add it under prices"));
         }
         Health health = request.provider().health();
         long left = trial.bounds().request().duration();
         long wait = 0;
         Sent last = null;
         for (int sends = 1; ; sends++) {
-            Optional<Tape.Answer> stored = tape.isEmpty() ? Optional.empty() : tape.take(request.route().path(), secrets.redact(request.bytes()));
+            Optional<Tape.Answer> stored = tape.isEmpty()
+                    ? Optional.empty()
+                    : tape.take(request.route().path(), secrets.redact(request.bytes()));
             if (stored.isEmpty()) {
                 requireLive(request, last, sends);
                 left -= pause(request, wait, left, last);
@@ -73,7 +75,13 @@ public final class Chain implements AutoCloseable {
             if (!last.outcome().resendable()) {
                 throw failed(last);
             }
-            wait = last.live() ? Backoff.millis(last.exchange().headers(), sends, Instant.now(), ThreadLocalRandom.current().nextDouble()) : 0;
+            wait = last.live()
+                    ? Backoff.millis(
+                            last.exchange().headers(),
+                            sends,
+                            Instant.now(),
+                            ThreadLocalRandom.current().nextDouble())
+                    : 0;
             if (Objects.equals(last.exchange().status(), 429)) {
                 // A wait that this request cannot afford should not fail every other one as well.
                 health.pause(wait < left ? wait : 0);
@@ -89,12 +97,15 @@ public final class Chain implements AutoCloseable {
             if (unreachable && sends > provider.resends() + 1) {
                 provider.health().unreachable();
             }
-            if (!tape.allowsLive() || sends > provider.resends() + 1 || (unreachable && provider.health().down())) {
+            if (!tape.allowsLive()
+                    || sends > provider.resends() + 1
+                    || (unreachable && provider.health().down())) {
                 throw failed(last);
             }
         }
         if (!tape.allowsLive()) {
-            throw trial.fail(infrastructure(request, tape.mismatch(request.route().path(), secrets.redact(request.bytes()))));
+            throw trial.fail(
+                    infrastructure(request, tape.mismatch(request.route().path(), secrets.redact(request.bytes()))));
         }
         if (provider.unusable() != null) {
             throw trial.endSeries(infrastructure(request, provider.unusable()));
@@ -108,11 +119,16 @@ public final class Chain implements AutoCloseable {
     private long pause(Prepared request, long backoff, long left, @Nullable Sent last) {
         Health health = request.provider().health();
         long waited = 0;
-        for (long wait = Math.max(backoff, health.pauseLeftMillis()); wait > 0 || left <= 0; wait = health.pauseLeftMillis()) {
+        for (long wait = Math.max(backoff, health.pauseLeftMillis());
+                wait > 0 || left <= 0;
+                wait = health.pauseLeftMillis()) {
             if (wait >= Math.min(left - waited, trial.timeLeft())) {
                 throw last != null
                         ? failed(last)
-                        : trial.fail(infrastructure(request, request.provider().name() + " is limiting requests for longer than the deadline allows"));
+                        : trial.fail(infrastructure(
+                                request,
+                                request.provider().name()
+                                        + " is limiting requests for longer than the deadline allows"));
             }
             var stopped = new CompletableFuture<Boolean>().completeOnTimeout(false, wait, TimeUnit.MILLISECONDS);
             Trial.Subscription subscription = trial.onStop(() -> stopped.complete(true));
@@ -128,7 +144,8 @@ public final class Chain implements AutoCloseable {
 
     /** The meter times each send. {@code millisLeft} also ends a resend when the request's time as a whole is up. */
     private Sent send(Prepared request, Optional<Tape.Answer> stored, Listener listener, long millisLeft) {
-        Ticket ticket = trial.admit(request.ask(requestLimits, stored.map(Tape.Answer::source).orElse(Source.LIVE)));
+        Ticket ticket = trial.admit(
+                request.ask(requestLimits, stored.map(Tape.Answer::source).orElse(Source.LIVE)));
         long began = System.nanoTime();
         var arrival = new Arrival(request, ticket, secrets, listener);
         stored.ifPresentOrElse(answer -> arrival.play(answer.exchange()), () -> arrival.fetch(trial, millisLeft));
@@ -157,7 +174,8 @@ public final class Chain implements AutoCloseable {
             health.answered();
         }
         if (reply.counts() != null) {
-            long excess = reply.counts().total() - Amount.sum(request.promptBound(requestLimits.tokens()), request.outputBound());
+            long excess = reply.counts().total()
+                    - Amount.sum(request.promptBound(requestLimits.tokens()), request.outputBound());
             if (excess > 0) {
                 health.noteExcess(request.model(), excess);
             }
@@ -169,11 +187,15 @@ public final class Chain implements AutoCloseable {
 
     private FailureException failed(Sent sent) {
         Failure failure = requireNonNull(sent.outcome().failure());
-        return withPartial(sent.outcome().endsSeries() ? trial.endSeries(failure) : trial.fail(failure), sent.outcome().reply());
+        return withPartial(
+                sent.outcome().endsSeries() ? trial.endSeries(failure) : trial.fail(failure),
+                sent.outcome().reply());
     }
 
     private static FailureException withPartial(FailureException latched, Reply reply) {
-        return reply.text().isEmpty() ? latched : new FailureException(latched.failure(), StringNode.valueOf(reply.text()));
+        return reply.text().isEmpty()
+                ? latched
+                : new FailureException(latched.failure(), StringNode.valueOf(reply.text()));
     }
 
     private static Failure infrastructure(Prepared request, String message) {

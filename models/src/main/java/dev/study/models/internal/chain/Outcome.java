@@ -52,9 +52,17 @@ record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean res
                 .formatted(name(request), status, status / 100 == 3 ? ", a redirect, which is refused" : "", said);
         if (status / 100 == 4 && status != 429 && TOO_LONG.matcher(said).find()) {
             Stop stop = Stop.of("window", "Context", request.room().context(), null);
-            return new Outcome(none, new Failure(Cause.CAPACITY, request.role(), message + " (room.context)", stop), true, false, false);
+            return new Outcome(
+                    none,
+                    new Failure(Cause.CAPACITY, request.role(), message + " (room.context)", stop),
+                    true,
+                    false,
+                    false);
         }
-        boolean rejected = status == 401 || status == 403 || status == 404 || (status == 400 && NO_SUCH_MODEL.matcher(said).find());
+        boolean rejected = status == 401
+                || status == 403
+                || status == 404
+                || (status == 400 && NO_SUCH_MODEL.matcher(said).find());
         return new Outcome(
                 none,
                 new Failure(Cause.INFRASTRUCTURE, request.role(), message, null),
@@ -68,12 +76,14 @@ record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean res
         Reply reply = decoder.reply();
         Failure failure = broken != null
                 ? broken
-                : flaw.map(why -> new Failure(Cause.INFRASTRUCTURE, request.role(), name(request) + ": " + why, null)).orElse(null);
+                : flaw.map(why -> new Failure(Cause.INFRASTRUCTURE, request.role(), name(request) + ": " + why, null))
+                        .orElse(null);
         if (failure == null) {
             return new Outcome(reply, policy(request, reply), false, false, false);
         }
         // Counts that came before a break may not be the last word, so the ceiling is charged.
-        var cut = new Reply(reply.text(), reply.thinking(), List.of(), null, false, false, Map.of(), List.of(), reply.end());
+        var cut = new Reply(
+                reply.text(), reply.thinking(), List.of(), null, false, false, Map.of(), List.of(), reply.end());
         return new Outcome(cut, failure, false, false, false);
     }
 
@@ -82,17 +92,28 @@ record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean res
         Reply.Counts counts = reply.counts();
         Room room = request.room();
         if (counts == null && request.provider().requireUsage()) {
-            return new Failure(Cause.INFRASTRUCTURE, request.role(), name(request) + " reported no usage, and requireUsage is set", null);
+            return new Failure(
+                    Cause.INFRASTRUCTURE,
+                    request.role(),
+                    name(request) + " reported no usage, and requireUsage is set",
+                    null);
         }
         long space = room.forInput().orElse(Long.MAX_VALUE);
         if (counts != null && request.route().wire() == Wire.OLLAMA && counts.input() > space) {
-            String message = "the prompt took %d tokens, and the room has space for %d (room.context)".formatted(counts.input(), space);
-            return new Failure(Cause.CAPACITY, request.role(), message, Stop.of("window", "Prompt tokens", space, counts.input()));
+            String message = "the prompt took %d tokens, and the room has space for %d (room.context)"
+                    .formatted(counts.input(), space);
+            return new Failure(
+                    Cause.CAPACITY, request.role(), message, Stop.of("window", "Prompt tokens", space, counts.input()));
         }
         if (reply.capped() && !room.gradeCapped()) {
             long cap = request.shape().cap();
-            String message = "the reply was cut at its cap of %d tokens (%s)".formatted(cap, cap == room.output() ? "room.output" : "set by the request");
-            return new Failure(Cause.CAPACITY, request.role(), message, Stop.of("model", "Output tokens", cap, counts == null ? null : counts.output()));
+            String message = "the reply was cut at its cap of %d tokens (%s)"
+                    .formatted(cap, cap == room.output() ? "room.output" : "set by the request");
+            return new Failure(
+                    Cause.CAPACITY,
+                    request.role(),
+                    message,
+                    Stop.of("model", "Output tokens", cap, counts == null ? null : counts.output()));
         }
         return null;
     }
@@ -113,6 +134,10 @@ record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean res
                 reply.timing());
         return counts == null
                 ? new Usage(null, bytes, null, call)
-                : new Usage(counts.total(), bytes, request.price().map(price -> price.of(counts)).orElse(null), call);
+                : new Usage(
+                        counts.total(),
+                        bytes,
+                        request.price().map(price -> price.of(counts)).orElse(null),
+                        call);
     }
 }

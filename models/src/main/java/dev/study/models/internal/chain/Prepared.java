@@ -23,7 +23,14 @@ import tools.jackson.databind.node.ObjectNode;
  * @param headers any that its caller adds to the provider's
  */
 public record Prepared(
-        Provider provider, Route route, Role role, Room room, JsonNode body, byte[] bytes, Route.Shape shape, Map<String, String> headers) {
+        Provider provider,
+        Route route,
+        Role role,
+        Room room,
+        JsonNode body,
+        byte[] bytes,
+        Route.Shape shape,
+        Map<String, String> headers) {
 
     private static final int PER_REQUEST = 256;
     private static final int PER_MESSAGE = 32;
@@ -31,7 +38,8 @@ public record Prepared(
     private static final int PER_TOOL = 64;
 
     /** Shapes {@code body}, which is changed in place. */
-    public static Prepared of(Provider provider, Route route, Role role, Room room, ObjectNode body, Map<String, String> headers) {
+    public static Prepared of(
+            Provider provider, Route route, Role role, Room room, ObjectNode body, Map<String, String> headers) {
         Route.Shape shape = route.shape(body, provider.shaping(room));
         return new Prepared(provider, route, role, room, body, Json.bytes(body), shape, headers);
     }
@@ -65,7 +73,8 @@ public record Prepared(
         JsonNode tools = body.path("tools");
         long bound = bytes.length
                 + PER_REQUEST
-                + (long) PER_MESSAGE * (body.path("messages").size() + body.path("input").size())
+                + (long) PER_MESSAGE
+                        * (body.path("messages").size() + body.path("input").size())
                 + (tools.isEmpty() ? 0 : TOOL_PREAMBLE + (long) PER_TOOL * tools.size() + reEscaping());
         return context == null ? bound : Math.min(bound, context);
     }
@@ -73,11 +82,12 @@ public record Prepared(
     /** Templates print tools and their calls as JSON again, with each of these characters as a six-byte escape. */
     private long reEscaping() {
         Stream<JsonNode> calls = body.path("messages").valueStream().map(message -> message.path("tool_calls"));
-        return 5 * Stream.concat(Stream.of(body.path("tools")), calls)
-                .filter(part -> !part.isEmpty())
-                .flatMapToInt(part -> Json.string(part).chars())
-                .filter(c -> c == '<' || c == '>' || c == '&' || c == 0x2028 || c == 0x2029)
-                .count();
+        return 5
+                * Stream.concat(Stream.of(body.path("tools")), calls)
+                        .filter(part -> !part.isEmpty())
+                        .flatMapToInt(part -> Json.string(part).chars())
+                        .filter(c -> c == '<' || c == '>' || c == '&' || c == 0x2028 || c == 0x2029)
+                        .count();
     }
 
     /** Its ceilings, grown by as much as this model has counted above ours. */
@@ -85,7 +95,8 @@ public record Prepared(
         long prompt = promptBound(request.tokens());
         boolean atLimit = !shape.bounded() && room.context() == null;
         long grown = Amount.sum(prompt, atLimit ? 0 : provider.health().excess(model()));
-        BigDecimal usd = price().map(price -> price.ceiling(grown, outputBound())).orElse(null);
+        BigDecimal usd =
+                price().map(price -> price.ceiling(grown, outputBound())).orElse(null);
         return new Ask(role, Amount.sum(grown, outputBound()), bytes.length, usd, Long.MAX_VALUE, true, source);
     }
 }

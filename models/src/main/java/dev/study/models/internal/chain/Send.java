@@ -30,14 +30,17 @@ final class Send implements AutoCloseable {
     }
 
     Transport.Response through(Transport transport, Transport.Request request) throws IOException {
-        return transport.send(request, cancel -> givenUp.thenAccept(reason -> reason.ifPresent(failure -> cancel.run())));
+        return transport.send(
+                request, cancel -> givenUp.thenAccept(reason -> reason.ifPresent(failure -> cancel.run())));
     }
 
     /** The failure that an error in sending or reading stands for. */
     Failure failure(Exception error, URI url, Role role) {
-        String what = error instanceof Transport.NotConnectedException ? "cannot connect to " : "lost the connection to ";
+        String what =
+                error instanceof Transport.NotConnectedException ? "cannot connect to " : "lost the connection to ";
         return givenUp.getNow(Optional.empty())
-                .orElseGet(() -> new Failure(Cause.INFRASTRUCTURE, role, what + Addresses.shown(url) + ": " + Text.reason(error), null));
+                .orElseGet(() -> new Failure(
+                        Cause.INFRASTRUCTURE, role, what + Addresses.shown(url) + ": " + Text.reason(error), null));
     }
 
     @Override

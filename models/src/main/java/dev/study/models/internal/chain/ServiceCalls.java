@@ -64,8 +64,17 @@ public final class ServiceCalls implements AutoCloseable {
         Received received = stored.map(answer -> Received.of(answer.exchange()))
                 .orElseGet(() -> fetch(new Transport.Request("POST", url, headers, body), ticket));
         var exchange = new Exchange(
-                ticket.admission().ticket(), ticket.admission().goal(), Role.AGENT, PROVIDER, route, Exchange.Body.of(body),
-                received.status(), Map.of(SESSION, session), Exchange.Body.of(received.body()), List.of(received.body().length), received.failure());
+                ticket.admission().ticket(),
+                ticket.admission().goal(),
+                Role.AGENT,
+                PROVIDER,
+                route,
+                Exchange.Body.of(body),
+                received.status(),
+                Map.of(SESSION, session),
+                Exchange.Body.of(received.body()),
+                List.of(received.body().length),
+                received.failure());
         trial.record(exchange);
         var usage = new Usage(null, (long) body.length + received.body().length, null, null);
         if (received.failure() != null) {
@@ -76,7 +85,8 @@ public final class ServiceCalls implements AutoCloseable {
         return exchange;
     }
 
-    private record Received(@Nullable Integer status, byte[] body, @Nullable Failure failure) {
+    private record Received(
+            @Nullable Integer status, byte[] body, @Nullable Failure failure) {
         static Received of(Exchange stored) {
             return new Received(stored.status(), stored.reply().bytes(), Tape.failure(stored));
         }
@@ -90,11 +100,17 @@ public final class ServiceCalls implements AutoCloseable {
                 try (InputStream in = response.body()) {
                     byte[] body = in.readNBytes(room + 1);
                     return body.length > room
-                            ? new Received(response.status(), new byte[0], ticket.tooManyBytes((long) request.body().length + body.length))
+                            ? new Received(
+                                    response.status(),
+                                    new byte[0],
+                                    ticket.tooManyBytes((long) request.body().length + body.length))
                             : new Received(response.status(), secrets.redact(body), null);
                 }
             } catch (IOException e) {
-                return new Received(e instanceof Transport.NotConnectedException ? null : 0, new byte[0], send.failure(e, request.url(), Role.AGENT));
+                return new Received(
+                        e instanceof Transport.NotConnectedException ? null : 0,
+                        new byte[0],
+                        send.failure(e, request.url(), Role.AGENT));
             }
         }
     }

@@ -42,7 +42,12 @@ final class Tape {
     private static Map<Key, Deque<Exchange>> index(List<Exchange> exchanges) {
         Map<Key, Deque<Exchange>> index = new LinkedHashMap<>();
         for (Exchange exchange : exchanges) {
-            index.computeIfAbsent(new Key(exchange.route(), ByteBuffer.wrap(exchange.request().bytes())), key -> new ArrayDeque<>(1)).add(exchange);
+            index.computeIfAbsent(
+                            new Key(
+                                    exchange.route(),
+                                    ByteBuffer.wrap(exchange.request().bytes())),
+                            key -> new ArrayDeque<>(1))
+                    .add(exchange);
         }
         return index;
     }
@@ -79,13 +84,15 @@ final class Tape {
     /** Why a request has no answer, with the first bytes in which it differs from the recorded one most like it. */
     synchronized String mismatch(String route, byte[] request) {
         Optional<Key> closest = replayed.keySet().stream()
-                .max(Comparator.comparingInt(key -> differsAt(key, request) < 0 ? request.length : differsAt(key, request)));
+                .max(Comparator.comparingInt(
+                        key -> differsAt(key, request) < 0 ? request.length : differsAt(key, request)));
         if (closest.isEmpty()) {
             return "replay: the recording has no further request for this trial";
         }
         int at = differsAt(closest.get(), request);
         if (at < 0) {
-            return "replay: the request went to " + route + ", and was recorded at " + closest.get().route();
+            return "replay: the request went to " + route + ", and was recorded at "
+                    + closest.get().route();
         }
         return "replay: the request differs from the recording at byte %d: recorded %s, now %s"
                 .formatted(at, around(closest.get().request().array(), at), around(request, at));
@@ -105,14 +112,16 @@ final class Tape {
         Failure failure = stored.failure();
         return failure == null || failure.cause() != Cause.INTERRUPTED
                 ? failure
-                : new Failure(Cause.INFRASTRUCTURE, failure.role(), "replay: the recorded request was interrupted", null);
+                : new Failure(
+                        Cause.INFRASTRUCTURE, failure.role(), "replay: the recorded request was interrupted", null);
     }
 
     /** Fails the last goal, so that it is not graded, if the replay is not used up. */
     synchronized void goalDone(Trial trial) {
         if (trial.lastGoal() && !replayed.isEmpty() && trial.failure().isEmpty()) {
             int left = replayed.values().stream().mapToInt(Deque::size).sum();
-            throw trial.fail(Failure.of(Cause.INFRASTRUCTURE, "replay: " + Text.count(left, "recorded request") + " went unasked"));
+            throw trial.fail(Failure.of(
+                    Cause.INFRASTRUCTURE, "replay: " + Text.count(left, "recorded request") + " went unasked"));
         }
     }
 

@@ -35,7 +35,8 @@ public final class Gateway implements AutoCloseable {
     }
 
     private static final Map<String, Route> ROUTES = Route.ALL.stream()
-            .collect(Collectors.toMap(route -> (route.wire() == Wire.OPENAI ? "/v1" : "") + route.path(), route -> route));
+            .collect(Collectors.toMap(
+                    route -> (route.wire() == Wire.OPENAI ? "/v1" : "") + route.path(), route -> route));
 
     private final Map<String, Tenant> tenants = new ConcurrentHashMap<>();
     private final SecureRandom random = new SecureRandom();
@@ -73,14 +74,25 @@ public final class Gateway implements AutoCloseable {
 
     private void serve(HttpExchange http) {
         try (http) {
-            String[] parts = requireNonNullElse(http.getRequestURI().getRawPath(), "").split("/+", 3);
+            String[] parts =
+                    requireNonNullElse(http.getRequestURI().getRawPath(), "").split("/+", 3);
             Tenant tenant = parts.length < 3 ? null : tenants.get(parts[1]);
             Route route = parts.length < 3 ? null : ROUTES.get("/" + parts[2].replaceFirst("/$", ""));
             if (tenant == null) {
-                Relay.refuse(http, route == null ? Wire.OPENAI : route.wire(), 404, "this address belongs to no running trial");
+                Relay.refuse(
+                        http,
+                        route == null ? Wire.OPENAI : route.wire(),
+                        404,
+                        "this address belongs to no running trial");
             } else if (route == null || !http.getRequestMethod().equals("POST")) {
-                Wire wire = parts[2].startsWith("api/") ? Wire.OLLAMA : parts[2].startsWith("v1/messages") ? Wire.ANTHROPIC : Wire.OPENAI;
-                Relay.refuse(http, wire, 404, "Study's gateway serves only POST " + String.join(", ", new TreeSet<>(ROUTES.keySet())));
+                Wire wire = parts[2].startsWith("api/")
+                        ? Wire.OLLAMA
+                        : parts[2].startsWith("v1/messages") ? Wire.ANTHROPIC : Wire.OPENAI;
+                Relay.refuse(
+                        http,
+                        wire,
+                        404,
+                        "Study's gateway serves only POST " + String.join(", ", new TreeSet<>(ROUTES.keySet())));
             } else {
                 tenant.serve(http, route);
             }

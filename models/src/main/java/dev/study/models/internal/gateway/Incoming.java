@@ -29,26 +29,46 @@ final class Incoming {
 
     /** Keys that decide what a request costs. Ollama reads them in any letter case, and lets the later one win. */
     private static final List<String> GUARDED = List.of(
-            "model", "stream", "stream_options", "options", "truncate", "shift", "think", "n", "best_of", "max_tokens",
-            "max_completion_tokens", "max_output_tokens", "messages", "input", "prompt", "images", "tools");
+            "model",
+            "stream",
+            "stream_options",
+            "options",
+            "truncate",
+            "shift",
+            "think",
+            "n",
+            "best_of",
+            "max_tokens",
+            "max_completion_tokens",
+            "max_output_tokens",
+            "messages",
+            "input",
+            "prompt",
+            "images",
+            "tools");
 
     private Incoming() {}
 
     /** The request's body; none when the client hung up before its end. Throws {@link FailureException} for a bad one. */
     static Optional<ObjectNode> read(HttpExchange http, Trial trial) {
-        String encoding = requireNonNullElse(http.getRequestHeaders().getFirst("content-encoding"), "identity").strip().toLowerCase(Locale.ROOT);
+        String encoding = requireNonNullElse(http.getRequestHeaders().getFirst("content-encoding"), "identity")
+                .strip()
+                .toLowerCase(Locale.ROOT);
         int limit = (int) Math.min(trial.bounds().request().bytes(), LARGEST);
         byte[] bytes;
         try {
             bytes = decoded(http.getRequestBody(), encoding).readNBytes(limit + 1);
         } catch (java.util.zip.ZipException e) {
-            throw new FailureException(Cause.CRASH, "the program sent a request that is not the " + encoding + " it claims to be");
+            throw new FailureException(
+                    Cause.CRASH, "the program sent a request that is not the " + encoding + " it claims to be");
         } catch (IOException hungUp) {
             return Optional.empty();
         }
         if (bytes.length > limit) {
-            String message = "Request bytes: the request is larger than the limit of " + limit + " (bounds.request.bytes)";
-            throw new FailureException(new Failure(Cause.CAPACITY, Role.AGENT, message, Stop.of("scope", "Request bytes", (long) limit, limit + 1L)));
+            String message =
+                    "Request bytes: the request is larger than the limit of " + limit + " (bounds.request.bytes)";
+            throw new FailureException(new Failure(
+                    Cause.CAPACITY, Role.AGENT, message, Stop.of("scope", "Request bytes", (long) limit, limit + 1L)));
         }
         if (Json.parseOrMissing(new String(bytes, UTF_8)) instanceof ObjectNode body) {
             return Optional.of(folded(body));
@@ -61,15 +81,21 @@ final class Incoming {
             case "identity" -> body;
             case "gzip", "x-gzip" -> new GZIPInputStream(body);
             case "deflate" -> new InflaterInputStream(body);
-            default -> throw new FailureException(
-                    Cause.INFRASTRUCTURE, "the gateway cannot read a request compressed with " + Text.quote(encoding) + ": use gzip or none");
+            default ->
+                throw new FailureException(
+                        Cause.INFRASTRUCTURE,
+                        "the gateway cannot read a request compressed with " + Text.quote(encoding)
+                                + ": use gzip or none");
         };
     }
 
     static ObjectNode folded(ObjectNode body) {
         ObjectNode folded = Json.object();
         for (Map.Entry<String, JsonNode> member : body.properties()) {
-            String key = GUARDED.stream().filter(member.getKey()::equalsIgnoreCase).findFirst().orElse(member.getKey());
+            String key = GUARDED.stream()
+                    .filter(member.getKey()::equalsIgnoreCase)
+                    .findFirst()
+                    .orElse(member.getKey());
             if (folded.path(key) instanceof ObjectNode earlier && member.getValue() instanceof ObjectNode later) {
                 earlier.setAll(later);
             } else {

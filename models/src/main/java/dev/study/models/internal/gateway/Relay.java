@@ -53,7 +53,13 @@ final class Relay implements Listener {
         if (!streamed) {
             held.writeBytes(lines);
         } else if (dropUsage) {
-            write(200, 0, USAGE_CHUNK.matcher(new String(lines, ISO_8859_1)).replaceAll("").getBytes(ISO_8859_1));
+            write(
+                    200,
+                    0,
+                    USAGE_CHUNK
+                            .matcher(new String(lines, ISO_8859_1))
+                            .replaceAll("")
+                            .getBytes(ISO_8859_1));
         } else {
             write(200, 0, lines);
         }

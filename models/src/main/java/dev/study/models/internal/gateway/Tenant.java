@@ -80,7 +80,8 @@ public final class Tenant implements AutoCloseable {
         } catch (FailureException e) {
             relay.fail(trial.fail(e.failure()).failure());
         } catch (RuntimeException e) {
-            relay.fail(trial.fail(Failure.of(Cause.INFRASTRUCTURE, Text.reason(e))).failure());
+            relay.fail(
+                    trial.fail(Failure.of(Cause.INFRASTRUCTURE, Text.reason(e))).failure());
         } finally {
             inFlight.remove(served);
             served.complete(true);
@@ -115,10 +116,12 @@ public final class Tenant implements AutoCloseable {
     private void awaitIdle() {
         // An abort cancels each request. The grace is for one that is stuck on a client which does not read.
         var givenUp = new CompletableFuture<Boolean>();
-        Trial.Subscription subscription = trial.onAbort(() -> givenUp.completeOnTimeout(true, GRACE_MILLIS, TimeUnit.MILLISECONDS));
+        Trial.Subscription subscription =
+                trial.onAbort(() -> givenUp.completeOnTimeout(true, GRACE_MILLIS, TimeUnit.MILLISECONDS));
         try (subscription) {
             while (!inFlight.isEmpty() && !givenUp.isDone()) {
-                CompletableFuture.anyOf(givenUp, CompletableFuture.allOf(inFlight.toArray(CompletableFuture<?>[]::new))).join();
+                CompletableFuture.anyOf(givenUp, CompletableFuture.allOf(inFlight.toArray(CompletableFuture<?>[]::new)))
+                        .join();
             }
         }
     }

@@ -29,19 +29,28 @@ final class ToolTrace {
 
     synchronized void called(List<ToolCall> calls) {
         for (ToolCall call : calls) {
-            pending.add(Json.object().put("id", call.id()).put("name", call.name()).set("arguments", call.arguments()).putNull("success"));
+            pending.add(Json.object()
+                    .put("id", call.id())
+                    .put("name", call.name())
+                    .set("arguments", call.arguments())
+                    .putNull("success"));
         }
     }
 
     synchronized void answer(List<Route.ToolOutput> outputs) {
         Map<String, Integer> seen = new HashMap<>();
         for (Route.ToolOutput output : pending.isEmpty() ? List.<Route.ToolOutput>of() : outputs) {
-            String key = Json.digest(List.of(output.id(), output.name(), output.id().isEmpty() ? Json.text(output.value()) : ""));
+            String key = Json.digest(
+                    List.of(output.id(), output.name(), output.id().isEmpty() ? Json.text(output.value()) : ""));
             if (seen.merge(key, 1, Integer::sum) > matched.getOrDefault(key, 0)) {
-                pending.stream().filter(row -> row.path("success").isNull() && answers(output, row)).findFirst().ifPresent(row -> {
-                    row.put("success", !output.failed()).set(output.failed() ? "error" : "value", output.value());
-                    matched.merge(key, 1, Integer::sum);
-                });
+                pending.stream()
+                        .filter(row -> row.path("success").isNull() && answers(output, row))
+                        .findFirst()
+                        .ifPresent(row -> {
+                            row.put("success", !output.failed())
+                                    .set(output.failed() ? "error" : "value", output.value());
+                            matched.merge(key, 1, Integer::sum);
+                        });
             }
         }
         while (!pending.isEmpty() && !pending.element().path("success").isNull()) {

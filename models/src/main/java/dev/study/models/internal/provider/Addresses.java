@@ -35,7 +35,9 @@ public final class Addresses {
     public static Optional<URI> read(Node url, Secrets secrets) {
         Optional<URI> address = url.text().flatMap(text -> parse(text, secrets));
         if (url.text().isPresent() && address.isEmpty()) {
-            url.problem("the url is not an HTTP address, or has a user name in it", "write it like \"http://127.0.0.1:8000/v1\", and put credentials in headers");
+            url.problem(
+                    "the url is not an HTTP address, or has a user name in it",
+                    "write it like \"http://127.0.0.1:8000/v1\", and put credentials in headers");
         }
         return address;
     }
@@ -53,7 +55,8 @@ public final class Addresses {
     /** {@code path} below {@code base}, keeping the base's query. */
     public static URI below(URI base, String path) {
         String query = base.getRawQuery() == null ? "" : "?" + base.getRawQuery();
-        return URI.create(base.getScheme() + "://" + base.getRawAuthority() + base.getRawPath().replaceFirst("/+$", "") + path + query);
+        return URI.create(base.getScheme() + "://" + base.getRawAuthority()
+                + base.getRawPath().replaceFirst("/+$", "") + path + query);
     }
 
     /** The address for a message, without its query. */

@@ -23,8 +23,10 @@ import java.util.regex.Pattern;
 public record Headers(Map<String, String> values, Map<String, String> definition, List<String> unset) {
     private static final Pattern NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
     private static final Pattern VALUE = Pattern.compile("[\\t\\x20-\\x7e]*");
-    private static final Pattern SECRET_NAME = Pattern.compile("(?i)auth|key|token|secret|password|cookie|credential|signature");
-    private static final Set<String> THE_TRANSPORTS = Set.of("host", "content-length", "transfer-encoding", "accept-encoding", "connection");
+    private static final Pattern SECRET_NAME =
+            Pattern.compile("(?i)auth|key|token|secret|password|cookie|credential|signature");
+    private static final Set<String> THE_TRANSPORTS =
+            Set.of("host", "content-length", "transfer-encoding", "accept-encoding", "connection");
 
     public static Headers read(Node headers, Declaration declaration) {
         Map<String, String> values = new LinkedHashMap<>();
@@ -36,9 +38,13 @@ public record Headers(Map<String, String> values, Map<String, String> definition
                 header.problem(Text.quote(typed) + " is not a header that a study can set", "remove it");
             }
             boolean fromEnvironment = header.json().isObject();
-            String value = fromEnvironment ? fromEnvironment(header, declaration, unset) : header.text("").strip();
+            String value = fromEnvironment
+                    ? fromEnvironment(header, declaration, unset)
+                    : header.text("").strip();
             if (!sendable(value)) {
-                header.problem("the value of header " + Text.quote(typed) + " is not plain ASCII on one line", "remove the other characters");
+                header.problem(
+                        "the value of header " + Text.quote(typed) + " is not plain ASCII on one line",
+                        "remove the other characters");
             }
             boolean secret = fromEnvironment || secretName(name);
             if (secret) {
@@ -51,7 +57,8 @@ public record Headers(Map<String, String> values, Map<String, String> definition
     }
 
     private static String fromEnvironment(Node header, Declaration declaration, List<String> unset) {
-        String variable = header.only("env", "prefix").required("env", "MY_TOKEN").text("");
+        String variable =
+                header.only("env", "prefix").required("env", "MY_TOKEN").text("");
         String value = declaration.environment().getOrDefault(variable, "").strip();
         if (value.isEmpty()) {
             unset.add(variable);

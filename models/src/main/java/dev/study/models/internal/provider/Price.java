@@ -18,7 +18,8 @@ public record Price(BigDecimal input, BigDecimal output, BigDecimal cachedInput,
 
     /** The most that so many tokens can cost, whichever way the prompt is billed. */
     public BigDecimal ceiling(long promptTokens, long outputTokens) {
-        return dollars(times(input.max(cachedInput).max(cacheWrite), promptTokens).add(times(output, outputTokens)));
+        return dollars(
+                times(input.max(cachedInput).max(cacheWrite), promptTokens).add(times(output, outputTokens)));
     }
 
     public BigDecimal of(Reply.Counts counts) {

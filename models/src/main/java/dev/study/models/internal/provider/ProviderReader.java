@@ -37,21 +37,27 @@ final class ProviderReader {
         // A built-in provider's key goes only where its own variables point, never to an address from a study file.
         BuiltIn builtIn = node.has("url") ? null : BUILT_IN.get(name);
         boolean named = BUILT_IN.containsKey(name);
-        Wire wire = Wire.named((named ? node.get("wire") : node.required("wire", "openai")).choice(named ? name : "openai", Wire.NAMES));
+        Wire wire = Wire.named((named ? node.get("wire") : node.required("wire", "openai"))
+                .choice(named ? name : "openai", Wire.NAMES));
         URI url = builtIn != null
                 ? builtInUrl(builtIn)
-                : Addresses.read(node.required("url", "\"http://127.0.0.1:8000/v1\""), declaration.secrets()).orElse(NOWHERE);
+                : Addresses.read(node.required("url", "\"http://127.0.0.1:8000/v1\""), declaration.secrets())
+                        .orElse(NOWHERE);
         boolean hosted = builtIn != null && wire != Wire.OLLAMA;
 
         Headers extra = Headers.read(node.get("headers"), declaration);
         extra.unset().forEach(variable -> obstacles.add("a header reads " + variable + ", which is not set"));
-        boolean needsKey = hosted && variable(builtIn == null ? "" : builtIn.urlVariable()).isEmpty() && extra.values().isEmpty();
+        boolean needsKey = hosted
+                && variable(builtIn == null ? "" : builtIn.urlVariable()).isEmpty()
+                && extra.values().isEmpty();
         Map<String, String> headers = wire.headers(key(builtIn, needsKey));
         headers.putAll(extra.values());
 
         Node keepAlive = node.get("keepAlive");
-        if (keepAlive.present() && (wire != Wire.OLLAMA || !keepAlive.text("").matches("-?\\d+|-?(\\d+(\\.\\d+)?(ms|s|m|h))+"))) {
-            keepAlive.problem("keepAlive is for Ollama, and is seconds or a duration", "write it like 10m, or remove it");
+        if (keepAlive.present()
+                && (wire != Wire.OLLAMA || !keepAlive.text("").matches("-?\\d+|-?(\\d+(\\.\\d+)?(ms|s|m|h))+"))) {
+            keepAlive.problem(
+                    "keepAlive is for Ollama, and is seconds or a duration", "write it like 10m, or remove it");
         }
         boolean requireUsage = node.get("requireUsage").flag(false);
         ObjectNode definition = Json.object()
@@ -72,7 +78,10 @@ final class ProviderReader {
                 keepAlive.present() ? keepAlive.json() : null,
                 requireUsage,
                 hosted,
-                obstacles.isEmpty() ? null : "%s:%d: provider %s cannot be called: %s".formatted(node.origin().name(), node.line(), name, String.join("; ", obstacles)),
+                obstacles.isEmpty()
+                        ? null
+                        : "%s:%d: provider %s cannot be called: %s"
+                                .formatted(node.origin().name(), node.line(), name, String.join("; ", obstacles)),
                 prices,
                 definition,
                 Transport.standard(),
@@ -93,7 +102,9 @@ final class ProviderReader {
         String variable = keyEnv.text(builtIn == null ? "" : builtIn.keyVariable());
         if (keyEnv.present() && !variable.matches("[A-Za-z_]\\w*")) {
             declaration.secrets().add(variable);
-            keyEnv.problem("keyEnv is the name of an environment variable, not the key itself", "write it like keyEnv: LAB_KEY, and export the key there");
+            keyEnv.problem(
+                    "keyEnv is the name of an environment variable, not the key itself",
+                    "write it like keyEnv: LAB_KEY, and export the key there");
             return null;
         }
         String key = variable(variable);

@@ -35,7 +35,9 @@ public final class Providers {
         declaration.root().get("prices").members().forEach((model, price) -> {
             String[] parts = model.split("/", 2);
             if (parts.length < 2 || !names.contains(parts[0])) {
-                price.problem("the price of " + Text.quote(model) + " names no known provider", "write it as provider/name, as in an arm");
+                price.problem(
+                        "the price of " + Text.quote(model) + " names no known provider",
+                        "write it as provider/name, as in an arm");
             } else {
                 prices.computeIfAbsent(parts[0], provider -> new HashMap<>()).put(parts[1], Price.read(price));
             }
@@ -44,7 +46,10 @@ public final class Providers {
             if (name.isBlank() || name.contains("/")) {
                 declared.get(name).problem("a provider's name cannot be blank or hold a slash", "rename it");
             }
-            providers.put(name, new ProviderReader(name, declared.get(name), declaration).read(prices.getOrDefault(name, Map.of())));
+            providers.put(
+                    name,
+                    new ProviderReader(name, declared.get(name), declaration)
+                            .read(prices.getOrDefault(name, Map.of())));
         }
         Room.read(declaration.root().get("room"), false);
     }
@@ -57,7 +62,9 @@ public final class Providers {
     /** The provider that {@code where} names. */
     public Optional<Provider> named(String name, Node where) {
         if (!providers.containsKey(name)) {
-            where.problem("there is no provider " + Text.quote(name), Node.suggest(name, providers.keySet()) + " Others are declared under providers");
+            where.problem(
+                    "there is no provider " + Text.quote(name),
+                    Node.suggest(name, providers.keySet()) + " Others are declared under providers");
         }
         return Optional.ofNullable(providers.get(name));
     }
@@ -66,11 +73,15 @@ public final class Providers {
     public Optional<Model> model(Node reference) {
         String[] parts = reference.text("").strip().split("/", 2);
         if (parts.length < 2 || parts[1].isBlank()) {
-            reference.problem("a model is named as provider/name, not " + Text.quote(reference.text("")), "write it like ollama/qwen3:1.7b or openai/gpt-5");
+            reference.problem(
+                    "a model is named as provider/name, not " + Text.quote(reference.text("")),
+                    "write it like ollama/qwen3:1.7b or openai/gpt-5");
             return Optional.empty();
         }
         Optional<Model> model = named(parts[0], reference).map(provider -> new Model(provider, parts[1]));
-        if (model.isPresent() && declaration.limitsMoney() && !model.get().provider().prices().containsKey(parts[1])) {
+        if (model.isPresent()
+                && declaration.limitsMoney()
+                && !model.get().provider().prices().containsKey(parts[1])) {
             reference.problem(
                     "the study limits usd, but " + model.get() + " has no price",
                     "add prices: {\"" + model.get() + "\": {input: 1.25, output: 10}}, in USD per million tokens");

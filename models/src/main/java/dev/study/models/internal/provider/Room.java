@@ -17,7 +17,12 @@ import tools.jackson.databind.node.StringNode;
  * @param think Ollama's switch or level for thinking
  * @param gradeCapped a reply cut at the cap is graded as it is, and is not a failure
  */
-public record Room(@Nullable Long context, long output, long safety, @Nullable JsonNode think, boolean gradeCapped) {
+public record Room(
+        @Nullable Long context,
+        long output,
+        long safety,
+        @Nullable JsonNode think,
+        boolean gradeCapped) {
     private static final long LARGEST = 1L << 40;
 
     /** Reads a study's room with an arm's own laid over it. Hosted models count their thinking as output, so get more. */
@@ -28,11 +33,14 @@ public record Room(@Nullable Long context, long output, long safety, @Nullable J
         long output = room.get("output").count(1, LARGEST, context == null ? usual : Math.min(usual, context / 2));
         long safety = room.get("safety").count(0, LARGEST, 0);
         if (context != null && context - output - safety < 1) {
-            room.get("context").problem(
-                    "the room has no space for input: context %d less output %d and safety %d".formatted(context, output, safety),
-                    "raise context, or lower output or safety");
+            room.get("context")
+                    .problem(
+                            "the room has no space for input: context %d less output %d and safety %d"
+                                    .formatted(context, output, safety),
+                            "raise context, or lower output or safety");
         }
-        boolean grade = room.get("onLength").choice("stop", List.of("stop", "grade")).equals("grade");
+        boolean grade =
+                room.get("onLength").choice("stop", List.of("stop", "grade")).equals("grade");
         return new Room(context, output, safety, think(room.get("think")), grade);
     }
 

@@ -95,7 +95,8 @@ final class AnthropicRoute implements Route {
     /** Counts are cumulative, so a later one replaces an earlier. Compaction is counted only among the iterations. */
     private static void readUsage(JsonNode usage, Draft reply) {
         for (String name : COUNTS) {
-            long iterated = usage.path("iterations").valueStream()
+            long iterated = usage.path("iterations")
+                    .valueStream()
                     .limit(16)
                     .mapToLong(iteration -> Bodies.count(iteration.path(name)))
                     .filter(count -> count >= 0)
@@ -113,16 +114,21 @@ final class AnthropicRoute implements Route {
         long fresh = reply.usage.getOrDefault("input_tokens", -1L);
         long read = reply.usage.getOrDefault("cache_read_input_tokens", 0L);
         long written = reply.usage.getOrDefault("cache_creation_input_tokens", 0L);
-        reply.count(fresh < 0 ? -1 : fresh + read + written, reply.usage.getOrDefault("output_tokens", -1L), read, written);
+        reply.count(
+                fresh < 0 ? -1 : fresh + read + written, reply.usage.getOrDefault("output_tokens", -1L), read, written);
     }
 
     @Override
     public List<ToolOutput> toolOutputs(JsonNode body) {
-        return body.path("messages").valueStream()
+        return body.path("messages")
+                .valueStream()
                 .flatMap(message -> message.path("content").valueStream())
                 .filter(block -> Bodies.text(block.path("type")).equals("tool_result"))
                 .map(block -> new ToolOutput(
-                        Bodies.text(block.path("tool_use_id")), "", block.path("content"), block.path("is_error").booleanValue(false)))
+                        Bodies.text(block.path("tool_use_id")),
+                        "",
+                        block.path("content"),
+                        block.path("is_error").booleanValue(false)))
                 .toList();
     }
 }

@@ -17,7 +17,9 @@ final class Bodies {
 
     /** A whole number that is not negative, or -1. */
     static long count(JsonNode value) {
-        return value.isNumber() && value.canConvertToLong() && value.asLong() >= 0 && value.asLong() <= LARGEST_COUNT ? value.asLong() : -1;
+        return value.isNumber() && value.canConvertToLong() && value.asLong() >= 0 && value.asLong() <= LARGEST_COUNT
+                ? value.asLong()
+                : -1;
     }
 
     /** The request's own cap under {@code key}. One that is absent, 0 or not a count limits nothing, and is replaced. */
@@ -55,12 +57,15 @@ final class Bodies {
 
     /** Whether every tool is the client's own. A server's tool makes further model calls that the request does not show. */
     static boolean onlyClientTools(JsonNode body) {
-        return body.path("tools").valueStream().allMatch(tool -> Set.of("", "function", "custom").contains(text(tool.path("type"))));
+        return body.path("tools")
+                .valueStream()
+                .allMatch(tool -> Set.of("", "function", "custom").contains(text(tool.path("type"))));
     }
 
     /** The tool messages of Ollama's and OpenAI's chat, which have one form. */
     static List<Route.ToolOutput> toolMessages(JsonNode body) {
-        return body.path("messages").valueStream()
+        return body.path("messages")
+                .valueStream()
                 .filter(message -> text(message.path("role")).equals("tool"))
                 .map(message -> new Route.ToolOutput(
                         text(message.path("tool_call_id")),

@@ -36,7 +36,9 @@ public final class ChatEncoder {
                 case ANTHROPIC -> anthropic(message, messages);
             }
         }
-        chat.tools().forEach(tool -> tool(wire, tool, body.withArrayProperty("tools").addObject()));
+        chat.tools()
+                .forEach(
+                        tool -> tool(wire, tool, body.withArrayProperty("tools").addObject()));
         if (chat.options().deepCopy() instanceof ObjectNode options) {
             (wire == Wire.OLLAMA ? body.putObject("options") : body).setAll(options);
         }
@@ -44,8 +46,17 @@ public final class ChatEncoder {
         if (schema != null) {
             switch (wire) {
                 case OLLAMA -> body.set("format", schema);
-                case OPENAI -> body.putObject("response_format").put("type", "json_schema").putObject("json_schema").put("name", "answer").set("schema", schema);
-                case ANTHROPIC -> body.withObjectProperty("output_config").putObject("format").put("type", "json_schema").set("schema", schema);
+                case OPENAI ->
+                    body.putObject("response_format")
+                            .put("type", "json_schema")
+                            .putObject("json_schema")
+                            .put("name", "answer")
+                            .set("schema", schema);
+                case ANTHROPIC ->
+                    body.withObjectProperty("output_config")
+                            .putObject("format")
+                            .put("type", "json_schema")
+                            .set("schema", schema);
             }
         }
         return body.put("stream", true);
@@ -65,11 +76,18 @@ public final class ChatEncoder {
         } else if (message instanceof Message.Assistant assistant) {
             out.put("role", "assistant").put("content", assistant.text());
             for (ToolCall call : assistant.calls()) {
-                out.withArrayProperty("tool_calls").addObject().put("id", call.id())
-                        .putObject("function").put("name", call.name()).set("arguments", asObject(call));
+                out.withArrayProperty("tool_calls")
+                        .addObject()
+                        .put("id", call.id())
+                        .putObject("function")
+                        .put("name", call.name())
+                        .set("arguments", asObject(call));
             }
         } else if (message instanceof Message.ToolResult result) {
-            out.put("role", "tool").put("content", result.text()).put("tool_name", result.call().name()).put("tool_call_id", result.call().id());
+            out.put("role", "tool")
+                    .put("content", result.text())
+                    .put("tool_name", result.call().name())
+                    .put("tool_call_id", result.call().id());
         }
     }
 
@@ -80,13 +98,21 @@ public final class ChatEncoder {
             ArrayNode parts = out.put("role", "user").putArray("content");
             parts.addObject().put("type", "text").put("text", user.text());
             for (Message.Image image : user.images()) {
-                parts.addObject().put("type", "image_url").putObject("image_url").put("url", "data:" + image.mediaType() + ";base64," + base64(image));
+                parts.addObject()
+                        .put("type", "image_url")
+                        .putObject("image_url")
+                        .put("url", "data:" + image.mediaType() + ";base64," + base64(image));
             }
         } else if (message instanceof Message.Assistant assistant) {
             out.put("role", "assistant").put("content", assistant.text());
             for (ToolCall call : assistant.calls()) {
-                out.withArrayProperty("tool_calls").addObject().put("id", call.id()).put("type", "function")
-                        .putObject("function").put("name", call.name()).put("arguments", Json.string(asObject(call)));
+                out.withArrayProperty("tool_calls")
+                        .addObject()
+                        .put("id", call.id())
+                        .put("type", "function")
+                        .putObject("function")
+                        .put("name", call.name())
+                        .put("arguments", Json.string(asObject(call)));
             }
         } else if (message instanceof Message.ToolResult result) {
             out.put("role", "tool").put("tool_call_id", result.call().id()).put("content", result.text());
@@ -99,7 +125,12 @@ public final class ChatEncoder {
         } else if (message instanceof Message.User user) {
             ArrayNode blocks = messages.addObject().put("role", "user").putArray("content");
             for (Message.Image image : user.images()) {
-                blocks.addObject().put("type", "image").putObject("source").put("type", "base64").put("media_type", image.mediaType()).put("data", base64(image));
+                blocks.addObject()
+                        .put("type", "image")
+                        .putObject("source")
+                        .put("type", "base64")
+                        .put("media_type", image.mediaType())
+                        .put("data", base64(image));
             }
             blocks.addObject().put("type", "text").put("text", user.text());
         } else if (message instanceof Message.Assistant assistant) {
@@ -108,15 +139,27 @@ public final class ChatEncoder {
             if (!assistant.text().isBlank()) {
                 blocks.addObject().put("type", "text").put("text", assistant.text());
             }
-            assistant.calls().forEach(call -> blocks.addObject().put("type", "tool_use").put("id", call.id()).put("name", call.name()).set("input", asObject(call)));
+            assistant
+                    .calls()
+                    .forEach(call -> blocks.addObject()
+                            .put("type", "tool_use")
+                            .put("id", call.id())
+                            .put("name", call.name())
+                            .set("input", asObject(call)));
             if (!blocks.isEmpty()) {
                 messages.addObject().put("role", "assistant").set("content", blocks);
             }
         } else if (message instanceof Message.ToolResult result) {
             // The results of one turn's calls share one message.
             JsonNode last = messages.path(messages.size() - 1).path("content");
-            ArrayNode blocks = last.path(0).has("tool_use_id") ? (ArrayNode) last : messages.addObject().put("role", "user").putArray("content");
-            blocks.addObject().put("type", "tool_result").put("tool_use_id", result.call().id()).put("content", result.text()).put("is_error", result.failed());
+            ArrayNode blocks = last.path(0).has("tool_use_id")
+                    ? (ArrayNode) last
+                    : messages.addObject().put("role", "user").putArray("content");
+            blocks.addObject()
+                    .put("type", "tool_result")
+                    .put("tool_use_id", result.call().id())
+                    .put("content", result.text())
+                    .put("is_error", result.failed());
         }
     }
 

@@ -32,7 +32,10 @@ public final class Draft {
     final Map<String, Long> usage = new HashMap<>();
 
     Reply.@Nullable Counts counts;
-    @Nullable String error;
+
+    @Nullable
+    String error;
+
     JsonNode end = NullNode.getInstance();
     boolean begun;
     boolean ended;

@@ -8,7 +8,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Ollama's chat and generate, which differ only in where the text stands. */
 record OllamaRoute(String path) implements Route {
-    private static final List<String> TIMINGS = List.of("total_duration", "load_duration", "prompt_eval_duration", "eval_duration");
+    private static final List<String> TIMINGS =
+            List.of("total_duration", "load_duration", "prompt_eval_duration", "eval_duration");
 
     @Override
     public Wire wire() {
@@ -36,7 +37,9 @@ record OllamaRoute(String path) implements Route {
             body.set("keep_alive", shaping.keepAlive());
         }
         boolean pictures = !body.path("images").isEmpty()
-                || body.path("messages").valueStream().anyMatch(message -> !message.path("images").isEmpty());
+                || body.path("messages")
+                        .valueStream()
+                        .anyMatch(message -> !message.path("images").isEmpty());
         return new Shape(cap, 1, !pictures, false);
     }
 

@@ -36,15 +36,18 @@ final class OpenAiChatRoute implements Route {
         long own = Math.max(Bodies.count(body.path(OLD_CAP)), Bodies.count(body.path(NEW_CAP)));
         long cap = own > 0 ? own : shaping.output();
         // Other servers, Ollama among them, ignore the new field, and would run uncapped.
-        boolean honoursNew = shaping.hostedByOpenAi() || NEW_CAP_ONLY.matcher(Bodies.text(body.path("model"))).matches();
+        boolean honoursNew = shaping.hostedByOpenAi()
+                || NEW_CAP_ONLY.matcher(Bodies.text(body.path("model"))).matches();
         long sent = Bodies.cap(body, honoursNew ? NEW_CAP : OLD_CAP, cap);
         String other = honoursNew ? OLD_CAP : NEW_CAP;
         if (Bodies.count(body.path(other)) <= 0 || honoursNew || Bodies.count(body.path(other)) == sent) {
             body.remove(other);
         }
-        boolean addUsage = streamed(body) && !body.path("stream_options").path("include_usage").booleanValue(false);
+        boolean addUsage = streamed(body)
+                && !body.path("stream_options").path("include_usage").booleanValue(false);
         if (addUsage) {
-            (body.path("stream_options") instanceof ObjectNode given ? given : body.putObject("stream_options")).put("include_usage", true);
+            (body.path("stream_options") instanceof ObjectNode given ? given : body.putObject("stream_options"))
+                    .put("include_usage", true);
         }
         long answers = 1;
         for (String key : List.of("n", "best_of")) {
@@ -87,7 +90,8 @@ final class OpenAiChatRoute implements Route {
         long output = Bodies.count(usage.path("completion_tokens"));
         // Some servers count reasoning in the total alone.
         long billed = output < 0 ? output : Math.max(output, Bodies.count(usage.path("total_tokens")) - input);
-        reply.count(input, billed, Bodies.count(usage.path("prompt_tokens_details").path("cached_tokens")), 0);
+        reply.count(
+                input, billed, Bodies.count(usage.path("prompt_tokens_details").path("cached_tokens")), 0);
         reply.end = event;
     }
 
@@ -100,7 +104,8 @@ final class OpenAiChatRoute implements Route {
         } else {
             reply.error = "the reply's content is not text: " + Text.quote(Json.text(content));
         }
-        reply.thinking.append(Bodies.text(message.path(message.hasNonNull("reasoning_content") ? "reasoning_content" : "reasoning")));
+        reply.thinking.append(
+                Bodies.text(message.path(message.hasNonNull("reasoning_content") ? "reasoning_content" : "reasoning")));
         for (JsonNode piece : message.path("tool_calls")) {
             String id = Bodies.text(piece.path("id"));
             JsonNode function = piece.path("function");

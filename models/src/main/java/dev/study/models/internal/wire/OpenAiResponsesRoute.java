@@ -8,7 +8,14 @@ import tools.jackson.databind.node.ObjectNode;
 /** OpenAI's responses. The terminal event holds the whole reply again. */
 final class OpenAiResponsesRoute implements Route {
     private static final Set<String> TEXT_PARTS = Set.of(
-            "message", "input_text", "output_text", "refusal", "function_call", "function_call_output", "custom_tool_call", "custom_tool_call_output");
+            "message",
+            "input_text",
+            "output_text",
+            "refusal",
+            "function_call",
+            "function_call_output",
+            "custom_tool_call",
+            "custom_tool_call_output");
 
     @Override
     public Wire wire() {
@@ -53,13 +60,18 @@ final class OpenAiResponsesRoute implements Route {
     private static void end(JsonNode response, String status, Draft reply) {
         JsonNode usage = response.path("usage");
         long output = Bodies.count(usage.path("output_tokens"));
-        reply.count(Bodies.count(usage.path("input_tokens")), output, Bodies.count(usage.path("input_tokens_details").path("cached_tokens")), 0);
+        reply.count(
+                Bodies.count(usage.path("input_tokens")),
+                output,
+                Bodies.count(usage.path("input_tokens_details").path("cached_tokens")),
+                0);
         if (status.equals("failed")) {
             reply.error = "the provider reported an error: " + Wire.errorText(response);
         }
         reply.end = response;
         reply.ended = status.equals("completed") || status.equals("incomplete");
-        reply.filtered = Bodies.text(response.path("incomplete_details").path("reason")).equals("content_filter");
+        reply.filtered =
+                Bodies.text(response.path("incomplete_details").path("reason")).equals("content_filter");
         // Ollama says "completed" even when it stopped at the cap.
         reply.capped = (status.equals("incomplete") && !reply.filtered) || output >= reply.cap;
         boolean streamedText = !reply.text.isEmpty();
@@ -78,7 +90,8 @@ final class OpenAiResponsesRoute implements Route {
 
     @Override
     public List<ToolOutput> toolOutputs(JsonNode body) {
-        return body.path("input").valueStream()
+        return body.path("input")
+                .valueStream()
                 .filter(item -> Bodies.text(item.path("type")).endsWith("_call_output"))
                 .map(item -> new ToolOutput(Bodies.text(item.path("call_id")), "", item.path("output"), false))
                 .toList();

@@ -17,7 +17,10 @@ public final class Recorded {
     private Recorded() {}
 
     public static Reply reply(Exchange exchange) {
-        Route route = Route.ALL.stream().filter(known -> known.path().equals(exchange.route())).findFirst().orElse(Route.OPENAI_CHAT);
+        Route route = Route.ALL.stream()
+                .filter(known -> known.path().equals(exchange.route()))
+                .findFirst()
+                .orElse(Route.OPENAI_CHAT);
         var decoder = new Decoder(route, route.streamed(request(exchange)), Long.MAX_VALUE);
         if (exchange.status() != null && exchange.status() / 100 == 2) {
             decoder.read(exchange.reply().bytes());
@@ -30,14 +33,23 @@ public final class Recorded {
     public static List<Map.Entry<String, String>> messages(Exchange exchange) {
         JsonNode body = request(exchange);
         List<Map.Entry<String, String>> messages = new ArrayList<>();
-        Stream.of("system", "instructions").filter(body::hasNonNull).forEach(key -> messages.add(Map.entry("system", text(body.path(key)))));
+        Stream.of("system", "instructions")
+                .filter(body::hasNonNull)
+                .forEach(key -> messages.add(Map.entry("system", text(body.path(key)))));
         for (JsonNode said : List.of(body.path("messages"), body.path("input"), body.path("prompt"))) {
             if (said.isString()) {
                 messages.add(Map.entry("user", said.stringValue()));
             }
             for (JsonNode message : said.isArray() ? said : Json.array()) {
-                String role = message.has("output") || message.path("content").path(0).has("tool_use_id") ? "tool" : "assistant";
-                messages.add(Map.entry(role.equals("tool") ? role : message.path("role").stringValueOpt().orElse(role), text(message)));
+                String role =
+                        message.has("output") || message.path("content").path(0).has("tool_use_id")
+                                ? "tool"
+                                : "assistant";
+                messages.add(Map.entry(
+                        role.equals("tool")
+                                ? role
+                                : message.path("role").stringValueOpt().orElse(role),
+                        text(message)));
             }
         }
         return messages;

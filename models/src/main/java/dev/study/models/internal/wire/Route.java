@@ -40,7 +40,12 @@ public interface Route {
      * @param output the cap for a request that has none
      * @param hostedByOpenAi the upstream is OpenAI's own service
      */
-    record Shaping(long output, @Nullable Long context, @Nullable JsonNode think, @Nullable JsonNode keepAlive, boolean hostedByOpenAi) {}
+    record Shaping(
+            long output,
+            @Nullable Long context,
+            @Nullable JsonNode think,
+            @Nullable JsonNode keepAlive,
+            boolean hostedByOpenAi) {}
 
     /**
      * What a shaped request can cost.

@@ -16,7 +16,8 @@ public enum Wire {
     OPENAI,
     ANTHROPIC;
 
-    public static final List<String> NAMES = Stream.of(values()).map(Wire::toString).toList();
+    public static final List<String> NAMES =
+            Stream.of(values()).map(Wire::toString).toList();
 
     public static Wire named(String name) {
         return valueOf(name.toUpperCase(Locale.ROOT));
@@ -40,8 +41,16 @@ public enum Wire {
         ObjectNode error = Json.object();
         switch (this) {
             case OLLAMA -> error.put("error", message);
-            case OPENAI -> error.putObject("error").put("message", message).put("type", "invalid_request_error").put("code", "study_refused");
-            case ANTHROPIC -> error.put("type", "error").putObject("error").put("type", "invalid_request_error").put("message", message);
+            case OPENAI ->
+                error.putObject("error")
+                        .put("message", message)
+                        .put("type", "invalid_request_error")
+                        .put("code", "study_refused");
+            case ANTHROPIC ->
+                error.put("type", "error")
+                        .putObject("error")
+                        .put("type", "invalid_request_error")
+                        .put("message", message);
         }
         return error;
     }
