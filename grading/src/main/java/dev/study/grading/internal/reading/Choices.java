@@ -72,15 +72,28 @@ public final class Choices {
 
     private Choices(String text) {
         this.text = text;
-        LETTER.matcher(text)
-                .results()
-                .map(found -> new Mention(Character.toUpperCase(found.group().charAt(0)), found.start()))
-                .filter(this::couldBeOption)
-                .forEach(mentions::add);
+        Matcher letter = LETTER.matcher(text).useTransparentBounds(true);
+        for (int at = 0; at < text.length(); at++) {
+            // Most letters are within words, which is quicker to see without the pattern.
+            boolean single = isAsciiLetter(at) && !isAsciiLetter(at - 1) && !isAsciiLetter(at + 1);
+            if (single && letter.region(at, text.length()).lookingAt()) {
+                var mention = new Mention(Character.toUpperCase(text.charAt(at)), at);
+                if (couldBeOption(mention)) {
+                    mentions.add(mention);
+                }
+            }
+        }
+    }
+
+    private boolean isAsciiLetter(int at) {
+        return at >= 0 && at < text.length() && text.charAt(at) < 128 && Character.isLetter(text.charAt(at));
     }
 
     /** The letter, when the text is one and no more, as in {@code b} or {@code (B)}. */
     public static Optional<Character> alone(String text) {
+        if (text.length() > CONTEXT) {
+            return Optional.empty();
+        }
         Matcher letter = ALONE.matcher(MARKUP.matcher(text).replaceAll(""));
         return letter.matches()
                 ? Optional.of(Character.toUpperCase(letter.group(1).charAt(0)))

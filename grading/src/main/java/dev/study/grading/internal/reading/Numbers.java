@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -68,22 +69,26 @@ public final class Numbers {
 
     /** The last number in some prose. */
     public static Optional<Reading> last(String prose) {
-        String text = plain(prose);
-        Matcher token = TOKEN.matcher(text);
-        int last = -1;
-        int lastInName = -1;
-        while (token.find()) {
-            if (follows(PART_OF_NAME, text, token.start())) {
-                lastInName = token.start();
-            } else {
-                last = token.start();
+        Reading inName = null;
+        // No number spans lines, and the last line usually has the answer.
+        for (int end = prose.length(); end > 0; ) {
+            int start = prose.lastIndexOf('\n', end - 1);
+            String line = plain(prose.substring(start + 1, end));
+            Matcher token = TOKEN.matcher(line);
+            int[] starts = token.results().mapToInt(MatchResult::start).toArray();
+            for (int i = starts.length - 1; i >= 0; i--) {
+                boolean named = follows(PART_OF_NAME, line, starts[i]);
+                if ((!named || inName == null) && token.find(starts[i])) {
+                    Reading reading = read(line, token, follows(MINUS, line, starts[i]), false);
+                    if (!named) {
+                        return Optional.of(reading);
+                    }
+                    inName = reading;
+                }
             }
+            end = start;
         }
-        int start = last >= 0 ? last : lastInName;
-        if (start < 0 || !token.find(start)) {
-            return Optional.empty();
-        }
-        return Optional.of(read(text, token, follows(MINUS, text, start), false));
+        return Optional.ofNullable(inName);
     }
 
     /** The number that the text is, with nothing around it but marks of currency, emphasis and punctuation. */
