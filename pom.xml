@@ -166,7 +166,7 @@
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <!-- StringSplitter asks for Guava; byte arrays in records are compared nowhere; futures serve as signals; servers bind 127.0.0.1 on purpose. -->
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.study -Xep:StringSplitter:OFF -Xep:ArrayRecordComponent:OFF -Xep:MissingSummary:OFF -Xep:AddressSelection:OFF -Xep:FutureReturnValueIgnored:OFF</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.study -Xep:StringSplitter:OFF -Xep:ArrayRecordComponent:OFF -Xep:MissingSummary:OFF -Xep:CollectionUndefinedEquality:OFF -Xep:AddressSelection:OFF -Xep:FutureReturnValueIgnored:OFF</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

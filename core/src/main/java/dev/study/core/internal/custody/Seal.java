@@ -44,12 +44,12 @@ public final class Seal {
         requireKnownFormat(folder.seal(), claimed);
         byte[] sums = Files.readAllBytes(folder.sums());
         String id = Sha256.of(sums);
-        Checksums.verify(folder.root(), sums, ResultFolder.OUTSIDE_SEAL);
         // The id is compared as JSON, so that a seal which another tool laid out differently still verifies.
         if (!claimed.equals(Json.parse(stored(id)))) {
             throw Checksums.refusal(
                     folder.root(), "seal.json", "does not match " + Checksums.FILE + ": one of them has changed");
         }
+        Checksums.verify(folder.root(), sums, ResultFolder.OUTSIDE_SEAL);
         return id;
     }
 
