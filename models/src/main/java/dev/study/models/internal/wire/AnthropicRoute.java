@@ -47,7 +47,7 @@ final class AnthropicRoute implements Route {
             }
             case "content_block_start" -> readBlock(event.path("content_block"), index, reply);
             case "content_block_delta" -> {
-                reply.text.append(Bodies.text(delta.path("text")));
+                reply.say(delta.path("text"));
                 reply.thinking.append(Bodies.text(delta.path("thinking")));
                 if (reply.calls.containsKey(index)) {
                     reply.call(index).arguments.append(Bodies.text(delta.path("partial_json")));
@@ -65,8 +65,9 @@ final class AnthropicRoute implements Route {
 
     @Override
     public void readWhole(JsonNode body, Draft reply) {
-        for (int index = 0; index < body.path("content").size(); index++) {
-            readBlock(body.path("content").path(index), index, reply);
+        List<JsonNode> blocks = reply.parts(body.path("content"));
+        for (int index = 0; index < blocks.size(); index++) {
+            readBlock(blocks.get(index), index, reply);
         }
         readStop(body, reply);
         readUsage(body.path("usage"), reply);
@@ -76,7 +77,7 @@ final class AnthropicRoute implements Route {
     }
 
     private static void readBlock(JsonNode block, long index, Draft reply) {
-        reply.text.append(Bodies.text(block.path("text")));
+        reply.say(block.path("text"));
         reply.thinking.append(Bodies.text(block.path("thinking")));
         if (Bodies.text(block.path("type")).equals("tool_use")) {
             Draft.PartialCall call = reply.call(index);

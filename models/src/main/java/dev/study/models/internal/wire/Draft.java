@@ -2,6 +2,8 @@ package dev.study.models.internal.wire;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
 import dev.study.models.chat.Reply;
 import dev.study.models.chat.ToolCall;
 import java.util.ArrayList;
@@ -21,6 +23,9 @@ import tools.jackson.databind.node.NullNode;
 public final class Draft {
     private static final Pattern INLINE_THINKING =
             Pattern.compile("\\A\\s*+<think>(.*?)(?:</think>\\s*+|\\z)|\\A(.*?)(?m:^</think>$)\\s*+", Pattern.DOTALL);
+
+    /** A server may cut a character in two. No provider takes the half back in a later turn. */
+    private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
 
     final StringBuilder text = new StringBuilder();
     final StringBuilder thinking = new StringBuilder();
@@ -55,6 +60,25 @@ public final class Draft {
         final StringBuilder arguments = new StringBuilder();
     }
 
+    /** Adds to the answer. A value of another type is a flaw, since an empty answer would be graded as wrong. */
+    void say(JsonNode piece) {
+        expect(piece, piece.isString(), "text");
+        text.append(Bodies.text(piece));
+    }
+
+    /** The parts of an answer, which are a list of objects unless they are absent. */
+    List<JsonNode> parts(JsonNode list) {
+        boolean fits = list.isArray() && list.valueStream().allMatch(JsonNode::isObject);
+        expect(list, fits, "a list of parts");
+        return fits ? list.valueStream().toList() : List.of();
+    }
+
+    private void expect(JsonNode value, boolean fits, String what) {
+        if (!fits && !value.isMissingNode() && !value.isNull()) {
+            error = "the reply's content is not " + what + ": " + Text.quote(Json.text(value));
+        }
+    }
+
     PartialCall call(long index) {
         return calls.computeIfAbsent(index, unused -> new PartialCall());
     }
@@ -75,7 +99,7 @@ public final class Draft {
     }
 
     Reply reply() {
-        String answer = text.toString();
+        String answer = LONE_SURROGATE.matcher(text).replaceAll("\uFFFD");
         String thought = thinking.toString();
         Matcher inline = INLINE_THINKING.matcher(answer);
         if (answer.contains("think>") && inline.lookingAt()) {

@@ -46,7 +46,8 @@ record OllamaRoute(String path) implements Route {
     @Override
     public void readEvent(JsonNode event, Draft reply) {
         JsonNode message = event.path("message");
-        reply.text.append(Bodies.text(message.path("content"))).append(Bodies.text(event.path("response")));
+        reply.say(message.path("content"));
+        reply.say(event.path("response"));
         reply.thinking.append(Bodies.text(message.path("thinking"))).append(Bodies.text(event.path("thinking")));
         for (JsonNode call : message.path("tool_calls")) {
             JsonNode function = call.path("function");

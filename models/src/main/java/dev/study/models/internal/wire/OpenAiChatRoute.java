@@ -90,19 +90,22 @@ final class OpenAiChatRoute implements Route {
         long output = Bodies.count(usage.path("completion_tokens"));
         // Some servers count reasoning in the total alone.
         long billed = output < 0 ? output : Math.max(output, Bodies.count(usage.path("total_tokens")) - input);
+        JsonNode cache = usage.path("prompt_tokens_details");
         reply.count(
-                input, billed, Bodies.count(usage.path("prompt_tokens_details").path("cached_tokens")), 0);
+                input,
+                billed,
+                Bodies.count(cache.path("cached_tokens")),
+                Bodies.count(cache.path("cache_write_tokens")));
         reply.end = event;
     }
 
     private static void readMessage(JsonNode message, Draft reply) {
         JsonNode content = message.path("content");
         if (content.isArray()) {
-            content.forEach(part -> reply.text.append(Bodies.text(part.path("text"))));
-        } else if (content.isString() || !message.hasNonNull("content")) {
-            reply.text.append(Bodies.text(content)).append(Bodies.text(message.path("refusal")));
+            reply.parts(content).forEach(part -> reply.say(part.path("text")));
         } else {
-            reply.error = "the reply's content is not text: " + Text.quote(Json.text(content));
+            reply.say(content);
+            reply.say(message.path("refusal"));
         }
         reply.thinking.append(
                 Bodies.text(message.path(message.hasNonNull("reasoning_content") ? "reasoning_content" : "reasoning")));

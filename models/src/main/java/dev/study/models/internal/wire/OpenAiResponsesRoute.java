@@ -44,7 +44,7 @@ final class OpenAiResponsesRoute implements Route {
     @Override
     public void readEvent(JsonNode event, Draft reply) {
         switch (Bodies.text(event.path("type"))) {
-            case "response.output_text.delta" -> reply.text.append(Bodies.text(event.path("delta")));
+            case "response.output_text.delta" -> reply.say(event.path("delta"));
             case "response.completed" -> end(event.path("response"), "completed", reply);
             case "response.incomplete" -> end(event.path("response"), "incomplete", reply);
             case "response.failed" -> end(event.path("response"), "failed", reply);
@@ -64,7 +64,7 @@ final class OpenAiResponsesRoute implements Route {
                 Bodies.count(usage.path("input_tokens")),
                 output,
                 Bodies.count(usage.path("input_tokens_details").path("cached_tokens")),
-                0);
+                Bodies.count(usage.path("input_tokens_details").path("cache_write_tokens")));
         if (status.equals("failed")) {
             reply.error = "the provider reported an error: " + Wire.errorText(response);
         }
@@ -75,10 +75,10 @@ final class OpenAiResponsesRoute implements Route {
         // Ollama says "completed" even when it stopped at the cap.
         reply.capped = (status.equals("incomplete") && !reply.filtered) || output >= reply.cap;
         boolean streamedText = !reply.text.isEmpty();
-        for (JsonNode item : response.path("output")) {
+        for (JsonNode item : reply.parts(response.path("output"))) {
             String type = Bodies.text(item.path("type"));
             if (type.equals("message") && !streamedText) {
-                item.path("content").forEach(part -> reply.text.append(Bodies.text(part.path("text"))));
+                reply.parts(item.path("content")).forEach(part -> reply.say(part.path("text")));
             } else if (type.equals("reasoning")) {
                 item.path("summary").forEach(part -> reply.thinking.append(Bodies.text(part.path("text"))));
             } else if (type.equals("function_call") || type.equals("custom_tool_call")) {
