@@ -13,6 +13,7 @@ import dev.study.models.internal.wire.Wire;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Reads an arm that is a model, run by the built-in agent. */
 public final class ModelKind implements DriverKind {
@@ -38,6 +39,7 @@ public final class ModelKind implements DriverKind {
             "num_thread",
             "use_mmap");
 
+    private static final List<String> CAPS = List.of("num_predict", "max_tokens", "max_completion_tokens");
     private static final List<String> THE_AGENTS = List.of("model", "messages", "system", "stream", "tools", "n");
 
     private final Providers providers;
@@ -86,7 +88,29 @@ public final class ModelKind implements DriverKind {
             } else if (THE_AGENTS.contains(name.toLowerCase(Locale.ROOT))) {
                 option.problem(
                         Text.quote(name) + " is not an option: Study writes that part of the request", "remove it");
+            } else if (option.present()) {
+                checkValue(name, option, wire);
             }
         });
+    }
+
+    /** Ollama answers a value of the wrong type with a 500, which would be resent and charged in every trial. */
+    private static void checkValue(String name, Node option, Wire wire) {
+        JsonNode value = option.json();
+        if (CAPS.contains(name)) {
+            if (!value.isIntegralNumber() || value.bigIntegerValue().signum() <= 0) {
+                option.problem(
+                        name + " must be a whole number above 0, since every reply has a cap",
+                        "remove it, and set room: {output: N}");
+            }
+        } else if (name.equals("stop")) {
+            if (wire == Wire.OLLAMA && !(value.isArray() && value.valueStream().allMatch(JsonNode::isString))) {
+                option.problem("stop must be a list of texts", "write it like [\"END\"]");
+            }
+        } else if (OLLAMA_OPTIONS.contains(name) && !name.equals("use_mmap") && !value.isNumber()) {
+            option.problem(
+                    name + " must be a number, not " + Text.quote(Json.text(value)),
+                    "write it like 1 or 0.7, without quotes");
+        }
     }
 }
