@@ -1,0 +1,29 @@
+package dev.study.models.internal.provider;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.URI;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AddressesTest {
+    @ParameterizedTest
+    @CsvSource({
+        "localhost, http://localhost:11434",
+        "0.0.0.0, http://127.0.0.1:11434",
+        ":8080, http://127.0.0.1:8080",
+        "[::1], http://[::1]:11434",
+        "localhost:8080/ollama, http://localhost:8080/ollama",
+        "https://localhost, https://localhost"
+    })
+    void ollamaHostIsReadAsOllamaReadsIt(String typed, String address) {
+        assertThat(Addresses.ollamaHost(typed)).isEqualTo(address);
+    }
+
+    @Test
+    void aRouteGoesBetweenTheBasesPathAndItsQuery() {
+        assertThat(Addresses.below(URI.create("http://localhost/v1/?api-version=2"), "/responses"))
+                .hasToString("http://localhost/v1/responses?api-version=2");
+    }
+}

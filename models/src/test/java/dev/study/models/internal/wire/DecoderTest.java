@@ -1,0 +1,189 @@
+package dev.study.models.internal.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.study.core.internal.io.Json;
+import dev.study.models.chat.Reply;
+import dev.study.models.chat.ToolCall;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The captures are the bodies of real replies from Ollama 0.24.0. */
+class DecoderTest {
+    private static final Map<String, Route> ROUTES = Map.of(
+            "ollama", Route.OLLAMA_CHAT,
+            "chat", Route.OPENAI_CHAT,
+            "responses", Route.OPENAI_RESPONSES,
+            "anthropic", Route.ANTHROPIC_MESSAGES);
+
+    @ParameterizedTest
+    @CsvSource({
+        "ollama, chat-stream, `yQ, 3",
+        "chat, openai-chat-stream, `y, 2",
+        "responses, openai-responses-stream, `y, 2",
+        "anthropic, anthropic-stream, `y, 2"
+    })
+    void aRealStreamGivesItsTextAndCountsAndSaysThatItMetTheCap(String route, String name, String text, long output)
+            throws IOException {
+        Reply reply = whole(route, capture(name));
+
+        assertThat(reply.text()).isEqualTo(text);
+        assertThat(reply.counts()).isEqualTo(new Reply.Counts(21, output, 0, 0));
+        assertThat(reply.capped()).isTrue();
+        assertThat(whole(route, capture(name).replace("\n", "\r\n"))).isEqualTo(reply);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "ollama, chat-stream",
+        "chat, openai-chat-stream",
+        "responses, openai-responses-stream",
+        "anthropic, anthropic-stream"
+    })
+    void aStreamCutAtAnyByteIsNotWhole(String route, String name) throws IOException {
+        String stream = capture(name).strip();
+
+        for (int length = 0; length < stream.length(); length++) {
+            assertThat(read(route, stream.substring(0, length)).finish())
+                    .as("cut at %d", length)
+                    .isPresent();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "ollama, chat-repeat-abort, terminal event",
+        "ollama, chat-runner-killed, unexpected EOF",
+        "chat, openai-chat-runner-killed, terminal event",
+        "anthropic, anthropic-runner-killed, terminal event"
+    })
+    void aRealStreamThatEndedEarlyKeepsItsTextAndSaysWhy(String route, String name, String why) throws IOException {
+        Decoder decoder = read(route, capture(name));
+
+        assertThat(decoder.finish().orElseThrow()).contains(why);
+        assertThat(decoder.reply().text()).isNotEmpty();
+        assertThat(decoder.reply().counts()).isNull();
+    }
+
+    @Test
+    void aRealToolCallIsReadWithOllamasTimings() throws IOException {
+        Reply reply = whole("ollama", capture("chat-tool-call"));
+
+        assertThat(reply.calls()).containsExactly(new ToolCall("call_ccz5zvs9", "add", Json.parse("{\"a\":1}")));
+        assertThat(reply.timing()).containsEntry("eval_duration", 10_399_106L).hasSize(4);
+    }
+
+    @Test
+    void anAbsentTimingIsUnknownAndAMalformedOneIsNamed() {
+        Reply reply = whole("ollama", json("{'message':{},'done':true,'total_duration':7,'eval_duration':'soon'}"));
+
+        assertThat(reply.timing()).isEqualTo(Map.of("total_duration", 7L));
+        assertThat(reply.malformed()).containsExactly("eval_duration");
+    }
+
+    @Test
+    void toolArgumentsThatComeInPiecesAreJoined() {
+        String stream = events(
+                "{'choices':[{'delta':{'tool_calls':[{'index':0,'id':'c','function':{'name':'add','arguments':'[1,'}}]}}]}",
+                "{'choices':[{'delta':{'tool_calls':[{'index':0,'function':{'arguments':'2]'}}]}}]}",
+                "[DONE]");
+
+        assertThat(whole("chat", stream).calls()).containsExactly(new ToolCall("c", "add", Json.parse("[1,2]")));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            chat      | {'choices':[{'message':{},'finish_reason':'stop'}],'usage':{'prompt_tokens':100,'completion_tokens':5,'prompt_tokens_details':{'cached_tokens':60,'cache_write_tokens':30}}}
+            responses | {'status':'completed','usage':{'input_tokens':100,'output_tokens':5,'input_tokens_details':{'cached_tokens':60,'cache_write_tokens':30}}}
+            anthropic | {'stop_reason':'end_turn','usage':{'input_tokens':10,'output_tokens':5,'cache_read_input_tokens':60,'cache_creation_input_tokens':30}}
+            """)
+    void cachedTokensAreCountedOnce(String route, String body) {
+        assertThat(whole(route, json(body)).counts()).isEqualTo(new Reply.Counts(100, 5, 60, 30));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "null",
+                "{'prompt_tokens':0,'completion_tokens':0}",
+                "{'prompt_tokens':20}",
+                "{'prompt_tokens':-20,'completion_tokens':40}",
+                "{'prompt_tokens':'20','completion_tokens':'40'}",
+                "{'prompt_tokens':1e30,'completion_tokens':40}"
+            })
+    void countsThatCannotBeBelievedAreUnknown(String usage) {
+        String body = json("{'choices':[{'message':{'content':'A'},'finish_reason':'stop'}],'usage':" + usage + "}");
+
+        assertThat(whole("chat", body).counts()).isNull();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            ollama    | {'message':{'content':42},'done':true}
+            ollama    | {'message':{'content':{'text':'A'}},'done':true}
+            ollama    | {'message':'A','done':true}
+            ollama    | {'response':42,'done':true}
+            chat      | {'choices':[{'message':{'content':42},'finish_reason':'stop'}]}
+            chat      | {'choices':[{'message':{'content':['A']},'finish_reason':'stop'}]}
+            chat      | {'choices':'A'}
+            responses | {'status':'completed','output':'A'}
+            responses | {'status':'completed','output':[{'type':'message','content':'A'}]}
+            responses | {'status':'completed','output':[{'type':'message','content':[{'text':42}]}]}
+            anthropic | {'content':'A','stop_reason':'end_turn'}
+            anthropic | {'content':[{'type':'text','text':42}],'stop_reason':'end_turn'}
+            """)
+    void anAnswerOfTheWrongTypeIsAFlawAndNotAnEmptyAnswer(String route, String body) {
+        assertThat(read(route, json(body)).finish()).isPresent();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            <think>hm</think> A        | A                      | hm
+            hm~</think>~A              | A                      | hm
+            <think>never ends          | ''                     | never ends
+            Close it with </think> tag | Close it with </think> tag | ''
+            Use <think>x</think> here  | Use <think>x</think> here  | ''
+            """)
+    void onlyLeadingThinkingIsTakenOutOfTheAnswer(String said, String answer, String thinking) {
+        Reply reply = whole(
+                "ollama",
+                "{\"message\":{\"content\":%s},\"done\":true}".formatted(Json.string(said.replace('~', '\n'))));
+
+        assertThat(reply.text()).isEqualTo(answer);
+        assertThat(reply.thinking()).isEqualTo(thinking);
+    }
+
+    private static Decoder read(String route, String body) {
+        var decoder = new Decoder(ROUTES.get(route), true, 2);
+        decoder.read(body.getBytes(UTF_8));
+        return decoder;
+    }
+
+    private static Reply whole(String route, String body) {
+        Decoder decoder = read(route, body);
+        assertThat(decoder.finish()).isEmpty();
+        return decoder.reply();
+    }
+
+    private static String json(String singleQuoted) {
+        return singleQuoted.replace('\'', '"');
+    }
+
+    private static String events(String... data) {
+        return Stream.of(data).map(each -> "data: " + json(each) + "\n\n").collect(Collectors.joining());
+    }
+
+    private static String capture(String name) throws IOException {
+        try (InputStream in = DecoderTest.class.getResourceAsStream("/captures/" + name + ".txt")) {
+            return new String(in.readAllBytes(), UTF_8);
+        }
+    }
+}
