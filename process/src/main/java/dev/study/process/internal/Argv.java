@@ -1,4 +1,6 @@
 package dev.study.process.internal;
+import dev.study.process.internal.capture.CapturedFile;
+import dev.study.process.internal.capture.Capture;
 
 import dev.study.core.internal.dataset.Template;
 import dev.study.core.internal.io.Json;
@@ -121,9 +123,9 @@ public final class Argv {
 
     /** The name of a captured file that is no longer as it was. */
     public Optional<String> changed() {
-        return files.values().stream()
-                .filter(CapturedFile::changed)
-                .map(CapturedFile::name)
+        return files.entrySet().stream()
+                .filter(file -> file.getValue().changed())
+                .map(Map.Entry::getKey)
                 .findFirst();
     }
 
@@ -216,15 +218,16 @@ public final class Argv {
 
     private Word capture(Word word, Path file) throws IOException {
         Path plain = file.normalize();
-        boolean relative = plain.startsWith(folder) || !Path.of(word.actual()).isAbsolute();
-        String base = String.valueOf(relative ? folder.relativize(plain) : plain.getFileName());
+        Node item = word.template().source();
+        String base = Capture.name(item, plain);
         String name = base;
         for (int copy = 2;
                 files.containsKey(name) && !files.get(name).path().normalize().equals(plain);
                 copy++) {
             name = base + " (" + copy + ")";
         }
-        files.put(name, new CapturedFile(name, file));
+        files.put(name, CapturedFile.of(file));
+        item.origin().needs().add(file, item);
         // Tidying "link/.." would lead to another file than the one that was hashed.
         return new Word(word.template(), (word.actual().contains("..") ? file : plain).toString(), name);
     }

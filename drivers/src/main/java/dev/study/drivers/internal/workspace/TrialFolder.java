@@ -1,4 +1,5 @@
 package dev.study.drivers.internal.workspace;
+import dev.study.process.internal.capture.Listing;
 
 import dev.study.core.Cause;
 import dev.study.core.Failure;

@@ -1,4 +1,5 @@
 package dev.study.drivers.internal.workspace;
+import dev.study.process.internal.capture.Capture;
 
 import dev.study.core.Scenario;
 import dev.study.core.internal.dataset.Template;
@@ -28,6 +29,7 @@ final class Workspace {
     /** The folder that the declaration itself names. No row's value can lead out of it. */
     private final String fixed;
 
+    private final Map<String, Capture> captures = new ConcurrentHashMap<>();
     private final Map<String, String> digests = new ConcurrentHashMap<>();
 
     Workspace(Node node, Declaration declaration) {
@@ -69,27 +71,39 @@ final class Workspace {
         return Map.of(name, digests.getOrDefault(name, ""));
     }
 
-    /** Fills {@code to}. If the workspace is no longer what was captured, it returns its name. */
+    /** Fills {@code to}. If the workspace is no longer what was captured, it names what changed. */
     Optional<String> copy(Trial trial, Path to) throws IOException {
         String text = Json.text(template.render(trial::field));
-        String name = name(text);
+        Capture capture = captures.get(name(text));
         try {
-            String digest = FolderCopy.copy(locate(text), to);
-            return digest.equals(digests.computeIfAbsent(name, unused -> digest))
-                    ? Optional.empty()
-                    : Optional.of(name);
+            capture = capture != null ? capture : take(text);
         } catch (RefusedException | NoSuchFileException gone) {
-            return Optional.of(name);
+            return Optional.of(name(text));
         }
+        Optional<String> changed = capture.copyTo(to);
+        if (changed.isEmpty()) {
+            capture.copyFolderModes(to);
+        }
+        return changed;
+    }
+
+    private Capture take(String text) throws IOException {
+        locate(text);
+        Capture capture = captures.get(name(text));
+        if (capture == null) {
+            capture = new Capture(name(text), folder.resolve(text), Set.of());
+            capture.neededBy(node);
+            captures.put(name(text), capture);
+            // A trial sees empty folders too.
+            digests.put(name(text), Json.digest(List.of(capture.digest(), capture.folders())));
+        }
+        return capture;
     }
 
     private void capture(String text, String whose) {
         String what = "the workspace " + Text.quote(text) + whose;
         try {
-            Path real = locate(text);
-            if (!digests.containsKey(name(text))) {
-                digests.put(name(text), FolderCopy.digest(real));
-            }
+            take(text);
         } catch (RefusedException e) {
             node.rowProblem(e.fix, what + " " + e.getMessage(), e.fix);
         } catch (IOException | InvalidPathException e) {
@@ -100,7 +114,7 @@ final class Workspace {
         }
     }
 
-    private Path locate(String text) throws IOException {
+    private void locate(String text) throws IOException {
         Path path = folder.resolve(text);
         Path base = folder.resolve(fixed);
         boolean fromRow = !template.fields().isEmpty();
@@ -124,7 +138,6 @@ final class Workspace {
                     "holds the study or its dataset, and so the answers",
                     "put what a trial starts with in a folder of its own");
         }
-        return real;
     }
 
     private static boolean below(Path path, Path base) {

@@ -75,7 +75,7 @@ class WorkspaceTest extends CommandCase {
         Driver driver = arm("command: [ls], workspace: start");
         write("start/b", "2");
 
-        assertThat(failing(driver)).hasMessageContaining("\"start/\" changed");
+        assertThat(failing(driver)).hasMessageContaining("\"start/b\" changed");
         assertThat(trial.seriesEnded).isTrue();
         assertThatThrownBy(driver::finish).isInstanceOf(StudyException.class);
     }

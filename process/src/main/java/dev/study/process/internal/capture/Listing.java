@@ -1,4 +1,4 @@
-package dev.study.drivers.internal.workspace;
+package dev.study.process.internal.capture;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,56 +15,72 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
-/** Lists a folder without following a link or opening a file. Git's history is left out, as are pipes and devices. */
-final class Listing {
+/** Lists a folder without following a link or opening a file. Pipes and devices are left out. */
+public final class Listing {
     private static final int MOST_ENTRIES = 500_000;
     private static final int DEEPEST = 100;
     private static final Set<String> LEFT_OUT = Set.of(".git", ".DS_Store");
 
-    private Listing() {}
+    private final Consumer<Path> beforeReading;
+    private final Predicate<Entry> wanted;
+    private final List<Entry> entries = new ArrayList<>();
+
+    private Listing(Consumer<Path> beforeReading, Predicate<Entry> wanted) {
+        this.beforeReading = beforeReading;
+        this.wanted = wanted;
+    }
 
     /** {@code name} is relative to the listed folder. */
-    record Entry(String name, Path path, BasicFileAttributes attributes) {}
+    public record Entry(String name, Path path, BasicFileAttributes attributes) {
+        public String fileName() {
+            return name.substring(name.lastIndexOf('/') + 1);
+        }
+    }
 
     /** A folder that is past a stated limit. */
-    static final class TooLargeException extends IOException {
+    public static final class TooLargeException extends IOException {
         TooLargeException(String message) {
             super(message);
         }
     }
 
+    /** Everything below {@code root} but Git's history, as {@link #of(Path, Consumer, Predicate)} gives it. */
+    public static List<Entry> of(Path root, Consumer<Path> beforeReading) throws IOException {
+        return of(root, beforeReading, entry -> !LEFT_OUT.contains(entry.fileName()));
+    }
+
     /**
-     * Everything below {@code root}, by name, each folder before what it holds.
+     * What is wanted below {@code root}, by name, each folder before what it holds.
      *
      * @param beforeReading is given each folder just before it is read
      */
-    static List<Entry> of(Path root, Consumer<Path> beforeReading) throws IOException {
-        List<Entry> entries = new ArrayList<>();
-        add(root, "", 1, beforeReading, entries);
-        entries.sort(Comparator.comparing(Entry::name));
-        return entries;
+    public static List<Entry> of(Path root, Consumer<Path> beforeReading, Predicate<Entry> wanted) throws IOException {
+        var listing = new Listing(beforeReading, wanted);
+        listing.add(root, "", 1);
+        listing.entries.sort(Comparator.comparing(Entry::name));
+        return listing.entries;
     }
 
-    private static void add(Path folder, String prefix, int depth, Consumer<Path> beforeReading, List<Entry> entries)
-            throws IOException {
+    private void add(Path folder, String prefix, int depth) throws IOException {
         if (depth > DEEPEST) {
             throw new TooLargeException("it has folders more than " + DEEPEST + " deep");
         }
         beforeReading.accept(folder);
-        try (var children =
-                Files.newDirectoryStream(folder, child -> !LEFT_OUT.contains(String.valueOf(child.getFileName())))) {
+        try (var children = Files.newDirectoryStream(folder)) {
             for (Path child : children) {
                 var attributes = Files.readAttributes(child, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-                String name = prefix + child.getFileName();
-                if (!attributes.isOther()) {
-                    entries.add(new Entry(name, child, attributes));
+                var entry = new Entry(prefix + child.getFileName(), child, attributes);
+                if (attributes.isOther() || !wanted.test(entry)) {
+                    continue;
                 }
+                entries.add(entry);
                 if (entries.size() > MOST_ENTRIES) {
                     throw new TooLargeException("it has more than " + Text.count(MOST_ENTRIES, "file"));
                 }
                 if (attributes.isDirectory()) {
-                    add(child, name + "/", depth + 1, beforeReading, entries);
+                    add(child, entry.name() + "/", depth + 1);
                 }
             }
         } catch (DirectoryIteratorException e) {
@@ -73,7 +89,7 @@ final class Listing {
     }
 
     /** Where a link leads in the end, if that exists and lies in {@code root}, which is a real path. */
-    static Optional<Path> targetWithin(Path link, Path root) {
+    public static Optional<Path> targetWithin(Path link, Path root) {
         try {
             return Optional.of(link.toRealPath()).filter(real -> real.startsWith(root));
         } catch (IOException danglingOrCircular) {

@@ -1,0 +1,35 @@
+package dev.study.core.internal.tree;
+
+import dev.study.core.Skipped;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The files and folders that reading a declaration came across, which are what a frozen copy of it must hold. */
+public final class Needs {
+    /** @param by the node that names the path, if one does */
+    public record Need(Path path, @Nullable Node by) {}
+
+    private final Set<Need> needs = new LinkedHashSet<>();
+    private final Set<Skipped> skipped = new TreeSet<>(Comparator.comparing(Skipped::path));
+
+    public synchronized void add(Path path, @Nullable Node by) {
+        needs.add(new Need(path.toAbsolutePath().normalize(), by));
+    }
+
+    public synchronized void skip(List<Skipped> more) {
+        skipped.addAll(more);
+    }
+
+    public synchronized List<Need> all() {
+        return List.copyOf(needs);
+    }
+
+    public synchronized List<Skipped> skipped() {
+        return List.copyOf(skipped);
+    }
+}

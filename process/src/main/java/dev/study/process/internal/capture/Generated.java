@@ -1,0 +1,51 @@
+package dev.study.process.internal.capture;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Tells what tools, Study among them, leave in a folder. It is no part of the code that lies there. */
+public final class Generated {
+    public static final String CLOSURE = "closure.json";
+    public static final String CLOSURE_FILES = "files";
+    public static final String CLOSURE_JARS = "instrument";
+
+    private static final Set<String> NAMES = Set.of(
+            ".git", ".DS_Store", "Thumbs.db", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache",
+            "study-results");
+
+    private Generated() {}
+
+    static boolean is(Listing.Entry entry) {
+        return NAMES.contains(entry.fileName())
+                || (entry.attributes().isDirectory() && (isResult(entry.path()) || isClosure(entry.path())));
+    }
+
+    private static boolean isResult(Path folder) {
+        return holds(folder, "inputs/declaration.json") && holds(folder, "inputs/scenarios.jsonl");
+    }
+
+    private static boolean isClosure(Path folder) {
+        return holds(folder, CLOSURE) && holds(folder, CLOSURE_FILES) && holds(folder, CLOSURE_JARS);
+    }
+
+    /** {@link Files#exists} pays for an exception each time that it says no. */
+    private static boolean holds(Path folder, String name) {
+        return folder.resolve(name).toFile().exists();
+    }
+
+    /** The closure that a folder lies in, if any. */
+    public static Optional<Path> closureAround(Path folder) {
+        return Stream.iterate(folder.toAbsolutePath().normalize(), Objects::nonNull, Path::getParent)
+                .filter(Generated::isClosure)
+                .findFirst();
+    }
+
+    /** The variables that keep a program declared in {@code folder} from writing into the closure that it lies in. */
+    public static Map<String, String> variablesFor(Path folder) {
+        return closureAround(folder).isPresent() ? Map.of("PYTHONDONTWRITEBYTECODE", "1") : Map.of();
+    }
+}
