@@ -11,6 +11,7 @@ import dev.study.core.internal.driver.Declaration;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Secrets;
 import dev.study.core.internal.io.Text;
+import dev.study.core.internal.plan.Bundle;
 import dev.study.core.internal.plan.Plan;
 import dev.study.core.internal.plan.Planner;
 import dev.study.core.internal.plan.Profiles;
@@ -37,8 +38,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A study that has been read and checked, with the temporary files and open results that running it needs. */
 final class Planned implements AutoCloseable {
-    private static final List<String> USUAL_NAMES = List.of("study.yaml", "study.yml", "study.json");
-
     private final Settings settings;
     private final Plan plan;
     private final Map<String, byte[]> rubric;
@@ -53,10 +52,10 @@ final class Planned implements AutoCloseable {
     }
 
     static Planned of(Settings settings) {
-        Node study = read(studyFile(settings.file));
+        Node study = StudyFiles.read(settings);
         Optional<String> profile = Profiles.chosen(study, settings.profile);
         var declaration = new Declaration(Profiles.apply(study, profile), settings.environment, new Secrets());
-        Path spool = spool();
+        Path spool = temporaryFile();
         try {
             Rubric rubric = Rubric.read(declaration.root(), settings.environment);
             Planner.ScenarioSource scenarios = checks -> ScenarioReader.read(
@@ -85,9 +84,10 @@ final class Planned implements AutoCloseable {
         Path inputs = new ResultFolder(earlier.path()).inputs();
         Path stored = inputs.resolve(ResultFolder.DECLARATION);
         Node study = Documents.read(stored, new Origin(stored.toString(), earlier.source(), new Problems()));
-        if (Json.string(study.json()).contains(Secrets.MASK)) {
-            // A key that was typed into the study was not stored, so only the study file still has it.
-            Node original = read(earlier.source().resolve(Path.of(was.study()).getFileName()));
+        if (study.has(Bundle.DRIVER) || Json.string(study.json()).contains(Secrets.MASK)) {
+            // A key that was typed into a study is not stored, and a bundle's paths are relative to several files.
+            Node original = StudyFiles.read(
+                    earlier.source().resolve(Path.of(was.study()).getFileName()), was.profile());
             study = Profiles.apply(original, Optional.ofNullable(was.profile()));
         }
         var declaration = new Declaration(study, environment, new Secrets());
@@ -107,7 +107,7 @@ final class Planned implements AutoCloseable {
                 settings, Planner.plan(declaration, Wiring.drivers(declaration), scenarios, choices), Map.of(), null);
     }
 
-    private static Path spool() {
+    static Path temporaryFile() {
         try {
             Path spool = Files.createTempFile("study-scenarios-", ".jsonl");
             spool.toFile().deleteOnExit();
@@ -115,23 +115,6 @@ final class Planned implements AutoCloseable {
         } catch (IOException e) {
             throw StudyException.fault("cannot make a temporary file: " + Text.reason(e));
         }
-    }
-
-    private static Path studyFile(Path given) {
-        if (!Files.exists(given)) {
-            throw StudyException.config(
-                    given + " does not exist\n  fix: name a study file, or write one with study init");
-        }
-        return USUAL_NAMES.stream()
-                .map(given::resolve)
-                .filter(Files::isRegularFile)
-                .findFirst()
-                .orElse(given);
-    }
-
-    private static Node read(Path file) {
-        Path folder = requireNonNull(file.toAbsolutePath().getParent());
-        return Documents.read(file, new Origin(file.toString(), folder, new Problems()));
     }
 
     Plan plan() {

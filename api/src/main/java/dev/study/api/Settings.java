@@ -1,16 +1,21 @@
 package dev.study.api;
 
 import dev.study.core.Control;
+import dev.study.core.internal.io.Json;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** All that a caller has said about a {@link Study}. It is changed only before a study holds it. */
 final class Settings implements Cloneable {
     record Replayed(Path result, Map<String, Integer> prefix, boolean offline) {}
 
-    final Path file;
+    final @Nullable Path file;
+
+    /** The keys that were declared in code. They are laid over the file's. */
+    ObjectNode declared = Json.object();
 
     @Nullable
     String profile;
@@ -34,13 +39,15 @@ final class Settings implements Cloneable {
     Function<String, Path> place = Results.FOLDER::resolve;
     Control control = new Control();
 
-    Settings(Path file) {
+    Settings(@Nullable Path file) {
         this.file = file;
     }
 
     Settings copy() {
         try {
-            return (Settings) clone();
+            Settings copy = (Settings) clone();
+            copy.declared = declared.deepCopy();
+            return copy;
         } catch (CloneNotSupportedException e) {
             throw new AssertionError(e);
         }

@@ -2,9 +2,14 @@ package dev.study.api;
 
 import dev.study.core.Control;
 import dev.study.core.StudyException;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
 import dev.study.core.internal.plan.Plan;
 import dev.study.core.result.Result;
 import dev.study.report.Report;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,8 +19,16 @@ import java.util.function.Consumer;
  * A study to check or run. It is immutable: each setting gives a new one.
  *
  * <pre>{@code
- * Report report = Study.from(Path.of("study.yaml")).run();
+ * Report report = Study.named("capitals")
+ *         .dataset(Path.of("questions.csv"))
+ *         .input("{{question}}")
+ *         .arm("small", Map.of("model", "ollama/qwen3:1.7b"))
+ *         .arm("large", Map.of("model", "openai/gpt-5"))
+ *         .criterion("correct", Map.of("contains", "{{answer}}"))
+ *         .run();
  * }</pre>
+ *
+ * <p>Whatever a study file can say, code can say in maps, lists, text and numbers. Code may also add to a file's study.
  *
  * <p>Every method throws {@link StudyException} with a message for the user when it refuses.
  */
@@ -26,11 +39,62 @@ public final class Study {
         this.settings = settings;
     }
 
-    /** The study in a YAML or JSON file, or in the {@code study.yaml} of a folder. */
+    /** The study in a YAML or JSON file, in the {@code study.yaml} of a folder, or of that name in a bundle. */
     public static Study from(Path file) {
         return new Study(new Settings(file));
     }
 
+    /** An empty study, to be declared in code. Its paths are relative to the working folder. */
+    public static Study named(String name) {
+        return new Study(new Settings(null)).set("name", name);
+    }
+
+    /** Sets any key of a study file, such as {@code set("bounds", Map.of("series", Map.of("usd", 5)))}. */
+    public Study set(String key, Object value) {
+        return with(changed -> changed.declared.set(key, Json.declared(value)));
+    }
+
+    /** Takes the scenarios from a CSV, TSV, JSON or JSON Lines file, one a row. */
+    public Study dataset(Path file) {
+        return set("dataset", file.toAbsolutePath().toString());
+    }
+
+    /** Takes the scenarios from maps or records, one a row. */
+    public Study rows(Iterable<?> rows) {
+        Path file = Planned.temporaryFile();
+        try (Writer out = Files.newBufferedWriter(file)) {
+            for (Object row : rows) {
+                out.append(Json.string(Json.declared(row))).append('\n');
+            }
+        } catch (IOException e) {
+            throw StudyException.fault("cannot write the rows: " + Text.reason(e));
+        }
+        return dataset(file);
+    }
+
+    /** The template of each scenario's one goal, such as {@code "{{question}}"}. */
+    public Study input(String template) {
+        return set("input", template);
+    }
+
+    /** Adds an arm as a study file would declare it. The first is the baseline. */
+    public Study arm(String name, Map<String, ?> driver) {
+        if (settings.declared.path("arms").has(name)) {
+            throw StudyException.config("duplicate arm " + Text.quote(name));
+        }
+        return with(changed -> changed.declared.withObjectProperty("arms").set(name, Json.declared(driver)));
+    }
+
+    /** Adds a criterion that applies to every scenario. */
+    public Study criterion(String id, Map<String, ?> assertion) {
+        return with(changed -> changed.declared
+                .withArrayProperty("criteria")
+                .addObject()
+                .put("id", id)
+                .set("assertion", Json.declared(assertion)));
+    }
+
+    /** Applies one of the study's profiles, in place of {@code local}. */
     public Study profile(String name) {
         return with(changed -> changed.profile = name);
     }

@@ -34,6 +34,7 @@ final class Cli {
         VERBS.put("grade", GradeVerb::new);
         VERBS.put("report", ReportVerb::new);
         VERBS.put("verify", VerifyVerb::new);
+        VERBS.put("sign", SignVerb::new);
     }
 
     @Option(

@@ -1,5 +1,6 @@
 package dev.study.cli;
 
+import dev.study.api.Signatures;
 import dev.study.core.StudyException;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
@@ -21,7 +22,19 @@ final class VerifyVerb implements Verb {
     @Nullable
     String expected;
 
-    record Verified(String result, String path, String status, String seal, List<String> gradings) {}
+    @Option(names = "--key", paramLabel = "PEM", description = "The Ed25519 public key that must have signed it.")
+    @Nullable
+    String key;
+
+    /** With a key, {@code gradings} are those that it signed and {@code unsigned} the others. */
+    record Verified(
+            String result,
+            String path,
+            String status,
+            String seal,
+            boolean signed,
+            List<String> gradings,
+            List<String> unsigned) {}
 
     @Override
     public int run(Terminal terminal) {
@@ -31,13 +44,18 @@ final class VerifyVerb implements Verb {
                         result.path() + " has the seal " + result.seal() + ", not the expected " + expected);
             }
             result.trials().forEach(result::trial); // reading a record is what refuses one that contradicts itself
-            List<String> gradings = Grading.list(result);
-            gradings.forEach(id -> Grading.open(result, id));
+            List<String> all = Grading.list(result);
+            List<String> gradings = key == null ? all : Signatures.verify(result, terminal.path(key));
+            all.forEach(id -> Grading.open(result, id));
+            List<String> unsigned =
+                    all.stream().filter(id -> !gradings.contains(id)).toList();
+            unsigned.forEach(id -> terminal.err().println("The signature does not cover the grading " + id));
             String path = result.path().toString();
             terminal.document(
-                    new Verified(result.id(), path, "sealed", result.seal(), gradings),
-                    gradings.size() == 1 ? "report" : "grade",
-                    path);
+                    new Verified(result.id(), path, "sealed", result.seal(), key != null, gradings, unsigned),
+                    gradings.size() == 1
+                            ? new String[] {"report", path, "--grading", gradings.get(0)}
+                            : new String[] {"grade", path});
             return Exit.DONE;
         }
     }

@@ -26,7 +26,9 @@ class CheckTest {
 
     private JsonNode check(String rest, String... flags) {
         project.quiz(3, rest);
-        return project.study(Stream.concat(Stream.of("check"), Stream.of(flags)).toArray(String[]::new)).exits(0).json();
+        return project.study(Stream.concat(Stream.of("check"), Stream.of(flags)).toArray(String[]::new))
+                .exits(0)
+                .json();
     }
 
     @ParameterizedTest
@@ -77,12 +79,14 @@ class CheckTest {
     void allMistakesAreListedAtOnce() {
         project.quiz(3, ARM + "retries: 1\nnmae: x\nbounds: {goal: {calls: -1}}");
 
-        assertThat(project.study("check").exits(64).err()).contains("3 problems", "study.yaml:5", "study.yaml:6", "study.yaml:7");
+        assertThat(project.study("check").exits(64).err())
+                .contains("3 problems", "study.yaml:5", "study.yaml:6", "study.yaml:7");
     }
 
     @Test
     void omittedLimitsAreGenerousAndNest() {
-        JsonNode bounds = check(ARM + "bounds: {series: {tokens: 500}, trial: {duration: 2h}}").path("bounds");
+        JsonNode bounds = check(ARM + "bounds: {series: {tokens: 500}, trial: {duration: 2h}}")
+                .path("bounds");
 
         assertThat(bounds.at("/goal/calls").asLong()).isEqualTo(1_000);
         assertThat(bounds.at("/series/calls").asLong()).isEqualTo(3_000);
@@ -92,7 +96,9 @@ class CheckTest {
 
     @Test
     void theWorstCaseCountsEveryResendAtItsCeiling() {
-        JsonNode worst = check("arms: {a: {model: ollama/x}}\nroom: {context: 100, output: 10}\nprices: {ollama/x: {input: 1, output: 10}}").path("worstCase");
+        JsonNode worst = check(
+                        "arms: {a: {model: ollama/x}}\nroom: {context: 100, output: 10}\nprices: {ollama/x: {input: 1, output: 10}}")
+                .path("worstCase");
 
         assertThat(worst.path("calls").asLong()).isEqualTo(3 * 5);
         assertThat(worst.path("tokens").asLong()).isEqualTo(3 * 5 * 110);
@@ -101,11 +107,14 @@ class CheckTest {
 
     @Test
     void theLocalProfileAppliesUnlessAnotherIsChosen() {
-        String study = ARM + "bounds: {series: {calls: 7, tokens: 9}}\nprofiles: {local: {bounds: {series: {calls: 1}}}, ci: {bounds: {series: {calls: 2}}}}";
+        String study = ARM
+                + "bounds: {series: {calls: 7, tokens: 9}}\nprofiles: {local: {bounds: {series: {calls: 1}}}, ci: {bounds: {series: {calls: 2}}}}";
 
         assertThat(check(study).at("/bounds/series/calls").asInt()).isEqualTo(1);
-        assertThat(check(study, "--profile", "ci").at("/bounds/series/calls").asInt()).isEqualTo(2);
-        assertThat(check(study, "--profile", "ci").at("/bounds/series/tokens").asInt()).isEqualTo(9);
+        assertThat(check(study, "--profile", "ci").at("/bounds/series/calls").asInt())
+                .isEqualTo(2);
+        assertThat(check(study, "--profile", "ci").at("/bounds/series/tokens").asInt())
+                .isEqualTo(9);
         assertThat(project.study("check", "--profile", "cl").exits(64).err()).contains("did you mean \"ci\"?");
     }
 
@@ -115,8 +124,11 @@ class CheckTest {
         project.write("agent.sh", "cat");
         JsonNode pinned = check(study).path("fingerprint");
 
-        assertThat(check(study + "name: other\npurpose: capacity\nconcurrency: 2\nfailures: {crash: unsuccessful}").path("fingerprint")).isEqualTo(pinned);
-        for (String change : List.of("repetitions: 2", "bounds: {goal: {calls: 5}}", "onFailure: stop", "room: {output: 9}")) {
+        assertThat(check(study + "name: other\npurpose: capacity\nconcurrency: 2\nfailures: {crash: unsuccessful}")
+                        .path("fingerprint"))
+                .isEqualTo(pinned);
+        for (String change :
+                List.of("repetitions: 2", "bounds: {goal: {calls: 5}}", "onFailure: stop", "room: {output: 9}")) {
             assertThat(check(study + change).path("fingerprint")).as(change).isNotEqualTo(pinned);
         }
         project.write("agent.sh", "cat -");
@@ -131,7 +143,12 @@ class CheckTest {
 
     @Test
     void theSuggestedCommandRunsWhatWasChecked() {
-        String[] next = check(ARM, "--limit", "2").path("next").valueStream().skip(1).map(JsonNode::asString).toArray(String[]::new);
+        String[] next = check(ARM, "--limit", "2")
+                .path("next")
+                .valueStream()
+                .skip(1)
+                .map(JsonNode::asString)
+                .toArray(String[]::new);
 
         assertThat(project.study(next).exits(0).json().path("seal").asString()).hasSize(64);
         project.quiz(4, ARM + "repetitions: 2");
@@ -140,7 +157,8 @@ class CheckTest {
 
     @Test
     void aKeyTypedInPlaceOfItsVariableIsNotPrinted() {
-        project.quiz(1, ARM + "providers: {lab: {wire: openai, url: \"http://127.0.0.1\", keyEnv: sk-made-up-0123456789}}");
+        project.quiz(
+                1, ARM + "providers: {lab: {wire: openai, url: \"http://127.0.0.1\", keyEnv: sk-made-up-0123456789}}");
 
         assertThat(project.study("check").exits(64).err()).contains("keyEnv").doesNotContain("sk-made-up");
     }

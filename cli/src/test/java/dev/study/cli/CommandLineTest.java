@@ -35,7 +35,14 @@ class CommandLineTest {
 
         for (String[] argv = {"check"}; verbs.size() < 5; ) {
             verbs.add(argv[0]);
-            argv = project.study(argv).exits(0).json().path("next").valueStream().skip(1).map(JsonNode::asString).toArray(String[]::new);
+            argv = project.study(argv)
+                    .exits(0)
+                    .json()
+                    .path("next")
+                    .valueStream()
+                    .skip(1)
+                    .map(JsonNode::asString)
+                    .toArray(String[]::new);
         }
 
         assertThat(verbs).containsExactly("check", "execute", "grade", "report", "verify");
@@ -57,7 +64,10 @@ class CommandLineTest {
     @Test
     void helpWorksAnywhereAndBadArgumentsExit64() {
         assertThat(project.study("--help").exits(0).out()).contains("run", "verify");
-        assertThat(project.study("run", "missing.yaml", "--nonsense", "--help").exits(0).out()).contains("--reuse");
+        assertThat(project.study("run", "missing.yaml", "--nonsense", "--help")
+                        .exits(0)
+                        .out())
+                .contains("--reuse");
         assertThat(project.study("rnu").exits(64).err()).contains("study:CONFIG", "did you mean \"run\"?");
         assertThat(project.study("run", "--limit", "many").exits(64).err()).contains("study:CONFIG", "--limit");
         assertThat(project.study("run").exits(64).err()).contains("study init");
@@ -66,12 +76,17 @@ class CommandLineTest {
     @Test
     void anOutputCannotDriveTheTerminal() {
         project.write("rows.jsonl", "{\"out\": \"\\u001b[2J\\u009b1m\\u202e hello\"}\n");
-        project.write("study.yaml", "dataset: rows.jsonl\ninput: x\narms: {\"a\\e[1m\": {recorded: \"{{out}}\"}}\ncriteria: [{id: c, assertion: {equals: y}}]");
+        project.write(
+                "study.yaml",
+                "dataset: rows.jsonl\ninput: x\narms: {\"a\\e[1m\": {recorded: \"{{out}}\"}}\ncriteria: [{id: c, assertion: {equals: y}}]");
 
-        String printed = project.study("run", "--out", "study-results/out").exits(0).out()
-                + project.study("show", "out", "r1-s1-a1").exits(0).out()
-                + project.study("show", "out", "r1-s1-a1", "--format", "json").exits(0).out()
-                + project.study("list").exits(0).out();
+        String printed =
+                project.study("run", "--out", "study-results/out").exits(0).out()
+                        + project.study("show", "out", "r1-s1-a1").exits(0).out()
+                        + project.study("show", "out", "r1-s1-a1", "--format", "json")
+                                .exits(0)
+                                .out()
+                        + project.study("list").exits(0).out();
 
         assertThat(printed).contains("hello").doesNotContain("\u001b", "\u009b", "\u202e");
     }
@@ -80,6 +95,7 @@ class CommandLineTest {
     void progressGivesFailuresSpendAndTimeLeft() {
         var progress = new Progress(250, 0, 1_000, 3, 250, 15_000, new BigDecimal("0.12345"), 10_000);
 
-        assertThat(ProgressLine.text(progress)).isEqualTo("250/1,000 trials, 3 failed, 15,000 tokens, $0.1235, about 31 s left");
+        assertThat(ProgressLine.text(progress))
+                .isEqualTo("250/1,000 trials, 3 failed, 15,000 tokens, $0.1235, about 31 s left");
     }
 }

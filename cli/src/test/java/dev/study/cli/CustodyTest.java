@@ -29,7 +29,9 @@ class CustodyTest {
 
     private List<Path> files() throws IOException {
         try (Stream<Path> paths = Files.walk(out)) {
-            return paths.filter(Files::isRegularFile).filter(file -> !file.startsWith(out.resolve("local"))).toList();
+            return paths.filter(Files::isRegularFile)
+                    .filter(file -> !file.startsWith(out.resolve("local")))
+                    .toList();
         }
     }
 
@@ -48,9 +50,11 @@ class CustodyTest {
             changed[changed.length / 2] ^= 1;
 
             Files.write(file, changed);
-            assertThat(project.study("verify", "out").exits(1).err()).contains("study:CUSTODY", file.getFileName().toString());
+            assertThat(project.study("verify", "out").exits(1).err())
+                    .contains("study:CUSTODY", file.getFileName().toString());
             Files.delete(file);
-            assertThat(project.study("verify", "out").exits(1).err()).contains("study:CUSTODY", file.getFileName().toString());
+            assertThat(project.study("verify", "out").exits(1).err())
+                    .contains("study:CUSTODY", file.getFileName().toString());
             Files.write(file, original);
         }
         project.study("verify", "out").exits(0);
@@ -70,12 +74,14 @@ class CustodyTest {
 
     @Test
     void theExpectedSealCatchesAForgery() throws IOException {
-        String seal = project.study("verify", "out").exits(0).json().path("seal").asString();
+        String seal =
+                project.study("verify", "out").exits(0).json().path("seal").asString();
         Files.writeString(out.resolve("manifest.json"), "\n", StandardOpenOption.APPEND);
         reseal();
 
         project.study("verify", "out").exits(0);
-        assertThat(project.study("verify", "out", "--expected", seal).exits(1).err()).contains("not the expected");
+        assertThat(project.study("verify", "out", "--expected", seal).exits(1).err())
+                .contains("not the expected");
     }
 
     @Test

@@ -17,7 +17,8 @@ import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 class SeriesTest {
-    private static final String THREE_GOALS = "goals: [{id: g1, input: \"{{q}}\"}, {id: g2, input: Qboom}, {id: g3, input: \"{{q}}\"}]\n";
+    private static final String THREE_GOALS =
+            "goals: [{id: g1, input: \"{{q}}\"}, {id: g2, input: Qboom}, {id: g3, input: \"{{q}}\"}]\n";
 
     private Project project;
 
@@ -34,7 +35,8 @@ class SeriesTest {
 
     @Test
     void aFailedGoalEndsItsTrialAndTheRestAreStoredUnexecuted() {
-        try (var model = new ModelServer(request -> request.prompt().equals("Qboom") ? ModelServer.Answer.error(400, "no") : ModelServer.quiz(request))) {
+        try (var model = new ModelServer(request ->
+                request.prompt().equals("Qboom") ? ModelServer.Answer.error(400, "no") : ModelServer.quiz(request))) {
             project.quiz(1, model.arm() + THREE_GOALS);
 
             project.run("--out", "out").exits(1);
@@ -42,14 +44,18 @@ class SeriesTest {
             List<Observation> goals = attempt("r1-s1-a1").observations();
             assertThat(goals).map(Observation::executed).containsExactly(true, true, false);
             assertThat(goals.get(0).product().value().asString()).isEqualTo("A0");
-            assertThat(goals.get(2)).isEqualTo(Observation.unexecuted("g3", goals.get(1).failure()));
+            assertThat(goals.get(2))
+                    .isEqualTo(Observation.unexecuted("g3", goals.get(1).failure()));
         }
     }
 
     @Test
     void aDeclaredOrderIsFollowed() {
         try (var model = new ModelServer(ModelServer::quiz)) {
-            project.quiz(1, model.provider("openai", "") + "arms: {x: {model: lab/x}, y: {model: lab/y}}\norder: [[y, x], [y, x]]\nconcurrency: 1");
+            project.quiz(
+                    1,
+                    model.provider("openai", "")
+                            + "arms: {x: {model: lab/x}, y: {model: lab/y}}\norder: [[y, x], [y, x]]\nconcurrency: 1");
 
             project.run().exits(0);
 
@@ -75,19 +81,25 @@ class SeriesTest {
     @Test
     void aLimitOnMoneyHoldsExactly() {
         try (var model = new ModelServer(ModelServer::quiz)) {
-            project.quiz(200, model.arm() + "room: {output: 40}\nprices: {lab/a: {input: 0.1, output: 10}}\nbounds: {series: {usd: 0.02}}");
+            project.quiz(
+                    200,
+                    model.arm()
+                            + "room: {output: 40}\nprices: {lab/a: {input: 0.1, output: 10}}\nbounds: {series: {usd: 0.02}}");
 
             JsonNode usage = project.run().exits(1).json().path("usage").path(0);
 
             BigDecimal each = new BigDecimal("0.000402");
             assertThat(model.requests).hasSize(49);
-            assertThat(new BigDecimal(usage.path("usd").stringValue())).isEqualByComparingTo(each.multiply(BigDecimal.valueOf(49)));
+            assertThat(new BigDecimal(usage.path("usd").stringValue()))
+                    .isEqualByComparingTo(each.multiply(BigDecimal.valueOf(49)));
         }
     }
 
     @Test
     void theSeriesDeadlineSealsWhatThereIsAndBlamesNoArm() {
-        project.quiz(3, "arms: {a: {command: [sleep, \"600\"]}}\nconcurrency: 1\nfailures: {deadline: unsuccessful}\nbounds: {series: {duration: 300ms}}");
+        project.quiz(
+                3,
+                "arms: {a: {command: [sleep, \"600\"]}}\nconcurrency: 1\nfailures: {deadline: unsuccessful}\nbounds: {series: {duration: 300ms}}");
 
         Project.Ran ran = project.run("--out", "out").exits(124);
 
@@ -98,16 +110,22 @@ class SeriesTest {
 
     @Test
     void anOversizedProductIsLeftOutAndEarlierOnesStay() {
-        project.quiz(1, "arms: {a: {command: [cat]}}\ngoals: [{id: g1, input: \"123456\"}, {id: g2, input: \"123456\"}]\nbounds: {trial: {bytes: 10}}");
+        project.quiz(
+                1,
+                "arms: {a: {command: [cat]}}\ngoals: [{id: g1, input: \"123456\"}, {id: g2, input: \"123456\"}]\nbounds: {trial: {bytes: 10}}");
 
         assertThat(project.run("--out", "out").exits(0).faults()).isEqualTo(Map.of("capacity", 1));
 
-        assertThat(attempt("r1-s1-a1").observations()).map(goal -> goal.product() != null).containsExactly(true, false);
+        assertThat(attempt("r1-s1-a1").observations())
+                .map(goal -> goal.product() != null)
+                .containsExactly(true, false);
     }
 
     @Test
     void evidenceHasAnAllowanceOfItsOwn() {
-        project.quiz(1, "arms: {a: {command: [sh, -c, \"echo A0; echo a-long-complaint >&2\"]}}\nbounds: {goal: {bytes: 10}}");
+        project.quiz(
+                1,
+                "arms: {a: {command: [sh, -c, \"echo A0; echo a-long-complaint >&2\"]}}\nbounds: {goal: {bytes: 10}}");
 
         project.run("--out", "out").exits(0);
 
@@ -116,8 +134,12 @@ class SeriesTest {
 
     @Test
     void aMissingRecordedOutputIsAContentFailureAndAnEmptyOneIsGraded() {
-        project.write("rows.jsonl", "{\"out\": \"1.10\"}\n{\"out\": \"\"}\n{\"out\": null}\n{\"other\": 1}\n{\"out\": 1.10}\n");
-        project.write("study.yaml", "dataset: rows.jsonl\ninput: x\narms: {a: {recorded: \"{{out}}\"}}\ncriteria: [{id: c, assertion: {equals: 1.10}}]");
+        project.write(
+                "rows.jsonl",
+                "{\"out\": \"1.10\"}\n{\"out\": \"\"}\n{\"out\": null}\n{\"other\": 1}\n{\"out\": 1.10}\n");
+        project.write(
+                "study.yaml",
+                "dataset: rows.jsonl\ninput: x\narms: {a: {recorded: \"{{out}}\"}}\ncriteria: [{id: c, assertion: {equals: 1.10}}]");
 
         Project.Ran ran = project.run().exits(0);
 

@@ -31,21 +31,27 @@ class OutcomesTest {
                 () -> attempt(true, null, FAILED));
 
         contradictions.forEach(make -> assertThatThrownBy(make::run).isInstanceOf(IllegalArgumentException.class));
-        assertThat(attempt(true, CRASH, COMPLETED, FAILED, Observation.unexecuted("g", CRASH)).completed()).isFalse();
+        assertThat(attempt(true, CRASH, COMPLETED, FAILED, Observation.unexecuted("g", CRASH))
+                        .completed())
+                .isFalse();
     }
 
     @Test
     void trialsRunByRepetitionScenarioAndArmWithTheArmsRotating() {
         var schedule = new Schedule(3, 1, 2, List.of());
 
-        assertThat(schedule.trials()).map(TrialId::toString)
+        assertThat(schedule.trials())
+                .map(TrialId::toString)
                 .containsExactly("r1-s1-a1", "r1-s1-a2", "r1-s1-a3", "r2-s1-a2", "r2-s1-a3", "r2-s1-a1");
     }
 
     @Test
     void everyTrialIsFoundAtItsPlace() {
-        for (Schedule schedule : List.of(new Schedule(3, 4, 5, List.of()), new Schedule(2, 3, 2, List.of(List.of(2, 1), List.of(2, 1))))) {
-            assertThat(schedule.trials()).map(schedule::indexOf).isEqualTo(IntStream.range(0, schedule.size()).boxed().toList());
+        for (Schedule schedule : List.of(
+                new Schedule(3, 4, 5, List.of()), new Schedule(2, 3, 2, List.of(List.of(2, 1), List.of(2, 1))))) {
+            assertThat(schedule.trials())
+                    .map(schedule::indexOf)
+                    .isEqualTo(IntStream.range(0, schedule.size()).boxed().toList());
             assertThat(schedule.indexOf(new TrialId(1, 9, 1))).isEqualTo(-1);
         }
     }

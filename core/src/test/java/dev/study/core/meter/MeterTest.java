@@ -116,7 +116,12 @@ class MeterTest {
     }
 
     private static Limits limits(Random random, int scale) {
-        return new Limits(ANY, 1 + random.nextInt(8 * scale), random.nextInt(400 * scale), random.nextInt(400 * scale), BigDecimal.valueOf(random.nextInt(400 * scale), 2));
+        return new Limits(
+                ANY,
+                1 + random.nextInt(8 * scale),
+                random.nextInt(400 * scale),
+                random.nextInt(400 * scale),
+                BigDecimal.valueOf(random.nextInt(400 * scale), 2));
     }
 
     @Property(tries = 300, seed = "20261")
@@ -136,25 +141,43 @@ class MeterTest {
         for (int step = 0; step < 40 || !asked.isEmpty(); step++) {
             if (step < 40 && random.nextInt(3) > 0) {
                 Role role = random.nextInt(4) == 0 ? Role.TOOL : Role.AGENT;
-                var ask = new Ask(role, random.nextInt(100), random.nextInt(100), BigDecimal.valueOf(random.nextInt(100), 2), random.nextInt(2) * 150L, false, Source.LIVE);
+                var ask = new Ask(
+                        role,
+                        random.nextInt(100),
+                        random.nextInt(100),
+                        BigDecimal.valueOf(random.nextInt(100), 2),
+                        random.nextInt(2) * 150L,
+                        false,
+                        Source.LIVE);
                 asked.add(asking(trials.get(random.nextInt(trials.size())), ask));
             } else if (!asked.isEmpty()) {
                 CompletableFuture<Ticket> chosen = asked.get(random.nextInt(asked.size()));
                 if (step >= 40) {
                     // With nobody left to ask, somebody must hold an answer, or the rest would wait for ever.
-                    CompletableFuture.anyOf(asked.toArray(CompletableFuture<?>[]::new)).exceptionally(refused -> null).get(20, TimeUnit.SECONDS);
+                    CompletableFuture.anyOf(asked.toArray(CompletableFuture<?>[]::new))
+                            .exceptionally(refused -> null)
+                            .get(20, TimeUnit.SECONDS);
                 }
                 if (chosen.isDone() && asked.remove(chosen) && !chosen.isCompletedExceptionally()) {
                     Amount ceiling = chosen.join().admission().ceiling();
-                    chosen.join().settle(random.nextInt(4) == 0
-                            ? Usage.UNKNOWN
-                            : new Usage(random.nextLong(ceiling.tokens() + 1), random.nextLong(ceiling.bytes() + 1), ceiling.usd().movePointLeft(1), null));
+                    chosen.join()
+                            .settle(
+                                    random.nextInt(4) == 0
+                                            ? Usage.UNKNOWN
+                                            : new Usage(
+                                                    random.nextLong(ceiling.tokens() + 1),
+                                                    random.nextLong(ceiling.bytes() + 1),
+                                                    ceiling.usd().movePointLeft(1),
+                                                    null));
                 }
             }
         }
 
         assertThat(breaches).isEmpty();
-        assertThat(meter.spent()).usingRecursiveComparison().withComparatorForType(BigDecimal::compareTo, BigDecimal.class).isEqualTo(series.committed);
+        assertThat(meter.spent())
+                .usingRecursiveComparison()
+                .withComparatorForType(BigDecimal::compareTo, BigDecimal.class)
+                .isEqualTo(series.committed);
     }
 
     @Property(tries = 20, seed = "20262")
@@ -204,8 +227,10 @@ class MeterTest {
         Meter meter = meter(OPEN, OPEN);
         TrialMeter trial = trial(meter);
 
-        assertThat(refusal(() -> trial.admit(ask(10)).settle(Usage.of(11, 0)))).isEqualTo(Stop.of("scope", "Admitted tokens", 10L, 11L));
-        assertThat(refusal(() -> trial.admit(ask(10)).settle(Usage.of(1, 5))).id()).isEqualTo("Admitted bytes");
+        assertThat(refusal(() -> trial.admit(ask(10)).settle(Usage.of(11, 0))))
+                .isEqualTo(Stop.of("scope", "Admitted tokens", 10L, 11L));
+        assertThat(refusal(() -> trial.admit(ask(10)).settle(Usage.of(1, 5))).id())
+                .isEqualTo("Admitted bytes");
         assertThat(meter.spent().tokens()).isEqualTo(12);
     }
 

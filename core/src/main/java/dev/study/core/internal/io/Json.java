@@ -2,7 +2,15 @@ package dev.study.core.internal.io;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -149,6 +157,29 @@ public final class Json {
     /** A record, list or map as a tree. */
     public static JsonNode of(Object value) {
         return parse(bytes(value));
+    }
+
+    /**
+     * A value that a user's code declared, as a tree. {@code Map.of} and {@code HashMap} have no order, and may give
+     * another in the next run, so their keys are sorted: a fingerprint must not depend on it.
+     */
+    public static JsonNode declared(@Nullable Object value) {
+        if (value instanceof Map<?, ?> map) {
+            ObjectNode object = object();
+            Stream<? extends Map.Entry<?, ?>> members = map.entrySet().stream();
+            (map instanceof LinkedHashMap
+                            ? members
+                            : members.sorted(Comparator.comparing(member -> String.valueOf(member.getKey()))))
+                    .forEach(member -> object.set(String.valueOf(member.getKey()), declared(member.getValue())));
+            return object;
+        }
+        if (value instanceof Collection<?> items) {
+            return array().addAll(items.stream().map(Json::declared).toList());
+        }
+        if (value instanceof Path || value instanceof Duration) {
+            return value instanceof Duration time ? of(time.toMillis()) : of(value.toString());
+        }
+        return value == null ? NullNode.getInstance() : of(value);
     }
 
     /** The SHA-256 of the value's compact JSON. */

@@ -51,6 +51,7 @@ public final class Planner {
             "record",
             "qualification",
             "profiles",
+            Bundle.DRIVER,
             "criteria",
             "rubric",
             "failures",

@@ -84,6 +84,16 @@ public final class Node {
         return mapping(origin, line, name, changed);
     }
 
+    /** A mapping of other nodes that stands in this one's place. */
+    public Node mappingOf(Map<String, Node> others) {
+        return mapping(origin, line, name, new LinkedHashMap<>(others));
+    }
+
+    /** A list of other nodes that stands in this one's place. */
+    public Node listOf(List<Node> others) {
+        return list(origin, line, name, others);
+    }
+
     public Node without(String key) {
         return with(key, scalar(origin, line, key, MissingNode.getInstance()));
     }
