@@ -9,6 +9,10 @@
   <artifactId>study-cli</artifactId>
   <description>The study command: arguments, progress and exit codes.</description>
 
+  <properties>
+    <langchain4j.version>1.24.0</langchain4j.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.study</groupId>
@@ -30,6 +34,24 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j-open-ai</artifactId>
+      <version>${langchain4j.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j-anthropic</artifactId>
+      <version>${langchain4j.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j-ollama</artifactId>
+      <version>${langchain4j.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

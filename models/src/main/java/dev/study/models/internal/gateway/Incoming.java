@@ -9,9 +9,9 @@ import dev.study.core.Failure;
 import dev.study.core.FailureException;
 import dev.study.core.Role;
 import dev.study.core.Stop;
-import dev.study.core.internal.driver.Trial;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -49,31 +49,56 @@ final class Incoming {
 
     private Incoming() {}
 
-    /** The request's body; none when the client hung up before its end. Throws {@link FailureException} for a bad one. */
-    static Optional<ObjectNode> read(HttpExchange http, Trial trial) {
-        String encoding = requireNonNullElse(http.getRequestHeaders().getFirst("content-encoding"), "identity")
-                .strip()
-                .toLowerCase(Locale.ROOT);
-        int limit = (int) Math.min(trial.bounds().request().bytes(), LARGEST);
-        byte[] bytes;
+    /**
+     * The bytes that a client sent, up to one more than {@code most}; none when it hung up before their end. The rest
+     * is read and dropped, because a client that is answered while it still sends sees a broken connection, and retries.
+     */
+    static Optional<byte[]> receive(HttpExchange http, long most) {
         try {
-            bytes = decoded(http.getRequestBody(), encoding).readNBytes(limit + 1);
-        } catch (java.util.zip.ZipException e) {
-            throw new FailureException(
-                    Cause.CRASH, "the program sent a request that is not the " + encoding + " it claims to be");
+            InputStream body = http.getRequestBody();
+            byte[] bytes = body.readNBytes(limit(most) + 1);
+            byte[] rest = new byte[8192];
+            long dropped = 0;
+            for (int size = 0; size >= 0 && dropped < LARGEST; size = body.read(rest)) {
+                dropped += size;
+            }
+            return Optional.of(bytes);
         } catch (IOException hungUp) {
             return Optional.empty();
         }
+    }
+
+    /** The request's body. Throws {@link FailureException} for a bad one. */
+    static ObjectNode parse(HttpExchange http, byte[] sent, long most) {
+        String encoding = requireNonNullElse(http.getRequestHeaders().getFirst("content-encoding"), "identity")
+                .strip()
+                .toLowerCase(Locale.ROOT);
+        int limit = limit(most);
+        byte[] bytes;
+        try (InputStream body = decoded(new ByteArrayInputStream(within(limit, sent)), encoding)) {
+            bytes = within(limit, body.readNBytes(limit + 1));
+        } catch (IOException e) {
+            throw new FailureException(
+                    Cause.CRASH, "the program sent a request that is not the " + encoding + " it claims to be");
+        }
+        if (Json.parseOrMissing(new String(bytes, UTF_8)) instanceof ObjectNode body) {
+            return folded(body);
+        }
+        throw new FailureException(Cause.CRASH, "the program sent a request that is not a JSON object");
+    }
+
+    private static int limit(long most) {
+        return (int) Math.min(most, LARGEST);
+    }
+
+    private static byte[] within(int limit, byte[] bytes) {
         if (bytes.length > limit) {
             String message =
                     "Request bytes: the request is larger than the limit of " + limit + " (bounds.request.bytes)";
             throw new FailureException(new Failure(
                     Cause.CAPACITY, Role.AGENT, message, Stop.of("scope", "Request bytes", (long) limit, limit + 1L)));
         }
-        if (Json.parseOrMissing(new String(bytes, UTF_8)) instanceof ObjectNode body) {
-            return Optional.of(folded(body));
-        }
-        throw new FailureException(Cause.CRASH, "the program sent a request that is not a JSON object");
+        return bytes;
     }
 
     private static InputStream decoded(InputStream body, String encoding) throws IOException {
@@ -89,7 +114,7 @@ final class Incoming {
         };
     }
 
-    static ObjectNode folded(ObjectNode body) {
+    private static ObjectNode folded(ObjectNode body) {
         ObjectNode folded = Json.object();
         for (Map.Entry<String, JsonNode> member : body.properties()) {
             String key = GUARDED.stream()

@@ -36,6 +36,7 @@ final class Relay implements Listener {
     }
 
     static void refuse(HttpExchange http, Wire wire, int status, String message) {
+        Incoming.receive(http, 0);
         new Relay(http, wire).error(status, message);
     }
 
@@ -50,26 +51,26 @@ final class Relay implements Listener {
         if (!begun) {
             headers.forEach(http.getResponseHeaders()::set);
         }
-        if (!streamed) {
+        // A stream's piece without a line end is its last, and may be a torn event, which would garble our error.
+        if (!streamed || lines[lines.length - 1] != '\n') {
             held.writeBytes(lines);
-        } else if (dropUsage) {
-            write(
-                    200,
-                    0,
-                    USAGE_CHUNK
-                            .matcher(new String(lines, ISO_8859_1))
-                            .replaceAll("")
-                            .getBytes(ISO_8859_1));
         } else {
-            write(200, 0, lines);
+            write(200, 0, shown(lines));
         }
     }
 
-    /** A reply that is not streamed is held until the chain has accepted it. */
+    private byte[] shown(byte[] lines) {
+        return dropUsage
+                ? USAGE_CHUNK
+                        .matcher(new String(lines, ISO_8859_1))
+                        .replaceAll("")
+                        .getBytes(ISO_8859_1)
+                : lines;
+    }
+
+    /** Sends what was held until the chain accepted the reply: all of one that is not streamed. */
     void finish() {
-        if (!streamed) {
-            write(200, held.size(), held.toByteArray());
-        }
+        write(200, streamed ? 0 : held.size(), shown(held.toByteArray()));
     }
 
     void fail(Failure failure) {
@@ -84,8 +85,6 @@ final class Relay implements Listener {
     private void error(int status, String message) {
         http.getResponseHeaders().set("content-type", "application/json");
         http.getResponseHeaders().set("x-should-retry", "false");
-        // The request's body may be unread, and what is left of it would be taken for the next request.
-        http.getResponseHeaders().set("connection", "close");
         boolean head = http.getRequestMethod().equals("HEAD");
         byte[] body = head ? new byte[0] : Json.bytes(wire.error(message));
         write(status, head ? -1 : body.length, body);

@@ -69,14 +69,16 @@ public final class Tenant implements AutoCloseable {
     }
 
     void serve(HttpExchange http, Route route) {
+        long most = trial.bounds().request().bytes();
+        Optional<byte[]> sent = Incoming.receive(http, most);
+        if (sent.isEmpty()) {
+            return;
+        }
         var relay = new Relay(http, route.wire());
         var served = new CompletableFuture<Boolean>();
+        inFlight.add(served);
         try {
-            Optional<ObjectNode> body = Incoming.read(http, trial);
-            if (body.isPresent()) {
-                inFlight.add(served);
-                forward(http, route, body.get(), relay);
-            }
+            forward(http, route, Incoming.parse(http, sent.get(), most), relay);
         } catch (FailureException e) {
             relay.fail(trial.fail(e.failure()).failure());
         } catch (RuntimeException e) {
@@ -98,18 +100,17 @@ public final class Tenant implements AutoCloseable {
         }
         Gateway.Upstream upstream = requireNonNull(upstreams.get(route.wire()));
         Prepared request = Prepared.of(upstream.provider(), route, Role.AGENT, upstream.room(), body, headers);
-        tools.answer(route.toolOutputs(body));
         relay.expect(request.streamed(), request.shape().addedUsage());
-        tools.called(chain.call(request, relay).calls());
+        try (ToolTrace.Turn turn = tools.begin(route.toolOutputs(body))) {
+            turn.called(chain.call(request, relay).calls());
+        }
         relay.finish();
     }
 
     /** Call it when the program has done a goal. Requests already sent run to their end, and belong to that goal. */
     public void goalDone() {
         awaitIdle();
-        if (trial.lastGoal() || trial.failure().isPresent()) {
-            tools.flush();
-        }
+        tools.flush();
         chain.goalDone();
     }
 

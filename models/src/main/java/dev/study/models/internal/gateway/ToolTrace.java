@@ -2,8 +2,9 @@ package dev.study.models.internal.gateway;
 
 import dev.study.core.internal.io.Json;
 import dev.study.models.chat.ToolCall;
-import dev.study.models.internal.wire.Route;
+import dev.study.models.internal.wire.Route.ToolOutput;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -15,60 +16,106 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * Turns the tool calls in a trial's replies, and the results in its later requests, into {@code tool} evidence rows.
  * Rows come out in the order of the calls. A call whose result never went back to a model has no {@code success}.
+ *
+ * <p>Ids do not settle which result is whose: Ollama's clients send none, and some servers use the same ones in every
+ * reply. So a call is answered only by a result that the request which led to it did not already carry.
  */
 final class ToolTrace {
     private final Consumer<JsonNode> rows;
-    private final Deque<ObjectNode> pending = new ArrayDeque<>();
+    private final Deque<Call> pending = new ArrayDeque<>();
+    private final List<Turn> open = new ArrayList<>();
 
-    /** How often each result has been matched. Every request carries the earlier ones again. */
-    private final Map<String, Integer> matched = new HashMap<>();
+    private record Call(ObjectNode row, Turn turn) {
+        boolean answered() {
+            return !row.path("success").isNull();
+        }
+
+        boolean fits(ToolOutput output) {
+            String id = row.path("id").stringValue();
+            if (!output.id().isEmpty() && !id.isEmpty()) {
+                return output.id().equals(id);
+            }
+            return output.name().isEmpty()
+                    || output.name().equals(row.path("name").stringValue());
+        }
+    }
 
     ToolTrace(Consumer<JsonNode> rows) {
         this.rows = rows;
     }
 
-    synchronized void called(List<ToolCall> calls) {
-        for (ToolCall call : calls) {
-            pending.add(Json.object()
-                    .put("id", call.id())
-                    .put("name", call.name())
-                    .set("arguments", call.arguments())
-                    .putNull("success"));
-        }
-    }
+    /** One request, from its arrival to the end of its reply. */
+    final class Turn implements AutoCloseable {
+        /** Counts the results that cannot answer its calls. */
+        private final Map<ToolOutput, Integer> old = new HashMap<>();
 
-    synchronized void answer(List<Route.ToolOutput> outputs) {
-        Map<String, Integer> seen = new HashMap<>();
-        for (Route.ToolOutput output : pending.isEmpty() ? List.<Route.ToolOutput>of() : outputs) {
-            String key = Json.digest(
-                    List.of(output.id(), output.name(), output.id().isEmpty() ? Json.text(output.value()) : ""));
-            if (seen.merge(key, 1, Integer::sum) > matched.getOrDefault(key, 0)) {
-                pending.stream()
-                        .filter(row -> row.path("success").isNull() && answers(output, row))
-                        .findFirst()
-                        .ifPresent(row -> {
-                            row.put("success", !output.failed())
-                                    .set(output.failed() ? "error" : "value", output.value());
-                            matched.merge(key, 1, Integer::sum);
-                        });
+        /** A client that reads a stream can run a tool and send its result before the chain has ended that stream. */
+        private final List<List<ToolOutput>> overtaking = new ArrayList<>();
+
+        void called(List<ToolCall> calls) {
+            synchronized (ToolTrace.this) {
+                List<Call> made =
+                        calls.stream().map(call -> new Call(row(call), this)).toList();
+                pending.addAll(made);
+                overtaking.forEach(outputs -> answer(made, outputs));
             }
         }
-        while (!pending.isEmpty() && !pending.element().path("success").isNull()) {
-            rows.accept(pending.remove());
+
+        @Override
+        public void close() {
+            synchronized (ToolTrace.this) {
+                open.remove(this);
+            }
         }
     }
 
-    private static boolean answers(Route.ToolOutput output, JsonNode call) {
-        String id = call.path("id").stringValue();
-        if (!output.id().isEmpty() && !id.isEmpty()) {
-            return output.id().equals(id);
-        }
-        return output.name().isEmpty() || output.name().equals(call.path("name").stringValue());
+    private static ObjectNode row(ToolCall call) {
+        return Json.object()
+                .put("id", call.id())
+                .put("name", call.name())
+                .set("arguments", call.arguments())
+                .putNull("success");
     }
 
+    /** Takes the results that a request carries. */
+    synchronized Turn begin(List<ToolOutput> outputs) {
+        answer(List.copyOf(pending), outputs);
+        open.forEach(earlier -> earlier.overtaking.add(outputs));
+        var turn = new Turn();
+        outputs.forEach(output -> turn.old.merge(output, 1, Integer::sum));
+        open.add(turn);
+        return turn;
+    }
+
+    private void answer(List<Call> calls, List<ToolOutput> outputs) {
+        Map<ToolOutput, Integer> seen = new HashMap<>();
+        for (ToolOutput output : outputs) {
+            int copy = seen.merge(output, 1, Integer::sum);
+            Call chosen = null;
+            for (Call call : calls) {
+                boolean possible = !call.answered()
+                        && call.fits(output)
+                        && copy > call.turn().old.getOrDefault(output, 0);
+                // The latest reply's first such call: an earlier reply may have been thrown away.
+                if (possible && (chosen == null || !chosen.turn().equals(call.turn()))) {
+                    chosen = call;
+                }
+            }
+            if (chosen != null) {
+                chosen.row().put("success", !output.failed()).set(output.failed() ? "error" : "value", output.value());
+                pending.forEach(call -> call.turn().old.merge(output, copy, Math::max));
+                open.forEach(turn -> turn.old.merge(output, copy, Math::max));
+            }
+        }
+        while (!pending.isEmpty() && pending.element().answered()) {
+            rows.accept(pending.remove().row());
+        }
+    }
+
+    /** Stores the calls that are still waiting, so that each row belongs to the goal in which its call was made. */
     synchronized void flush() {
         while (!pending.isEmpty()) {
-            rows.accept(pending.remove());
+            rows.accept(pending.remove().row());
         }
     }
 }
