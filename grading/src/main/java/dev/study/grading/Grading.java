@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -26,11 +27,13 @@ public final class Grading {
     public static final int FORMAT = 1;
 
     private final Path path;
+    private final JsonNode head;
     private final List<String> criteria;
 
-    private Grading(Path path, List<String> criteria) {
+    private Grading(Path path, JsonNode head) {
         this.path = path;
-        this.criteria = criteria;
+        this.head = head;
+        this.criteria = head.path("criteria").valueStream().map(Json::text).toList();
     }
 
     /** The ids of a result's gradings, sorted. None is verified until it is opened. */
@@ -63,8 +66,7 @@ public final class Grading {
             if (!head.path("seal").asString("").equals(result.seal())) {
                 throw StudyException.custody(file + " is a grading of another result");
             }
-            return new Grading(
-                    path, head.path("criteria").valueStream().map(Json::text).toList());
+            return new Grading(path, head);
         } catch (IOException | JacksonException e) {
             throw StudyException.custody("cannot read " + path + ": " + Text.reason(e));
         }
@@ -117,9 +119,42 @@ public final class Grading {
 
     /** Reads the judgments one at a time, in the order of the schedule and then of the criteria. */
     public void forEach(Consumer<Judgment> reader) {
-        Path file = path.resolve("judgments.jsonl");
+        read("judgments.jsonl", Judgment.class, reader);
+    }
+
+    /** The grading that labels were added to, to make this one. */
+    public Optional<String> parent() {
+        return head.path("parent").stringValueOpt();
+    }
+
+    /** The digest of {@code packet.jsonl}, which a grading has when some judgment waits for a label or rests on one. */
+    public Optional<String> packet() {
+        return head.path("packet").stringValueOpt();
+    }
+
+    /** Reads the items that have a label, one at a time, in the order of their judgments. */
+    public void forEachLabelled(Consumer<Labelled> reader) {
+        if (parent().isPresent()) {
+            read("labelled.jsonl", Labelled.class, reader);
+        }
+    }
+
+    /** Whether people labelled every item of the packet, or exactly the items that Study drew at random for them. */
+    public boolean randomHumanSample() {
+        return head.path("randomHumanSample").asBoolean(false);
+    }
+
+    /** Reads the requests of the judges whose labels this grading holds, one at a time. */
+    public void forEachJudgeCall(Consumer<JudgeCall> reader) {
+        if (Files.exists(path.resolve("judge-calls.jsonl"))) {
+            read("judge-calls.jsonl", JudgeCall.class, reader);
+        }
+    }
+
+    private <T> void read(String name, Class<T> type, Consumer<T> reader) {
+        Path file = path.resolve(name);
         try {
-            Lines.read(file, (line, offset, ended) -> reader.accept(Json.MAPPER.readValue(line, Judgment.class)));
+            Lines.read(file, (line, offset, ended) -> reader.accept(Json.MAPPER.readValue(line, type)));
         } catch (IOException e) {
             throw StudyException.custody("cannot read " + file + ": " + Text.reason(e));
         }
