@@ -1,4 +1,6 @@
 package dev.study.api;
+import dev.study.core.Skipped;
+import java.util.List;
 
 import dev.study.core.meter.Bounds;
 import dev.study.core.meter.Limits;
@@ -10,6 +12,7 @@ import java.util.Map;
  * @param bounds the limits in force, with the defaults for those that the study omits
  * @param worstCase the most that the series can spend. Its money is null unless prices or a limit bound it
  * @param identity a digest for each part that the fingerprint binds
+ * @param skipped the credentials and links in captured folders that are neither hashed nor copied
  */
 public record Checked(
         String name,
@@ -18,4 +21,5 @@ public record Checked(
         int concurrency,
         Bounds bounds,
         Limits worstCase,
-        Map<String, String> identity) {}
+        Map<String, String> identity,
+        List<Skipped> skipped) {}

@@ -1,4 +1,6 @@
 package dev.study.api;
+import dev.study.drivers.internal.capture.Layout;
+import dev.study.drivers.internal.capture.Roots;
 
 import static java.util.Objects.requireNonNull;
 
@@ -52,7 +54,12 @@ final class Planned implements AutoCloseable {
     }
 
     static Planned of(Settings settings) {
-        Node study = StudyFiles.read(settings);
+        return settings.closure == null
+                ? of(settings, StudyFiles.read(settings))
+                : Closures.plan(settings, settings.closure);
+    }
+
+    static Planned of(Settings settings, Node study) {
         Optional<String> profile = Profiles.chosen(study, settings.profile);
         var declaration = new Declaration(Profiles.apply(study, profile), settings.environment, new Secrets());
         Path spool = temporaryFile();
@@ -67,7 +74,7 @@ final class Planned implements AutoCloseable {
                     profile.orElse(null), settings.concurrency, settings.limit, Wiring.instrument());
             return new Planned(
                     settings,
-                    Planner.plan(declaration, Wiring.drivers(declaration), scenarios, choices),
+                    Planner.plan(declaration, Wiring.drivers(declaration), new Roots(declaration)::of, scenarios, choices),
                     rubric.stored(),
                     spool);
         } catch (RuntimeException refused) {
@@ -84,11 +91,14 @@ final class Planned implements AutoCloseable {
         Path inputs = new ResultFolder(earlier.path()).inputs();
         Path stored = inputs.resolve(ResultFolder.DECLARATION);
         Node study = Documents.read(stored, new Origin(stored.toString(), earlier.source(), new Problems()));
-        if (study.has(Bundle.DRIVER) || Json.string(study.json()).contains(Secrets.MASK)) {
+        Path file = earlier.source().resolve(Path.of(was.study()).getFileName());
+        study.origin().needs().declares(file, study.json());
+        Optional<Layout> closure = Closures.behind(earlier);
+        if (closure.isPresent()) {
+            study = Profiles.apply(Closures.read(closure.get(), was.profile()), Optional.ofNullable(was.profile()));
+        } else if (study.has(Bundle.DRIVER) || Json.string(study.json()).contains(Secrets.MASK)) {
             // A key that was typed into a study is not stored, and a bundle's paths are relative to several files.
-            Node original = StudyFiles.read(
-                    earlier.source().resolve(Path.of(was.study()).getFileName()), was.profile());
-            study = Profiles.apply(original, Optional.ofNullable(was.profile()));
+            study = Profiles.apply(StudyFiles.read(file, was.profile()), Optional.ofNullable(was.profile()));
         }
         var declaration = new Declaration(study, environment, new Secrets());
         Planner.ScenarioSource scenarios =
@@ -104,7 +114,7 @@ final class Planned implements AutoCloseable {
                     new Settings.Replayed(earlier.place("replay").orElseThrow(), replay.prefix(), replay.offline());
         }
         return new Planned(
-                settings, Planner.plan(declaration, Wiring.drivers(declaration), scenarios, choices), Map.of(), null);
+                settings, Planner.plan(declaration, Wiring.drivers(declaration), new Roots(declaration)::of, scenarios, choices), Map.of(), null);
     }
 
     static Path temporaryFile() {

@@ -123,6 +123,7 @@ public final class Results {
     /** Grades by the rubric that the result was executed with. */
     public Grading grade(Result result) {
         result.requireSealed();
+        Closures.behind(result);
         return Grades.grade(result, Rubric.declared(result, environment));
     }
 

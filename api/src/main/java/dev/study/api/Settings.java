@@ -12,7 +12,12 @@ import tools.jackson.databind.node.ObjectNode;
 final class Settings implements Cloneable {
     record Replayed(Path result, Map<String, Integer> prefix, boolean offline) {}
 
+    record InClosure(Path folder, @Nullable String name) {}
+
     final @Nullable Path file;
+
+    @Nullable
+    InClosure closure;
 
     /** The keys that were declared in code. They are laid over the file's. */
     ObjectNode declared = Json.object();

@@ -44,6 +44,20 @@ public final class Study {
         return new Study(new Settings(file));
     }
 
+    /** The study that {@link #freeze} wrote to a folder. It is refused if anything there was added, removed or changed. */
+    public static Study fromClosure(Path folder) {
+        return frozen(new Settings.InClosure(folder, null));
+    }
+
+    /** As {@link #fromClosure(Path)}, and refused unless the study has this name. */
+    public static Study fromClosure(Path folder, String name) {
+        return frozen(new Settings.InClosure(folder, name));
+    }
+
+    private static Study frozen(Settings.InClosure closure) {
+        return new Study(new Settings(null)).with(changed -> changed.closure = closure);
+    }
+
     /** An empty study, to be declared in code. Its paths are relative to the working folder. */
     public static Study named(String name) {
         return new Study(new Settings(null)).set("name", name);
@@ -163,8 +177,17 @@ public final class Study {
                     plan.definition().concurrency(),
                     plan.bounds().nested(),
                     plan.worstCase(),
-                    plan.identity());
+                    plan.identity(),
+                    plan.skipped());
         }
+    }
+
+    /**
+     * Copies the study, with its data, rubric, captured files and Study's own jars, into a folder that must not exist.
+     * The copy has the same fingerprint, and keeps the profile and limit that were chosen.
+     */
+    public Frozen freeze(Path folder) {
+        return Closures.freeze(settings, folder);
     }
 
     /** Runs the trials and seals the result. One that its {@link Control} stopped comes back unsealed. */

@@ -1,4 +1,5 @@
 package dev.study.api;
+import dev.study.core.internal.tree.Needs;
 
 import static java.util.Objects.requireNonNull;
 
@@ -26,8 +27,9 @@ final class StudyFiles {
             return study;
         }
         Problems problems = study == null ? new Problems() : study.origin().problems();
+        Needs needs = study == null ? new Needs() : study.origin().needs();
         Node inCode =
-                Documents.of(settings.declared, new Origin("code", Path.of("").toAbsolutePath(), problems));
+                Documents.of(settings.declared, new Origin("code", Path.of("").toAbsolutePath(), problems, needs));
         if (study == null) {
             return inCode;
         }
@@ -43,6 +45,7 @@ final class StudyFiles {
     static Node read(Path file, @Nullable String profile) {
         Path folder = requireNonNull(file.toAbsolutePath().getParent());
         Node study = Documents.read(file, new Origin(file.toString(), folder, new Problems()));
+        study.origin().needs().declares(file, study.json());
         return study.has(Bundle.DRIVER) ? Bundle.read(study, profile) : study;
     }
 

@@ -1,4 +1,11 @@
 package dev.study.api;
+import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.Map;
+import java.security.CodeSource;
+import java.net.URI;
+import java.io.File;
 
 import dev.study.core.StudyException;
 import dev.study.core.internal.custody.Checksums;
@@ -51,15 +58,37 @@ final class Wiring {
                 Json.digest(MODULES.stream().map(Wiring::digest).toList());
     }
 
+    /** Study's own code by name, with the libraries that lie beside it on the class path, as the command's do. */
+    static Map<String, Path> jars() {
+        Map<String, Path> jars = new TreeMap<>();
+        for (Class<?> member : MODULES) {
+            location(member).ifPresent(code -> jars.put(
+                    Files.isDirectory(code) ? member.getPackageName() : String.valueOf(code.getFileName()), code));
+        }
+        Optional<Path> home = location(Study.class).map(Path::getParent);
+        Stream.of(System.getProperty("java.class.path", "").split(File.pathSeparator))
+                .map(entry -> Path.of(entry).toAbsolutePath())
+                .filter(jar -> Files.isRegularFile(jar) && home.equals(Optional.ofNullable(jar.getParent())))
+                .forEach(jar -> jars.putIfAbsent(String.valueOf(jar.getFileName()), jar));
+        return jars;
+    }
+
+    /** Nothing for a class that is packed inside another program's jar. */
+    private static Optional<Path> location(Class<?> member) {
+        return Optional.ofNullable(member.getProtectionDomain().getCodeSource())
+                .map(CodeSource::getLocation)
+                .filter(url -> url.getProtocol().equals("file"))
+                .map(url -> Path.of(URI.create(url.toString())));
+    }
+
     private static String digest(Class<?> member) {
-        var source = member.getProtectionDomain().getCodeSource();
-        if (source == null || !source.getLocation().getProtocol().equals("file")) {
-            return Version.get(); // packed inside another program's jar
+        Path code = location(member).orElse(null);
+        if (code == null) {
+            return Version.get();
         }
         try {
-            Path code = Path.of(source.getLocation().toURI());
             return Files.isDirectory(code) ? Sha256.of(Checksums.list(code, Set.of())) : Sha256.of(code);
-        } catch (IOException | java.net.URISyntaxException e) {
+        } catch (IOException e) {
             throw StudyException.fault("cannot read Study's own code: " + Text.reason(e));
         }
     }

@@ -33,6 +33,7 @@ final class Cli {
         VERBS.put("resume", ResumeVerb::new);
         VERBS.put("grade", GradeVerb::new);
         VERBS.put("report", ReportVerb::new);
+        VERBS.put("freeze", FreezeVerb::new);
         VERBS.put("verify", VerifyVerb::new);
         VERBS.put("sign", SignVerb::new);
     }

@@ -1,4 +1,5 @@
 package dev.study.cli;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.study.api.Study;
 import java.util.function.Function;
@@ -9,11 +10,18 @@ import picocli.CommandLine.Parameters;
 
 /** The arguments that say which study is meant. */
 final class StudyOptions {
+    private static final String USUAL = "study.yaml";
+
     @Parameters(
             paramLabel = "STUDY",
             arity = "0..1",
-            description = "The study file, or its folder. Default: study.yaml.")
-    String file = "study.yaml";
+            description = "The study file, or its folder. Default: study.yaml. With --closure, its name.")
+    @Nullable
+    String file;
+
+    @Option(names = "--closure", paramLabel = "DIR", description = "Use only this folder, which study freeze wrote.")
+    @Nullable
+    String closure;
 
     @Option(
             names = "--profile",
@@ -27,15 +35,23 @@ final class StudyOptions {
     Integer limit;
 
     Study study(Terminal terminal) {
-        Study study = Study.from(terminal.path(file)).environment(terminal.environment());
+        Study study = source(terminal).environment(terminal.environment());
         study = profile == null ? study : study.profile(profile);
         return limit == null ? study : study.limit(limit);
+    }
+
+    private Study source(Terminal terminal) {
+        if (closure == null) {
+            return Study.from(terminal.path(requireNonNullElse(file, USUAL)));
+        }
+        return file == null ? Study.fromClosure(terminal.path(closure)) : Study.fromClosure(terminal.path(closure), file);
     }
 
     /** The same arguments, for a command to suggest. */
     Stream<String> words() {
         return Stream.of(
-                        Stream.of(file),
+                        Stream.ofNullable(closure == null ? requireNonNullElse(file, USUAL) : file),
+ Stream.ofNullable(closure).flatMap(folder -> Stream.of("--closure", folder)),
                         Stream.ofNullable(profile).flatMap(name -> Stream.of("--profile", name)),
                         Stream.ofNullable(limit).flatMap(size -> Stream.of("--limit", size.toString())))
                 .flatMap(Function.identity());

@@ -58,6 +58,8 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
             return new RubricFiles(inline.with("rubric", named), Map.of(), "");
         }
         RubricFiles file = ofFile(path.get(), study.origin().beside(named.text("")));
+        study.origin().needs().declares(path.get(), file.keys().json());
+        study.origin().needs().add(path.get(), named);
         file.keys().only(KEYS);
         inline.members().forEach((key, member) -> {
             if (file.keys().has(key)) {

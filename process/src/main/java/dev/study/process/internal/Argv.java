@@ -1,4 +1,6 @@
 package dev.study.process.internal;
+import static java.util.Objects.requireNonNull;
+import dev.study.core.Skipped;
 import dev.study.process.internal.capture.CapturedFile;
 import dev.study.process.internal.capture.Capture;
 
@@ -216,6 +218,12 @@ public final class Argv {
                 && words.stream().skip(1).allMatch(word -> PLAIN_FLAGS.contains(word.actual()));
     }
 
+    /** A program in some other {@code bin}, such as an interpreter, does not work apart from the rest of its install. */
+    private boolean installed(Word word, Path program) {
+        return !word.actual().contains("/") ? !program.startsWith(folder)
+                : word.actual().startsWith("/") && !program.startsWith(folder) && requireNonNull(program.getParent()).endsWith("bin");
+    }
+
     private Word capture(Word word, Path file) throws IOException {
         Path plain = file.normalize();
         Node item = word.template().source();
@@ -227,7 +235,11 @@ public final class Argv {
             name = base + " (" + copy + ")";
         }
         files.put(name, CapturedFile.of(file));
-        item.origin().needs().add(file, item);
+        if (words.isEmpty() && installed(word, plain)) {
+            item.origin().needs().skip(List.of(new Skipped(name, "it is an installed program: hashed, but never copied")));
+        } else {
+            item.origin().needs().add(file, item);
+        }
         // Tidying "link/.." would lead to another file than the one that was hashed.
         return new Word(word.template(), (word.actual().contains("..") ? file : plain).toString(), name);
     }

@@ -35,6 +35,7 @@ record Dataset(Path file, Origin origin, Node id, Node repetition, Node cluster,
                     "name a file, relative to " + file.origin().name());
             return Optional.empty();
         }
+        file.origin().needs().add(path.get(), file);
         return Optional.of(new Dataset(
                 path.get(),
                 file.origin().beside(name),

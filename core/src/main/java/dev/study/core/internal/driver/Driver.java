@@ -1,4 +1,5 @@
 package dev.study.core.internal.driver;
+import java.util.Set;
 
 import dev.study.core.Control;
 import dev.study.core.Scenario;
@@ -24,6 +25,21 @@ public interface Driver extends ScenarioCheck {
     /** Those of them that a trial of this scenario runs, so that more rows do not change its reuse key. */
     default Map<String, String> captured(Scenario scenario) {
         return captured();
+    }
+
+    /** The names among them of what a trial starts with, as opposed to what it runs. */
+    default Set<String> fixtures() {
+        return Set.of();
+    }
+
+    /** Whether the files that it runs are an adapter, which belongs to the instrument and not to the agent. */
+    default boolean isAdapter() {
+        return false;
+    }
+
+    /** The digests to which its models are pinned, by model. */
+    default Map<String, String> pins() {
+        return Map.of();
     }
 
     /** Facts about this machine that are recorded but are no part of the fingerprint. */

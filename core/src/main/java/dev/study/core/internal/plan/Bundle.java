@@ -185,7 +185,9 @@ public final class Bundle {
             naming.problem(origin.name() + " does not exist", "add that file, or mend the name");
             return Optional.empty();
         }
-        return Optional.of(Documents.read(file, origin));
+        Node part = Documents.read(file, origin);
+        origin.needs().declares(file, part.json());
+        return Optional.of(part);
     }
 
     /** Looks at every step from the bundle's own folder down. */

@@ -1,4 +1,5 @@
 package dev.study.core.internal.plan;
+import dev.study.core.Skipped;
 
 import dev.study.core.Scenario;
 import dev.study.core.Schedule;
@@ -44,6 +45,11 @@ public record Plan(
         return Json.digest(List.of(identity, bounds.nested()));
     }
 
+    /** The credentials and links in captured folders that are neither hashed nor copied. */
+    public List<Skipped> skipped() {
+        return declaration.root().origin().needs().skipped();
+    }
+
     public Arm arm(TrialId trial) {
         return arms.get(trial.arm() - 1);
     }
@@ -66,6 +72,7 @@ public record Plan(
         JsonNode perTrial = BoundsReader.perTrial(declaration.root().get("bounds"), bounds);
         return Json.digest(List.of(
                 arm.definitionDigest(),
+                arm.codeDigest(),
                 new TreeMap<>(arm.driver().captured(scenario)),
                 scenario.goals(),
                 fields,

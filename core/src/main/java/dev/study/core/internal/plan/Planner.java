@@ -1,4 +1,6 @@
 package dev.study.core.internal.plan;
+import java.util.function.Function;
+import dev.study.core.internal.driver.Code;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -49,6 +51,10 @@ public final class Planner {
             "room",
             "prices",
             "record",
+            "roots",
+            "assets",
+            "agent",
+            "subject",
             "qualification",
             "profiles",
             Bundle.DRIVER,
@@ -79,9 +85,12 @@ public final class Planner {
 
     private Planner() {}
 
-    public static Plan plan(Declaration declaration, List<DriverKind> kinds, ScenarioSource source, Choices choices) {
+    /** {@code capture} gives the files that the study names for an arm. */
+    public static Plan plan(Declaration declaration, List<DriverKind> kinds, Function<Node, Code> capture, ScenarioSource source, Choices choices) {
         Node study = declaration.root().only(KEYS);
         Map<String, Driver> drivers = drivers(declaration, kinds);
+        Map<String, Code> code = new LinkedHashMap<>();
+        study.get("arms").members().forEach((name, arm) -> code.put(name, capture.apply(arm)));
         var limits = new BoundsReader(study.get("bounds"));
         Scenarios scenarios = source.read(List.copyOf(drivers.values())).orElse(null);
         try {
@@ -94,29 +103,16 @@ public final class Planner {
 
             requireNonNull(scenarios);
             List<Arm> arms = drivers.entrySet().stream()
-                    .map(arm -> Arm.of(arm.getKey(), arm.getValue()))
+                    .map(arm -> Arm.of(arm.getKey(), arm.getValue(), requireNonNull(code.get(arm.getKey()))))
                     .toList();
             Bounds bounds =
                     limits.resolve(scenarios.mostGoals(), arms.size() * scenarios.count() * definition.repetitions());
-            Map<String, String> identity = new LinkedHashMap<>();
-            identity.put(
-                    "agent",
-                    Json.digest(arms.stream()
-                            .map(arm -> List.of(
-                                    arm.name(),
-                                    arm.definitionDigest(),
-                                    new TreeMap<>(arm.driver().captured())))
-                            .toList()));
-            identity.put("instrument", choices.instrument());
-            identity.put("fixtures", digest(scenarios));
-            identity.put(
-                    "profile",
-                    Json.digest(List.of(
+            Map<String, String> identity = Identity.of(arms, scenarios, choices.instrument(), List.of(
                             definition.repetitions(),
                             definition.order(),
                             definition.onFailure(),
                             definition.record(),
-                            recordBytes)));
+                            recordBytes));
             return new Plan(declaration, definition, arms, scenarios, bounds, recordBytes, identity, qualification);
         } catch (RuntimeException refused) {
             if (scenarios != null) {
@@ -206,13 +202,5 @@ public final class Planner {
                 requireNonNullElse(choices.concurrency(), concurrency),
                 study.get("record").json().isObject() || study.get("record").flag(true),
                 choices.limit());
-    }
-
-    private static String digest(Scenarios scenarios) {
-        try {
-            return Sha256.of(scenarios.path());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

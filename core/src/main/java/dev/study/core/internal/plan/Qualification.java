@@ -1,4 +1,6 @@
 package dev.study.core.internal.plan;
+import java.util.Optional;
+import java.util.Map;
 
 import dev.study.core.Attempt;
 import dev.study.core.StudyException;
@@ -26,7 +28,10 @@ public final class Qualification {
                             "a quality study needs a qualification",
                             "run this study with purpose: capacity first, then add qualification: <that result's folder>");
         }
-        return study.get("qualification").path().orElse(null);
+        Node named = study.get("qualification");
+        Optional<Path> path = named.path();
+        path.ifPresent(result -> named.origin().needs().add(result, named));
+        return path.orElse(null);
     }
 
     /** Refuses the plan unless {@code earlier} qualifies it. */
@@ -38,7 +43,7 @@ public final class Qualification {
                     refused + "its purpose is " + manifest.definition().purpose() + ", not capacity");
         }
         if (!manifest.fingerprint().equals(plan.fingerprint())) {
-            throw StudyException.config(refused + "it differs in " + differences(plan, manifest));
+            throw StudyException.config(refused + "it differs in " + differences(plan, manifest.identity()));
         }
         if (manifest.definition().concurrency() != plan.definition().concurrency()) {
             throw StudyException.config(
@@ -60,11 +65,11 @@ public final class Qualification {
         return new Manifest.Link(earlier.id(), earlier.seal());
     }
 
-    /** Names the parts of the identity in which a plan and a stored result differ. */
-    public static String differences(Plan plan, Manifest manifest) {
+    /** Names the parts of the identity in which a plan differs from another. */
+    public static String differences(Plan plan, Map<String, String> other) {
         List<String> parts = new ArrayList<>();
         plan.identity().forEach((part, digest) -> {
-            if (!digest.equals(manifest.identity().get(part))) {
+            if (!digest.equals(other.get(part))) {
                 parts.add(part);
             }
         });

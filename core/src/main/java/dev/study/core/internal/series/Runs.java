@@ -75,7 +75,7 @@ public final class Runs {
         if (!plan.fingerprint().equals(earlier.manifest().fingerprint())) {
             throw StudyException.config(
                     "%s cannot be resumed: its fingerprint is no longer the same, because of a change in %s. Undo that change, or seal it as it is with study resume --close"
-                            .formatted(earlier.path(), Qualification.differences(plan, earlier.manifest())));
+                            .formatted(earlier.path(), Qualification.differences(plan, earlier.manifest().identity())));
         }
         Ledger ledger = Ledger.of(earlier);
         try (var drivers = new StartedDrivers(plan, sources, control)) {

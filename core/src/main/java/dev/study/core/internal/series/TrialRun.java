@@ -1,4 +1,5 @@
 package dev.study.core.internal.series;
+import dev.study.core.StudyException;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -118,7 +119,14 @@ final class TrialRun implements Trial {
                 null);
         boolean cancelled = ended != null && ended.cause() == Cause.INTERRUPTED;
         Optional<Attempt> stored = cancelled ? Optional.empty() : Optional.of(attempt);
-        log.end(stored);
+        Optional<String> edited = plan.arm(id).code().changed();
+        // Which version this trial ran is not known, so it keeps no attempt and a resume starts it again.
+        log.end(edited.isPresent() ? Optional.empty() : stored);
+        if (edited.isPresent()) {
+            throw StudyException.custody(Text.quote(edited.get())
+                    + " changed while the study was running, so the result is not sealed"
+                    + "\n  fix: undo the change and resume the result, which study list shows, or run the study again");
+        }
         return stored;
     }
 

@@ -1,4 +1,7 @@
 package dev.study.core.internal.tree;
+import tools.jackson.databind.JsonNode;
+import java.util.HashMap;
+import java.util.Map;
 
 import dev.study.core.Skipped;
 import java.nio.file.Path;
@@ -15,10 +18,21 @@ public final class Needs {
     public record Need(Path path, @Nullable Node by) {}
 
     private final Set<Need> needs = new LinkedHashSet<>();
+    private final Map<Path, JsonNode> declarations = new HashMap<>();
     private final Set<Skipped> skipped = new TreeSet<>(Comparator.comparing(Skipped::path));
 
     public synchronized void add(Path path, @Nullable Node by) {
         needs.add(new Need(path.toAbsolutePath().normalize(), by));
+    }
+
+    /** Notes a file that declares a part of the study, with what it says. */
+    public synchronized void declares(Path file, JsonNode tree) {
+        declarations.put(file.toAbsolutePath().normalize(), tree);
+        add(file, null);
+    }
+
+    public synchronized Map<Path, JsonNode> declarations() {
+        return Map.copyOf(declarations);
     }
 
     public synchronized void skip(List<Skipped> more) {

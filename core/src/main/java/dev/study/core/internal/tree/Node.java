@@ -1,4 +1,5 @@
 package dev.study.core.internal.tree;
+import tools.jackson.databind.node.StringNode;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -87,6 +88,11 @@ public final class Node {
     /** A mapping of other nodes that stands in this one's place. */
     public Node mappingOf(Map<String, Node> others) {
         return mapping(origin, line, name, new LinkedHashMap<>(others));
+    }
+
+    /** Other text that stands in this one's place. */
+    public Node textOf(String text) {
+        return scalar(origin, line, name, StringNode.valueOf(text));
     }
 
     /** A list of other nodes that stands in this one's place. */

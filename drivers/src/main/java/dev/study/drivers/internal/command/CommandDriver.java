@@ -1,4 +1,5 @@
 package dev.study.drivers.internal.command;
+import java.util.Set;
 
 import dev.study.core.Scenario;
 import dev.study.core.internal.dataset.Template;
@@ -32,6 +33,11 @@ record CommandDriver(ProcessArm arm, Argv argv) implements Driver {
     @Override
     public Map<String, String> captured() {
         return arm.captured();
+    }
+
+    @Override
+    public Set<String> fixtures() {
+        return arm.fixtures();
     }
 
     @Override

@@ -148,6 +148,10 @@ public final class ProcessArm implements ScenarioCheck {
         return captured;
     }
 
+    public Set<String> fixtures() {
+        return workspace.map(folder -> folder.captured().keySet()).orElse(Set.of());
+    }
+
     private Map<String, String> commandFiles() {
         Map<String, String> captured = new TreeMap<>();
         // Two commands may name different files of one name by their absolute paths.

@@ -1,4 +1,5 @@
 package dev.study.drivers.internal.workspace;
+import dev.study.process.internal.capture.Generated;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** An arm's {@code env} and {@code passEnv}. */
-final class Variables {
+public final class Variables {
     private static final List<String> USUAL_KEYS = List.of("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "OLLAMA_API_KEY");
     private static final List<String> STUDYS_OWN = List.of("STUDY_TRIAL", "STUDY_ARM", "STUDY_GOAL");
     private static final Pattern NAME = Pattern.compile("[A-Za-z_][\\w.-]*");
@@ -38,12 +39,14 @@ final class Variables {
 
     private final Declaration declaration;
     private final Set<String> providerKeys = new HashSet<>(USUAL_KEYS);
+    private final Map<String, String> frozen;
     private final Map<String, String> passed = new TreeMap<>();
     private final Map<String, Template> declared = new TreeMap<>();
     private final Map<String, String> definition = new TreeMap<>();
 
     Variables(Node arm, Declaration declaration) {
         this.declaration = declaration;
+        frozen = Generated.variablesFor(declaration.folder());
         JsonNode root = declaration.root().json();
         Stream.concat(Stream.of(root), root.path("profiles").valueStream())
                 .flatMap(part -> part.path("providers").valueStream())
@@ -122,9 +125,13 @@ final class Variables {
                 "remove it; what a program spent with that key would pass no limit of the study's");
     }
 
+    /** Whether a variable looks like a key rather than a setting. */
+    public static boolean holdsKey(String name, String value) {
+        return KEY_NAME.matcher(name).find() && !PLAIN_SETTING.matcher(value).matches();
+    }
+
     private boolean noteIfKey(String name, String value) {
-        boolean key =
-                KEY_NAME.matcher(name).find() && !PLAIN_SETTING.matcher(value).matches();
+        boolean key = holdsKey(name, value);
         if (key) {
             declaration.secrets().add(value);
         }
@@ -153,6 +160,7 @@ final class Variables {
     Map<String, String> forTrial(
             Trial trial, Scratch scratch, Map<String, String> supplied, Function<String, JsonNode> values) {
         Map<String, String> all = scratch.environment(declaration.environment());
+        all.putAll(frozen);
         all.putAll(passed);
         all.putAll(supplied);
         declared.forEach((name, template) -> all.put(name, Json.text(template.render(values))));

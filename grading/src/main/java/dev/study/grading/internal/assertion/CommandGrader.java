@@ -1,4 +1,5 @@
 package dev.study.grading.internal.assertion;
+import dev.study.process.internal.capture.Generated;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -47,6 +48,7 @@ final class CommandGrader implements Grader {
     CommandGrader(Node assertion, Assertions context, Map<String, String> environment) {
         parent = environment;
         argv = Argv.read(assertion.get("command"), environment);
+        variables.putAll(Generated.variablesFor(assertion.origin().folder()));
         argv.templates().forEach(template -> context.template(template.source()));
         refuseFieldsInCode(assertion.get("command"));
         context.runsProgram(argv.captured());

@@ -48,7 +48,7 @@ public record Headers(Map<String, String> values, Map<String, String> definition
             }
             boolean secret = fromEnvironment || secretName(name);
             if (secret) {
-                declaration.secrets().add(value.replaceFirst("(?i)^(bearer|basic|token)\\s+", ""));
+                declaration.secrets().add(withoutScheme(value));
             }
             values.put(name, value);
             definition.put(name, secret ? Secrets.MASK : value);
@@ -66,6 +66,11 @@ public record Headers(Map<String, String> values, Map<String, String> definition
         }
         declaration.secrets().add(value);
         return header.get("prefix").text("") + value;
+    }
+
+    /** The key in a header's value, without a word such as {@code Bearer} before it. */
+    public static String withoutScheme(String value) {
+        return value.replaceFirst("(?i)^(bearer|basic|token)\\s+", "");
     }
 
     /** Whether a value can stand in a header as it is. */

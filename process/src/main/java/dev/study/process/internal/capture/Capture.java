@@ -157,6 +157,19 @@ public final class Capture {
         return digests;
     }
 
+    /** Whether it is, or holds, the file or folder that has this name and digest. */
+    public boolean covers(String other, String itsDigest) {
+        if (other.equals(name)) {
+            return itsDigest.equals(digest);
+        }
+        CapturedFile file = other.startsWith(nameOf("")) ? files.get(other.substring(nameOf("").length())) : null;
+        return file != null && file.digest().equals(itsDigest);
+    }
+
+    public List<CapturedFile> files() {
+        return List.copyOf(files.values());
+    }
+
     /** The folders within it, empty ones too. */
     public List<String> folders() {
         Contents found = contents;

@@ -1,0 +1,94 @@
+package dev.study.api;
+
+import dev.study.core.StudyException;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.plan.Plan;
+import dev.study.core.internal.plan.Qualification;
+import dev.study.core.internal.tree.Node;
+import dev.study.core.result.Result;
+import dev.study.drivers.internal.capture.Closure;
+import dev.study.drivers.internal.capture.Freezer;
+import dev.study.drivers.internal.capture.Layout;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Freezes studies, and plans those that were frozen. */
+final class Closures {
+    private Closures() {}
+
+    static Frozen freeze(Settings settings, Path to) {
+        if (settings.file == null || !settings.declared.isEmpty() || settings.closure != null) {
+            throw StudyException.config(
+                    "only a study that is wholly in files can be frozen, and not one that is declared in code or frozen already");
+        }
+        try (Planned source = Planned.of(settings)) {
+            Plan plan = source.plan();
+            Closure closure = new Freezer(plan, to).freeze(Wiring.jars(), layout -> {
+                try (Planned copy = Planned.of(settings, read(layout, settings.profile))) {
+                    return copy.plan();
+                }
+            });
+            return new Frozen(
+                    closure.closure(), closure.fingerprint(), closure.name(), closure.members().size(), plan.skipped());
+        }
+    }
+
+    static Planned plan(Settings given, Settings.InClosure where) {
+        Closure closure = Closure.open(where.folder());
+        requireMeant(given, where, closure);
+        Settings settings = given.copy();
+        settings.profile = closure.profile();
+        settings.limit = given.limit == null ? closure.limit() : given.limit;
+        settings.place = id -> outside(where.folder(), given.place.apply(id));
+        Planned planned = Planned.of(settings, read(closure.layout(where.folder()), closure.profile()));
+        Plan plan = planned.plan();
+        boolean sample = !Objects.equals(settings.limit, closure.limit());
+        if (!sample && !plan.fingerprint().equals(closure.fingerprint())) {
+            planned.close();
+            String parts = Qualification.differences(plan, closure.identity());
+            String fix = parts.contains("instrument")
+                    ? "run it with the build of Study that froze it: java -cp '" + where.folder().resolve("instrument")
+                            + "/*' dev.study.cli.Main"
+                    : "give the providers' addresses and the passEnv variables the values that they had then";
+            throw StudyException.config(
+                    "the study in " + where.folder() + " now differs from what was frozen, in " + parts + "\n  fix: " + fix);
+        }
+        return planned;
+    }
+
+    private static void requireMeant(Settings given, Settings.InClosure where, Closure closure) {
+        String holds = where.folder() + " holds the study " + Text.quote(closure.name());
+        if (where.name() != null && !where.name().equals(closure.name())) {
+            throw StudyException.config(holds + ", not " + Text.quote(where.name()));
+        }
+        if (given.profile != null && !given.profile.equals(closure.profile())) {
+            throw StudyException.config(holds + ", which was not frozen with the profile " + Text.quote(given.profile));
+        }
+        if (!given.declared.isEmpty()) {
+            throw StudyException.config(holds + ", which is frozen: code cannot add to it");
+        }
+    }
+
+    private static Path outside(Path closure, Path result) {
+        try {
+            if (result.toFile().getCanonicalFile().toPath().startsWith(closure.toRealPath())) {
+                throw StudyException.config("a result inside " + closure + " would change it: name a folder elsewhere with --out");
+            }
+            return result;
+        } catch (IOException e) {
+            throw StudyException.custody("cannot write the result: " + Text.reason(e));
+        }
+    }
+
+    /** Verifies the closure that a result was run from, if it was and that is still there. */
+    static Optional<Layout> behind(Result result) {
+        return Closure.around(result.source()).map(folder -> Closure.open(folder).layout(folder));
+    }
+
+    static Node read(Layout layout, @Nullable String profile) {
+        return layout.relocate(StudyFiles.read(layout.studyFile(), profile));
+    }
+}

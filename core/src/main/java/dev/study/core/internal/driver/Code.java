@@ -1,0 +1,20 @@
+package dev.study.core.internal.driver;
+
+import java.util.Map;
+import java.util.Optional;
+
+/** The files that a study names for an arm, besides those that its driver finds: digests by relative name. */
+public interface Code {
+    /** Those under {@code roots} and {@code agent}. */
+    Map<String, String> agent();
+
+    Map<String, String> subject();
+
+    Map<String, String> assets();
+
+    /** Whether this very file or folder is already counted as the agent's, the subject's or an asset. */
+    boolean covers(String name, String digest);
+
+    /** The name of a file that has been written, added or removed since the study was checked. */
+    Optional<String> changed();
+}

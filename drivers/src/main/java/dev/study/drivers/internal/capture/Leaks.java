@@ -1,0 +1,85 @@
+package dev.study.drivers.internal.capture;
+import dev.study.drivers.internal.workspace.Variables;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Needs;
+import dev.study.models.internal.provider.Addresses;
+import dev.study.models.internal.provider.Headers;
+import dev.study.process.internal.capture.Capture;
+import dev.study.process.internal.capture.CapturedFile;
+import dev.study.process.internal.capture.Credentials;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+
+/** Keeps keys out of a closure, which is made to be handed on. */
+final class Leaks {
+    private static final int CHUNK = 256 * 1024;
+    private static final int LONGEST_KEY = 8 * 1024;
+
+    private final Declaration declaration;
+    private final Secrets secrets;
+
+    /** Learns the keys that were typed anywhere in the declarations, in a profile that is not in force too. */
+    Leaks(Declaration declaration) {
+        this.declaration = declaration;
+        secrets = declaration.secrets();
+        declaration.root().origin().needs().declarations().values().forEach(this::learn);
+    }
+
+    private void learn(JsonNode tree) {
+        tree.path("headers").propertyStream()
+                .filter(header -> header.getValue().isString() && Headers.secretName(header.getKey()))
+                .forEach(header -> secrets.add(Headers.withoutScheme(Json.text(header.getValue()))));
+        tree.path("env").propertyStream()
+                .filter(variable -> variable.getValue().isString())
+                .filter(variable -> Variables.holdsKey(variable.getKey(), Json.text(variable.getValue())))
+                .filter(variable -> !Json.text(variable.getValue()).contains("{{"))
+                .forEach(variable -> secrets.add(Json.text(variable.getValue())));
+        tree.path("url").stringValueOpt().ifPresent(url -> Addresses.parse(url, secrets));
+        tree.path("keyEnv").stringValueOpt().filter(name -> !name.matches("\\w+")).ifPresent(secrets::add);
+        tree.valueStream().filter(JsonNode::isContainer).forEach(this::learn);
+    }
+
+    /** Notes a problem if copying this would copy a key. */
+    void check(Needs.Need need, Capture capture) throws IOException {
+        if (Credentials.heldBy(need.path())) {
+            requireNonNullElse(need.by(), declaration.root())
+                    .problem(
+                            Text.quote(capture.name()) + " holds credentials, which are never frozen",
+                            "hand them to the program with passEnv instead");
+        }
+        for (CapturedFile file : secrets.isEmpty() ? List.<CapturedFile>of() : capture.files()) {
+            if (holdsKey(file.path())) {
+                Path name = declaration.folder().toRealPath().relativize(file.path().toRealPath());
+                declaration
+                        .root()
+                        .problem(
+                                Text.quote(name.toString()) + " holds a key, which is never frozen",
+                                "move the key to the environment, and name it with keyEnv, passEnv or {env: NAME}");
+            }
+        }
+    }
+
+    private boolean holdsKey(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            String text = "";
+            for (byte[] chunk = in.readNBytes(CHUNK); chunk.length > 0; chunk = in.readNBytes(CHUNK)) {
+                text = text.substring(Math.max(0, text.length() - LONGEST_KEY)) + new String(chunk, ISO_8859_1);
+                if (secrets.foundIn(text)) {
+                    return true;
+                }
+            }
+            return false;
+        }
+    }
+}
