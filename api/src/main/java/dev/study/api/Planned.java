@@ -98,6 +98,10 @@ final class Planned implements AutoCloseable {
             study = Profiles.apply(Closures.read(closure.get(), was.profile()), Optional.ofNullable(was.profile()));
         } else if (study.has(Bundle.DRIVER) || Json.string(study.json()).contains(Secrets.MASK)) {
             // A key that was typed into a study is not stored, and a bundle's paths are relative to several files.
+            if (!Files.exists(file)) {
+                throw StudyException.config(file + " does not exist, and a resume needs its keys or paths"
+                        + "\n  fix: put it back, or seal the result as it is with study resume --close");
+            }
             study = Profiles.apply(StudyFiles.read(file, was.profile()), Optional.ofNullable(was.profile()));
         }
         var declaration = new Declaration(study, environment, new Secrets());

@@ -2,6 +2,7 @@ package dev.study.cli;
 
 import dev.study.api.Results;
 import dev.study.core.StudyException;
+import dev.study.core.internal.io.ShellWords;
 import dev.study.core.internal.io.Text;
 import dev.study.core.result.Result;
 import java.util.Locale;
@@ -34,7 +35,7 @@ final class Exit {
                             "Interrupted after %,d of %s. To carry on: study resume %s%n",
                             result.finished(),
                             Text.count(result.trials().size(), "trial"),
-                            Text.line(result.path().toString()));
+                            Text.line(ShellWords.path(result.path().toString())));
             return INTERRUPTED;
         }
         Optional<StudyException> shortfall = Results.shortfall(result);

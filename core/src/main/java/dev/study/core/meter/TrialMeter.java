@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One trial's share of a {@link Meter}: its goals, its open tickets and its clocks. Any thread may call it. */
@@ -121,6 +122,18 @@ public final class TrialMeter {
             throw notStored;
         }
         return ticket;
+    }
+
+    /** The failure that {@link #admit} would meet because of what has settled, if any. Nothing is reserved. */
+    public Optional<Failure> refusal(Ask ask) {
+        synchronized (meter.lock) {
+            List<Account> accounts = accounts(ask);
+            Amount need = new Waiter(this, ask, accounts).need();
+            return accounts.stream()
+                    .flatMap(account -> Stream.ofNullable(account.passedBy(need)))
+                    .findFirst()
+                    .map(stop -> Meter.refusal(ask.role(), stop));
+        }
     }
 
     private List<Account> accounts(Ask ask) {

@@ -53,9 +53,13 @@ public record History(int starts, @Nullable Attempt attempt, List<Evidence> evid
                 starts.stream().map(start -> List.copyOf(start.values())).toList());
     }
 
-    /** The requests of every start, each once: a reply that a resumed trial was fed again is left out. */
+    /**
+     * The requests of every start, each once: a reply that a resumed trial was fed again is left out, and so is a copy
+     * from another result that was cut off and made again.
+     */
     public List<Call> distinctCalls() {
         return calls.stream()
+                .skip(attempt != null && attempt.reused() != null ? starts - 1L : 0)
                 .flatMap(List::stream)
                 .filter(call -> call.admission().source() != Source.RESUME)
                 .toList();

@@ -86,6 +86,11 @@ public final class RecordedKind implements DriverKind {
         }
 
         @Override
+        public boolean knowsItsArm() {
+            return false;
+        }
+
+        @Override
         public Session open(Trial trial) {
             return goal -> output.render(field -> {
                 JsonNode value = trial.field(field);

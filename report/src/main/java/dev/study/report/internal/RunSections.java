@@ -70,7 +70,7 @@ final class RunSections {
         if (row.unmetered() > 0) {
             remarks.add(Text.count(row.unmetered(), "trial") + " unmetered, so any spending there is unknown");
         }
-        if (row.unknown() > 0) {
+        if (row.unknown() > 0 && (row.charged() > 0 || row.unmetered() == 0)) {
             remarks.add("%s reported no usage; at their ceilings, %s were charged in all"
                     .formatted(Text.count(row.unknown(), "call"), Text.count(row.charged(), "token")));
         }

@@ -7,7 +7,6 @@ import dev.study.core.TrialId;
 import dev.study.core.internal.io.Disk;
 import dev.study.core.internal.io.Secrets;
 import dev.study.core.internal.io.Sha256;
-import dev.study.core.internal.io.Text;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.FileOutputStream;
@@ -47,6 +46,10 @@ public final class Journal implements Closeable {
         int segment = 1;
         while (Files.exists(folder.segment(segment))) {
             segment++;
+        }
+        if (segment > 1) {
+            // A writer that was killed never synced its last rows, and a seal is going to vouch for them.
+            Disk.sync(folder.segment(segment - 1));
         }
         this.out =
                 new FileOutputStream(Files.createFile(folder.segment(segment)).toFile(), true);
@@ -122,9 +125,7 @@ public final class Journal implements Closeable {
     }
 
     private StudyException breakOn(IOException cause) {
-        var failure = StudyException.custody(
-                "cannot write to %s: %s. What was written is intact: make room, then study resume it"
-                        .formatted(folder.root(), Text.reason(cause)));
+        var failure = folder.unwritable(cause);
         broken = failure;
         return failure;
     }
@@ -132,7 +133,8 @@ public final class Journal implements Closeable {
     @Override
     public void close() throws IOException {
         try (out) {
-            sync(written.get());
+            // Not sync(), which refuses after a failed write: the rows before that one are worth keeping.
+            out.getFD().sync();
         }
     }
 }

@@ -2,16 +2,17 @@ package dev.study.core.internal.custody;
 
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Sha256;
+import dev.study.core.internal.io.ShellWords;
 import dev.study.core.internal.io.Text;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Where each part of a result lies. */
 public record ResultFolder(Path root) {
@@ -23,6 +24,9 @@ public record ResultFolder(Path root) {
 
     /** The top-level names that the seal does not cover. */
     static final Set<String> OUTSIDE_SEAL = Set.of(Checksums.FILE, "seal.json", "gradings", "signatures", "local");
+
+    /** The locks that this process holds. On POSIX, closing a second channel to such a file would drop its lock. */
+    private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
     public Path manifest() {
         return root.resolve("manifest.json");
@@ -62,17 +66,45 @@ public record ResultFolder(Path root) {
 
     /** Keeps every other writer out until it is closed, or this process ends. */
     public Closeable lock() throws IOException {
-        var channel = FileChannel.open(local().resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-        try {
-            if (channel.tryLock() != null) {
-                return channel;
-            }
-        } catch (OverlappingFileLockException heldByThisProcess) {
-            // Not closed: on POSIX that would drop the lock that the other thread holds.
+        Path file = local().toRealPath().resolve("lock");
+        if (!HELD.add(file)) {
             throw busy();
         }
-        channel.close();
-        throw busy();
+        try {
+            FileChannel channel = locked(file);
+            return () -> {
+                try {
+                    channel.close();
+                } finally {
+                    HELD.remove(file);
+                }
+            };
+        } catch (IOException | RuntimeException e) {
+            HELD.remove(file);
+            throw e;
+        }
+    }
+
+    private FileChannel locked(Path file) throws IOException {
+        var channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        try {
+            if (channel.tryLock() == null) {
+                throw busy();
+            }
+            return channel;
+        } catch (IOException | RuntimeException e) {
+            channel.close();
+            throw e;
+        }
+    }
+
+    /** The refusal for a write that failed, as on a full disk. */
+    public StudyException unwritable(IOException cause) {
+        String fix = Files.exists(manifest())
+                ? "what was written is intact. Make room, then finish it with study resume "
+                        + ShellWords.path(root.toString())
+                : "nothing was run. Make room, or name another folder with --out";
+        return StudyException.custody("cannot write to " + root + ": " + Text.reason(cause) + "\n  fix: " + fix);
     }
 
     private StudyException busy() {

@@ -57,6 +57,11 @@ public interface Driver extends ScenarioCheck {
         return false;
     }
 
+    /** Whether what it runs may be told its arm's name, so that another arm's trials cannot stand in for its own. */
+    default boolean knowsItsArm() {
+        return true;
+    }
+
     /** The most that a trial of this scenario can spend, for a driver that can tell. */
     default Optional<Limits> worstCase(Scenario scenario) {
         return Optional.empty();

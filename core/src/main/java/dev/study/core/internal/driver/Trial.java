@@ -45,6 +45,11 @@ public interface Trial {
      */
     Ticket admit(Ask ask);
 
+    /** The failure that {@link #admit} would meet because of what is already spent, if any. Nothing is reserved. */
+    default Optional<Failure> refusal(Ask ask) {
+        return Optional.empty();
+    }
+
     /** Stores an evidence row. One that passes the allowance is left out and fails the trial. */
     void evidence(String event, JsonNode value);
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.Collection;
 import java.util.Comparator;
@@ -82,6 +83,9 @@ public final class Text {
         }
         if (error instanceof NoSuchFileException) {
             return error.getMessage() + " does not exist";
+        }
+        if (error instanceof FileAlreadyExistsException) {
+            return error.getMessage() + " already exists";
         }
         if (error instanceof AccessDeniedException) {
             return error.getMessage() + ": permission denied";

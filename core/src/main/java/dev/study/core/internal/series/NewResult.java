@@ -44,6 +44,10 @@ final class NewResult {
         }
     }
 
+    ResultFolder folder() {
+        return folder;
+    }
+
     ResultFolder create() throws IOException {
         Files.createDirectories(requireNonNull(folder.root().toAbsolutePath().getParent()));
         try {

@@ -5,18 +5,22 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.Attempt;
 import dev.study.core.Exchange;
+import dev.study.core.Failure;
 import dev.study.core.KeptFile;
 import dev.study.core.Scenario;
+import dev.study.core.Stop;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.custody.Journal;
 import dev.study.core.internal.custody.RowType;
 import dev.study.core.internal.io.Text;
+import dev.study.core.internal.plan.Arm;
 import dev.study.core.internal.plan.Plan;
 import dev.study.core.meter.Admission;
 import dev.study.core.meter.Source;
 import dev.study.core.result.Call;
 import dev.study.core.result.History;
+import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,34 +33,63 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Copies from an earlier result the trials that would be the same, and that ended as their arm made them end. */
 final class Reuse {
     private final Result source;
+    private final Plan plan;
 
     /** Rows can be alike and so can arms, and each must keep a trial of its own: the one with its names, if it can. */
-    private final Map<String, Deque<TrialId>> byKey = new HashMap<>();
+    private final Map<List<String>, Deque<TrialId>> byKey = new HashMap<>();
 
     private final Map<List<String>, TrialId> byNames = new HashMap<>();
     private final Set<TrialId> taken = new HashSet<>();
 
-    Reuse(Result source) {
+    Reuse(Result source, Plan plan) {
         this.source = source;
+        this.plan = plan;
         for (TrialId id : source.trials()) {
             Attempt attempt = source.attempt(id).orElseThrow();
-            if (attempt.executed()
-                    && (attempt.failure() == null || attempt.failure().armsOwn())) {
-                byKey.computeIfAbsent(attempt.key(), key -> new ArrayDeque<>(1)).add(id);
-                String arm =
-                        source.manifest().definition().arms().get(id.arm() - 1).name();
-                byNames.put(List.of(attempt.key(), arm, source.scenario(id).id()), id);
+            if (stands(attempt)) {
+                byKey.computeIfAbsent(List.of(attempt.key(), arm(id)), key -> new ArrayDeque<>(1))
+                        .add(id);
+                byNames.put(List.of(attempt.key(), arm(id), source.scenario(id).id()), id);
             }
         }
     }
 
+    private boolean stands(Attempt attempt) {
+        Failure failure = attempt.failure();
+        return attempt.executed() && (failure == null || (failure.armsOwn() && !lifted(failure.stop())));
+    }
+
+    /** The allowance for recording is no part of a key, so a trial that it stopped runs again once it is larger. */
+    private boolean lifted(@Nullable Stop stop) {
+        return stop != null
+                && stop.id().equals(TrialRun.RECORDED_BYTES)
+                && (!plan.definition().record()
+                        || plan.recordBytes() > requireNonNull(stop.max()).longValue());
+    }
+
+    private String arm(TrialId ofSource) {
+        return source.manifest().definition().arms().get(ofSource.arm() - 1).name();
+    }
+
+    /**
+     * The source's arms whose trials may stand in for this arm's, its namesake first. A program or a service can be
+     * told its arm's name, and may do something else under another, so it takes trials from its namesake alone.
+     */
+    private List<String> donors(Arm arm) {
+        Stream<String> others = arm.driver().knowsItsArm()
+                ? Stream.empty()
+                : source.manifest().definition().arms().stream().map(Manifest.Arm::name);
+        return Stream.concat(Stream.of(arm.name()), others).toList();
+    }
+
     /** Copies every match that the ledger does not have yet, and enters it there. */
-    void copy(Plan plan, Journal journal, Ledger ledger) {
+    void copy(Journal journal, Ledger ledger) {
         List<TrialId> trials = plan.schedule().trials();
         BitSet matched = new BitSet();
         for (boolean byName : new boolean[] {true, false}) {
@@ -64,8 +97,9 @@ final class Reuse {
                 TrialId trial = trials.get(index);
                 Scenario scenario = plan.scenarios().get(trial);
                 String key = plan.key(trial, scenario);
-                TrialId match =
-                        byName ? byNames.get(List.of(key, plan.arm(trial).name(), scenario.id())) : untaken(key);
+                TrialId match = byName
+                        ? byNames.get(List.of(key, plan.arm(trial).name(), scenario.id()))
+                        : untaken(key, plan.arm(trial));
                 if (match != null && taken.add(match)) {
                     matched.set(index);
                     if (!ledger.finished.get(index)) {
@@ -83,12 +117,17 @@ final class Reuse {
         }
     }
 
-    private @Nullable TrialId untaken(String key) {
-        Deque<TrialId> candidates = byKey.getOrDefault(key, new ArrayDeque<>(0));
-        while (!candidates.isEmpty() && taken.contains(candidates.peek())) {
-            candidates.remove();
+    private @Nullable TrialId untaken(String key, Arm arm) {
+        for (String donor : donors(arm)) {
+            Deque<TrialId> candidates = byKey.getOrDefault(List.of(key, donor), new ArrayDeque<>(0));
+            while (!candidates.isEmpty() && taken.contains(candidates.peek())) {
+                candidates.remove();
+            }
+            if (!candidates.isEmpty()) {
+                return candidates.peek();
+            }
         }
-        return candidates.peek();
+        return null;
     }
 
     private Attempt copy(TrialId from, TrialId to, int start, Journal journal) {
@@ -105,7 +144,7 @@ final class Reuse {
                     ticket,
                     new Admission(ticket, was.goal(), was.role(), Source.REUSE, was.ceiling(), was.priced()));
             Exchange exchange = exchanges.get(ticket);
-            if (exchange != null) {
+            if (exchange != null && plan.definition().record()) {
                 journal.append(to, start, RowType.EXCHANGE, ticket, exchange);
             }
             if (call.settlement() != null) {

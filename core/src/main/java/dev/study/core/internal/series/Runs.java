@@ -14,7 +14,6 @@ import dev.study.core.internal.custody.ResultFolder;
 import dev.study.core.internal.custody.Seal;
 import dev.study.core.internal.driver.Recording;
 import dev.study.core.internal.io.Secrets;
-import dev.study.core.internal.io.Text;
 import dev.study.core.internal.plan.Plan;
 import dev.study.core.internal.plan.Qualification;
 import dev.study.core.meter.Admission;
@@ -31,6 +30,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The three ways to write to a result: run it, resume it, or close it as it is. Each seals it once it is whole. */
 public final class Runs {
@@ -57,7 +57,7 @@ public final class Runs {
             }
             return folder.root();
         } catch (IOException e) {
-            throw cannotWrite(e);
+            throw result.folder().unwritable(e);
         }
     }
 
@@ -66,7 +66,7 @@ public final class Runs {
         try {
             return new ResultFolder(result).lock();
         } catch (IOException e) {
-            throw cannotWrite(e);
+            throw new ResultFolder(result).unwritable(e);
         }
     }
 
@@ -74,8 +74,8 @@ public final class Runs {
     public static void resume(Plan plan, Result earlier, Sources sources, Control control) {
         if (!plan.fingerprint().equals(earlier.manifest().fingerprint())) {
             throw StudyException.config(
-                    "%s cannot be resumed: its fingerprint is no longer the same, because of a change in %s. Undo that change, or seal it as it is with study resume --close"
-                            .formatted(earlier.path(), Qualification.differences(plan, earlier.manifest().identity())));
+                    "%s cannot be resumed: its fingerprint is no longer the same, because of a change in %s\n  fix: undo that change, or seal it as it is with study resume --close and keep its unchanged trials with study run --reuse"
+                            .formatted(earlier.path(), changes(plan, earlier)));
         }
         Ledger ledger = Ledger.of(earlier);
         try (var drivers = new StartedDrivers(plan, sources, control)) {
@@ -88,8 +88,19 @@ public final class Runs {
                     drivers,
                     control);
         } catch (IOException e) {
-            throw cannotWrite(e);
+            throw new ResultFolder(earlier.path()).unwritable(e);
         }
+    }
+
+    private static String changes(Plan plan, Result earlier) {
+        return Stream.of(Qualification.differences(plan, earlier.manifest().identity()).split(", "))
+                .map(part -> switch (part) {
+                    case "agent" -> "agent (an arm, its provider, or a file that it runs)";
+                    case "instrument" -> "instrument (Study itself, or an adapter)";
+                    case "fixtures" -> "fixtures (the scenarios)";
+                    default -> part;
+                })
+                .collect(Collectors.joining(", "));
     }
 
     /** Seals an unsealed result, whose lock the caller holds. The trials that are left count as interrupted. */
@@ -110,7 +121,7 @@ public final class Runs {
             }
             seal(folder, earlier.manifest().definition().schedule());
         } catch (IOException e) {
-            throw cannotWrite(e);
+            throw folder.unwritable(e);
         }
     }
 
@@ -131,7 +142,7 @@ public final class Runs {
         boolean whole;
         try (var journal = new Journal(folder, plan.declaration().secrets())) {
             if (sources.reuse() != null) {
-                new Reuse(sources.reuse()).copy(plan, journal, ledger);
+                new Reuse(sources.reuse(), plan).copy(journal, ledger);
             }
             whole = new Series(plan, journal, ledger, recordings, control).run();
         }
@@ -168,9 +179,5 @@ public final class Runs {
             }
         }
         Seal.write(folder);
-    }
-
-    private static StudyException cannotWrite(IOException cause) {
-        return StudyException.custody("cannot write the result: " + Text.reason(cause));
     }
 }

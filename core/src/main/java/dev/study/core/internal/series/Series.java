@@ -120,7 +120,7 @@ final class Series {
 
     private void work(CountDownLatch working) {
         try {
-            while (ending.get() == null && fault.get() == null && !control.draining()) {
+            while (mayStartAnother()) {
                 int index = take();
                 if (index < 0) {
                     return;
@@ -142,6 +142,12 @@ final class Series {
         } finally {
             working.countDown();
         }
+    }
+
+    /** It reads the clock itself, since a series may be resumed with no time left, before the watch has looked. */
+    private boolean mayStartAnother() {
+        lease.meter().overdue().ifPresent(this::end);
+        return ending.get() == null && fault.get() == null && !control.draining();
     }
 
     private void watch(CountDownLatch working) {

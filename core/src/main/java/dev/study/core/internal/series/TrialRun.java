@@ -45,6 +45,7 @@ import tools.jackson.databind.node.MissingNode;
 
 /** One start of one trial: a function from a plan, a trial and a lease to journal rows. */
 final class TrialRun implements Trial {
+    static final String RECORDED_BYTES = "Recorded bytes";
     private static final int LONGEST_MESSAGE = 2_000;
 
     private static final Failure ENDED = Failure.of(Cause.INFRASTRUCTURE, "the trial has ended");
@@ -252,6 +253,11 @@ final class TrialRun implements Trial {
     }
 
     @Override
+    public Optional<Failure> refusal(Ask ask) {
+        return meter.refusal(ask);
+    }
+
+    @Override
     public void evidence(String event, JsonNode value) {
         evidence.take(Allowance.size(value), false)
                 .ifPresentOrElse(this::latch, () -> log.evidence(new Evidence(event, goal, value)));
@@ -290,7 +296,7 @@ final class TrialRun implements Trial {
                     Cause.CAPACITY,
                     exchange.role(),
                     message,
-                    Stop.of("custody", "Recorded bytes", plan.recordBytes(), used)));
+                    Stop.of("custody", RECORDED_BYTES, plan.recordBytes(), used)));
         } else {
             log.exchange(exchange);
         }

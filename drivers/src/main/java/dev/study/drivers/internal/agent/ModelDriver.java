@@ -71,6 +71,11 @@ record ModelDriver(Agent agent, Secrets secrets) implements Driver {
     }
 
     @Override
+    public boolean knowsItsArm() {
+        return false;
+    }
+
+    @Override
     public Session open(Trial trial) {
         return new Conversation(agent, trial, new Chain(trial, secrets));
     }

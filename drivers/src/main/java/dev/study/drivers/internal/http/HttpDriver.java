@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -42,6 +43,7 @@ record HttpDriver(
         Secrets secrets)
         implements Driver {
     private static final Set<String> SUPPLIED = Set.of("input", "study");
+    private static final Pattern DOT_SEGMENT = Pattern.compile("[^?]*/\\.\\.?([/?]|$)");
 
     @Override
     public JsonNode definition() {
@@ -82,13 +84,21 @@ record HttpDriver(
     }
 
     @Override
+    public boolean knowsItsArm() {
+        return templates().stream()
+                .flatMap(template -> template.fields().stream())
+                .anyMatch(field -> field.equalsIgnoreCase("study") || field.equalsIgnoreCase("study.arm"));
+    }
+
+    @Override
     public void start(Run run) {
         if (!run.offline() && !headers.unset().isEmpty()) {
-            throw StudyException.config("%s:%d: a header reads %s, which is not set"
-                    .formatted(
-                            url.source().origin().name(),
-                            url.source().line(),
-                            headers.unset().get(0)));
+            throw StudyException.config(
+                    "%s:%d: a header reads %s, which is not set\n  fix: set that variable, or answer from a recording with --replay"
+                            .formatted(
+                                    url.source().origin().name(),
+                                    url.source().line(),
+                                    headers.unset().get(0)));
         }
     }
 
@@ -112,15 +122,12 @@ record HttpDriver(
     }
 
     private Exchange post(ServiceCalls calls, Function<String, JsonNode> values) {
-        String address = Json.text(url.render(field -> {
-            String encoded =
-                    URLEncoder.encode(Json.text(values.apply(field)), UTF_8).replace("+", "%20");
-            if (encoded.matches("\\.\\.?") && !url.source().text("").matches("[^{]*\\?.*")) {
-                throw new FailureException(
-                        Cause.INFRASTRUCTURE, Text.quote(encoded) + " cannot stand in the path of a url");
-            }
-            return StringNode.valueOf(encoded);
-        }));
+        String address = Json.text(url.render(field -> StringNode.valueOf(
+                URLEncoder.encode(Json.text(values.apply(field)), UTF_8).replace("+", "%20"))));
+        // Clients and servers resolve such a segment, encoded or not, so the request would go to another path.
+        if (DOT_SEGMENT.matcher(address).lookingAt()) {
+            throw new FailureException(Cause.INFRASTRUCTURE, "a value of . or .. cannot stand in the path of a url");
+        }
         Map<String, String> sent = new LinkedHashMap<>(Map.of("content-type", "application/json"));
         sent.putAll(headers.values());
         return calls.post(Addresses.parse(address, new Secrets()).orElseThrow(), sent, Json.bytes(body.render(values)));
@@ -128,12 +135,15 @@ record HttpDriver(
 
     private JsonNode product(Trial trial, Exchange exchange) {
         int status = requireNonNull(exchange.status());
-        String text = new String(exchange.reply().bytes(), UTF_8);
+        String text = new String(exchange.reply().bytes(), UTF_8).replaceFirst("^\\uFEFF", "");
         if (status / 100 != 2) {
             var failure = Failure.of(
                     Cause.INFRASTRUCTURE,
                     "the service answered HTTP " + status + ": " + Text.shorten(text.strip(), 500));
             throw status == 401 ? trial.endSeries(failure) : trial.fail(failure);
+        }
+        if (exchange.reply().text() == null) {
+            throw trial.fail(Failure.of(Cause.CONTENT, "the reply is not UTF-8 text"));
         }
         JsonNode reply = Json.parseOrMissing(text);
         evidence.forEach((name, pointer) -> {

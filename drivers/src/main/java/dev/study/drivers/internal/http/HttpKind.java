@@ -5,6 +5,7 @@ import dev.study.core.internal.driver.Declaration;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.DriverKind;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Secrets;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Documents;
 import dev.study.core.internal.tree.Node;
@@ -18,6 +19,7 @@ import tools.jackson.core.JsonPointer;
 /** Reads an arm that is the user's own HTTP service. */
 public final class HttpKind implements DriverKind {
     private static final Pattern TEMPLATED_HOST = Pattern.compile("\\s*[^/]*(//[^/?]*)?\\{\\{.*", Pattern.DOTALL);
+    private static final Pattern TEMPLATED_PARAMETER = Pattern.compile("(?<=[?&])[^&]*\\{\\{[^&]*");
 
     @Override
     public String key() {
@@ -31,7 +33,9 @@ public final class HttpKind implements DriverKind {
         if (TEMPLATED_HOST.matcher(url.text("")).matches()) {
             url.problem("a field cannot choose the url's host", "use fields in its path or query only");
         } else {
-            Addresses.read(url, declaration.secrets());
+            Addresses.read(url, new Secrets());
+            // A parameter such as keyword={{q}} is named like a key, and holds none.
+            Addresses.parse(TEMPLATED_PARAMETER.matcher(url.text("")).replaceAll(""), declaration.secrets());
         }
         Node body = http.has("body")
                 ? http.get("body")

@@ -97,15 +97,22 @@ public final class Chain implements AutoCloseable {
             if (unreachable && sends > provider.resends() + 1) {
                 provider.health().unreachable();
             }
-            if (!tape.allowsLive()
-                    || sends > provider.resends() + 1
+            if (sends > provider.resends() + 1
                     || (unreachable && provider.health().down())) {
                 throw failed(last);
             }
+            if (!tape.allowsLive()) {
+                // A resend that a limit refused was never recorded.
+                Optional<Failure> refusal = trial.refusal(request.ask(requestLimits, Source.REPLAY));
+                throw refusal.isPresent() ? trial.fail(refusal.get()) : failed(last);
+            }
         }
         if (!tape.allowsLive()) {
-            throw trial.fail(
-                    infrastructure(request, tape.mismatch(request.route().path(), secrets.redact(request.bytes()))));
+            throw tape.unanswered(
+                    trial,
+                    request.ask(requestLimits, Source.REPLAY),
+                    request.route().path(),
+                    secrets.redact(request.bytes()));
         }
         if (provider.unusable() != null) {
             throw trial.endSeries(infrastructure(request, provider.unusable()));

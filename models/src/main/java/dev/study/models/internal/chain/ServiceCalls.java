@@ -1,6 +1,7 @@
 package dev.study.models.internal.chain;
 
-import dev.study.core.Cause;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.study.core.Exchange;
 import dev.study.core.Failure;
 import dev.study.core.Role;
@@ -57,10 +58,10 @@ public final class ServiceCalls implements AutoCloseable {
         String route = secrets.redact(url.getRawPath() + (url.getRawQuery() == null ? "" : "?" + url.getRawQuery()));
         Optional<Tape.Answer> stored = tape.take(route, secrets.redact(body));
         if (stored.isEmpty() && !tape.allowsLive()) {
-            throw trial.fail(Failure.of(Cause.INFRASTRUCTURE, tape.mismatch(route, secrets.redact(body))));
+            throw tape.unanswered(trial, ask(body, Source.REPLAY), route, secrets.redact(body));
         }
         Source source = stored.map(Tape.Answer::source).orElse(Source.LIVE);
-        Ticket ticket = trial.admit(new Ask(Role.AGENT, 0, body.length, null, Long.MAX_VALUE, true, source));
+        Ticket ticket = trial.admit(ask(body, source));
         Received received = stored.map(answer -> Received.of(answer.exchange()))
                 .orElseGet(() -> fetch(new Transport.Request("POST", url, headers, body), ticket));
         var exchange = new Exchange(
@@ -85,6 +86,17 @@ public final class ServiceCalls implements AutoCloseable {
         return exchange;
     }
 
+    private static Ask ask(byte[] body, Source source) {
+        return new Ask(Role.AGENT, 0, body.length, null, Long.MAX_VALUE, true, source);
+    }
+
+    /** An error is where a service echoes a key, however short, and nobody grades it. */
+    private byte[] mask(int status, byte[] body) {
+        return status / 100 == 2
+                ? secrets.redact(body)
+                : secrets.redactError(new String(body, ISO_8859_1)).getBytes(ISO_8859_1);
+    }
+
     private record Received(
             @Nullable Integer status, byte[] body, @Nullable Failure failure) {
         static Received of(Exchange stored) {
@@ -104,7 +116,7 @@ public final class ServiceCalls implements AutoCloseable {
                                     response.status(),
                                     new byte[0],
                                     ticket.tooManyBytes((long) request.body().length + body.length))
-                            : new Received(response.status(), secrets.redact(body), null);
+                            : new Received(response.status(), mask(response.status(), body), null);
                 }
             } catch (IOException e) {
                 return new Received(

@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.study.core.Cause;
 import dev.study.core.Exchange;
 import dev.study.core.Failure;
+import dev.study.core.FailureException;
 import dev.study.core.internal.driver.Recording;
 import dev.study.core.internal.driver.Trial;
 import dev.study.core.internal.io.Text;
+import dev.study.core.meter.Ask;
 import dev.study.core.meter.Source;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -32,6 +34,7 @@ final class Tape {
     private final Map<Key, Deque<Exchange>> resumed;
     private final Map<Key, Deque<Exchange>> replayed;
     private final boolean live;
+    private boolean missed;
 
     Tape(Recording recording) {
         resumed = index(recording.resumed());
@@ -60,6 +63,7 @@ final class Tape {
         var key = new Key(route, ByteBuffer.wrap(request));
         Exchange again = take(resumed, key);
         Exchange recorded = take(replayed, key);
+        missed |= again == null;
         return again != null
                 ? Optional.of(new Answer(again, Source.RESUME))
                 : Optional.ofNullable(recorded).map(exchange -> new Answer(exchange, Source.REPLAY));
@@ -81,13 +85,22 @@ final class Tape {
         return live && replayed.isEmpty();
     }
 
+    /**
+     * Fails the trial for a request that has no answer and may not be sent. One that a limit refused was never
+     * recorded, so the limits have the first word, as they did live.
+     */
+    FailureException unanswered(Trial trial, Ask ask, String route, byte[] request) {
+        return trial.fail(trial.refusal(ask)
+                .orElseGet(() -> new Failure(Cause.INFRASTRUCTURE, ask.role(), mismatch(route, request), null)));
+    }
+
     /** Why a request has no answer, with the first bytes in which it differs from the recorded one most like it. */
-    synchronized String mismatch(String route, byte[] request) {
+    private synchronized String mismatch(String route, byte[] request) {
         Optional<Key> closest = replayed.keySet().stream()
                 .max(Comparator.comparingInt(
                         key -> differsAt(key, request) < 0 ? request.length : differsAt(key, request)));
         if (closest.isEmpty()) {
-            return "replay: the recording has no further request for this trial";
+            return "replay: the recording has no further request for this trial. Only --prefix with --offline false goes on live";
         }
         int at = differsAt(closest.get(), request);
         if (at < 0) {
@@ -125,9 +138,10 @@ final class Tape {
         }
     }
 
-    /** Notes a resumed trial that left stored replies unused. */
+    /** Notes a resumed trial that left stored replies unused, unless it was stopped before it could ask for them. */
     synchronized void close(Trial trial) {
-        if (!resumed.isEmpty()) {
+        boolean cutShort = trial.failure().filter(failure -> !failure.armsOwn()).isPresent();
+        if (!resumed.isEmpty() && (missed || !cutShort)) {
             trial.diverged();
         }
     }
