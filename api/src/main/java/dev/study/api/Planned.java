@@ -1,6 +1,4 @@
 package dev.study.api;
-import dev.study.drivers.internal.capture.Layout;
-import dev.study.drivers.internal.capture.Roots;
 
 import static java.util.Objects.requireNonNull;
 
@@ -27,6 +25,8 @@ import dev.study.core.internal.tree.Origin;
 import dev.study.core.internal.tree.Problems;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
+import dev.study.drivers.internal.capture.Layout;
+import dev.study.drivers.internal.capture.Roots;
 import dev.study.grading.internal.Rubric;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -74,7 +74,8 @@ final class Planned implements AutoCloseable {
                     profile.orElse(null), settings.concurrency, settings.limit, Wiring.instrument());
             return new Planned(
                     settings,
-                    Planner.plan(declaration, Wiring.drivers(declaration), new Roots(declaration)::of, scenarios, choices),
+                    Planner.plan(
+                            declaration, Wiring.drivers(declaration), new Roots(declaration)::of, scenarios, choices),
                     rubric.stored(),
                     spool);
         } catch (RuntimeException refused) {
@@ -118,7 +119,10 @@ final class Planned implements AutoCloseable {
                     new Settings.Replayed(earlier.place("replay").orElseThrow(), replay.prefix(), replay.offline());
         }
         return new Planned(
-                settings, Planner.plan(declaration, Wiring.drivers(declaration), new Roots(declaration)::of, scenarios, choices), Map.of(), null);
+                settings,
+                Planner.plan(declaration, Wiring.drivers(declaration), new Roots(declaration)::of, scenarios, choices),
+                Map.of(),
+                null);
     }
 
     static Path temporaryFile() {

@@ -93,7 +93,8 @@ public final class Runs {
     }
 
     private static String changes(Plan plan, Result earlier) {
-        return Stream.of(Qualification.differences(plan, earlier.manifest().identity()).split(", "))
+        return Stream.of(Qualification.differences(plan, earlier.manifest().identity())
+                        .split(", "))
                 .map(part -> switch (part) {
                     case "agent" -> "agent (an arm, its provider, or a file that it runs)";
                     case "instrument" -> "instrument (Study itself, or an adapter)";
