@@ -32,6 +32,7 @@ final class Cli {
         VERBS.put("execute", ExecuteVerb::new);
         VERBS.put("resume", ResumeVerb::new);
         VERBS.put("grade", GradeVerb::new);
+        VERBS.put("label", LabelVerb::new);
         VERBS.put("report", ReportVerb::new);
         VERBS.put("freeze", FreezeVerb::new);
         VERBS.put("verify", VerifyVerb::new);

@@ -1,12 +1,15 @@
 package dev.study.cli;
 
+import dev.study.api.Labels;
 import dev.study.api.Results;
+import dev.study.core.internal.io.Json;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import tools.jackson.databind.node.ObjectNode;
 
 @Command(description = "Grade a sealed result. Runs nothing under study.")
 final class GradeVerb implements Verb {
@@ -20,16 +23,33 @@ final class GradeVerb implements Verb {
     @Nullable
     String rubric;
 
-    record Graded(String result, String path, String grading) {}
-
     @Override
     public int run(Terminal terminal) {
         try (Result result = which.open(terminal)) {
             Results results = terminal.results();
             Grading grading = rubric == null ? results.grade(result) : results.grade(result, terminal.path(rubric));
             String path = result.path().toString();
-            terminal.document(new Graded(result.id(), path, grading.id()), "report", path, "--grading", grading.id());
+            ObjectNode document = describe(result, grading);
+            if (grading.packet().isPresent()) {
+                document.put("sheetPath", new Labels(result, grading).sheet().toString());
+            }
+            terminal.document(document, "report", path, "--grading", grading.id());
             return Exit.DONE;
         }
+    }
+
+    /** What every step that makes a grading prints of it. */
+    static ObjectNode describe(Result result, Grading grading) {
+        ObjectNode document = Json.object()
+                .put("result", result.id())
+                .put("path", result.path().toString())
+                .put("grading", grading.id());
+        grading.parent().ifPresent(parent -> document.put("parent", parent));
+        grading.packet()
+                .ifPresent(digest -> document.put("packet", digest)
+                        .put(
+                                "packetPath",
+                                grading.path().resolve("packet.jsonl").toString()));
+        return document;
     }
 }

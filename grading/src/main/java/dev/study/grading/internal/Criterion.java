@@ -17,6 +17,7 @@ import dev.study.grading.internal.assertion.Assertions;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.assertion.Grader;
 import dev.study.grading.internal.assertion.Kinds;
+import dev.study.grading.internal.assertion.OpenQuestion;
 import dev.study.grading.internal.assertion.Subject;
 import java.math.BigDecimal;
 import java.util.List;
@@ -41,6 +42,12 @@ record Criterion(
         Grader grader,
         Assertions parts) {
     private static final int LONGEST_REASON = 2_000;
+
+    /** A judgment, with the question that it waits on, if any, and the threshold for that question's score. */
+    record Ruling(
+            Judgment judgment,
+            @Nullable OpenQuestion open,
+            @Nullable BigDecimal threshold) {}
 
     static Criterion read(Node node, Kinds kinds) {
         node.only("id", "assertion", "scenario", "goal", "method", "critical", "threshold");
@@ -88,7 +95,7 @@ record Criterion(
     }
 
     /** {@code counted} holds the causes that the rubric counts against an arm. */
-    Judgment judge(TrialRecord trial, Subject.Store store, Set<Cause> counted) {
+    Ruling judge(TrialRecord trial, Subject.Store store, Set<Cause> counted) {
         List<Observation> goals = trial.attempt().observations();
         Observation observed = goal == null
                 ? goals.get(goals.size() - 1)
@@ -111,7 +118,7 @@ record Criterion(
                                 Subject.Form.WHOLE));
         List<String> references =
                 finding.references().isEmpty() ? List.of(trial.id() + "/attempt") : finding.references();
-        return new Judgment(
+        var judgment = new Judgment(
                 trial.id(),
                 id,
                 finding.verdict(),
@@ -120,6 +127,7 @@ record Criterion(
                 references,
                 finding.score(),
                 critical);
+        return new Ruling(judgment, finding.open(), threshold);
     }
 
     private static Finding failed(Attempt attempt, Observation goal, Failure failure, Set<Cause> counted) {

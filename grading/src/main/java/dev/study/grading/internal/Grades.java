@@ -1,39 +1,31 @@
 package dev.study.grading.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
-import dev.study.core.internal.custody.Checksums;
-import dev.study.core.internal.io.Disk;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.io.Text;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.core.result.TrialRecord;
 import dev.study.grading.Grading;
-import dev.study.grading.Judgment;
 import dev.study.grading.internal.assertion.Subject;
-import java.io.BufferedOutputStream;
+import dev.study.grading.internal.label.PacketWriter;
+import dev.study.grading.internal.store.Drafts;
+import dev.study.grading.internal.store.JsonLines;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.UUID;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -49,18 +41,10 @@ public final class Grades {
 
     /** Grading twice in the same way gives the same id, and changes nothing. */
     public static Grading grade(Result result, Rubric rubric) {
-        try {
+        return Drafts.store(result, draft -> {
             check(result, rubric);
-            Path draft = Files.createDirectory(result.scratch().resolve("grading-" + UUID.randomUUID()));
-            try {
-                write(result, rubric, draft);
-                return Grading.open(result, publish(draft, result.path().resolve("gradings")));
-            } finally {
-                Disk.delete(draft);
-            }
-        } catch (IOException | UncheckedIOException e) {
-            throw StudyException.custody("cannot store a grading in " + result.path() + ": " + Text.reason(e));
-        }
+            return write(result, rubric, draft);
+        });
     }
 
     private static void check(Result result, Rubric rubric) throws IOException {
@@ -82,25 +66,32 @@ public final class Grades {
         return !result.scenario(trial).equals(result.scenario(new TrialId(1, trial.scenario(), 1)));
     }
 
-    private static void write(Result result, Rubric rubric, Path draft) throws IOException {
+    private static ObjectNode write(Result result, Rubric rubric, Path draft) throws IOException {
         List<JsonNode> drivers = result.manifest().definition().arms().stream()
                 .map(Manifest.Arm::driver)
                 .toList();
         var store = new Subject.Store(drivers, result.recorded(), result::blob);
         ArrayNode programs = rubric.programs();
-        Path judgments = draft.resolve("judgments.jsonl");
-        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(judgments), 1 << 16)) {
+        Optional<String> packet;
+        try (var judgments = new JsonLines(draft.resolve("judgments.jsonl"));
+                var questions = new PacketWriter(draft, result.seal())) {
+            Consumer<Criterion.Ruling> out = ruling -> {
+                judgments.add(ruling.judgment());
+                if (ruling.open() != null) {
+                    questions.add(ruling.judgment(), ruling.open(), ruling.threshold());
+                }
+            };
             if (programs.isEmpty()) {
                 for (TrialId trial : result.trials()) {
-                    append(out, rubric.judge(result.trial(trial), store));
+                    rubric.judge(result.trial(trial), store).forEach(out);
                 }
             } else {
                 judgeSeveralAtOnce(result, rubric, store, out);
             }
+            packet = questions.finish();
         }
-        Disk.sync(judgments);
         for (Map.Entry<String, byte[]> file : rubric.files().files().entrySet()) {
-            Disk.write(draft.resolve(file.getKey()), file.getValue());
+            Files.write(draft.resolve(file.getKey()), file.getValue());
         }
         ObjectNode head = Json.object()
                 .put("format", Grading.FORMAT)
@@ -109,14 +100,15 @@ public final class Grades {
         head.put("version", rubric.files().keys().get("version").text().orElse(null));
         head.set("criteria", Json.of(rubric.ids()));
         head.putObject("grader").put("rules", RULES).set("programs", programs);
-        Disk.write(draft.resolve("grading.json"), Json.pretty(head).getBytes(UTF_8));
+        packet.ifPresent(digest -> head.put("packet", digest));
+        return head;
     }
 
     /** Judgments are still written in the order of the schedule, and only a few trials are held at a time. */
-    private static void judgeSeveralAtOnce(Result result, Rubric rubric, Subject.Store store, OutputStream out)
-            throws IOException {
+    private static void judgeSeveralAtOnce(
+            Result result, Rubric rubric, Subject.Store store, Consumer<Criterion.Ruling> out) {
         ExecutorService threads = Executors.newFixedThreadPool(PROGRAMS_AT_ONCE);
-        Deque<Future<List<Judgment>>> pending = new ArrayDeque<>();
+        Deque<Future<List<Criterion.Ruling>>> pending = new ArrayDeque<>();
         try {
             Iterator<TrialId> trials = result.trials().iterator();
             while (trials.hasNext() || !pending.isEmpty()) {
@@ -124,7 +116,7 @@ public final class Grades {
                     TrialRecord trial = result.trial(trials.next());
                     pending.add(threads.submit(() -> rubric.judge(trial, store)));
                 }
-                append(out, pending.remove().get());
+                pending.remove().get().forEach(out);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -136,31 +128,5 @@ public final class Grades {
         } finally {
             threads.shutdownNow();
         }
-    }
-
-    private static void append(OutputStream out, List<Judgment> judgments) throws IOException {
-        for (Judgment judgment : judgments) {
-            out.write(Json.bytes(judgment));
-            out.write('\n');
-        }
-    }
-
-    private static String publish(Path draft, Path gradings) throws IOException {
-        byte[] sums = Checksums.list(draft, Set.of());
-        Disk.write(draft.resolve(Checksums.FILE), sums);
-        Disk.sync(draft);
-        String id = Sha256.of(sums);
-        Path target = Files.createDirectories(gradings).resolve(id);
-        try {
-            if (!Files.exists(target, LinkOption.NOFOLLOW_LINKS)) {
-                Disk.move(draft, target);
-            }
-        } catch (FileSystemException e) {
-            // Another process may have stored the same grading first.
-            if (!Files.isDirectory(target)) {
-                throw e;
-            }
-        }
-        return id;
     }
 }

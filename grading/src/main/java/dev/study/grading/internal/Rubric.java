@@ -15,7 +15,6 @@ import dev.study.core.internal.tree.Origin;
 import dev.study.core.internal.tree.Problems;
 import dev.study.core.result.Result;
 import dev.study.core.result.TrialRecord;
-import dev.study.grading.Judgment;
 import dev.study.grading.internal.assertion.Kinds;
 import dev.study.grading.internal.assertion.Subject;
 import java.io.IOException;
@@ -40,12 +39,13 @@ public final class Rubric implements ScenarioCheck {
     public static final List<String> KEYS =
             Stream.concat(Stream.of("rubric"), RubricFiles.KEYS.stream()).toList();
 
-    private static final List<String> UNSUPPORTED = List.of("key", "judges", "judging", "gates");
+    private static final List<String> UNSUPPORTED = List.of("judges", "judging", "gates");
     private static final int MOST_SUGGESTED = 1_000;
 
     private final RubricFiles files;
     private final List<Criterion> criteria;
     private final Set<Cause> counted;
+    private final AnswerKey key;
 
     /** Positions in {@code criteria}: of those for every scenario, and of those for one, by its id. */
     private final List<Integer> general = new ArrayList<>();
@@ -58,8 +58,9 @@ public final class Rubric implements ScenarioCheck {
         Node keys = files.keys();
         UNSUPPORTED.stream()
                 .filter(keys::has)
-                .forEach(key -> keys.get(key).problem(Text.quote(key) + " is not supported", "remove it"));
+                .forEach(name -> keys.get(name).problem(Text.quote(name) + " is not supported", "remove it"));
         keys.get("version").text();
+        key = new AnswerKey(files);
         counted = counted(keys.get("failures"));
         Node list = keys.get("criteria");
         criteria =
@@ -162,7 +163,9 @@ public final class Rubric implements ScenarioCheck {
 
     @Override
     public void check(Scenario scenario) {
-        if (particular.containsKey(scenario.id()) || scenariosSeen.size() < MOST_SUGGESTED) {
+        if (particular.containsKey(scenario.id())
+                || key.mends(scenario.id())
+                || scenariosSeen.size() < MOST_SUGGESTED) {
             scenariosSeen.add(scenario.id());
         }
         List<Criterion> applying = criteriaOf(scenario);
@@ -174,13 +177,19 @@ public final class Rubric implements ScenarioCheck {
                             "scenario " + Text.quote(scenario.id()) + " has no criterion",
                             "add one for it, or one that names no scenario");
         }
-        applying.forEach(criterion -> criterion.check(scenario));
+        key.check(scenario, this::templates);
+        Scenario mended = key.mend(scenario);
+        applying.forEach(criterion -> criterion.check(mended));
     }
 
     @Override
     public void afterLast() {
         // Without a scenario the dataset itself was at fault, and that has been noted.
-        for (Criterion criterion : scenariosSeen.isEmpty() ? List.<Criterion>of() : criteria) {
+        if (scenariosSeen.isEmpty()) {
+            return;
+        }
+        key.checkIds(scenariosSeen);
+        for (Criterion criterion : criteria) {
             String id = criterion.scenario();
             if (id != null && !scenariosSeen.contains(id)) {
                 criterion
@@ -219,7 +228,15 @@ public final class Rubric implements ScenarioCheck {
         return programs;
     }
 
-    List<Judgment> judge(TrialRecord trial, Subject.Store store) {
+    List<Criterion.Ruling> judge(TrialRecord sealed, Subject.Store store) {
+        var trial = new TrialRecord(
+                sealed.id(),
+                sealed.arm(),
+                key.mend(sealed.scenario()),
+                sealed.attempt(),
+                sealed.evidence(),
+                sealed.calls(),
+                sealed.exchanges());
         return criteriaOf(trial.scenario()).stream()
                 .map(criterion -> criterion.judge(trial, store, counted))
                 .toList();

@@ -39,6 +39,19 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
 
     /** The rubric of a study file: its own keys, and those of the file that it names. */
     static RubricFiles ofStudy(Node study) {
+        return gather(study).withKey();
+    }
+
+    private RubricFiles withKey() {
+        if (!keys.has("key")) {
+            return this;
+        }
+        Map<String, byte[]> more = new TreeMap<>(files);
+        more.put(AnswerKey.FILE, AnswerKey.read(keys.get("key")));
+        return new RubricFiles(keys, more, folder);
+    }
+
+    private static RubricFiles gather(Node study) {
         Node named = study.get("rubric");
         Node inline = study;
         for (String key : study.members().keySet()) {
@@ -86,7 +99,7 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
             return ofStudy(file.keys());
         }
         file.keys().only(KEYS);
-        return file;
+        return file.withKey();
     }
 
     private static RubricFiles ofFile(Path path, Origin origin) {
@@ -112,6 +125,9 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
         Map<String, byte[]> files = filesIn(inputs);
         Node keys = null;
         for (Map.Entry<String, byte[]> file : files.entrySet()) {
+            if (file.getKey().equals(AnswerKey.FILE)) {
+                continue;
+            }
             Path base = file.getKey().equals(INLINE)
                     ? source
                     : source.resolve(folder).normalize();
@@ -127,7 +143,7 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
 
     private static Map<String, byte[]> filesIn(Path inputs) throws IOException {
         Map<String, byte[]> files = new LinkedHashMap<>();
-        for (String name : List.of(JSON, YAML, INLINE)) {
+        for (String name : List.of(JSON, YAML, INLINE, AnswerKey.FILE)) {
             if (Files.exists(inputs.resolve(name))) {
                 files.put(name, Files.readAllBytes(inputs.resolve(name)));
             }

@@ -83,8 +83,10 @@ class TraceTest {
         assertThat(trial.verdict("{evidence: note, assertion: {contains: cheap, pointer: /text}}"))
                 .isEqualTo(ACHIEVED);
         assertThat(trial.verdict("{evidence: note, value: {rank: 2}}")).isEqualTo(UNSUCCESSFUL);
-        assertThat(trial.verdict("{evidence: note, assertion: {semantic: 'Is it true?'}}"))
+        assertThat(trial.verdict("{evidence: note, assertion: {command: ['false']}}"))
                 .isEqualTo(UNKNOWN);
+        assertThat(trial.refusalOf("{evidence: note, assertion: {semantic: 'Is it true?'}}"))
+                .contains("cannot be asked of each evidence row");
     }
 
     @Test

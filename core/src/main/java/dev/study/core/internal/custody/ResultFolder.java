@@ -23,7 +23,8 @@ public record ResultFolder(Path root) {
     public static final String SCENARIOS = "scenarios.jsonl";
 
     /** The top-level names that the seal does not cover. */
-    static final Set<String> OUTSIDE_SEAL = Set.of(Checksums.FILE, "seal.json", "gradings", "signatures", "local");
+    static final Set<String> OUTSIDE_SEAL =
+            Set.of(Checksums.FILE, "seal.json", "gradings", "judgings", "sheets", "signatures", "local");
 
     /** The locks that this process holds. On POSIX, closing a second channel to such a file would drop its lock. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();

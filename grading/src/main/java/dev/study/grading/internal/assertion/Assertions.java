@@ -28,6 +28,7 @@ public final class Assertions {
     private final List<Consumer<Scenario>> checks = new ArrayList<>();
     private final List<Map<String, String>> programs = new ArrayList<>();
     private String method = "state";
+    private int questions;
 
     public Assertions(Kinds kinds) {
         this.kinds = kinds.byName();
@@ -118,6 +119,28 @@ public final class Assertions {
     /** Says that the assertion reads the trace, or needs a label. The latter prevails. */
     public void method(String used) {
         method = method.equals("semantic") ? method : used;
+    }
+
+    /** Says that the assertion asks a labeller. A judgment is one item of a packet, so it can ask once. */
+    void asks(Node question) {
+        method("semantic");
+        if (++questions > 1) {
+            question.problem(
+                    "a criterion can ask one semantic question, and this is its second",
+                    "make it a criterion of its own, or ask both in one question");
+        }
+    }
+
+    /** Reads an assertion that is applied to any number of rows, for which one label cannot stand. */
+    Grader readForEachRow(Node assertion) {
+        int before = questions;
+        Grader grader = read(assertion);
+        if (questions > before) {
+            assertion.problem(
+                    "a semantic question cannot be asked of each evidence row",
+                    "ask it once, as in {semantic: \"...\", context: {trace: \"{{evidence}}\"}}");
+        }
+        return grader;
     }
 
     public String method() {

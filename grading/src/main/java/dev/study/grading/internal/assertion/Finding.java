@@ -9,12 +9,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param references the rows that it rests on
  * @param score from 0 to 1
+ * @param open what a label could still decide
  */
 public record Finding(
         Verdict verdict,
         String reason,
         List<String> references,
-        @Nullable Double score) {
+        @Nullable Double score,
+        @Nullable OpenQuestion open) {
+    public Finding(Verdict verdict, String reason, List<String> references, @Nullable Double score) {
+        this(verdict, reason, references, score, null);
+    }
+
     public static Finding of(boolean holds, String reason) {
         return new Finding(holds ? Verdict.ACHIEVED : Verdict.UNSUCCESSFUL, reason, List.of(), null);
     }
@@ -24,11 +30,11 @@ public record Finding(
     }
 
     public Finding citing(List<String> rows) {
-        return new Finding(verdict, reason, rows, score);
+        return new Finding(verdict, reason, rows, score, open);
     }
 
     /** The same, with words in front of its reason. */
     Finding after(String words) {
-        return new Finding(verdict, words + reason, references, score);
+        return new Finding(verdict, words + reason, references, score, open);
     }
 }

@@ -5,6 +5,7 @@ import dev.study.core.internal.tree.Node;
 import dev.study.grading.Verdict;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -24,8 +25,13 @@ final class Logic {
         Grader inner = context.read(assertion.get("not"));
         return subject -> {
             Finding finding = inner.grade(subject);
+            OpenQuestion open = finding.open();
             return new Finding(
-                    opposite(finding.verdict()), "not (" + finding.reason() + ")", finding.references(), null);
+                    opposite(finding.verdict()),
+                    "not (" + finding.reason() + ")",
+                    finding.references(),
+                    null,
+                    open == null ? null : open.through(Logic::opposite));
         };
     }
 
@@ -60,7 +66,15 @@ final class Logic {
                         .flatMap(finding -> finding.references().stream())
                         .distinct()
                         .toList(),
-                null);
+                null,
+                unknown.stream()
+                        .map(Finding::open)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        // Beside another unknown part, only the decisive answer settles anything.
+                        .map(open -> open.through(
+                                verdict -> verdict == decisive || unknown.size() == 1 ? verdict : Verdict.UNKNOWN))
+                        .orElse(null));
     }
 
     private static Verdict opposite(Verdict verdict) {

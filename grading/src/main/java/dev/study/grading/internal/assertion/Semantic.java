@@ -1,10 +1,17 @@
 package dev.study.grading.internal.assertion;
 
+import dev.study.core.internal.dataset.Fields;
 import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
+import dev.study.grading.Verdict;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** {@code semantic}: a question that only a label can answer. */
 record Semantic(Template question, Map<String, Template> context) implements Grader {
@@ -18,7 +25,7 @@ record Semantic(Template question, Map<String, Template> context) implements Gra
     }
 
     static Semantic question(Node question, Assertions reader) {
-        reader.method("semantic");
+        reader.asks(question);
         if (question.json().isString() && question.json().stringValue().isBlank()) {
             question.problem("the question is empty", "write what a labeller should decide");
         }
@@ -27,6 +34,36 @@ record Semantic(Template question, Map<String, Template> context) implements Gra
 
     @Override
     public Finding grade(Subject subject) {
-        return Finding.unknown("no label answers " + Text.quote(question.text(subject.row())));
+        JsonNode input = subject.trial().scenario().goals().stream()
+                .filter(goal -> goal.id().equals(subject.goal().goal()))
+                .findFirst()
+                .orElseThrow()
+                .input();
+        JsonNode asked = question.render(subject.row());
+        return new Finding(
+                Verdict.UNKNOWN,
+                "no label answers " + Text.quote(Json.text(asked)),
+                List.of(),
+                null,
+                new OpenQuestion(
+                        asked, input, subject.output(), shown(subject, input), Verdict.ACHIEVED, Verdict.UNSUCCESSFUL));
+    }
+
+    /** The row's own fields come first: a dataset's column named "output" is a reference answer, not the arm's. */
+    private JsonNode shown(Subject subject, JsonNode input) {
+        ObjectNode trial = Json.object().set("input", input).set("output", subject.output());
+        ArrayNode evidence = trial.putArray("evidence");
+        subject.trial().evidence().stream()
+                .filter(row -> subject.covers(row.goal()))
+                .forEach(row -> evidence.addObject().put("event", row.event()).set("value", row.value()));
+        ObjectNode shown = Json.object();
+        context.forEach((name, template) -> {
+            JsonNode value = template.render(field -> {
+                JsonNode own = Fields.find(subject.row(), field);
+                return own.isMissingNode() ? Fields.find(trial, field) : own;
+            });
+            shown.set(name, value.isMissingNode() ? null : value);
+        });
+        return shown;
     }
 }

@@ -45,8 +45,9 @@ final class TraceGraders {
         Key<String> event = name(assertion.get("evidence"), context);
         Count count = Count.read(assertion.get("count"));
         Template value = assertion.has("value") ? context.template(assertion.get("value")) : null;
-        Grader inner =
-                assertion.has("assertion") ? context.read(assertion.get("assertion")) : subject -> Finding.of(true, "");
+        Grader inner = assertion.has("assertion")
+                ? context.readForEachRow(assertion.get("assertion"))
+                : subject -> Finding.of(true, "");
         return subject -> {
             String name = event.get(subject.row());
             JsonKey key = value == null ? null : JsonKey.of(value, subject.row());

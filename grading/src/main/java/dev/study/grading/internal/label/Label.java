@@ -1,0 +1,69 @@
+package dev.study.grading.internal.label;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.grading.Verdict;
+import dev.study.grading.internal.assertion.Answer;
+import dev.study.grading.internal.assertion.Finding;
+import java.math.BigDecimal;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What one labeller says of one item. It has a verdict, a score or both.
+ *
+ * @param method {@link #HUMAN} or {@link #MODEL}
+ */
+public record Label(
+        String item,
+        String labeler,
+        String method,
+        @Nullable Verdict verdict,
+        @Nullable Double score,
+        String reason) {
+    public static final String HUMAN = "human";
+    public static final String MODEL = "model";
+
+    private static final int LONGEST_REASON = 2_000;
+
+    public Label {
+        reason = Text.shorten(reason, LONGEST_REASON);
+    }
+
+    /** What the labels of one kind come to, or null when there are none. Labellers must agree to decide anything. */
+    static @Nullable Finding resolve(Collection<Label> labels, String method, Item item) {
+        List<Finding> findings = labels.stream()
+                .filter(label -> label.method.equals(method))
+                .map(label -> label.finding(item))
+                .toList();
+        if (findings.size() < 2) {
+            return findings.isEmpty() ? null : findings.get(0);
+        }
+        String reasons = findings.stream().map(Finding::reason).collect(Collectors.joining("; "));
+        if (findings.stream().map(Finding::verdict).distinct().count() > 1) {
+            return Finding.unknown("the labellers do not agree: " + reasons);
+        }
+        Double mean = findings.stream().allMatch(finding -> finding.score() != null)
+                ? findings.stream().collect(Collectors.averagingDouble(finding -> requireNonNull(finding.score())))
+                : null;
+        return new Finding(findings.get(0).verdict(), reasons, List.of(), mean);
+    }
+
+    private Finding finding(Item of) {
+        ObjectNode answer = Json.object()
+                .put("verdict", verdict == null ? null : verdict.toString())
+                .put("score", score == null ? null : BigDecimal.valueOf(score))
+                .put("reason", reason.isBlank() ? "no reason given" : reason);
+        Finding own = Answer.read(answer, of.threshold()).orElseThrow();
+        return new Finding(
+                of.verdict(own.verdict()),
+                labeler + " (" + method + ") labelled it " + own.verdict() + ": " + own.reason(),
+                List.of(),
+                of.direct() ? own.score() : null);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.study.grading.internal.store;
+
+import dev.study.core.StudyException;
+import dev.study.core.internal.custody.Checksums;
+import dev.study.core.internal.io.Disk;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Sha256;
+import dev.study.core.internal.io.Text;
+import dev.study.core.result.Result;
+import dev.study.grading.Grading;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.UUID;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Writes a grading aside, and makes it appear whole or not at all. */
+public final class Drafts {
+    /** Fills a new folder with a grading's files, and gives the content of its {@code grading.json}. */
+    public interface Author {
+        ObjectNode write(Path draft) throws IOException;
+    }
+
+    private Drafts() {}
+
+    /** Storing the same files twice gives the same id, and changes nothing. */
+    public static Grading store(Result result, Author author) {
+        try {
+            Path draft = Files.createDirectory(result.scratch().resolve("grading-" + UUID.randomUUID()));
+            try {
+                Files.writeString(draft.resolve("grading.json"), Json.pretty(author.write(draft)));
+                for (String name : Checksums.files(draft, Set.of())) {
+                    Disk.sync(draft.resolve(name));
+                }
+                return Grading.open(result, publish(draft, result.path().resolve("gradings")));
+            } finally {
+                Disk.delete(draft);
+            }
+        } catch (IOException | UncheckedIOException e) {
+            throw StudyException.custody("cannot store a grading in " + result.path() + ": " + Text.reason(e));
+        }
+    }
+
+    private static String publish(Path draft, Path gradings) throws IOException {
+        byte[] sums = Checksums.list(draft, Set.of());
+        Disk.write(draft.resolve(Checksums.FILE), sums);
+        Disk.sync(draft);
+        String id = Sha256.of(sums);
+        Path target = Files.createDirectories(gradings).resolve(id);
+        try {
+            if (!Files.exists(target, LinkOption.NOFOLLOW_LINKS)) {
+                Disk.move(draft, target);
+            }
+        } catch (FileSystemException e) {
+            // Another process may have stored the same grading first.
+            if (!Files.isDirectory(target)) {
+                throw e;
+            }
+        }
+        return id;
+    }
+}
