@@ -29,8 +29,6 @@ import tools.jackson.databind.JsonNode;
  * @param endsSeries every later trial would meet the same failure
  */
 record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean resendable, boolean endsSeries) {
-    private static final Pattern TOO_LONG =
-            Pattern.compile("(?i)context[ _]length|context (window|size)|prompt is too long");
     private static final Pattern NO_SUCH_MODEL = Pattern.compile(
             "(?i)model_not_found|(invalid|unknown) model|not a valid model|model\\b.{0,200}\\b(not found|does not exist)|api key not valid");
 
@@ -50,7 +48,7 @@ record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean res
         String said = Text.shorten(json.isMissingNode() ? body : Wire.errorText(json), 500);
         String message = "%s answered HTTP %d%s: %s"
                 .formatted(name(request), status, status / 100 == 3 ? ", a redirect, which is refused" : "", said);
-        if (status / 100 == 4 && status != 429 && TOO_LONG.matcher(said).find()) {
+        if (Wire.promptTooLong(status, said)) {
             Stop stop = Stop.of("window", "Context", request.room().context(), null);
             return new Outcome(
                     none,

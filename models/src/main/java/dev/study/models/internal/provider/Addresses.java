@@ -59,6 +59,11 @@ public final class Addresses {
                 + base.getRawPath().replaceFirst("/+$", "") + path + query);
     }
 
+    public static boolean hostedByOpenAi(URI address) {
+        String host = requireNonNullElse(address.getHost(), "");
+        return host.endsWith("api.openai.com") || host.endsWith(".openai.azure.com");
+    }
+
     /** The address for a message, without its query. */
     public static String shown(URI address) {
         return address.getScheme() + "://" + address.getRawAuthority() + address.getRawPath();

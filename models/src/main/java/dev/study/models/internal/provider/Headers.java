@@ -34,7 +34,7 @@ public record Headers(Map<String, String> values, Map<String, String> definition
         List<String> unset = new ArrayList<>();
         headers.members().forEach((typed, header) -> {
             String name = typed.toLowerCase(Locale.ROOT);
-            if (!NAME.matcher(name).matches() || THE_TRANSPORTS.contains(name)) {
+            if (!settable(name)) {
                 header.problem(Text.quote(typed) + " is not a header that a study can set", "remove it");
             }
             boolean fromEnvironment = header.json().isObject();
@@ -71,6 +71,11 @@ public record Headers(Map<String, String> values, Map<String, String> definition
     /** The key in a header's value, without a word such as {@code Bearer} before it. */
     public static String withoutScheme(String value) {
         return value.replaceFirst("(?i)^(bearer|basic|token)\\s+", "");
+    }
+
+    /** Whether a name in lower case is a header's, and not one that the transport sets. */
+    public static boolean settable(String name) {
+        return NAME.matcher(name).matches() && !THE_TRANSPORTS.contains(name);
     }
 
     /** Whether a value can stand in a header as it is. */

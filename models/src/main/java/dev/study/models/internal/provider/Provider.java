@@ -1,7 +1,5 @@
 package dev.study.models.internal.provider;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.study.core.StudyException;
 import dev.study.models.internal.wire.Route;
 import dev.study.models.internal.wire.Wire;
@@ -36,9 +34,7 @@ public record Provider(
         Health health) {
 
     public Route.Shaping shaping(Room room) {
-        String host = requireNonNullElse(url.getHost(), "");
-        boolean openAi = host.endsWith("api.openai.com") || host.endsWith(".openai.azure.com");
-        return new Route.Shaping(room.output(), room.context(), room.think(), keepAlive, openAi);
+        return new Route.Shaping(room.output(), room.context(), room.think(), keepAlive, Addresses.hostedByOpenAi(url));
     }
 
     /** Refuses a run that would have to call this provider and could not. */

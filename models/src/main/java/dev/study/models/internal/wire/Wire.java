@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -18,6 +19,9 @@ public enum Wire {
 
     public static final List<String> NAMES =
             Stream.of(values()).map(Wire::toString).toList();
+
+    private static final Pattern TOO_LONG =
+            Pattern.compile("(?i)context[ _]length|context (window|size)|prompt is too long");
 
     public static Wire named(String name) {
         return valueOf(name.toUpperCase(Locale.ROOT));
@@ -69,6 +73,11 @@ public enum Wire {
     public static String errorText(JsonNode body) {
         JsonNode error = body.hasNonNull("error") ? body.path("error") : body;
         return Json.text(error.hasNonNull("message") ? error.path("message") : error);
+    }
+
+    /** Whether a refusal says that the prompt does not fit the model's context. */
+    public static boolean promptTooLong(int status, String errorText) {
+        return status / 100 == 4 && status != 429 && TOO_LONG.matcher(errorText).find();
     }
 
     @Override

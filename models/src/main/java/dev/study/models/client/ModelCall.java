@@ -1,0 +1,264 @@
+package dev.study.models.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.io.Text;
+import dev.study.models.chat.Reply;
+import dev.study.models.client.ModelException.Kind;
+import dev.study.models.internal.chain.Backoff;
+import dev.study.models.internal.wire.Decoder;
+import dev.study.models.internal.wire.Route;
+import dev.study.models.internal.wire.Wire;
+import dev.study.models.transport.Transport;
+import java.io.ByteArrayOutputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.NullNode;
+
+/**
+ * One request, which is sent at most once. One thread runs it, and any thread may cancel it. Interrupting the thread
+ * that runs it cancels it too, and leaves that thread interrupted.
+ */
+public final class ModelCall {
+    /** Enough for any error's words. The rest of a refusal is not waited for. */
+    private static final int LARGEST_ERROR = 64 << 10;
+
+    private final Server server;
+    private final Route route;
+    private final byte[] body;
+    private final Supplier<Decoder> decoders;
+    private final Duration deadline;
+    private final int maxReplyBytes;
+    private final Secrets secrets = new Secrets();
+
+    // Used only by the thread that runs the call.
+    private final ByteArrayOutputStream received = new ByteArrayOutputStream();
+    private int status;
+    private @Nullable Duration retryAfter;
+    private int handedOver;
+
+    // Guarded by the lock, which is never held while the caller's code runs.
+    private final Object lock = new Object();
+    private final Decoder decoder;
+    private @Nullable Connection connection;
+    private @Nullable Reply whole;
+    private boolean started;
+    private boolean cancelled;
+
+    ModelCall(Server server, Route route, JsonNode body, long cap, Duration deadline, int maxReplyBytes) {
+        boolean streamed = route.streamed(body);
+        this.server = server;
+        this.route = route;
+        this.body = Json.bytes(body);
+        this.decoders = () -> new Decoder(route, streamed, cap);
+        this.decoder = decoders.get();
+        this.deadline = deadline;
+        this.maxReplyBytes = maxReplyBytes;
+    }
+
+    /**
+     * Sends the request and waits for the whole reply.
+     *
+     * @throws ModelException if there is none
+     * @throws IllegalStateException if this call has been run before
+     */
+    public Reply generate() {
+        return stream(piece -> {});
+    }
+
+    /**
+     * As {@link #generate}, and meanwhile gives {@code text} each new piece of text, in order and on this thread. The
+     * pieces are as the server sent them: thinking that a model inlines in {@code <think>} tags is among them, though
+     * it is not in the reply's text. If {@code text} throws, the connection is dropped and its exception passes on.
+     */
+    public Reply stream(Consumer<String> text) {
+        synchronized (lock) {
+            if (started) {
+                throw new IllegalStateException("a call runs once: prepare another to send the request again");
+            }
+            started = true;
+        }
+        Transport.Request request = server.request(route, body, secrets);
+        try (var opened = new Connection(deadline)) {
+            synchronized (lock) {
+                connection = opened;
+                requireNotCancelled();
+            }
+            return run(opened, request, text);
+        }
+    }
+
+    /**
+     * Stops the call, so that the thread running it throws {@link Kind#CANCELLED}, and returns the same {@linkplain
+     * ModelException#partial() partial reply}. A call that has not begun sends nothing. One that has already read its
+     * terminal event succeeds all the same, and its whole reply is returned. It may be called more than once.
+     */
+    public Reply cancel() {
+        Connection open;
+        Reply partial;
+        synchronized (lock) {
+            if (whole != null) {
+                return whole;
+            }
+            cancelled = true;
+            open = connection;
+            partial = partial();
+        }
+        if (open != null) {
+            open.abort();
+        }
+        return partial;
+    }
+
+    private Reply run(Connection opened, Transport.Request request, Consumer<String> text) {
+        boolean succeeded = false;
+        try {
+            Transport.Response response = opened.send(server.transport(), request);
+            status = response.status();
+            if (status / 100 != 2) {
+                retryAfter = Backoff.asked(response.headers(), Instant.now()).orElse(null);
+                throw rejection(opened);
+            }
+            Reply reply = read(opened, text);
+            succeeded = true;
+            return reply;
+        } catch (ExecutionException e) {
+            requireNotCancelled();
+            Throwable error = requireNonNullElse(e.getCause(), e);
+            throw error instanceof Transport.NotConnectedException
+                    ? failure(Kind.UNREACHABLE, "cannot connect: " + Text.reason(error))
+                    : failure(Kind.INCOMPLETE, "the connection was lost: " + Text.reason(error));
+        } catch (TimeoutException e) {
+            throw failure(Kind.DEADLINE, "no whole reply came within the deadline of " + deadline.toMillis() + " ms");
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw failure(Kind.CANCELLED, "the call was interrupted");
+        } catch (CancellationException e) {
+            requireNotCancelled();
+            throw e; // the consumer's own
+        } finally {
+            if (!succeeded) {
+                opened.abort();
+            }
+        }
+    }
+
+    /** Decodes a line at a time, so that nothing is read past a cancel, the limit or the terminal event. */
+    private Reply read(Connection opened, Consumer<String> text)
+            throws ExecutionException, InterruptedException, TimeoutException {
+        var line = new ByteArrayOutputStream();
+        for (byte[] bytes = opened.read(); bytes.length > 0; bytes = opened.read()) {
+            for (int from = 0, to = 1; to <= bytes.length; to++) {
+                boolean endsLine = bytes[to - 1] == '\n';
+                if (!endsLine && to < bytes.length) {
+                    continue;
+                }
+                if (to - from > maxReplyBytes - received.size()) {
+                    throw failure(
+                            Kind.REPLY_TOO_LARGE, "the reply passed the limit of " + Text.count(maxReplyBytes, "byte"));
+                }
+                received.write(bytes, from, to - from);
+                line.write(bytes, from, to - from);
+                from = to;
+                if (endsLine) {
+                    Optional<Reply> reply = decode(line.toByteArray(), false, text);
+                    if (reply.isPresent()) {
+                        return reply.get();
+                    }
+                    line.reset();
+                }
+            }
+        }
+        return decode(line.toByteArray(), true, text).orElseThrow();
+    }
+
+    /** Gives the reply once it is whole. */
+    private Optional<Reply> decode(byte[] line, boolean last, Consumer<String> text) {
+        String piece;
+        Optional<String> flaw = Optional.empty();
+        Reply reply;
+        synchronized (lock) {
+            requireNotCancelled();
+            decoder.read(line);
+            if (last || decoder.over()) {
+                flaw = decoder.finish();
+                whole = flaw.isEmpty() ? decoder.reply() : null;
+            }
+            piece = decoder.textFrom(handedOver);
+            reply = whole;
+        }
+        if (!piece.isEmpty()) {
+            handedOver += piece.length();
+            text.accept(piece);
+        }
+        if (flaw.isPresent()) {
+            // A flaw quotes the reply and may cut a key in two, so its words come from a masked copy.
+            Decoder masked = decoders.get();
+            masked.read(secrets.redact(received.toByteArray()));
+            throw failure(Kind.INCOMPLETE, masked.finish().orElse("the reply is not the wire's JSON"));
+        }
+        return Optional.ofNullable(reply);
+    }
+
+    private ModelException rejection(Connection opened) throws InterruptedException {
+        try {
+            for (byte[] bytes = opened.read(); bytes.length > 0; bytes = opened.read()) {
+                received.writeBytes(bytes);
+                if (received.size() > LARGEST_ERROR) {
+                    break;
+                }
+            }
+        } catch (ExecutionException | TimeoutException cutOff) {
+            requireNotCancelled(); // otherwise the status says more than the break does
+        }
+        String words = received.toString(UTF_8).strip();
+        JsonNode json = Json.parseOrMissing(words);
+        String said = json.isMissingNode() ? words : Wire.errorText(json);
+        return failure(
+                Wire.promptTooLong(status, said) ? Kind.PROMPT_TOO_LONG : Kind.REJECTED,
+                "HTTP %d%s: %s".formatted(status, status / 100 == 3 ? ", a redirect, which is refused" : "", said));
+    }
+
+    private void requireNotCancelled() {
+        synchronized (lock) {
+            if (cancelled) {
+                throw failure(Kind.CANCELLED, "the call was cancelled");
+            }
+        }
+    }
+
+    private ModelException failure(Kind kind, String what) {
+        String message = server + ": " + Text.line(Text.shorten(secrets.redactError(what), 600));
+        return new ModelException(kind, message, status, retryAfter, partial());
+    }
+
+    private Reply partial() {
+        Reply soFar;
+        synchronized (lock) {
+            soFar = decoder.reply();
+        }
+        return new Reply(
+                secrets.redact(soFar.text()),
+                secrets.redact(soFar.thinking()),
+                List.of(),
+                null,
+                false,
+                false,
+                Map.of(),
+                List.of(),
+                NullNode.getInstance());
+    }
+}
