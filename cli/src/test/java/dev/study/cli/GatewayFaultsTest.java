@@ -1,82 +1,28 @@
 package dev.study.cli;
 
-import static dev.study.cli.Endpoint.ALL_PROVIDERS;
 import static dev.study.cli.Endpoint.ANTHROPIC;
 import static dev.study.cli.Endpoint.OLLAMA_CHAT;
 import static dev.study.cli.Endpoint.OPENAI_CHAT;
 import static dev.study.cli.Endpoint.OPENAI_RESPONSES;
 import static dev.study.cli.Endpoint.json;
-import static dev.study.cli.Endpoint.providers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.cli.ModelServer.Answer;
-import dev.study.core.TrialId;
-import dev.study.core.internal.io.Json;
 import dev.study.core.result.Call;
-import dev.study.core.result.Result;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.net.Socket;
 import java.net.URI;
-import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import java.util.zip.DeflaterOutputStream;
-import java.util.zip.GZIPOutputStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Every test runs under one budget and with a key, and ends on checking that neither got away. A hang times out. */
-class GatewayFaultsTest {
-    private static final String KEY = "sk-the-real-key";
-    private static final int CAP = 100;
-    private static final int LIMIT = 2_000;
-    private static final String ASK = OPENAI_CHAT.ask(false).toString();
-
-    private Project project;
-    private OpenTrials open;
-
-    @BeforeEach
-    void createProject(@TempDir Path folder) {
-        project = new Project(folder);
-        project.environment.put("LAB_KEY", KEY);
-    }
-
-    private void start(int trials, String url) throws IOException {
-        start(trials, url, "");
-    }
-
-    private void start(int trials, String url, String requestBounds) throws IOException {
-        String limits =
-                "room: {output: %d}%nbounds: {goal: {tokens: %d}, request: {%s}}".formatted(CAP, LIMIT, requestBounds);
-        open = new OpenTrials(project, trials, ALL_PROVIDERS, providers(url, ", keyEnv: LAB_KEY") + limits);
-    }
-
-    @AfterEach
-    void nothingWasOverspentOrLeaked() throws Exception {
-        Project.Ran ran = open.finish();
-        assertThat(ran.out() + ran.err() + project.stored("result")).doesNotContain(KEY);
-        try (Result result = project.open("result")) {
-            assertThat(result.sealed()).isTrue();
-            for (TrialId trial : result.trials()) {
-                assertThat(result.trial(trial).calls().stream()
-                                .mapToLong(call -> call.charged().tokens())
-                                .sum())
-                        .isLessThanOrEqualTo(LIMIT);
-            }
-        }
-    }
-
+/** Providers and clients that misbehave. A hang fails by the timeout that every test has. */
+class GatewayFaultsTest extends UnderBudget {
     private static void assertChargedAtItsCeiling(Call call) {
         assertThat(call.usage().tokens()).isNull();
         assertThat(call.charged().tokens())
@@ -195,130 +141,6 @@ class GatewayFaultsTest {
             assertThat(refusal.body()).contains("HTTP 429");
             assertThat(open.finish().faults()).isEqualTo(Map.of("infrastructure", 1));
             assertThat(server.requests).hasSize(1);
-        }
-    }
-
-    @Test
-    void aCapThatLimitsNothingIsReplacedByTheRooms() throws Exception {
-        try (var server = new ModelServer(Endpoint::answer)) {
-            start(5, server.url());
-            for (Endpoint endpoint : Endpoint.values()) {
-                for (String cap : List.of("", "0", "-1", "null", "\"9\"", "1e30", "50")) {
-                    ObjectNode body = endpoint.ask(false);
-                    var pointer = tools.jackson.core.JsonPointer.compile(endpoint.cap);
-                    if (!cap.isEmpty()) {
-                        body.withObject(pointer.head()).set(pointer.last().getMatchingProperty(), Json.parse(cap));
-                    }
-                    assertThat(open.post(endpoint.trial(), endpoint.path, body.toString())
-                                    .statusCode())
-                            .isEqualTo(200);
-                    assertThat(server.requests
-                                    .get(server.requests.size() - 1)
-                                    .body()
-                                    .at(pointer)
-                                    .asInt())
-                            .as("%s with the cap %s", endpoint, cap)
-                            .isEqualTo(cap.equals("50") ? 50 : CAP);
-                }
-            }
-        }
-    }
-
-    @Test
-    void severalAnswersReserveACapEach() throws Exception {
-        try (var server = new ModelServer(Endpoint::answer)) {
-            start(2, server.url());
-
-            assertThat(open.post(
-                                    1,
-                                    OPENAI_CHAT.path,
-                                    OPENAI_CHAT.ask(false).put("n", 10).toString())
-                            .statusCode())
-                    .isEqualTo(200);
-            assertThat(open.post(
-                                    1,
-                                    OPENAI_CHAT.path,
-                                    OPENAI_CHAT.ask(false).put("N", 20).toString())
-                            .body())
-                    .contains("Goal tokens");
-            assertThat(open.record(1).calls().get(0).admission().ceiling().tokens())
-                    .isGreaterThan(10 * CAP);
-            assertThat(server.requests).hasSize(1);
-        }
-    }
-
-    @Test
-    void keysInAnotherCaseCannotUndoWhatWasWrittenIn() throws Exception {
-        try (var server = new ModelServer(Endpoint::answer)) {
-            start(2, server.url());
-            open.post(
-                    1,
-                    OLLAMA_CHAT.path,
-                    json("{'MODEL':'m','messages':[],'options':{'num_predict':5,'seed':1},"
-                            + "'OPTIONS':{'num_predict':-1},'Truncate':true,'ſhift':true}"));
-            var refusal = open.post(
-                    1,
-                    OPENAI_CHAT.path,
-                    OPENAI_CHAT
-                            .ask(false)
-                            .put("max_tokens", 5)
-                            .put("MAX_TOKENS", 99_999)
-                            .toString());
-
-            assertThat(server.requests)
-                    .map(ModelServer.Request::body)
-                    .containsExactly(
-                            Json.parse(
-                                    json(
-                                            "{'model':'m','messages':[],'options':{'num_predict':100,'seed':1},'truncate':false,'shift':false}")));
-            assertThat(refusal.body()).contains("Goal tokens");
-        }
-    }
-
-    private static byte[] compressed(String encoding, String text) throws IOException {
-        var bytes = new ByteArrayOutputStream();
-        try (OutputStream out =
-                encoding.equals("gzip") ? new GZIPOutputStream(bytes) : new DeflaterOutputStream(bytes)) {
-            out.write(text.getBytes(UTF_8));
-        }
-        return bytes.toByteArray();
-    }
-
-    private String postEncoded(int trial, String encoding, byte[] body) throws Exception {
-        return OpenTrials.post(open.address(trial) + OPENAI_CHAT.path, body, "content-encoding", encoding)
-                .body();
-    }
-
-    @Test
-    void aCompressedBodyIsCappedAndReservedByWhatItHolds() throws Exception {
-        try (var server = new ModelServer(Endpoint::answer)) {
-            start(2, server.url());
-
-            assertThat(postEncoded(1, "gzip", compressed("gzip", ASK))).contains("A0");
-            assertThat(postEncoded(1, "deflate", compressed("deflate", ASK))).contains("A0");
-            assertThat(postEncoded(1, "gzip", compressed("gzip", ASK.replace("Q0", "Q".repeat(LIMIT)))))
-                    .contains("Goal tokens");
-            assertThat(server.requests)
-                    .map(request -> request.body().path("max_tokens").asInt())
-                    .containsExactly(CAP, CAP);
-        }
-    }
-
-    @Test
-    void aBodyThatCannotBeReadIsRefusedUnsent() throws Exception {
-        try (var server = new ModelServer(Endpoint::answer)) {
-            start(7, server.url(), "bytes: 100000");
-            String large = " ".repeat(4 << 20) + ASK;
-
-            assertThat(postEncoded(1, "gzip", compressed("gzip", large))).contains("Request bytes");
-            assertThat(postEncoded(2, "identity", large.getBytes(UTF_8))).contains("Request bytes");
-            assertThat(postEncoded(3, "gzip", ASK.getBytes(UTF_8))).contains("not the gzip");
-            assertThat(postEncoded(4, "gzip", Arrays.copyOf(compressed("gzip", ASK), 20)))
-                    .contains("not the gzip");
-            assertThat(postEncoded(5, "zstd", ASK.getBytes(UTF_8))).contains("use gzip or none");
-            assertThat(postEncoded(6, "identity", "[]".getBytes(UTF_8))).contains("not a JSON object");
-            assertThat(open.finish().faults()).isEqualTo(Map.of("capacity", 2, "crash", 3, "infrastructure", 1));
-            assertThat(server.requests).isEmpty();
         }
     }
 
