@@ -1,0 +1,53 @@
+package dev.study.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.study.cli.Project.Ran;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ExamplesTest {
+    private static final Path EXAMPLES = Path.of("../examples").toAbsolutePath().normalize();
+
+    private Project project;
+
+    @BeforeEach
+    void makeProject(@TempDir Path folder) {
+        project = new Project(folder);
+    }
+
+    @Test
+    void theRecordedComparisonReplaysInFullWithNoModel() {
+        Ran ran = project.study("run", example("models"), "--replay", example("models/recording"), "--format", "json")
+                .exits(0);
+
+        assertThat(ran.faults()).isEmpty();
+        assertThat(ran.spent("replayed")).isEqualTo(ran.spent("calls")).isEqualTo(50);
+        assertThat(ran.counts("small")).containsExactly(23, 2, 0);
+        assertThat(ran.counts("large")).containsExactly(21, 4, 0);
+    }
+
+    @Test
+    void theProgramsAreRunAndCompared() {
+        Ran ran = project.study("run", example("programs"), "--format", "json").exits(0);
+
+        assertThat(ran.counts("add-s")).containsExactly(14, 26, 0);
+        assertThat(ran.counts("rules")).containsExactly(30, 10, 0);
+    }
+
+    @Test
+    void thePromptStudyPassesItsCheck() {
+        assertThat(project.study("check", example("prompts"))
+                        .exits(0)
+                        .json()
+                        .path("trials")
+                        .asInt())
+                .isEqualTo(100);
+    }
+
+    private static String example(String name) {
+        return EXAMPLES.resolve(name).toString();
+    }
+}
