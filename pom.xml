@@ -14,6 +14,7 @@
     <module>core</module>
     <module>process</module>
     <module>models</module>
+    <module>adapter</module>
     <module>drivers</module>
     <module>grading</module>
     <module>report</module>
