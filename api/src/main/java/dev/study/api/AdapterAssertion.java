@@ -1,0 +1,125 @@
+package dev.study.api;
+
+import dev.study.core.Evidence;
+import dev.study.core.FailureException;
+import dev.study.core.KeptFile;
+import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.plan.Bundle;
+import dev.study.core.internal.tree.Node;
+import dev.study.core.result.TrialRecord;
+import dev.study.drivers.internal.worker.Adapters;
+import dev.study.grading.internal.assertion.Answer;
+import dev.study.grading.internal.assertion.Assertions;
+import dev.study.grading.internal.assertion.Finding;
+import dev.study.grading.internal.assertion.Grader;
+import dev.study.grading.internal.assertion.GraderKind;
+import dev.study.grading.internal.assertion.Kinds;
+import dev.study.grading.internal.assertion.Subject;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** {@code {adapter: ...}}: the adapter of the trial's arm judges it, by JSON that is the adapter's own. */
+final class AdapterAssertion implements Grader {
+    private static final String NAME = "adapter";
+    private static final long DEFAULT_TIMEOUT = 60_000;
+
+    /** What reading such an assertion needs. The adapters are asked for only when there is one. */
+    record Context(JsonNode study, Supplier<Adapters> adapters, Secrets secrets, BiConsumer<Node, JsonNode> validation) {}
+
+    private final Adapters adapters;
+    private final Secrets secrets;
+    private final String criterion;
+    private final UnaryOperator<JsonNode> assertion;
+    private final Duration timeout;
+
+    /** {@code assertion} gives the adapter's JSON for a row. */
+    private AdapterAssertion(Context context, Assertions parts, Node source, UnaryOperator<JsonNode> assertion, long timeout) {
+        this.adapters = context.adapters().get();
+        this.secrets = context.secrets();
+        this.criterion = parts.criterion();
+        this.assertion = assertion;
+        this.timeout = Duration.ofMillis(timeout);
+        parts.runsProgram(adapters.code());
+        parts.eachScenario(scenario -> context.validation().accept(source, assertion.apply(scenario.row())));
+    }
+
+    static Kinds addTo(Kinds kinds, Context context) {
+        boolean served = context.study().path("arms").valueStream().anyMatch(Adapters::grades);
+        if (served && context.study().has(Bundle.DRIVER)) {
+            return kinds.allReadBy((node, parts) -> new AdapterAssertion(context, parts, node, row -> node.json(), DEFAULT_TIMEOUT));
+        }
+        return kinds.with(new GraderKind(NAME, List.of("timeout"), (node, parts) -> {
+            if (!served) {
+                node.get(NAME).problem(
+                        "no arm has an adapter to grade this",
+                        "add a worker or java arm, or grade with a program, as in {command: [python3, grade.py]}");
+            }
+            Template template = parts.template(node.get(NAME));
+            return new AdapterAssertion(context, parts, node, template::render, node.get("timeout").duration(DEFAULT_TIMEOUT));
+        }));
+    }
+
+    @Override
+    public Finding grade(Subject subject) {
+        ObjectNode request = request(subject);
+        JsonNode answer;
+        try {
+            answer = adapters.grade(subject.trial().arm(), request, timeout);
+        } catch (FailureException failed) {
+            return Finding.unknown("the adapter failed to grade: " + clean(failed.failure().message()));
+        }
+        Optional<Finding> read = Answer.read(answer, subject.threshold());
+        if (read.isEmpty() || (answer.hasNonNull("citations") && !answer.path("citations").isArray())) {
+            return Finding.unknown("the adapter answered " + Text.quote(clean(Json.string(answer)))
+                    + ", not {verdict: achieved, unsuccessful or unknown, reason, citations: [...]}");
+        }
+        Set<String> rows = new HashSet<>(Set.of(subject.trial().id() + "/attempt"));
+        request.path("evidence").forEach(row -> rows.add(row.path("reference").asString()));
+        List<String> citations = answer.path("citations").valueStream().map(Json::text).distinct().toList();
+        Finding finding = read.get();
+        return citations.stream()
+                .filter(citation -> !rows.contains(citation))
+                .findFirst()
+                .map(citation -> Finding.unknown("the adapter cited " + Text.quote(clean(citation)) + ", which is no row of this trial"))
+                .orElse(new Finding(finding.verdict(), clean(finding.reason()), citations, finding.score()));
+    }
+
+    private ObjectNode request(Subject subject) {
+        TrialRecord trial = subject.trial();
+        ObjectNode request = Json.object()
+                .put("criterion", criterion)
+                .set("assertion", assertion.apply(subject.row()))
+                .put("goal", subject.goal().goal())
+                .set("output", subject.output())
+                .set("scenario", Json.of(trial.scenario()))
+                .set("attempt", Json.of(trial.attempt()));
+        ArrayNode evidence = request.putArray("evidence");
+        for (Evidence row : trial.evidence()) {
+            String reference = trial.id() + "/evidence#" + (evidence.size() + 1);
+            evidence.addObject().put("reference", reference).put("event", row.event()).put("goal", row.goal()).set("value", row.value());
+        }
+        ObjectNode files = request.putObject("files");
+        for (KeptFile file : trial.attempt().files()) {
+            if (file.blob() != null) {
+                files.put(file.path(), subject.store().blobs().apply(file.blob()).toAbsolutePath().toString());
+            }
+        }
+        return request;
+    }
+
+    private String clean(String text) {
+        return Text.printable(secrets.redact(text));
+    }
+}

@@ -1,0 +1,173 @@
+package dev.study.drivers.internal.worker;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+import dev.study.core.Goal;
+import dev.study.core.Scenario;
+import dev.study.core.internal.dataset.ScenarioCheck;
+import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.driver.Driver;
+import dev.study.core.internal.driver.DriverKind;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.drivers.internal.workspace.Extension;
+import dev.study.drivers.internal.workspace.ProcessArm;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.NullNode;
+
+/** A study's worker, Java and in-process arms. It reads them, and has them grade. */
+public final class Adapters implements AutoCloseable {
+    private record Kind(String key, Function<Node, Driver> reader) implements DriverKind {
+        @Override
+        public Driver read(Node arm, Declaration declaration) {
+            return reader.apply(arm);
+        }
+    }
+
+    private final Declaration declaration;
+    private final Extension extension;
+    private final Map<String, InProcess> inProcess;
+    private final Map<Node, Adapter> read = new LinkedHashMap<>();
+
+    /** Graders that are waiting for more work, since starting one costs far more than a judgment does. */
+    private final Map<Node, Queue<Consultation>> graders = new ConcurrentHashMap<>();
+
+    private volatile boolean closed;
+
+    public Adapters(Declaration declaration, Extension extension, Map<String, InProcess> inProcess) {
+        this.declaration = declaration;
+        this.extension = extension;
+        this.inProcess = inProcess;
+    }
+
+    /** The drivers to plan the study with. */
+    public List<DriverKind> kinds() {
+        List<DriverKind> kinds = new ArrayList<>(List.of(new Kind("worker", this::readWorker), new Kind("java", this::readJava)));
+        if (arms().values().stream().anyMatch(arm -> arm.has(InProcess.KEY))) {
+            kinds.add(new Kind(InProcess.KEY, this::readInProcess));
+        }
+        return kinds;
+    }
+
+    private Driver readWorker(Node arm) {
+        var processes = new ProcessArm(arm, declaration, Script.KEYS, extension);
+        return noted(arm, new WorkerDriver(processes, Script.read(arm, processes), settingsValue(arm)));
+    }
+
+    private Driver readJava(Node arm) {
+        var processes = new ProcessArm(arm, declaration, Jvm.KEYS, extension);
+        return noted(arm, new WorkerDriver(processes, new Jvm(arm, declaration, processes), settingsValue(arm)));
+    }
+
+    private Driver readInProcess(Node arm) {
+        InProcess code = inProcess.get(arm.name());
+        if (code == null) {
+            arm.problem(
+                    "arm " + Text.quote(arm.name()) + " was an object in the program that ran the study",
+                    "run the study again from that program");
+            throw declaration.problems().refusal();
+        }
+        return noted(arm, new InProcessDriver(code, arm, settingsValue(arm), extension.read(arm, declaration)));
+    }
+
+    private <T extends Driver & Adapter> Driver noted(Node arm, T driver) {
+        read.put(arm, driver);
+        return driver;
+    }
+
+    private Map<String, Node> arms() {
+        return declaration.root().get("arms").members();
+    }
+
+    /** An arm's own settings are laid over the study's, as a profile's are. */
+    Node settings(Node arm) {
+        Node shared = declaration.root().get("settings");
+        return arm.has("settings") ? shared.overlaid(arm.get("settings")) : shared;
+    }
+
+    JsonNode settingsValue(Node arm) {
+        return settings(arm).present() ? settings(arm).json() : NullNode.getInstance();
+    }
+
+    /** Whether an arm's declaration is that of an adapter which can be asked to grade. */
+    public static boolean grades(JsonNode arm) {
+        return arm.hasNonNull("worker")
+                || arm.hasNonNull("java")
+                || (arm.has(InProcess.KEY) && !arm.path(InProcess.KEY).asString("").equals(InProcess.Form.FUNCTION.toString()));
+    }
+
+    /** Those that have been read, by their declarations. */
+    Map<Node, Adapter> byArm() {
+        return read;
+    }
+
+    Declaration declaration() {
+        return declaration;
+    }
+
+    /** Reads the arms that can grade, for a caller that does not plan the study. Mistakes are noted on the nodes. */
+    public void readGraders() {
+        for (Node arm : new LinkedHashSet<>(arms().values())) {
+            kinds().stream()
+                    .filter(kind -> grades(arm.json()) && arm.has(kind.key()))
+                    .forEach(kind -> kind.read(arm, declaration));
+        }
+    }
+
+    /** Digests of the code of those that have been read, by the arm's name and the file's. */
+    public Map<String, String> code() {
+        Map<String, String> code = new TreeMap<>();
+        arms().forEach((name, arm) -> Optional.ofNullable(read.get(arm))
+                .ifPresent(adapter -> adapter.code().forEach((file, digest) -> code.put(name + ": " + file, digest))));
+        return code;
+    }
+
+    /**
+     * Sends a {@code grade} request to an arm's adapter, or to the study's first if that arm has none. Several threads
+     * may call it.
+     *
+     * @throws FailureException when the adapter gives no answer
+     */
+    public JsonNode grade(String armName, ObjectNode request, Duration time) {
+        Node own = declaration.root().get("arms").get(armName);
+        Node arm = read.containsKey(own) ? own : read.keySet().iterator().next();
+        Adapter adapter = requireNonNull(read.get(arm));
+        Queue<Consultation> idle = graders.computeIfAbsent(arm, unused -> new ConcurrentLinkedQueue<>());
+        Consultation grader = idle.poll();
+        if (grader != null && !grader.usable()) {
+            grader.close();
+            grader = null;
+        }
+        grader = grader != null ? grader : Consultation.start(adapter, Adapter.Purpose.GRADE);
+        try {
+            return grader.ask(Frames.of("grade").setAll(request), time);
+        } finally {
+            if (grader.usable()) {
+                idle.add(grader);
+            } else {
+                grader.close();
+            }
+            if (closed) {
+                close();
+            }
+            adapter.changed().ifPresent(file -> {
+                throw StudyException.custody(
+                        "the adapter's file " + file + " changed while it was grading, and nothing was stored; grade again");
+            });
+        }
+    }
+
+    /** Stops the graders. */
+    @Override
+    public void close() {
+        closed = true;
+        graders.values().forEach(idle -> Stream.generate(idle::poll).takeWhile(Objects::nonNull).forEach(Consultation::close));
+    }
+}

@@ -1,0 +1,135 @@
+package dev.study.drivers.internal.worker;
+
+import dev.study.adapter.internal.Main;
+import dev.study.core.Cause;
+import dev.study.core.FailureException;
+import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.drivers.internal.workspace.ProcessArm;
+import dev.study.drivers.internal.workspace.Site;
+import dev.study.process.internal.Launch;
+import dev.study.process.internal.capture.Capture;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.node.ObjectNode;
+
+/** {@code java: {class, classpath}}: a {@code StudyAdapter} in a JVM of its own, which is Study's runtime started afresh. */
+final class Jvm implements Program {
+    static final List<String> KEYS = List.of("java", "exclude", "settings");
+    private static final Pattern CLASS = Pattern.compile("\\p{javaJavaIdentifierStart}[\\p{javaJavaIdentifierPart}.]*(?<!\\.)");
+
+    /** The JVM's own messages would go to stdout, where they are not frames. */
+    private static final List<String> FLAGS = List.of(
+            "-Xlog:disable", "-Xlog:all=warning:stderr", "-XX:+DisplayVMOutputToStderr", "-XX:-UsePerfData",
+            "-Dfile.encoding=UTF-8", "-Dstderr.encoding=UTF-8");
+
+    /** The verifier loads classes that a method only mentions, such as the agent's in {@code execute}. */
+    private static final List<String> LAZY_LOADING = List.of(
+            "-XX:-PrintWarnings", "-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-BytecodeVerificationRemote");
+
+    private final String name;
+    private final List<Capture> classpath;
+    private final List<String> options;
+    private final List<String> excluded;
+    private final List<Path> underStudy;
+
+    Jvm(Node arm, Declaration declaration, ProcessArm processes) {
+        Node java = arm.get("java").only("class", "classpath", "exclude", "options");
+        name = javaName(java.required("class", "com.example.MyAdapter"), "");
+        classpath = Classpath.read(java.required("classpath", "[target/classes, \"lib/*\"]"));
+        classpath.forEach(processes::include);
+        options = java.get("options").texts();
+        java.get("options").items().forEach(Jvm::checkOption);
+        excluded = Stream.of(java, arm)
+                .flatMap(part -> Classpath.oneOrMore(part.get("exclude")).stream())
+                .map(item -> javaName(item, "\\.\\*{0,2}$"))
+                .toList();
+        underStudy = Stream.of(arm, declaration.root())
+                .flatMap(part -> Stream.of(part.get("agent"), part.get("subject")))
+                .flatMap(entries -> Classpath.oneOrMore(entries).stream())
+                .filter(entry -> entry.path().isPresent())
+                .map(Classpath::folderOf)
+                .toList();
+    }
+
+    private static String javaName(Node node, String ending) {
+        String name = node.text("").replaceFirst(ending, "");
+        if (node.present() && !CLASS.matcher(name).matches()) {
+            node.problem(Text.quote(node.text("")) + " is not a Java name", "write it with dots, as in com.example.MyAdapter");
+        }
+        return name;
+    }
+
+    private static void checkOption(Node option) {
+        if (!option.text("").matches("(?s)-(D|X(?!bootclasspath)|[ed]a|-add-|-enable-).*")) {
+            option.problem(
+                    Text.quote(option.text("")) + " is not an option that an adapter's JVM takes",
+                    "use -D, -X, -ea, --add-opens=... or --enable-...; code goes on the classpath");
+        }
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public ObjectNode definition() {
+        ObjectNode definition = Json.object();
+        definition
+                .putObject("java")
+                .put("class", name)
+                .set("classpath", Json.of(classpath.stream().map(Capture::name).toList()))
+                .set("exclude", Json.of(excluded))
+                .set("options", Json.of(options));
+        return definition;
+    }
+
+    @Override
+    public boolean validates() {
+        return true;
+    }
+
+    @Override
+    public Launch launch(Site site, Adapter.Purpose purpose) {
+        List<String> words = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        words.addAll(FLAGS);
+        words.add("-Djava.io.tmpdir=" + site.environment().get("TMPDIR"));
+        words.add("-Duser.home=" + site.environment().get("HOME"));
+        if (purpose != Adapter.Purpose.TRIAL) {
+            words.addAll(LAZY_LOADING);
+        }
+        words.addAll(options);
+        words.addAll(List.of("-cp", bootstrap(), Main.class.getName(), name));
+        excluded.forEach(prefix -> words.addAll(List.of("--exclude", prefix)));
+        for (Capture entry : classpath) {
+            words.addAll(List.of("--entry", entry.path().toString()));
+            if (purpose != Adapter.Purpose.TRIAL && underStudy.stream().anyMatch(entry.path()::startsWith)) {
+                words.addAll(List.of("--bar", entry.path().toString()));
+            }
+        }
+        if (purpose == Adapter.Purpose.VALIDATE) {
+            words.addAll(List.of("--for", "validate"));
+        }
+        return new Launch(words, site.folder(), site.environment());
+    }
+
+    private static String bootstrap() {
+        return Stream.of(Main.class, JsonParser.class)
+                .map(type -> CodeSource.of(type)
+                        .orElseThrow(() -> new FailureException(
+                                Cause.INFRASTRUCTURE, "a java arm needs Study's jars as files, not packed in another jar"))
+                        .toString())
+                .distinct()
+                .collect(Collectors.joining(File.pathSeparator));
+    }
+}

@@ -1,0 +1,57 @@
+package dev.study.drivers.internal.workspace;
+
+import dev.study.core.Scenario;
+import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.driver.Driver;
+import java.util.List;
+import java.util.Map;
+
+/** A driver whose trials run processes. Its {@link ProcessArm} does all but define it and open a trial. */
+public interface ProcessDriver extends Driver {
+    ProcessArm arm();
+
+    @Override
+    default List<Template> templates() {
+        return arm().templates();
+    }
+
+    @Override
+    default void check(Scenario scenario) {
+        arm().check(scenario);
+    }
+
+    @Override
+    default Map<String, String> captured() {
+        return arm().captured();
+    }
+
+    @Override
+    default Map<String, String> captured(Scenario scenario) {
+        return arm().captured(scenario);
+    }
+
+    @Override
+    default Map<String, String> host() {
+        return arm().host();
+    }
+
+    @Override
+    default boolean prefersOneAtATime() {
+        return arm().prefersOneAtATime();
+    }
+
+    @Override
+    default boolean unmetered(int calls) {
+        return calls == 0;
+    }
+
+    @Override
+    default void start(Driver.Run run) {
+        arm().start(run);
+    }
+
+    @Override
+    default void finish() {
+        arm().finish();
+    }
+}

@@ -1,0 +1,19 @@
+package dev.study.drivers.internal.workspace;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Where one of an arm's processes runs.
+ *
+ * @param values gives each field of a template in its command
+ */
+public record Site(Path folder, Map<String, String> environment, Function<String, JsonNode> values) {
+    /** Leaves out the environment, which may hold keys. */
+    @Override
+    public String toString() {
+        return folder.toString();
+    }
+}
