@@ -27,6 +27,7 @@ import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.capture.Layout;
 import dev.study.drivers.internal.capture.Roots;
+import dev.study.drivers.internal.worker.Validation;
 import dev.study.grading.internal.Rubric;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -64,18 +65,20 @@ final class Planned implements AutoCloseable {
         var declaration = new Declaration(Profiles.apply(study, profile), settings.environment, new Secrets());
         Path spool = temporaryFile();
         try {
-            Rubric rubric = Rubric.read(declaration.root(), settings.environment);
+            var wiring = new Wiring(declaration, settings.inProcess);
+            var validation = new Validation(wiring.adapters);
+            var adapters = new AdapterAssertion.Context(declaration.root().json(), () -> wiring.adapters, declaration.secrets(), validation::assertion);
+            Rubric rubric = Rubric.read(declaration.root(), Wiring.assertions(settings.environment, adapters));
             Planner.ScenarioSource scenarios = checks -> ScenarioReader.read(
                     declaration.root(),
-                    Stream.concat(checks.stream(), Stream.of(rubric)).toList(),
+                    Stream.concat(checks.stream(), Stream.of(rubric, validation)).toList(),
                     settings.limit,
                     spool);
             var choices = new Planner.Choices(
                     profile.orElse(null), settings.concurrency, settings.limit, Wiring.instrument());
             return new Planned(
                     settings,
-                    Planner.plan(
-                            declaration, Wiring.drivers(declaration), new Roots(declaration)::of, scenarios, choices),
+                    Planner.plan(declaration, wiring.drivers, new Roots(declaration)::of, scenarios, choices),
                     rubric.stored(),
                     spool);
         } catch (RuntimeException refused) {
@@ -91,21 +94,7 @@ final class Planned implements AutoCloseable {
         Manifest.Definition was = earlier.manifest().definition();
         Path inputs = new ResultFolder(earlier.path()).inputs();
         Path stored = inputs.resolve(ResultFolder.DECLARATION);
-        Node study = Documents.read(stored, new Origin(stored.toString(), earlier.source(), new Problems()));
-        Path file = earlier.source().resolve(Path.of(was.study()).getFileName());
-        study.origin().needs().declares(file, study.json());
-        Optional<Layout> closure = Closures.behind(earlier);
-        if (closure.isPresent()) {
-            study = Profiles.apply(Closures.read(closure.get(), was.profile()), Optional.ofNullable(was.profile()));
-        } else if (study.has(Bundle.DRIVER) || Json.string(study.json()).contains(Secrets.MASK)) {
-            // A key that was typed into a study is not stored, and a bundle's paths are relative to several files.
-            if (!Files.exists(file)) {
-                throw StudyException.config(file + " does not exist, and a resume needs its keys or paths"
-                        + "\n  fix: put it back, or seal the result as it is with study resume --close");
-            }
-            study = Profiles.apply(StudyFiles.read(file, was.profile()), Optional.ofNullable(was.profile()));
-        }
-        var declaration = new Declaration(study, environment, new Secrets());
+        var declaration = new Declaration(declared(earlier), environment, new Secrets());
         Planner.ScenarioSource scenarios =
                 checks -> Optional.of(Scenarios.checked(inputs.resolve(ResultFolder.SCENARIOS), checks));
         var choices = new Planner.Choices(was.profile(), was.concurrency(), was.limit(), Wiring.instrument());
@@ -119,10 +108,33 @@ final class Planned implements AutoCloseable {
                     new Settings.Replayed(earlier.place("replay").orElseThrow(), replay.prefix(), replay.offline());
         }
         return new Planned(
-                settings,
-                Planner.plan(declaration, Wiring.drivers(declaration), new Roots(declaration)::of, scenarios, choices),
-                Map.of(),
-                null);
+                settings, Planner.plan(declaration, new Wiring(declaration, Map.of()).drivers, new Roots(declaration)::of, scenarios, choices), Map.of(), null);
+    }
+
+    /** A result's declaration as it was stored. */
+    static Node stored(Result result) {
+        Path stored = new ResultFolder(result.path()).inputs().resolve(ResultFolder.DECLARATION);
+        return Documents.read(stored, new Origin(stored.toString(), result.source(), new Problems()));
+    }
+
+    /** A result's declaration in a form from which its arms can be started. */
+    static Node declared(Result earlier) {
+        Manifest.Definition was = earlier.manifest().definition();
+        Node study = stored(earlier);
+        Path file = earlier.source().resolve(Path.of(was.study()).getFileName());
+        study.origin().needs().declares(file, study.json());
+        Optional<Layout> closure = Closures.behind(earlier);
+        if (closure.isPresent()) {
+            study = Profiles.apply(Closures.read(closure.get(), was.profile()), Optional.ofNullable(was.profile()));
+        } else if (study.has(Bundle.DRIVER) || Json.string(study.json()).contains(Secrets.MASK)) {
+            // A key that was typed into a study is not stored, and a bundle's paths are relative to several files.
+            if (!Files.exists(file)) {
+                throw StudyException.config(file + " does not exist, and its keys or paths are needed to start the arms"
+                        + "\n  fix: put it back" + (earlier.sealed() ? "" : ", or seal the result as it is with study resume --close"));
+            }
+            study = Profiles.apply(StudyFiles.read(file, was.profile()), Optional.ofNullable(was.profile()));
+        }
+        return study;
     }
 
     static Path temporaryFile() {

@@ -13,6 +13,7 @@ import dev.study.core.internal.custody.Seal;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.series.Runs;
 import dev.study.core.result.Result;
+import dev.study.drivers.internal.worker.InProcess;
 import dev.study.grading.Grading;
 import dev.study.grading.internal.Grades;
 import dev.study.grading.internal.Rubric;
@@ -35,6 +36,7 @@ public final class Results {
     public static final Path FOLDER = Path.of("study-results");
 
     private final Map<String, String> environment;
+    private final Map<String, InProcess> inProcess;
 
     public Results() {
         this(System.getenv());
@@ -42,7 +44,12 @@ public final class Results {
 
     /** Keys, addresses and programs are looked up in {@code environment}. */
     public Results(Map<String, String> environment) {
+        this(environment, Map.of());
+    }
+
+    Results(Map<String, String> environment, Map<String, InProcess> inProcess) {
         this.environment = Map.copyOf(environment);
+        this.inProcess = inProcess;
     }
 
     /** The result that a path, an id or a unique prefix of an id names, seen from {@code workingFolder}. */
@@ -124,13 +131,17 @@ public final class Results {
     public Grading grade(Result result) {
         result.requireSealed();
         Closures.behind(result);
-        return Grades.grade(result, Rubric.declared(result, environment));
+        try (var graders = new Graders(result, environment, inProcess)) {
+ return Grades.grade(result, Rubric.declared(result, graders.kinds()));
+}
     }
 
     /** Grades by a rubric file, or by the rubric in a study file. */
     public Grading grade(Result result, Path rubric) {
         result.requireSealed();
-        return Grades.grade(result, Rubric.load(rubric, environment));
+        try (var graders = new Graders(result, environment, inProcess)) {
+ return Grades.grade(result, Rubric.load(rubric, graders.kinds()));
+}
     }
 
     /**

@@ -2,6 +2,7 @@ package dev.study.api;
 
 import dev.study.core.Control;
 import dev.study.core.internal.io.Json;
+import dev.study.drivers.internal.worker.InProcess;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Function;
@@ -43,6 +44,7 @@ final class Settings implements Cloneable {
     Map<String, String> environment = System.getenv();
     Function<String, Path> place = Results.FOLDER::resolve;
     Control control = new Control();
+    Map<String, InProcess> inProcess = Map.of();
 
     Settings(@Nullable Path file) {
         this.file = file;

@@ -1,19 +1,23 @@
 package dev.study.api;
 
+import dev.study.adapter.StudyAdapter;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.plan.Plan;
 import dev.study.core.result.Result;
+import dev.study.drivers.internal.worker.InProcess;
 import dev.study.report.Report;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * A study to check or run. It is immutable: each setting gives a new one.
@@ -97,6 +101,39 @@ public final class Study {
             throw StudyException.config("duplicate arm " + Text.quote(name));
         }
         return with(changed -> changed.declared.withObjectProperty("arms").set(name, Json.declared(driver)));
+    }
+
+    /**
+     * Adds an arm that is a function in this JVM, such as {@code arm("shout", text -> text.toUpperCase())}.
+     *
+     * <p>It runs on a thread of its own, which at a deadline is interrupted and then abandoned. The fingerprint binds the
+     * jar or folder that its class came from. That cannot show all that it does, so its trials are never reused.
+     */
+    public Study arm(String name, Answerer function) {
+        StudyAdapter adapter = (goal, trial) -> function.answer(Json.text(Json.of(goal).path("input")));
+        return arm(name, new InProcess(InProcess.Form.FUNCTION, function.getClass(), () -> adapter));
+    }
+
+    /**
+     * Adds an arm that gets a new adapter for each trial, such as {@code arm("notes", Notes::new)}. It runs as
+     * {@link #arm(String, Answerer)} does, and {@link #run()} has it grade {@code adapter} assertions.
+     */
+    public Study arm(String name, Supplier<? extends StudyAdapter> adapters) {
+        return arm(name, new InProcess(InProcess.Form.SUPPLIER, adapters.getClass(), adapters::get));
+    }
+
+    /**
+     * As {@link #arm(String, Supplier)}, with one adapter for all trials, which must clear its state in {@code open}.
+     * Trials then run one at a time, unless the study sets its concurrency.
+     */
+    public Study arm(String name, StudyAdapter adapter) {
+        return arm(name, new InProcess(InProcess.Form.INSTANCE, adapter.getClass(), () -> adapter));
+    }
+
+    private Study arm(String name, InProcess code) {
+        Map<String, InProcess> all = new HashMap<>(settings.inProcess);
+        all.put(name, code);
+        return arm(name, Map.of(InProcess.KEY, code.form().toString())).with(changed -> changed.inProcess = all);
     }
 
     /** Adds a criterion that applies to every scenario. */
@@ -200,7 +237,7 @@ public final class Study {
     /** Executes, grades by the study's own rubric, and reports. */
     public Report run() {
         try (Result result = execute()) {
-            return Report.of(result, new Results(settings.environment).grade(result));
+            return Report.of(result, new Results(settings.environment, settings.inProcess).grade(result));
         }
     }
 

@@ -1,12 +1,6 @@
 package dev.study.api;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.TreeMap;
-import java.util.Map;
-import java.security.CodeSource;
-import java.net.URI;
-import java.io.File;
 
+import dev.study.adapter.StudyAdapter;
 import dev.study.core.StudyException;
 import dev.study.core.internal.custody.Checksums;
 import dev.study.core.internal.driver.Declaration;
@@ -20,32 +14,47 @@ import dev.study.drivers.internal.RecordedKind;
 import dev.study.drivers.internal.agent.ModelKind;
 import dev.study.drivers.internal.command.CommandKind;
 import dev.study.drivers.internal.http.HttpKind;
+import dev.study.drivers.internal.worker.Adapters;
+import dev.study.drivers.internal.worker.InProcess;
 import dev.study.grading.Grading;
+import dev.study.grading.internal.assertion.Kinds;
 import dev.study.models.internal.chain.Chain;
 import dev.study.models.internal.provider.Providers;
 import dev.study.process.internal.Child;
 import dev.study.report.Report;
+import java.io.File;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.CodeSource;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Puts the modules together. */
 final class Wiring {
     /** A class from each of Study's own jars that a run or a grading goes through. */
     private static final List<Class<?>> MODULES =
-            List.of(Plan.class, Child.class, Chain.class, RecordedKind.class, Grading.class, Report.class, Study.class);
+            List.of(Plan.class, Child.class, Chain.class, StudyAdapter.class, RecordedKind.class, Grading.class, Report.class, Study.class);
 
-    private Wiring() {}
+    final Adapters adapters;
+    final List<DriverKind> drivers = new ArrayList<>();
 
-    static List<DriverKind> drivers(Declaration declaration) {
+    Wiring(Declaration declaration, Map<String, InProcess> inProcess) {
         var providers = new Providers(declaration);
-        return List.of(
-                new ModelKind(providers),
-                new CommandKind(new GatewayExtension(providers)),
-                new HttpKind(),
-                new RecordedKind());
+        var gateway = new GatewayExtension(providers);
+        adapters = new Adapters(declaration, gateway, inProcess);
+        drivers.addAll(List.of(new ModelKind(providers), new CommandKind(gateway), new HttpKind(), new RecordedKind()));
+        drivers.addAll(adapters.kinds());
+    }
+
+    static Kinds assertions(Map<String, String> environment, AdapterAssertion.Context adapters) {
+        return AdapterAssertion.addTo(Kinds.standard(environment), adapters);
     }
 
     /** The digest of Study's own code. */

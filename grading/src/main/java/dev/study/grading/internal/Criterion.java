@@ -62,7 +62,7 @@ record Criterion(
             node.get("threshold")
                     .problem("\"threshold\" is above 1, which no score reaches", "give a number from 0 to 1");
         }
-        var parts = new Assertions(kinds);
+        var parts = new Assertions(kinds, id);
         Node assertion = node.required("assertion", "{equals: \"{{answer}}\"}");
         Grader grader = subject -> Finding.unknown("the criterion has no assertion");
         if (assertion.present()) {

@@ -1,5 +1,4 @@
 package dev.study.core.internal.driver;
-import java.util.Set;
 
 import dev.study.core.Control;
 import dev.study.core.Scenario;
@@ -7,6 +6,7 @@ import dev.study.core.internal.dataset.ScenarioCheck;
 import dev.study.core.meter.Limits;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
 /** What an arm runs. One driver serves all the arm's trials, several at once. */
@@ -40,6 +40,11 @@ public interface Driver extends ScenarioCheck {
     /** The digests to which its models are pinned, by model. */
     default Map<String, String> pins() {
         return Map.of();
+    }
+
+    /** Whether a trial with the same key, from another result, can stand in for one of its own. */
+    default boolean reusable() {
+        return true;
     }
 
     /** Facts about this machine that are recorded but are no part of the fingerprint. */

@@ -1,6 +1,4 @@
 package dev.study.core.internal.plan;
-import java.util.function.Function;
-import dev.study.core.internal.driver.Code;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -9,24 +7,21 @@ import dev.study.core.Schedule;
 import dev.study.core.StudyException;
 import dev.study.core.internal.dataset.ScenarioCheck;
 import dev.study.core.internal.dataset.Scenarios;
+import dev.study.core.internal.driver.Code;
 import dev.study.core.internal.driver.Declaration;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.DriverKind;
-import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
 import dev.study.core.meter.Bounds;
 import dev.study.core.result.Manifest;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a declaration into a plan, or refuses it with every mistake that it holds. It runs nothing under study. */
@@ -53,6 +48,7 @@ public final class Planner {
             "record",
             "roots",
             "assets",
+            "settings",
             "agent",
             "subject",
             "qualification",

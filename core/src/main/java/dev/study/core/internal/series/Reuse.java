@@ -100,7 +100,7 @@ final class Reuse {
                 TrialId match = byName
                         ? byNames.get(List.of(key, plan.arm(trial).name(), scenario.id()))
                         : untaken(key, plan.arm(trial));
-                if (match != null && taken.add(match)) {
+                if (match != null && plan.arm(trial).driver().reusable() && taken.add(match)) {
                     matched.set(index);
                     if (!ledger.finished.get(index)) {
                         Map<String, String> start =

@@ -1,26 +1,35 @@
 package dev.study.drivers.internal.worker;
-import java.util.concurrent.ConcurrentLinkedQueue;
 
-import dev.study.core.Goal;
-import dev.study.core.Scenario;
-import dev.study.core.internal.dataset.ScenarioCheck;
-import dev.study.core.internal.dataset.Template;
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.StudyException;
+import dev.study.core.internal.driver.Code;
 import dev.study.core.internal.driver.Declaration;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.DriverKind;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
+import dev.study.drivers.internal.capture.Roots;
 import dev.study.drivers.internal.workspace.Extension;
 import dev.study.drivers.internal.workspace.ProcessArm;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.NullNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A study's worker, Java and in-process arms. It reads them, and has them grade. */
 public final class Adapters implements AutoCloseable {
@@ -35,6 +44,9 @@ public final class Adapters implements AutoCloseable {
     private final Extension extension;
     private final Map<String, InProcess> inProcess;
     private final Map<Node, Adapter> read = new LinkedHashMap<>();
+
+    /** What the study names for each grader besides its own files, any of which it may load. */
+    private final Map<Node, Code> imports = new HashMap<>();
 
     /** Graders that are waiting for more work, since starting one costs far more than a judgment does. */
     private final Map<Node, Queue<Consultation>> graders = new ConcurrentHashMap<>();
@@ -87,7 +99,7 @@ public final class Adapters implements AutoCloseable {
     }
 
     /** An arm's own settings are laid over the study's, as a profile's are. */
-    Node settings(Node arm) {
+    private Node settings(Node arm) {
         Node shared = declaration.root().get("settings");
         return arm.has("settings") ? shared.overlaid(arm.get("settings")) : shared;
     }
@@ -114,18 +126,21 @@ public final class Adapters implements AutoCloseable {
 
     /** Reads the arms that can grade, for a caller that does not plan the study. Mistakes are noted on the nodes. */
     public void readGraders() {
+        var roots = new Roots(declaration);
         for (Node arm : new LinkedHashSet<>(arms().values())) {
-            kinds().stream()
-                    .filter(kind -> grades(arm.json()) && arm.has(kind.key()))
-                    .forEach(kind -> kind.read(arm, declaration));
+            if (grades(arm.json())) {
+                kinds().stream().filter(kind -> arm.has(kind.key())).forEach(kind -> kind.read(arm, declaration));
+                imports.put(arm, roots.of(arm));
+            }
         }
     }
 
-    /** Digests of the code of those that have been read, by the arm's name and the file's. */
+    /** Digests of the code of the graders that have been read, by the arm's name and the file's. */
     public Map<String, String> code() {
         Map<String, String> code = new TreeMap<>();
-        arms().forEach((name, arm) -> Optional.ofNullable(read.get(arm))
-                .ifPresent(adapter -> adapter.code().forEach((file, digest) -> code.put(name + ": " + file, digest))));
+        arms().forEach((name, arm) -> Optional.ofNullable(imports.get(arm))
+                .ifPresent(more -> Stream.of(more.agent(), more.assets(), requireNonNull(read.get(arm)).code())
+                        .forEach(files -> files.forEach((file, digest) -> code.put(name + ": " + file, digest)))));
         return code;
     }
 
@@ -157,7 +172,7 @@ public final class Adapters implements AutoCloseable {
             if (closed) {
                 close();
             }
-            adapter.changed().ifPresent(file -> {
+            adapter.changed().or(requireNonNull(imports.get(arm))::changed).ifPresent(file -> {
                 throw StudyException.custody(
                         "the adapter's file " + file + " changed while it was grading, and nothing was stored; grade again");
             });

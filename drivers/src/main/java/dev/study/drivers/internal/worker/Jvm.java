@@ -53,8 +53,8 @@ final class Jvm implements Program {
                 .flatMap(part -> Classpath.oneOrMore(part.get("exclude")).stream())
                 .map(item -> javaName(item, "\\.\\*{0,2}$"))
                 .toList();
-        underStudy = Stream.of(arm, declaration.root())
-                .flatMap(part -> Stream.of(part.get("agent"), part.get("subject")))
+        underStudy = Stream.of("agent", "subject")
+                .map(key -> (arm.has(key) ? arm : declaration.root()).get(key))
                 .flatMap(entries -> Classpath.oneOrMore(entries).stream())
                 .filter(entry -> entry.path().isPresent())
                 .map(Classpath::folderOf)

@@ -81,7 +81,7 @@ public final class Validation implements ScenarioCheck {
             try {
                 if (adapter.validates()) {
                     Node settings = arm.has("settings") ? arm.get("settings") : study.get("settings");
-                    ask(adapter, new Declared("settings", adapters.settings(arm), settings, "the settings"));
+                    ask(adapter, new Declared("settings", adapters.settingsValue(arm), settings, "the settings"));
                 }
             } catch (FailureException failed) {
                 if (sound) {

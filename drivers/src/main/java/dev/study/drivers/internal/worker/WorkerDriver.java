@@ -22,6 +22,11 @@ record WorkerDriver(ProcessArm arm, Program program, JsonNode settings) implemen
     }
 
     @Override
+    public boolean isAdapter() {
+        return true;
+    }
+
+    @Override
     public Session open(Trial trial) {
         TrialFolder folder = arm.open(trial);
         var surroundings = new WorkerSession.Surroundings(

@@ -17,6 +17,8 @@ import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
 import dev.study.process.internal.Argv;
 import dev.study.process.internal.Programs;
+import dev.study.process.internal.Scratch;
+import dev.study.process.internal.capture.Capture;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,8 +27,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
 
 /** The part of a driver that is the same for every arm whose trials run processes in a folder of their own. */
 public final class ProcessArm implements ScenarioCheck {
@@ -45,6 +50,7 @@ public final class ProcessArm implements ScenarioCheck {
     private final Node arm;
     private final Set<String> supplied;
     private final List<Argv> commands = new ArrayList<>();
+    private final List<Capture> included = new ArrayList<>();
     private final AtomicReference<String> edited = new AtomicReference<>("");
 
     /** Reads an arm. {@code ownKeys} are the keys that the caller reads itself. */
@@ -87,6 +93,17 @@ public final class ProcessArm implements ScenarioCheck {
         Argv argv = Argv.read(node, variables.forLookup(), arm.has("workspace") || arm.has("setup"));
         commands.add(argv);
         return argv;
+    }
+
+    /** Counts a file or folder that no command names, such as a classpath entry, among those that the arm runs. */
+    public void include(Capture capture) {
+        included.add(capture);
+    }
+
+    /** For a process that belongs to no trial. It has no gateway and no row, so a template's fields are empty. */
+    public Site outsideTrial(Scratch scratch) {
+        Function<String, JsonNode> values = field -> StringNode.valueOf("");
+        return new Site(scratch.work(), variables.forProcess(scratch, Map.of(), values), values);
     }
 
     @Override
@@ -154,6 +171,7 @@ public final class ProcessArm implements ScenarioCheck {
 
     private Map<String, String> commandFiles() {
         Map<String, String> captured = new TreeMap<>();
+        included.forEach(entry -> captured.merge(entry.name(), entry.digest(), String::concat));
         // Two commands may name different files of one name by their absolute paths.
         commands.forEach(argv -> argv.captured()
                 .forEach((name, digest) -> captured.merge(
@@ -203,12 +221,14 @@ public final class ProcessArm implements ScenarioCheck {
         return trial.endSeries(Failure.of(Cause.INFRASTRUCTURE, message(editedName)));
     }
 
-    private Optional<String> editedFile() {
+    /** The name of a captured file that has changed, if one has. */
+    public Optional<String> editedFile() {
         return Optional.ofNullable(edited.get())
                 .filter(name -> !name.isEmpty())
                 .or(() -> commands.stream()
                         .flatMap(argv -> argv.changed().stream())
-                        .findFirst());
+.findFirst())
+.or(() -> included.stream().flatMap(entry -> entry.changed().stream()).findFirst());
     }
 
     private static String message(String name) {

@@ -5,6 +5,7 @@ import dev.study.core.internal.dataset.Template;
 import dev.study.core.internal.driver.Driver;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** A driver whose trials run processes. Its {@link ProcessArm} does all but define it and open a trial. */
 public interface ProcessDriver extends Driver {
@@ -28,6 +29,11 @@ public interface ProcessDriver extends Driver {
     @Override
     default Map<String, String> captured(Scenario scenario) {
         return arm().captured(scenario);
+    }
+
+    @Override
+    default Set<String> fixtures() {
+        return arm().fixtures();
     }
 
     @Override

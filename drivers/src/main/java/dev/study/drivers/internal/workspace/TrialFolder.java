@@ -1,5 +1,4 @@
 package dev.study.drivers.internal.workspace;
-import dev.study.process.internal.capture.Listing;
 
 import dev.study.core.Cause;
 import dev.study.core.Failure;
@@ -11,6 +10,7 @@ import dev.study.process.internal.Launch;
 import dev.study.process.internal.Programs;
 import dev.study.process.internal.Run;
 import dev.study.process.internal.Scratch;
+import dev.study.process.internal.capture.Listing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
@@ -109,6 +109,11 @@ public final class TrialFolder implements AutoCloseable {
         Map<String, String> environment = arm.variables.forTrial(trial, scratch, lease.environment(), this::value);
         environment.putAll(more);
         return new Launch(argv.render(this::value), scratch.work(), environment);
+    }
+
+    /** For a caller that puts its command together itself. */
+    public Site site() {
+        return new Site(scratch.work(), arm.variables.forTrial(trial, scratch, lease.environment(), this::value), this::value);
     }
 
     private JsonNode value(String name) {

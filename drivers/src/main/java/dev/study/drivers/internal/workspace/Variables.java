@@ -1,5 +1,4 @@
 package dev.study.drivers.internal.workspace;
-import dev.study.process.internal.capture.Generated;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -13,6 +12,7 @@ import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
 import dev.study.process.internal.Scratch;
+import dev.study.process.internal.capture.Generated;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -159,13 +159,18 @@ public final class Variables {
     /** The whole environment of a trial's processes. What the study file says outranks what is supplied or passed. */
     Map<String, String> forTrial(
             Trial trial, Scratch scratch, Map<String, String> supplied, Function<String, JsonNode> values) {
+        Map<String, String> all = forProcess(scratch, supplied, values);
+        all.put("STUDY_TRIAL",  trial.id().toString());
+        all.put("STUDY_ARM",  trial.arm());
+        return all;
+    }
+
+    Map<String, String> forProcess(Scratch scratch, Map<String, String> supplied, Function<String, JsonNode> values) {
         Map<String, String> all = scratch.environment(declaration.environment());
         all.putAll(frozen);
         all.putAll(passed);
         all.putAll(supplied);
         declared.forEach((name, template) -> all.put(name, Json.text(template.render(values))));
-        all.put("STUDY_TRIAL", trial.id().toString());
-        all.put("STUDY_ARM", trial.arm());
         return all;
     }
 }

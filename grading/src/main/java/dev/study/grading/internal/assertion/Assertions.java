@@ -17,25 +17,37 @@ import java.util.stream.Stream;
 
 /** Reads one criterion's assertion, and gathers what the assertions nested in it need and depend on. */
 public final class Assertions {
-    private static final List<String> REGISTERED_ELSEWHERE = List.of("tests", "evaluate", "adapter");
+    private static final List<String> REGISTERED_ELSEWHERE = List.of("tests", "evaluate");
     private static final Grader UNREADABLE = subject -> Finding.unknown("the assertion could not be read");
 
     /** A template, and the names in it that are not fields of the row. */
     private record Filled(Template template, Set<String> supplied) {}
 
     private final Map<String, GraderKind> kinds;
+    private final Optional<GraderKind.Reader> readerOfAll;
+    private final String criterion;
     private final List<Filled> templates = new ArrayList<>();
     private final List<Consumer<Scenario>> checks = new ArrayList<>();
     private final List<Map<String, String>> programs = new ArrayList<>();
     private String method = "state";
     private int questions;
 
-    public Assertions(Kinds kinds) {
+    public Assertions(Kinds kinds, String criterion) {
         this.kinds = kinds.byName();
+        this.readerOfAll = kinds.readerOfAll();
+        this.criterion = criterion;
+    }
+
+    /** The id of the criterion. */
+    public String criterion() {
+        return criterion;
     }
 
     /** Reads an assertion, noting its mistakes. */
     public Grader read(Node assertion) {
+        if (readerOfAll.isPresent() && !assertion.json().has("semantic")) {
+            return readerOfAll.get().read(assertion, this);
+        }
         if (!assertion.json().isObject()) {
             assertion.problem(
                     "an assertion must be a mapping that names its kind", "write it like {equals: \"{{answer}}\"}");

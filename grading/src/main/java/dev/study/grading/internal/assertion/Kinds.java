@@ -1,12 +1,17 @@
 package dev.study.grading.internal.assertion;
 
+import java.io.Reader;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The kinds of assertion that a rubric may use. */
 public final class Kinds {
     private final Map<String, GraderKind> kinds = new LinkedHashMap<>();
+
+    private GraderKind.@Nullable Reader readerOfAll;
 
     private Kinds() {}
 
@@ -49,8 +54,21 @@ public final class Kinds {
     public Kinds with(GraderKind kind) {
         var more = new Kinds();
         more.kinds.putAll(kinds);
+        more.readerOfAll = readerOfAll;
         more.kinds.put(kind.name(), kind);
         return more;
+    }
+
+    /** The same, but {@code reader} takes every assertion that is not semantic, whatever its keys. */
+    public Kinds allReadBy(GraderKind.Reader reader) {
+        var changed = new Kinds();
+        changed.kinds.putAll(kinds);
+        changed.readerOfAll = reader;
+        return changed;
+    }
+
+    Optional<GraderKind.Reader> readerOfAll() {
+        return Optional.ofNullable(readerOfAll);
     }
 
     Map<String, GraderKind> byName() {

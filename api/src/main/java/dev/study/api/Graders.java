@@ -1,0 +1,49 @@
+package dev.study.api;
+
+import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.io.Secrets;
+import dev.study.core.result.Result;
+import dev.study.drivers.internal.worker.Adapters;
+import dev.study.drivers.internal.worker.InProcess;
+import dev.study.grading.internal.assertion.Kinds;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** The assertions that a stored result can be graded with. Closing stops the adapters that were started for them. */
+final class Graders implements AutoCloseable {
+    private final Result result;
+    private final Map<String, String> environment;
+    private final Map<String, InProcess> inProcess;
+    private final Secrets secrets = new Secrets();
+    private @Nullable Adapters adapters;
+
+    Graders(Result result, Map<String, String> environment, Map<String, InProcess> inProcess) {
+        this.result = result;
+        this.environment = environment;
+        this.inProcess = inProcess;
+    }
+
+    Kinds kinds() {
+        JsonNode study = Planned.stored(result).json();
+        return Wiring.assertions(environment, new AdapterAssertion.Context(study, this::adapters, secrets, (node, value) -> {}));
+    }
+
+    /** Only a rubric that uses them needs the adapters' files to be still there. */
+    private Adapters adapters() {
+        if (adapters == null) {
+            var declaration = new Declaration(Planned.declared(result), environment, secrets);
+            adapters = new Wiring(declaration, inProcess).adapters;
+            adapters.readGraders();
+            declaration.problems().throwIfAny();
+        }
+        return adapters;
+    }
+
+    @Override
+    public void close() {
+        if (adapters != null) {
+            adapters.close();
+        }
+    }
+}
