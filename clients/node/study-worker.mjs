@@ -3,7 +3,7 @@
 //   import { serve } from "study-worker";
 //   serve(() => ({ execute: (goal) => goal.input.toUpperCase() }));
 
-/** @import { Adapter, Cause, Role, Stop, Ticket, Trial } from "./study-worker.d.mts" */
+/** @import { Adapter, Cause, Role, Stop, Ticket, Trial } from "./study-worker.mjs" */
 /** @typedef {Record<string, any>} Frame */
 
 import { closeSync, fstatSync, openSync, writeFileSync } from "node:fs";
@@ -120,7 +120,7 @@ function trialOf(open, requests, signal) {
   };
 }
 
-/** @type {typeof import("./study-worker.d.mts").serve} */
+/** @type {typeof import("./study-worker.mjs").serve} */
 export function serve(adapters) {
   const write = taken ?? takeStdout();
   const requests = new Requests(write);

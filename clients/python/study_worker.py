@@ -175,7 +175,7 @@ def _encode(frame: Frame) -> bytes:
 
 
 class _Link:
-    """The pipes to Study. Taking them leaves an empty stdin, and a stdout that leads to stderr, for child processes too."""
+    """The pipes to Study. Taking them empties stdin and leads stdout to stderr, for child processes too."""
 
     def __init__(self) -> None:
         self._lines: BinaryIO = os.fdopen(os.dup(0), "rb")
@@ -267,7 +267,7 @@ class _Worker:
         return None
 
     def _finish(self, result: Any) -> object:
-        """Runs a coroutine to its end. All share one event loop, since clients that are made in `open` are bound to it."""
+        """Runs a coroutine to its end. All share one event loop, since what `open` makes is bound to it."""
         if not hasattr(result, "__await__"):
             return result
         if self._runner is None:
