@@ -50,6 +50,18 @@ class SeriesTest {
     }
 
     @Test
+    void anAccountOutOfCreditEndsTheSeriesWithoutResends() {
+        var spent = new ModelServer.Answer(
+                429, Map.of(), "{\"error\": {\"message\": \"Check your plan.\", \"code\": \"insufficient_quota\"}}");
+        try (var model = new ModelServer(request -> spent)) {
+            project.quiz(5, model.arm() + "concurrency: 1");
+
+            assertThat(project.run().exits(1).counts("a")).containsExactly(0, 0, 5);
+            assertThat(model.requests).hasSize(1);
+        }
+    }
+
+    @Test
     void aDeclaredOrderIsFollowed() {
         try (var model = new ModelServer(ModelServer::quiz)) {
             project.quiz(

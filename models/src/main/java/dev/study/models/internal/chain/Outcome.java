@@ -32,6 +32,8 @@ record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean res
     private static final Pattern NO_SUCH_MODEL = Pattern.compile(
             "(?i)model_not_found|(invalid|unknown) model|not a valid model|model\\b.{0,200}\\b(not found|does not exist)|api key not valid");
 
+    private static final Pattern NO_CREDIT = Pattern.compile("insufficient_quota|credit balance is too low");
+
     static Outcome of(Prepared request, Exchange exchange, Decoder decoder) {
         Integer status = exchange.status();
         Failure broken = exchange.failure();
@@ -57,15 +59,14 @@ record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean res
                     false,
                     false);
         }
-        boolean rejected = status == 401
-                || status == 403
-                || status == 404
-                || (status == 400 && NO_SUCH_MODEL.matcher(said).find());
+        boolean rejected = (status >= 401 && status <= 404)
+                || (status == 400 && NO_SUCH_MODEL.matcher(said).find())
+                || (status / 100 == 4 && NO_CREDIT.matcher(body).find());
         return new Outcome(
                 none,
                 new Failure(Cause.INFRASTRUCTURE, request.role(), message, null),
                 status / 100 == 4 || status == 503 || status == 529,
-                status == 408 || status == 429 || status / 100 == 5,
+                !rejected && (status == 408 || status == 429 || status / 100 == 5),
                 rejected);
     }
 
