@@ -1,9 +1,9 @@
 package dev.study.api;
-import dev.study.core.Skipped;
-import java.util.List;
 
+import dev.study.core.Skipped;
 import dev.study.core.meter.Bounds;
 import dev.study.core.meter.Limits;
+import java.util.List;
 import java.util.Map;
 
 /**

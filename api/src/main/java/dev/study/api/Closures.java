@@ -32,7 +32,11 @@ final class Closures {
                 }
             });
             return new Frozen(
-                    closure.closure(), closure.fingerprint(), closure.name(), closure.members().size(), plan.skipped());
+                    closure.closure(),
+                    closure.fingerprint(),
+                    closure.name(),
+                    closure.members().size(),
+                    plan.skipped());
         }
     }
 
@@ -50,11 +54,11 @@ final class Closures {
             planned.close();
             String parts = Qualification.differences(plan, closure.identity());
             String fix = parts.contains("instrument")
-                    ? "run it with the build of Study that froze it: java -cp '" + where.folder().resolve("instrument")
-                            + "/*' dev.study.cli.Main"
+                    ? "run it with the build of Study that froze it: java -cp '"
+                            + where.folder().resolve("instrument") + "/*' dev.study.cli.Main"
                     : "give the providers' addresses and the passEnv variables the values that they had then";
-            throw StudyException.config(
-                    "the study in " + where.folder() + " now differs from what was frozen, in " + parts + "\n  fix: " + fix);
+            throw StudyException.config("the study in " + where.folder() + " now differs from what was frozen, in "
+                    + parts + "\n  fix: " + fix);
         }
         return planned;
     }
@@ -75,7 +79,8 @@ final class Closures {
     private static Path outside(Path closure, Path result) {
         try {
             if (result.toFile().getCanonicalFile().toPath().startsWith(closure.toRealPath())) {
-                throw StudyException.config("a result inside " + closure + " would change it: name a folder elsewhere with --out");
+                throw StudyException.config(
+                        "a result inside " + closure + " would change it: name a folder elsewhere with --out");
             }
             return result;
         } catch (IOException e) {
@@ -85,7 +90,8 @@ final class Closures {
 
     /** Verifies the closure that a result was run from, if it was and that is still there. */
     static Optional<Layout> behind(Result result) {
-        return Closure.around(result.source()).map(folder -> Closure.open(folder).layout(folder));
+        return Closure.around(result.source())
+                .map(folder -> Closure.open(folder).layout(folder));
     }
 
     static Node read(Layout layout, @Nullable String profile) {

@@ -1,11 +1,11 @@
 package dev.study.api;
-import dev.study.core.internal.tree.Needs;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.StudyException;
 import dev.study.core.internal.plan.Bundle;
 import dev.study.core.internal.tree.Documents;
+import dev.study.core.internal.tree.Needs;
 import dev.study.core.internal.tree.Node;
 import dev.study.core.internal.tree.Origin;
 import dev.study.core.internal.tree.Problems;

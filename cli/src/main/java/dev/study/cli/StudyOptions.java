@@ -1,4 +1,5 @@
 package dev.study.cli;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.study.api.Study;
@@ -44,14 +45,16 @@ final class StudyOptions {
         if (closure == null) {
             return Study.from(terminal.path(requireNonNullElse(file, USUAL)));
         }
-        return file == null ? Study.fromClosure(terminal.path(closure)) : Study.fromClosure(terminal.path(closure), file);
+        return file == null
+                ? Study.fromClosure(terminal.path(closure))
+                : Study.fromClosure(terminal.path(closure), file);
     }
 
     /** The same arguments, for a command to suggest. */
     Stream<String> words() {
         return Stream.of(
                         Stream.ofNullable(closure == null ? requireNonNullElse(file, USUAL) : file),
- Stream.ofNullable(closure).flatMap(folder -> Stream.of("--closure", folder)),
+                        Stream.ofNullable(closure).flatMap(folder -> Stream.of("--closure", folder)),
                         Stream.ofNullable(profile).flatMap(name -> Stream.of("--profile", name)),
                         Stream.ofNullable(limit).flatMap(size -> Stream.of("--limit", size.toString())))
                 .flatMap(Function.identity());

@@ -63,18 +63,35 @@ class FreezeTest {
                     "src/study/study.yaml",
                     STUDY.replace("../", src).replace("lib", src + "study/lib").replace("tasks", src + "study/tasks"));
         }
-        String fingerprint = project.study("check", "src/study").exits(0).json().path("fingerprint").asString();
-        assertThat(freeze().exits(0).json().path("skipped").findValuesAsString("path")).containsExactly("lib/.env");
+        String fingerprint = project.study("check", "src/study")
+                .exits(0)
+                .json()
+                .path("fingerprint")
+                .asString();
+        assertThat(freeze().exits(0).json().path("skipped").findValuesAsString("path"))
+                .containsExactly("lib/.env");
         assertThat(project.stored("frozen/files")).doesNotContain(KEY);
         moveAway();
 
-        project.study(Control::drain, "execute", "demo", "--closure", "moved", "--expected", fingerprint, "--out", "out")
+        project.study(
+                        Control::drain,
+                        "execute",
+                        "demo",
+                        "--closure",
+                        "moved",
+                        "--expected",
+                        fingerprint,
+                        "--out",
+                        "out")
                 .exits(130);
         project.study("resume", "out").exits(0);
         project.study("grade", "out").exits(0);
 
         assertThat(project.study("report", "out").counts("a")).containsExactly(2, 0, 0);
-        assertThat(Study.fromClosure(project.folder.resolve("moved")).environment(project.environment).check().fingerprint())
+        assertThat(Study.fromClosure(project.folder.resolve("moved"))
+                        .environment(project.environment)
+                        .check()
+                        .fingerprint())
                 .isEqualTo(fingerprint);
     }
 
@@ -82,19 +99,27 @@ class FreezeTest {
     void aBundleIsFrozenWithItsProfile() throws IOException {
         project.write("src/studies/memory/study.json", """
                 {"name": "memory", "driver": "desk", "arms": ["a"], "scenarios": ["shift"], "rubric": "rubric.json"}""");
-        project.write("src/studies/memory/rubric.json", "{\"criteria\": [{\"id\": \"c\", \"assertion\": {\"equals\": \"hi\"}}]}");
-        project.write("src/studies/desk/scenarios/shift.json", "{\"id\": \"shift\", \"goals\": [{\"id\": \"g\", \"input\": \"?\"}]}");
+        project.write(
+                "src/studies/memory/rubric.json",
+                "{\"criteria\": [{\"id\": \"c\", \"assertion\": {\"equals\": \"hi\"}}]}");
+        project.write(
+                "src/studies/desk/scenarios/shift.json",
+                "{\"id\": \"shift\", \"goals\": [{\"id\": \"g\", \"input\": \"?\"}]}");
         project.write("src/studies/desk/profiles/ci.json", "{\"name\": \"ci\", \"roots\": [\"../lib\"]}");
         project.write("src/studies/desk/adapter.json", "{\"command\": [\"sh\", \"agent.sh\"]}");
         project.write("src/studies/desk/agent.sh", "cat \"$(dirname \"$0\")/lib/word\"");
         project.write("src/studies/desk/lib/word", "hi");
-        project.study("freeze", "src/memory", "--profile", "ci", "--to", "frozen").exits(0);
+        project.study("freeze", "src/memory", "--profile", "ci", "--to", "frozen")
+                .exits(0);
         moveAway();
 
-        assertThat(project.study("run", "memory", "--closure", "moved", "--format", "json").exits(0).counts("a"))
+        assertThat(project.study("run", "memory", "--closure", "moved", "--format", "json")
+                        .exits(0)
+                        .counts("a"))
                 .containsExactly(1, 0, 0);
         project.study("check", "other", "--closure", "moved").exits(64);
-        project.study("check", "memory", "--closure", "moved", "--profile", "local").exits(64);
+        project.study("check", "memory", "--closure", "moved", "--profile", "local")
+                .exits(64);
         project.study("execute", "--closure", "moved", "--out", "moved/out").exits(64);
     }
 
@@ -102,7 +127,12 @@ class FreezeTest {
     void aSampleIsFrozenAsASample() {
         freeze("--limit", "1").exits(0);
 
-        assertThat(project.study("check", "--closure", "frozen").exits(0).json().path("trials").asInt()).isEqualTo(1);
+        assertThat(project.study("check", "--closure", "frozen")
+                        .exits(0)
+                        .json()
+                        .path("trials")
+                        .asInt())
+                .isEqualTo(1);
     }
 
     @Test
@@ -113,7 +143,9 @@ class FreezeTest {
         project.write("frozen/files/grading/grade.sh", "edited");
         Files.delete(project.folder.resolve("frozen/files/data/quiz.csv"));
 
-        assertThat(project.study("check", "demo", "--closure", "frozen").exits(1).err())
+        assertThat(project.study("check", "demo", "--closure", "frozen")
+                        .exits(1)
+                        .err())
                 .contains("words.pyc was added", "grade.sh was changed", "quiz.csv is missing");
         assertThat(project.study("grade", "out").exits(1).err()).contains("grade.sh was changed");
     }

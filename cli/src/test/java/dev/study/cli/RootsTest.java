@@ -23,7 +23,8 @@ class RootsTest {
     void start(@TempDir Path folder) {
         project = new Project(folder);
         project.write("agent.sh", "tr Q A");
-        Stream.of("lib/a", "runtime/a", "v1/a", "v2/a", "notes.txt", "start/a").forEach(name -> project.write(name, name));
+        Stream.of("lib/a", "runtime/a", "v1/a", "v2/a", "notes.txt", "start/a")
+                .forEach(name -> project.write(name, name));
     }
 
     private JsonNode check(String... flags) {
@@ -33,7 +34,14 @@ class RootsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"lib/a, agent", "runtime/a, agent", "agent.sh, agent", "v1/a, subject", "notes.txt, fixtures", "start/a, fixtures"})
+    @CsvSource({
+        "lib/a, agent",
+        "runtime/a, agent",
+        "agent.sh, agent",
+        "v1/a, subject",
+        "notes.txt, fixtures",
+        "start/a, fixtures"
+    })
     void anEditShowsInItsOwnPartOfTheIdentity(String file, String part) {
         project.quiz(1, """
                 roots: [lib]
@@ -44,8 +52,10 @@ class RootsTest {
         project.write(file, "edited");
         JsonNode after = check().path("identity");
 
-        assertThat(after.propertyNames()).containsExactly("agent", "subject", "provider", "instrument", "fixtures", "profile");
-        assertThat(after.propertyNames().stream().filter(name -> !after.get(name).equals(before.get(name))))
+        assertThat(after.propertyNames())
+                .containsExactly("agent", "subject", "provider", "instrument", "fixtures", "profile");
+        assertThat(after.propertyNames().stream()
+                        .filter(name -> !after.get(name).equals(before.get(name))))
                 .containsExactly(part);
     }
 
@@ -69,7 +79,9 @@ class RootsTest {
         project.run("--out", "second", "--reuse", "first").exits(0);
 
         try (Result second = project.open("second")) {
-            assertThat(second.trials()).map(trial -> second.trial(trial).attempt().reused() != null).containsExactly(true, false);
+            assertThat(second.trials())
+                    .map(trial -> second.trial(trial).attempt().reused() != null)
+                    .containsExactly(true, false);
         }
     }
 

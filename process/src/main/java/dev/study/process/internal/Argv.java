@@ -1,14 +1,15 @@
 package dev.study.process.internal;
-import static java.util.Objects.requireNonNull;
-import dev.study.core.Skipped;
-import dev.study.process.internal.capture.CapturedFile;
-import dev.study.process.internal.capture.Capture;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.Skipped;
 import dev.study.core.internal.dataset.Template;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
+import dev.study.process.internal.capture.Capture;
+import dev.study.process.internal.capture.CapturedFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -220,8 +221,11 @@ public final class Argv {
 
     /** A program in some other {@code bin}, such as an interpreter, does not work apart from the rest of its install. */
     private boolean installed(Word word, Path program) {
-        return !word.actual().contains("/") ? !program.startsWith(folder)
-                : word.actual().startsWith("/") && !program.startsWith(folder) && requireNonNull(program.getParent()).endsWith("bin");
+        return !word.actual().contains("/")
+                ? !program.startsWith(folder)
+                : word.actual().startsWith("/")
+                        && !program.startsWith(folder)
+                        && requireNonNull(program.getParent()).endsWith("bin");
     }
 
     private Word capture(Word word, Path file) throws IOException {
@@ -236,7 +240,9 @@ public final class Argv {
         }
         files.put(name, CapturedFile.of(file));
         if (words.isEmpty() && installed(word, plain)) {
-            item.origin().needs().skip(List.of(new Skipped(name, "it is an installed program: hashed, but never copied")));
+            item.origin()
+                    .needs()
+                    .skip(List.of(new Skipped(name, "it is an installed program: hashed, but never copied")));
         } else {
             item.origin().needs().add(file, item);
         }

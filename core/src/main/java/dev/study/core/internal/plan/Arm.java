@@ -1,14 +1,19 @@
 package dev.study.core.internal.plan;
-import java.util.TreeMap;
-import java.util.List;
-import dev.study.core.internal.driver.Code;
 
+import dev.study.core.internal.driver.Code;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.io.Json;
+import java.util.List;
+import java.util.TreeMap;
 
 /** One of the things that a study compares. */
 public record Arm(String name, Driver driver, Code code, String definitionDigest, String codeDigest) {
     static Arm of(String name, Driver driver, Code code) {
-        return new Arm(name, driver, code, Json.digest(driver.definition()), Json.digest(List.of(code.agent(), code.subject(), code.assets(), new TreeMap<>(driver.pins()))));
+        return new Arm(
+                name,
+                driver,
+                code,
+                Json.digest(driver.definition()),
+                Json.digest(List.of(code.agent(), code.subject(), code.assets(), new TreeMap<>(driver.pins()))));
     }
 }

@@ -29,15 +29,24 @@ final class Identity {
                 "agent",
                 Json.digest(each(
                         arms,
-                        arm -> List.of(arm.name(), arm.definitionDigest(), found(arm, Part.AGENT), arm.code().agent()))));
+                        arm -> List.of(
+                                arm.name(),
+                                arm.definitionDigest(),
+                                found(arm, Part.AGENT),
+                                arm.code().agent()))));
         identity.put("subject", Json.digest(each(arms, arm -> arm.code().subject())));
-        identity.put("provider", Json.digest(each(arms, arm -> new TreeMap<>(arm.driver().pins()))));
+        identity.put(
+                "provider",
+                Json.digest(each(arms, arm -> new TreeMap<>(arm.driver().pins()))));
         identity.put("instrument", Json.digest(List.of(instrument, each(arms, arm -> found(arm, Part.INSTRUMENT)))));
         identity.put(
                 "fixtures",
                 Json.digest(List.of(
                         digest(scenarios),
-                        each(arms, arm -> List.of(found(arm, Part.FIXTURES), arm.code().assets())))));
+                        each(
+                                arms,
+                                arm -> List.of(
+                                        found(arm, Part.FIXTURES), arm.code().assets())))));
         identity.put("profile", Json.digest(profile));
         return identity;
     }

@@ -1,8 +1,8 @@
 package dev.study.core.internal.plan;
-import dev.study.core.Skipped;
 
 import dev.study.core.Scenario;
 import dev.study.core.Schedule;
+import dev.study.core.Skipped;
 import dev.study.core.TrialId;
 import dev.study.core.internal.dataset.Fields;
 import dev.study.core.internal.dataset.Scenarios;

@@ -82,7 +82,12 @@ public final class Planner {
     private Planner() {}
 
     /** {@code capture} gives the files that the study names for an arm. */
-    public static Plan plan(Declaration declaration, List<DriverKind> kinds, Function<Node, Code> capture, ScenarioSource source, Choices choices) {
+    public static Plan plan(
+            Declaration declaration,
+            List<DriverKind> kinds,
+            Function<Node, Code> capture,
+            ScenarioSource source,
+            Choices choices) {
         Node study = declaration.root().only(KEYS);
         Map<String, Driver> drivers = drivers(declaration, kinds);
         Map<String, Code> code = new LinkedHashMap<>();
@@ -103,7 +108,11 @@ public final class Planner {
                     .toList();
             Bounds bounds =
                     limits.resolve(scenarios.mostGoals(), arms.size() * scenarios.count() * definition.repetitions());
-            Map<String, String> identity = Identity.of(arms, scenarios, choices.instrument(), List.of(
+            Map<String, String> identity = Identity.of(
+                    arms,
+                    scenarios,
+                    choices.instrument(),
+                    List.of(
                             definition.repetitions(),
                             definition.order(),
                             definition.onFailure(),

@@ -1,6 +1,4 @@
 package dev.study.core.internal.plan;
-import java.util.Optional;
-import java.util.Map;
 
 import dev.study.core.Attempt;
 import dev.study.core.StudyException;
@@ -11,6 +9,8 @@ import dev.study.core.result.Result;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A claim about quality needs an earlier run which showed that the very same set-up can finish the work. */

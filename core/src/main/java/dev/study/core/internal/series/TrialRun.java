@@ -1,5 +1,4 @@
 package dev.study.core.internal.series;
-import dev.study.core.StudyException;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -16,6 +15,7 @@ import dev.study.core.Observation;
 import dev.study.core.Product;
 import dev.study.core.Scenario;
 import dev.study.core.Stop;
+import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.dataset.Fields;
 import dev.study.core.internal.driver.Driver;

@@ -1,16 +1,16 @@
 package dev.study.core.internal.tree;
-import tools.jackson.databind.JsonNode;
-import java.util.HashMap;
-import java.util.Map;
 
 import dev.study.core.Skipped;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** The files and folders that reading a declaration came across, which are what a frozen copy of it must hold. */
 public final class Needs {

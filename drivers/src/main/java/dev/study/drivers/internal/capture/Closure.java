@@ -59,7 +59,8 @@ public record Closure(
             throw StudyException.custody(
                     file + " has format " + format + ", and this Study reads up to " + FORMAT + ": use a newer Study");
         }
-        if (!document.isObject() || !digest(document).equals(document.path("closure").asString(""))) {
+        if (!document.isObject()
+                || !digest(document).equals(document.path("closure").asString(""))) {
             throw StudyException.custody(file + " was changed after the study was frozen");
         }
         return Json.MAPPER.treeToValue(document, Closure.class);
@@ -88,7 +89,10 @@ public record Closure(
         found.keySet().forEach(path -> faults.add(Text.line(path) + " was added"));
         if (!faults.isEmpty()) {
             throw StudyException.custody(folder + " is no longer as it was frozen:"
-                    + faults.stream().limit(MOST_NAMED).map(fault -> "\n  " + fault).collect(Collectors.joining())
+                    + faults.stream()
+                            .limit(MOST_NAMED)
+                            .map(fault -> "\n  " + fault)
+                            .collect(Collectors.joining())
                     + (faults.size() > MOST_NAMED ? "\n  and " + (faults.size() - MOST_NAMED) + " more" : ""));
         }
     }

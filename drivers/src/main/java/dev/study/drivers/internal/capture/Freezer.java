@@ -63,7 +63,9 @@ public final class Freezer {
             return Stream.of(need.path());
         }
         String climb = by.text("").replaceFirst("(?s)^((?:\\.\\.?/)*).*", "$1");
-        return Stream.of(need.path(), by.origin().folder().toAbsolutePath().resolve(climb).normalize());
+        return Stream.of(
+                need.path(),
+                by.origin().folder().toAbsolutePath().resolve(climb).normalize());
     }
 
     /**
@@ -72,8 +74,8 @@ public final class Freezer {
      */
     public Closure freeze(Map<String, Path> jars, Function<Layout, Plan> check) {
         if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
-            throw StudyException.config(
-                    folder + " already exists, and a study is only ever frozen to a new folder: name another with --to");
+            throw StudyException.config(folder
+                    + " already exists, and a study is only ever frozen to a new folder: name another with --to");
         }
         try {
             Map<Path, Capture> copies = captures();
@@ -178,15 +180,17 @@ public final class Freezer {
                         .findFirst()
                         .orElse(study)
                         .problem(
-                                "the frozen study would still read " + Text.quote(need.path().toString()),
+                                "the frozen study would still read "
+                                        + Text.quote(need.path().toString()),
                                 "write that path relative to the file that names it");
             }
         }
         plan.declaration().problems().throwIfAny();
         if (!copy.fingerprint().equals(plan.fingerprint())) {
-            throw StudyException.config("the frozen copy differs from the study in "
-                    + Qualification.differences(copy, plan.identity())
-                    + "\n  fix: write each path relative to the study and not through a link that leaves a root, and edit nothing meanwhile");
+            throw StudyException.config(
+                    "the frozen copy differs from the study in "
+                            + Qualification.differences(copy, plan.identity())
+                            + "\n  fix: write each path relative to the study and not through a link that leaves a root, and edit nothing meanwhile");
         }
     }
 

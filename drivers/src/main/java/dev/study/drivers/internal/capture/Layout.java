@@ -19,8 +19,19 @@ import java.util.stream.Collectors;
  */
 public record Layout(Path folder, String study, Map<String, String> moved) {
     private static final Set<String> KEYS_WITH_PATHS = Set.of(
-            "dataset", "rubric", "qualification", "roots", "assets", "agent", "subject", "command", "worker", "setup",
-            "classpath", "workspace", "env");
+            "dataset",
+            "rubric",
+            "qualification",
+            "roots",
+            "assets",
+            "agent",
+            "subject",
+            "command",
+            "worker",
+            "setup",
+            "classpath",
+            "workspace",
+            "env");
 
     public Path studyFile() {
         return folder.resolve(study);

@@ -1,5 +1,4 @@
 package dev.study.drivers.internal.capture;
-import dev.study.drivers.internal.workspace.Variables;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
@@ -9,6 +8,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Secrets;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Needs;
+import dev.study.drivers.internal.workspace.Variables;
 import dev.study.models.internal.provider.Addresses;
 import dev.study.models.internal.provider.Headers;
 import dev.study.process.internal.capture.Capture;
@@ -37,16 +37,21 @@ final class Leaks {
     }
 
     private void learn(JsonNode tree) {
-        tree.path("headers").propertyStream()
+        tree.path("headers")
+                .propertyStream()
                 .filter(header -> header.getValue().isString() && Headers.secretName(header.getKey()))
                 .forEach(header -> secrets.add(Headers.withoutScheme(Json.text(header.getValue()))));
-        tree.path("env").propertyStream()
+        tree.path("env")
+                .propertyStream()
                 .filter(variable -> variable.getValue().isString())
                 .filter(variable -> Variables.holdsKey(variable.getKey(), Json.text(variable.getValue())))
                 .filter(variable -> !Json.text(variable.getValue()).contains("{{"))
                 .forEach(variable -> secrets.add(Json.text(variable.getValue())));
         tree.path("url").stringValueOpt().ifPresent(url -> Addresses.parse(url, secrets));
-        tree.path("keyEnv").stringValueOpt().filter(name -> !name.matches("\\w+")).ifPresent(secrets::add);
+        tree.path("keyEnv")
+                .stringValueOpt()
+                .filter(name -> !name.matches("\\w+"))
+                .ifPresent(secrets::add);
         tree.valueStream().filter(JsonNode::isContainer).forEach(this::learn);
     }
 
@@ -60,7 +65,8 @@ final class Leaks {
         }
         for (CapturedFile file : secrets.isEmpty() ? List.<CapturedFile>of() : capture.files()) {
             if (holdsKey(file.path())) {
-                Path name = declaration.folder().toRealPath().relativize(file.path().toRealPath());
+                Path name =
+                        declaration.folder().toRealPath().relativize(file.path().toRealPath());
                 declaration
                         .root()
                         .problem(

@@ -1,5 +1,4 @@
 package dev.study.drivers.internal.workspace;
-import dev.study.process.internal.capture.Capture;
 
 import dev.study.core.Scenario;
 import dev.study.core.internal.dataset.Template;
@@ -8,6 +7,7 @@ import dev.study.core.internal.driver.Trial;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
+import dev.study.process.internal.capture.Capture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;

@@ -24,7 +24,11 @@ class ClosureTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"\"format\": 1, \"format\": 2, has format 2", "\"sample\", \"other\", closure.json was changed", "{, [, cannot read"})
+    @CsvSource({
+        "\"format\": 1, \"format\": 2, has format 2",
+        "\"sample\", \"other\", closure.json was changed",
+        "{, [, cannot read"
+    })
     void aNewerOrEditedDescriptionIsRefused(String sound, String edited, String expected, @TempDir Path folder)
             throws IOException {
         Files.writeString(

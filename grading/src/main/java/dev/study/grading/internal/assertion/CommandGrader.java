@@ -1,5 +1,4 @@
 package dev.study.grading.internal.assertion;
-import dev.study.process.internal.capture.Generated;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -18,6 +17,7 @@ import dev.study.process.internal.Finished;
 import dev.study.process.internal.Launch;
 import dev.study.process.internal.Run;
 import dev.study.process.internal.Scratch;
+import dev.study.process.internal.capture.Generated;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

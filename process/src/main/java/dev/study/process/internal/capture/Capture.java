@@ -162,7 +162,9 @@ public final class Capture {
         if (other.equals(name)) {
             return itsDigest.equals(digest);
         }
-        CapturedFile file = other.startsWith(nameOf("")) ? files.get(other.substring(nameOf("").length())) : null;
+        CapturedFile file = other.startsWith(nameOf(""))
+                ? files.get(other.substring(nameOf("").length()))
+                : null;
         return file != null && file.digest().equals(itsDigest);
     }
 
@@ -238,7 +240,9 @@ public final class Capture {
                 return Optional.of(nameOf(file.getKey()));
             }
         }
-        for (Map.Entry<String, Path> link : found == null ? Set.<Map.Entry<String, Path>>of() : found.links().entrySet()) {
+        for (Map.Entry<String, Path> link : found == null
+                ? Set.<Map.Entry<String, Path>>of()
+                : found.links().entrySet()) {
             if (!Files.exists(to.resolve(link.getKey()), LinkOption.NOFOLLOW_LINKS)) {
                 Files.createSymbolicLink(to.resolve(link.getKey()), link.getValue());
             }

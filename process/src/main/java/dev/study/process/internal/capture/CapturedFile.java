@@ -92,7 +92,9 @@ public final class CapturedFile {
                 return false;
             }
             boolean written = now.inode() != was.inode() || !now.written().equals(was.written());
-            if ((anyWrite && written) || !Files.isRegularFile(path) || !Sha256.of(path).equals(digest)) {
+            if ((anyWrite && written)
+                    || !Files.isRegularFile(path)
+                    || !Sha256.of(path).equals(digest)) {
                 return true;
             }
             stamp = now;

@@ -18,8 +18,20 @@ public final class Credentials {
 
     private static final Set<String> FOLDERS = Set.of(".ssh", ".aws", ".gnupg", ".kube", ".azure");
     private static final Set<String> FILES = Set.of(
-            ".npmrc", ".netrc", "_netrc", ".pypirc", ".pgpass", ".git-credentials", ".htpasswd", ".dockercfg",
-            "credentials.json", "secrets.toml", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519");
+            ".npmrc",
+            ".netrc",
+            "_netrc",
+            ".pypirc",
+            ".pgpass",
+            ".git-credentials",
+            ".htpasswd",
+            ".dockercfg",
+            "credentials.json",
+            "secrets.toml",
+            "id_rsa",
+            "id_dsa",
+            "id_ecdsa",
+            "id_ed25519");
     private static final List<String> ENDINGS = List.of(".env", ".p12", ".pfx", ".ppk");
     private static final Pattern KEY =
             Pattern.compile("(?m)(^|\"private_key\"\\s*:\\s*\")-----BEGIN [A-Z ]*PRIVATE KEY");
@@ -31,7 +43,9 @@ public final class Credentials {
         String name = fileName.toLowerCase(Locale.ROOT);
         return folder
                 ? FOLDERS.contains(name)
-                : name.startsWith(".env") || FILES.contains(name) || ENDINGS.stream().anyMatch(name::endsWith);
+                : name.startsWith(".env")
+                        || FILES.contains(name)
+                        || ENDINGS.stream().anyMatch(name::endsWith);
     }
 
     /** By content, since a {@code .pem} may as well hold the certificates that a library needs. */

@@ -14,7 +14,13 @@ public final class Generated {
     public static final String CLOSURE_JARS = "instrument";
 
     private static final Set<String> NAMES = Set.of(
-            ".git", ".DS_Store", "Thumbs.db", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache",
+            ".git",
+            ".DS_Store",
+            "Thumbs.db",
+            "__pycache__",
+            ".mypy_cache",
+            ".pytest_cache",
+            ".ruff_cache",
             "study-results");
 
     private Generated() {}

@@ -73,7 +73,11 @@ class CaptureTest {
         Capture lib = capture("lib");
 
         for (String name : List.of(
-                "__pycache__/a.pyc", ".git/index", "study-results/1/x", "runs/1/inputs/declaration.json", "runs/1/inputs/scenarios.jsonl")) {
+                "__pycache__/a.pyc",
+                ".git/index",
+                "study-results/1/x",
+                "runs/1/inputs/declaration.json",
+                "runs/1/inputs/scenarios.jsonl")) {
             write("lib/" + name, "x");
         }
 
