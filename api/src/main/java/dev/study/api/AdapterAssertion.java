@@ -36,7 +36,8 @@ final class AdapterAssertion implements Grader {
     private static final long DEFAULT_TIMEOUT = 60_000;
 
     /** What reading such an assertion needs. The adapters are asked for only when there is one. */
-    record Context(JsonNode study, Supplier<Adapters> adapters, Secrets secrets, BiConsumer<Node, JsonNode> validation) {}
+    record Context(
+            JsonNode study, Supplier<Adapters> adapters, Secrets secrets, BiConsumer<Node, JsonNode> validation) {}
 
     private final Adapters adapters;
     private final Secrets secrets;
@@ -45,7 +46,8 @@ final class AdapterAssertion implements Grader {
     private final Duration timeout;
 
     /** {@code assertion} gives the adapter's JSON for a row. */
-    private AdapterAssertion(Context context, Assertions parts, Node source, UnaryOperator<JsonNode> assertion, long timeout) {
+    private AdapterAssertion(
+            Context context, Assertions parts, Node source, UnaryOperator<JsonNode> assertion, long timeout) {
         this.adapters = context.adapters().get();
         this.secrets = context.secrets();
         this.criterion = parts.criterion();
@@ -58,16 +60,19 @@ final class AdapterAssertion implements Grader {
     static Kinds addTo(Kinds kinds, Context context) {
         boolean served = context.study().path("arms").valueStream().anyMatch(Adapters::grades);
         if (served && context.study().has(Bundle.DRIVER)) {
-            return kinds.allReadBy((node, parts) -> new AdapterAssertion(context, parts, node, row -> node.json(), DEFAULT_TIMEOUT));
+            return kinds.allReadBy(
+                    (node, parts) -> new AdapterAssertion(context, parts, node, row -> node.json(), DEFAULT_TIMEOUT));
         }
         return kinds.with(new GraderKind(NAME, List.of("timeout"), (node, parts) -> {
             if (!served) {
-                node.get(NAME).problem(
-                        "no arm has an adapter to grade this",
-                        "add a worker or java arm, or grade with a program, as in {command: [python3, grade.py]}");
+                node.get(NAME)
+                        .problem(
+                                "no arm has an adapter to grade this",
+                                "add a worker or java arm, or grade with a program, as in {command: [python3, grade.py]}");
             }
             Template template = parts.template(node.get(NAME));
-            return new AdapterAssertion(context, parts, node, template::render, node.get("timeout").duration(DEFAULT_TIMEOUT));
+            return new AdapterAssertion(
+                    context, parts, node, template::render, node.get("timeout").duration(DEFAULT_TIMEOUT));
         }));
     }
 
@@ -78,21 +83,28 @@ final class AdapterAssertion implements Grader {
         try {
             answer = adapters.grade(subject.trial().arm(), request, timeout);
         } catch (FailureException failed) {
-            return Finding.unknown("the adapter failed to grade: " + clean(failed.failure().message()));
+            return Finding.unknown(
+                    "the adapter failed to grade: " + clean(failed.failure().message()));
         }
         Optional<Finding> read = Answer.read(answer, subject.threshold());
-        if (read.isEmpty() || (answer.hasNonNull("citations") && !answer.path("citations").isArray())) {
+        if (read.isEmpty()
+                || (answer.hasNonNull("citations") && !answer.path("citations").isArray())) {
             return Finding.unknown("the adapter answered " + Text.quote(clean(Json.string(answer)))
                     + ", not {verdict: achieved, unsuccessful or unknown, reason, citations: [...]}");
         }
         Set<String> rows = new HashSet<>(Set.of(subject.trial().id() + "/attempt"));
         request.path("evidence").forEach(row -> rows.add(row.path("reference").asString()));
-        List<String> citations = answer.path("citations").valueStream().map(Json::text).distinct().toList();
+        List<String> citations = answer.path("citations")
+                .valueStream()
+                .map(Json::text)
+                .distinct()
+                .toList();
         Finding finding = read.get();
         return citations.stream()
                 .filter(citation -> !rows.contains(citation))
                 .findFirst()
-                .map(citation -> Finding.unknown("the adapter cited " + Text.quote(clean(citation)) + ", which is no row of this trial"))
+                .map(citation -> Finding.unknown(
+                        "the adapter cited " + Text.quote(clean(citation)) + ", which is no row of this trial"))
                 .orElse(new Finding(finding.verdict(), clean(finding.reason()), citations, finding.score()));
     }
 
@@ -108,12 +120,22 @@ final class AdapterAssertion implements Grader {
         ArrayNode evidence = request.putArray("evidence");
         for (Evidence row : trial.evidence()) {
             String reference = trial.id() + "/evidence#" + (evidence.size() + 1);
-            evidence.addObject().put("reference", reference).put("event", row.event()).put("goal", row.goal()).set("value", row.value());
+            evidence.addObject()
+                    .put("reference", reference)
+                    .put("event", row.event())
+                    .put("goal", row.goal())
+                    .set("value", row.value());
         }
         ObjectNode files = request.putObject("files");
         for (KeptFile file : trial.attempt().files()) {
             if (file.blob() != null) {
-                files.put(file.path(), subject.store().blobs().apply(file.blob()).toAbsolutePath().toString());
+                files.put(
+                        file.path(),
+                        subject.store()
+                                .blobs()
+                                .apply(file.blob())
+                                .toAbsolutePath()
+                                .toString());
             }
         }
         return request;

@@ -26,7 +26,8 @@ final class Graders implements AutoCloseable {
 
     Kinds kinds() {
         JsonNode study = Planned.stored(result).json();
-        return Wiring.assertions(environment, new AdapterAssertion.Context(study, this::adapters, secrets, (node, value) -> {}));
+        return Wiring.assertions(
+                environment, new AdapterAssertion.Context(study, this::adapters, secrets, (node, value) -> {}));
     }
 
     /** Only a rubric that uses them needs the adapters' files to be still there. */

@@ -67,11 +67,13 @@ final class Planned implements AutoCloseable {
         try {
             var wiring = new Wiring(declaration, settings.inProcess);
             var validation = new Validation(wiring.adapters);
-            var adapters = new AdapterAssertion.Context(declaration.root().json(), () -> wiring.adapters, declaration.secrets(), validation::assertion);
+            var adapters = new AdapterAssertion.Context(
+                    declaration.root().json(), () -> wiring.adapters, declaration.secrets(), validation::assertion);
             Rubric rubric = Rubric.read(declaration.root(), Wiring.assertions(settings.environment, adapters));
             Planner.ScenarioSource scenarios = checks -> ScenarioReader.read(
                     declaration.root(),
-                    Stream.concat(checks.stream(), Stream.of(rubric, validation)).toList(),
+                    Stream.concat(checks.stream(), Stream.of(rubric, validation))
+                            .toList(),
                     settings.limit,
                     spool);
             var choices = new Planner.Choices(
@@ -108,7 +110,15 @@ final class Planned implements AutoCloseable {
                     new Settings.Replayed(earlier.place("replay").orElseThrow(), replay.prefix(), replay.offline());
         }
         return new Planned(
-                settings, Planner.plan(declaration, new Wiring(declaration, Map.of()).drivers, new Roots(declaration)::of, scenarios, choices), Map.of(), null);
+                settings,
+                Planner.plan(
+                        declaration,
+                        new Wiring(declaration, Map.of()).drivers,
+                        new Roots(declaration)::of,
+                        scenarios,
+                        choices),
+                Map.of(),
+                null);
     }
 
     /** A result's declaration as it was stored. */
@@ -130,7 +140,8 @@ final class Planned implements AutoCloseable {
             // A key that was typed into a study is not stored, and a bundle's paths are relative to several files.
             if (!Files.exists(file)) {
                 throw StudyException.config(file + " does not exist, and its keys or paths are needed to start the arms"
-                        + "\n  fix: put it back" + (earlier.sealed() ? "" : ", or seal the result as it is with study resume --close"));
+                        + "\n  fix: put it back"
+                        + (earlier.sealed() ? "" : ", or seal the result as it is with study resume --close"));
             }
             study = Profiles.apply(StudyFiles.read(file, was.profile()), Optional.ofNullable(was.profile()));
         }

@@ -132,16 +132,16 @@ public final class Results {
         result.requireSealed();
         Closures.behind(result);
         try (var graders = new Graders(result, environment, inProcess)) {
- return Grades.grade(result, Rubric.declared(result, graders.kinds()));
-}
+            return Grades.grade(result, Rubric.declared(result, graders.kinds()));
+        }
     }
 
     /** Grades by a rubric file, or by the rubric in a study file. */
     public Grading grade(Result result, Path rubric) {
         result.requireSealed();
         try (var graders = new Graders(result, environment, inProcess)) {
- return Grades.grade(result, Rubric.load(rubric, graders.kinds()));
-}
+            return Grades.grade(result, Rubric.load(rubric, graders.kinds()));
+        }
     }
 
     /**

@@ -110,7 +110,8 @@ public final class Study {
      * jar or folder that its class came from. That cannot show all that it does, so its trials are never reused.
      */
     public Study arm(String name, Answerer function) {
-        StudyAdapter adapter = (goal, trial) -> function.answer(Json.text(Json.of(goal).path("input")));
+        StudyAdapter adapter =
+                (goal, trial) -> function.answer(Json.text(Json.of(goal).path("input")));
         return arm(name, new InProcess(InProcess.Form.FUNCTION, function.getClass(), () -> adapter));
     }
 

@@ -39,8 +39,15 @@ import java.util.stream.Stream;
 /** Puts the modules together. */
 final class Wiring {
     /** A class from each of Study's own jars that a run or a grading goes through. */
-    private static final List<Class<?>> MODULES =
-            List.of(Plan.class, Child.class, Chain.class, StudyAdapter.class, RecordedKind.class, Grading.class, Report.class, Study.class);
+    private static final List<Class<?>> MODULES = List.of(
+            Plan.class,
+            Child.class,
+            Chain.class,
+            StudyAdapter.class,
+            RecordedKind.class,
+            Grading.class,
+            Report.class,
+            Study.class);
 
     final Adapters adapters;
     final List<DriverKind> drivers = new ArrayList<>();
@@ -71,8 +78,10 @@ final class Wiring {
     static Map<String, Path> jars() {
         Map<String, Path> jars = new TreeMap<>();
         for (Class<?> member : MODULES) {
-            location(member).ifPresent(code -> jars.put(
-                    Files.isDirectory(code) ? member.getPackageName() : String.valueOf(code.getFileName()), code));
+            location(member)
+                    .ifPresent(code -> jars.put(
+                            Files.isDirectory(code) ? member.getPackageName() : String.valueOf(code.getFileName()),
+                            code));
         }
         Optional<Path> home = location(Study.class).map(Path::getParent);
         Stream.of(System.getProperty("java.class.path", "").split(File.pathSeparator))

@@ -27,12 +27,17 @@ class InProcessTest {
     Path folder;
 
     private Study words() {
-        return Study.named("words").rows(List.of(Map.of("word", "kiwi"), Map.of("word", "fig"))).input("{{word}}").under(folder);
+        return Study.named("words")
+                .rows(List.of(Map.of("word", "kiwi"), Map.of("word", "fig")))
+                .input("{{word}}")
+                .under(folder);
     }
 
     private static List<Attempt> attempts(Result result) {
         try (result) {
-            return result.trials().stream().map(id -> result.trial(id).attempt()).toList();
+            return result.trials().stream()
+                    .map(id -> result.trial(id).attempt())
+                    .toList();
         }
     }
 
@@ -65,13 +70,17 @@ class InProcessTest {
         @Override
         public Grade grade(GradeRequest request) {
             Object fresh = Map.of("goals", 1, "last", request.assertion());
-            return Grade.of(request.evidence().get(0).value().equals(fresh), "counted").citing(request.evidence());
+            return Grade.of(request.evidence().get(0).value().equals(fresh), "counted")
+                    .citing(request.evidence());
         }
     }
 
     @Test
     void aSupplierGivesEachTrialFreshStateWhereAnInstanceIsSharedAndBothGrade() {
-        Report report = words().arm("fresh", Counter::new).arm("shared", new Counter()).criterion("first", Map.of("adapter", "{{word}}")).run();
+        Report report = words().arm("fresh", Counter::new)
+                .arm("shared", new Counter())
+                .criterion("first", Map.of("adapter", "{{word}}"))
+                .run();
 
         assertThat(report.scores()).map(Score::achieved).map(Number::intValue).containsExactly(2, 1);
         try (Result result = Result.open(Path.of(report.path()))) {
@@ -104,7 +113,9 @@ class InProcessTest {
     @Test
     void itsTrialsAreNeverReused() {
         var calls = new AtomicInteger();
-        Study study = words().arm("code", text -> calls.incrementAndGet()).arm("stored", Map.of("recorded", "{{word}}")).criterion("any", Map.of("contains", "i"));
+        Study study = words().arm("code", text -> calls.incrementAndGet())
+                .arm("stored", Map.of("recorded", "{{word}}"))
+                .criterion("any", Map.of("contains", "i"));
         Path first = Path.of(study.run().path());
 
         List<Attempt> again = attempts(study.reuse(first).execute());

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** Lays the chosen profile over a declaration. */
 public final class Profiles {
     private static final String DEFAULT = "local";
-    private static final List<String> KEYS = List.of("providers", "room", "bounds", "record", "roots", "assets", "settings", "qualification");
+    private static final List<String> KEYS =
+            List.of("providers", "room", "bounds", "record", "roots", "assets", "settings", "qualification");
 
     private Profiles() {}
 

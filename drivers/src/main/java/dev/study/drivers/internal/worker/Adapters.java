@@ -61,7 +61,8 @@ public final class Adapters implements AutoCloseable {
 
     /** The drivers to plan the study with. */
     public List<DriverKind> kinds() {
-        List<DriverKind> kinds = new ArrayList<>(List.of(new Kind("worker", this::readWorker), new Kind("java", this::readJava)));
+        List<DriverKind> kinds =
+                new ArrayList<>(List.of(new Kind("worker", this::readWorker), new Kind("java", this::readJava)));
         if (arms().values().stream().anyMatch(arm -> arm.has(InProcess.KEY))) {
             kinds.add(new Kind(InProcess.KEY, this::readInProcess));
         }
@@ -112,7 +113,8 @@ public final class Adapters implements AutoCloseable {
     public static boolean grades(JsonNode arm) {
         return arm.hasNonNull("worker")
                 || arm.hasNonNull("java")
-                || (arm.has(InProcess.KEY) && !arm.path(InProcess.KEY).asString("").equals(InProcess.Form.FUNCTION.toString()));
+                || (arm.has(InProcess.KEY)
+                        && !arm.path(InProcess.KEY).asString("").equals(InProcess.Form.FUNCTION.toString()));
     }
 
     /** Those that have been read, by their declarations. */
@@ -139,7 +141,10 @@ public final class Adapters implements AutoCloseable {
     public Map<String, String> code() {
         Map<String, String> code = new TreeMap<>();
         arms().forEach((name, arm) -> Optional.ofNullable(imports.get(arm))
-                .ifPresent(more -> Stream.of(more.agent(), more.assets(), requireNonNull(read.get(arm)).code())
+                .ifPresent(more -> Stream.of(
+                                more.agent(),
+                                more.assets(),
+                                requireNonNull(read.get(arm)).code())
                         .forEach(files -> files.forEach((file, digest) -> code.put(name + ": " + file, digest)))));
         return code;
     }
@@ -173,8 +178,8 @@ public final class Adapters implements AutoCloseable {
                 close();
             }
             adapter.changed().or(requireNonNull(imports.get(arm))::changed).ifPresent(file -> {
-                throw StudyException.custody(
-                        "the adapter's file " + file + " changed while it was grading, and nothing was stored; grade again");
+                throw StudyException.custody("the adapter's file " + file
+                        + " changed while it was grading, and nothing was stored; grade again");
             });
         }
     }
@@ -183,6 +188,8 @@ public final class Adapters implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        graders.values().forEach(idle -> Stream.generate(idle::poll).takeWhile(Objects::nonNull).forEach(Consultation::close));
+        graders.values()
+                .forEach(idle ->
+                        Stream.generate(idle::poll).takeWhile(Objects::nonNull).forEach(Consultation::close));
     }
 }

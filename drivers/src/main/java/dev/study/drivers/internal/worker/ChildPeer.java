@@ -98,7 +98,8 @@ final class ChildPeer implements Peer {
             line.write(buffer, from, size - from);
         }
         if (line.size() > 0 && !closed.isDone()) {
-            throw new Violation("printed " + Text.quote(line.toString(UTF_8)) + " and no line feed, which is not a frame");
+            throw new Violation(
+                    "printed " + Text.quote(line.toString(UTF_8)) + " and no line feed, which is not a frame");
         }
     }
 
@@ -108,7 +109,9 @@ final class ChildPeer implements Peer {
         Threads.await(LINGER.toMillis(), drained, closed);
         child.close();
         if (child.neverRan()) {
-            listener.ended(Cause.INFRASTRUCTURE, "could not be run: " + Text.line(child.stderr().strip()));
+            listener.ended(
+                    Cause.INFRASTRUCTURE,
+                    "could not be run: " + Text.line(child.stderr().strip()));
         } else {
             listener.ended(Cause.CRASH, describe(exit));
         }

@@ -28,7 +28,9 @@ final class Classpath {
         }
         Map<Capture, Node> captures = new LinkedHashMap<>();
         for (Node entry : oneOrMore(entries)) {
-            (entry.text("").matches("(.*/)?\\*") ? jarsIn(entry) : Capture.read(entry).stream().toList())
+            (entry.text("").matches("(.*/)?\\*")
+                            ? jarsIn(entry)
+                            : Capture.read(entry).stream().toList())
                     .forEach(capture -> captures.put(capture, entry));
         }
         Set<Path> listed = captures.keySet().stream().map(Capture::path).collect(Collectors.toSet());
@@ -44,13 +46,16 @@ final class Classpath {
     private static List<Capture> jarsIn(Node entry) {
         List<Capture> jars = new ArrayList<>();
         try (Stream<Path> files = Files.list(folderOf(entry))) {
-            for (Path jar : files.filter(file -> file.toString().matches("(?is).*\\.jar")).sorted().toList()) {
+            for (Path jar : files.filter(file -> file.toString().matches("(?is).*\\.jar"))
+                    .sorted()
+                    .toList()) {
                 var capture = new Capture(Capture.name(entry, jar), jar, Set.of());
                 capture.neededBy(entry);
                 jars.add(capture);
             }
             if (jars.isEmpty()) {
-                entry.problem(Text.quote(entry.text("")) + " matches no jar", "for a folder of classes, leave out the *");
+                entry.problem(
+                        Text.quote(entry.text("")) + " matches no jar", "for a folder of classes, leave out the *");
             }
         } catch (IOException | InvalidPathException e) {
             entry.problem(
@@ -62,7 +67,11 @@ final class Classpath {
 
     /** The file or folder that an entry names. {@code lib/*} names {@code lib}. */
     static Path folderOf(Node entry) {
-        return entry.origin().folder().resolve(entry.text("").replaceFirst("\\*$", "")).toAbsolutePath().normalize();
+        return entry.origin()
+                .folder()
+                .resolve(entry.text("").replaceFirst("\\*$", ""))
+                .toAbsolutePath()
+                .normalize();
     }
 
     /** A jar's manifest can name more jars, which the JDK would load although they were never captured. */
@@ -74,21 +83,29 @@ final class Classpath {
             String more = jar.getManifest() == null
                     ? null
                     : jar.getManifest().getMainAttributes().getValue(Attributes.Name.CLASS_PATH);
-            for (String word : more == null || more.isBlank() ? new String[0] : more.strip().split("\\s+")) {
-                if (resolve(capture.path(), word).filter(path -> Files.exists(path) && !listed.contains(path)).isPresent()) {
+            for (String word : more == null || more.isBlank()
+                    ? new String[0]
+                    : more.strip().split("\\s+")) {
+                if (resolve(capture.path(), word)
+                        .filter(path -> Files.exists(path) && !listed.contains(path))
+                        .isPresent()) {
                     entry.problem(
-                            "the manifest of " + Text.quote(capture.name()) + " adds " + Text.quote(word) + " to the classpath",
+                            "the manifest of " + Text.quote(capture.name()) + " adds " + Text.quote(word)
+                                    + " to the classpath",
                             "list that too, so that it is captured");
                 }
             }
         } catch (IOException e) {
-            entry.problem(Text.quote(capture.name()) + " is not a jar: " + Text.reason(e), "name a jar, or a folder of classes");
+            entry.problem(
+                    Text.quote(capture.name()) + " is not a jar: " + Text.reason(e),
+                    "name a jar, or a folder of classes");
         }
     }
 
     private static Optional<Path> resolve(Path jar, String word) {
         try {
-            return Optional.ofNullable(jar.toUri().resolve(word).getPath()).map(path -> Path.of(path).normalize());
+            return Optional.ofNullable(jar.toUri().resolve(word).getPath())
+                    .map(path -> Path.of(path).normalize());
         } catch (IllegalArgumentException notAUri) {
             return Optional.of(jar.resolveSibling(word).normalize());
         }

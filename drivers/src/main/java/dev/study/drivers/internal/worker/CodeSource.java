@@ -10,7 +10,9 @@ final class CodeSource {
 
     static Optional<Path> of(Class<?> type) {
         var source = type.getProtectionDomain().getCodeSource();
-        if (source == null || source.getLocation() == null || !source.getLocation().getProtocol().equals("file")) {
+        if (source == null
+                || source.getLocation() == null
+                || !source.getLocation().getProtocol().equals("file")) {
             return Optional.empty();
         }
         try {

@@ -33,9 +33,11 @@ final class Consultation implements AutoCloseable {
         try {
             return new Consultation(
                     scratch,
-                    Conversation.start(adapter.name(), listener -> adapter.start(purpose, scratch, listener), (request, reply) -> {
-                        throw new Violation("sent " + request.path("type").stringValue() + " outside a trial");
-                    }));
+                    Conversation.start(
+                            adapter.name(), listener -> adapter.start(purpose, scratch, listener), (request, reply) -> {
+                                throw new Violation(
+                                        "sent " + request.path("type").stringValue() + " outside a trial");
+                            }));
         } catch (RuntimeException e) {
             scratch.close();
             throw e;
@@ -48,10 +50,13 @@ final class Consultation implements AutoCloseable {
         if (!Threads.await(time.toMillis(), answer, worker.broken)) {
             throw new FailureException(Cause.DEADLINE, "it did not answer within " + time.toMillis() + " ms");
         }
-        Optional<Failure> failure = answer.isDone() ? worker.failureIn(answer.join()) : Optional.of(worker.broken.join());
+        Optional<Failure> failure =
+                answer.isDone() ? worker.failureIn(answer.join()) : Optional.of(worker.broken.join());
         if (failure.isPresent()) {
             // The folder is new each time, and its name would give each grading another id.
-            String message = failure.get().message().replace(String.valueOf(scratch.work().getParent()), ".");
+            String message = failure.get()
+                    .message()
+                    .replace(String.valueOf(scratch.work().getParent()), ".");
             throw new FailureException(failure.get().cause(), message);
         }
         return answer.join().path("value");

@@ -58,12 +58,16 @@ final class Frames {
     }
 
     private static boolean deeperThan(JsonNode value, int levels) {
-        return value.isContainer() && (levels == 0 || value.valueStream().anyMatch(part -> deeperThan(part, levels - 1)));
+        return value.isContainer()
+                && (levels == 0 || value.valueStream().anyMatch(part -> deeperThan(part, levels - 1)));
     }
 
     static long count(JsonNode frame, String key) {
         JsonNode value = frame.path(key);
-        if (!value.isNumber() || !value.canConvertToLong() || !value.canConvertToExactIntegral() || value.longValue() < 0) {
+        if (!value.isNumber()
+                || !value.canConvertToLong()
+                || !value.canConvertToExactIntegral()
+                || value.longValue() < 0) {
             throw wrong(frame, key, "a whole number, 0 or more");
         }
         return value.longValue();
@@ -91,10 +95,15 @@ final class Frames {
         return new Failure(
                 oneOf(failure, "cause", CAUSES),
                 failure.hasNonNull("role") ? role(failure) : role,
-                failure.hasNonNull("message") ? Text.printable(Json.text(failure.path("message"))) : "no reason was given",
+                failure.hasNonNull("message")
+                        ? Text.printable(Json.text(failure.path("message")))
+                        : "no reason was given",
                 failure.hasNonNull("stop")
                         ? new Stop(
-                                oneOf(stop, "layer", LAYERS), name(stop, "id"), reading(stop, "max"), reading(stop, "consumed"))
+                                oneOf(stop, "layer", LAYERS),
+                                name(stop, "id"),
+                                reading(stop, "max"),
+                                reading(stop, "consumed"))
                         : null);
     }
 

@@ -30,7 +30,9 @@ final class InProcessDriver implements Driver, Adapter {
         this.code = code;
         this.settings = settings;
         this.gateway = gateway;
-        captured = Map.of(name(), CodeSource.of(code.origin()).map(source -> digest(source, arm)).orElse("unknown"));
+        captured = Map.of(
+                name(),
+                CodeSource.of(code.origin()).map(source -> digest(source, arm)).orElse("unknown"));
     }
 
     private static String digest(Path source, Node arm) {
@@ -58,7 +60,10 @@ final class InProcessDriver implements Driver, Adapter {
 
     @Override
     public JsonNode definition() {
-        return Json.object().put(InProcess.KEY, name()).set("settings", settings).setAll(gateway.definition());
+        return Json.object()
+                .put(InProcess.KEY, name())
+                .set("settings", settings)
+                .setAll(gateway.definition());
     }
 
     @Override

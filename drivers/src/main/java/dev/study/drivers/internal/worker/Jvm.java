@@ -24,16 +24,23 @@ import tools.jackson.databind.node.ObjectNode;
 /** {@code java: {class, classpath}}: a {@code StudyAdapter} in a JVM of its own, which is Study's runtime started afresh. */
 final class Jvm implements Program {
     static final List<String> KEYS = List.of("java", "exclude", "settings");
-    private static final Pattern CLASS = Pattern.compile("\\p{javaJavaIdentifierStart}[\\p{javaJavaIdentifierPart}.]*(?<!\\.)");
+    private static final Pattern CLASS =
+            Pattern.compile("\\p{javaJavaIdentifierStart}[\\p{javaJavaIdentifierPart}.]*(?<!\\.)");
 
     /** The JVM's own messages would go to stdout, where they are not frames. */
     private static final List<String> FLAGS = List.of(
-            "-Xlog:disable", "-Xlog:all=warning:stderr", "-XX:+DisplayVMOutputToStderr", "-XX:-UsePerfData",
-            "-Dfile.encoding=UTF-8", "-Dstderr.encoding=UTF-8");
+            "-Xlog:disable",
+            "-Xlog:all=warning:stderr",
+            "-XX:+DisplayVMOutputToStderr",
+            "-XX:-UsePerfData",
+            "-Dfile.encoding=UTF-8",
+            "-Dstderr.encoding=UTF-8");
 
     /** The verifier loads classes that a method only mentions, such as the agent's in {@code execute}. */
     private static final List<String> LAZY_LOADING = List.of(
-            "-XX:-PrintWarnings", "-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-PrintWarnings",
+            "-XX:+IgnoreUnrecognizedVMOptions",
+            "-XX:+UnlockDiagnosticVMOptions",
             "-XX:-BytecodeVerificationRemote");
 
     private final String name;
@@ -64,7 +71,9 @@ final class Jvm implements Program {
     private static String javaName(Node node, String ending) {
         String name = node.text("").replaceFirst(ending, "");
         if (node.present() && !CLASS.matcher(name).matches()) {
-            node.problem(Text.quote(node.text("")) + " is not a Java name", "write it with dots, as in com.example.MyAdapter");
+            node.problem(
+                    Text.quote(node.text("")) + " is not a Java name",
+                    "write it with dots, as in com.example.MyAdapter");
         }
         return name;
     }
@@ -101,7 +110,8 @@ final class Jvm implements Program {
 
     @Override
     public Launch launch(Site site, Adapter.Purpose purpose) {
-        List<String> words = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        List<String> words = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         words.addAll(FLAGS);
         words.add("-Djava.io.tmpdir=" + site.environment().get("TMPDIR"));
         words.add("-Duser.home=" + site.environment().get("HOME"));
@@ -127,7 +137,8 @@ final class Jvm implements Program {
         return Stream.of(Main.class, JsonParser.class)
                 .map(type -> CodeSource.of(type)
                         .orElseThrow(() -> new FailureException(
-                                Cause.INFRASTRUCTURE, "a java arm needs Study's jars as files, not packed in another jar"))
+                                Cause.INFRASTRUCTURE,
+                                "a java arm needs Study's jars as files, not packed in another jar"))
                         .toString())
                 .distinct()
                 .collect(Collectors.joining(File.pathSeparator));

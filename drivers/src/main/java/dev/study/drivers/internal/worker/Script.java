@@ -17,7 +17,8 @@ record Script(Argv argv, boolean validates) implements Program {
     static final List<String> KEYS = List.of("worker", "validate", "settings");
 
     static Script read(Node arm, ProcessArm processes) {
-        return new Script(processes.command(arm.get("worker")), arm.get("validate").flag(false));
+        return new Script(
+                processes.command(arm.get("worker")), arm.get("validate").flag(false));
     }
 
     @Override

@@ -86,7 +86,8 @@ final class TrialRequests implements Conversation.Requests {
         } catch (FailureException refused) {
             return refused.failure();
         } catch (RuntimeException notStored) {
-            return trial.fail(Failure.of(Cause.INFRASTRUCTURE, Text.reason(notStored))).failure();
+            return trial.fail(Failure.of(Cause.INFRASTRUCTURE, Text.reason(notStored)))
+                    .failure();
         } finally {
             admitted(id, ticket, lane);
         }
@@ -114,10 +115,13 @@ final class TrialRequests implements Conversation.Requests {
             throw new Violation("settled ticket " + id + ", which is not open; a ticket settles exactly once");
         }
         Ticket ticket = open.ticket();
-        var usage = new Usage(Frames.countOrUnknown(request, "tokens"), Frames.countOrUnknown(request, "bytes"), null, null);
+        var usage = new Usage(
+                Frames.countOrUnknown(request, "tokens"), Frames.countOrUnknown(request, "bytes"), null, null);
         // An earlier failure stands, and may well be the one that the worker is handing back.
         Failure failure = request.path("type").stringValue().equals("fail")
-                ? trial.failure().orElseGet(() -> Frames.failure(request.path("failure"), ticket.admission().role()))
+                ? trial.failure()
+                        .orElseGet(() -> Frames.failure(
+                                request.path("failure"), ticket.admission().role()))
                 : null;
         tickets.remove(id);
         leave(open.lane());

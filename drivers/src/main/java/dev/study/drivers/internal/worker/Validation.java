@@ -38,7 +38,9 @@ public final class Validation implements ScenarioCheck {
         this.adapters = adapters;
         study = adapters.declaration().root();
         if (study.get("scenarios").json().isArray()) {
-            study.get("scenarios").items().forEach(each -> scenarios.put(each.json().path("id").asString(""), each));
+            study.get("scenarios")
+                    .items()
+                    .forEach(each -> scenarios.put(each.json().path("id").asString(""), each));
         }
     }
 
@@ -53,11 +55,16 @@ public final class Validation implements ScenarioCheck {
             return;
         }
         Node holder = scenarios.getOrDefault(scenario.id(), study);
-        List<Node> goals = holder.get("goals").json().isArray() ? holder.get("goals").items() : List.of();
+        List<Node> goals =
+                holder.get("goals").json().isArray() ? holder.get("goals").items() : List.of();
         for (int i = 0; i < scenario.goals().size(); i++) {
             Goal goal = scenario.goals().get(i);
             Node source = (i < goals.size() ? goals.get(i) : holder).get("input");
-            add(new Declared("input", goal.input(), source, "goal " + Text.quote(goal.id()) + " of scenario " + Text.quote(scenario.id())));
+            add(new Declared(
+                    "input",
+                    goal.input(),
+                    source,
+                    "goal " + Text.quote(goal.id()) + " of scenario " + Text.quote(scenario.id())));
         }
     }
 
@@ -87,7 +94,9 @@ public final class Validation implements ScenarioCheck {
                 if (sound) {
                     arm.get(arm.has("java") ? "java" : "worker")
                             .problem(
-                                    "the adapter could not be validated: " + Text.line(Text.shorten(failed.failure().message(), 1_000)),
+                                    "the adapter could not be validated: "
+                                            + Text.line(Text.shorten(
+                                                    failed.failure().message(), 1_000)),
                                     "mend the adapter, or how the arm names it");
                 }
             }
@@ -95,7 +104,8 @@ public final class Validation implements ScenarioCheck {
     }
 
     private void ask(Adapter adapter, Declared settings) {
-        List<Declared> all = Stream.concat(Stream.of(settings), distinct.values().stream()).toList();
+        List<Declared> all =
+                Stream.concat(Stream.of(settings), distinct.values().stream()).toList();
         ObjectNode request = Frames.of("validate");
         ArrayNode declarations = request.putArray("declarations");
         all.forEach(each -> declarations.addObject().put("kind", each.kind()).set("value", each.value()));
@@ -103,7 +113,9 @@ public final class Validation implements ScenarioCheck {
         try (Consultation worker = Consultation.start(adapter, Adapter.Purpose.VALIDATE)) {
             answer = worker.ask(request, TIME);
         }
-        if (!answer.isArray() || answer.size() != all.size() || !answer.valueStream().allMatch(JsonNode::isArray)) {
+        if (!answer.isArray()
+                || answer.size() != all.size()
+                || !answer.valueStream().allMatch(JsonNode::isArray)) {
             throw new FailureException(Cause.CRASH, "validate must give a list of sentences for each declaration");
         }
         for (int i = 0; i < all.size(); i++) {

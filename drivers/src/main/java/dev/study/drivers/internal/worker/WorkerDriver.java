@@ -36,7 +36,11 @@ record WorkerDriver(ProcessArm arm, Program program, JsonNode settings) implemen
                 },
                 folder::close);
         return WorkerSession.open(
-                trial, name(), settings, listener -> ChildPeer.start(program.launch(folder.site(), Purpose.TRIAL), listener), surroundings);
+                trial,
+                name(),
+                settings,
+                listener -> ChildPeer.start(program.launch(folder.site(), Purpose.TRIAL), listener),
+                surroundings);
     }
 
     @Override
@@ -47,7 +51,9 @@ record WorkerDriver(ProcessArm arm, Program program, JsonNode settings) implemen
     @Override
     public Map<String, String> code() {
         Map<String, String> code = new TreeMap<>(arm.captured());
-        code.put("(declaration)", Json.digest(List.of(program.definition(), arm.definition().path("env"))));
+        code.put(
+                "(declaration)",
+                Json.digest(List.of(program.definition(), arm.definition().path("env"))));
         return code;
     }
 

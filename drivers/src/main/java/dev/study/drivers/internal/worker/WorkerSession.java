@@ -71,7 +71,8 @@ final class WorkerSession implements Session {
 
     @Override
     public JsonNode execute(Goal goal) {
-        CompletableFuture<JsonNode> answer = worker.ask(Frames.of("execute").put("goal", goal.id()).set("input", goal.input()));
+        CompletableFuture<JsonNode> answer =
+                worker.ask(Frames.of("execute").put("goal", goal.id()).set("input", goal.input()));
         Threads.await(Long.MAX_VALUE, answer, worker.broken, failedAt);
         return judge(answer);
     }
@@ -90,7 +91,10 @@ final class WorkerSession implements Session {
 
     private JsonNode judge(CompletableFuture<JsonNode> answer) {
         if (failedAt.isDone()) {
-            Threads.await(GRACE_MILLIS - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - failedAt.join()), answer, worker.broken);
+            Threads.await(
+                    GRACE_MILLIS - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - failedAt.join()),
+                    answer,
+                    worker.broken);
         }
         JsonNode frame = answer.getNow(null);
         if (frame == null) {

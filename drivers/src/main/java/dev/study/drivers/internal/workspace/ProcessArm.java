@@ -228,8 +228,10 @@ public final class ProcessArm implements ScenarioCheck {
                 .filter(name -> !name.isEmpty())
                 .or(() -> commands.stream()
                         .flatMap(argv -> argv.changed().stream())
-.findFirst())
-.or(() -> included.stream().flatMap(entry -> entry.changed().stream()).findFirst());
+                        .findFirst())
+                .or(() -> included.stream()
+                        .flatMap(entry -> entry.changed().stream())
+                        .findFirst());
     }
 
     private static String message(String name) {

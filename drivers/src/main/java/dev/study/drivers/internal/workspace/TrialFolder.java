@@ -113,7 +113,8 @@ public final class TrialFolder implements AutoCloseable {
 
     /** For a caller that puts its command together itself. */
     public Site site() {
-        return new Site(scratch.work(), arm.variables.forTrial(trial, scratch, lease.environment(), this::value), this::value);
+        return new Site(
+                scratch.work(), arm.variables.forTrial(trial, scratch, lease.environment(), this::value), this::value);
     }
 
     private JsonNode value(String name) {

@@ -160,8 +160,8 @@ public final class Variables {
     Map<String, String> forTrial(
             Trial trial, Scratch scratch, Map<String, String> supplied, Function<String, JsonNode> values) {
         Map<String, String> all = forProcess(scratch, supplied, values);
-        all.put("STUDY_TRIAL",  trial.id().toString());
-        all.put("STUDY_ARM",  trial.arm());
+        all.put("STUDY_TRIAL", trial.id().toString());
+        all.put("STUDY_ARM", trial.arm());
         return all;
     }
 
