@@ -12,7 +12,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectWriter;
 
 /** The prompt as models of the Mica family read it. They were trained on these bytes, so every one matters. */
-record Layout(String system, Closing closing) {
+record Layout(String system, Closing closing, boolean thinkBlock) {
     /** The "<" of text that a tokenizer would turn into a control token, or that would end the state early. */
     private static final Pattern CONTROL =
             Pattern.compile("<(?=\\|\\w++\\|>|/?(?:think|tool_call|tool_response|s)>|/state>)");
@@ -44,7 +44,7 @@ record Layout(String system, Closing closing) {
         return "<|im_start|>system\n" + defuse(system) + "<|im_end|>\n"
                 + "<|im_start|>user\n<state>\n" + defuse(shown) + "\n</state>\n"
                 + defuse("Question: " + question.text() + "\n" + ending(question)) + "<|im_end|>\n"
-                + "<|im_start|>assistant\n<think>\n\n</think>\n\n";
+                + "<|im_start|>assistant\n" + (thinkBlock ? "<think>\n\n</think>\n\n" : "");
     }
 
     /** Text that changes whenever the wording or a rule of the layout does. */

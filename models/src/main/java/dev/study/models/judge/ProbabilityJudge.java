@@ -51,15 +51,25 @@ public final class ProbabilityJudge {
         if (model.isBlank()) {
             throw new IllegalArgumentException("the model's name is blank");
         }
-        return new ProbabilityJudge(model, new Layout(SYSTEM, Closing.DEFAULT), 1, options(Map.of()));
+        return new ProbabilityJudge(model, new Layout(SYSTEM, Closing.DEFAULT, true), 1, options(Map.of()));
     }
 
     public ProbabilityJudge withSystem(String system) {
-        return new ProbabilityJudge(model, new Layout(system, layout.closing()), temperature, options);
+        return new ProbabilityJudge(
+                model, new Layout(system, layout.closing(), layout.thinkBlock()), temperature, options);
     }
 
     public ProbabilityJudge withClosing(Closing closing) {
-        return new ProbabilityJudge(model, new Layout(layout.system(), closing), temperature, options);
+        return new ProbabilityJudge(
+                model, new Layout(layout.system(), closing, layout.thinkBlock()), temperature, options);
+    }
+
+    /**
+     * Sets whether the model's turn opens with an empty {@code <think>} block, as it does by default and as Mica needs.
+     * A model that was not trained on such blocks may not follow one with a label, and then answers nothing.
+     */
+    public ProbabilityJudge withThinkBlock(boolean opens) {
+        return new ProbabilityJudge(model, new Layout(layout.system(), layout.closing(), opens), temperature, options);
     }
 
     /** Sets the calibration temperature. Above 1 it makes answers less sure; it never changes which is likeliest. */

@@ -57,6 +57,15 @@ class RequestTest {
     }
 
     @Test
+    void theThinkBlockCanBeLeftOut() {
+        assertThat(JUDGE.withThinkBlock(false)
+                        .request(STATE, Question.yesNo("Q"))
+                        .path("prompt")
+                        .stringValue())
+                .endsWith("Yes or no.<|im_end|>\n<|im_start|>assistant\n");
+    }
+
+    @Test
     void idsThatOnlyMarkAPlaceAreHidden() {
         List<Option> options = Stream.of("refund", "B", "", "c3", "s4", "17", "a", "x1")
                 .map(id -> new Option(id, "t"))
@@ -137,6 +146,7 @@ class RequestTest {
                                 JUDGE.withClosing(new Closing("Yes or no.", "!", "Score.")),
                                 JUDGE.withClosing(new Closing("Yes or no.", "Choose.", "!")),
                                 JUDGE.withTemperature(1.1),
+                                JUDGE.withThinkBlock(false),
                                 JUDGE.withOptions(Map.of("num_ctx", 2048)))
                         .map(ProbabilityJudge::identity))
                 .doesNotHaveDuplicates();
