@@ -36,6 +36,7 @@ final class Cli {
         VERBS.put("report", ReportVerb::new);
         VERBS.put("freeze", FreezeVerb::new);
         VERBS.put("verify", VerifyVerb::new);
+        VERBS.put("pin", PinVerb::new);
         VERBS.put("sign", SignVerb::new);
     }
 

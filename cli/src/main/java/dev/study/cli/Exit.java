@@ -7,6 +7,7 @@ import dev.study.core.internal.io.Text;
 import dev.study.core.result.Result;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 
 /** The command's exit codes. */
 final class Exit {
@@ -19,6 +20,9 @@ final class Exit {
     private Exit() {}
 
     static int of(StudyException error) {
+        if (error.getCause() instanceof CancellationException) {
+            return INTERRUPTED;
+        }
         return switch (error.code()) {
             case CONFIG -> USAGE;
             case DEADLINE -> DEADLINE;

@@ -58,6 +58,10 @@ final class RealOllama {
         return shared;
     }
 
+    Path store() {
+        return home.resolve("store");
+    }
+
     /** Without {@code /v1}. */
     String url() {
         return "http://" + address;

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One request to a model and what came back, byte for byte.
  *
- * @param ticket the admission that paid for it, which is also its ordinal among the requests of its trial's start
+ * @param ticket the admission that paid for it, which is also its ordinal among the requests of its trial's start. A
+ *     {@code metadata} exchange has none, and so 0
  * @param route the path on the provider, such as {@code /chat/completions}
  * @param status the HTTP status; 0 when no reply began, and null when no connection was made
  * @param chunks the lengths of the pieces in which the reply arrived
@@ -30,6 +31,11 @@ public record Exchange(
         Body reply,
         List<Integer> chunks,
         @Nullable Failure failure) {
+
+    /** This exchange under another provider's name. */
+    public Exchange from(String name) {
+        return new Exchange(ticket, goal, role, name, route, request, status, headers, reply, chunks, failure);
+    }
 
     /** Bytes, stored as text when they are UTF-8 so that the journal can be read and searched. */
     public record Body(@Nullable String text, @Nullable String base64) {

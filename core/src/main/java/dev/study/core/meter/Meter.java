@@ -27,9 +27,13 @@ public final class Meter {
     final Account series;
     private final Bounds bounds;
     private final LongSupplier nanos;
-    private final long startedAt;
     private final List<Waiter> waiters = new ArrayList<>();
     private final Set<Ticket> open = new HashSet<>();
+
+    // The series' clock stands still while a trial is off the clock and no request is in flight.
+    private long elapsed;
+    private long readAt;
+    private int pauses;
 
     public Meter(Bounds bounds) {
         this(bounds, Amount.ZERO, 0, System::nanoTime);
@@ -40,7 +44,8 @@ public final class Meter {
         this.bounds = bounds;
         this.series = new Account("Series", bounds.series(), spent);
         this.nanos = nanos;
-        this.startedAt = nanos.getAsLong() - TimeUnit.MILLISECONDS.toNanos(elapsedMillis);
+        this.elapsed = TimeUnit.MILLISECONDS.toNanos(elapsedMillis);
+        this.readAt = nanos.getAsLong();
     }
 
     public Bounds bounds() {
@@ -64,7 +69,23 @@ public final class Meter {
 
     /** The series' failure, once its time is up. */
     public Optional<Failure> overdue() {
-        return overdue("Series", bounds.series(), now() - startedAt, Role.AGENT);
+        synchronized (lock) {
+            return overdue("Series", bounds.series(), tick(), Role.AGENT);
+        }
+    }
+
+    void pause(int change) {
+        tick();
+        pauses += change;
+    }
+
+    private long tick() {
+        long now = now();
+        if (pauses == 0 || !open.isEmpty()) {
+            elapsed += now - readAt;
+        }
+        readAt = now;
+        return elapsed;
     }
 
     static Optional<Failure> overdue(String scope, Limits limits, long elapsedNanos, Role role) {
@@ -101,6 +122,7 @@ public final class Meter {
     }
 
     void release(Ticket ticket, Amount charged) {
+        tick();
         open.remove(ticket);
         for (Account account : ticket.accounts) {
             account.reserved = account.reserved.minus(ticket.admission().ceiling());
@@ -151,6 +173,7 @@ public final class Meter {
         long limit = tightest.limits.bytes();
         Ticket ticket = waiter.trial.grant(
                 waiter, ceiling, tightest.stop("bytes", limit, limit - bytesLeft(tightest, waiter, held)));
+        tick();
         open.add(ticket);
         waiter.answer.complete(ticket);
     }

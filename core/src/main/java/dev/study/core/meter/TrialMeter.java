@@ -45,6 +45,7 @@ public final class TrialMeter {
     private long worked;
     private long readAt;
     private long goalStartedAt;
+    private int pauses;
 
     TrialMeter(Meter meter, Listener listener) {
         this.meter = meter;
@@ -206,6 +207,24 @@ public final class TrialMeter {
         }
     }
 
+    /** Runs {@code work} while the trial's and the goal's clocks stand still, and the series' unless it is busy. */
+    public void offTheClock(Runnable work) {
+        pause(1);
+        try {
+            work.run();
+        } finally {
+            pause(-1);
+        }
+    }
+
+    private void pause(int change) {
+        synchronized (meter.lock) {
+            tick();
+            pauses += change;
+            meter.pause(change);
+        }
+    }
+
     /** How many requests were admitted. */
     public int tickets() {
         synchronized (meter.lock) {
@@ -291,7 +310,7 @@ public final class TrialMeter {
     /** Brings the trial's clock up to now. Called before anything that could start or stop it. */
     private long tick() {
         long now = meter.now();
-        if (waiting.isEmpty() || !open.isEmpty()) {
+        if (pauses == 0 && (waiting.isEmpty() || !open.isEmpty())) {
             worked += now - readAt;
         }
         readAt = now;

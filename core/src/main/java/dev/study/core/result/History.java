@@ -43,7 +43,7 @@ public record History(int starts, @Nullable Attempt attempt, List<Evidence> evid
                                             new Call(call.admission(), journal.content(row, Settlement.class)));
                 case EVIDENCE -> evidence.add(journal.content(row, Evidence.class));
                 case ATTEMPT -> attempt = journal.content(row, Attempt.class);
-                case EXCHANGE -> throw new IllegalStateException("exchanges are read apart");
+                case EXCHANGE, METADATA -> throw new IllegalStateException("exchanges are read apart");
             }
         }
         return new History(

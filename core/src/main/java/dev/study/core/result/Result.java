@@ -212,6 +212,14 @@ public final class Result implements AutoCloseable {
                 .toList();
     }
 
+    /** The exchanges that checked pins and unloaded models around one start of a trial. They are not the arm's. */
+    public List<Exchange> metadata(TrialId trial, int start) {
+        return journal.metadata(requireScheduled(trial)).stream()
+                .filter(row -> row.start() == start)
+                .map(row -> journal.content(row, Exchange.class))
+                .toList();
+    }
+
     /** The file that holds a kept file's bytes. */
     public Path blob(String digest) {
         return folder.blob(digest);

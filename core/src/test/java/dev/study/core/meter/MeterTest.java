@@ -72,6 +72,21 @@ class MeterTest {
         return catchThrowableOfType(FailureException.class, work::run).failure().stop();
     }
 
+    @Test
+    void workOffTheClockCountsOnlyForASeriesThatHasARequestInFlight() {
+        var second = new Limits(1_000, ANY, ANY, ANY, null);
+        Meter meter = meter(second, second);
+        TrialMeter trial = trial(meter);
+
+        trial.offTheClock(() -> nanos.addAndGet(5_000_000_000L));
+        assertThat(meter.overdue()).isEmpty();
+
+        trial(meter).admit(ask(1));
+        trial.offTheClock(() -> nanos.addAndGet(5_000_000_000L));
+        assertThat(meter.overdue()).isPresent();
+        assertThat(trial.closeGoal().duration()).isZero();
+    }
+
     /** One trial of the property below, which keeps its own books to check the meter's against. */
     private static final class Books implements TrialMeter.Listener {
         final Map<Integer, Admission> open = new HashMap<>();

@@ -13,6 +13,7 @@ import dev.study.models.internal.gateway.Gateway;
 import dev.study.models.internal.gateway.Tenant;
 import dev.study.models.internal.provider.Provider;
 import dev.study.models.internal.provider.Providers;
+import dev.study.models.internal.provider.Upkeep;
 import dev.study.models.internal.wire.Wire;
 import java.util.EnumMap;
 import java.util.List;
@@ -98,7 +99,26 @@ public final class GatewayExtension implements Extension {
 
         @Override
         public boolean prefersOneAtATime() {
-            return named.stream().anyMatch(provider -> provider.wire() == Wire.OLLAMA);
+            return upkeep().oneAtATime() || named.stream().anyMatch(provider -> provider.wire() == Wire.OLLAMA);
+        }
+
+        @Override
+        public Map<String, String> pins() {
+            return upkeep().pins();
+        }
+
+        @Override
+        public Map<String, ?> host() {
+            return upkeep().host();
+        }
+
+        /** Only this wire has pins and daemons. */
+        private Gateway.Upstream ollama() {
+            return requireNonNull(upstreams.get(Wire.OLLAMA));
+        }
+
+        private Upkeep upkeep() {
+            return ollama().provider().upkeep();
         }
 
         @Override
@@ -111,6 +131,8 @@ public final class GatewayExtension implements Extension {
             }
             users++;
             started = true;
+            upkeep().start(run);
+            ollama().provider().requireContext(null, ollama().room().context());
         }
 
         @Override
@@ -123,6 +145,9 @@ public final class GatewayExtension implements Extension {
         public void finish() {
             if (started && --users == 0) {
                 requireNonNull(gateway).close();
+            }
+            if (started) {
+                upkeep().finish();
             }
         }
     }

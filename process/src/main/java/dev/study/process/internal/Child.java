@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 
 /**
@@ -37,21 +38,27 @@ public final class Child implements AutoCloseable {
     private final AtomicBoolean stopping = new AtomicBoolean();
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
 
-    private Child(ProcessBuilder builder) throws IOException {
+    private Child(ProcessBuilder builder, ObjIntConsumer<byte[]> onStderr) throws IOException {
         command = builder.command();
         started = ProcessTable.Moment.now();
         process = Spawn.start(builder);
         Watchdog.watch(process.pid());
         stderrEnded = Pipes.drain(process.getErrorStream(), (bytes, length) -> {
             stderr.add(bytes, length);
+            onStderr.accept(bytes, length);
             return true;
         });
     }
 
     public static Child start(Launch launch) throws IOException {
+        return start(launch, (bytes, length) -> {});
+    }
+
+    /** {@code onStderr} sees all of standard error as it comes, and must not block. */
+    public static Child start(Launch launch, ObjIntConsumer<byte[]> onStderr) throws IOException {
         ProcessBuilder builder = Spawn.builder(launch);
         Watchdog.root();
-        var child = new Child(builder);
+        var child = new Child(builder, onStderr);
         Pipes.inBackground(child::stopAfterExit);
         return child;
     }
@@ -67,6 +74,12 @@ public final class Child implements AutoCloseable {
     /** The caller must read this, or the program blocks once the pipe is full. */
     public InputStream stdout() {
         return process.getInputStream();
+    }
+
+    /** Reads standard output in the background, and keeps none of it. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for the end of what is thrown away.
+    public void discardStdout() {
+        Pipes.drain(stdout(), (bytes, length) -> true);
     }
 
     /** The last 16 KiB of standard error so far. After {@link #close()} it is final. */

@@ -114,7 +114,7 @@ public final class JournalReader implements Closeable {
         lengths[rows] = length;
         previous[rows] = newest[trial];
         newest[trial] = rows;
-        exchanges.set(rows, type == RowType.EXCHANGE);
+        exchanges.set(rows, type == RowType.EXCHANGE || type == RowType.METADATA);
         finished.set(trial, type == RowType.ATTEMPT);
     }
 
@@ -139,7 +139,15 @@ public final class JournalReader implements Closeable {
     }
 
     public List<Row> exchanges(TrialId trial) {
-        return read(trial, true);
+        return read(trial, true).stream()
+                .filter(row -> row.type() == RowType.EXCHANGE)
+                .toList();
+    }
+
+    public List<Row> metadata(TrialId trial) {
+        return read(trial, true).stream()
+                .filter(row -> row.type() == RowType.METADATA)
+                .toList();
     }
 
     private List<Row> read(TrialId trial, boolean wantExchanges) {

@@ -52,6 +52,11 @@ public record ResultFolder(Path root) {
         return root.resolve("blobs").resolve(digest);
     }
 
+    /** Says why a result can never be sealed, when that is so. */
+    public Path spoiled() {
+        return root.resolve("spoiled.txt");
+    }
+
     public Path sums() {
         return root.resolve(Checksums.FILE);
     }

@@ -8,6 +8,7 @@ public enum RowType {
     ADMISSION,
     SETTLEMENT,
     EXCHANGE,
+    METADATA,
     EVIDENCE,
     ATTEMPT;
 

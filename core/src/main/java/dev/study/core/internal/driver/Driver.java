@@ -81,6 +81,9 @@ public interface Driver extends ScenarioCheck {
     /** Opens fresh state for one trial. Throws {@link FailureException} to fail it. */
     Session open(Trial trial);
 
-    /** Called once after the last trial, however the run ended. Throws {@link StudyException} to leave it unsealed. */
+    /**
+     * Called once after the last trial, however the run ended. Throws {@link StudyException} to leave it unsealed: for
+     * good, if its code is {@code EVIDENCE}.
+     */
     default void finish() {}
 }

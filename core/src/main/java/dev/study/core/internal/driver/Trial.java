@@ -59,6 +59,14 @@ public interface Trial {
     /** Stores an exchange, if the study records them. Call it before its ticket settles. */
     void record(Exchange exchange);
 
+    /** Stores an exchange that maintains a provider, if the study records them. It has no ticket and no allowance. */
+    default void recordMetadata(Exchange exchange) {}
+
+    /** Runs Study's own work, such as unloading a model, while the trial's and the goal's clocks stand still. */
+    default void offTheClock(Runnable work) {
+        work.run();
+    }
+
     /** The exchanges that should answer this trial's requests in place of a provider. */
     Recording recording();
 

@@ -151,6 +151,9 @@ final class Reuse {
                 journal.append(to, start, RowType.SETTLEMENT, ticket, call.settlement());
             }
         }
+        if (plan.definition().record()) {
+            source.metadata(from, history.starts()).forEach(row -> journal.append(to, start, RowType.METADATA, 0, row));
+        }
         history.evidence().forEach(row -> journal.append(to, start, RowType.EVIDENCE, 0, row));
         Attempt was = requireNonNull(history.attempt());
         for (KeptFile file : was.files()) {

@@ -1,5 +1,7 @@
 package dev.study.core.internal.series;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.study.core.Attempt;
 import dev.study.core.Cause;
 import dev.study.core.Control;
@@ -13,7 +15,9 @@ import dev.study.core.internal.custody.JournalReader;
 import dev.study.core.internal.custody.ResultFolder;
 import dev.study.core.internal.custody.Seal;
 import dev.study.core.internal.driver.Recording;
+import dev.study.core.internal.io.Disk;
 import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.io.Text;
 import dev.study.core.internal.plan.Plan;
 import dev.study.core.internal.plan.Qualification;
 import dev.study.core.meter.Admission;
@@ -23,6 +27,7 @@ import dev.study.core.result.History;
 import dev.study.core.result.Result;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,6 +77,7 @@ public final class Runs {
 
     /** Carries on with an unsealed result, whose lock the caller holds, under the budget that it has left. */
     public static void resume(Plan plan, Result earlier, Sources sources, Control control) {
+        requireUnspoiled(earlier);
         if (!plan.fingerprint().equals(earlier.manifest().fingerprint())) {
             throw StudyException.config(
                     "%s cannot be resumed: its fingerprint is no longer the same, because of a change in %s\n  fix: undo that change, or seal it as it is with study resume --close and keep its unchanged trials with study run --reuse"
@@ -106,6 +112,7 @@ public final class Runs {
 
     /** Seals an unsealed result, whose lock the caller holds. The trials that are left count as interrupted. */
     public static void close(Result earlier) {
+        requireUnspoiled(earlier);
         var folder = new ResultFolder(earlier.path());
         var interrupted = Failure.of(Cause.INTERRUPTED, "the run was interrupted, and closed before this trial ended");
         try {
@@ -147,9 +154,33 @@ public final class Runs {
             }
             whole = new Series(plan, journal, ledger, recordings, control).run();
         }
-        drivers.close();
+        finish(drivers, folder);
         if (whole) {
             seal(folder, plan.schedule());
+        }
+    }
+
+    /** A fault that casts doubt on finished trials is written down, or a resume would seal them as if all were well. */
+    private static void finish(StartedDrivers drivers, ResultFolder folder) throws IOException {
+        try {
+            drivers.close();
+        } catch (StudyException e) {
+            if (e.code() == StudyException.Code.EVIDENCE) {
+                Disk.write(folder.spoiled(), (e.getMessage() + "\n").getBytes(UTF_8));
+            }
+            throw e;
+        }
+    }
+
+    private static void requireUnspoiled(Result earlier) {
+        try {
+            Path why = new ResultFolder(earlier.path()).spoiled();
+            if (Files.exists(why)) {
+                throw StudyException.evidence(
+                        earlier.path() + ": " + Files.readString(why).strip() + "\n  fix: run the study again");
+            }
+        } catch (IOException e) {
+            throw StudyException.custody("cannot read the result: " + Text.reason(e));
         }
     }
 

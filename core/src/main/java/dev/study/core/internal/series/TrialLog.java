@@ -68,6 +68,12 @@ final class TrialLog implements TrialMeter.Listener {
         settled.set(settlement.ticket());
     }
 
+    synchronized void metadata(Exchange exchange) {
+        if (!ended) {
+            journal.append(trial, start, RowType.METADATA, 0, exchange);
+        }
+    }
+
     synchronized void evidence(Evidence evidence) {
         if (!ended) {
             journal.append(trial, start, RowType.EVIDENCE, 0, evidence);

@@ -303,6 +303,18 @@ final class TrialRun implements Trial {
     }
 
     @Override
+    public void recordMetadata(Exchange exchange) {
+        if (plan.definition().record()) {
+            log.metadata(exchange);
+        }
+    }
+
+    @Override
+    public void offTheClock(Runnable work) {
+        meter.offTheClock(work);
+    }
+
+    @Override
     public Recording recording() {
         return recording;
     }

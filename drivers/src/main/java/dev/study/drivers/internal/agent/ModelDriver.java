@@ -12,10 +12,12 @@ import dev.study.core.meter.Ask;
 import dev.study.core.meter.Limits;
 import dev.study.core.meter.Source;
 import dev.study.models.internal.chain.Chain;
+import dev.study.models.internal.provider.Provider;
 import dev.study.models.internal.wire.Wire;
 import dev.study.process.internal.Run;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -66,8 +68,26 @@ record ModelDriver(Agent agent, Secrets secrets) implements Driver {
     @Override
     public void start(Run run) {
         if (!run.offline()) {
-            agent.model().provider().requireUsable();
+            provider().requireUsable();
         }
+        provider().upkeep().start(run);
+        JsonNode option = agent.options().path("num_ctx");
+        provider()
+                .requireContext(
+                        agent.model().name(),
+                        option.isNumber()
+                                ? Long.valueOf(option.longValue(0))
+                                : agent.room().context());
+    }
+
+    @Override
+    public Map<String, String> pins() {
+        return provider().upkeep().pins();
+    }
+
+    @Override
+    public Map<String, ?> host() {
+        return provider().upkeep().host();
     }
 
     @Override
@@ -77,6 +97,15 @@ record ModelDriver(Agent agent, Secrets secrets) implements Driver {
 
     @Override
     public Session open(Trial trial) {
-        return new Conversation(agent, trial, new Chain(trial, secrets));
+        return new Conversation(agent, trial, Chain.open(trial, secrets, List.of(provider())));
+    }
+
+    @Override
+    public void finish() {
+        provider().upkeep().finish();
+    }
+
+    private Provider provider() {
+        return agent.model().provider();
     }
 }

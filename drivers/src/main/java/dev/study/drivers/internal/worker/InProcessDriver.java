@@ -79,7 +79,17 @@ final class InProcessDriver implements Driver, Adapter {
 
     @Override
     public boolean prefersOneAtATime() {
-        return code.form() == InProcess.Form.INSTANCE;
+        return code.form() == InProcess.Form.INSTANCE || gateway.prefersOneAtATime();
+    }
+
+    @Override
+    public Map<String, String> pins() {
+        return gateway.pins();
+    }
+
+    @Override
+    public Map<String, ?> host() {
+        return gateway.host();
     }
 
     @Override

@@ -37,6 +37,14 @@ public interface Extension {
             return Json.object();
         }
 
+        default Map<String, String> pins() {
+            return Map.of();
+        }
+
+        default Map<String, ?> host() {
+            return Map.of();
+        }
+
         default boolean prefersOneAtATime() {
             return false;
         }

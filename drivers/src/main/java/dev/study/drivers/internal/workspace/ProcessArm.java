@@ -180,8 +180,12 @@ public final class ProcessArm implements ScenarioCheck {
         return captured;
     }
 
-    public Map<String, String> host() {
-        Map<String, String> host = new TreeMap<>();
+    public Map<String, String> pins() {
+        return extension.pins();
+    }
+
+    public Map<String, ?> host() {
+        Map<String, Object> host = new TreeMap<>(extension.host());
         commands.forEach(argv -> host.putAll(argv.host()));
         return host;
     }

@@ -37,7 +37,12 @@ public interface ProcessDriver extends Driver {
     }
 
     @Override
-    default Map<String, String> host() {
+    default Map<String, String> pins() {
+        return arm().pins();
+    }
+
+    @Override
+    default Map<String, ?> host() {
         return arm().host();
     }
 

@@ -18,6 +18,7 @@ import dev.study.models.chat.Reply;
 import dev.study.models.internal.provider.Health;
 import dev.study.models.internal.provider.Provider;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -36,13 +37,22 @@ public final class Chain implements AutoCloseable {
     private final Trial trial;
     private final Secrets secrets;
     private final Tape tape;
+    private final Terms terms;
     private final Limits requestLimits;
 
     public Chain(Trial trial, Secrets secrets) {
         this.trial = trial;
         this.secrets = secrets;
         this.tape = new Tape(trial.recording());
+        this.terms = new Terms(trial);
         this.requestLimits = trial.bounds().nested().request();
+    }
+
+    /** A chain whose providers are made ready for the trial, and are checked again at its end. */
+    public static Chain open(Trial trial, Secrets secrets, Collection<Provider> providers) {
+        var chain = new Chain(trial, secrets);
+        chain.terms.open(providers);
+        return chain;
     }
 
     /** One send: what was exchanged, what that means, and how long it took. */
@@ -55,6 +65,7 @@ public final class Chain implements AutoCloseable {
             throw trial.endSeries(infrastructure(
                     request, "the study limits usd, but " + model + " has no price: add it under prices"));
         }
+        terms.admit(request);
         Health health = request.provider().health();
         long left = trial.bounds().request().duration();
         long wait = 0;
@@ -66,12 +77,14 @@ public final class Chain implements AutoCloseable {
             if (stored.isEmpty()) {
                 requireLive(request, last, sends);
                 left -= pause(request, wait, left, last);
+                request.provider().upkeep().requireServing(trial, false);
             }
             last = send(request, stored, listener, last == null ? Long.MAX_VALUE : left);
             left -= last.millis();
             if (last.outcome().failure() == null) {
                 return last.outcome().reply();
             }
+            requireServing(request, last);
             if (!last.outcome().resendable()) {
                 throw failed(last);
             }
@@ -85,6 +98,17 @@ public final class Chain implements AutoCloseable {
             if (Objects.equals(last.exchange().status(), 429)) {
                 // A wait that this request cannot afford should not fail every other one as well.
                 health.pause(wait < left ? wait : 0);
+            }
+        }
+    }
+
+    /** A broken exchange is put down to an owned daemon's death, if it has died, and is not resent. */
+    private void requireServing(Prepared request, Sent broken) {
+        if (broken.live() && broken.exchange().failure() != null) {
+            try {
+                request.provider().upkeep().requireServing(trial, true);
+            } catch (FailureException lost) {
+                throw withPartial(lost, broken.outcome().reply());
             }
         }
     }
@@ -212,10 +236,12 @@ public final class Chain implements AutoCloseable {
     /** Call it when a goal has done its work. */
     public void goalDone() {
         tape.goalDone(trial);
+        terms.goalDone();
     }
 
     @Override
     public void close() {
         tape.close(trial);
+        terms.close();
     }
 }

@@ -48,7 +48,10 @@ public final class Tenant implements AutoCloseable {
         this.upstreams = upstreams;
         this.address = address;
         this.evict = evict;
-        this.chain = new Chain(trial, secrets);
+        this.chain = Chain.open(
+                trial,
+                secrets,
+                upstreams.values().stream().map(Gateway.Upstream::provider).toList());
         this.tools = new ToolTrace(row -> trial.evidence("tool", row));
     }
 

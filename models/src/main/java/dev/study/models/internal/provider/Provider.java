@@ -5,7 +5,9 @@ import dev.study.models.internal.wire.Route;
 import dev.study.models.internal.wire.Wire;
 import dev.study.models.transport.Transport;
 import java.net.URI;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -31,7 +33,9 @@ public record Provider(
         Map<String, Price> prices,
         JsonNode definition,
         Transport transport,
-        Health health) {
+        Health health,
+        Policy policy,
+        Upkeep upkeep) {
 
     public Route.Shaping shaping(Room room) {
         return new Route.Shaping(room.output(), room.context(), room.think(), keepAlive, Addresses.hostedByOpenAi(url));
@@ -41,6 +45,20 @@ public record Provider(
     public void requireUsable() {
         if (unusable != null) {
             throw StudyException.config(unusable);
+        }
+    }
+
+    /**
+     * Refuses a run that declares a context above that of the model, or with no model named, above that of every
+     * pinned one. Call it after its upkeep's start.
+     */
+    public void requireContext(@Nullable String model, @Nullable Long context) {
+        Set<String> models = model == null ? upkeep.models().keySet() : Set.of(model);
+        List<String> refusals = models.stream()
+                .flatMap(each -> upkeep.exceeds(each, context == null ? 0 : context).stream())
+                .toList();
+        if (!refusals.isEmpty() && refusals.size() == models.size()) {
+            throw StudyException.config("provider " + name + ": " + refusals.get(0));
         }
     }
 

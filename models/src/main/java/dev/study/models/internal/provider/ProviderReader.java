@@ -29,7 +29,19 @@ final class ProviderReader {
 
     ProviderReader(String name, Node node, Declaration declaration) {
         this.name = name;
-        this.node = node.only("wire", "url", "keyEnv", "headers", "resends", "keepAlive", "requireUsage");
+        this.node = node.only(
+                "wire",
+                "url",
+                "keyEnv",
+                "headers",
+                "resends",
+                "keepAlive",
+                "requireUsage",
+                "pins",
+                "daemon",
+                "metadata",
+                "roles",
+                "procedure");
         this.declaration = declaration;
     }
 
@@ -69,6 +81,9 @@ final class ProviderReader {
         if (keepAlive.present()) {
             definition.set("keepAlive", keepAlive.json());
         }
+        Policy policy = Policy.read(node, wire);
+        policy.describe(definition);
+        Upkeep upkeep = new PinsReader(node, declaration, definition).read(name, wire, url, headers);
         return new Provider(
                 name,
                 wire,
@@ -85,7 +100,9 @@ final class ProviderReader {
                 prices,
                 definition,
                 Transport.standard(),
-                new Health());
+                new Health(),
+                policy,
+                upkeep);
     }
 
     private URI builtInUrl(BuiltIn builtIn) {

@@ -79,6 +79,8 @@ public final class Providers {
             return Optional.empty();
         }
         Optional<Model> model = named(parts[0], reference).map(provider -> new Model(provider, parts[1]));
+        model.flatMap(found -> found.provider().upkeep().refuses(found.name()))
+                .ifPresent(why -> reference.problem(why, "add it to pins: study pin ollama prints its digest"));
         if (model.isPresent()
                 && declaration.limitsMoney()
                 && !model.get().provider().prices().containsKey(parts[1])) {
@@ -91,6 +93,13 @@ public final class Providers {
 
     /** The study's room on a provider, with an arm's own laid over it. */
     public Room room(Node armsOwn, Provider provider) {
+        Node concurrency = declaration.root().get("concurrency");
+        if (provider.upkeep().oneAtATime() && concurrency.json().longValue(1) > 1) {
+            concurrency.problem(
+                    "(invalid) provider " + provider
+                            + " unloads its models before each trial, so trials cannot overlap",
+                    "remove concurrency, or set unload: series in daemon");
+        }
         return Room.read(declaration.root().get("room").overlaid(armsOwn), provider.hosted());
     }
 }

@@ -44,7 +44,7 @@ public record Room(
         return new Room(context, output, safety, think(room.get("think")), grade);
     }
 
-    private static @Nullable JsonNode think(Node think) {
+    static @Nullable JsonNode think(Node think) {
         String level = think.text("").toLowerCase(Locale.ROOT);
         if (List.of("low", "medium", "high").contains(level)) {
             return StringNode.valueOf(level);

@@ -8,9 +8,11 @@ import dev.study.core.meter.Ask;
 import dev.study.core.meter.Limits;
 import dev.study.core.meter.Source;
 import dev.study.models.internal.provider.Health;
+import dev.study.models.internal.provider.Policy;
 import dev.study.models.internal.provider.Price;
 import dev.study.models.internal.provider.Provider;
 import dev.study.models.internal.provider.Room;
+import dev.study.models.internal.provider.Upkeep;
 import dev.study.models.internal.wire.Route;
 import dev.study.models.transport.Transport;
 import java.math.BigDecimal;
@@ -130,7 +132,9 @@ class PreparedTest {
                 Map.of("m", PRICE),
                 Json.object(),
                 none,
-                new Health());
+                new Health(),
+                Policy.NONE,
+                Upkeep.NONE);
         var body = (ObjectNode) Json.parse(singleQuoted.replace('\'', '"'));
         return Prepared.of(provider, route, Role.AGENT, room, body, Map.of());
     }

@@ -1,0 +1,99 @@
+package dev.study.models.internal.chain;
+
+import dev.study.core.Cause;
+import dev.study.core.Failure;
+import dev.study.core.FailureException;
+import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.io.Text;
+import dev.study.models.internal.provider.Provider;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Holds one trial to what its providers declare: their pins, roles and procedures. */
+final class Terms {
+    private final Trial trial;
+    private final Map<String, Integer> asked = new HashMap<>();
+    private final List<Provider> providers = new ArrayList<>();
+    private boolean checked;
+
+    Terms(Trial trial) {
+        this.trial = trial;
+    }
+
+    void open(Collection<Provider> used) {
+        for (Provider provider : used) {
+            provider.upkeep().before(trial);
+            providers.add(provider);
+        }
+    }
+
+    /** Throws unless the request may be made. A resend is not asked about again. */
+    void admit(Prepared request) {
+        Provider provider = request.provider();
+        long context = request.body().path("options").path("num_ctx").longValue(0);
+        Optional<String> unfit = provider.upkeep()
+                .refuses(request.model())
+                .or(() -> provider.upkeep().exceeds(request.model(), context));
+        if (unfit.isPresent()) {
+            throw trial.endSeries(refusal(request, unfit.get()));
+        }
+        Optional<String> difference = provider.policy()
+                .difference(request.role(), provider.wire(), request.room(), request.body())
+                .or(() -> provider.policy().difference(next(provider), request.role(), request.bytes()));
+        if (difference.isPresent()) {
+            throw trial.fail(refusal(request, difference.get()));
+        }
+    }
+
+    private synchronized int next(Provider provider) {
+        return asked.merge(provider.name(), 1, Integer::sum) - 1;
+    }
+
+    private static Failure refusal(Prepared request, String why) {
+        return new Failure(
+                Cause.INFRASTRUCTURE,
+                request.role(),
+                "provider " + request.provider().name() + ": the request was refused unsent: " + why,
+                null);
+    }
+
+    /** Fails the last goal, so that it is not graded, if a procedure is unfinished or a pin no longer holds. */
+    synchronized void goalDone() {
+        if (!trial.lastGoal() || trial.failure().isPresent()) {
+            return;
+        }
+        for (Provider provider : providers) {
+            int made = asked.getOrDefault(provider.name(), 0);
+            if (made < provider.policy().steps()) {
+                throw trial.fail(Failure.of(
+                        Cause.INFRASTRUCTURE,
+                        "provider %s: the trial made %d of the %s in its procedure"
+                                .formatted(
+                                        provider.name(),
+                                        made,
+                                        Text.count(provider.policy().steps(), "request"))));
+            }
+        }
+        checkOnce();
+    }
+
+    /** A trial that failed is checked as well, since its failure may be the fault of a change. */
+    synchronized void close() {
+        try {
+            checkOnce();
+        } catch (FailureException latched) {
+            // It stands in the trial, and the caller has more to release.
+        }
+    }
+
+    private void checkOnce() {
+        if (!checked) {
+            checked = true;
+            providers.forEach(provider -> provider.upkeep().after(trial));
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.study.models.ollama;
+
+import dev.study.core.Stop;
+import dev.study.models.ollama.OllamaException.Code;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** What the calls that check pins and unload models may use in all. It counts as they are made. */
+public final class MetadataBudget {
+    private final long maxCalls;
+    private final long maxBytes;
+    private final long maxMillis;
+    private long calls;
+    private long bytes;
+    private long millis;
+
+    /** Bytes are those of requests and replies, and the time is that spent waiting for them. */
+    public MetadataBudget(long calls, long bytes, Duration duration) {
+        maxCalls = calls;
+        maxBytes = bytes;
+        maxMillis = TimeUnit.MILLISECONDS.convert(duration);
+    }
+
+    /** Leaves only the bounds that each reply has. */
+    public static MetadataBudget unlimited() {
+        return new MetadataBudget(Long.MAX_VALUE, Long.MAX_VALUE, Duration.ofMillis(Long.MAX_VALUE));
+    }
+
+    /** Counts a call that is about to be made, or refuses it. */
+    synchronized void admit(long requestBytes) {
+        requireWithin("calls", maxCalls, calls + 1);
+        requireWithin("bytes", maxBytes, bytes + requestBytes);
+        calls++;
+        bytes += requestBytes;
+    }
+
+    synchronized long bytesLeft() {
+        return maxBytes - bytes;
+    }
+
+    synchronized long millisLeft() {
+        return maxMillis - millis;
+    }
+
+    synchronized void settle(long replyBytes, long tookMillis) {
+        bytes += replyBytes;
+        millis += tookMillis;
+        requireWithin("bytes", maxBytes, bytes);
+        requireWithin("duration", maxMillis, millis);
+    }
+
+    private static void requireWithin(String what, long max, long consumed) {
+        if (consumed > max) {
+            String id = "Series metadata " + what;
+            throw new OllamaException(
+                    Code.METADATA,
+                    "%s: %d would pass the limit of %d (metadata.%s)".formatted(id, consumed, max, what),
+                    Stop.of("scope", id, max, consumed));
+        }
+    }
+}
