@@ -29,6 +29,7 @@ import dev.study.drivers.internal.capture.Layout;
 import dev.study.drivers.internal.capture.Roots;
 import dev.study.drivers.internal.worker.Validation;
 import dev.study.grading.internal.Rubric;
+import dev.study.grading.internal.judge.Panel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,6 +71,16 @@ final class Planned implements AutoCloseable {
             var adapters = new AdapterAssertion.Context(
                     declaration.root().json(), () -> wiring.adapters, declaration.secrets(), validation::assertion);
             Rubric rubric = Rubric.read(declaration.root(), Wiring.assertions(settings.environment, adapters));
+            if (Panel.declaredIn(rubric.keys())) {
+                var panel = new Panel(rubric.keys(), declaration);
+                boolean offline = settings.replay != null && settings.replay.offline();
+                if (settings.judged
+                        && !offline
+                        && rubric.asksLabellers()
+                        && declaration.problems().isEmpty()) {
+                    panel.requireUsable();
+                }
+            }
             Planner.ScenarioSource scenarios = checks -> ScenarioReader.read(
                     declaration.root(),
                     Stream.concat(checks.stream(), Stream.of(rubric, validation))
@@ -95,13 +106,12 @@ final class Planned implements AutoCloseable {
     static Planned again(Result earlier, Map<String, String> environment, Control control) {
         Manifest.Definition was = earlier.manifest().definition();
         Path inputs = new ResultFolder(earlier.path()).inputs();
-        Path stored = inputs.resolve(ResultFolder.DECLARATION);
         var declaration = new Declaration(declared(earlier), environment, new Secrets());
         Planner.ScenarioSource scenarios =
                 checks -> Optional.of(Scenarios.checked(inputs.resolve(ResultFolder.SCENARIOS), checks));
         var choices = new Planner.Choices(was.profile(), was.concurrency(), was.limit(), Wiring.instrument());
 
-        var settings = new Settings(stored);
+        var settings = new Settings(inputs.resolve(ResultFolder.DECLARATION));
         settings.control = control;
         settings.reuse = earlier.place("reuse").filter(Files::exists).orElse(null);
         Manifest.Replay replay = earlier.manifest().replay();
@@ -139,9 +149,8 @@ final class Planned implements AutoCloseable {
         } else if (study.has(Bundle.DRIVER) || Json.string(study.json()).contains(Secrets.MASK)) {
             // A key that was typed into a study is not stored, and a bundle's paths are relative to several files.
             if (!Files.exists(file)) {
-                throw StudyException.config(file + " does not exist, and its keys or paths are needed to start the arms"
-                        + "\n  fix: put it back"
-                        + (earlier.sealed() ? "" : ", or seal the result as it is with study resume --close"));
+                throw StudyException.config(file + " does not exist, and its keys or paths are needed to start its arms or judges"
+                        + "\n  fix: put it back" + (earlier.sealed() ? "" : ", or seal the result as it is with study resume --close"));
             }
             study = Profiles.apply(StudyFiles.read(file, was.profile()), Optional.ofNullable(was.profile()));
         }

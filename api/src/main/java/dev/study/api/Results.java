@@ -17,6 +17,7 @@ import dev.study.drivers.internal.worker.InProcess;
 import dev.study.grading.Grading;
 import dev.study.grading.internal.Grades;
 import dev.study.grading.internal.Rubric;
+import dev.study.grading.internal.judge.Panel;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -140,8 +141,13 @@ public final class Results {
     public Grading grade(Result result, Path rubric) {
         result.requireSealed();
         try (var graders = new Graders(result, environment, inProcess)) {
-            return Grades.grade(result, Rubric.load(rubric, graders.kinds()));
+         Rubric loaded = Rubric.load(rubric, graders.kinds());
+        if (Panel.declaredIn(loaded.keys())) {
+            Judges.panel(result, loaded.keys(), environment);
         }
+        return Grades.grade(result, loaded);
+
+}
     }
 
     /**

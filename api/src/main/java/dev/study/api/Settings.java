@@ -41,6 +41,8 @@ final class Settings implements Cloneable {
     @Nullable
     Replayed replay;
 
+    boolean judged;
+
     Map<String, String> environment = System.getenv();
     Function<String, Path> place = Results.FOLDER::resolve;
     Control control = new Control();

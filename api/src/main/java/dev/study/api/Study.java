@@ -8,6 +8,7 @@ import dev.study.core.internal.io.Text;
 import dev.study.core.internal.plan.Plan;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.worker.InProcess;
+import dev.study.grading.Grading;
 import dev.study.report.Report;
 import java.io.IOException;
 import java.io.Writer;
@@ -204,6 +205,11 @@ public final class Study {
         return with(changed -> changed.control = control);
     }
 
+    /** Says that the result will be judged, so that judges who cannot be called refuse the run before it spends. */
+    public Study toBeJudged() {
+        return with(changed -> changed.judged = true);
+    }
+
     /** Finds every mistake, and says what running would commit to. It runs nothing under study and calls no provider. */
     public Checked check() {
         try (Planned planned = Planned.of(settings)) {
@@ -235,10 +241,18 @@ public final class Study {
         }
     }
 
-    /** Executes, grades by the study's own rubric, and reports. */
+    /** Executes, grades by the study's own rubric, has its judges label what it asks them, and reports. */
     public Report run() {
-        try (Result result = execute()) {
-            return Report.of(result, new Results(settings.environment, settings.inProcess).grade(result));
+        try (Result result = toBeJudged().execute()) {
+            Grading graded = new Results(settings.environment, settings.inProcess).grade(result);
+            Grading grading = Judges.awaited(result, graded)
+                    ? new Judges(result, settings.environment, settings.control)
+                            .label(graded)
+                            .orElseThrow(() -> StudyException.custody("the judging of " + result.path()
+                                    + " was interrupted\n  fix: finish it with study judge"))
+                            .value()
+                    : graded;
+            return Report.of(result, grading);
         }
     }
 

@@ -33,6 +33,8 @@ final class Cli {
         VERBS.put("resume", ResumeVerb::new);
         VERBS.put("grade", GradeVerb::new);
         VERBS.put("label", LabelVerb::new);
+        VERBS.put("judge", JudgeVerb::new);
+        VERBS.put("prefer", PreferVerb::new);
         VERBS.put("report", ReportVerb::new);
         VERBS.put("freeze", FreezeVerb::new);
         VERBS.put("verify", VerifyVerb::new);

@@ -8,6 +8,7 @@ import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import dev.study.core.result.Result;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -65,7 +66,11 @@ final class ExecuteOptions {
     Boolean offline;
 
     Result execute(Terminal terminal) {
-        Study study = which.study(terminal);
+        return execute(terminal, UnaryOperator.identity());
+    }
+
+    Result execute(Terminal terminal, UnaryOperator<Study> more) {
+        Study study = more.apply(which.study(terminal));
         study = out == null ? study.under(terminal.folder().resolve(Results.FOLDER)) : study.out(terminal.path(out));
         study = expected == null ? study : study.expected(expected);
         study = concurrency == null ? study : study.concurrency(concurrency);

@@ -1,5 +1,6 @@
 package dev.study.cli;
 
+import dev.study.api.Judges;
 import dev.study.api.Labels;
 import dev.study.api.Results;
 import dev.study.core.internal.io.Json;
@@ -33,7 +34,8 @@ final class GradeVerb implements Verb {
             if (grading.packet().isPresent()) {
                 document.put("sheetPath", new Labels(result, grading).sheet().toString());
             }
-            terminal.document(document, "report", path, "--grading", grading.id());
+            terminal.document(
+                    document, Judges.awaited(result, grading) ? "judge" : "report", path, "--grading", grading.id());
             return Exit.DONE;
         }
     }

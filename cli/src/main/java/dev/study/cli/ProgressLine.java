@@ -15,15 +15,21 @@ final class ProgressLine implements Consumer<Progress> {
     private static final String ERASE = "\r\033[K";
 
     private final Terminal terminal;
+    private final String heading;
     private long loggedAt;
 
-    private ProgressLine(Terminal terminal) {
+    private ProgressLine(Terminal terminal, String heading) {
+        this.heading = heading;
         this.terminal = terminal;
     }
 
     /** Runs {@code work} with its progress shown and the user's interruptions routed to it. */
     static <T> T during(Terminal terminal, Function<Control, T> work) {
-        var control = new Control(new ProgressLine(terminal));
+        return during(terminal, "", work);
+    }
+
+    static <T> T during(Terminal terminal, String heading, Function<Control, T> work) {
+        var control = new Control(new ProgressLine(terminal, heading));
         Runnable restore = terminal.interrupts().apply(control, terminal.err());
         try {
             return work.apply(control);
@@ -36,10 +42,10 @@ final class ProgressLine implements Consumer<Progress> {
     @Override
     public void accept(Progress progress) {
         if (terminal.live()) {
-            terminal.err().print(ERASE + text(progress));
+            terminal.err().print(ERASE + heading + text(progress));
         } else if (progress.elapsed() - loggedAt >= LOG_EVERY_MILLIS || progress.done() == progress.total()) {
             loggedAt = progress.elapsed();
-            terminal.err().println(text(progress));
+            terminal.err().println(heading + text(progress));
         }
     }
 

@@ -15,6 +15,7 @@ import dev.study.core.internal.tree.Origin;
 import dev.study.core.internal.tree.Problems;
 import dev.study.core.result.Result;
 import dev.study.core.result.TrialRecord;
+import dev.study.grading.Grading;
 import dev.study.grading.internal.assertion.Kinds;
 import dev.study.grading.internal.assertion.Subject;
 import java.io.IOException;
@@ -39,7 +40,7 @@ public final class Rubric implements ScenarioCheck {
     public static final List<String> KEYS =
             Stream.concat(Stream.of("rubric"), RubricFiles.KEYS.stream()).toList();
 
-    private static final List<String> UNSUPPORTED = List.of("judges", "judging", "gates");
+    private static final List<String> UNSUPPORTED = List.of("gates");
     private static final int MOST_SUGGESTED = 1_000;
 
     private final RubricFiles files;
@@ -88,9 +89,7 @@ public final class Rubric implements ScenarioCheck {
     }
 
     public static Rubric load(Path file, Kinds kinds) {
-        var origin =
-                new Origin(file.toString(), requireNonNull(file.toAbsolutePath().getParent()), new Problems());
-        return new Rubric(RubricFiles.ofEither(file, origin), kinds).sound();
+        return new Rubric(RubricFiles.ofEither(file, originOf(file)), kinds).sound();
     }
 
     /** The rubric that a result was executed with. Its programs are looked for where the study file was. */
@@ -99,14 +98,45 @@ public final class Rubric implements ScenarioCheck {
     }
 
     public static Rubric declared(Result result, Kinds kinds) {
+        return new Rubric(stored(result, result.path().resolve("inputs")), kinds).sound();
+    }
+
+    /** Its keys, for those who read their own part of them. */
+    public Node keys() {
+        return files.keys();
+    }
+
+    /** The keys of a rubric file or a study file. Its criteria are not read, and need none of their programs. */
+    public static Node keysOf(Path file) {
+        return RubricFiles.ofEither(file, originOf(file)).keys();
+    }
+
+    /** The keys of the rubric that a result was executed with. */
+    public static Node keysOf(Result result) {
+        return stored(result, result.path().resolve("inputs")).keys();
+    }
+
+    /** The keys of the rubric that a grading was made by. */
+    public static Node keysOf(Result result, Grading grading) {
+        return stored(result, grading.path()).keys();
+    }
+
+    private static Origin originOf(Path file) {
+        return new Origin(file.toString(), requireNonNull(file.toAbsolutePath().getParent()), new Problems());
+    }
+
+    private static RubricFiles stored(Result result, Path folder) {
         try {
-            return new Rubric(
-                            RubricFiles.ofInputs(result.path().resolve("inputs"), result.source(), new Problems()),
-                            kinds)
-                    .sound();
+            return RubricFiles.ofInputs(folder, result.source(), new Problems());
         } catch (IOException e) {
-            throw StudyException.custody("cannot read the rubric of " + result.path() + ": " + Text.reason(e));
+            throw StudyException.custody("cannot read the rubric in " + folder + ": " + Text.reason(e));
         }
+    }
+
+    /** Whether some criterion waits on labels. */
+    public boolean asksLabellers() {
+        return criteria.stream()
+                .anyMatch(criterion -> criterion.parts().method().equals("semantic"));
     }
 
     /** The files to put in a result's {@code inputs/}, by name. */

@@ -41,6 +41,10 @@ public record Plan(
         return definition.schedule();
     }
 
+    public Plan under(Bounds other) {
+        return new Plan(declaration, definition, arms, scenarios, other, recordBytes, identity, qualification);
+    }
+
     public String fingerprint() {
         return Json.digest(List.of(identity, bounds.nested()));
     }

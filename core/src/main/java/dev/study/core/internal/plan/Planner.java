@@ -127,6 +127,12 @@ public final class Planner {
         }
     }
 
+    /** Notes the mistakes in the {@code bounds} and {@code concurrency} of a study that is planned later. */
+    public static void checkLimits(Node study) {
+        var unused = new BoundsReader(study.get("bounds"));
+        study.get("concurrency").count(1, MAX_CONCURRENCY, 1);
+    }
+
     private static Map<String, Driver> drivers(Declaration declaration, List<DriverKind> kinds) {
         Node arms = declaration.root().required("arms", "{small: {model: ollama/qwen3:1.7b}}");
         if (arms.json().isObject() && arms.members().isEmpty()) {

@@ -1,0 +1,109 @@
+package dev.study.api;
+
+import dev.study.core.internal.io.Text;
+import dev.study.core.meter.Amount;
+import dev.study.core.result.Result;
+import dev.study.grading.internal.judge.PairJudging;
+import dev.study.report.internal.stats.Contrast;
+import dev.study.report.internal.stats.Readings;
+import dev.study.report.internal.stats.Sample;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * Which of two arms' outputs a panel prefers. It is the judges' opinion, and no label checks it.
+ *
+ * @param flipped pairs whose answer changed with their order or their judge, which count as no preference
+ * @param unknown pairs with a failed goal or an unusable reply
+ * @param lower the share of pairs that prefer the arm less the share that prefer the baseline, with every unknown
+ *     preferring the baseline
+ * @param upper the same with every unknown preferring the arm
+ * @param interval 95%, with the scenario or its cluster as the unit
+ * @param verdict {@code better}, {@code worse} or {@code undecided}, said of the arm
+ * @param spent what the meter counted for the judges
+ * @param judging the folder that holds the judges' replies
+ */
+public record Preference(
+        String summary,
+        String baseline,
+        String arm,
+        String question,
+        int pairs,
+        int preferBaseline,
+        int preferArm,
+        int tied,
+        int flipped,
+        int unknown,
+        double lower,
+        double upper,
+        List<Double> interval,
+        double p,
+        String verdict,
+        Amount spent,
+        String judging) {
+    static Preference of(Result result, String baseline, String arm, String question, PairJudging.Done done) {
+        Map<String, List<PairJudging.Outcome>> units = new LinkedHashMap<>();
+        done.outcomes().forEach((trial, outcome) -> {
+            String cluster = result.scenario(trial).cluster();
+            units.computeIfAbsent(
+                            cluster == null ? "scenario " + trial.scenario() : "cluster " + cluster,
+                            unit -> new ArrayList<>())
+                    .add(outcome);
+        });
+        var contrast = new Contrast(
+                wins(units.values(), PairJudging.Outcome.BASELINE), wins(units.values(), PairJudging.Outcome.ARM));
+        Collection<PairJudging.Outcome> all = done.outcomes().values();
+        int winner = contrast.winner(contrast.p());
+        int forBaseline = Collections.frequency(all, PairJudging.Outcome.BASELINE);
+        int forArm = Collections.frequency(all, PairJudging.Outcome.ARM);
+        int unknown = Collections.frequency(all, PairJudging.Outcome.UNKNOWN);
+        String summary = String.format(
+                Locale.ROOT,
+                "%s: of %s they prefer %s in %,d and %s in %,d, with no preference in %,d and %,d unknown.",
+                winner == 0
+                        ? "The judges show no clear preference"
+                        : "The judges prefer " + (winner > 0 ? arm : baseline),
+                Text.count(all.size(), "pair"),
+                baseline,
+                forBaseline,
+                arm,
+                forArm,
+                all.size() - forBaseline - forArm - unknown,
+                unknown);
+        return new Preference(
+                summary,
+                baseline,
+                arm,
+                question,
+                all.size(),
+                forBaseline,
+                forArm,
+                Collections.frequency(all, PairJudging.Outcome.TIE),
+                Collections.frequency(all, PairJudging.Outcome.FLIP),
+                unknown,
+                contrast.gap().low(),
+                contrast.gap().high(),
+                List.of(contrast.interval().low(), contrast.interval().high()),
+                contrast.p(),
+                winner == 0 ? "undecided" : winner > 0 ? "better" : "worse",
+                done.spent(),
+                done.judging().toString());
+    }
+
+    private static Readings wins(Collection<List<PairJudging.Outcome>> units, PairJudging.Outcome side) {
+        double[] sizes = units.stream().mapToDouble(List::size).toArray();
+        double[] sure = units.stream()
+                .mapToDouble(unit -> Collections.frequency(unit, side))
+                .toArray();
+        double[] atMost = units.stream()
+                .mapToDouble(unit ->
+                        Collections.frequency(unit, side) + Collections.frequency(unit, PairJudging.Outcome.UNKNOWN))
+                .toArray();
+        return new Readings(new Sample(sizes, sure), new Sample(sizes, atMost));
+    }
+}

@@ -1,0 +1,45 @@
+package dev.study.cli;
+
+import dev.study.api.Judges;
+import dev.study.core.internal.io.Text;
+import dev.study.core.result.Result;
+import dev.study.grading.Grading;
+import java.util.Optional;
+import java.util.function.Function;
+import picocli.CommandLine.Option;
+
+/** What the verbs that call judges share. */
+final class JudgeOptions {
+    @Option(
+            names = "--offline",
+            arity = "1",
+            paramLabel = "false",
+            description = "Call the judges even about a result that was replayed offline.")
+    boolean offline = true;
+
+    /** Runs the judges with their progress shown, and says on stderr what they left undone. */
+    <T> Optional<Judges.Judged<T>> ask(
+            Terminal terminal, Result result, Function<Judges, Optional<Judges.Judged<T>>> work) {
+        Optional<Judges.Judged<T>> judged = ProgressLine.during(terminal, "Judging: ", control -> {
+            var judges = new Judges(result, terminal.environment(), control);
+            return work.apply(offline ? judges : judges.live());
+        });
+        judged.flatMap(Judges.Judged::shortfall).ifPresent(terminal::error);
+        return judged;
+    }
+
+    static <T> int exit(Optional<Judges.Judged<T>> judged) {
+        return judged.map(done -> done.shortfall().map(Exit::of).orElse(Exit.DONE))
+                .orElse(Exit.INTERRUPTED);
+    }
+
+    Optional<Judges.Judged<Grading>> label(Terminal terminal, Result result, Grading grading) {
+        Optional<Judges.Judged<Grading>> judged = ask(terminal, result, judges -> judges.label(grading));
+        if (judged.isEmpty()) {
+            terminal.err()
+                    .println("The judging was interrupted. To carry on: study judge "
+                            + Text.line(result.path().toString()) + " --grading " + grading.id());
+        }
+        return judged;
+    }
+}

@@ -1,0 +1,139 @@
+package dev.study.grading.internal.judge;
+
+import dev.study.core.Goal;
+import dev.study.core.Role;
+import dev.study.core.Scenario;
+import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.driver.Driver;
+import dev.study.core.internal.driver.Session;
+import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.tree.Node;
+import dev.study.models.chat.Reply;
+import dev.study.models.internal.chain.Chain;
+import dev.study.models.internal.chain.Listener;
+import dev.study.models.internal.chain.Prepared;
+import dev.study.models.internal.provider.Options;
+import dev.study.models.internal.provider.Providers;
+import dev.study.models.internal.provider.Room;
+import dev.study.models.internal.wire.Wire;
+import dev.study.process.internal.Run;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A judge as the arm of a study whose goals are queries, and whose products are opinions. */
+record JudgeDriver(Providers.Model model, Room room, Judge judge, Secrets secrets) implements Driver {
+    private static final List<String> KEYS = List.of("model", "kind", "threshold", "options", "room");
+    private static final List<String> PROBABILITY_KEYS = Stream.concat(
+                    KEYS.stream(), Stream.of("system", "closing", "temperature"))
+            .toList();
+    private static final double USUAL_PROBABILITY = 0.7;
+
+    /** Gives nothing when the judge names no usable model, which is then noted. */
+    static Optional<JudgeDriver> read(Node node, Providers providers, Secrets secrets) {
+        boolean probability = node.get("kind")
+                .choice("verdict", List.of("verdict", "probability"))
+                .equals("probability");
+        node.only(probability ? PROBABILITY_KEYS : KEYS);
+        double threshold = node.get("threshold")
+                .decimal()
+                .map(BigDecimal::doubleValue)
+                .orElse(probability ? USUAL_PROBABILITY : 0);
+        if (threshold > 1) {
+            node.get("threshold")
+                    .problem("\"threshold\" is above 1, which no judge reaches", "give a number from 0 to 1");
+        }
+        Node named = node.required("model", "openai/gpt-5");
+        return (named.present() ? providers.model(named) : Optional.<Providers.Model>empty()).map(model -> {
+            Room own = providers.room(node.get("room"), model.provider());
+            // A reply that reaches its cap is for the judge's reader to refuse; one token always does.
+            var room = new Room(own.context(), probability ? 1 : own.output(), own.safety(), own.think(), true);
+            Options.check(node.get("options"), model.provider().wire(), own);
+            Judge judge = probability
+                    ? TokenJudge.read(node, model, threshold)
+                    : new VerdictJudge(
+                            model, options(node.get("options"), model.provider().wire()), threshold);
+            return new JudgeDriver(model, room, judge, secrets);
+        });
+    }
+
+    /** Hosted reasoning models refuse a temperature, so only Ollama's is set. */
+    private static JsonNode options(Node declared, Wire wire) {
+        ObjectNode options = wire == Wire.OLLAMA ? Json.object().put("temperature", 0) : Json.object();
+        declared.members().forEach((name, option) -> options.set(name, option.json()));
+        return options;
+    }
+
+    @Override
+    public JsonNode definition() {
+        return Json.object()
+                .put("model", model.toString())
+                .set("provider", model.provider().definition())
+                .set("room", Json.of(room))
+                .set("judge", judge.definition());
+    }
+
+    @Override
+    public List<Template> templates() {
+        return List.of();
+    }
+
+    @Override
+    public void check(Scenario scenario) {}
+
+    @Override
+    public boolean prefersOneAtATime() {
+        return model.provider().wire() == Wire.OLLAMA;
+    }
+
+    @Override
+    public Map<String, String> pins() {
+        return model.provider().upkeep().pins();
+    }
+
+    @Override
+    public Map<String, ?> host() {
+        return model.provider().upkeep().host();
+    }
+
+    @Override
+    public void start(Run run) {
+        if (!run.offline()) {
+            model.provider().requireUsable();
+        }
+        model.provider().upkeep().start(run);
+        model.provider().requireContext(model.name(), room.context());
+    }
+
+    @Override
+    public Session open(Trial trial) {
+        Chain chain = Chain.open(trial, secrets, List.of(model.provider()));
+        return new Session() {
+            @Override
+            public JsonNode execute(Goal goal) {
+                Query query = Json.MAPPER.treeToValue(goal.input(), Query.class);
+                Reply reply = chain.call(
+                        Prepared.of(model.provider(), judge.route(), Role.JUDGE, room, judge.request(query), Map.of()),
+                        Listener.NONE);
+                chain.goalDone();
+                return Json.of(judge.read(query, reply));
+            }
+
+            @Override
+            public void close() {
+                chain.close();
+            }
+        };
+    }
+
+    @Override
+    public void finish() {
+        model.provider().upkeep().finish();
+    }
+}

@@ -1,0 +1,105 @@
+package dev.study.grading.internal.judge;
+
+import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.driver.Driver;
+import dev.study.core.internal.driver.DriverKind;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.plan.Planner;
+import dev.study.core.internal.tree.Documents;
+import dev.study.core.internal.tree.Node;
+import dev.study.models.internal.provider.Providers;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A rubric's {@code judges} and {@code judging}, read against the providers of the study that they judge. */
+public final class Panel {
+    private final Declaration declaration;
+    private final Map<String, JudgeDriver> judges = new LinkedHashMap<>();
+
+    /** Notes each mistake where it stands, in the rubric or in the study. */
+    public Panel(Node rubric, Declaration study) {
+        Node judging = rubric.get("judging").only("bounds", "providers", "prices", "concurrency");
+        Planner.checkLimits(judging);
+        refuseTypedKeys(judging, study);
+        Node root = rubric.mappingOf(Map.of())
+                .with("providers", byName(study.root().get("providers"), judging.get("providers")))
+                .with("prices", byName(study.root().get("prices"), judging.get("prices")))
+                .with("concurrency", judging.get("concurrency"))
+                .with("bounds", judging.get("bounds"));
+        // The money that the series leaves is a limit too, and so needs prices.
+        Node money = study.root().get("bounds").get("series");
+        Node limited = money.has("usd") ? root.with("bounds", root.mappingOf(Map.of("series", money))) : root;
+        var providers = new Providers(new Declaration(limited, study.environment(), study.secrets()));
+        Map<String, Node> arms = new LinkedHashMap<>();
+        List<Node> declared = rubric.get("judges").items();
+        for (Node node : declared) {
+            JudgeDriver.read(node, providers, study.secrets()).ifPresent(judge -> {
+                String name = judge.model()
+                        + (judges.containsKey(judge.model().toString()) ? " #" + (judges.size() + 1) : "");
+                judges.put(name, judge);
+                arms.put(name, node);
+            });
+        }
+        if (declared.isEmpty() && judging.present() && !rubric.has("judges")) {
+            judging.problem("\"judging\" has no judges to apply to", "add judges: [{model: provider/name}]");
+        }
+        declaration = new Declaration(root.with("arms", root.mappingOf(arms)), study.environment(), study.secrets());
+    }
+
+    public static boolean declaredIn(Node rubric) {
+        return rubric.has("judges") || rubric.has("judging");
+    }
+
+    /** Each of the rubric's stands whole in place of the study's, so that no key follows a name to another address. */
+    private static Node byName(Node ofStudy, Node ofRubric) {
+        Map<String, Node> all = new LinkedHashMap<>(ofStudy.members());
+        all.putAll(ofRubric.members());
+        return ofStudy.mappingOf(all);
+    }
+
+    /** A rubric's exact bytes are stored with each grading. */
+    private static void refuseTypedKeys(Node judging, Declaration study) {
+        var typed = new Secrets();
+        Node providers = judging.get("providers");
+        var unused = new Providers(new Declaration(judging.mappingOf(Map.of("providers", providers)), Map.of(), typed));
+        if (typed.foundIn(Json.string(providers.json()))) {
+            providers.problem(
+                    "a key is typed into the judges' providers, and a rubric is stored as it is",
+                    "read it from the environment, with keyEnv: NAME or {env: NAME}");
+        }
+    }
+
+    /** Refuses judges that could not be called, as for want of a key. */
+    public void requireUsable() {
+        judges.values().forEach(judge -> judge.model().provider().requireUsable());
+    }
+
+    List<String> names() {
+        return List.copyOf(judges.keySet());
+    }
+
+    /** The study in which these judges are the arms. */
+    Declaration study(String name, String version) {
+        Node root = declaration.root();
+        Node heading = Documents.of(Json.object().put("name", name).put("version", version), root.origin());
+        return new Declaration(root.overlaid(heading), declaration.environment(), declaration.secrets());
+    }
+
+    DriverKind kind() {
+        List<Node> nodes = List.copyOf(declaration.root().get("arms").members().values());
+        List<JudgeDriver> drivers = List.copyOf(judges.values());
+        return new DriverKind() {
+            @Override
+            public String key() {
+                return "model";
+            }
+
+            @Override
+            public Driver read(Node arm, Declaration study) {
+                return drivers.get(nodes.indexOf(arm));
+            }
+        };
+    }
+}

@@ -1,0 +1,195 @@
+package dev.study.grading.internal.judge;
+
+import dev.study.core.Control;
+import dev.study.core.Goal;
+import dev.study.core.StudyException;
+import dev.study.core.TrialId;
+import dev.study.core.internal.dataset.Scenarios;
+import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.driver.DriverKind;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.plan.Plan;
+import dev.study.core.internal.series.Replay;
+import dev.study.core.internal.series.Runs;
+import dev.study.core.internal.series.Sources;
+import dev.study.core.meter.Amount;
+import dev.study.core.meter.Bounds;
+import dev.study.core.meter.Limits;
+import dev.study.core.result.Manifest;
+import dev.study.core.result.Result;
+import dev.study.grading.internal.store.JsonLines;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Puts queries about a result to a panel, asking only what earlier judgings left unanswered. */
+public final class Sitting {
+    /** Plans the judges' study. */
+    public interface Planning {
+        Plan plan(Declaration study, DriverKind judges, Scenarios queries);
+    }
+
+    /** Hands over each query under an id that is the same in a replay of the result. */
+    interface Queries {
+        void each(BiConsumer<String, Query> taker);
+    }
+
+    private final Result result;
+    private final Panel panel;
+    private final Planning planning;
+    private final boolean live;
+    private final Control control;
+
+    /** With {@code live}, the judges are called even about a result that was replayed offline. */
+    public Sitting(Result result, Panel panel, Planning planning, boolean live, Control control) {
+        this.result = result;
+        this.panel = panel;
+        this.planning = planning;
+        this.live = live;
+        this.control = control;
+    }
+
+    Result result() {
+        return result;
+    }
+
+    /** Names a trial as a replay finds its counterpart. It is never shown to a judge. */
+    String id(TrialId trial, String about) {
+        String arm = result.manifest().definition().arms().get(trial.arm() - 1).name();
+        return Json.string(List.of(trial.repetition(), result.scenario(trial).id(), arm, about));
+    }
+
+    /** Gives {@code reader} the answers, whose queries are numbered from 1. Gives nothing when it was interrupted. */
+    <T> Optional<T> ask(String kind, Queries queries, Function<Answers, T> reader) {
+        Closeable lock = Runs.lock(result.path());
+        Path spool = result.scratch().resolve("queries.jsonl");
+        try (lock) {
+            Files.deleteIfExists(spool);
+            Declaration study = panel.study(kind, write(queries, spool));
+            try (var scenarios = new Scenarios(spool)) {
+                Plan plan = planning.plan(study, panel.kind(), scenarios);
+                if (!resumed(plan)) {
+                    begin(plan);
+                }
+                try (var judgings = new Judgings(result.path())) {
+                    var answers = new Answers(judgings.attemptsAt(plan));
+                    return answers.last().sealed() ? Optional.of(reader.apply(answers)) : Optional.empty();
+                }
+            } finally {
+                Files.delete(spool);
+            }
+        } catch (IOException | UncheckedIOException e) {
+            throw StudyException.custody("cannot store a judging in " + result.path() + ": " + Text.reason(e));
+        }
+    }
+
+    /** Gives a digest of the judges' names and the queries that does not depend on their order. */
+    private String write(Queries queries, Path spool) throws IOException {
+        List<String> digests = new ArrayList<>();
+        try (var lines = new JsonLines(spool)) {
+            queries.each((id, query) -> {
+                digests.add(Json.digest(List.of(id, query)));
+                lines.add(new Scenarios.Line(
+                        digests.size(), 1, id, null, List.of(new Goal("judge", Json.of(query))), Json.object()));
+            });
+        }
+        Collections.sort(digests);
+        return Json.digest(List.of(panel.names(), digests));
+    }
+
+    /** Carries on with an interrupted judging. One whose budget has changed since is closed, to be drawn on. */
+    private boolean resumed(Plan plan) {
+        try (var judgings = new Judgings(result.path())) {
+            Result open = judgings.attemptsAt(plan).stream()
+                    .filter(judging -> !judging.sealed())
+                    .findAny()
+                    .orElse(null);
+            if (open == null) {
+                return false;
+            }
+            Plan funded = funded(plan, judgings, open);
+            if (!funded.fingerprint().equals(open.manifest().fingerprint())) {
+                Runs.close(open);
+                return false;
+            }
+            drawing(plan, judgings, sources -> Runs.resume(funded, open, sources, control));
+            return true;
+        }
+    }
+
+    private void begin(Plan plan) {
+        try (var judgings = new Judgings(result.path())) {
+            List<Result> attempts = judgings.attemptsAt(plan);
+            if (attempts.isEmpty() || new Answers(attempts).shortfall().isPresent()) {
+                Plan funded = funded(plan, judgings, null);
+                drawing(
+                        plan,
+                        judgings,
+                        sources -> Runs.execute(funded, Map.of(), id -> judgings.next(), sources, control));
+            }
+        }
+    }
+
+    /** Finds the answers that need not be paid for: in this result, or in the one that it replayed or reused. */
+    private void drawing(Plan plan, Judgings own, Consumer<Sources> run) {
+        Manifest.Replay replay = result.manifest().replay();
+        boolean offline = replay != null && replay.offline() && !live;
+        Optional<Result> here = own.attemptsAt(plan).stream()
+                .filter(Result::sealed)
+                .reduce((earlier, later) -> later)
+                .or(() -> own.nearest(plan));
+        if (here.isPresent() && !offline) {
+            run.accept(new Sources(null, here.get(), null));
+            return;
+        }
+        Path source = result.place("replay").or(() -> result.place("reuse")).orElse(result.path());
+        try (var theirs = new Judgings(source)) {
+            Result there = theirs.nearest(plan).orElse(null);
+            if (offline && there == null) {
+                throw StudyException.evidence(
+                        "this result is an offline replay, and " + source
+                                + " holds no judging to replay\n  fix: judge that result first, or call the judges with --offline false");
+            }
+            run.accept(
+                    offline && there != null
+                            ? new Sources(new Replay(there, Map.of(), true), here.orElse(null), null)
+                            : new Sources(null, there, null));
+        }
+    }
+
+    /** The plan under what is left of its limits, without counting the judging that is being {@code resumed}. */
+    private Plan funded(Plan plan, Judgings judgings, @Nullable Result resumed) {
+        Function<List<Result>, Amount> spent = results -> Judgings.spent(
+                results.stream().filter(other -> !other.equals(resumed)).toList());
+        Bounds bounds = plan.bounds();
+        Limits own = bounds.series();
+        Amount used = spent.apply(judgings.attemptsAt(plan));
+        BigDecimal money = own.usd() == null ? null : own.usd().subtract(used.usd());
+        BigDecimal ofSeries = result.manifest().bounds().series().usd();
+        if (money == null && ofSeries != null) {
+            money = ofSeries.subtract(spent.apply(List.of(result))
+                    .plus(spent.apply(judgings.all()))
+                    .usd());
+        }
+        var left = new Limits(
+                own.duration(),
+                Math.max(0, own.calls() - used.calls()),
+                Math.max(0, own.tokens() - used.tokens()),
+                own.bytes(),
+                money == null ? null : money.max(BigDecimal.ZERO));
+        return plan.under(new Bounds(bounds.request(), bounds.goal(), bounds.trial(), left));
+    }
+}

@@ -1,0 +1,104 @@
+package dev.study.grading.internal.judge;
+
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.grading.Verdict;
+import dev.study.models.chat.Reply;
+import dev.study.models.internal.provider.Providers;
+import dev.study.models.internal.wire.Route;
+import dev.study.models.internal.wire.Wire;
+import dev.study.models.judge.Answer;
+import dev.study.models.judge.Closing;
+import dev.study.models.judge.ProbabilityJudge;
+import dev.study.models.judge.Question;
+import java.math.BigDecimal;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
+
+/**
+ * Asks a {@link ProbabilityJudge}.
+ *
+ * @param threshold how likely its answer must be. For a score, that is the probability of yes or of no
+ */
+record TokenJudge(ProbabilityJudge judge, double threshold) implements Judge {
+    static TokenJudge read(Node node, Providers.Model model, double threshold) {
+        if (model.provider().wire() != Wire.OLLAMA) {
+            node.get("kind")
+                    .problem(
+                            "a probability judge needs Ollama's logprobs, and " + model + " is on another wire",
+                            "use kind: verdict, or a model on Ollama");
+        }
+        ProbabilityJudge judge = ProbabilityJudge.of(model.name());
+        judge = node.get("system").text().map(judge::withSystem).orElse(judge);
+        judge = node.get("closing")
+                .text()
+                .map(Closing::of)
+                .map(judge::withClosing)
+                .orElse(judge);
+        Map<String, JsonNode> options = new TreeMap<>();
+        node.get("options").members().forEach((name, option) -> options.put(name, option.json()));
+        try {
+            judge = judge.withOptions(options)
+                    .withTemperature(node.get("temperature")
+                            .decimal()
+                            .orElse(BigDecimal.ONE)
+                            .doubleValue());
+        } catch (IllegalArgumentException e) {
+            node.problem(Text.reason(e), "mend or remove that setting");
+        }
+        return new TokenJudge(judge, threshold);
+    }
+
+    @Override
+    public JsonNode definition() {
+        return Json.object()
+                .put("kind", "probability")
+                .put("identity", judge.identity())
+                .put("threshold", threshold);
+    }
+
+    @Override
+    public Route route() {
+        return Route.OLLAMA_GENERATE;
+    }
+
+    @Override
+    public ObjectNode request(Query query) {
+        return judge.request(StringNode.valueOf(query.framed()), question(query));
+    }
+
+    private static Question question(Query query) {
+        return query.form() == Query.Form.PREFERENCE
+                ? Question.choice(query.question(), "The first output", "The second output")
+                : Question.yesNo(query.question());
+    }
+
+    @Override
+    public Opinion read(Query query, Reply reply) {
+        Answer answer = judge.read(question(query), reply.end());
+        if (answer instanceof Answer.Unanswered unanswered) {
+            return Opinion.none(unanswered.message() + "; the judge's reply is " + Text.quote(reply.text()));
+        }
+        if (answer instanceof Answer.Choice choice) {
+            double first = choice.probabilities().get(0);
+            return likelier(first, Query.FIRST, Query.SECOND, null, "the first output is better");
+        }
+        double yes = ((Answer.YesNo) answer).yes();
+        Double score = query.form() == Query.Form.SCORE ? yes : null;
+        return likelier(yes, Verdict.ACHIEVED.toString(), Verdict.UNSUCCESSFUL.toString(), score, "the answer is yes");
+    }
+
+    private Opinion likelier(double p, String above, String below, @Nullable Double score, String claim) {
+        String reason = String.format(Locale.ROOT, "the probability that %s is %.4f", claim, p);
+        return p == 0.5 && score == null
+                ? Opinion.none(reason)
+                : new Opinion(score != null ? null : p > 0.5 ? above : below, score, reason)
+                        .heldTo(threshold, Math.max(p, 1 - p));
+    }
+}
