@@ -93,27 +93,15 @@ record JudgeDriver(Providers.Model model, Room room, Judge judge, Secrets secret
     }
 
     @Override
-    public Map<String, String> pins() {
-        return model.provider().upkeep().pins();
-    }
-
-    @Override
-    public Map<String, ?> host() {
-        return model.provider().upkeep().host();
-    }
-
-    @Override
     public void start(Run run) {
         if (!run.offline()) {
             model.provider().requireUsable();
         }
-        model.provider().upkeep().start(run);
-        model.provider().requireContext(model.name(), room.context());
     }
 
     @Override
     public Session open(Trial trial) {
-        Chain chain = Chain.open(trial, secrets, List.of(model.provider()));
+        Chain chain = new Chain(trial, secrets);
         return new Session() {
             @Override
             public JsonNode execute(Goal goal) {
@@ -130,10 +118,5 @@ record JudgeDriver(Providers.Model model, Room room, Judge judge, Secrets secret
                 chain.close();
             }
         };
-    }
-
-    @Override
-    public void finish() {
-        model.provider().upkeep().finish();
     }
 }
