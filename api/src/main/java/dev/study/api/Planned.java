@@ -149,8 +149,10 @@ final class Planned implements AutoCloseable {
         } else if (study.has(Bundle.DRIVER) || Json.string(study.json()).contains(Secrets.MASK)) {
             // A key that was typed into a study is not stored, and a bundle's paths are relative to several files.
             if (!Files.exists(file)) {
-                throw StudyException.config(file + " does not exist, and its keys or paths are needed to start its arms or judges"
-                        + "\n  fix: put it back" + (earlier.sealed() ? "" : ", or seal the result as it is with study resume --close"));
+                throw StudyException.config(
+                        file + " does not exist, and its keys or paths are needed to start its arms or judges"
+                                + "\n  fix: put it back"
+                                + (earlier.sealed() ? "" : ", or seal the result as it is with study resume --close"));
             }
             study = Profiles.apply(StudyFiles.read(file, was.profile()), Optional.ofNullable(was.profile()));
         }

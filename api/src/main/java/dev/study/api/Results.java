@@ -141,13 +141,12 @@ public final class Results {
     public Grading grade(Result result, Path rubric) {
         result.requireSealed();
         try (var graders = new Graders(result, environment, inProcess)) {
-         Rubric loaded = Rubric.load(rubric, graders.kinds());
-        if (Panel.declaredIn(loaded.keys())) {
-            Judges.panel(result, loaded.keys(), environment);
+            Rubric loaded = Rubric.load(rubric, graders.kinds());
+            if (Panel.declaredIn(loaded.keys())) {
+                Judges.panel(result, loaded.keys(), environment);
+            }
+            return Grades.grade(result, loaded);
         }
-        return Grades.grade(result, loaded);
-
-}
     }
 
     /**

@@ -25,7 +25,8 @@ import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 class LabelsTest {
-    private static final String KIND = "{id: kind, assertion: {semantic: 'Is it kind?', context: {reference: '{{output}}'}}}";
+    private static final String KIND =
+            "{id: kind, assertion: {semantic: 'Is it kind?', context: {reference: '{{output}}'}}}";
 
     private Project project;
     private JsonNode graded;
@@ -45,10 +46,13 @@ class LabelsTest {
                         .collect(Collectors.joining("\n")));
         project.write(
                 "study.yaml",
-                "dataset: rows.jsonl\ninput: Hello\narms: {hidden-arm: {recorded: '{{said}}'}}\ncriteria: [" + criteria + "]");
+                "dataset: rows.jsonl\ninput: Hello\narms: {hidden-arm: {recorded: '{{said}}'}}\ncriteria: [" + criteria
+                        + "]");
         project.study("execute", "study.yaml", "--out", "out");
         graded = project.study("grade", "out").exits(0).json();
-        packet = Files.readAllLines(path(graded, "packetPath")).stream().map(Json::parse).toList();
+        packet = Files.readAllLines(path(graded, "packetPath")).stream()
+                .map(Json::parse)
+                .toList();
     }
 
     private static Path path(JsonNode document, String key) {
@@ -70,7 +74,8 @@ class LabelsTest {
 
     private Project.Ran send(String grading, String sheet, String... flags) {
         project.write("filled.csv", sheet);
-        return project.study(Stream.concat(Stream.of("label", "out", "--grading", grading, "--labels", "filled.csv"), Stream.of(flags))
+        return project.study(Stream.concat(
+                        Stream.of("label", "out", "--grading", grading, "--labels", "filled.csv"), Stream.of(flags))
                 .toArray(String[]::new));
     }
 
@@ -80,7 +85,11 @@ class LabelsTest {
         for (int i = 0; i < cells.length; i += 2) {
             sheet.append(item(cells[i])).append(',').append(cells[i + 1]).append('\n');
         }
-        return send(grading, sheet.toString(), "--labeler", labeler, "--method", method).exits(0).json().path("grading").asString();
+        return send(grading, sheet.toString(), "--labeler", labeler, "--method", method)
+                .exits(0)
+                .json()
+                .path("grading")
+                .asString();
     }
 
     private List<Integer> counts(String grading) {
@@ -101,7 +110,8 @@ class LabelsTest {
         assertThat(packet.get(0).propertyNames()).containsExactly("item", "question", "input", "output", "context");
         assertThat(packet.get(0).at("/context/reference").asString()).isEqualTo("the reference");
         assertThat(packet + Files.readString(path(graded, "sheetPath"))).doesNotContain("hidden-arm", "r1-s");
-        assertThat(Sha256.of(path(graded, "packetPath"))).isEqualTo(graded.path("packet").asString());
+        assertThat(Sha256.of(path(graded, "packetPath")))
+                .isEqualTo(graded.path("packet").asString());
         assertThat(project.study("grade", "out").json()).isEqualTo(graded);
     }
 
@@ -110,14 +120,17 @@ class LabelsTest {
         grade(KIND, "=1+1", " @SUM(A1)", "-2", "+3", "\t=4", "x".repeat(40_000));
         Path sheet = path(graded, "sheetPath");
 
-        try (CsvReader<NamedCsvRecord> rows = CsvReader.builder().detectBomHeader(true).ofNamedCsvRecord(sheet)) {
+        try (CsvReader<NamedCsvRecord> rows =
+                CsvReader.builder().detectBomHeader(true).ofNamedCsvRecord(sheet)) {
             assertThat(rows.stream().map(row -> row.getField("output")).toList())
                     .hasSize(6)
                     .allMatch(cell -> cell.startsWith("'") || (cell.startsWith("x") && cell.length() < 32_767));
         }
         Files.writeString(sheet, Files.readString(sheet).replace(",,,\r\n", ",achieved,,\r\n"));
         project.study("grade", "out").exits(0);
-        JsonNode labelled = project.study("label", "out", "--labels", sheet.toString(), "--labeler", "one").exits(0).json();
+        JsonNode labelled = project.study("label", "out", "--labels", sheet.toString(), "--labeler", "one")
+                .exits(0)
+                .json();
         assertThat(counts(labelled.path("grading").asString())).containsExactly(6, 0, 0);
     }
 
@@ -139,8 +152,9 @@ class LabelsTest {
     @Test
     void everyMistakeInASheetNamesItsRowAndNothingIsStored() throws IOException {
         grade(KIND, "a", "b", "c");
-        String sheet = "item,verdict,score,reason\n%s,yes,,\n%1$s,achieved,,\nnobody,achieved,,\nitem-0123456789-1,achieved,,\n%s,,7,\n%s,,,hmm\n"
-                .formatted(item("a"), item("b"), item("c"));
+        String sheet =
+                "item,verdict,score,reason\n%s,yes,,\n%1$s,achieved,,\nnobody,achieved,,\nitem-0123456789-1,achieved,,\n%s,,7,\n%s,,,hmm\n"
+                        .formatted(item("a"), item("b"), item("c"));
 
         assertThat(send(first(), sheet, "--labeler", "one").exits(64).err())
                 .containsPattern(":2: .* has the verdict \"yes\"")
@@ -150,7 +164,8 @@ class LabelsTest {
                 .containsPattern(":6: .* has the score \"7\"")
                 .containsPattern(":7: .* a reason and no verdict");
         assertThat(send(first(), sheet).exits(64).err()).contains("--labeler");
-        assertThat(send(first(), "item,verdict\n", "--labeler", "one").exits(64).err()).contains("holds no label");
+        assertThat(send(first(), "item,verdict\n", "--labeler", "one").exits(64).err())
+                .contains("holds no label");
         assertThat(project.folder.resolve("out/gradings").toFile().list()).hasSize(1);
     }
 
@@ -168,7 +183,11 @@ class LabelsTest {
 
         assertThat(send.apply("0".repeat(64), "").exits(64).err()).contains("another packet");
         assertThat(send.apply(digest, "").exits(64).err()).contains("\"method\" is missing");
-        assertThat(counts(send.apply(digest, ", \"method\": \"model\"").json().path("grading").asString())).containsExactly(1, 0, 1);
+        assertThat(counts(send.apply(digest, ", \"method\": \"model\"")
+                        .json()
+                        .path("grading")
+                        .asString()))
+                .containsExactly(1, 0, 1);
     }
 
     @Test
@@ -209,41 +228,60 @@ class LabelsTest {
         assertThat(counts(label(labelled, "one", "human", "ok 2", "achieved,"))).containsExactly(1, 2, 0);
 
         project.write("two.yaml", "criteria: [{id: c, assertion: {any: [{semantic: A}, {semantic: B}]}}]");
-        assertThat(project.study("grade", "out", "--rubric", "two.yaml").exits(64).err()).contains("one semantic question");
+        assertThat(project.study("grade", "out", "--rubric", "two.yaml")
+                        .exits(64)
+                        .err())
+                .contains("one semantic question");
     }
 
     @Test
     void aLabelDoesNotSettleWhatAnotherPartLeavesUnknown() throws IOException {
         grade("{id: c, assertion: {all: [{tool: search}, {semantic: 'Is it kind?'}]}}", "a", "b");
 
-        assertThat(counts(label(first(), "one", "human", "a", "achieved,", "b", "unsuccessful,"))).containsExactly(0, 1, 1);
+        assertThat(counts(label(first(), "one", "human", "a", "achieved,", "b", "unsuccessful,")))
+                .containsExactly(0, 1, 1);
     }
 
     @Test
     void onlyAWholeDrawnSampleOrTheWholePacketIsRandom() throws IOException {
         grade(KIND, IntStream.range(0, 20).mapToObj(i -> "o" + i).toArray(String[]::new));
-        JsonNode drawn = project.study("label", "out", "--sample", "5", "--seed", "3").exits(0).json();
-        List<String> items = drawn.path("items").valueStream().map(JsonNode::asString).toList();
-        List<String> all = packet.stream().map(row -> row.path("item").asString()).toList();
-        String extra = all.stream().filter(id -> !items.contains(id)).findFirst().orElseThrow();
+        JsonNode drawn = project.study("label", "out", "--sample", "5", "--seed", "3")
+                .exits(0)
+                .json();
+        List<String> items =
+                drawn.path("items").valueStream().map(JsonNode::asString).toList();
+        List<String> all =
+                packet.stream().map(row -> row.path("item").asString()).toList();
+        String extra =
+                all.stream().filter(id -> !items.contains(id)).findFirst().orElseThrow();
         BiFunction<String, Stream<String>, Boolean> random = (grading, ids) -> read(
-                send(grading, "item,verdict\n" + ids.map(id -> id + ",achieved\n").collect(Collectors.joining()), "--labeler", "one")
-                        .json().path("grading").asString(),
+                send(
+                                grading,
+                                "item,verdict\n"
+                                        + ids.map(id -> id + ",achieved\n").collect(Collectors.joining()),
+                                "--labeler",
+                                "one")
+                        .json()
+                        .path("grading")
+                        .asString(),
                 Grading::randomHumanSample);
         String noted = drawn.path("grading").asString();
 
         assertThat(Files.readAllLines(path(drawn, "sheetPath"))).hasSize(6);
-        assertThat(project.study("label", "out", "--grading", first(), "--sample", "5", "--seed", "3").json()).isEqualTo(drawn);
+        assertThat(project.study("label", "out", "--grading", first(), "--sample", "5", "--seed", "3")
+                        .json())
+                .isEqualTo(drawn);
         assertThat(random.apply(noted, items.stream())).isTrue();
         assertThat(random.apply(first(), all.stream())).isTrue();
         assertThat(random.apply(noted, items.stream().skip(1))).isFalse();
-        assertThat(random.apply(noted, Stream.concat(items.stream(), Stream.of(extra)))).isFalse();
+        assertThat(random.apply(noted, Stream.concat(items.stream(), Stream.of(extra))))
+                .isFalse();
         assertThat(random.apply(first(), items.stream())).isFalse();
     }
 
     @Test
     void aKeyFileMendsAnswersWithoutARunAndIsKeptWithTheGrading() {
-        project.quiz(3, "arms: {hidden-arm: {recorded: B1}}");
+        project.quiz(3, "arms: {hidden-arm: {recorded: '{{q}}'}}");
         project.run("--out", "out").exits(0);
         project.write("mended.yaml", "key: key.csv\ncriteria: [{id: right, assertion: {equals: '{{a}}'}}]");
         Function<String, Project.Ran> grade = key -> {
@@ -251,21 +289,29 @@ class LabelsTest {
             return project.study("grade", "out", "--rubric", "mended.yaml");
         };
 
-        String mended = grade.apply("id;A\n2;B1\n3;\n").exits(0).json().path("grading").asString();
+        String mended =
+                grade.apply("id;A\n2;Q1\n3;\n").exits(0).json().path("grading").asString();
         assertThat(counts(mended)).containsExactly(1, 2, 0);
-        assertThat(project.folder.resolve("out/gradings/" + mended + "/key.json")).content().contains("B1");
-        assertThat(grade.apply("id,a\n9,B1\n").exits(64).err()).contains("no scenario \"9\"");
-        assertThat(grade.apply("id,b\n2,B1\n").exits(64).err()).contains("sets \"b\"");
-        assertThat(grade.apply("id,a\n2,B1\n2,B2\n").exits(64).err()).contains("key.csv:3: duplicate id");
+        assertThat(project.folder.resolve("out/gradings/" + mended + "/key.json"))
+                .content()
+                .contains("Q1");
+        assertThat(grade.apply("id,a\n9,Q1\n").exits(64).err()).contains("no scenario \"9\"");
+        assertThat(grade.apply("id,b\n2,Q1\n").exits(64).err()).contains("sets \"b\"");
+        assertThat(grade.apply("id,a\n2,Q1\n2,B2\n").exits(64).err()).contains("key.csv:3: duplicate id");
     }
 
     @Test
     void aKeyDeclaredAtExecutionIsSealedWithTheResult() throws IOException {
-        project.quiz(2, "key: key.yaml\narms: {hidden-arm: {recorded: B1}}");
-        project.write("key.yaml", "1: {a: B1}");
+        project.quiz(2, "key: key.yaml\narms: {hidden-arm: {recorded: '{{q}}'}}");
+        project.write("key.yaml", "1: {a: Q0}");
         project.study("execute", "study.yaml", "--out", "out").exits(0);
         Files.delete(project.folder.resolve("key.yaml"));
 
-        assertThat(counts(project.study("grade", "out").exits(0).json().path("grading").asString())).containsExactly(1, 1, 0);
+        assertThat(counts(project.study("grade", "out")
+                        .exits(0)
+                        .json()
+                        .path("grading")
+                        .asString()))
+                .containsExactly(1, 1, 0);
     }
 }
