@@ -13,6 +13,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import venv
 from pathlib import Path
 
 from throughput import STUDY, Measurement, measure, print_against_target
@@ -42,7 +43,7 @@ public class Echo implements StudyAdapter {
 }
 
 ARMS: dict[str, object] = {
-    "python": {"worker": [sys.executable, "echo.py"]},
+    "python": {"worker": ["venv/bin/python", "echo.py"]},
     "node": {"worker": ["node", "echo.mjs"]},
     "java": {"java": {"class": "Echo", "classpath": ["classes"]}},
 }
@@ -53,6 +54,8 @@ def write_adapters(folder: Path) -> None:
         (folder / name).write_text(source)
     for client in (CLIENTS / "python/study_worker.py", CLIENTS / "node/study-worker.mjs"):
         (folder / client.name).write_bytes(client.read_bytes())
+    # What is installed in the machine's own Python can slow every start of it.
+    venv.create(folder / "venv", symlinks=True)
     api = next((STUDY.parent / ".build/launcher/current").glob("study-adapter-*.jar"))
     subprocess.run(["javac", "-cp", api, "-d", "classes", "Echo.java"], cwd=folder, check=True)
 

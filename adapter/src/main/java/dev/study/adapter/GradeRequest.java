@@ -27,5 +27,9 @@ public record GradeRequest(
         Map<String, String> files) {
 
     /** A stored row. {@code goal} is null before the first goal and after the last. */
-    public record Evidence(String reference, String event, @Nullable String goal, @Nullable Object value) {}
+    public record Evidence(
+            String reference,
+            String event,
+            @Nullable String goal,
+            @Nullable Object value) {}
 }

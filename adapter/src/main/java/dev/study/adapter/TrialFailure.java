@@ -11,7 +11,11 @@ public final class TrialFailure extends RuntimeException {
      * @param max null when it is not known
      * @param consumed null when it is not known
      */
-    public record Stop(String layer, String id, @Nullable Number max, @Nullable Number consumed) {}
+    public record Stop(
+            String layer,
+            String id,
+            @Nullable Number max,
+            @Nullable Number consumed) {}
 
     private final String kind;
     private final @Nullable Stop stop;

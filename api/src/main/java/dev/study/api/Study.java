@@ -118,7 +118,7 @@ public final class Study {
 
     /**
      * Adds an arm that gets a new adapter for each trial, such as {@code arm("notes", Notes::new)}. It runs as
-     * {@link #arm(String, Answerer)} does, and {@link #run()} has it grade {@code adapter} assertions.
+     * {@link #arm(String, Answerer)} does, and {@link #run()} has it grade what the criteria send it.
      */
     public Study arm(String name, Supplier<? extends StudyAdapter> adapters) {
         return arm(name, new InProcess(InProcess.Form.SUPPLIER, adapters.getClass(), adapters::get));

@@ -10,19 +10,29 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-    private static final List<String> BELOW_API = List.of("core", "process", "models", "adapter", "drivers", "grading", "report");
+    private static final List<String> BELOW_API =
+            List.of("core", "process", "models", "adapter", "drivers", "grading", "report");
 
     /** The command goes through the API for all that it does, and names the types that the API hands it. */
     private static final Map<String, List<String>> MAY_USE = Map.of(
-            "core", List.of(),
-            "process", List.of("core"),
-            "models", List.of("core", "process"),
-            "adapter", List.of(),
-"drivers", List.of("core", "process", "models", "adapter"),
-            "grading", List.of("core", "process", "models"),
-            "report", List.of("core", "grading"),
-            "api", BELOW_API,
-            "cli", List.of("api", "core", "models", "grading", "report"));
+            "core",
+            List.of(),
+            "process",
+            List.of("core"),
+            "models",
+            List.of("core", "process"),
+            "adapter",
+            List.of(),
+            "drivers",
+            List.of("core", "process", "models", "adapter"),
+            "grading",
+            List.of("core", "process", "models"),
+            "report",
+            List.of("core", "grading"),
+            "api",
+            BELOW_API,
+            "cli",
+            List.of("api", "core", "models", "grading", "report"));
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(location -> !location.contains("test-classes"))

@@ -32,10 +32,18 @@ class ClientsTest {
     private static final Map<String, List<String>> CLIENTS = new TreeMap<>(Map.of(
             "python", Workers.pythonVectors(),
             "node", Workers.nodeVectors(),
-            "java", List.of(
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1",
-                    "-cp", Workers.location(dev.study.adapter.StudyAdapter.class) + ":" + Workers.location(JsonParser.class),
-                    "dev.study.adapter.internal.Main", VectorAdapter.class.getName(), "--entry", Workers.location(VectorAdapter.class))));
+            "java",
+                    List.of(
+                            Path.of(System.getProperty("java.home"), "bin", "java")
+                                    .toString(),
+                            "-XX:TieredStopAtLevel=1",
+                            "-cp",
+                            Workers.location(dev.study.adapter.StudyAdapter.class) + ":"
+                                    + Workers.location(JsonParser.class),
+                            "dev.study.adapter.internal.Main",
+                            VectorAdapter.class.getName(),
+                            "--entry",
+                            Workers.location(VectorAdapter.class))));
 
     @TempDir
     Path folder;
@@ -43,8 +51,11 @@ class ClientsTest {
     @TestFactory
     Stream<DynamicTest> everyClientPassesTheSameVectors() throws IOException {
         JsonNode vectors = Json.parse(Files.readAllBytes(Workers.CLIENTS.resolve("vectors/vectors.json")));
-        return CLIENTS.entrySet().stream().flatMap(client -> vectors.propertyStream()
-                .map(vector -> DynamicTest.dynamicTest(client.getKey() + ": " + vector.getKey(), () -> play(client.getValue(), vector.getValue()))));
+        return CLIENTS.entrySet().stream()
+                .flatMap(client -> vectors.propertyStream()
+                        .map(vector -> DynamicTest.dynamicTest(
+                                client.getKey() + ": " + vector.getKey(),
+                                () -> play(client.getValue(), vector.getValue()))));
     }
 
     private static void play(List<String> client, JsonNode steps) throws Exception {
@@ -60,7 +71,9 @@ class ClientsTest {
                 } else {
                     String line = frames.readLine();
                     assertThat(line).as("%s, for %s", client, step).isNotNull();
-                    assertThat(step.path("worker").equals(ClientsTest::compare, Json.parse(line))).as("%s sent %s for %s", client, line, step).isTrue();
+                    assertThat(step.path("worker").equals(ClientsTest::compare, Json.parse(line)))
+                            .as("%s sent %s for %s", client, line, step)
+                            .isTrue();
                 }
             }
             worker.getOutputStream().close();
@@ -74,7 +87,9 @@ class ClientsTest {
     /** Text that starts with * stands for any that ends like the rest of it. */
     private static int compare(JsonNode expected, JsonNode sent) {
         boolean open = expected.isString() && expected.stringValue().startsWith("*") && sent.isString();
-        return (open ? sent.stringValue().endsWith(expected.stringValue().substring(1)) : expected.equals(sent)) ? 0 : 1;
+        return (open ? sent.stringValue().endsWith(expected.stringValue().substring(1)) : expected.equals(sent))
+                ? 0
+                : 1;
     }
 
     @Test
@@ -102,21 +117,38 @@ class ClientsTest {
                   - {id: absent, scenario: notes, goal: first, assertion: {adapter: z}}
                   - {id: product, scenario: notes, assertion: {json: [a, b]}}
                   - {id: cheap, scenario: notes, assertion: {within: {tokens: 7}}}
-                """.formatted(Json.string(Workers.pythonVectors()), Json.string(Workers.nodeVectors()), VectorAdapter.class.getName(), Json.string(Workers.location(VectorAdapter.class))));
+                """.formatted(
+                        Json.string(Workers.pythonVectors()),
+                        Json.string(Workers.nodeVectors()),
+                        VectorAdapter.class.getName(),
+                        Json.string(Workers.location(VectorAdapter.class))));
         project.study("execute", "study.yaml", "--out", "out").exits(0);
 
-        Map<Integer, List<String>> byArm = Workers.judgments(project).stream().collect(Collectors.groupingBy(
-                judgment -> judgment.trial().arm(),
-                Collectors.mapping(judgment -> (judgment.verdict() + " " + judgment.reason() + " " + judgment.references()).replaceAll("-a\\d", ""), Collectors.toList())));
+        Map<Integer, List<String>> byArm = Workers.judgments(project).stream()
+                .collect(Collectors.groupingBy(
+                        judgment -> judgment.trial().arm(),
+                        Collectors.mapping(
+                                judgment -> (judgment.verdict() + " " + judgment.reason() + " " + judgment.references())
+                                        .replaceAll("-a\\d", ""),
+                                Collectors.toList())));
 
         assertThat(byArm.get(1)).isEqualTo(byArm.get(2)).isEqualTo(byArm.get(3));
-        assertThat(byArm.get(1)).map(line -> line.split(" ")[0]).containsExactly("achieved", "unsuccessful", "achieved", "achieved", "unsuccessful", "unsuccessful");
+        assertThat(byArm.get(1))
+                .map(line -> line.split(" ")[0])
+                .containsExactly("achieved", "unsuccessful", "achieved", "achieved", "unsuccessful", "unsuccessful");
         assertThat(byArm.get(1).get(0)).isEqualTo("achieved kept: 1 found by goal second [r1-s1/evidence#2]");
         try (Result result = project.open("out")) {
             for (int arm = 1; arm <= 3; arm++) {
-                assertThat(Workers.trial(result, 1, arm).evidence().get(2).value().asString()).endsWith("stray\n");
-                assertThat(Workers.trial(result, 2, arm).attempt().failure().stop()).isEqualTo(new Stop("budget", "steps", new BigDecimal("2.5"), null));
-                assertThat(Workers.trial(result, 3, arm).attempt().failure().stop()).isEqualTo(Stop.of("scope", "Goal tokens", 100L, 105L));
+                assertThat(Workers.trial(result, 1, arm)
+                                .evidence()
+                                .get(2)
+                                .value()
+                                .asString())
+                        .endsWith("stray\n");
+                assertThat(Workers.trial(result, 2, arm).attempt().failure().stop())
+                        .isEqualTo(new Stop("budget", "steps", new BigDecimal("2.5"), null));
+                assertThat(Workers.trial(result, 3, arm).attempt().failure().stop())
+                        .isEqualTo(Stop.of("scope", "Goal tokens", 100L, 105L));
             }
         }
     }
@@ -146,7 +178,8 @@ class ClientsTest {
                   for (let i = 0; i < 1000; i++) trial.evidence("not awaited", i);
                   return "done";
                 } }));
-                """.formatted(Json.string(Workers.CLIENTS.resolve("node/study-worker.mjs").toUri().toString())));
+                """.formatted(Json.string(
+                Workers.CLIENTS.resolve("node/study-worker.mjs").toUri().toString())));
         project.quiz(1, """
                 bounds: {goal: {tokens: 100}}
                 arms: {python: {worker: %s}, node: {worker: [node, adapter.mjs]}}""".formatted(Json.string(Workers.python("adapter.py"))));
@@ -157,7 +190,10 @@ class ClientsTest {
             for (int arm = 1; arm <= 2; arm++) {
                 TrialRecord trial = Workers.trial(result, 1, arm);
                 assertThat(Workers.output(trial)).isEqualTo("done");
-                assertThat(trial.evidence()).hasSize(arm == 1 ? 6 : 1001).last().isEqualTo(new Evidence("stderr", null, StringNode.valueOf("from a child\n")));
+                assertThat(trial.evidence())
+                        .hasSize(arm == 1 ? 6 : 1001)
+                        .last()
+                        .isEqualTo(new Evidence("stderr", null, StringNode.valueOf("from a child\n")));
             }
         }
     }

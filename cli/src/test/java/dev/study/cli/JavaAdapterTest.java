@@ -41,8 +41,13 @@ class JavaAdapterTest {
         project = new Project(folder);
         for (String version : List.of("v1", "v2")) {
             Workers.compile(project, version, "Base", "package lib; public class Base {}");
-            Workers.compile(project, version, "Library",
-                    "package lib; public class Library extends Base { public String toString() { return \"" + version + "\"; } }", version);
+            Workers.compile(
+                    project,
+                    version,
+                    "Library",
+                    "package lib; public class Library extends Base { public String toString() { return \"" + version
+                            + "\"; } }",
+                    version);
             jar(version + "-lib/library.jar", "-C", folder.resolve(version).toString(), ".");
         }
         Workers.compile(project, "classes", "Desk", ADAPTER, "v1");
@@ -50,15 +55,24 @@ class JavaAdapterTest {
 
     private static void jar(String name, String... arguments) {
         Path file = project.write(name, "");
-        assertThat(ToolProvider.findFirst("jar").orElseThrow()
-                        .run(System.out, System.err, Stream.concat(Stream.of("-c", "-f", file.toString()), Stream.of(arguments)).toArray(String[]::new)))
+        assertThat(ToolProvider.findFirst("jar")
+                        .orElseThrow()
+                        .run(
+                                System.out,
+                                System.err,
+                                Stream.concat(Stream.of("-c", "-f", file.toString()), Stream.of(arguments))
+                                        .toArray(String[]::new)))
                 .isZero();
     }
 
     private static void study(String arms, String rest, String... inputs) {
-        project.write("study.yaml", "arms: " + arms + "\nscenarios:\n"
-                + Stream.of(inputs).map(input -> "  - {id: %s, goals: [{id: g, input: %<s}]}\n".formatted(input)).collect(Collectors.joining())
-                + (rest.isEmpty() ? "criteria: [{id: new, assertion: {equals: v2}}]" : rest));
+        project.write(
+                "study.yaml",
+                "arms: " + arms + "\nscenarios:\n"
+                        + Stream.of(inputs)
+                                .map(input -> "  - {id: %s, goals: [{id: g, input: %<s}]}\n".formatted(input))
+                                .collect(Collectors.joining())
+                        + (rest.isEmpty() ? "criteria: [{id: new, assertion: {equals: v2}}]" : rest));
     }
 
     @Test
@@ -68,7 +82,8 @@ class JavaAdapterTest {
                  new: {java: {class: Desk, classpath: [classes, "v2-lib/*"]}, subject: v2-lib}}""", "", "version");
         project.study("freeze", "study.yaml", "--to", "frozen").exits(0);
 
-        Project.Ran ran = project.study("run", "study", "--closure", "frozen", "--format", "json").exits(0);
+        Project.Ran ran = project.study("run", "study", "--closure", "frozen", "--format", "json")
+                .exits(0);
 
         assertThat(ran.counts("old")).containsExactly(0, 1, 0);
         assertThat(ran.counts("new")).containsExactly(1, 0, 0);
@@ -76,8 +91,13 @@ class JavaAdapterTest {
 
     @Test
     void anAdapterSeesOnlyTheJdkTheApiAndWhatItsClasspathDoesNotExclude() {
-        study("{a: {java: {class: Desk, classpath: [classes, v1], exclude: [java.sql.*]}}}", "",
-                "java.net.http.HttpClient", "tools.jackson.core.JsonParser", "dev.study.adapter.internal.Main", "java.sql.Date");
+        study(
+                "{a: {java: {class: Desk, classpath: [classes, v1], exclude: [java.sql.*]}}}",
+                "",
+                "java.net.http.HttpClient",
+                "tools.jackson.core.JsonParser",
+                "dev.study.adapter.internal.Main",
+                "java.sql.Date");
 
         project.study("execute", "study.yaml", "--out", "seen").exits(0);
 
@@ -102,9 +122,11 @@ class JavaAdapterTest {
 
     @Test
     void neitherValidateNorGradeMayLoadWhatIsUnderStudy() {
-        String arms = "{a: {java: {class: Desk, classpath: [classes, v1-lib/library.jar]}, subject: v1-lib/library.jar}}";
+        String arms =
+                "{a: {java: {class: Desk, classpath: [classes, v1-lib/library.jar]}, subject: v1-lib/library.jar}}";
         study(arms, "", "peek");
-        assertThat(project.study("check", "study.yaml").exits(64).err()).contains("study.yaml:1:", "lib.Library is under study");
+        assertThat(project.study("check", "study.yaml").exits(64).err())
+                .contains("study.yaml:1:", "lib.Library is under study");
 
         study(arms, "criteria: [{id: c, assertion: {adapter: x}}]", "version");
         project.study("execute", "study.yaml", "--out", "out").exits(0);
@@ -125,8 +147,30 @@ class JavaAdapterTest {
     }
 
     @Test
+    void aClasspathEntryThatChangesInMidRunIsNamedAndNothingIsSealed() {
+        Workers.compile(project, "edited", "Editor", """
+                import java.nio.file.*;
+                public class Editor implements dev.study.adapter.StudyAdapter {
+                    public Object execute(dev.study.adapter.Goal goal, dev.study.adapter.Trial trial) throws Exception {
+                        return Files.writeString(Path.of(System.getProperty("java.class.path"), "new.txt"), "").toString();
+                    }
+                }
+                """);
+        study("{a: {java: {class: Editor, classpath: edited}}}", "", "any");
+
+        assertThat(project.study("execute", "study.yaml", "--out", "mixed")
+                        .exits(1)
+                        .err())
+                .contains("edited/new.txt");
+        assertThat(folder.resolve("mixed/seal.json")).doesNotExist();
+    }
+
+    @Test
     void checkNamesAClassThatIsMissingOrNoAdapter() {
-        study("{a: {java: {class: Dsk, classpath: [classes]}}, b: {java: {class: lib.Base, classpath: [v1]}}}", "", "any");
+        study(
+                "{a: {java: {class: Dsk, classpath: [classes]}}, b: {java: {class: lib.Base, classpath: [v1]}}}",
+                "",
+                "any");
 
         assertThat(project.study("check", "study.yaml").exits(64).err())
                 .contains("ClassNotFoundException: Dsk", "lib.Base does not implement dev.study.adapter.StudyAdapter");
@@ -134,10 +178,19 @@ class JavaAdapterTest {
 
     @Test
     void aManifestCannotAddCodeThatWasNotCaptured() {
-        jar("chain.jar", "-m", project.write("manifest", "Class-Path: v1-lib/library.jar\n").toString(), "-C", folder.resolve("classes").toString(), ".");
+        jar(
+                "chain.jar",
+                "-m",
+                project.write("manifest", "Class-Path: v1-lib/library.jar\n").toString(),
+                "-C",
+                folder.resolve("classes").toString(),
+                ".");
         study("{a: {java: {class: Desk, classpath: [chain.jar, absent.jar]}}}", "", "any");
 
         assertThat(project.study("check", "study.yaml").exits(64).err())
-                .contains("2 problems", "adds \"v1-lib/library.jar\" to the classpath", "no file or folder \"absent.jar\"");
+                .contains(
+                        "2 problems",
+                        "adds \"v1-lib/library.jar\" to the classpath",
+                        "no file or folder \"absent.jar\"");
     }
 }

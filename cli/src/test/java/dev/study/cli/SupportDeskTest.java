@@ -22,7 +22,8 @@ class SupportDeskTest {
         var copy = new Project(folder);
         try (Stream<Path> files = Files.walk(root.resolve("examples/support-desk/studies"))) {
             for (Path file : Stream.concat(files, Stream.of(Workers.CLIENTS.resolve("python/study_worker.py")))
-                    .filter(file -> file.toString().matches(".*\\.(py|json)")).toList()) {
+                    .filter(file -> file.toString().matches(".*\\.(py|json)"))
+                    .toList()) {
                 copy.write(root.relativize(file).toString(), Files.readString(file));
             }
         }
@@ -33,17 +34,20 @@ class SupportDeskTest {
     @Test
     void theCapacityStudyQualifiesTheQualityStudyInWhichOnlyMemoryRecallsEarlierFacts() {
         assertThat(project.study("run", "quality").exit()).isNotZero();
-        Project.Ran capacity = project.study("run", "capacity", "--out", "study-results/capacity", "--format", "json").exits(0);
+        Project.Ran capacity = project.study("run", "capacity", "--out", "study-results/capacity", "--format", "json")
+                .exits(0);
         assertThat(capacity.counts("memory")).containsExactly(2, 0, 0);
 
         project.study("execute", "quality", "--out", "out").exits(0);
 
         List<Judgment> judgments = Workers.judgments(project);
-        assertThat(judgments).hasSize(16)
+        assertThat(judgments)
+                .hasSize(16)
                 .filteredOn(judgment -> judgment.verdict() != Verdict.ACHIEVED)
                 .map(judgment -> judgment.trial() + " " + judgment.criterion() + " " + judgment.verdict())
                 .containsExactly("r1-s1-a1 earlier unsuccessful", "r1-s2-a1 earlier unsuccessful");
-        assertThat(judgments).filteredOn(judgment -> judgment.method().equals("trace"))
+        assertThat(judgments)
+                .filteredOn(judgment -> judgment.method().equals("trace"))
                 .hasSize(4)
                 .allSatisfy(judgment -> assertThat(judgment.references().get(0)).contains("/evidence#"));
     }
@@ -55,7 +59,10 @@ class SupportDeskTest {
         replace("studies/capacity/rubric.json", "mostToolCallsPerGoal", "mostCalls");
 
         assertThat(project.study("check", "capacity").exits(64).err())
-                .contains("local.json:3: the settings: window must be", "morning.json:11: goal \"thanks\"", "rubric.json:5: the assertion");
+                .contains(
+                        "local.json:3: the settings: window must be",
+                        "morning.json:11: goal \"thanks\"",
+                        "rubric.json:5: the assertion");
     }
 
     private void replace(String file, String old, String with) throws IOException {

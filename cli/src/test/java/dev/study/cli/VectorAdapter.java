@@ -45,7 +45,8 @@ public final class VectorAdapter implements StudyAdapter {
                 }
             }
             case "fail" -> trial.admit("tool", 10, 20).fail(new TrialFailure("infrastructure", (String) value));
-            case "budget" -> throw new TrialFailure("capacity", "out of steps", new TrialFailure.Stop("budget", "steps", 2.5, null));
+            case "budget" ->
+                throw new TrialFailure("capacity", "out of steps", new TrialFailure.Stop("budget", "steps", 2.5, null));
             case "throw" -> throw new IllegalStateException((String) value);
             case "not json" -> {
                 try {
@@ -73,7 +74,10 @@ public final class VectorAdapter implements StudyAdapter {
 
     @Override
     public Grade grade(GradeRequest request) {
-        List<GradeRequest.Evidence> rows = request.evidence().stream().filter(row -> Objects.equals(row.value(), request.assertion())).toList();
-        return Grade.of(!rows.isEmpty(), request.criterion() + ": " + rows.size() + " found by goal " + request.goal()).citing(rows);
+        List<GradeRequest.Evidence> rows = request.evidence().stream()
+                .filter(row -> Objects.equals(row.value(), request.assertion()))
+                .toList();
+        return Grade.of(!rows.isEmpty(), request.criterion() + ": " + rows.size() + " found by goal " + request.goal())
+                .citing(rows);
     }
 }

@@ -101,8 +101,13 @@ class WorkerFaultsTest {
     void runThemAll(@TempDir Path folder) {
         project = new Project(folder);
         project.write("worker.py", WORKER);
-        Stream<String> rows = FAULTS.lines().map(line -> line.split("\\|")[0].strip()).flatMap(fault -> Stream.of(fault, "sound after " + fault));
-        run(Stream.concat(rows, Stream.of("sound with a grandchild")), "bounds: {request: {bytes: 1000000}}", "worker.py");
+        Stream<String> rows = FAULTS.lines()
+                .map(line -> line.split("\\|")[0].strip())
+                .flatMap(fault -> Stream.of(fault, "sound after " + fault));
+        run(
+                Stream.concat(rows, Stream.of("sound with a grandchild")),
+                "bounds: {request: {bytes: 1000000}}",
+                "worker.py");
     }
 
     private void run(Stream<String> inputs, String rest, String script) {
@@ -117,7 +122,9 @@ class WorkerFaultsTest {
         String out = "out" + attempts.size();
         project.study("execute", "study.yaml", "--out", out).exits(0);
         try (Result result = project.open(out)) {
-            result.trials().forEach(id -> attempts.put(result.scenario(id).id(), result.trial(id).attempt()));
+            result.trials()
+                    .forEach(id -> attempts.put(
+                            result.scenario(id).id(), result.trial(id).attempt()));
         }
     }
 
@@ -139,7 +146,8 @@ class WorkerFaultsTest {
 
     @Test
     void aTicketLeftOpenIsChargedAtItsCeiling() {
-        assertThat(attempts.get("open ticket").observations().get(0).usage().charged()).isEqualTo(10);
+        assertThat(attempts.get("open ticket").observations().get(0).usage().charged())
+                .isEqualTo(10);
     }
 
     @Test

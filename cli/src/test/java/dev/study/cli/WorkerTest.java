@@ -54,7 +54,12 @@ class WorkerTest {
     }
 
     private String fingerprint(String... flags) {
-        return project.study(Stream.concat(Stream.of("check", "study.yaml"), Stream.of(flags)).toArray(String[]::new)).exits(0).json().path("fingerprint").asString();
+        return project.study(Stream.concat(Stream.of("check", "study.yaml"), Stream.of(flags))
+                        .toArray(String[]::new))
+                .exits(0)
+                .json()
+                .path("fingerprint")
+                .asString();
     }
 
     @Test
@@ -68,7 +73,8 @@ class WorkerTest {
 
         try (Result result = project.open("out")) {
             assertThat(Workers.output(Workers.trial(result, 1, 1))).isEqualTo("{\"a\":\"{{q}}\",\"b\":2,\"c\":[null]}");
-            assertThat(Workers.output(Workers.trial(result, 1, 2))).isEqualTo("{\"a\":\"{{q}}\",\"b\":2,\"c\":\"mine\"}");
+            assertThat(Workers.output(Workers.trial(result, 1, 2)))
+                    .isEqualTo("{\"a\":\"{{q}}\",\"b\":2,\"c\":\"mine\"}");
         }
         assertThat(fingerprint()).isNotEqualTo(fingerprint("--profile", "far"));
     }
@@ -80,7 +86,8 @@ class WorkerTest {
         project.study("check", "study.yaml").exits(0);
 
         project.quiz(1, "arms: {a: {" + WORKER + ", validate: true}}");
-        assertThat(project.study("check", "study.yaml").exits(64).err()).contains("study.yaml:4:", "exited with status 1: started");
+        assertThat(project.study("check", "study.yaml").exits(64).err())
+                .contains("study.yaml:4:", "exited with status 1: started");
     }
 
     @Test
@@ -113,14 +120,16 @@ class WorkerTest {
 
         List<Judgment> judgments = Workers.judgments(project);
 
-        assertThat(judgments).map(judgment -> judgment.verdict() + ": " + judgment.reason()).satisfiesExactly(
-                said -> assertThat(said).contains("unknown: ", "within 300 ms"),
-                said -> assertThat(said).contains("unknown: ", "exited with status 7"),
-                said -> assertThat(said).contains("unknown: ", "KeyError"),
-                said -> assertThat(said).contains("unknown: ", "evidence#9\", which is no row"),
-                said -> assertThat(said).contains("unknown: ", "maybe"),
-                said -> assertThat(said).startsWith("unsuccessful: score 0.75"),
-                said -> assertThat(said).isEqualTo("achieved: saw A0"));
+        assertThat(judgments)
+                .map(judgment -> judgment.verdict() + ": " + judgment.reason())
+                .satisfiesExactly(
+                        said -> assertThat(said).contains("unknown: ", "within 300 ms"),
+                        said -> assertThat(said).contains("unknown: ", "exited with status 7"),
+                        said -> assertThat(said).contains("unknown: ", "KeyError"),
+                        said -> assertThat(said).contains("unknown: ", "evidence#9\", which is no row"),
+                        said -> assertThat(said).contains("unknown: ", "maybe"),
+                        said -> assertThat(said).startsWith("unsuccessful: score 0.75"),
+                        said -> assertThat(said).isEqualTo("achieved: saw A0"));
         assertThat(judgments.get(6).references()).containsExactly("r1-s1-a1/evidence#1");
         assertThat(Workers.running(project)).isEmpty();
     }

@@ -52,16 +52,30 @@ final class Workers {
     }
 
     static String location(Class<?> type) {
-        return Path.of(URI.create(type.getProtectionDomain().getCodeSource().getLocation().toString())).toString();
+        return Path.of(URI.create(
+                        type.getProtectionDomain().getCodeSource().getLocation().toString()))
+                .toString();
     }
 
     /** Compiles a class into a folder, against the adapter API and other folders. */
     static void compile(Project project, String folder, String name, String source, String... others) {
         Path file = project.write("sources/" + folder + "/" + name + ".java", source);
-        String classpath = Stream.concat(Stream.of(location(StudyAdapter.class)), Stream.of(others).map(other -> project.folder.resolve(other).toString()))
+        String classpath = Stream.concat(
+                        Stream.of(location(StudyAdapter.class)),
+                        Stream.of(others)
+                                .map(other -> project.folder.resolve(other).toString()))
                 .collect(Collectors.joining(":"));
         assertThat(ToolProvider.getSystemJavaCompiler()
-                        .run(null, null, null, "-proc:none", "-cp", classpath, "-d", project.folder.resolve(folder).toString(), file.toString()))
+                        .run(
+                                null,
+                                null,
+                                null,
+                                "-proc:none",
+                                "-cp",
+                                classpath,
+                                "-d",
+                                project.folder.resolve(folder).toString(),
+                                file.toString()))
                 .isZero();
     }
 
@@ -87,7 +101,12 @@ final class Workers {
     }
 
     static String gradingId(Project project, String... flags) {
-        return project.study(Stream.concat(Stream.of("grade", "out"), Stream.of(flags)).toArray(String[]::new)).exits(0).json().path("grading").asString();
+        return project.study(Stream.concat(Stream.of("grade", "out"), Stream.of(flags))
+                        .toArray(String[]::new))
+                .exits(0)
+                .json()
+                .path("grading")
+                .asString();
     }
 
     /** The processes that still run with a file of the project on their command line. */

@@ -24,7 +24,9 @@ import tools.jackson.core.json.JsonFactory;
 /** One JSON object of the protocol, held as plain Java values. */
 final class Frame {
     private static final JsonFactory JSON = JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
             .build();
 
     final Map<String, Object> members;
@@ -114,7 +116,8 @@ final class Frame {
         } else if (value instanceof Boolean flag) {
             out.writeBoolean(flag);
         } else if (value instanceof Number number) {
-            if (!(number instanceof BigDecimal || number instanceof BigInteger) && !Double.isFinite(number.doubleValue())) {
+            if (!(number instanceof BigDecimal || number instanceof BigInteger)
+                    && !Double.isFinite(number.doubleValue())) {
                 throw new IllegalArgumentException(number + " is not JSON");
             }
             out.writeNumber(number.toString());

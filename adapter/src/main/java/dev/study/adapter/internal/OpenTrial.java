@@ -50,7 +50,8 @@ final class OpenTrial implements Trial {
 
     @Override
     public Ticket admit(String role, long tokens, long bytes) {
-        Frame request = request("admit").with("role", role).with("tokens", tokens).with("bytes", bytes);
+        Frame request =
+                request("admit").with("role", role).with("tokens", tokens).with("bytes", bytes);
         for (OpenTicket held : tickets) {
             if (held.asker.equals(Thread.currentThread())) {
                 request.with("within", held.id);

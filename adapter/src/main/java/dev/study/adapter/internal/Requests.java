@@ -68,7 +68,8 @@ final class Requests {
         if (failure.get("stop") != null) {
             Frame reading = failure.part("stop");
             stop = new TrialFailure.Stop(
-                    reading.text("layer"), reading.text("id"), (Number) reading.get("max"), (Number) reading.get("consumed"));
+                    reading.text("layer"), reading.text("id"), (Number) reading.get("max"), (Number)
+                            reading.get("consumed"));
         }
         return new TrialFailure(failure.text("cause"), failure.text("message"), stop);
     }

@@ -166,6 +166,7 @@ public final class Worker {
     }
 
     private static List<Frame> parts(Frame request, String key) {
-        return ((List<?>) requireNonNull(request.get(key))).stream().map(Frame::of).toList();
+        return ((List<?>) requireNonNull(request.get(key)))
+                .stream().map(Frame::of).toList();
     }
 }

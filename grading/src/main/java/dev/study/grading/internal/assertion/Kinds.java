@@ -1,6 +1,5 @@
 package dev.study.grading.internal.assertion;
 
-import java.io.Reader;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
