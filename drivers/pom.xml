@@ -9,6 +9,10 @@
   <artifactId>study-drivers</artifactId>
   <description>What an arm runs.</description>
 
+  <properties>
+    <mcp.version>2.2.0</mcp.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.study</groupId>
@@ -29,6 +33,16 @@
       <groupId>dev.study</groupId>
       <artifactId>study-adapter</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp-core</artifactId>
+      <version>${mcp.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp-json-jackson3</artifactId>
+      <version>${mcp.version}</version>
     </dependency>
   </dependencies>
 </project>

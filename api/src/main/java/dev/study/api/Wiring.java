@@ -56,7 +56,12 @@ final class Wiring {
         var providers = new Providers(declaration);
         var gateway = new GatewayExtension(providers);
         adapters = new Adapters(declaration, gateway, inProcess);
-        drivers.addAll(List.of(new ModelKind(providers), new CommandKind(gateway), new HttpKind(), new RecordedKind()));
+        drivers.addAll(List.of(
+                ModelKind.model(providers),
+                ModelKind.script(providers),
+                new CommandKind(gateway),
+                new HttpKind(),
+                new RecordedKind()));
         drivers.addAll(adapters.kinds());
     }
 

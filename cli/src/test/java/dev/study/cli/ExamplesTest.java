@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.cli.Project.Ran;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,6 +46,34 @@ class ExamplesTest {
                         .path("trials")
                         .asInt())
                 .isEqualTo(100);
+    }
+
+    @Test
+    void theToolExampleRunsItsToolWhenTheModelCallsIt() {
+        try (var server = new ModelServer(
+                request -> request.body().has("tools") && request.prompt().contains("hinges does")
+                        ? AgentCase.call(request, "stock", "{\"item\":\"Hinges\"}")
+                        : ModelServer.say(request, request.prompt()))) {
+            project.environment.put("OLLAMA_HOST", server.url());
+
+            Ran ran = project.study("run", example("tools"), "--format", "json").exits(0);
+
+            assertThat(ran.counts("alone")).containsExactly(0, 6, 0);
+            assertThat(ran.counts("tool")).containsExactly(1, 5, 0);
+        }
+    }
+
+    @Test
+    void theLongConversationOutgrowsOnlyTheSmallContextThatHasNoSummaries() {
+        try (var server = new ModelServer(request -> ModelServer.say(request, "word ".repeat(16)))) {
+            project.environment.put("OLLAMA_HOST", server.url());
+
+            Ran ran = project.study("run", example("long-conversation"), "--limit", "1", "--format", "json")
+                    .exits(0);
+
+            assertThat(ran.faults()).isEqualTo(Map.of("capacity", 1));
+            assertThat(ran.json().path("usage").findValuesAsString("role")).containsOnlyOnce("summary");
+        }
     }
 
     private static String example(String name) {

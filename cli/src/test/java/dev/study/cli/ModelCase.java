@@ -56,6 +56,11 @@ abstract class ModelCase {
         return ran;
     }
 
+    /** The folder of the last run. */
+    String lastResult() {
+        return "run" + runs;
+    }
+
     /** The message with which a study is refused before anything is run. */
     String refusal(String study) {
         project.quiz(1, study);

@@ -2,6 +2,7 @@ package dev.study.core.meter;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.study.core.Role;
 import org.jspecify.annotations.Nullable;
 
@@ -10,8 +11,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ticket counts from 1 within one start of a trial
  * @param priced whether the ceiling's money is known; without a price it stands as 0
+ * @param reading present for the built-in agent's requests to a model
  */
-public record Admission(int ticket, @Nullable String goal, Role role, Source source, Amount ceiling, boolean priced) {
+public record Admission(
+        int ticket,
+        @Nullable String goal,
+        Role role,
+        Source source,
+        Amount ceiling,
+        boolean priced,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Reading reading) {
+    public Admission(int ticket, @Nullable String goal, Role role, Source source, Amount ceiling, boolean priced) {
+        this(ticket, goal, role, source, ceiling, priced, null);
+    }
+
     /** What the meter counts: what was used where that is known, else the ceiling. */
     public Amount charge(Usage usage) {
         return new Amount(

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param spareBytes bytes to add to the ceiling as far as the limits have room, for a reply of unknown size
  * @param estimated the ceilings are Study's estimate and not the caller's promise, so going over them fails the goal
  *     only when a limit is passed
+ * @param reading its size as the built-in agent estimated it, which is kept with its admission
  */
 public record Ask(
         Role role,
@@ -19,11 +20,23 @@ public record Ask(
         @Nullable BigDecimal usd,
         long spareBytes,
         boolean estimated,
-        Source source) {
+        Source source,
+        @Nullable Reading reading) {
     public Ask {
         if (tokens < 0 || bytes < 0 || spareBytes < 0 || (usd != null && usd.signum() < 0)) {
             throw new IllegalArgumentException("a ceiling cannot be negative");
         }
+    }
+
+    public Ask(
+            Role role,
+            long tokens,
+            long bytes,
+            @Nullable BigDecimal usd,
+            long spareBytes,
+            boolean estimated,
+            Source source) {
+        this(role, tokens, bytes, usd, spareBytes, estimated, source, null);
     }
 
     /** Work that costs no money and promises to stay within these ceilings. */

@@ -245,7 +245,8 @@ public final class TrialMeter {
     Ticket grant(Waiter waiter, Amount ceiling, Stop byteLimit) {
         tick();
         Ask ask = waiter.ask;
-        var admission = new Admission(++tickets, goalId, ask.role(), ask.source(), ceiling, ask.usd() != null);
+        var admission =
+                new Admission(++tickets, goalId, ask.role(), ask.source(), ceiling, ask.usd() != null, ask.reading());
         var ticket = new Ticket(waiter, admission, byteLimit, meter.now());
         waiting.remove(waiter);
         open.add(ticket);

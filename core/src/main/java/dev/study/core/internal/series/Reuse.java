@@ -142,7 +142,8 @@ final class Reuse {
                     start,
                     RowType.ADMISSION,
                     ticket,
-                    new Admission(ticket, was.goal(), was.role(), Source.REUSE, was.ceiling(), was.priced()));
+                    new Admission(
+                            ticket, was.goal(), was.role(), Source.REUSE, was.ceiling(), was.priced(), was.reading()));
             Exchange exchange = exchanges.get(ticket);
             if (exchange != null && plan.definition().record()) {
                 journal.append(to, start, RowType.EXCHANGE, ticket, exchange);

@@ -4,13 +4,16 @@ import dev.study.core.Goal;
 import dev.study.core.Role;
 import dev.study.core.internal.dataset.Template;
 import dev.study.core.internal.io.Json;
+import dev.study.drivers.internal.tool.Tools;
 import dev.study.models.chat.Chat;
 import dev.study.models.chat.Message;
 import dev.study.models.internal.chain.Prepared;
+import dev.study.models.internal.provider.Provider;
 import dev.study.models.internal.provider.Providers;
 import dev.study.models.internal.provider.Room;
 import dev.study.models.internal.wire.ChatEncoder;
 import dev.study.models.internal.wire.Wire;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,46 +23,74 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A model arm as it was declared. {@code system} and {@code prompt} read the row, and {@code {{input}}} is the goal's. */
+/** A model arm as it was declared. Its templates read the row, and {@code {{input}}} is the goal's. */
 record Agent(
         Providers.Model model,
         Room room,
         @Nullable Template system,
         @Nullable Template prompt,
         @Nullable JsonNode schema,
-        JsonNode options) {
+        JsonNode options,
+        Gauge gauge,
+        Images images,
+        @Nullable Tools tools,
+        @Nullable Script script) {
     static final String INPUT = "input";
 
+    /** Those that are filled for each goal. */
     List<Template> templates() {
-        return Stream.of(system, prompt).filter(Objects::nonNull).toList();
+        List<Template> templates = new ArrayList<>(images.templates());
+        Stream.of(system, prompt).filter(Objects::nonNull).forEach(templates::add);
+        return templates;
     }
 
     JsonNode definition() {
-        ObjectNode definition = Json.object()
-                .put("model", model.toString())
-                .set("provider", model.provider().definition());
+        ObjectNode definition = script != null
+                ? Json.object().set("script", script.definition())
+                : Json.object()
+                        .put("model", model.toString())
+                        .set("provider", model.provider().definition());
         definition.set("room", Json.of(room));
         definition.set("system", system == null ? null : system.source().json());
         definition.set("prompt", prompt == null ? null : prompt.source().json());
-        return definition.set("schema", schema).set("options", options);
+        definition.set("schema", schema).set("options", options);
+        if (!gauge.equals(Gauge.PLAIN)) {
+            definition.set("gauge", Json.of(gauge));
+        }
+        if (!images.templates().isEmpty()) {
+            definition.set("images", images.definition());
+        }
+        return tools == null ? definition : definition.setAll(tools.definition());
+    }
+
+    /** Whether a reply's tool calls are answered, so that a goal may take any number of requests. */
+    boolean answersCalls() {
+        return tools != null || script != null;
     }
 
     /** What the model is told for a goal. */
-    Message.User turn(Goal goal, Function<String, JsonNode> row) {
-        return new Message.User(prompt == null ? Json.text(goal.input()) : fill(prompt, goal, row));
+    String turn(Function<String, JsonNode> values) {
+        return Json.text(prompt == null ? values.apply(INPUT) : prompt.render(values));
     }
 
-    /** The request that carries a conversation so far. */
-    Prepared request(List<Message> messages, Goal goal, Function<String, JsonNode> row) {
-        Wire wire = model.provider().wire();
-        var chat = new Chat(
-                model.name(), system == null ? null : fill(system, goal, row), messages, List.of(), schema, options);
-        return Prepared.of(
-                model.provider(), ChatEncoder.route(wire), Role.AGENT, room, ChatEncoder.encode(wire, chat), Map.of());
+    Chat chat(List<Message> messages, List<Chat.Tool> offered, Function<String, JsonNode> values) {
+        return new Chat(
+                model.name(),
+                system == null ? null : Json.text(system.render(values)),
+                messages,
+                offered,
+                schema,
+                options);
     }
 
-    private static String fill(Template template, Goal goal, Function<String, JsonNode> row) {
-        return Json.text(template.render(Template.values(supplied(goal), row)));
+    static Prepared request(Provider provider, Role role, Room room, Chat chat) {
+        Wire wire = provider.wire();
+        return Prepared.of(provider, ChatEncoder.route(wire), role, room, ChatEncoder.encode(wire, chat), Map.of());
+    }
+
+    /** What each name in a template stands for during a goal. */
+    static Function<String, JsonNode> values(Goal goal, Function<String, JsonNode> row) {
+        return Template.values(supplied(goal), row);
     }
 
     static JsonNode supplied(Goal goal) {

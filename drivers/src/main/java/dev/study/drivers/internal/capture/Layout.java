@@ -31,6 +31,8 @@ public record Layout(Path folder, String study, Map<String, String> moved) {
             "setup",
             "classpath",
             "workspace",
+            "mcp",
+            "images",
             "env");
 
     public Path studyFile() {

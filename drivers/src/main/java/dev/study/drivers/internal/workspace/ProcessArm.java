@@ -35,7 +35,7 @@ import tools.jackson.databind.node.StringNode;
 
 /** The part of a driver that is the same for every arm whose trials run processes in a folder of their own. */
 public final class ProcessArm implements ScenarioCheck {
-    private static final List<String> KEYS =
+    public static final List<String> KEYS =
             List.of("workspace", "git", "setup", "keep", "env", "passEnv", "sandbox", "agent", "subject");
 
     /** Linux takes no longer argument or variable. */

@@ -14,6 +14,7 @@ import dev.study.process.internal.capture.Listing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -124,12 +125,17 @@ public final class TrialFolder implements AutoCloseable {
 
     /** Runs a program until it ends or the trial fails. One that cannot be run fails the trial as infrastructure. */
     public Finished run(String name, Launch launch, byte[] input, long mostOutput) {
+        return run(name, launch, input, mostOutput, Run.NO_DEADLINE);
+    }
+
+    /** The same, and stops the program after {@code time} without failing the trial. */
+    public Finished run(String name, Launch launch, byte[] input, long mostOutput, Duration time) {
         var run = new Run(launch);
         Trial.Subscription onStop = trial.onStop(run::cancel);
         Trial.Subscription onAbort = trial.onAbort(run::cancel);
         try (onStop;
                 onAbort) {
-            return run.complete(input, mostOutput, Run.NO_DEADLINE);
+            return run.complete(input, mostOutput, time);
         } catch (IOException e) {
             throw trial.fail(Failure.of(Cause.INFRASTRUCTURE, name + " could not be run: " + Text.reason(e)));
         }

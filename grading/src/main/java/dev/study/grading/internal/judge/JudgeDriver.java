@@ -53,7 +53,7 @@ record JudgeDriver(Providers.Model model, Room room, Judge judge, Secrets secret
         return (named.present() ? providers.model(named) : Optional.<Providers.Model>empty()).map(model -> {
             Room own = providers.room(node.get("room"), model.provider());
             // A reply that reaches its cap is for the judge's reader to refuse; one token always does.
-            var room = new Room(own.context(), probability ? 1 : own.output(), own.safety(), own.think(), true);
+            var room = new Room(own.context(), probability ? 1 : own.output(), own.safety(), null, own.think(), true);
             Options.check(node.get("options"), model.provider().wire(), own);
             Judge judge = probability
                     ? TokenJudge.read(node, model, threshold)

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.study.core.Cause;
 import dev.study.core.Exchange;
 import dev.study.core.Failure;
+import dev.study.core.Role;
 import dev.study.core.Stop;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
@@ -106,8 +107,9 @@ record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean res
         }
         if (reply.capped() && !room.gradeCapped()) {
             long cap = request.shape().cap();
+            String setting = request.role() == Role.SUMMARY ? "room.recap" : "room.output";
             String message = "the reply was cut at its cap of %d tokens (%s)"
-                    .formatted(cap, cap == room.output() ? "room.output" : "set by the request");
+                    .formatted(cap, cap == room.output() ? setting : "set by the request");
             return new Failure(
                     Cause.CAPACITY,
                     request.role(),

@@ -5,6 +5,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.meter.Amount;
 import dev.study.core.meter.Ask;
 import dev.study.core.meter.Limits;
+import dev.study.core.meter.Reading;
 import dev.study.core.meter.Source;
 import dev.study.models.internal.provider.Price;
 import dev.study.models.internal.provider.Provider;
@@ -14,6 +15,7 @@ import java.math.BigDecimal;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -30,7 +32,8 @@ public record Prepared(
         JsonNode body,
         byte[] bytes,
         Route.Shape shape,
-        Map<String, String> headers) {
+        Map<String, String> headers,
+        @Nullable Reading reading) {
 
     private static final int PER_REQUEST = 256;
     private static final int PER_MESSAGE = 32;
@@ -41,7 +44,11 @@ public record Prepared(
     public static Prepared of(
             Provider provider, Route route, Role role, Room room, ObjectNode body, Map<String, String> headers) {
         Route.Shape shape = route.shape(body, provider.shaping(room));
-        return new Prepared(provider, route, role, room, body, Json.bytes(body), shape, headers);
+        return new Prepared(provider, route, role, room, body, Json.bytes(body), shape, headers, null);
+    }
+
+    public Prepared measured(Reading size) {
+        return new Prepared(provider, route, role, room, body, bytes, shape, headers, size);
     }
 
     public String model() {
@@ -97,6 +104,7 @@ public record Prepared(
         long grown = Amount.sum(prompt, atLimit ? 0 : provider.health().excess(model()));
         BigDecimal usd =
                 price().map(price -> price.ceiling(grown, outputBound())).orElse(null);
-        return new Ask(role, Amount.sum(grown, outputBound()), bytes.length, usd, Long.MAX_VALUE, true, source);
+        return new Ask(
+                role, Amount.sum(grown, outputBound()), bytes.length, usd, Long.MAX_VALUE, true, source, reading);
     }
 }

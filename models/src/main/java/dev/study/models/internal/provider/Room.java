@@ -14,6 +14,7 @@ import tools.jackson.databind.node.StringNode;
  *
  * @param context the window, when the study declares one
  * @param output the cap that is written into a request that has none
+ * @param recap the cap on a summary, when the built-in agent may summarise what no longer fits
  * @param think Ollama's switch or level for thinking
  * @param gradeCapped a reply cut at the cap is graded as it is, and is not a failure
  */
@@ -21,13 +22,14 @@ public record Room(
         @Nullable Long context,
         long output,
         long safety,
+        @Nullable Long recap,
         @Nullable JsonNode think,
         boolean gradeCapped) {
     private static final long LARGEST = 1L << 40;
 
     /** Reads a study's room with an arm's own laid over it. Hosted models count their thinking as output, so get more. */
     public static Room read(Node room, boolean hosted) {
-        room.only("context", "output", "safety", "think", "onLength");
+        room.only("context", "output", "safety", "recap", "think", "onLength");
         Long context = room.has("context") ? room.get("context").count(2, LARGEST, LARGEST) : null;
         long usual = hosted ? 16_384 : 4_096;
         long output = room.get("output").count(1, LARGEST, context == null ? usual : Math.min(usual, context / 2));
@@ -39,9 +41,10 @@ public record Room(
                                     .formatted(context, output, safety),
                             "raise context, or lower output or safety");
         }
+        Long recap = room.has("recap") ? room.get("recap").count(1, LARGEST, 1) : null;
         boolean grade =
                 room.get("onLength").choice("stop", List.of("stop", "grade")).equals("grade");
-        return new Room(context, output, safety, think(room.get("think")), grade);
+        return new Room(context, output, safety, recap, think(room.get("think")), grade);
     }
 
     static @Nullable JsonNode think(Node think) {
@@ -50,6 +53,10 @@ public record Room(
             return StringNode.valueOf(level);
         }
         return think.present() ? BooleanNode.valueOf(think.flag(false)) : null;
+    }
+
+    public Room withOutput(long cap) {
+        return new Room(context, cap, safety, recap, think, gradeCapped);
     }
 
     /** The tokens that are left for a prompt, when the context is declared. */

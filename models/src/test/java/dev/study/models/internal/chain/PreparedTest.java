@@ -29,7 +29,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Nothing is sent here: an address only decides how a request is written. */
 class PreparedTest {
     private static final String LOCAL = "http://127.0.0.1:1/v1";
-    private static final Room OPEN = new Room(null, 100, 0, null, false);
+    private static final Room OPEN = new Room(null, 100, 0, null, null, false);
     private static final Limits REQUEST = new Limits(1000, 1, 50_000, 1 << 20, null);
     private static final Price PRICE =
             new Price(new BigDecimal("1"), new BigDecimal("10"), new BigDecimal("0.1"), new BigDecimal("2"));
@@ -112,7 +112,7 @@ class PreparedTest {
     }
 
     private static Room context(long tokens) {
-        return new Room(tokens, 100, 0, null, false);
+        return new Room(tokens, 100, 0, null, null, false);
     }
 
     private static Prepared prepare(String url, Route route, Room room, String singleQuoted) {
