@@ -325,6 +325,14 @@ class JudgesTest {
     }
 
     @Test
+    void checkRefusesAJudgeThatTheProvidersRolesLeaveOut() {
+        project.quiz(
+                1, server.provider("openai", ", roles: {agent: {}}") + "arms: {a: {model: lab/a}}\n" + ASKED + JUDGE);
+
+        assertThat(project.study("check", "study.yaml").exits(64).err()).contains("would refuse this judge");
+    }
+
+    @Test
     void aMissingJudgeKeyRefusesTheRunBeforeAnythingIsSpent() {
         project.quiz(
                 1,

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.study.cli.Project.Ran;
 import dev.study.core.Cause;
 import dev.study.core.Stop;
+import dev.study.core.result.Result;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -32,6 +33,26 @@ class RealOllamaTest extends ModelCase {
 
         assertThat(ran.counts("a")).containsExactly(1, 1, 0);
         assertThat(ran.spent("unknown")).isZero();
+    }
+
+    /** The tiny model cannot judge, but the server must take both kinds of request, and count them. */
+    @Test
+    void bothKindsOfJudgeAreAnswered() {
+        Ran ran = run(1, ollama.provider("ollama", "") + """
+                arms: {a: {recorded: "{{a}}"}}
+                criteria: [{id: c, assertion: {semantic: Right?}}]
+                judges:
+                  - {model: lab/tiny, room: {output: 8, context: 2048}}
+                  - {model: lab/tiny, kind: probability, room: {context: 2048}}
+                """, 0);
+
+        assertThat(ran.counts("a")).containsExactly(0, 0, 1);
+        try (Result judging = project.open("run1/judgings/000001")) {
+            assertThat(judging.trials().stream().map(judging::trial))
+                    .hasSize(2)
+                    .allMatch(trial -> trial.attempt().completed()
+                            && trial.calls().get(0).usage().tokens() != null);
+        }
     }
 
     @Test

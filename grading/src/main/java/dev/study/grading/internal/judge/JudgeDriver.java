@@ -31,7 +31,7 @@ import tools.jackson.databind.node.ObjectNode;
 record JudgeDriver(Providers.Model model, Room room, Judge judge, Secrets secrets) implements Driver {
     private static final List<String> KEYS = List.of("model", "kind", "threshold", "options", "room");
     private static final List<String> PROBABILITY_KEYS = Stream.concat(
-                    KEYS.stream(), Stream.of("system", "closing", "temperature"))
+                    KEYS.stream(), Stream.of("system", "closing", "thinkBlock", "temperature"))
             .toList();
     private static final double USUAL_PROBABILITY = 0.7;
 
@@ -59,8 +59,25 @@ record JudgeDriver(Providers.Model model, Room room, Judge judge, Secrets secret
                     ? TokenJudge.read(node, model, threshold)
                     : new VerdictJudge(
                             model, options(node.get("options"), model.provider().wire()), threshold);
-            return new JudgeDriver(model, room, judge, secrets);
+            var driver = new JudgeDriver(model, room, judge, secrets);
+            driver.checkRole(node);
+            return driver;
         });
+    }
+
+    /** A provider's {@code roles} would otherwise refuse every request, once the trials have been paid for. */
+    private void checkRole(Node node) {
+        JsonNode body = request(new Query(Query.Form.VERDICT, "?", List.of())).body();
+        model.provider()
+                .policy()
+                .difference(Role.JUDGE, model.provider().wire(), room, body)
+                .ifPresent(difference -> node.problem(
+                        "provider " + model.provider() + " would refuse this judge: " + difference,
+                        "make the judge and the provider's roles.judge agree"));
+    }
+
+    private Prepared request(Query query) {
+        return Prepared.of(model.provider(), judge.route(), Role.JUDGE, room, judge.request(query), Map.of());
     }
 
     /** Hosted reasoning models refuse a temperature, so only Ollama's is set. */
@@ -93,22 +110,37 @@ record JudgeDriver(Providers.Model model, Room room, Judge judge, Secrets secret
     }
 
     @Override
+    public Map<String, String> pins() {
+        return model.provider().upkeep().pins();
+    }
+
+    @Override
+    public Map<String, ?> host() {
+        return model.provider().upkeep().host();
+    }
+
+    @Override
+    public boolean knowsItsArm() {
+        return false;
+    }
+
+    @Override
     public void start(Run run) {
         if (!run.offline()) {
             model.provider().requireUsable();
         }
+        model.provider().upkeep().start(run);
+        model.provider().requireContext(model.name(), room.context());
     }
 
     @Override
     public Session open(Trial trial) {
-        Chain chain = new Chain(trial, secrets);
+        Chain chain = Chain.open(trial, secrets, List.of(model.provider()));
         return new Session() {
             @Override
             public JsonNode execute(Goal goal) {
                 Query query = Json.MAPPER.treeToValue(goal.input(), Query.class);
-                Reply reply = chain.call(
-                        Prepared.of(model.provider(), judge.route(), Role.JUDGE, room, judge.request(query), Map.of()),
-                        Listener.NONE);
+                Reply reply = chain.call(request(query), Listener.NONE);
                 chain.goalDone();
                 return Json.of(judge.read(query, reply));
             }
@@ -118,5 +150,10 @@ record JudgeDriver(Providers.Model model, Room room, Judge judge, Secrets secret
                 chain.close();
             }
         };
+    }
+
+    @Override
+    public void finish() {
+        model.provider().upkeep().finish();
     }
 }

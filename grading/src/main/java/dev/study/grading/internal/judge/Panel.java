@@ -24,7 +24,7 @@ public final class Panel {
         Planner.checkLimits(judging);
         refuseTypedKeys(judging, study);
         Node root = rubric.mappingOf(Map.of())
-                .with("providers", byName(study.root().get("providers"), judging.get("providers")))
+                .with("providers", byName(withoutProcedures(study.root().get("providers")), judging.get("providers")))
                 .with("prices", byName(study.root().get("prices"), judging.get("prices")))
                 .with("concurrency", judging.get("concurrency"))
                 .with("bounds", judging.get("bounds"));
@@ -57,6 +57,13 @@ public final class Panel {
         Map<String, Node> all = new LinkedHashMap<>(ofStudy.members());
         all.putAll(ofRubric.members());
         return ofStudy.mappingOf(all);
+    }
+
+    /** A procedure lists the requests of an arm's trial. */
+    private static Node withoutProcedures(Node providers) {
+        Map<String, Node> kept = new LinkedHashMap<>(providers.members());
+        kept.replaceAll((name, provider) -> provider.has("procedure") ? provider.without("procedure") : provider);
+        return providers.mappingOf(kept);
     }
 
     /** A rubric's exact bytes are stored with each grading. */

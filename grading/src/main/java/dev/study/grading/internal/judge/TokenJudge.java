@@ -36,11 +36,8 @@ record TokenJudge(ProbabilityJudge judge, double threshold) implements Judge {
         }
         ProbabilityJudge judge = ProbabilityJudge.of(model.name());
         judge = node.get("system").text().map(judge::withSystem).orElse(judge);
-        judge = node.get("closing")
-                .text()
-                .map(Closing::of)
-                .map(judge::withClosing)
-                .orElse(judge);
+        judge = judge.withClosing(closing(node.get("closing")))
+                .withThinkBlock(node.get("thinkBlock").flag(true));
         Map<String, JsonNode> options = new TreeMap<>();
         node.get("options").members().forEach((name, option) -> options.put(name, option.json()));
         try {
@@ -53,6 +50,17 @@ record TokenJudge(ProbabilityJudge judge, double threshold) implements Judge {
             node.problem(Text.reason(e), "mend or remove that setting");
         }
         return new TokenJudge(judge, threshold);
+    }
+
+    private static Closing closing(Node node) {
+        if (!node.json().isObject()) {
+            return node.text().map(Closing::of).orElse(Closing.DEFAULT);
+        }
+        node.only("yesNo", "choice", "score");
+        return new Closing(
+                node.get("yesNo").text(Closing.DEFAULT.yesNo()),
+                node.get("choice").text(Closing.DEFAULT.choice()),
+                node.get("score").text(Closing.DEFAULT.score()));
     }
 
     @Override
@@ -83,7 +91,8 @@ record TokenJudge(ProbabilityJudge judge, double threshold) implements Judge {
     public Opinion read(Query query, Reply reply) {
         Answer answer = judge.read(question(query), reply.end());
         if (answer instanceof Answer.Unanswered unanswered) {
-            return Opinion.none(unanswered.message() + "; the judge's reply is " + Text.quote(reply.text()));
+            String hint = reply.text().isBlank() ? "; a model that does not think may need thinkBlock: false" : "";
+            return Opinion.none(unanswered.message() + "; the judge's reply is " + Text.quote(reply.text()) + hint);
         }
         if (answer instanceof Answer.Choice choice) {
             double first = choice.probabilities().get(0);
