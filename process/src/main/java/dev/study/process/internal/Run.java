@@ -9,6 +9,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one program to its end, and leaves nothing of its tree running. */
@@ -23,13 +24,20 @@ public final class Run {
     private static final long LARGEST_OUTPUT = 1L << 30;
 
     private final Launch launch;
+    private final ObjIntConsumer<byte[]> onStderr;
     private final CompletableFuture<Ending> cutShort = new CompletableFuture<>();
     private final ByteArrayOutputStream stdout = new ByteArrayOutputStream();
     private final AtomicLong printed = new AtomicLong();
     private volatile @Nullable Child running;
 
     public Run(Launch launch) {
+        this(launch, (bytes, length) -> {});
+    }
+
+    /** {@code onStderr} sees all of standard error as it comes, and must not block. */
+    public Run(Launch launch, ObjIntConsumer<byte[]> onStderr) {
         this.launch = launch;
+        this.onStderr = onStderr;
     }
 
     /** Stops the program, or keeps it from starting. It returns at once, and any thread may call it. */
@@ -47,7 +55,7 @@ public final class Run {
         if (cutShort.isDone()) {
             return new Finished(Ending.CANCELLED, -1, new byte[0], 0, "");
         }
-        Child child = Child.start(launch);
+        Child child = Child.start(launch, onStderr);
         OptionalInt exit;
         try (child) {
             running = child;

@@ -1,0 +1,200 @@
+package dev.study.process.internal.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.study.process.internal.Launch;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/**
+ * The command line that confines one program. Each stage starts the next:
+ *
+ * <ol>
+ *   <li>a shell opens the status file and the file of bubblewrap's arguments, which keeps variables out of {@code ps};
+ *   <li>as root only, the folders to show are put where an ordinary user reaches them, and root is given up;
+ *   <li>a new network is made, with the relays in it if there are any;
+ *   <li>bubblewrap confines {@code prlimit}, {@code start.sh} and the program.
+ * </ol>
+ */
+final class Command {
+    private static final String START = script("start.sh");
+    private static final String RELAYS = script("relays.sh");
+    private static final String OPEN = "exec 8<\"$1\" 9>>\"$2\" && echo $$ >&9 && shift 2 && exec \"$@\"";
+    private static final String NOBODY = "65534";
+    private static final Pattern SHELL_NAME = Pattern.compile("[A-Za-z_]\\w*");
+
+    /** Room above a watched cap, so that the watch sees it passed before the kernel's limit makes a call fail. */
+    private static final int SPARE_PROCESSES = 16;
+
+    private final Sandbox sandbox;
+    private final Path status;
+    private final View view;
+    private final List<String> staged = new ArrayList<>();
+    private final Launch launch;
+
+    Command(Sandbox sandbox, Launch program, Path scratch) throws IOException {
+        this.sandbox = sandbox;
+        status = Files.createFile(scratch.resolve("status"));
+        Map<String, String> environment = new TreeMap<>(
+                Map.of("PATH", Toolchain.SYSTEM_PATH, "HOME", Identity.HOME, "TMPDIR", "/tmp", "LANG", "C.UTF-8"));
+        environment.putAll(sandbox.environment);
+        environment.putAll(program.environment());
+        Path own = scratch.resolve("own");
+        Files.createDirectories(own.resolve("tmp/home"));
+        Identity.write(own, requireNonNull(environment.get("HOME")));
+        view = new View(sandbox, own, scratch, this::source);
+        Path arguments = Files.write(scratch.resolve("arguments"), arguments(program.folder(), environment));
+
+        List<String> network = network();
+        List<String> argv =
+                new ArrayList<>(List.of("/bin/sh", "-c", OPEN, "sh", arguments.toString(), status.toString()));
+        if (Tools.ROOT) {
+            argv.addAll(leaveRoot());
+        }
+        argv.addAll(network);
+        argv.addAll(List.of(Tools.path("bwrap"), "--args", "8", "--"));
+        argv.addAll(limits(sandbox.caps));
+        argv.addAll(List.of("/bin/sh", "-c", START, "sh", program.argv().get(0)));
+        // A shell drops variables whose names it could not use itself.
+        List<String> unusual = environment.entrySet().stream()
+                .filter(variable -> !SHELL_NAME.matcher(variable.getKey()).matches())
+                .map(variable -> variable.getKey() + "=" + variable.getValue())
+                .toList();
+        if (!unusual.isEmpty()) {
+            argv.addAll(List.of("/usr/bin/env", "--"));
+            argv.addAll(unusual);
+        }
+        argv.addAll(program.argv());
+        launch = new Launch(argv, Path.of("/"), Map.of("PATH", "/usr/bin:/bin"));
+    }
+
+    Launch launch() {
+        return launch;
+    }
+
+    List<Path> writable() {
+        return view.writable();
+    }
+
+    /** How many process namespaces lie between Study and the program. */
+    int depth() {
+        return 1 + (Tools.ROOT ? 1 : 0) + (sandbox.ports.isEmpty() ? 0 : 1);
+    }
+
+    /** The command's process id, and then {@code started} or {@code missing}, as far as it has come. */
+    List<String> status() {
+        try (var in = new FileInputStream(status.toFile())) {
+            return new String(in.readAllBytes(), UTF_8).lines().toList();
+        } catch (IOException closed) {
+            return List.of();
+        }
+    }
+
+    private byte[] arguments(Path folder, Map<String, String> environment) throws IOException {
+        List<String> words = new ArrayList<>(List.of(
+                "--unshare-all",
+                "--unshare-user",
+                "--cap-drop",
+                "ALL",
+                "--die-with-parent",
+                "--new-session",
+                "--as-pid-1",
+                "--clearenv"));
+        if (!sandbox.nesting) {
+            words.add("--disable-userns");
+        }
+        if (!sandbox.loopback || !sandbox.ports.isEmpty()) {
+            words.add("--share-net");
+        }
+        words.addAll(Identity.ARGUMENTS);
+        words.addAll(view.arguments(sandbox.caps));
+        words.addAll(List.of("--chdir", folder.toString()));
+        environment.forEach((name, value) -> words.addAll(List.of("--setenv", name, value)));
+        if (words.stream().anyMatch(word -> word.contains("\0"))) {
+            throw new IOException("a variable holds a NUL character, which no program can be given");
+        }
+        return (String.join("\0", words) + "\0").getBytes(UTF_8);
+    }
+
+    /** The stage that makes the network which bubblewrap then shares. A plain loopback is bubblewrap's own work. */
+    private List<String> network() {
+        if (!sandbox.loopback) {
+            // Bubblewrap would bring the loopback up.
+            return List.of(Tools.path("unshare"), "--map-current-user", "--net", "--");
+        }
+        if (sandbox.ports.isEmpty()) {
+            return List.of();
+        }
+        List<String> words = new ArrayList<>(List.of(Tools.path("bwrap")));
+        words.addAll(
+                words(
+                        "--unshare-user --unshare-net --unshare-pid --as-pid-1 --die-with-parent --dev-bind / / --proc /proc --"));
+        words.addAll(List.of("/bin/sh", "-c", RELAYS, "sh", Tools.path("socat")));
+        for (Sandbox.Port port : sandbox.ports) {
+            words.addAll(List.of(
+                    port.served() ? "serve" : "reach",
+                    Integer.toString(port.number()),
+                    source(port.socket().folder(), true)));
+        }
+        words.add("--");
+        return words;
+    }
+
+    private String source(Path path, boolean writable) {
+        if (!Tools.ROOT) {
+            return path.toString();
+        }
+        String place = (writable ? "/tmp/write/" : "/tmp/read/") + staged.size();
+        staged.addAll(List.of(writable ? "--bind" : "--ro-bind", path.toString(), place));
+        return place;
+    }
+
+    /**
+     * The kernel applies no process limit to root. This stage has a process namespace because its bubblewrap could not
+     * otherwise kill another user's processes as it dies. Later ones may mount {@code /proc} only while an uncovered one
+     * is mounted somewhere.
+     */
+    private List<String> leaveRoot() {
+        List<String> words = new ArrayList<>(List.of(Tools.path("bwrap")));
+        words.addAll(words("--unshare-pid --die-with-parent --dev-bind / / --proc /proc --tmpfs /tmp"
+                + " --bind /proc /tmp/proc --dir /tmp/read --dir /tmp/write"));
+        words.addAll(staged);
+        words.addAll(List.of(
+                "--", "/bin/sh", "-c", "chown -hRP " + NOBODY + ":" + NOBODY + " /tmp/write; exec \"$@\"", "sh"));
+        words.addAll(List.of(Tools.path("setpriv"), "--reuid", NOBODY, "--regid", NOBODY, "--clear-groups", "--"));
+        return words;
+    }
+
+    /** The limit on data counts what is reserved and never touched, so it only stops what outruns the watch. */
+    private static List<String> limits(Caps caps) {
+        return List.of(
+                Tools.path("prlimit"),
+                "--core=0",
+                "--data=" + (caps.memoryBytes() + Math.max(caps.memoryBytes(), 1L << 30)),
+                "--nproc=" + (caps.processes() + SPARE_PROCESSES),
+                "--fsize=" + DiskUse.kernelLimit(caps),
+                "--");
+    }
+
+    private static List<String> words(String line) {
+        return List.of(line.split(" "));
+    }
+
+    private static String script(String name) {
+        try (InputStream in = requireNonNull(Command.class.getResourceAsStream(name))) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package dev.study.process.internal.sandbox;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.internal.io.Text;
+import dev.study.process.internal.Child;
+import dev.study.process.internal.Launch;
+import dev.study.process.internal.Scratch;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One start of a program in a sandbox: the command that does it, and the watch on its memory, processes and disk. Close
+ * it once the command has ended.
+ */
+public final class Confinement implements AutoCloseable {
+    /** A sandbox dies with the thread that started it, and these never end. */
+    private static final ExecutorService STARTERS = Executors.newFixedThreadPool(4, Background::thread);
+
+    private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+    private final Scratch scratch;
+    private final String program;
+    private final Caps caps;
+    private final Command command;
+    private final DiskUse disk;
+    private final AtomicReference<Optional<Cap>> cap = new AtomicReference<>(Optional.empty());
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private volatile @Nullable Inmates inmates;
+
+    private Confinement(Scratch scratch, Sandbox sandbox, Launch launch) throws IOException {
+        this.scratch = scratch;
+        program = launch.argv().get(0);
+        caps = sandbox.caps;
+        command = new Command(sandbox, launch, scratch.work());
+        disk = new DiskUse(command.writable(), caps);
+    }
+
+    static Confinement prepare(Sandbox sandbox, Launch launch) throws SandboxException {
+        Optional<String> lacking = Tools.lacking(!sandbox.ports.isEmpty());
+        if (lacking.isPresent()) {
+            throw SandboxException.notStarted(lacking.get());
+        }
+        Scratch scratch = null;
+        try {
+            scratch = Scratch.create();
+            var confinement = new Confinement(scratch, sandbox, launch);
+            Background.run(confinement::watch);
+            return confinement;
+        } catch (IOException e) {
+            if (scratch != null) {
+                scratch.close();
+            }
+            throw SandboxException.notStarted(Text.reason(e));
+        }
+    }
+
+    /**
+     * What to start, once, from a thread that outlives it. Words added at the end reach the program, and so do
+     * descriptors 0 to 7.
+     */
+    public Launch launch() {
+        return command.launch();
+    }
+
+    /** Starts {@link #launch()} from a thread that lasts. */
+    public Child start(ObjIntConsumer<byte[]> onStderr) throws IOException {
+        var child = new CompletableFuture<Child>();
+        STARTERS.execute(() -> {
+            try {
+                child.complete(Child.start(launch(), onStderr));
+            } catch (IOException | RuntimeException e) {
+                child.completeExceptionally(e);
+            }
+        });
+        try {
+            return child.join();
+        } catch (java.util.concurrent.CompletionException e) {
+            throw SandboxException.notStarted(Text.reason(requireNonNull(e.getCause())));
+        }
+    }
+
+    boolean started() {
+        return command.status().contains("started");
+    }
+
+    /** Throws unless the program was reached. Ask after the command has ended, with its standard error. */
+    public void requireStarted(String stderr) throws SandboxException {
+        List<String> status = command.status();
+        if (status.contains("missing")) {
+            throw SandboxException.missing(program);
+        }
+        if (!status.contains("started")) {
+            throw SandboxException.notStarted(
+                    stderr.isBlank() ? "it was stopped first" : Text.line(Text.shorten(stderr.strip(), 500)));
+        }
+    }
+
+    /** The cap that stopped the program, if one has. */
+    public Optional<Cap> cap() {
+        return requireNonNull(cap.get());
+    }
+
+    /** As {@link #cap()}, once the command has ended. It also finds what was written since the last look. */
+    public Optional<Cap> finalCap() {
+        return cap().or(() -> disk.passed(0));
+    }
+
+    /** Has the program killed at the next look. */
+    void stop(Cap passed) {
+        cap.updateAndGet(first -> first.or(() -> Optional.of(passed)));
+    }
+
+    void terminate() {
+        inmates().ifPresent(Inmates::terminate);
+    }
+
+    private Optional<Inmates> inmates() {
+        if (inmates == null) {
+            List<String> status = command.status();
+            if (status.contains("started")) {
+                inmates = Inmates.below(Long.parseLong(status.get(0)), command.depth())
+                        .orElse(null);
+            }
+        }
+        return Optional.ofNullable(inmates);
+    }
+
+    /** The kernel's limits hold for one process or one file, so the totals are watched from outside. */
+    private void watch() {
+        try {
+            Background.run(this::watchDisk);
+            while (!closed.await(PAUSE_NANOS, TimeUnit.NANOSECONDS)) {
+                inmates().ifPresent(running -> {
+                    running.passed(caps).ifPresent(this::stop);
+                    if (cap().isPresent()) {
+                        running.kill();
+                    }
+                });
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Apart from the rest, since a large folder takes long to measure. The pause keeps that to a fifth of a core. */
+    private void watchDisk() {
+        try {
+            long pause = 2 * PAUSE_NANOS;
+            while (!closed.await(pause, TimeUnit.NANOSECONDS) && cap().isEmpty()) {
+                long start = System.nanoTime();
+                Inmates running = inmates;
+                if (running != null) {
+                    disk.passed(running.unlinkedBytes()).ifPresent(this::stop);
+                }
+                pause = Math.max(2 * PAUSE_NANOS, 4 * (System.nanoTime() - start));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public void close() {
+        closed.countDown();
+        Inmates running = inmates;
+        if (running != null) {
+            running.kill();
+        }
+        scratch.close();
+    }
+}

@@ -1,0 +1,27 @@
+package dev.study.process.internal.sandbox;
+
+import dev.study.process.internal.Finished;
+import java.util.Optional;
+
+/**
+ * How a confined program's run ended.
+ *
+ * @param finished its status and standard output
+ * @param stderr standard error from its start, up to the cap on output
+ * @param cap the cap that it passed. Its status then means nothing, even when that is 0
+ */
+public record Outcome(Finished finished, byte[] stderr, Optional<Cap> cap, Conditions conditions) {
+    /** Whether it ended by itself, within every cap. */
+    public boolean exited() {
+        return cap.isEmpty() && finished.ending() == Finished.Ending.EXITED;
+    }
+
+    public boolean succeeded() {
+        return exited() && finished.exit() == 0;
+    }
+
+    /** Words to follow the program's name. */
+    public String describe() {
+        return cap.map(conditions.caps()::describe).orElseGet(finished::describe);
+    }
+}

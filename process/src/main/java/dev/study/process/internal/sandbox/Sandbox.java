@@ -1,0 +1,174 @@
+package dev.study.process.internal.sandbox;
+
+import dev.study.process.internal.Finished;
+import dev.study.process.internal.Launch;
+import dev.study.process.internal.Run;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * What a confined program may see and use. It starts with the system folders read-only, a fresh {@code /tmp} that holds
+ * its {@code HOME}, and no network. Each method returns a changed copy, and any thread may use one.
+ *
+ * <p>A {@link Launch} names its folder as the program sees it. Its variables are laid over {@code PATH}, {@code HOME},
+ * {@code TMPDIR}, {@code LANG} and the toolchain's; none comes from Study's own environment.
+ */
+public final class Sandbox {
+    /** A port of the sandbox's loopback that is relayed to a socket, or from one if it is {@code served}. */
+    record Port(int number, SocketFile socket, boolean served) {}
+
+    final List<Mount> mounts = new ArrayList<>();
+    final List<Path> hidden = new ArrayList<>();
+    final List<Port> ports = new ArrayList<>();
+    final Map<String, String> environment = new HashMap<>();
+    Caps caps = Caps.DEFAULT;
+    boolean loopback;
+    boolean nesting;
+
+    private Sandbox() {}
+
+    public static Sandbox create() {
+        return new Sandbox();
+    }
+
+    /** Shows a file or folder under its own path, read-only. */
+    public Sandbox read(Path path) {
+        return read(path, path);
+    }
+
+    public Sandbox read(Path path, Path at) {
+        return changed(copy -> copy.mounts.add(new Mount(path, at, Mount.Access.READ)));
+    }
+
+    /** As {@link #read(Path)}, for what will not change. As root, that saves a look at every file on each start. */
+    public Sandbox readFixed(Path path) {
+        return changed(copy -> copy.mounts.add(new Mount(path, path, Mount.Access.FIXED)));
+    }
+
+    /** Lets it write in a folder, which must be Study's own: as root, all in it is given to the sandbox's user. */
+    public Sandbox write(Path folder) {
+        return write(folder, folder);
+    }
+
+    public Sandbox write(Path folder, Path at) {
+        return changed(copy -> copy.mounts.add(new Mount(folder, at, Mount.Access.WRITE)));
+    }
+
+    /** Covers a file or folder wherever it would be seen. What is shown by a path inside it stays. */
+    public Sandbox hide(Path path) {
+        return changed(copy -> copy.hidden.add(path));
+    }
+
+    public Sandbox with(Toolchain toolchain) {
+        return changed(copy -> {
+            copy.mounts.addAll(toolchain.mounts());
+            copy.environment.putAll(toolchain.environment());
+        });
+    }
+
+    public Sandbox with(Caps other) {
+        return changed(copy -> copy.caps = other);
+    }
+
+    /** Gives it a loopback of its own, on which nothing of the host's listens. */
+    public Sandbox loopback() {
+        return changed(copy -> copy.loopback = true);
+    }
+
+    /** Leads its calls to {@code 127.0.0.1:port} to a socket, which another sandbox or a {@link Relay} serves. */
+    public Sandbox reach(int port, SocketFile socket) {
+        return loopback().changed(copy -> copy.ports.add(new Port(port, socket, false)));
+    }
+
+    /** Leads calls to a socket to its {@code 127.0.0.1:port}. A later sandbox may serve the same socket. */
+    public Sandbox serve(int port, SocketFile socket) {
+        return loopback().changed(copy -> copy.ports.add(new Port(port, socket, true)));
+    }
+
+    /** Lets it make user namespaces, as a browser does for its own sandbox. Not for a delivery's code. */
+    public Sandbox nesting() {
+        return changed(copy -> copy.nesting = true);
+    }
+
+    private Sandbox changed(Consumer<Sandbox> change) {
+        var copy = new Sandbox();
+        copy.mounts.addAll(mounts);
+        copy.hidden.addAll(hidden);
+        copy.ports.addAll(ports);
+        copy.environment.putAll(environment);
+        copy.caps = caps;
+        copy.loopback = loopback;
+        copy.nesting = nesting;
+        change.accept(copy);
+        return copy;
+    }
+
+    public Conditions conditions() {
+        return new Conditions(
+                loopback ? "loopback-only" : "none",
+                ports(false),
+                ports(true),
+                Stream.concat(View.SYSTEM.stream(), shown(false))
+                        .map(Path::toString)
+                        .distinct()
+                        .toList(),
+                Stream.concat(Stream.of(View.TMP), shown(true))
+                        .map(Path::toString)
+                        .toList(),
+                caps);
+    }
+
+    private List<Integer> ports(boolean served) {
+        return ports.stream()
+                .filter(port -> port.served() == served)
+                .map(Port::number)
+                .toList();
+    }
+
+    private Stream<Path> shown(boolean writable) {
+        return mounts.stream().filter(mount -> mount.writable() == writable).map(Mount::at);
+    }
+
+    /**
+     * Runs a program to its end, and leaves nothing of it running. An interrupt cancels it.
+     *
+     * @throws SandboxException when the program never ran
+     */
+    public Outcome run(Launch launch, byte[] input, Duration time) throws IOException {
+        try (Confinement confinement = confine(launch)) {
+            var stderr = new Printed(caps.outputBytes(), () -> confinement.stop(Cap.OUTPUT));
+            Finished finished = new Run(confinement.launch(), stderr::add).complete(input, caps.outputBytes(), time);
+            if (finished.ending() == Finished.Ending.EXITED || finished.ending() == Finished.Ending.TIMED_OUT) {
+                confinement.requireStarted(finished.stderr());
+            }
+            Optional<Cap> cap = confinement.finalCap().or(() -> switch (finished.ending()) {
+                case OVERSIZED -> Optional.of(Cap.OUTPUT);
+                case TIMED_OUT -> Optional.of(Cap.TIME);
+                case EXITED, CANCELLED -> Optional.empty();
+            });
+            return new Outcome(finished, stderr.bytes(), cap, conditions());
+        }
+    }
+
+    /**
+     * Starts a program that runs until it is closed, and returns once it is running.
+     *
+     * @throws SandboxException when the program never ran
+     */
+    public Confined start(Launch launch) throws IOException {
+        return Confined.start(confine(launch), caps);
+    }
+
+    /** For a caller that starts the command itself, and bounds its time and output. */
+    public Confinement confine(Launch launch) throws SandboxException {
+        return Confinement.prepare(this, launch);
+    }
+}

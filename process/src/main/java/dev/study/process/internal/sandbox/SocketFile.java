@@ -1,0 +1,32 @@
+package dev.study.process.internal.sandbox;
+
+import dev.study.process.internal.Scratch;
+import java.io.IOException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.Path;
+
+/** The place of one Unix socket, in a folder that only Study and its relays reach. Closing removes it. */
+public final class SocketFile implements AutoCloseable {
+    private final Scratch scratch;
+
+    private SocketFile(Scratch scratch) {
+        this.scratch = scratch;
+    }
+
+    public static SocketFile create() throws IOException {
+        return new SocketFile(Scratch.create());
+    }
+
+    Path folder() {
+        return scratch.work();
+    }
+
+    UnixDomainSocketAddress address() {
+        return UnixDomainSocketAddress.of(folder().resolve("socket"));
+    }
+
+    @Override
+    public void close() {
+        scratch.close();
+    }
+}

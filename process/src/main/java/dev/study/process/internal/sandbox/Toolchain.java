@@ -1,0 +1,144 @@
+package dev.study.process.internal.sandbox;
+
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.process.internal.Programs;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** A {@code runtime}: what a sandbox may see besides the system folders. */
+public final class Toolchain {
+    /** The {@code PATH} of a sandbox whose toolchain adds nothing. */
+    public static final String SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin";
+
+    private final Node node;
+    private final Map<String, String> user;
+    private final List<Mount> mounts = new ArrayList<>();
+    private final List<Path> executables = new ArrayList<>();
+    private final List<Node> missing = new ArrayList<>();
+    private final Map<String, String> environment = new TreeMap<>();
+
+    private Toolchain(Node node, Map<String, String> user) {
+        this.node = node;
+        this.user = user;
+    }
+
+    /**
+     * Reads {@code {executables, readPaths, environment}}, or nothing from a node that is absent. Mistakes are noted on
+     * it, but for what is {@link #missing()}.
+     *
+     * @param user Study's own environment, for the {@code PATH} that names are looked up in and the meaning of {@code ~}
+     */
+    public static Toolchain read(Node node, Map<String, String> user) {
+        var toolchain = new Toolchain(node.only("executables", "readPaths", "environment"), user);
+        node.get("executables").items().forEach(toolchain::readExecutable);
+        node.get("readPaths").items().forEach(toolchain::readPath);
+        toolchain.environment.put("PATH", toolchain.searchPath());
+        node.get("environment").members().forEach(toolchain::readVariable);
+        return toolchain;
+    }
+
+    private void readExecutable(Node item) {
+        String word = item.text("");
+        Optional<Path> found = word.contains("/")
+                ? path(item).flatMap(path -> Programs.find(path.toString(), "", path))
+                : Programs.find(word, Programs.searchPath(user), Path.of(""));
+        found.ifPresent(executables::add);
+        show(item, found);
+    }
+
+    private void readPath(Node item) {
+        show(item, path(item).filter(Files::exists));
+    }
+
+    private void show(Node item, Optional<Path> path) {
+        if (path.isEmpty()) {
+            missing.add(item);
+        } else if (Stream.of("/proc", "/dev", "/sys").anyMatch(path.get()::startsWith)
+                || Stream.of("/tmp", "/run", "/var/run")
+                        .anyMatch(folder -> Path.of(folder).startsWith(path.get()))) {
+            item.problem(
+                    Text.quote(item.text("")) + " would open the host to the sandbox",
+                    "name the folder that the tool is installed in");
+        } else {
+            mounts.add(new Mount(path.get(), path.get(), Mount.Access.FIXED));
+        }
+    }
+
+    private Optional<Path> path(Node item) {
+        String typed = item.text("");
+        return typed.isBlank()
+                ? Optional.empty()
+                : item.textOf(atHome(typed))
+                        .path()
+                        .map(path -> path.toAbsolutePath().normalize());
+    }
+
+    private String atHome(String text) {
+        return text.equals("~") || text.startsWith("~/")
+                ? user.getOrDefault("HOME", System.getProperty("user.home")) + text.substring(1)
+                : text;
+    }
+
+    private void readVariable(String name, Node value) {
+        String text = value.text("");
+        if (!name.matches("[A-Za-z_][\\w.-]*") || !value.present() || text.contains("\0")) {
+            value.problem(
+                    Text.quote(name) + " must be a variable's name, with text for its value",
+                    "write it like JAVA_HOME: /opt/jdk");
+        } else if (text.contains("$" + name) || text.contains("${" + name + "}")) {
+            value.problem("$" + name + " is not expanded, since no shell reads it", "write the whole value");
+        } else {
+            environment.put(name, atHome(text));
+        }
+    }
+
+    private String searchPath() {
+        List<String> system = List.of(SYSTEM_PATH.split(":"));
+        Stream<String> added = executables.stream().map(file -> String.valueOf(file.getParent()));
+        return Stream.concat(added.filter(folder -> !system.contains(folder)), system.stream())
+                .distinct()
+                .collect(Collectors.joining(":"));
+    }
+
+    /** The entries that name nothing on this machine. An evaluation counts that as infrastructure. */
+    public List<String> missing() {
+        return missing.stream().map(item -> item.text("")).toList();
+    }
+
+    /** Notes what is {@link #missing()} as mistakes. */
+    public Toolchain required() {
+        missing.forEach(item -> item.problem(
+                Text.quote(item.name()) + " names " + Text.quote(item.text("")) + ", which is not on this machine",
+                "install it, or give its path"));
+        return this;
+    }
+
+    public List<Path> executables() {
+        return List.copyOf(executables);
+    }
+
+    /** Its variables, with a {@code PATH} that finds its executables. */
+    public Map<String, String> environment() {
+        return Collections.unmodifiableMap(environment);
+    }
+
+    /** As it was declared, for a fingerprint. */
+    public JsonNode definition() {
+        return node.present() ? node.json() : Json.object();
+    }
+
+    List<Mount> mounts() {
+        return mounts;
+    }
+}

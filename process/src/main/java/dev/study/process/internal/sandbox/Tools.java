@@ -1,0 +1,56 @@
+package dev.study.process.internal.sandbox;
+
+import dev.study.process.internal.Programs;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** The system's programs that a sandbox is made of. */
+final class Tools {
+    static final boolean LINUX = System.getProperty("os.name", "").equals("Linux");
+    static final boolean ROOT = LINUX && new com.sun.security.auth.module.UnixSystem().getUid() == 0;
+
+    /** The system's come first: a later stage may run as another user, who cannot reach the home folder. */
+    private static final String SEARCH_PATH = "/usr/bin:/bin:" + Programs.searchPath(System.getenv());
+
+    private static final Map<String, Path> FOUND = new ConcurrentHashMap<>();
+
+    private Tools() {}
+
+    static Optional<Path> find(String name) {
+        return Optional.ofNullable(FOUND.computeIfAbsent(
+                name, unused -> Programs.find(name, SEARCH_PATH, Path.of("/")).orElse(null)));
+    }
+
+    /** For a tool that {@link #lacking} has found. */
+    static String path(String name) {
+        return find(name).orElseThrow().toString();
+    }
+
+    /** What keeps a sandbox from being tried at all, and what to do about it. */
+    static Optional<String> lacking(boolean relays) {
+        if (!LINUX) {
+            return Optional.of("it works only on Linux, and this is " + System.getProperty("os.name")
+                    + "; run Study in a Linux machine or container");
+        }
+        List<String> packages = new ArrayList<>();
+        if (find("bwrap").isEmpty()) {
+            packages.add("bubblewrap");
+        }
+        if (relays && find("socat").isEmpty()) {
+            packages.add("socat");
+        }
+        if (Stream.of("prlimit", "setpriv", "unshare")
+                .anyMatch(name -> find(name).isEmpty())) {
+            packages.add("util-linux");
+        }
+        return packages.isEmpty()
+                ? Optional.empty()
+                : Optional.of("it needs " + String.join(" and ", packages)
+                        + "; on Debian or Ubuntu run: sudo apt-get install " + String.join(" ", packages));
+    }
+}

@@ -1,0 +1,47 @@
+# shellcheck shell=sh
+# Runs in the network that the program will share, but outside its files and processes.
+# Usage: SOCAT {reach|serve PORT FOLDER}... -- COMMAND...
+socat=$1
+shift
+
+# Each relay works in its socket's folder, since a socket's address holds only a short path.
+relay() {
+    (cd "$1" && exec "$socat" -t 600 "$2,fork,backlog=128,max-children=256" "$3") \
+        </dev/null >/dev/null 2>&1 3>&- 4>&- 8<&- 9>&- &
+}
+
+# shellcheck disable=SC2329 # It is called through await.
+listens() {
+    while read -r _ address _ state _; do
+        [ "${address#*:} $state" = "$1 0A" ] && return
+    done </proc/net/tcp
+    return 1
+}
+
+await() {
+    tries=0
+    until "$@"; do
+        tries=$((tries + 1))
+        if [ "$tries" -gt 2000 ] || ! kill -0 "$!" 2>/dev/null; then
+            echo "socat could not relay port $port" >&2
+            exit 1
+        fi
+        sleep 0.004
+    done
+}
+
+while [ "$1" != -- ]; do
+    port=$2
+    if [ "$1" = reach ]; then
+        relay "$3" "TCP4-LISTEN:$port,bind=127.0.0.1,nodelay" UNIX-CONNECT:socket
+        await listens "$(printf %04X "$port")"
+    else
+        rm -f "$3/socket"
+        relay "$3" UNIX-LISTEN:socket "TCP4:127.0.0.1:$port,nodelay"
+        await test -S "$3/socket"
+    fi
+    shift 3
+done
+shift
+"$@"
+exit
