@@ -24,6 +24,7 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Study's jars are part of every fingerprint, so the same source must give the same bytes. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
@@ -90,7 +91,6 @@
           <configuration>
             <compilerArgs>
               <arg>-Xlint:all,-processing,-serial,-classfile,-options</arg>
-              <arg>-Werror</arg>
             </compilerArgs>
           </configuration>
         </plugin>
