@@ -44,11 +44,14 @@ import org.jspecify.annotations.Nullable;
 final class Planned implements AutoCloseable {
     private final Settings settings;
     private final Plan plan;
-    private final Map<String, byte[]> rubric;
+
+    /** Null for a resume, whose result holds it already. */
+    private final @Nullable Rubric rubric;
+
     private final List<Result> opened = new ArrayList<>();
     private final @Nullable Path spool;
 
-    private Planned(Settings settings, Plan plan, Map<String, byte[]> rubric, @Nullable Path spool) {
+    private Planned(Settings settings, Plan plan, @Nullable Rubric rubric, @Nullable Path spool) {
         this.settings = settings;
         this.plan = plan;
         this.rubric = rubric;
@@ -92,7 +95,7 @@ final class Planned implements AutoCloseable {
             return new Planned(
                     settings,
                     Planner.plan(declaration, wiring.drivers, new Roots(declaration)::of, scenarios, choices),
-                    rubric.stored(),
+                    rubric,
                     spool);
         } catch (RuntimeException refused) {
             spool.toFile().delete();
@@ -127,7 +130,7 @@ final class Planned implements AutoCloseable {
                         new Roots(declaration)::of,
                         scenarios,
                         choices),
-                Map.of(),
+                null,
                 null);
     }
 
@@ -178,9 +181,13 @@ final class Planned implements AutoCloseable {
             throw StudyException.config("the fingerprint is " + plan.fingerprint() + ", not the expected "
                     + settings.expected + ". Nothing was run");
         }
+        Rubric declared = requireNonNull(rubric);
+        if (settings.baseline != null) {
+            settings.baseline.check(declared.gates(), declared.ids(), plan.definition(), plan.scenarios()::get);
+        }
         Path qualification = plan.qualification();
         Manifest.Link qualified = qualification == null ? null : Qualification.verify(plan, open(qualification));
-        return Runs.execute(plan, rubric, settings.place, sources(qualified), settings.control);
+        return Runs.execute(plan, declared.stored(), settings.place, sources(qualified), settings.control);
     }
 
     void resume(Result earlier) {

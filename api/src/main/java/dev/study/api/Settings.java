@@ -3,6 +3,7 @@ package dev.study.api;
 import dev.study.core.Control;
 import dev.study.core.internal.io.Json;
 import dev.study.drivers.internal.worker.InProcess;
+import dev.study.report.Baseline;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Function;
@@ -40,6 +41,10 @@ final class Settings implements Cloneable {
 
     @Nullable
     Replayed replay;
+
+    /** Null when no report is to follow, so that the gates need none. */
+    @Nullable
+    Baseline baseline;
 
     boolean judged;
 

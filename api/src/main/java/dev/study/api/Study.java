@@ -1,5 +1,7 @@
 package dev.study.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.study.adapter.StudyAdapter;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
@@ -9,6 +11,7 @@ import dev.study.core.internal.plan.Plan;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.worker.InProcess;
 import dev.study.grading.Grading;
+import dev.study.report.Baseline;
 import dev.study.report.Report;
 import java.io.IOException;
 import java.io.Writer;
@@ -200,6 +203,11 @@ public final class Study {
         return with(changed -> changed.replay = new Settings.Replayed(result, new TreeMap<>(prefix), offline));
     }
 
+    /** The stored result whose arms gates name as {@code baseline/ARM}. One that will not do refuses the run. */
+    public Study baseline(Baseline stored) {
+        return with(changed -> changed.baseline = stored);
+    }
+
     /** Lets the caller watch the run and stop it. */
     public Study control(Control control) {
         return with(changed -> changed.control = control);
@@ -243,7 +251,8 @@ public final class Study {
 
     /** Executes, grades by the study's own rubric, has its judges label what it asks them, and reports. */
     public Report run() {
-        try (Result result = toBeJudged().execute()) {
+        Baseline baseline = requireNonNullElse(settings.baseline, Baseline.NONE);
+        try (Result result = baseline(baseline).toBeJudged().execute()) {
             Grading graded = new Results(settings.environment, settings.inProcess).grade(result);
             Grading grading = Judges.awaited(result, graded)
                     ? new Judges(result, settings.environment, settings.control)
@@ -252,7 +261,7 @@ public final class Study {
                                     + " was interrupted\n  fix: finish it with study judge"))
                             .value()
                     : graded;
-            return Report.of(result, grading);
+            return Report.of(result, grading, baseline);
         }
     }
 

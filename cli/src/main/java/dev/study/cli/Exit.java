@@ -5,6 +5,7 @@ import dev.study.core.StudyException;
 import dev.study.core.internal.io.ShellWords;
 import dev.study.core.internal.io.Text;
 import dev.study.core.result.Result;
+import dev.study.report.Report;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -13,6 +14,8 @@ import java.util.concurrent.CancellationException;
 final class Exit {
     static final int DONE = 0;
     static final int FAILED = 1;
+    static final int GATE_FAILED = 2;
+    static final int GATE_UNDECIDED = 3;
     static final int USAGE = 64;
     static final int DEADLINE = 124;
     static final int INTERRUPTED = 130;
@@ -28,6 +31,17 @@ final class Exit {
             case DEADLINE -> DEADLINE;
             default -> FAILED;
         };
+    }
+
+    /** The code once a report has been printed. Where there are gates, they alone decide. */
+    static int of(Report report, int withoutGates) {
+        return report.gateOutcome()
+                .map(outcome -> switch (outcome) {
+                    case PASSED -> DONE;
+                    case FAILED -> GATE_FAILED;
+                    case UNDECIDED -> GATE_UNDECIDED;
+                })
+                .orElse(withoutGates);
     }
 
     /** Says on stderr why a result is not all that was asked for, if it is not, and gives the code for that. */

@@ -1,5 +1,7 @@
 package dev.study.cli;
 
+import dev.study.core.result.Result;
+import dev.study.grading.Grading;
 import dev.study.report.Report;
 import dev.study.report.internal.Formats;
 import java.util.Locale;
@@ -7,12 +9,23 @@ import java.util.Locale;
 /** The forms in which a report is printed. */
 enum ReportFormat {
     JSON,
-    TEXT;
+    TEXT,
+    MARKDOWN,
+    JUNIT,
+    CSV;
 
-    void print(Report report, Terminal terminal) {
+    void print(Report report, Result result, Grading grading, Terminal terminal) {
         switch (this) {
             case JSON -> terminal.document(report, "verify", report.path());
             case TEXT -> terminal.out().print(Formats.text(report));
+            case MARKDOWN -> terminal.out().print(Formats.markdown(report));
+            case JUNIT -> Formats.junit(report, result, grading, terminal.out());
+            case CSV -> Formats.csv(report, result, grading, terminal.out());
+        }
+        // The other forms go to a file, and a build's log must still say why the build failed.
+        if (this != TEXT) {
+            terminal.out().flush();
+            Formats.unmetGates(report).forEach(terminal.err()::println);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.study.cli;
 
 import dev.study.core.result.Result;
+import dev.study.grading.Grading;
 import dev.study.report.Report;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -14,14 +15,20 @@ final class ReportVerb implements Verb {
     @Mixin
     GradingOption grading = new GradingOption();
 
+    @Mixin
+    BaselineOptions baseline = new BaselineOptions();
+
     @Option(names = "--format", paramLabel = "FORMAT", description = "One of ${COMPLETION-CANDIDATES}. Default: json.")
     ReportFormat format = ReportFormat.JSON;
 
     @Override
     public int run(Terminal terminal) {
         try (Result result = which.open(terminal)) {
-            format.print(Report.of(result, grading.open(result)), terminal);
-            return Exit.of(result, terminal);
+            Grading chosen = grading.open(result);
+            Report report = Report.of(result, chosen, baseline.open(terminal));
+            format.print(report, result, chosen, terminal);
+            baseline.warnIfUnused(report, terminal);
+            return Exit.of(report, Exit.of(result, terminal));
         }
     }
 }

@@ -1,10 +1,10 @@
 package dev.study.cli;
 
 import dev.study.api.Judges;
-import dev.study.api.Study;
 import dev.study.core.StudyException;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
+import dev.study.report.Baseline;
 import dev.study.report.Report;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -16,20 +16,32 @@ final class RunVerb implements Verb {
     @Mixin
     ExecuteOptions options = new ExecuteOptions();
 
+    @Mixin
+    BaselineOptions baseline = new BaselineOptions();
+
     @Option(names = "--format", paramLabel = "FORMAT", description = "One of ${COMPLETION-CANDIDATES}. Default: text.")
     ReportFormat format = ReportFormat.TEXT;
 
     @Override
     public int run(Terminal terminal) {
-        try (Result result = options.execute(terminal, Study::toBeJudged)) {
+        Baseline stored = baseline.open(terminal);
+        try (Result result =
+                options.execute(terminal, study -> study.toBeJudged().baseline(stored))) {
             int exit = Exit.of(result, terminal);
             if (!result.sealed()) {
                 return exit;
             }
             Optional<Judges.Judged<Grading>> judged =
                     judge(terminal, result, terminal.results().grade(result));
-            judged.ifPresent(done -> format.print(Report.of(result, done.value()), terminal));
-            return Math.max(exit, JudgeOptions.exit(judged));
+            exit = Math.max(exit, JudgeOptions.exit(judged));
+            if (judged.isEmpty()) {
+                return exit;
+            }
+            Grading grading = judged.get().value();
+            Report report = Report.of(result, grading, stored);
+            format.print(report, result, grading, terminal);
+            baseline.warnIfUnused(report, terminal);
+            return Exit.of(report, exit);
         }
     }
 

@@ -77,6 +77,13 @@ class JudgesTest {
             Grading.open(result, id).forEachJudgeCall(calls::add);
         }
         assertThat(calls).allMatch(made -> made.call().admission().role() == Role.JUDGE);
+        JsonNode usage = project.study("report", "out", "--grading", id).json().path("usage");
+        assertThat(usage.valueStream()
+                        .filter(row -> row.path("role").asString().equals("judge"))
+                        .mapToInt(row -> row.path("calls").asInt())
+                        .sum())
+                .as("the judges' calls in the report")
+                .isEqualTo(calls.size());
         return calls.size();
     }
 

@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -72,6 +73,28 @@ public final class Grading {
         }
     }
 
+    /**
+     * A result's only grading, or the last of its one chain of labels. {@code option} is what the user is told to name
+     * one with, when there are more.
+     */
+    public static Grading last(Result result, String option) {
+        List<Grading> all = list(result).stream().map(id -> open(result, id)).toList();
+        Set<String> parents =
+                all.stream().flatMap(grading -> grading.parent().stream()).collect(Collectors.toSet());
+        List<Grading> last =
+                all.stream().filter(grading -> !parents.contains(grading.id())).toList();
+        if (last.size() == 1) {
+            return last.get(0);
+        }
+        throw StudyException.config(
+                last.isEmpty()
+                        ? result.path() + " has not been graded\n  fix: study grade " + result.path()
+                        : result.path() + " has several gradings. Name one with " + option + ":"
+                                + last.stream()
+                                        .map(grading -> "\n  " + grading.id())
+                                        .collect(Collectors.joining()));
+    }
+
     private static String find(Result result, String prefix) {
         List<String> all = list(result);
         List<String> found = all.stream()
@@ -115,6 +138,14 @@ public final class Grading {
     /** The ids of the criteria, each once, in the order they were declared. */
     public List<String> criteria() {
         return criteria;
+    }
+
+    /** The rubric's gates, in the order they were declared. */
+    public List<Gate> gates() {
+        return head.path("gates")
+                .valueStream()
+                .map(gate -> Json.MAPPER.treeToValue(gate, Gate.class))
+                .toList();
     }
 
     /** Reads the judgments one at a time, in the order of the schedule and then of the criteria. */

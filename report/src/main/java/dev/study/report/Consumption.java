@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param usd money that the meter counted, as exact decimal text; null when a live call had no price, or when all that
  *     may have been spent is unmetered
  * @param capped replies that were cut at the output cap
+ * @param cappedGraded those of them whose trials completed all the same, and were graded as they were
  * @param overCeiling calls whose reported tokens were more than had been reserved
  * @param unmetered trials that may have spent something that Study could not see
  * @param latency of the live calls; null without any
@@ -31,6 +32,7 @@ public record Consumption(
         long outputTokens,
         @Nullable String usd,
         long capped,
+        long cappedGraded,
         long overCeiling,
         long unmetered,
         @Nullable Latency latency,

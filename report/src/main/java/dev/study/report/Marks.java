@@ -62,12 +62,13 @@ final class Marks {
         requireNonNull(criteria.get(judgment.criterion())).add(judgment, score == null ? achieved : score, unfinished);
     }
 
-    List<Score> scores() {
-        return whole.scores();
+    Sheet whole() {
+        return whole;
     }
 
-    List<Comparison> comparisons() {
-        return whole.comparisons(reuseCommand);
+    /** The arms on one criterion, or on the whole score. */
+    Field field(@Nullable String criterion) {
+        return (criterion == null ? whole : requireNonNull(criteria.get(criterion))).field(reuseCommand);
     }
 
     Metrics metrics() {
@@ -76,7 +77,7 @@ final class Marks {
             // A sample may leave out the only scenario that a criterion applies to.
             if (sheet.scenarios() > 0) {
                 byCriterion.add(new Metrics.Criterion(
-                        id, scored.contains(id), sheet.scores(), sheet.comparisons(reuseCommand)));
+                        id, scored.contains(id), sheet.scores(), field(id).comparisons()));
             }
         });
         List<Metrics.Cluster> byCluster = new ArrayList<>();

@@ -4,12 +4,17 @@ import dev.study.core.TrialId;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one grading of one result shows. Its JSON form is the report that the command prints.
  *
  * @param scores in the arms' declared order
  * @param comparisons one for every pair, the earlier arm as the baseline
+ * @param gates in declared order
+ * @param baseline what this result shares with the stored one that its gates name; null without one
+ * @param judged one for each arm that has a model's labels
  */
 public record Report(
         String result,
@@ -18,21 +23,43 @@ public record Report(
         String name,
         List<Score> scores,
         List<Comparison> comparisons,
+        List<GateResult> gates,
+        @Nullable Overlap baseline,
         Metrics metrics,
         List<Repetition> repetitions,
         List<Agreement> agreement,
+        List<Judged> judged,
         List<Unknowns> unknowns,
         List<Consumption> usage,
         Operations operations,
         Provenance provenance) {
 
-    /** Reads each trial and each judgment once, and keeps only small sums of them. */
+    /**
+     * Reads each trial and each judgment once, and keeps only small sums of them. A gate that names a stored arm is
+     * undecided.
+     */
     public static Report of(Result result, Grading grading) {
-        var tally = new Tally(result.manifest(), result.path().toString(), grading.criteria());
+        return tally(result, grading, null);
+    }
+
+    /** Refuses a baseline that the gates cannot be decided against. */
+    public static Report of(Result result, Grading grading, Baseline baseline) {
+        return tally(result, grading, baseline.pair(result, grading));
+    }
+
+    private static Report tally(Result result, Grading grading, @Nullable Pairing baseline) {
+        var tally = new Tally(result.manifest(), result.path().toString(), grading.criteria(), grading.gates());
         for (TrialId trial : result.trials()) {
             tally.add(result.trial(trial));
         }
         grading.forEach(tally::add);
-        return tally.report(grading.id());
+        grading.forEachLabelled(tally::add);
+        grading.forEachJudgeCall(tally::add);
+        return tally.report(grading.id(), grading.randomHumanSample(), baseline);
+    }
+
+    /** Failed if any gate failed, else undecided if any is, else passed. Empty when no gate is declared. */
+    public Optional<GateResult.Outcome> gateOutcome() {
+        return GateResult.Outcome.worst(gates);
     }
 }

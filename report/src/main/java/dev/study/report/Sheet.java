@@ -2,14 +2,10 @@ package dev.study.report;
 
 import dev.study.grading.Judgment;
 import dev.study.grading.Verdict;
-import dev.study.report.internal.stats.Contrast;
-import dev.study.report.internal.stats.Pair;
-import dev.study.report.internal.stats.Range;
 import dev.study.report.internal.stats.Readings;
 import dev.study.report.internal.stats.Sample;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -113,53 +109,33 @@ final class Sheet {
                 readings.low().mean(),
                 readings.high().mean(),
                 (double) decided / column.total,
-                interval(readings.interval()));
+                Interval.of(readings.interval()));
     }
 
-    List<Comparison> comparisons(String reuseCommand) {
-        List<Pair> pairs = Pair.all(readings());
-        return pairs.stream()
-                .map(pair -> comparison(pair, pairs.size(), reuseCommand))
-                .toList();
+    Field field(String reuseCommand) {
+        List<Readings> readings = readings();
+        return new Field(
+                IntStream.range(0, columns.size())
+                        .mapToObj(arm -> new Field.Entrant(
+                                columns.get(arm).arm,
+                                readings.get(arm),
+                                columns.get(arm).reuseHelps ? reuseCommand : null))
+                        .toList(),
+                rows);
     }
 
-    private Comparison comparison(Pair pair, int pairs, String reuseCommand) {
-        Contrast contrast = pair.contrast();
-        Comparison.Verdict verdict = switch (pair.winner()) {
-            case 1 -> Comparison.Verdict.BETTER;
-            case -1 -> Comparison.Verdict.WORSE;
-            default -> Comparison.Verdict.UNDECIDED;
-        };
-        return new Comparison(
-                columns.get(pair.baseline()).arm,
-                columns.get(pair.arm()).arm,
-                rows,
-                contrast.gap().low(),
-                contrast.gap().high(),
-                interval(contrast.interval()),
-                pair.p(),
-                pair.adjusted(),
-                verdict,
-                verdict == Comparison.Verdict.UNDECIDED ? settle(pair, pairs, reuseCommand) : null);
-    }
-
-    private Comparison.Settle settle(Pair pair, int pairs, String reuseCommand) {
-        if (pair.contrast().turnsOnUnknowns(pairs)) {
-            boolean reuseHelps = columns.get(pair.baseline()).reuseHelps || columns.get(pair.arm()).reuseHelps;
-            return new Comparison.Settle(true, null, reuseHelps ? reuseCommand : null);
-        }
-        OptionalLong needed = pair.contrast().scenariosToSettle(rows, pairs);
-        return new Comparison.Settle(false, needed.isPresent() ? needed.getAsLong() : null, null);
+    /** For a scenario, the position of its unit in the {@link #readings()}. */
+    IntUnaryOperator unitPositions() {
+        int[] units = distinct(Arrays.stream(scenarios, 0, rows).map(unitOf).toArray());
+        return scenario -> Arrays.binarySearch(units, unitOf.applyAsInt(scenario));
     }
 
     /** Each arm's sums, with the rows of a unit added together. */
-    private List<Readings> readings() {
-        int[] unitOfRow = new int[rows];
-        Arrays.setAll(unitOfRow, row -> unitOf.applyAsInt(scenarios[row]));
-        int[] units = distinct(unitOfRow);
-        Arrays.setAll(unitOfRow, row -> Arrays.binarySearch(units, unitOfRow[row]));
+    List<Readings> readings() {
+        int[] unitOfRow = Arrays.stream(scenarios, 0, rows).map(unitPositions()).toArray();
+        int units = Arrays.stream(unitOfRow).max().orElse(-1) + 1;
         UnaryOperator<double[]> byUnit = values -> {
-            double[] sums = new double[units.length];
+            double[] sums = new double[units];
             for (int row = 0; row < rows; row++) {
                 sums[unitOfRow[row]] += values[row];
             }
@@ -179,9 +155,5 @@ final class Sheet {
                 .filter(i -> i == 0 || sorted[i] != sorted[i - 1])
                 .map(i -> sorted[i])
                 .toArray();
-    }
-
-    private static Interval interval(Range range) {
-        return new Interval(range.low(), range.high());
     }
 }

@@ -6,7 +6,10 @@ import dev.study.core.Observation;
 import dev.study.core.TrialId;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.TrialRecord;
+import dev.study.grading.Gate;
+import dev.study.grading.JudgeCall;
 import dev.study.grading.Judgment;
+import dev.study.grading.Labelled;
 import dev.study.grading.Verdict;
 import dev.study.report.internal.stats.Reliability;
 import java.util.ArrayList;
@@ -16,6 +19,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Adds up a result's trials, and after them their judgments, into a report. It does no I/O. */
 final class Tally {
@@ -25,6 +29,8 @@ final class Tally {
     private final List<String> arms;
     private final String reuseCommand;
     private final Marks marks;
+    private final GateTally gates;
+    private final LabelTally labels;
     private final UsageTally usage;
     private final FaultTally trials;
     private final FaultTally goals;
@@ -39,13 +45,15 @@ final class Tally {
 
     private record UnknownGroup(Judgment first, ArmCounts counts) {}
 
-    Tally(Manifest manifest, String path, List<String> criteria) {
+    Tally(Manifest manifest, String path, List<String> criteria, List<Gate> gates) {
         this.manifest = manifest;
         this.definition = manifest.definition();
         this.path = path;
         this.arms = definition.arms().stream().map(Manifest.Arm::name).toList();
         this.reuseCommand = ReuseCommand.of(definition, path);
         this.marks = new Marks(arms, definition.scenarios(), criteria, reuseCommand);
+        this.gates = new GateTally(gates, arms);
+        this.labels = new LabelTally(arms);
         this.usage = new UsageTally(arms);
         this.trials = new FaultTally(arms);
         this.goals = new FaultTally(arms);
@@ -79,6 +87,7 @@ final class Tally {
     void add(Judgment judgment) {
         int place = place(judgment.trial());
         marks.add(judgment, unfinished.get(place));
+        gates.add(judgment);
         if (judgment.verdict() != Verdict.ACHIEVED) {
             missed.set(place);
         }
@@ -88,6 +97,14 @@ final class Tally {
                     .counts()
                     .add(judgment.trial());
         }
+    }
+
+    void add(Labelled labelled) {
+        labels.add(labelled);
+    }
+
+    void add(JudgeCall call) {
+        usage.add(call);
     }
 
     private Unknowns.Kind whyUnknown(Judgment judgment, int place) {
@@ -106,18 +123,21 @@ final class Tally {
                 - 1;
     }
 
-    Report report(String grading) {
+    Report report(String grading, boolean randomHumanSample, @Nullable Pairing baseline) {
         Manifest.Replay replay = manifest.replay();
         return new Report(
                 manifest.id(),
                 path,
                 grading,
                 definition.name(),
-                marks.scores(),
-                marks.comparisons(),
+                marks.whole().scores(),
+                marks.field(null).comparisons(),
+                gates.results(marks, baseline),
+                baseline == null ? null : baseline.overlap(),
                 marks.metrics(),
                 repetitions(),
-                List.of(),
+                labels.agreement(),
+                labels.judged(marks.whole(), randomHumanSample),
                 unknowns(),
                 usage.rows(),
                 new Operations(trials.counts(), goals.counts()),

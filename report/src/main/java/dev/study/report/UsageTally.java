@@ -9,6 +9,7 @@ import dev.study.core.meter.Source;
 import dev.study.core.meter.Usage;
 import dev.study.core.result.Call;
 import dev.study.core.result.TrialRecord;
+import dev.study.grading.JudgeCall;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -28,11 +29,18 @@ final class UsageTally {
     void add(TrialRecord trial) {
         Map<Role, Row> ofArm = rows.get(trial.id().arm() - 1);
         for (Call call : trial.calls()) {
-            ofArm.computeIfAbsent(call.admission().role(), role -> new Row()).add(call);
+            ofArm.computeIfAbsent(call.admission().role(), role -> new Row())
+                    .add(call, trial.attempt().completed());
         }
         if (trial.attempt().unmetered()) {
             ofArm.computeIfAbsent(Role.AGENT, role -> new Row()).unmetered++;
         }
+    }
+
+    void add(JudgeCall judged) {
+        rows.get(judged.trial().arm() - 1)
+                .computeIfAbsent(Role.JUDGE, role -> new Row())
+                .add(judged.call(), false);
     }
 
     List<Consumption> rows() {
@@ -53,13 +61,14 @@ final class UsageTally {
         private long input;
         private long output;
         private long capped;
+        private long cappedGraded;
         private long overCeiling;
         private long unmetered;
         private BigDecimal usd = BigDecimal.ZERO;
         private boolean unpriced;
         private final Timings timings = new Timings();
 
-        void add(Call call) {
+        void add(Call call, boolean graded) {
             Admission admission = call.admission();
             Usage usage = call.usage();
             Amount amount = call.charged();
@@ -76,6 +85,7 @@ final class UsageTally {
                 input = Amount.sum(input, requireNonNullElse(model.input(), 0L));
                 output = Amount.sum(output, requireNonNullElse(model.output(), 0L));
                 capped += model.capped() ? 1 : 0;
+                cappedGraded += model.capped() && graded ? 1 : 0;
             }
             if (admission.source() == Source.REPLAY) {
                 replayed++;
@@ -104,6 +114,7 @@ final class UsageTally {
                     output,
                     costUnknown ? null : usd.stripTrailingZeros().toPlainString(),
                     capped,
+                    cappedGraded,
                     overCeiling,
                     unmetered,
                     timings.latency(),

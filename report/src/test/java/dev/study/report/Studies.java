@@ -19,7 +19,9 @@ import dev.study.core.meter.Usage;
 import dev.study.core.result.Call;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.TrialRecord;
+import dev.study.grading.Gate;
 import dev.study.grading.Judgment;
+import dev.study.grading.Labelled;
 import dev.study.grading.Verdict;
 import java.math.BigDecimal;
 import java.util.List;
@@ -39,6 +41,9 @@ final class Studies {
     List<String> criteria = List.of("right");
     String study = "study.yaml";
     String path = "study-results/abc";
+    List<Gate> gates = List.of();
+    Function<TrialId, List<Labelled>> labelled = trial -> List.of();
+    boolean randomHumanSample;
     String profile;
     Integer limit;
     Manifest.Replay replay;
@@ -63,7 +68,7 @@ final class Studies {
 
     /** A null judgment means that the criterion does not apply. */
     Report judged(BiFunction<TrialId, String, Judgment> judge) {
-        var tally = new Tally(manifest(), path, criteria);
+        var tally = new Tally(manifest(), path, criteria, gates);
         eachTrial(trial -> tally.add(new TrialRecord(
                 trial,
                 arms.get(trial.arm() - 1),
@@ -76,7 +81,8 @@ final class Studies {
                 .map(criterion -> judge.apply(trial, criterion))
                 .filter(Objects::nonNull)
                 .forEach(tally::add));
-        return tally.report("g1");
+        eachTrial(trial -> labelled.apply(trial).forEach(tally::add));
+        return tally.report("g1", randomHumanSample, null);
     }
 
     private void eachTrial(Consumer<TrialId> action) {

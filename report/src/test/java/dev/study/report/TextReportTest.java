@@ -112,7 +112,7 @@ class TextReportTest {
                 Studies.call(Source.LIVE, false, Studies.usage(1, 1, null, trial.scenario() <= 3, Map.of()), 5));
 
         assertThat(lines(study.marked(trial -> true)).get(0))
-                .endsWith("; 3 replies were cut off at the output cap (raise room.output).");
+                .endsWith("; 3 replies were cut off at the output cap and graded as they were (raise room.output).");
     }
 
     @Test

@@ -59,6 +59,9 @@ public final class Grades {
                 rubric.afterLast();
             }
         }
+        rubric.checkArms(result.manifest().definition().arms().stream()
+                .map(Manifest.Arm::name)
+                .toList());
         rubric.sound();
     }
 
@@ -99,6 +102,9 @@ public final class Grades {
                 .put("seal", result.seal());
         head.put("version", rubric.files().keys().get("version").text().orElse(null));
         head.set("criteria", Json.of(rubric.ids()));
+        if (!rubric.gates().isEmpty()) {
+            head.set("gates", Json.of(rubric.gates()));
+        }
         head.putObject("grader").put("rules", RULES).set("programs", programs);
         packet.ifPresent(digest -> head.put("packet", digest));
         return head;

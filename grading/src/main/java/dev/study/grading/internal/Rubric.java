@@ -15,6 +15,7 @@ import dev.study.core.internal.tree.Origin;
 import dev.study.core.internal.tree.Problems;
 import dev.study.core.result.Result;
 import dev.study.core.result.TrialRecord;
+import dev.study.grading.Gate;
 import dev.study.grading.Grading;
 import dev.study.grading.internal.assertion.Kinds;
 import dev.study.grading.internal.assertion.Subject;
@@ -22,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -40,13 +42,13 @@ public final class Rubric implements ScenarioCheck {
     public static final List<String> KEYS =
             Stream.concat(Stream.of("rubric"), RubricFiles.KEYS.stream()).toList();
 
-    private static final List<String> UNSUPPORTED = List.of("gates");
     private static final int MOST_SUGGESTED = 1_000;
 
     private final RubricFiles files;
     private final List<Criterion> criteria;
     private final Set<Cause> counted;
     private final AnswerKey key;
+    private final Gates gates;
 
     /** Positions in {@code criteria}: of those for every scenario, and of those for one, by its id. */
     private final List<Integer> general = new ArrayList<>();
@@ -57,9 +59,6 @@ public final class Rubric implements ScenarioCheck {
     private Rubric(RubricFiles files, Kinds kinds) {
         this.files = files;
         Node keys = files.keys();
-        UNSUPPORTED.stream()
-                .filter(keys::has)
-                .forEach(name -> keys.get(name).problem(Text.quote(name) + " is not supported", "remove it"));
         keys.get("version").text();
         key = new AnswerKey(files);
         counted = counted(keys.get("failures"));
@@ -71,6 +70,7 @@ public final class Rubric implements ScenarioCheck {
             list.problem(
                     "no criterion is declared", "add criteria: [{id: correct, assertion: {equals: \"{{answer}}\"}}]");
         }
+        gates = new Gates(keys.get("gates"), criteria);
         index();
     }
 
@@ -80,7 +80,9 @@ public final class Rubric implements ScenarioCheck {
     }
 
     public static Rubric read(Node study, Kinds kinds) {
-        return new Rubric(RubricFiles.ofStudy(study), kinds);
+        var rubric = new Rubric(RubricFiles.ofStudy(study), kinds);
+        rubric.checkArms(study.get("arms").json().propertyNames());
+        return rubric;
     }
 
     /** Reads a rubric file or a study file, and refuses one with mistakes. */
@@ -240,7 +242,17 @@ public final class Rubric implements ScenarioCheck {
         return files;
     }
 
-    List<String> ids() {
+    /** Notes the gates that name an arm which is not one of these. */
+    void checkArms(Collection<String> arms) {
+        gates.checkArms(arms);
+    }
+
+    public List<Gate> gates() {
+        return gates.all();
+    }
+
+    /** The criteria's, each once. */
+    public List<String> ids() {
         return criteria.stream().map(Criterion::id).distinct().toList();
     }
 

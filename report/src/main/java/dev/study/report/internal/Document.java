@@ -1,25 +1,41 @@
 package dev.study.report.internal;
 
 import dev.study.report.Report;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** A report as people read it, in no format yet. Its text is not escaped. */
-record Document(String lead, List<Section> sections, String verdict, String path) {
+record Document(String lead, List<Section> sections, List<Closing> closings) {
+    /** One of the labelled lines that it ends on. */
+    record Closing(String label, String text) {}
+
+    Document {
+        sections = sections.stream().filter(section -> !section.isEmpty()).toList();
+    }
+
     static Document of(Report report) {
         var headlines = new Headlines(report);
-        List<Section> sections = Stream.of(
+        List<Closing> closings = new ArrayList<>();
+        closings.add(new Closing("Verdict", headlines.verdict()));
+        if (!report.gates().isEmpty()) {
+            closings.add(new Closing("Gates", GateText.summary(report.gates())));
+        }
+        closings.add(new Closing("Result", report.path()));
+        return new Document(
+                headlines.lead(),
+                List.of(
                         ScoreSections.scores(report),
-                        ScoreSections.comparisons(report),
+                        ScoreSections.comparisons(report.comparisons()),
+                        GateText.section(report),
+                        JudgeSections.agreement(report),
+                        JudgeSections.corrected(report),
                         ScoreSections.criteria(report),
                         ScoreSections.clusters(report),
                         ScoreSections.repetitions(report),
                         RunSections.usage(report),
                         RunSections.provenance(report),
                         RunSections.faults(report),
-                        RunSections.unknowns(report))
-                .filter(section -> !section.isEmpty())
-                .toList();
-        return new Document(headlines.lead(), sections, headlines.verdict(), report.path());
+                        RunSections.unknowns(report)),
+                closings);
     }
 }

@@ -1,13 +1,58 @@
 package dev.study.report.internal;
 
-import dev.study.report.Report;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** The report in each of the forms that people read. */
+import dev.study.core.internal.io.Text;
+import dev.study.core.result.Result;
+import dev.study.grading.Grading;
+import dev.study.report.Changes;
+import dev.study.report.GateResult;
+import dev.study.report.Report;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
+import java.util.List;
+
+/** The report in each of the forms that people and their tools read. Each ends with a line feed. */
 public final class Formats {
     private Formats() {}
 
-    /** For a terminal. It ends with a line feed. */
+    /** For a terminal. */
     public static String text(Report report) {
         return PlainText.of(Document.of(report));
+    }
+
+    public static String text(Changes changes) {
+        return PlainText.of(ChangesText.of(changes));
+    }
+
+    /** For a comment on a pull request. */
+    public static String markdown(Report report) {
+        return Markdown.of(Document.of(report));
+    }
+
+    /** A line for each gate that did not pass, for a terminal. */
+    public static List<String> unmetGates(Report report) {
+        return report.gates().stream()
+                .filter(gate -> gate.outcome() != GateResult.Outcome.PASSED)
+                .map(gate -> Text.line("Gate " + gate.outcome() + ": " + GateText.asks(gate.gate()) + ". Found: "
+                        + GateText.found(gate)))
+                .toList();
+    }
+
+    /** Streams UTF-8, and leaves {@code out} open. */
+    public static void junit(Report report, Result result, Grading grading, OutputStream out) {
+        JUnitXml.write(report, result, grading, new BufferedWriter(new OutputStreamWriter(out, UTF_8)));
+    }
+
+    /** Streams UTF-8, and leaves {@code out} open. */
+    public static void csv(Report report, Result result, Grading grading, OutputStream out) {
+        try {
+            Csv.write(report, result, grading, new OutputStreamWriter(out, UTF_8));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

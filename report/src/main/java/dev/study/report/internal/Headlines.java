@@ -1,17 +1,23 @@
 package dev.study.report.internal;
 
+import dev.study.core.Role;
 import dev.study.core.internal.io.Text;
 import dev.study.report.Comparison;
 import dev.study.report.Consumption;
+import dev.study.report.Judged;
 import dev.study.report.Report;
 import dev.study.report.Score;
+import dev.study.report.internal.stats.Contrast;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 
 /** The sentences that a report for people opens and ends with. They claim only what the comparisons found. */
 final class Headlines {
+    private static final String DESPITE_UNKNOWNS = ", however the unknowns turn out";
+
     private final Report report;
     private final List<Score> scores;
     private final long unknown;
@@ -40,12 +46,38 @@ final class Headlines {
                     .toList();
             lead.add(list(arms, "and") + " missed a critical criterion " + Text.count(critical, "time"));
         }
-        long capped = report.usage().stream().mapToLong(Consumption::capped).sum();
-        if (capped > 0) {
-            lead.add(Figures.count(capped) + (capped == 1 ? " reply was" : " replies were")
-                    + " cut off at the output cap (raise room.output)");
-        }
+        capped().ifPresent(lead::add);
+        judged().ifPresent(lead::add);
         return lead.toString();
+    }
+
+    private Optional<String> capped() {
+        List<Consumption> arms =
+                report.usage().stream().filter(row -> row.role() != Role.JUDGE).toList();
+        long capped = arms.stream().mapToLong(Consumption::capped).sum();
+        long graded = arms.stream().mapToLong(Consumption::cappedGraded).sum();
+        if (capped == 0) {
+            return Optional.empty();
+        }
+        String how = graded == 0
+                ? ""
+                : (graded == capped ? " and" : ", " + Figures.count(graded) + " of them")
+                        + (graded == 1 ? " graded as it was" : " graded as they were");
+        return Optional.of(Figures.count(capped) + (capped == 1 ? " reply was" : " replies were")
+                + " cut off at the output cap" + how + " (raise room.output)");
+    }
+
+    private Optional<String> judged() {
+        List<Judged> resting = JudgeSections.resting(report);
+        if (resting.isEmpty()) {
+            return Optional.empty();
+        }
+        String check = resting.stream().allMatch(arm -> arm.corrected() != null)
+                ? ", whose error is corrected for below"
+                : resting.stream().allMatch(arm -> arm.checked() == 0)
+                        ? " that no person has checked"
+                        : " whose error has not been measured on a random sample";
+        return Optional.of("this rests on a model judge" + check);
     }
 
     private String finding() {
@@ -92,7 +124,8 @@ final class Headlines {
                             unknown > 0 ? ", widened by " + Text.count(unknown, "unknown") : "");
         }
         if (scores.size() == 2) {
-            return verdict(report.comparisons().get(0));
+            Comparison only = report.comparisons().get(0);
+            return verdict(only, Text.count(unknown, "unknown"));
         }
         long decided = report.comparisons().stream()
                 .filter(comparison -> comparison.verdict() != Comparison.Verdict.UNDECIDED)
@@ -107,30 +140,48 @@ final class Headlines {
                 : "the best arm is undecided; " + tally;
     }
 
-    private String verdict(Comparison comparison) {
+    /** {@code unknowns} names them, should they be in the way. */
+    static String verdict(Comparison comparison, String unknowns) {
         Comparison.Settle settle = comparison.settle();
         if (settle == null) {
+            boolean better = comparison.verdict() == Comparison.Verdict.BETTER;
             double low = Math.abs(comparison.interval().low());
             double high = Math.abs(comparison.interval().high());
             return "%s is better than %s, by %s to %s points (95%% interval)%s."
                     .formatted(
-                            ranked.get(0).arm(),
-                            ranked.get(1).arm(),
+                            better ? comparison.arm() : comparison.baseline(),
+                            better ? comparison.baseline() : comparison.arm(),
                             Figures.hundredths(Math.min(low, high)),
                             Figures.hundredths(Math.max(low, high)),
-                            despiteUnknowns());
+                            comparison.lower() == comparison.upper() ? "" : DESPITE_UNKNOWNS);
         }
+        String undecided =
+                "undecided" + nearMiss(comparison, "p").map(why -> ": " + why).orElse("");
         if (settle.unknowns()) {
-            return "undecided, with " + Text.count(unknown, "unknown") + " in the way.";
+            return undecided + ", with " + unknowns + " in the way.";
         }
         Long needed = settle.scenarios();
         return needed == null
                 ? "undecided; no gap was seen, which does not show that the arms are equal."
-                : "undecided; about " + Text.count(needed, "scenario") + " in all would settle a gap of this size.";
+                : undecided + "; about " + Text.count(needed, "scenario") + " in all would settle a gap of this size.";
+    }
+
+    /** Why a comparison that passes one of the two tests of a winner is undecided. */
+    static Optional<String> nearMiss(Comparison comparison, String nameOfP) {
+        boolean excludesZero =
+                comparison.interval().low() > 0 || comparison.interval().high() < 0;
+        if (excludesZero == (comparison.adjusted() < Contrast.LEVEL)) {
+            return Optional.empty();
+        }
+        String p = nameOfP + " is " + Figures.p(comparison.adjusted());
+        return Optional.of(
+                excludesZero
+                        ? "the interval excludes 0, but " + p + " and a winner also needs it below 0.05"
+                        : p + ", but a winner also needs an interval that excludes 0");
     }
 
     private String despiteUnknowns() {
-        return unknown > 0 ? ", however the unknowns turn out" : "";
+        return unknown > 0 ? DESPITE_UNKNOWNS : "";
     }
 
     /** The arms that the top one is not shown to beat. */
@@ -155,7 +206,7 @@ final class Headlines {
                         .formatted(figure, Figures.count(score.unknown()), Figures.count(score.total()));
     }
 
-    private static String list(List<String> arms, String conjunction) {
+    static String list(List<String> arms, String conjunction) {
         int last = arms.size() - 1;
         if (last == 0) {
             return arms.get(0);

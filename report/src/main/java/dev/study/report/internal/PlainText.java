@@ -33,8 +33,7 @@ final class PlainText {
             }
         }
         lines.add("");
-        lines.add("Verdict: " + document.verdict());
-        lines.add("Result: " + document.path());
+        document.closings().forEach(closing -> lines.add(closing.label() + ": " + closing.text()));
         return lines.stream().map(Text::line).collect(Collectors.joining("\n", "", "\n"));
     }
 

@@ -52,8 +52,7 @@ final class ScoreSections {
                 .countIfAny("critical", row -> row.score().critical());
     }
 
-    static Section comparisons(Report report) {
-        List<Comparison> comparisons = report.comparisons();
+    static Section comparisons(List<Comparison> comparisons) {
         boolean several = comparisons.size() > 1;
         Table table = Table.of(comparisons)
                 .text("arm", Comparison::arm)
@@ -67,7 +66,12 @@ final class ScoreSections {
                 // With one comparison, the report's last sentence says what would settle it.
                 .text("verdict", row -> row.verdict() + (several ? obstacle(row.settle()) : ""))
                 .build();
-        return new Section("Comparisons, in percentage points", table, List.of());
+        List<Note> notes = comparisons.stream()
+                .filter(row -> several)
+                .flatMap(row -> Headlines.nearMiss(row, "the adjusted p").stream()
+                        .map(why -> new Note(row.arm() + " against " + row.baseline() + " is undecided: " + why + ".")))
+                .toList();
+        return new Section("Comparisons, in percentage points", table, notes);
     }
 
     private static String obstacle(Comparison.@Nullable Settle settle) {

@@ -21,6 +21,11 @@ public final class Text {
     private static final Pattern UNSAFE =
             Pattern.compile("[\\p{Cc}\\u2028\\u2029\\u202A-\\u202E\\u2066-\\u2069&&[^\\n\\t]]");
 
+    private static final Pattern FORMULA = Pattern.compile("^(?=\\t|[\\h\\v]*+[-=+@\\uFF1D\\uFF0B\\uFF0D\\uFF20])");
+
+    /** Excel holds 32,767 characters in a cell, and spills the rest into the rows below. */
+    private static final int LONGEST_CELL = 32_000;
+
     private Text() {}
 
     /** The text with everything that a terminal would act on spelled out. Line feeds and tabs stay. */
@@ -32,6 +37,14 @@ public final class Text {
     /** Printable, and on one line. */
     public static String line(String text) {
         return printable(text).replace("\n", "\\n").replace("\t", "\\t");
+    }
+
+    /** For a spreadsheet: printable, never a formula, and cut to fit. {@code source} is what has all of it. */
+    public static String cell(String text, String source) {
+        String inert = FORMULA.matcher(printable(text)).replaceFirst("'");
+        return inert.length() > LONGEST_CELL
+                ? shorten(inert, LONGEST_CELL) + " [cut here; " + source + " has all of it]"
+                : inert;
     }
 
     /** At most {@code length} characters, then an ellipsis. */

@@ -19,7 +19,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -27,11 +26,6 @@ import java.util.stream.Stream;
 public final class Sheet {
     static final List<String> COLUMNS =
             List.of("item", "question", "input", "output", "context", "verdict", "score", "reason");
-
-    /** Excel holds 32,767 characters in a cell, and spills the rest into the rows below. */
-    private static final int LONGEST_CELL = 32_000;
-
-    private static final Pattern FORMULA = Pattern.compile("^(?=[\\h\\v]*+[-=+@\\uFF1D\\uFF0B\\uFF0D\\uFF20])");
 
     private Sheet() {}
 
@@ -71,14 +65,7 @@ public final class Sheet {
         Stream<String> shown =
                 Stream.of(row.question(), row.input(), row.output()).map(Json::text);
         return Stream.of(Stream.of(row.item()), shown, Stream.of(context, "", "", ""))
-                .flatMap(part -> part.map(Sheet::cell))
+                .flatMap(part -> part.map(text -> Text.cell(text, "packet.jsonl")))
                 .toList();
-    }
-
-    private static String cell(String text) {
-        String inert = FORMULA.matcher(Text.printable(text)).replaceFirst("'");
-        return inert.length() > LONGEST_CELL
-                ? Text.shorten(inert, LONGEST_CELL) + " [cut here; packet.jsonl has all of it]"
-                : inert;
     }
 }

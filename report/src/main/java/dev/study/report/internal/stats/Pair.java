@@ -16,10 +16,22 @@ public record Pair(int baseline, int arm, Contrast contrast, double p, double ad
         List<Pair> pairs = new ArrayList<>();
         for (int baseline = 0; baseline < arms.size(); baseline++) {
             for (int arm = baseline + 1; arm < arms.size(); arm++) {
-                var contrast = new Contrast(arms.get(baseline), arms.get(arm));
-                pairs.add(new Pair(baseline, arm, contrast, contrast.p(), 1));
+                pairs.add(of(baseline, arm, arms.get(baseline), arms.get(arm)));
             }
         }
+        return adjusted(pairs);
+    }
+
+    /** A pair on its own, with nothing to adjust for. */
+    public static Pair of(int baseline, int arm, Readings ofBaseline, Readings ofArm) {
+        var contrast = new Contrast(ofBaseline, ofArm);
+        double p = contrast.p();
+        return new Pair(baseline, arm, contrast, p, p);
+    }
+
+    /** The same pairs, each adjusted for all of them. */
+    public static List<Pair> adjusted(List<Pair> family) {
+        List<Pair> pairs = new ArrayList<>(family);
         List<Integer> smallestFirst = IntStream.range(0, pairs.size())
                 .boxed()
                 .sorted(Comparator.comparingDouble(index -> pairs.get(index).p))

@@ -8,19 +8,24 @@ public record Readings(Sample low, Sample high) {
 
     /** The 95% interval, from the low end for the low reading to the high end for the high one. */
     public Range interval() {
-        return new Range(wilson(low).low(), wilson(high).high());
+        return new Range(
+                wilson(low, low.mean(), 0).low(), wilson(high, high.mean(), 0).high());
+    }
+
+    /** Whether every mark is unknown. */
+    public boolean blank() {
+        return low.mean() == 0 && high.mean() == 1;
     }
 
     /**
      * Wilson's interval, at a size that allows for how much the units differ. Two imagined yes/no units keep a small
-     * sample that happens to be uniform from seeming certain.
+     * sample that happens to be uniform from seeming certain. {@code doubt} is further variance, as a multiple of p(1 - p).
      */
-    private static Range wilson(Sample sample) {
-        double p = sample.mean();
+    static Range wilson(Sample sample, double p, double doubt) {
         double q = p * (1 - p);
         double n = sample.effectiveCount();
         double dispersion = q <= 0 ? 1 : (sample.squaresAround(p) + 2 * q) / ((n + 2) * q);
-        double pull = Z * Z * dispersion / n;
+        double pull = Z * Z * dispersion / n + Z * Z * doubt;
         double centre = (p + pull / 2) / (1 + pull);
         double half = Math.sqrt(pull * q + pull * pull / 4) / (1 + pull);
         return new Range(p == 0 ? 0 : Math.max(0, centre - half), p == 1 ? 1 : Math.min(1, centre + half));

@@ -37,6 +37,15 @@ public final class Sample {
         return mean;
     }
 
+    int units() {
+        return sizes.length;
+    }
+
+    /** The weight of all the units. */
+    double total() {
+        return total;
+    }
+
     /** How many units of equal weight would tell as much. */
     double effectiveCount() {
         return effectiveCount;
@@ -51,6 +60,13 @@ public final class Sample {
         }
         double scale = effectiveCount / total;
         return squares * scale * scale;
+    }
+
+    /** This sample with a change to each unit's sum. */
+    Sample plus(double[] changes) {
+        double[] changed = new double[sums.length];
+        Arrays.setAll(changed, i -> sums[i] + changes[i]);
+        return new Sample(sizes, changed);
     }
 
     /** This sample less another over the same units. */

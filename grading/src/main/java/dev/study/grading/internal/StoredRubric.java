@@ -1,0 +1,65 @@
+package dev.study.grading.internal;
+
+import dev.study.core.Goal;
+import dev.study.core.Scenario;
+import dev.study.core.StudyException;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Sha256;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.core.internal.tree.Problems;
+import dev.study.grading.Grading;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What the rubric that a grading holds says. Nothing that it names is looked for or run. */
+public final class StoredRubric {
+    private static final List<String> DECIDING = List.of("criteria", "failures", "judges");
+
+    private final ObjectNode deciding = Json.object();
+
+    /** By criterion and scenario, which is null for a criterion that applies to all. */
+    private final Map<List<@Nullable String>, String> goals = new HashMap<>();
+
+    public StoredRubric(Grading grading) {
+        Path folder = grading.path();
+        try {
+            RubricFiles files = RubricFiles.ofInputs(folder, folder, new Problems());
+            DECIDING.forEach(key -> deciding.set(key, files.keys().get(key).json()));
+            deciding.put("key", Sha256.of(files.files().getOrDefault(AnswerKey.FILE, new byte[0])));
+            deciding.set(
+                    "grader",
+                    Json.parse(Files.readAllBytes(folder.resolve("grading.json")))
+                            .path("grader"));
+            for (Node criterion : files.keys().get("criteria").items()) {
+                List<@Nullable String> place = Arrays.asList(
+                        criterion.get("id").text(""),
+                        criterion.get("scenario").text().orElse(null));
+                criterion.get("goal").text().ifPresent(goal -> goals.put(place, goal));
+            }
+        } catch (IOException e) {
+            throw StudyException.custody("cannot read the rubric of " + folder + ": " + Text.reason(e));
+        }
+    }
+
+    /** Whether the two are alike in all that decides a judgment. Gates, versions and layout do not. */
+    public boolean judgesLike(StoredRubric other) {
+        return deciding.equals(other.deciding);
+    }
+
+    /** The position of the goal that a criterion is about. */
+    public int goal(String criterion, Scenario scenario) {
+        String named =
+                goals.getOrDefault(Arrays.asList(criterion, scenario.id()), goals.get(Arrays.asList(criterion, null)));
+        return named == null
+                ? scenario.goals().size() - 1
+                : scenario.goals().stream().map(Goal::id).toList().indexOf(named);
+    }
+}

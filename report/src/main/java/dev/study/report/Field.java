@@ -1,0 +1,90 @@
+package dev.study.report;
+
+import dev.study.report.internal.stats.Contrast;
+import dev.study.report.internal.stats.Pair;
+import dev.study.report.internal.stats.Readings;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Arms that were marked on the same scenarios, ready to be compared. */
+record Field(List<Entrant> arms, int scenarios) {
+    /** {@code reuseCommand} fills in some of the arm's unknowns; null when running again fills in none. */
+    record Entrant(String name, Readings readings, @Nullable String reuseCommand) {}
+
+    /** One for every pair, the earlier arm as the baseline. */
+    List<Comparison> comparisons() {
+        List<Pair> pairs = Pair.all(arms.stream().map(Entrant::readings).toList());
+        return pairs.stream().map(pair -> comparison(pair, pairs.size())).toList();
+    }
+
+    /** The first two arms of each field, compared as one family. */
+    static List<Comparison> comparisons(List<Field> fields) {
+        List<Pair> pairs = Pair.adjusted(fields.stream()
+                .map(field -> Pair.of(
+                        0, 1, field.arms.get(0).readings(), field.arms.get(1).readings()))
+                .toList());
+        return IntStream.range(0, pairs.size())
+                .mapToObj(index -> fields.get(index).comparison(pairs.get(index), pairs.size()))
+                .toList();
+    }
+
+    /** The same arms, with these two in front. */
+    Field ledBy(String first, String second) {
+        return new Field(
+                arms.stream()
+                        .sorted(Comparator.comparingInt(
+                                arm -> arm.name().equals(first) ? 0 : arm.name().equals(second) ? 1 : 2))
+                        .toList(),
+                scenarios);
+    }
+
+    /**
+     * Whether the second arm would be worse than the first with their unknowns set against it. An arm of which nothing
+     * is known hides anything, however few the scenarios.
+     */
+    boolean unknownsCouldHideALoss() {
+        List<Readings> worst =
+                new ArrayList<>(arms.stream().map(Entrant::readings).toList());
+        Readings other = worst.get(0);
+        Readings own = worst.get(1);
+        worst.set(0, new Readings(other.high(), other.high()));
+        worst.set(1, new Readings(own.low(), own.low()));
+        return own.blank() || other.blank() || Pair.all(worst).get(0).winner() < 0;
+    }
+
+    private Comparison comparison(Pair pair, int pairs) {
+        Contrast contrast = pair.contrast();
+        Comparison.Verdict verdict = switch (pair.winner()) {
+            case 1 -> Comparison.Verdict.BETTER;
+            case -1 -> Comparison.Verdict.WORSE;
+            default -> Comparison.Verdict.UNDECIDED;
+        };
+        return new Comparison(
+                arms.get(pair.baseline()).name(),
+                arms.get(pair.arm()).name(),
+                scenarios,
+                contrast.gap().low(),
+                contrast.gap().high(),
+                Interval.of(contrast.interval()),
+                pair.p(),
+                pair.adjusted(),
+                verdict,
+                verdict == Comparison.Verdict.UNDECIDED ? settle(pair, pairs) : null);
+    }
+
+    private Comparison.Settle settle(Pair pair, int pairs) {
+        if (pair.contrast().turnsOnUnknowns(pairs)) {
+            String command = arms.get(pair.arm()).reuseCommand();
+            return new Comparison.Settle(
+                    true,
+                    null,
+                    command != null ? command : arms.get(pair.baseline()).reuseCommand());
+        }
+        OptionalLong needed = pair.contrast().scenariosToSettle(scenarios, pairs);
+        return new Comparison.Settle(false, needed.isPresent() ? needed.getAsLong() : null, null);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.study.report;
+
+import dev.study.grading.Gate;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a gate came out.
+ *
+ * @param lower the least that the unknowns let the gated quantity be: a score, a gap or a count of critical misses.
+ *     Null when there was nothing to measure
+ * @param upper the most that they let it be
+ * @param comparison the arm less the one that it is set against, for the kinds that compare
+ */
+public record GateResult(
+        Gate gate,
+        Outcome outcome,
+        @Nullable Double lower,
+        @Nullable Double upper,
+        @Nullable Comparison comparison) {
+
+    /** From the best to the worst. */
+    public enum Outcome {
+        PASSED,
+        UNDECIDED,
+        FAILED;
+
+        static Outcome of(boolean passes, boolean fails) {
+            return fails ? FAILED : passes ? PASSED : UNDECIDED;
+        }
+
+        /** The worst of some gates' outcomes. Empty without a gate. */
+        public static Optional<Outcome> worst(List<GateResult> gates) {
+            return gates.stream().map(GateResult::outcome).max(Comparator.naturalOrder());
+        }
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+}

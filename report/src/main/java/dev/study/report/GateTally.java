@@ -1,0 +1,130 @@
+package dev.study.report;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.grading.Gate;
+import dev.study.grading.Judgment;
+import dev.study.grading.Verdict;
+import dev.study.report.GateResult.Outcome;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Decides gates. What a gate sets against a figure is summed exactly, so that 7 of 10 meets 0.7. */
+final class GateTally {
+    private final List<Gate> gates;
+    private final List<String> arms;
+    private final Map<Scope, Sums> sums = new HashMap<>();
+
+    private record Scope(String arm, @Nullable String criterion) {}
+
+    private static final class Sums {
+        BigDecimal earned = BigDecimal.ZERO;
+        long total;
+        long unknown;
+        long criticalMisses;
+        long criticalUnknown;
+
+        void add(Judgment judgment, @Nullable Double score) {
+            total++;
+            long critical = judgment.critical() ? 1 : 0;
+            if (judgment.verdict() == Verdict.UNKNOWN) {
+                unknown++;
+                criticalUnknown += critical;
+                return;
+            }
+            boolean achieved = judgment.verdict() == Verdict.ACHIEVED;
+            earned = earned.add(score == null ? BigDecimal.valueOf(achieved ? 1 : 0) : BigDecimal.valueOf(score));
+            criticalMisses += achieved ? 0 : critical;
+        }
+    }
+
+    GateTally(List<Gate> gates, List<String> arms) {
+        this.gates = gates;
+        this.arms = arms;
+        gates.forEach(gate -> sums.put(new Scope(gate.arm(), gate.criterion()), new Sums()));
+    }
+
+    void add(Judgment judgment) {
+        String arm = arms.get(judgment.trial().arm() - 1);
+        Sums whole = sums.get(new Scope(arm, null));
+        if (whole != null) {
+            whole.add(judgment, null);
+        }
+        Sums criterion = sums.get(new Scope(arm, judgment.criterion()));
+        if (criterion != null) {
+            criterion.add(judgment, judgment.score());
+        }
+    }
+
+    /** Without a {@code baseline}, a gate that names a stored arm is undecided. */
+    List<GateResult> results(Marks marks, @Nullable Pairing baseline) {
+        return gates.stream().map(gate -> result(gate, marks, baseline)).toList();
+    }
+
+    private GateResult result(Gate gate, Marks marks, @Nullable Pairing baseline) {
+        Sums own = requireNonNull(sums.get(new Scope(gate.arm(), gate.criterion())));
+        // A sample may leave out the only scenario that a criterion applies to.
+        if (own.total == 0) {
+            return unmeasured(gate);
+        }
+        return switch (gate.kind()) {
+            case AT_LEAST -> atLeast(gate, own);
+            case CRITICAL -> critical(gate, own);
+            case NO_REGRESSION_FROM, NOT_WORSE_THAN ->
+                field(gate, marks, baseline).map(field -> compared(gate, field)).orElseGet(() -> unmeasured(gate));
+        };
+    }
+
+    private static GateResult unmeasured(Gate gate) {
+        return new GateResult(gate, Outcome.UNDECIDED, null, null, null);
+    }
+
+    private static GateResult atLeast(Gate gate, Sums own) {
+        var total = BigDecimal.valueOf(own.total);
+        BigDecimal needed = gate.figure().multiply(total);
+        BigDecimal most = own.earned.add(BigDecimal.valueOf(own.unknown));
+        return new GateResult(
+                gate,
+                Outcome.of(own.earned.compareTo(needed) >= 0, most.compareTo(needed) < 0),
+                own.earned.divide(total, MathContext.DECIMAL128).doubleValue(),
+                most.divide(total, MathContext.DECIMAL128).doubleValue(),
+                null);
+    }
+
+    private static GateResult critical(Gate gate, Sums own) {
+        long allowed = gate.figure().longValue();
+        long most = own.criticalMisses + own.criticalUnknown;
+        return new GateResult(
+                gate,
+                Outcome.of(most <= allowed, own.criticalMisses > allowed),
+                (double) own.criticalMisses,
+                (double) most,
+                null);
+    }
+
+    /** The arm that the gate compares with, then its own, then the others that the report adjusts for. */
+    private Optional<Field> field(Gate gate, Marks marks, @Nullable Pairing baseline) {
+        String stored = gate.storedArm(arms).orElse(null);
+        if (stored == null) {
+            return Optional.of(marks.field(gate.criterion()).ledBy(requireNonNull(gate.against()), gate.arm()));
+        }
+        return baseline == null
+                ? Optional.empty()
+                : baseline.field(
+                        baseline.cells(stored, gate.arm()), Gate.BASELINE + stored, gate.arm(), gate.criterion());
+    }
+
+    private static GateResult compared(Gate gate, Field field) {
+        Comparison found = field.comparisons().get(0);
+        double floor = -gate.figure().doubleValue();
+        Outcome outcome = gate.kind() == Gate.Kind.NOT_WORSE_THAN
+                ? Outcome.of(found.interval().low() > floor, found.interval().high() < floor)
+                : Outcome.of(!field.unknownsCouldHideALoss(), found.verdict() == Comparison.Verdict.WORSE);
+        return new GateResult(gate, outcome, found.lower(), found.upper(), found);
+    }
+}

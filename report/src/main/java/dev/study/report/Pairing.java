@@ -1,0 +1,120 @@
+package dev.study.report;
+
+import dev.study.grading.internal.StoredRubric;
+import dev.study.report.internal.stats.Readings;
+import dev.study.report.internal.stats.Sample;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Two graded results, paired by scenario and criterion. */
+final class Pairing {
+    /** One criterion on one scenario, by the later result's ordinal, in an arm of each. */
+    record Cell(int scenario, String criterion, Side.Sum before, Side.Sum after) {}
+
+    private final Side before;
+    private final Side after;
+    private final Roll.Match match;
+
+    Pairing(Side before, Side after) {
+        this.before = before;
+        this.after = after;
+        this.match = new Roll.Match(before.roll(), after.roll());
+    }
+
+    Roll.Match match() {
+        return match;
+    }
+
+    Overlap overlap() {
+        Set<String> parts = new LinkedHashSet<>(after.manifest().identity().keySet());
+        parts.addAll(before.manifest().identity().keySet());
+        parts.removeIf(part -> Objects.equals(
+                before.manifest().identity().get(part),
+                after.manifest().identity().get(part)));
+        if (!before.manifest().bounds().equals(after.manifest().bounds())) {
+            parts.add("bounds");
+        }
+        if (!new StoredRubric(before.grading()).judgesLike(new StoredRubric(after.grading()))) {
+            parts.add("rubric");
+        }
+        Set<String> earlier = Set.copyOf(before.grading().criteria());
+        Set<String> later = Set.copyOf(after.grading().criteria());
+        int sameId = match.paired + match.changed.size();
+        return new Overlap(
+                before.reference(),
+                after.reference(),
+                match.paired,
+                match.changed.size(),
+                before.roll().size() - sameId,
+                after.roll().size() - sameId,
+                Stream.concat(before.grading().criteria().stream(), after.grading().criteria().stream())
+                        .filter(id -> earlier.contains(id) != later.contains(id))
+                        .toList(),
+                List.copyOf(parts));
+    }
+
+    List<Cell> cells(String armBefore, String armAfter) {
+        Map<Side.Place, Side.Sum> earlier = before.sums(armBefore);
+        List<Cell> cells = new ArrayList<>();
+        after.sums(armAfter).forEach((place, sum) -> {
+            Side.Sum partner = earlier.get(new Side.Place(match.partners[place.scenario()], place.criterion()));
+            if (partner != null) {
+                cells.add(new Cell(place.scenario(), place.criterion(), partner, sum));
+            }
+        });
+        return cells;
+    }
+
+    /**
+     * The two arms on the whole score or on one criterion; empty when no cell has it. Units and weights are the later
+     * result's, so the two may differ in their repetitions.
+     */
+    Optional<Field> field(List<Cell> all, String nameBefore, String nameAfter, @Nullable String criterion) {
+        List<Cell> cells = all.stream()
+                .filter(cell -> criterion == null || cell.criterion().equals(criterion))
+                .toList();
+        if (cells.isEmpty()) {
+            return Optional.empty();
+        }
+        Collection<List<Cell>> units = cells.stream()
+                .collect(Collectors.groupingBy(this::unit, LinkedHashMap::new, Collectors.toList()))
+                .values();
+        ToDoubleFunction<Side.Sum> earned = sum -> criterion == null ? sum.achieved : sum.earned;
+        return Optional.of(new Field(
+                List.of(
+                        new Field.Entrant(nameBefore, readings(units, Cell::before, earned), null),
+                        new Field.Entrant(nameAfter, readings(units, Cell::after, earned), null)),
+                (int) cells.stream().mapToInt(Cell::scenario).distinct().count()));
+    }
+
+    private Object unit(Cell cell) {
+        String cluster = after.roll().get(cell.scenario()).cluster();
+        return cluster != null ? cluster : cell.scenario();
+    }
+
+    private static Readings readings(
+            Collection<List<Cell>> units, Function<Cell, Side.Sum> side, ToDoubleFunction<Side.Sum> earned) {
+        Function<ToDoubleFunction<Side.Sum>, double[]> byUnit = value -> units.stream()
+                .mapToDouble(unit -> unit.stream()
+                        .mapToDouble(cell ->
+                                value.applyAsDouble(side.apply(cell)) * cell.after().total / side.apply(cell).total)
+                        .sum())
+                .toArray();
+        double[] weights = byUnit.apply(sum -> sum.total);
+        return new Readings(
+                new Sample(weights, byUnit.apply(earned)),
+                new Sample(weights, byUnit.apply(sum -> earned.applyAsDouble(sum) + sum.unknown)));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.study.report;
+
+import dev.study.core.StudyException;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.core.result.Manifest;
+import dev.study.core.result.Result;
+import dev.study.grading.Grading;
+import dev.study.grading.Verdict;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One of two graded results that are set beside each other. It needs no open result. */
+record Side(Manifest manifest, Reference reference, Grading grading, Roll roll) {
+    /** One criterion on one scenario. */
+    record Place(int scenario, String criterion) {}
+
+    /** An arm's judgments at one place, over the repetitions. */
+    static final class Sum {
+        int total;
+        int achieved;
+        int unknown;
+
+        /** Of the decided judgments: the score where there is one, and else 1 or 0. */
+        double earned;
+
+        Changes.Counts counts() {
+            return new Changes.Counts(achieved, total - achieved - unknown, unknown);
+        }
+    }
+
+    static Side of(Result result, Grading grading) {
+        return new Side(
+                result.manifest(),
+                new Reference(result.id(), result.path().toString(), grading.id()),
+                grading,
+                new Roll(result.manifest().definition(), result::scenario));
+    }
+
+    List<String> arms() {
+        return manifest.definition().arms().stream().map(Manifest.Arm::name).toList();
+    }
+
+    void requireArm(String arm) {
+        if (!arms().contains(arm)) {
+            throw StudyException.config(
+                    reference.path() + " has no arm " + Text.quote(arm) + "\n  fix: " + Node.suggest(arm, arms()));
+        }
+    }
+
+    /** In the order of the scenarios, and then of the criteria. */
+    Map<Place, Sum> sums(String arm) {
+        int position = arms().indexOf(arm) + 1;
+        Map<Place, Sum> sums = new LinkedHashMap<>();
+        grading.forEach(judgment -> {
+            if (judgment.trial().arm() != position) {
+                return;
+            }
+            Sum sum = sums.computeIfAbsent(
+                    new Place(judgment.trial().scenario(), judgment.criterion().intern()), place -> new Sum());
+            int achieved = judgment.verdict() == Verdict.ACHIEVED ? 1 : 0;
+            sum.total++;
+            sum.achieved += achieved;
+            if (judgment.verdict() == Verdict.UNKNOWN) {
+                sum.unknown++;
+            } else {
+                sum.earned += judgment.score() == null ? achieved : judgment.score();
+            }
+        });
+        return sums;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.study.report.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.internal.io.ShellWords;
+import dev.study.core.internal.io.Text;
+import dev.study.report.Agreement;
+import dev.study.report.Judged;
+import dev.study.report.Report;
+import dev.study.report.internal.Section.Note;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of a report for people that say how far a model's labels can be trusted. */
+final class JudgeSections {
+    private JudgeSections() {}
+
+    static Section agreement(Report report) {
+        Table table = Table.of(report.agreement())
+                .text("arm", Agreement::arm)
+                .count("items", Agreement::items)
+                .countIfAny("unknown", Agreement::unknown)
+                .figure("agreement", row -> percent(row.agreement()))
+                .figure("kappa", row -> row.kappa() == null ? "-" : String.format(Locale.ROOT, "%.2f", row.kappa()))
+                .figure("sensitivity", row -> percent(row.sensitivity()))
+                .figure("specificity", row -> percent(row.specificity()))
+                .build();
+        List<Note> notes = new ArrayList<>();
+        String draw = "study label " + ShellWords.path(report.path()) + " --grading " + report.grading() + " --sample ";
+        List<Judged> resting = resting(report);
+        List<Judged> unchecked =
+                resting.stream().filter(arm -> arm.checked() == 0).toList();
+        // No more than the packet is sure to hold.
+        long size = Math.min(
+                100L * resting.size(),
+                resting.stream()
+                        .mapToLong(arm -> arm.unchecked() + arm.checked())
+                        .sum());
+        if (!unchecked.isEmpty()) {
+            notes.add(new Note(
+                    "A model's labels decide %s of %s, and no person has checked any. The intervals leave out its error. To measure it:"
+                            .formatted(
+                                    Text.count(
+                                            unchecked.stream()
+                                                    .mapToLong(Judged::unchecked)
+                                                    .sum(),
+                                            "judgment"),
+                                    Headlines.list(
+                                            unchecked.stream().map(Judged::arm).toList(), "and")),
+                    draw + size));
+        }
+        if (resting.stream().anyMatch(arm -> arm.checked() > 0 && !arm.randomSample())) {
+            notes.add(new Note("The human labels are not a random sample, so there is no corrected score, and agreement"
+                    + " on the other items may differ. Draw a sample with study label --sample, from a grading"
+                    + " without these labels."));
+        }
+        return new Section("The model's labels against people's", table, notes);
+    }
+
+    /** The arms with a judgment that a model's label alone decides. */
+    static List<Judged> resting(Report report) {
+        return report.judged().stream().filter(arm -> arm.unchecked() > 0).toList();
+    }
+
+    static Section corrected(Report report) {
+        List<Judged> rows =
+                resting(report).stream().filter(arm -> arm.corrected() != null).toList();
+        Function<Judged, Judged.Corrected> score = arm -> requireNonNull(arm.corrected());
+        Table table = Table.of(rows)
+                .text("arm", Judged::arm)
+                .figure("score", score.andThen(found -> Figures.percents(found.lower(), found.upper())))
+                .figure(
+                        "95% interval",
+                        score.andThen(found -> Figures.percents(
+                                found.interval().low(), found.interval().high())))
+                .count("human labels", Judged::checked)
+                .build();
+        return new Section(
+                "Scores corrected for the judge's error",
+                table,
+                rows.isEmpty()
+                        ? List.of()
+                        : List.of(new Note("These estimate what people would have scored. Comparisons and gates use the"
+                                + " labels as they stand.")));
+    }
+
+    private static String percent(@Nullable Double share) {
+        return share == null ? "-" : Figures.percent(share);
+    }
+}
