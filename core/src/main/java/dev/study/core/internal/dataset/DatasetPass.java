@@ -75,7 +75,7 @@ final class DatasetPass implements Rows.Visitor {
     private JsonNode input(Template template, String scenario, ObjectNode row) {
         if (template.check(scenario, row, Set.of())) {
             JsonNode input = template.render(row);
-            if (JsonRows.depth(input) <= Json.MAX_DEPTH) {
+            if (Json.depth(input) <= Json.MAX_DEPTH) {
                 return input;
             }
             template.source()

@@ -11,7 +11,6 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.exc.JacksonIOException;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads the objects of a JSON list, or objects that follow one another as in JSON Lines. */
@@ -83,7 +82,7 @@ final class JsonRows {
         }
         try {
             ObjectNode row = (ObjectNode) Json.tree(parser);
-            if (depth(row) > Json.MAX_DEPTH) {
+            if (Json.depth(row) > Json.MAX_DEPTH) {
                 throw Unreadable.tooDeep(start);
             }
             if (!row.isEmpty()) {
@@ -96,13 +95,5 @@ final class JsonRows {
             // A line that is cut short shows only on the next one.
             throw JsonMistakes.explain(e, manyLines ? parser.currentLocation().getLineNr() : start);
         }
-    }
-
-    static int depth(JsonNode value) {
-        int deepest = 0;
-        for (JsonNode child : value) {
-            deepest = Math.max(deepest, depth(child));
-        }
-        return value.isContainer() ? deepest + 1 : 0;
     }
 }

@@ -41,8 +41,10 @@ public final class Json {
     /** The deepest nesting that a user's file may have. */
     public static final int MAX_DEPTH = 200;
 
-    /** A stored row wraps users' values in a few levels of its own. */
-    private static final int STORED_DEPTH = MAX_DEPTH + 20;
+    /** A request or a reply wraps users' values in a few levels of its own, and a stored row in a few more. */
+    private static final int WIRE_DEPTH = MAX_DEPTH + 10;
+
+    private static final int STORED_DEPTH = WIRE_DEPTH + 10;
 
     private static final Pattern PLAIN_INTEGER = Pattern.compile("0|-?[1-9]\\d{0,17}");
 
@@ -81,13 +83,23 @@ public final class Json {
         return MAPPER.readValue(bytes, JsonNode.class);
     }
 
-    /** The value, or a missing node when the text is not JSON. */
+    /** The value, or a missing node when the text is not JSON or nests too deeply to be read back once it is stored. */
     public static JsonNode parseOrMissing(String text) {
         try {
-            return parse(text);
+            JsonNode value = parse(text);
+            return depth(value) <= WIRE_DEPTH ? value : MissingNode.getInstance();
         } catch (JacksonException notJson) {
             return MissingNode.getInstance();
         }
+    }
+
+    /** How many lists and mappings lie within one another. */
+    public static int depth(JsonNode value) {
+        int deepest = 0;
+        for (JsonNode child : value) {
+            deepest = Math.max(deepest, depth(child));
+        }
+        return value.isContainer() ? deepest + 1 : 0;
     }
 
     /** Reads the value that starts at the parser's current token. */
