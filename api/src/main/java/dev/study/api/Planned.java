@@ -86,7 +86,7 @@ final class Planned implements AutoCloseable {
             }
             Planner.ScenarioSource scenarios = checks -> ScenarioReader.read(
                     declaration.root(),
-                    Stream.concat(checks.stream(), Stream.of(rubric, validation))
+                    Stream.concat(checks.stream(), Stream.of(rubric, validation, new KeysInScenarios(declaration)))
                             .toList(),
                     settings.limit,
                     spool);

@@ -1,0 +1,46 @@
+package dev.study.api;
+
+import dev.study.core.Scenario;
+import dev.study.core.internal.dataset.ScenarioCheck;
+import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.io.Text;
+import java.util.List;
+
+/**
+ * Refuses a scenario that holds a key. Scenarios are stored as they are while outputs are masked, so a real key would
+ * be kept, and a placeholder that is an ordinary word would turn right answers into wrong ones.
+ */
+record KeysInScenarios(Declaration declaration) implements ScenarioCheck {
+    private static final int CONTEXT = 30;
+
+    @Override
+    public List<Template> templates() {
+        return List.of();
+    }
+
+    @Override
+    public void check(Scenario scenario) {
+        Secrets secrets = declaration.secrets();
+        if (secrets.isEmpty()) {
+            return;
+        }
+        String stored = Json.string(scenario);
+        if (!secrets.foundIn(stored)) {
+            return;
+        }
+        String masked = secrets.redact(stored);
+        int at = masked.indexOf(Secrets.MASK);
+        String around = masked.substring(
+                Math.max(0, at - CONTEXT), Math.min(masked.length(), at + Secrets.MASK.length() + CONTEXT));
+        declaration
+                .root()
+                .get(declaration.root().has("dataset") ? "dataset" : "scenarios")
+                .rowProblem(
+                        "key",
+                        "scenario " + Text.quote(scenario.id()) + " holds the value of a key, at " + Text.line(around),
+                        "take it out; if it is a placeholder or a setting, give its variable or header another value or name");
+    }
+}
