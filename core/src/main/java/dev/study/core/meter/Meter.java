@@ -102,6 +102,15 @@ public final class Meter {
                 Cause.DEADLINE, role, message, Stop.of("scope", scope + " duration", limits.duration(), elapsedMillis));
     }
 
+    /** A model call that would use few tokens is still refused for its cap, which the bare figures do not show. */
+    static Failure refusal(Ask ask, Stop stop) {
+        Failure bare = refusal(ask.role(), stop);
+        boolean byCeiling =
+                ask.estimated() && (stop.id().endsWith(" tokens") || stop.id().endsWith(" usd"));
+        String why = "; a request reserves its prompt and its whole output cap (room.output)";
+        return byCeiling ? new Failure(bare.cause(), bare.role(), bare.message() + why, stop) : bare;
+    }
+
     static Failure refusal(Role role, Stop stop) {
         String message = "%s: %s would pass the limit of %s (bounds.%s)"
                 .formatted(
@@ -151,7 +160,7 @@ public final class Meter {
         for (Account account : waiter.accounts) {
             Stop stop = account.passedBy(need.plus(heldIn(account, waiter, held)));
             if (stop != null) {
-                waiter.refuse(refusal(waiter.ask.role(), stop));
+                waiter.refuse(refusal(waiter.ask, stop));
                 return;
             }
             if (bytesLeft(account, waiter, held) < bytesLeft(tightest, waiter, held)) {

@@ -133,7 +133,7 @@ public final class TrialMeter {
             return accounts.stream()
                     .flatMap(account -> Stream.ofNullable(account.passedBy(need)))
                     .findFirst()
-                    .map(stop -> Meter.refusal(ask.role(), stop));
+                    .map(stop -> Meter.refusal(ask, stop));
         }
     }
 
