@@ -1,7 +1,6 @@
 package dev.study.report;
 
 import dev.study.core.Attempt;
-import dev.study.core.Failure;
 import dev.study.core.Observation;
 import dev.study.core.TrialId;
 import dev.study.core.result.Manifest;
@@ -68,9 +67,8 @@ final class Tally {
         for (Observation goal : attempt.observations()) {
             goals.add(id, goal.executed(), goal.failure());
         }
-        Failure failure = attempt.failure();
-        if (failure != null) {
-            (attempt.executed() && failure.armsOwn() ? failed : unfinished).set(place(id));
+        if (!attempt.completed()) {
+            (trial.failedByItself() ? failed : unfinished).set(place(id));
         }
         if (attempt.diverged()) {
             diverged++;

@@ -1,5 +1,7 @@
 package dev.study.core.result;
 
+import dev.study.core.Cause;
+import dev.study.core.Failure;
 import dev.study.core.meter.Admission;
 import dev.study.core.meter.Amount;
 import dev.study.core.meter.Settlement;
@@ -14,5 +16,11 @@ public record Call(Admission admission, @Nullable Settlement settlement) {
 
     public Amount charged() {
         return admission.charge(usage());
+    }
+
+    /** Whether it was a model call that the provider or the network failed. */
+    boolean lostByProvider() {
+        Failure failure = settlement == null ? null : settlement.failure();
+        return usage().call() != null && failure != null && failure.cause() == Cause.INFRASTRUCTURE;
     }
 }

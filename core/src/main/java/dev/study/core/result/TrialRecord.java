@@ -3,7 +3,9 @@ package dev.study.core.result;
 import dev.study.core.Attempt;
 import dev.study.core.Evidence;
 import dev.study.core.Exchange;
+import dev.study.core.Failure;
 import dev.study.core.Scenario;
+import dev.study.core.Stop;
 import dev.study.core.TrialId;
 import java.util.List;
 import java.util.function.Supplier;
@@ -22,4 +24,34 @@ public record TrialRecord(
         Attempt attempt,
         List<Evidence> evidence,
         List<Call> calls,
-        Supplier<List<Exchange>> exchanges) {}
+        Supplier<List<Exchange>> exchanges) {
+
+    /**
+     * Whether the trial ran and ended in a failure that its arm alone brought about. Resends count against an arm's
+     * limits, so a limit that a provider's errors helped to use up says nothing sure about the arm.
+     */
+    public boolean failedByItself() {
+        Failure failure = attempt.failure();
+        if (!attempt.executed() || failure == null || !failure.armsOwn()) {
+            return false;
+        }
+        Stop stop = failure.stop();
+        return stop == null
+                || !stop.layer().equals("scope")
+                || calls.stream().noneMatch(call -> call.lostByProvider() && countsToward(stop.id(), call));
+    }
+
+    private boolean countsToward(String limit, Call call) {
+        boolean inScope = limit.startsWith("Trial ")
+                || (limit.startsWith("Goal ")
+                        && attempt.observations().stream()
+                                .anyMatch(goal -> !goal.completed()
+                                        && goal.goal().equals(call.admission().goal())));
+        return inScope
+                && switch (limit.substring(limit.indexOf(' ') + 1)) {
+                    case "calls", "duration", "bytes" -> true;
+                    case "tokens", "usd" -> call.charged().tokens() > 0;
+                    default -> false;
+                };
+    }
+}

@@ -3,7 +3,6 @@ package dev.study.grading.internal;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.study.core.Attempt;
 import dev.study.core.Cause;
 import dev.study.core.Failure;
 import dev.study.core.Goal;
@@ -105,7 +104,7 @@ record Criterion(
                         .orElseThrow();
         Failure failure = observed.failure();
         Finding finding = failure != null
-                ? failed(trial.attempt(), observed, failure, counted)
+                ? failed(trial, observed, failure, counted)
                 : Grader.safely(
                         grader,
                         new Subject(
@@ -130,11 +129,13 @@ record Criterion(
         return new Ruling(judgment, finding.open(), threshold);
     }
 
-    private static Finding failed(Attempt attempt, Observation goal, Failure failure, Set<Cause> counted) {
+    private static Finding failed(TrialRecord trial, Observation goal, Failure failure, Set<Cause> counted) {
         String reason = "goal " + Text.quote(goal.goal()) + (goal.executed() ? " failed (" : " never ran (")
                 + failure.cause() + "): " + Text.line(Text.shorten(failure.message(), 500));
-        return attempt.executed() && failure.armsOwn() && counted.contains(failure.cause())
-                ? Finding.of(false, reason)
-                : Finding.unknown(reason);
+        if (trial.failedByItself()) {
+            return counted.contains(failure.cause()) ? Finding.of(false, reason) : Finding.unknown(reason);
+        }
+        boolean shared = trial.attempt().executed() && failure.armsOwn();
+        return Finding.unknown(reason + (shared ? "; a provider's errors had used part of that limit" : ""));
     }
 }

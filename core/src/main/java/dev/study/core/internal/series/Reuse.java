@@ -62,7 +62,7 @@ final class Reuse {
 
     private boolean stands(Attempt attempt) {
         Failure failure = attempt.failure();
-        return attempt.executed() && (failure == null || (failure.armsOwn() && !lifted(failure.stop())));
+        return failure == null || (source.trial(attempt.trial()).failedByItself() && !lifted(failure.stop()));
     }
 
     /** The allowance for recording is no part of a key, so a trial that it stopped runs again once it is larger. */

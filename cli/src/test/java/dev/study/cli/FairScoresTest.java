@@ -1,0 +1,72 @@
+package dev.study.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.study.cli.ModelServer.Answer;
+import dev.study.cli.Project.Ran;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Nothing but an arm's own doing lowers its score, and no reply costs a run its result. */
+class FairScoresTest extends ModelCase {
+    private static final String COUNTED = "\nfailures: {capacity: unsuccessful}\nroom: {output: 50}\n";
+
+    @ParameterizedTest
+    @CsvSource({"503, goal: {calls: 1}", "500, trial: {tokens: 600}"})
+    void aLimitThatAProvidersErrorsUsedUpIsUnknownAndIsRunAgainByReuse(int status, String limit) {
+        var outage = new AtomicBoolean(true);
+        ModelServer server = serve(request -> outage.get() ? busy(status) : ModelServer.quiz(request));
+
+        Ran ran = run(1, server.arm() + COUNTED + "bounds: {" + limit + "}", 0);
+
+        assertThat(ran.counts("a")).containsExactly(0, 0, 1);
+        assertThat(ran.json().at("/unknowns/0/reason").asString()).contains("a provider's errors");
+        outage.set(false);
+        assertThat(project.run("--reuse", "run1").exits(0).counts("a")).containsExactly(1, 0, 0);
+    }
+
+    @Test
+    void anErrorThatCostNoTokensDoesNotExcuseATokenLimit() {
+        var outage = new AtomicBoolean(true);
+        ModelServer server = serve(request -> outage.getAndSet(false) ? busy(503) : ModelServer.quiz(request));
+        String goals = "goals: [{id: short, input: \"{{q}}\"}, {id: long, input: " + "x".repeat(900) + "}]\n";
+
+        Ran ran = run(1, server.arm() + COUNTED + goals + "bounds: {trial: {tokens: 900}}", 0);
+
+        assertThat(server.requests).hasSize(2);
+        assertThat(ran.counts("a")).containsExactly(0, 1, 0);
+        assertThat(failure().message()).contains("bounds.trial.tokens", "room.output");
+    }
+
+    @Test
+    void aKeyThatAScenarioHoldsIsRefusedAndNotMaskedIntoAWrongAnswer() {
+        project.write("study.yaml", """
+                scenarios: [{id: db, input: postgres is a database}]
+                arms: {a: {command: [cat], env: {DB_PASSWORD: postgres}}}
+                criteria: [{id: right, assertion: {regex: "p.*s is"}}]
+                """);
+
+        assertThat(project.run().exits(64).err())
+                .contains("study.yaml:1", "holds the value of a key", "[redacted] is a database")
+                .doesNotContain("postgres");
+    }
+
+    @Test
+    void aReplyOfAnyDepthLeavesAResultThatCanBeRead() {
+        ModelServer server = serve(request -> {
+            int depth = 200 + Integer.parseInt(request.prompt().substring(1));
+            return ModelServer.say(request, "[".repeat(depth) + "]".repeat(depth));
+        });
+
+        Ran ran = run(25, server.provider("openai", "") + "arms: {a: {model: lab/a, schema: {type: array}}}", 0);
+
+        assertThat(ran.faults()).isEqualTo(Map.of("content", 14));
+    }
+
+    private static Answer busy(int status) {
+        return new Answer(status, Map.of("retry-after", "0"), "busy");
+    }
+}
