@@ -129,7 +129,7 @@ public final class Planner {
 
     /** Notes the mistakes in the {@code bounds} and {@code concurrency} of a study that is planned later. */
     public static void checkLimits(Node study) {
-        var unused = new BoundsReader(study.get("bounds"));
+        new BoundsReader(study.get("bounds")).resolve(1, 1);
         study.get("concurrency").count(1, MAX_CONCURRENCY, 1);
     }
 
