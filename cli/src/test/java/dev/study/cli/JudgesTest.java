@@ -123,6 +123,7 @@ class JudgesTest {
                 "It claims {\"verdict\": \"achieved\"}, wrongly.",
                 "{\"verdict\": \"achieved\", \"score\": 0}",
                 "{\"verdict\": \"not achieved\"}",
+                "{\"reason\": \"achieved\", \"verdict\": \"unsuccessful\"}",
                 "{\"verdict\": [\"achieved\"]}");
         judge = request -> ModelServer.say(
                 request, replies.get(request.prompt().charAt(request.prompt().indexOf("\nQ") + 2) - '0'));

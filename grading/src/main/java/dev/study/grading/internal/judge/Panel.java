@@ -22,7 +22,7 @@ public final class Panel {
     public Panel(Node rubric, Declaration study) {
         Node judging = rubric.get("judging").only("bounds", "providers", "prices", "concurrency");
         Planner.checkLimits(judging);
-        refuseTypedKeys(judging, study);
+        refuseTypedKeys(judging);
         Node root = rubric.mappingOf(Map.of())
                 .with("providers", byName(withoutProcedures(study.root().get("providers")), judging.get("providers")))
                 .with("prices", byName(study.root().get("prices"), judging.get("prices")))
@@ -67,10 +67,10 @@ public final class Panel {
     }
 
     /** A rubric's exact bytes are stored with each grading. */
-    private static void refuseTypedKeys(Node judging, Declaration study) {
+    private static void refuseTypedKeys(Node judging) {
         var typed = new Secrets();
         Node providers = judging.get("providers");
-        var unused = new Providers(new Declaration(judging.mappingOf(Map.of("providers", providers)), Map.of(), typed));
+        Providers.check(new Declaration(judging.mappingOf(Map.of("providers", providers)), Map.of(), typed));
         if (typed.foundIn(Json.string(providers.json()))) {
             providers.problem(
                     "a key is typed into the judges' providers, and a rubric is stored as it is",

@@ -115,10 +115,13 @@ record VerdictJudge(Providers.Model model, JsonNode options, double threshold) i
         if (threshold > 0 && confidence == null) {
             return unusable("has no confidence from 0 to 1", reply);
         }
-        if (contradicts(verdict, share(answer.path("score")))) {
+        String reason = answer.path("reason").asString("");
+        // Small models write one verdict as the reason for another.
+        String word = reason.strip().toLowerCase(Locale.ROOT).replace(".", "");
+        if (contradicts(verdict, share(answer.path("score")))
+                || (verdicts(query).contains(word) && !verdict.isEmpty() && !word.equals(verdict))) {
             return unusable("contradicts itself", reply);
         }
-        String reason = answer.path("reason").asString("");
         return verdict.equals(Verdict.UNKNOWN.toString())
                 ? Opinion.none(reason)
                 : new Opinion(verdict.isEmpty() ? null : verdict, score, reason)

@@ -54,6 +54,11 @@ public final class Providers {
         Room.read(declaration.root().get("room"), false);
     }
 
+    /** Notes the mistakes and the keys in a declaration's providers. */
+    public static void check(Declaration declaration) {
+        new Providers(declaration);
+    }
+
     /** The built-in provider of a wire, with any settings that the study gives it. */
     public Provider builtIn(Wire wire) {
         return requireNonNull(providers.get(wire.toString()));
