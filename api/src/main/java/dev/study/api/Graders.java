@@ -27,7 +27,9 @@ final class Graders implements AutoCloseable {
     Kinds kinds() {
         JsonNode study = Planned.stored(result).json();
         return Wiring.assertions(
-                environment, new AdapterAssertion.Context(study, this::adapters, secrets, (node, value) -> {}));
+                environment,
+                result.source(),
+                new AdapterAssertion.Context(study, this::adapters, secrets, (node, value) -> {}));
     }
 
     /** Only a rubric that uses them needs the adapters' files to be still there. */
@@ -36,6 +38,7 @@ final class Graders implements AutoCloseable {
             var declaration = new Declaration(Planned.declared(result), environment, secrets);
             adapters = new Wiring(declaration, inProcess).adapters;
             adapters.readGraders();
+            adapters.showToGraders(result.path().resolve("blobs"));
             declaration.problems().throwIfAny();
         }
         return adapters;

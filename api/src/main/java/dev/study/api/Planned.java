@@ -29,6 +29,7 @@ import dev.study.drivers.internal.capture.Layout;
 import dev.study.drivers.internal.capture.Roots;
 import dev.study.drivers.internal.worker.Validation;
 import dev.study.grading.internal.Rubric;
+import dev.study.grading.internal.assertion.Kinds;
 import dev.study.grading.internal.judge.Panel;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -73,7 +74,7 @@ final class Planned implements AutoCloseable {
             var validation = new Validation(wiring.adapters);
             var adapters = new AdapterAssertion.Context(
                     declaration.root().json(), () -> wiring.adapters, declaration.secrets(), validation::assertion);
-            Rubric rubric = Rubric.read(declaration.root(), Wiring.assertions(settings.environment, adapters));
+            Rubric rubric = rubric(declaration, adapters);
             if (Panel.declaredIn(rubric.keys())) {
                 var panel = new Panel(rubric.keys(), declaration);
                 boolean offline = settings.replay != null && settings.replay.offline();
@@ -105,6 +106,11 @@ final class Planned implements AutoCloseable {
         }
     }
 
+    private static Rubric rubric(Declaration declaration, AdapterAssertion.Context adapters) {
+        Kinds kinds = Wiring.assertions(declaration.environment(), declaration.folder(), adapters);
+        return declaration.root().origin().needs().forGraders(() -> Rubric.read(declaration.root(), kinds));
+    }
+
     /** Plans an interrupted result again from its stored inputs, so that later edits to the study file cannot enter it. */
     static Planned again(Result earlier, Map<String, String> environment, Control control) {
         Manifest.Definition was = earlier.manifest().definition();
@@ -117,6 +123,17 @@ final class Planned implements AutoCloseable {
         var settings = new Settings(inputs.resolve(ResultFolder.DECLARATION));
         settings.control = control;
         settings.reuse = earlier.place("reuse").filter(Files::exists).orElse(null);
+        var wiring = new Wiring(declaration, Map.of());
+        if (was.arms().stream().anyMatch(arm -> arm.driver().has("sandbox"))) {
+            // Reading the rubric is what tells a sandbox which files to keep from its arm.
+            rubric(
+                    declaration,
+                    new AdapterAssertion.Context(
+                            declaration.root().json(),
+                            () -> wiring.adapters,
+                            declaration.secrets(),
+                            (node, value) -> {}));
+        }
         Manifest.Replay replay = earlier.manifest().replay();
         if (replay != null) {
             settings.replay =
@@ -124,12 +141,7 @@ final class Planned implements AutoCloseable {
         }
         return new Planned(
                 settings,
-                Planner.plan(
-                        declaration,
-                        new Wiring(declaration, Map.of()).drivers,
-                        new Roots(declaration)::of,
-                        scenarios,
-                        choices),
+                Planner.plan(declaration, wiring.drivers, new Roots(declaration)::of, scenarios, choices),
                 null,
                 null);
     }

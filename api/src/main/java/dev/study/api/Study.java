@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A study to check or run. It is immutable: each setting gives a new one.
@@ -263,6 +264,16 @@ public final class Study {
                     : graded;
             return Report.of(result, grading, baseline);
         }
+    }
+
+    /**
+     * Runs a do-nothing arm and {@code reference} in place of the study's arms, each at least twice, to find tasks that
+     * cannot tell them apart. No judge is asked.
+     *
+     * @param reference an arm of the study that should pass every task, or null for none
+     */
+    public Audit audit(@Nullable String reference) {
+        return Audits.run(settings, reference);
     }
 
     private Study with(Consumer<Settings> change) {

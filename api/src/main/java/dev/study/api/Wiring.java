@@ -65,8 +65,9 @@ final class Wiring {
         drivers.addAll(adapters.kinds());
     }
 
-    static Kinds assertions(Map<String, String> environment, AdapterAssertion.Context adapters) {
-        return AdapterAssertion.addTo(Kinds.standard(environment), adapters);
+    static Kinds assertions(Map<String, String> environment, Path studyFolder, AdapterAssertion.Context adapters) {
+        return AdapterAssertion.addTo(
+                Kinds.standard(environment).with(TestsAssertion.kind(environment, studyFolder)), adapters);
     }
 
     /** The digest of Study's own code. */

@@ -30,6 +30,7 @@ final class Cli {
         VERBS.put("show", ShowVerb::new);
         VERBS.put("compare", CompareVerb::new);
         VERBS.put("check", CheckVerb::new);
+        VERBS.put("audit", AuditVerb::new);
         VERBS.put("execute", ExecuteVerb::new);
         VERBS.put("resume", ResumeVerb::new);
         VERBS.put("grade", GradeVerb::new);
@@ -41,6 +42,7 @@ final class Cli {
         VERBS.put("verify", VerifyVerb::new);
         VERBS.put("pin", PinVerb::new);
         VERBS.put("sign", SignVerb::new);
+        VERBS.put("doctor", DoctorVerb::new);
     }
 
     @Option(

@@ -47,6 +47,7 @@ final class AnswerKey {
                 return;
             }
             key.origin().needs().add(file, key);
+            key.origin().needs().withhold(file);
             Origin origin = key.origin().beside(key.text(""));
             if (!file.toString().matches("(?is).*\\.(json|ya?ml)")) {
                 boolean whole = Rows.read(file, origin, Set.of("id"), (line, row) -> add(byId, row, origin, line));

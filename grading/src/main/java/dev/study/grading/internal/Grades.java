@@ -27,7 +27,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Grades a sealed result, and stores the grading beside it. */
@@ -74,7 +73,6 @@ public final class Grades {
                 .map(Manifest.Arm::driver)
                 .toList();
         var store = new Subject.Store(drivers, result.recorded(), result::blob);
-        ArrayNode programs = rubric.programs();
         Optional<String> packet;
         try (var judgments = new JsonLines(draft.resolve("judgments.jsonl"));
                 var questions = new PacketWriter(draft, result.seal())) {
@@ -84,7 +82,7 @@ public final class Grades {
                     questions.add(ruling.judgment(), ruling.open(), ruling.threshold());
                 }
             };
-            if (programs.isEmpty()) {
+            if (rubric.programs().isEmpty()) {
                 for (TrialId trial : result.trials()) {
                     rubric.judge(result.trial(trial), store).forEach(out);
                 }
@@ -105,7 +103,8 @@ public final class Grades {
         if (!rubric.gates().isEmpty()) {
             head.set("gates", Json.of(rubric.gates()));
         }
-        head.putObject("grader").put("rules", RULES).set("programs", programs);
+        // Asked for last, since the files of a row are found as it is graded.
+        head.putObject("grader").put("rules", RULES).set("programs", rubric.programs());
         packet.ifPresent(digest -> head.put("packet", digest));
         return head;
     }

@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -117,6 +118,17 @@ public final class Argv {
         Map<String, String> digests = new TreeMap<>();
         files.forEach((name, file) -> digests.put(name, file.digest()));
         return digests;
+    }
+
+    /** Where its program and the files that it names lie. */
+    public List<Path> paths() {
+        Stream<Path> program = words.stream()
+                .limit(1)
+                .map(Word::actual)
+                .filter(word -> word.startsWith("/"))
+                .map(Path::of);
+        return Stream.concat(program, files.values().stream().map(CapturedFile::path))
+                .toList();
     }
 
     /** The digest of the program, by its name, when it belongs to the system. */

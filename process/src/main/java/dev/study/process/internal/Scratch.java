@@ -29,11 +29,11 @@ public final class Scratch implements AutoCloseable {
         return root.resolve("work");
     }
 
-    private Path home() {
+    public Path home() {
         return root.resolve("home");
     }
 
-    private Path temporary() {
+    public Path temporary() {
         return root.resolve("tmp");
     }
 

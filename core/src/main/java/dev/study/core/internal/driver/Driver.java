@@ -4,6 +4,7 @@ import dev.study.core.Control;
 import dev.study.core.Scenario;
 import dev.study.core.internal.dataset.ScenarioCheck;
 import dev.study.core.meter.Limits;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -73,7 +74,7 @@ public interface Driver extends ScenarioCheck {
     }
 
     /** The run that is about to begin. An offline one replays a recording and may open no connection. */
-    record Run(boolean offline, int concurrency, Control control) {}
+    record Run(boolean offline, int concurrency, Control control, Path result) {}
 
     /** Called once before the first trial. Throws {@link StudyException} to refuse the run. */
     default void start(Run run) {}

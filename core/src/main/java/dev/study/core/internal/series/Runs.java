@@ -53,7 +53,8 @@ public final class Runs {
         if (sources.replay() != null) {
             sources.replay().check(plan);
         }
-        try (var drivers = new StartedDrivers(plan, sources, control)) {
+        try (var drivers =
+                new StartedDrivers(plan, sources, control, result.folder().root())) {
             ResultFolder folder = result.create();
             Closeable lock = folder.lock();
             try (lock) {
@@ -84,7 +85,7 @@ public final class Runs {
                             .formatted(earlier.path(), changes(plan, earlier)));
         }
         Ledger ledger = Ledger.of(earlier);
-        try (var drivers = new StartedDrivers(plan, sources, control)) {
+        try (var drivers = new StartedDrivers(plan, sources, control, earlier.path())) {
             carryOn(
                     plan,
                     new ResultFolder(earlier.path()),

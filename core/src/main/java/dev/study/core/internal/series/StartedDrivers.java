@@ -7,6 +7,7 @@ import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.plan.Arm;
 import dev.study.core.internal.plan.Plan;
 import java.io.Closeable;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -15,11 +16,12 @@ import org.jspecify.annotations.Nullable;
 final class StartedDrivers implements Closeable {
     private final Deque<Driver> started = new ArrayDeque<>();
 
-    StartedDrivers(Plan plan, Sources sources, Control control) {
+    StartedDrivers(Plan plan, Sources sources, Control control, Path result) {
         var run = new Driver.Run(
                 sources.replay() != null && sources.replay().offline(),
                 plan.definition().concurrency(),
-                control);
+                control,
+                result);
         try {
             for (Arm arm : plan.arms()) {
                 started.push(arm.driver());

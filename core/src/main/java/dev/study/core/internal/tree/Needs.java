@@ -4,11 +4,13 @@ import dev.study.core.Skipped;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -19,7 +21,32 @@ public final class Needs {
 
     private final Set<Need> needs = new LinkedHashSet<>();
     private final Map<Path, JsonNode> declarations = new HashMap<>();
+    private final Set<Path> withheld = new HashSet<>();
+    private final Set<Path> ofGraders = new HashSet<>();
     private final Set<Skipped> skipped = new TreeSet<>(Comparator.comparing(Skipped::path));
+
+    /** Notes something that holds answers, which a sandboxed arm never sees. */
+    public synchronized void withhold(Path path) {
+        withheld.add(path.toAbsolutePath().normalize());
+    }
+
+    public synchronized Set<Path> withheld() {
+        return Set.copyOf(withheld);
+    }
+
+    /** Reads a rubric, and notes the files that it names as the graders'. */
+    public <T> T forGraders(Supplier<T> reading) {
+        List<Need> before = all();
+        T read = reading.get();
+        synchronized (this) {
+            needs.stream().skip(before.size()).map(Need::path).forEach(ofGraders::add);
+        }
+        return read;
+    }
+
+    public synchronized Set<Path> ofGraders() {
+        return Set.copyOf(ofGraders);
+    }
 
     public synchronized void add(Path path, @Nullable Node by) {
         needs.add(new Need(path.toAbsolutePath().normalize(), by));

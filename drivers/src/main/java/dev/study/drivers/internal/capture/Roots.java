@@ -24,6 +24,7 @@ public final class Roots {
     public Roots(Declaration declaration) {
         study = declaration.root();
         declarations = declarations(study);
+        declarations.forEach(study.origin().needs()::withhold);
     }
 
     /** An arm's own {@code agent} or {@code subject} stands in place of the study's. */

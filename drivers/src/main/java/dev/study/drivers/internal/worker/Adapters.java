@@ -12,6 +12,8 @@ import dev.study.core.internal.tree.Node;
 import dev.study.drivers.internal.capture.Roots;
 import dev.study.drivers.internal.workspace.Extension;
 import dev.study.drivers.internal.workspace.ProcessArm;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -133,6 +135,15 @@ public final class Adapters implements AutoCloseable {
             if (grades(arm.json())) {
                 kinds().stream().filter(kind -> arm.has(kind.key())).forEach(kind -> kind.read(arm, declaration));
                 imports.put(arm, roots.of(arm));
+            }
+        }
+    }
+
+    /** Lets the sandboxed ones among the graders read a folder, such as the one that holds the kept files. */
+    public void showToGraders(Path folder) {
+        for (Adapter adapter : read.values()) {
+            if (adapter instanceof WorkerDriver worker && Files.exists(folder)) {
+                worker.arm().showInPlace(folder.toAbsolutePath());
             }
         }
     }

@@ -9,6 +9,9 @@ import dev.study.process.internal.Child;
 import dev.study.process.internal.Finished;
 import dev.study.process.internal.Launch;
 import dev.study.process.internal.Run;
+import dev.study.process.internal.sandbox.Confinement;
+import dev.study.process.internal.sandbox.Sandbox;
+import dev.study.process.internal.sandbox.SandboxException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,22 +32,35 @@ final class ChildPeer implements Peer {
     private static final Outgoing END = new Outgoing(new byte[0], () -> {});
 
     private final Child child;
+    private final Optional<Confinement> confinement;
     private final Listener listener;
     private final BlockingQueue<Outgoing> outbox = new LinkedBlockingQueue<>();
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
-    private ChildPeer(Child child, Listener listener) {
+    private ChildPeer(Child child, Optional<Confinement> confinement, Listener listener) {
+        this.confinement = confinement;
         this.child = child;
         this.listener = listener;
     }
 
-    static Peer start(Launch launch, Listener listener) throws IOException {
-        var peer = new ChildPeer(Child.start(launch), listener);
+    static Peer start(Launch launch, Optional<Sandbox> sandbox, Listener listener) throws IOException {
+        ChildPeer peer = sandbox.isPresent()
+                ? confined(sandbox.get().confine(launch), listener)
+                : new ChildPeer(Child.start(launch), Optional.empty(), listener);
         Threads.SHARED.execute(peer::read);
         Threads.SHARED.execute(peer::write);
         Threads.SHARED.execute(peer::watchExit);
         return peer;
+    }
+
+    private static ChildPeer confined(Confinement confinement, Listener listener) throws IOException {
+        try {
+            return new ChildPeer(confinement.start((bytes, length) -> {}), Optional.of(confinement), listener);
+        } catch (IOException e) {
+            confinement.close();
+            throw e;
+        }
     }
 
     @Override
@@ -108,12 +124,23 @@ final class ChildPeer implements Peer {
         int exit = child.await(Run.NO_DEADLINE).orElse(-1);
         Threads.await(LINGER.toMillis(), drained, closed);
         child.close();
+        confinement.ifPresent(this::sayWhatTheSandboxDid);
         if (child.neverRan()) {
             listener.ended(
                     Cause.INFRASTRUCTURE,
                     "could not be run: " + Text.line(child.stderr().strip()));
         } else {
             listener.ended(Cause.CRASH, describe(exit));
+        }
+    }
+
+    /** A listener keeps the first ending that it is told of. */
+    private void sayWhatTheSandboxDid(Confinement sandbox) {
+        try (sandbox) {
+            sandbox.requireStarted(child.stderr());
+            sandbox.finalCap().ifPresent(cap -> listener.ended(Cause.CAPACITY, sandbox.describe(cap)));
+        } catch (SandboxException e) {
+            listener.ended(Cause.INFRASTRUCTURE, "could not be run: " + e.getMessage());
         }
     }
 

@@ -43,6 +43,8 @@ final class Jvm implements Program {
             "-XX:+UnlockDiagnosticVMOptions",
             "-XX:-BytecodeVerificationRemote");
 
+    private static final List<Class<?>> BOOTSTRAP = List.of(Main.class, JsonParser.class);
+
     private final String name;
     private final List<Capture> classpath;
     private final List<String> options;
@@ -54,6 +56,8 @@ final class Jvm implements Program {
         name = javaName(java.required("class", "com.example.MyAdapter"), "");
         classpath = Classpath.read(java.required("classpath", "[target/classes, \"lib/*\"]"));
         classpath.forEach(processes::include);
+        processes.showInPlace(Path.of(System.getProperty("java.home")));
+        BOOTSTRAP.forEach(type -> CodeSource.of(type).ifPresent(processes::showInPlace));
         options = java.get("options").texts();
         java.get("options").items().forEach(Jvm::checkOption);
         excluded = Stream.of(java, arm)
@@ -118,6 +122,10 @@ final class Jvm implements Program {
         if (purpose != Adapter.Purpose.TRIAL) {
             words.addAll(LAZY_LOADING);
         }
+        // The heap would otherwise be sized by the whole machine.
+        site.sandbox()
+                .ifPresent(sandbox -> words.add(
+                        "-XX:MaxRAM=" + 2 * sandbox.conditions().caps().memoryBytes()));
         words.addAll(options);
         words.addAll(List.of("-cp", bootstrap(), Main.class.getName(), name));
         excluded.forEach(prefix -> words.addAll(List.of("--exclude", prefix)));
@@ -134,7 +142,7 @@ final class Jvm implements Program {
     }
 
     private static String bootstrap() {
-        return Stream.of(Main.class, JsonParser.class)
+        return BOOTSTRAP.stream()
                 .map(type -> CodeSource.of(type)
                         .orElseThrow(() -> new FailureException(
                                 Cause.INFRASTRUCTURE,

@@ -5,6 +5,7 @@ import dev.study.core.internal.driver.Trial;
 import dev.study.core.internal.io.Json;
 import dev.study.drivers.internal.workspace.ProcessArm;
 import dev.study.drivers.internal.workspace.ProcessDriver;
+import dev.study.drivers.internal.workspace.Site;
 import dev.study.drivers.internal.workspace.TrialFolder;
 import dev.study.process.internal.Scratch;
 import java.io.IOException;
@@ -36,11 +37,7 @@ record WorkerDriver(ProcessArm arm, Program program, JsonNode settings) implemen
                 },
                 folder::close);
         return WorkerSession.open(
-                trial,
-                name(),
-                settings,
-                listener -> ChildPeer.start(program.launch(folder.site(), Purpose.TRIAL), listener),
-                surroundings);
+                trial, name(), settings, listener -> start(folder.site(), Purpose.TRIAL, listener), surroundings);
     }
 
     @Override
@@ -69,6 +66,10 @@ record WorkerDriver(ProcessArm arm, Program program, JsonNode settings) implemen
 
     @Override
     public Peer start(Purpose purpose, Scratch scratch, Peer.Listener listener) throws IOException {
-        return ChildPeer.start(program.launch(arm.outsideTrial(scratch), purpose), listener);
+        return start(arm.outsideTrial(scratch), purpose, listener);
+    }
+
+    private Peer start(Site site, Purpose purpose, Peer.Listener listener) throws IOException {
+        return ChildPeer.start(program.launch(site, purpose), site.sandbox(), listener);
     }
 }

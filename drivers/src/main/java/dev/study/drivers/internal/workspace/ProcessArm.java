@@ -19,6 +19,7 @@ import dev.study.process.internal.Argv;
 import dev.study.process.internal.Programs;
 import dev.study.process.internal.Scratch;
 import dev.study.process.internal.capture.Capture;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +37,7 @@ import tools.jackson.databind.node.StringNode;
 /** The part of a driver that is the same for every arm whose trials run processes in a folder of their own. */
 public final class ProcessArm implements ScenarioCheck {
     public static final List<String> KEYS =
-            List.of("workspace", "git", "setup", "keep", "env", "passEnv", "sandbox", "agent", "subject");
+            List.of("workspace", "git", "setup", "keep", "env", "passEnv", "sandbox", "runtime", "agent", "subject");
 
     /** Linux takes no longer argument or variable. */
     private static final int LONGEST_WORD = 128 * 1024 - 256;
@@ -46,6 +47,7 @@ public final class ProcessArm implements ScenarioCheck {
     final Optional<Path> git;
     final Optional<Argv> setup;
     final Keep keep;
+    final Optional<ArmSandbox> sandbox;
     final Extension.ForArm extension;
 
     private final Node arm;
@@ -59,12 +61,7 @@ public final class ProcessArm implements ScenarioCheck {
         this.arm = arm;
         arm.only(
                 Stream.of(ownKeys, KEYS, extension.keys()).flatMap(List::stream).toList());
-        if (arm.get("sandbox").flag(false)) {
-            arm.get("sandbox")
-                    .problem(
-                            "sandbox: true is not supported",
-                            "remove it, if you trust the program with all that you can reach");
-        }
+        sandbox = ArmSandbox.read(arm, declaration);
         supplied = extension.names();
         variables = new Variables(arm, declaration);
         workspace =
@@ -72,7 +69,7 @@ public final class ProcessArm implements ScenarioCheck {
         git = readGit(arm.get("git"), declaration);
         setup = Optional.of(arm.get("setup"))
                 .filter(Node::present)
-                .map(node -> Argv.read(node, variables.forLookup(), arm.has("workspace")));
+                .map(node -> Argv.read(node, variables.forLookup(Map.of()), arm.has("workspace")));
         setup.ifPresent(commands::add);
         keep = new Keep(arm.get("keep"));
         this.extension = extension.read(arm, declaration);
@@ -91,7 +88,9 @@ public final class ProcessArm implements ScenarioCheck {
 
     /** Reads a command of this arm. From then on its templates are checked and its files captured with the rest. */
     public Argv command(Node node) {
-        Argv argv = Argv.read(node, variables.forLookup(), arm.has("workspace") || arm.has("setup"));
+        Argv argv =
+                Argv.read(node, variables.forLookup(confinedEnvironment()), arm.has("workspace") || arm.has("setup"));
+        argv.paths().forEach(this::show);
         commands.add(argv);
         return argv;
     }
@@ -99,12 +98,32 @@ public final class ProcessArm implements ScenarioCheck {
     /** Counts a file or folder that no command names, such as a classpath entry, among those that the arm runs. */
     public void include(Capture capture) {
         included.add(capture);
+        show(capture.path());
+    }
+
+    /** Lets the arm read a file or folder, if it is sandboxed. */
+    public void show(Path path) {
+        sandbox.ifPresent(confined -> confined.show(path));
+    }
+
+    /** Lets it read something large that holds no answers, such as a Java runtime, if it is sandboxed. */
+    public void showInPlace(Path path) {
+        sandbox.ifPresent(confined -> confined.showInPlace(path));
+    }
+
+    /** The variables of its {@code runtime}, if it is sandboxed. */
+    Map<String, String> confinedEnvironment() {
+        return sandbox.map(confined -> confined.toolchain().environment()).orElse(Map.of());
     }
 
     /** For a process that belongs to no trial. It has no gateway and no row, so a template's fields are empty. */
-    public Site outsideTrial(Scratch scratch) {
+    public Site outsideTrial(Scratch scratch) throws IOException {
         Function<String, JsonNode> values = field -> StringNode.valueOf("");
-        return new Site(scratch.work(), variables.forProcess(scratch, Map.of(), values), values);
+        return new Site(
+                scratch.work(),
+                variables.forProcess(scratch, confinedEnvironment(), values),
+                values,
+                sandbox.isPresent() ? Optional.of(sandbox.get().around(scratch)) : Optional.empty());
     }
 
     @Override
@@ -147,6 +166,9 @@ public final class ProcessArm implements ScenarioCheck {
         workspace.ifPresent(folder -> definition.put("workspace", folder.definition()));
         git.ifPresent(unused -> definition.put("git", "fresh"));
         setup.ifPresent(argv -> definition.set("setup", argv.definition()));
+        sandbox.ifPresent(confined -> definition
+                .put("sandbox", true)
+                .set("runtime", confined.toolchain().definition()));
         if (arm.has("keep")) {
             definition.set("keep", arm.get("keep").json());
         }
@@ -195,6 +217,7 @@ public final class ProcessArm implements ScenarioCheck {
     }
 
     public void start(Driver.Run run) {
+        sandbox.ifPresent(confined -> confined.hideResult(run.result()));
         extension.start(run);
     }
 

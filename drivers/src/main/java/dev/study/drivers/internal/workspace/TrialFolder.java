@@ -11,10 +11,14 @@ import dev.study.process.internal.Programs;
 import dev.study.process.internal.Run;
 import dev.study.process.internal.Scratch;
 import dev.study.process.internal.capture.Listing;
+import dev.study.process.internal.sandbox.Confinement;
+import dev.study.process.internal.sandbox.Sandbox;
+import dev.study.process.internal.sandbox.SandboxException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,6 +52,11 @@ public final class TrialFolder implements AutoCloseable {
 
     /** Null until the folder is ready, since until then nothing in it is the arm's work. */
     private @Nullable Map<String, Keep.Before> before;
+
+    /** Empty until {@code setup} has run, which is the study's own work and is not confined. */
+    private Optional<Sandbox> sandbox = Optional.empty();
+
+    private Optional<ArmSandbox.Way> way = Optional.empty();
 
     private TrialFolder(ProcessArm arm, Trial trial, Scratch scratch, Extension.Lease lease) {
         this.arm = arm;
@@ -89,6 +98,12 @@ public final class TrialFolder implements AutoCloseable {
             runGit(git, "commit", "--quiet", "--allow-empty", "--message", "Start");
         }
         arm.setup.ifPresent(setup -> prepareWith("setup", launch(setup, Map.of())));
+        if (arm.sandbox.isPresent()) {
+            Sandbox around = arm.sandbox.get().around(scratch);
+            String gateway = lease.values().get("gateway");
+            way = gateway == null ? Optional.empty() : Optional.of(ArmSandbox.Way.to(gateway));
+            sandbox = Optional.of(way.map(open -> open.from(around)).orElse(around));
+        }
         before = arm.keep.before(scratch.work());
     }
 
@@ -107,15 +122,20 @@ public final class TrialFolder implements AutoCloseable {
 
     /** How to start one of the arm's commands here, with {@code more} variables than the trial's own. */
     public Launch launch(Argv argv, Map<String, String> more) {
-        Map<String, String> environment = arm.variables.forTrial(trial, scratch, lease.environment(), this::value);
+        Map<String, String> environment = environment();
         environment.putAll(more);
         return new Launch(argv.render(this::value), scratch.work(), environment);
     }
 
     /** For a caller that puts its command together itself. */
     public Site site() {
-        return new Site(
-                scratch.work(), arm.variables.forTrial(trial, scratch, lease.environment(), this::value), this::value);
+        return new Site(scratch.work(), environment(), this::value, sandbox);
+    }
+
+    private Map<String, String> environment() {
+        Map<String, String> supplied = new HashMap<>(sandbox.isPresent() ? arm.confinedEnvironment() : Map.of());
+        supplied.putAll(lease.environment());
+        return arm.variables.forTrial(trial, scratch, supplied, this::value);
     }
 
     private JsonNode value(String name) {
@@ -130,6 +150,24 @@ public final class TrialFolder implements AutoCloseable {
 
     /** The same, and stops the program after {@code time} without failing the trial. */
     public Finished run(String name, Launch launch, byte[] input, long mostOutput, Duration time) {
+        if (sandbox.isEmpty()) {
+            return complete(name, launch, input, mostOutput, time);
+        }
+        try (Confinement confinement = sandbox.get().confine(launch)) {
+            Finished finished = complete(name, confinement.launch(), input, mostOutput, time);
+            if (finished.ending() == Finished.Ending.EXITED) {
+                confinement.requireStarted(finished.stderr());
+                confinement.finalCap().ifPresent(cap -> {
+                    throw trial.fail(Failure.of(Cause.CAPACITY, name + " " + confinement.describe(cap)));
+                });
+            }
+            return finished;
+        } catch (SandboxException e) {
+            throw trial.fail(Failure.of(Cause.INFRASTRUCTURE, name + " could not be run: " + e.getMessage()));
+        }
+    }
+
+    private Finished complete(String name, Launch launch, byte[] input, long mostOutput, Duration time) {
         var run = new Run(launch);
         Trial.Subscription onStop = trial.onStop(run::cancel);
         Trial.Subscription onAbort = trial.onAbort(run::cancel);
@@ -167,6 +205,7 @@ public final class TrialFolder implements AutoCloseable {
             Cause cause = e instanceof Listing.TooLargeException ? Cause.CAPACITY : Cause.INFRASTRUCTURE;
             throw trial.fail(Failure.of(cause, "the working folder could not be kept: " + Text.reason(e)));
         } finally {
+            way.ifPresent(ArmSandbox.Way::close);
             lease.close().run();
         }
     }

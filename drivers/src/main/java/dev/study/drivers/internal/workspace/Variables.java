@@ -148,12 +148,12 @@ public final class Variables {
         return Json.of(definition);
     }
 
-    /** The variables in which to look up a program: the user's, unless the arm has a {@code PATH} of its own. */
-    Map<String, String> forLookup() {
+    /** The variables in which to look up a program: the arm's own {@code PATH}, else its sandbox's, else the user's. */
+    Map<String, String> forLookup(Map<String, String> confined) {
         Template path = declared.get("PATH");
         return path != null && path.fields().isEmpty()
                 ? Map.of("PATH", path.text(Json.object()))
-                : declaration.environment();
+                : confined.isEmpty() ? declaration.environment() : confined;
     }
 
     /** The whole environment of a trial's processes. What the study file says outranks what is supplied or passed. */

@@ -231,7 +231,7 @@ class CommandTest extends CommandCase {
             command: ['{{q}}']                            | cannot come from a template
             command: [echo, '{{other}}']                  | no field "other"
             command: [echo, '{{q}}']                      | NUL
-            command: [cat], sandbox: true                 | not supported
+            command: [cat], runtime: {}                   | add sandbox: true
             command: [cat], passenv: [A]                  | did you mean "passEnv"
             command: [cat], passEnv: [OPENAI_API_KEY]     | provider's key
             command: [cat], passEnv: [LAB_KEY]            | provider's key

@@ -1,6 +1,9 @@
 package dev.study.process.internal.capture;
 
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -28,6 +31,19 @@ public final class Generated {
     static boolean is(Listing.Entry entry) {
         return NAMES.contains(entry.fileName())
                 || (entry.attributes().isDirectory() && (isResult(entry.path()) || isClosure(entry.path())));
+    }
+
+    /** What lies directly in a folder and is generated or holds credentials. */
+    public static List<Path> within(Path folder) throws IOException {
+        List<Path> found = new ArrayList<>();
+        Listing.of(folder, unused -> {}, entry -> {
+            if (is(entry)
+                    || Credentials.named(entry.fileName(), entry.attributes().isDirectory())) {
+                found.add(entry.path());
+            }
+            return false;
+        });
+        return found;
     }
 
     private static boolean isResult(Path folder) {

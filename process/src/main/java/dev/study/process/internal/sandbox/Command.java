@@ -166,11 +166,11 @@ final class Command {
      */
     private List<String> leaveRoot() {
         List<String> words = new ArrayList<>(List.of(Tools.path("bwrap")));
-        words.addAll(words("--unshare-pid --die-with-parent --dev-bind / / --proc /proc --tmpfs /tmp"
+        words.addAll(words("--unshare-pid --as-pid-1 --die-with-parent --dev-bind / / --proc /proc --tmpfs /tmp"
                 + " --bind /proc /tmp/proc --dir /tmp/read --dir /tmp/write"));
         words.addAll(staged);
         words.addAll(List.of(
-                "--", "/bin/sh", "-c", "chown -hRP " + NOBODY + ":" + NOBODY + " /tmp/write; exec \"$@\"", "sh"));
+                "--", "/bin/sh", "-c", "chown -hRP " + NOBODY + ":" + NOBODY + " /tmp/write; \"$@\"; exit", "sh"));
         words.addAll(List.of(Tools.path("setpriv"), "--reuid", NOBODY, "--regid", NOBODY, "--clear-groups", "--"));
         return words;
     }

@@ -115,6 +115,11 @@ public final class Confinement implements AutoCloseable {
         return cap().or(() -> disk.passed(0));
     }
 
+    /** Words to follow the program's name. */
+    public String describe(Cap passed) {
+        return caps.describe(passed);
+    }
+
     /** Has the program killed at the next look. */
     void stop(Cap passed) {
         cap.updateAndGet(first -> first.or(() -> Optional.of(passed)));

@@ -27,6 +27,7 @@ public final class Sandbox {
 
     final List<Mount> mounts = new ArrayList<>();
     final List<Path> hidden = new ArrayList<>();
+    final List<Path> folders = new ArrayList<>();
     final List<Port> ports = new ArrayList<>();
     final Map<String, String> environment = new HashMap<>();
     Caps caps = Caps.DEFAULT;
@@ -50,7 +51,16 @@ public final class Sandbox {
 
     /** As {@link #read(Path)}, for what will not change. As root, that saves a look at every file on each start. */
     public Sandbox readFixed(Path path) {
-        return changed(copy -> copy.mounts.add(new Mount(path, path, Mount.Access.FIXED)));
+        return readFixed(path, path);
+    }
+
+    public Sandbox readFixed(Path path, Path at) {
+        return changed(copy -> copy.mounts.add(new Mount(path, at, Mount.Access.FIXED)));
+    }
+
+    /** Makes sure that there is a folder at a place, which is empty unless something is shown in it. */
+    public Sandbox folder(Path at) {
+        return changed(copy -> copy.folders.add(at));
     }
 
     /** Lets it write in a folder, which must be Study's own: as root, all in it is given to the sandbox's user. */
@@ -102,6 +112,7 @@ public final class Sandbox {
         var copy = new Sandbox();
         copy.mounts.addAll(mounts);
         copy.hidden.addAll(hidden);
+        copy.folders.addAll(folders);
         copy.ports.addAll(ports);
         copy.environment.putAll(environment);
         copy.caps = caps;

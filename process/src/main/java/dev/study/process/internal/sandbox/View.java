@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -30,6 +31,9 @@ final class View {
             .map(Path.of("/etc")::resolve)
             .filter(Files::exists)
             .toList();
+
+    /** It holds the work of other sandboxes. */
+    private static final Path TEMPORARY = Path.of(System.getProperty("java.io.tmpdir"));
 
     private static final int MOST_LINKS = 40;
 
@@ -53,8 +57,9 @@ final class View {
     /** {@code own} holds this start's {@code tmp} and {@code etc}. Copies go in {@code scratch}. */
     View(Sandbox sandbox, Path own, Path scratch, Sources sources) throws IOException {
         this.sources = sources;
-        for (Path path :
-                Stream.concat(sandbox.hidden.stream(), SYSTEM_SECRETS.stream()).toList()) {
+        for (Path path : Stream.of(sandbox.hidden, SYSTEM_SECRETS, List.of(TEMPORARY))
+                .flatMap(List::stream)
+                .toList()) {
             if (Files.isRegularFile(path) || Files.isDirectory(path)) {
                 hidden.add(path.toRealPath());
             }
@@ -81,6 +86,11 @@ final class View {
                 .toList()) {
             show(mount, scratch);
         }
+        for (Path folder : sandbox.folders) {
+            if (!occupied(folder) && links.keySet().stream().noneMatch(folder::startsWith)) {
+                add(folder, "--dir");
+            }
+        }
     }
 
     private void show(Mount mount, Path scratch) throws IOException {
@@ -90,7 +100,7 @@ final class View {
         }
         boolean inPlace = mount.source().equals(mount.at());
         Path real = inPlace ? follow(mount.source()) : mount.source().toRealPath();
-        Path at = inPlace ? real : mount.at().normalize();
+        Path at = inPlace ? real : place(mount.at());
         if (mount.writable()) {
             writable.add(real);
             shown.add(new Shown(real, at));
@@ -109,12 +119,27 @@ final class View {
         parts.forEach((part, source) -> add(at.resolve(real.relativize(part)), "--ro-bind", sources.of(source, false)));
     }
 
+    /** Nothing can be mounted through a link, so one in a system folder is followed first. */
+    private Path place(Path at) throws IOException {
+        return Files.exists(at) && SYSTEM.stream().anyMatch(at::startsWith) ? follow(at) : at.normalize();
+    }
+
     /** System folders are shown as they are, so a part of one that only root may read still needs its copy. */
     private static boolean ofSystemButClosed(Path real) throws IOException {
         return Tools.ROOT
                 && SYSTEM.stream().anyMatch(real::startsWith)
                 && !Files.getPosixFilePermissions(real)
                         .contains(java.nio.file.attribute.PosixFilePermission.OTHERS_READ);
+    }
+
+    private boolean occupied(Path at) {
+        return shown.stream().anyMatch(each -> at.startsWith(each.at()));
+    }
+
+    /** Whether a place in what is shown has something else mounted over it. */
+    private boolean overlaid(Shown under, Path at) {
+        return shown.subList(shown.indexOf(under) + 1, shown.size()).stream()
+                .anyMatch(over -> over.at().startsWith(under.at()) && at.startsWith(over.at()));
     }
 
     private boolean covered(Path real) {
@@ -157,7 +182,7 @@ final class View {
     List<String> arguments(Caps caps) {
         List<Step> all = new ArrayList<>(steps);
         links.forEach((link, target) -> {
-            if (!covered(link)) {
+            if (!occupied(link)) {
                 all.add(new Step(link, List.of("--symlink", target.toString())));
             }
         });
@@ -166,10 +191,14 @@ final class View {
             List<Path> within =
                     hidden.stream().filter(path -> path.startsWith(each.real())).toList();
             for (Path path : within) {
-                if (within.stream().anyMatch(outer -> !outer.equals(path) && path.startsWith(outer))) {
+                if (Stream.iterate(path.getParent(), Objects::nonNull, Path::getParent)
+                        .anyMatch(outer -> outer.startsWith(each.real()) && hidden.contains(outer))) {
                     continue;
                 }
                 Path at = each.at().resolve(each.real().relativize(path));
+                if (overlaid(each, at)) {
+                    continue;
+                }
                 if (Files.isDirectory(path)) {
                     all.add(new Step(at, List.of("--tmpfs")));
                     readOnly.add(at);

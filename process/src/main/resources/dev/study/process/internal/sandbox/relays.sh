@@ -2,12 +2,14 @@
 # Runs in the network that the program will share, but outside its files and processes.
 # Usage: SOCAT {reach|serve PORT FOLDER}... -- COMMAND...
 socat=$1
+relays=
 shift
 
 # Each relay works in its socket's folder, since a socket's address holds only a short path.
 relay() {
     (cd "$1" && exec "$socat" -t 600 "$2,fork,backlog=128,max-children=256" "$3") \
         </dev/null >/dev/null 2>&1 3>&- 4>&- 8<&- 9>&- &
+    relays="$relays $!"
 }
 
 # shellcheck disable=SC2329 # It is called through await.
@@ -44,4 +46,8 @@ while [ "$1" != -- ]; do
 done
 shift
 "$@"
-exit
+status=$?
+for pid in $relays; do
+    kill -s KILL "$pid" && wait "$pid"
+done 2>/dev/null
+exit "$status"

@@ -1,0 +1,32 @@
+package dev.study.api;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which of a study's tasks cannot tell good work from none. A task passes when it achieves all its criteria.
+ *
+ * @param result the result that holds the audit's trials
+ * @param passWithNoWork tasks that the do-nothing arm passed at least once
+ * @param failWithReference tasks that the reference failed at least once
+ * @param flip tasks that one arm both passed and failed
+ * @param unknown tasks with a trial that could be called neither
+ */
+public record Audit(
+        String result,
+        int tasks,
+        int repetitions,
+        @Nullable String reference,
+        List<Task> passWithNoWork,
+        List<Task> failWithReference,
+        List<Task> flip,
+        List<Task> unknown) {
+    /** @param reason that of a judgment which shows it */
+    public record Task(String id, String reason) {}
+
+    /** Whether no task was named. */
+    public boolean clean() {
+        return Stream.of(passWithNoWork, failWithReference, flip, unknown).allMatch(List::isEmpty);
+    }
+}

@@ -1,0 +1,167 @@
+package dev.study.api;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.study.core.StudyException;
+import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.grading.internal.assertion.Assertions;
+import dev.study.process.internal.Scratch;
+import dev.study.process.internal.capture.Capture;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** The {@code files} of a {@code tests} assertion. A folder's contents, or a file by its last name, go at the top. */
+final class HiddenFiles {
+    /** @param place where it goes, when that is declared */
+    private record Entry(Template source, Optional<String> place) {}
+
+    private final List<Entry> entries = new ArrayList<>();
+    private final Map<Path, Capture> captures = new ConcurrentHashMap<>();
+
+    /** What has been used in grading. A row's own files join it as that row is graded. */
+    private final Map<String, String> digests = new ConcurrentHashMap<>();
+
+    HiddenFiles(Node files, Assertions context) {
+        if (files.json().isObject()) {
+            files.members()
+                    .forEach(
+                            (place, source) -> add(source, Optional.of(TestsAssertion.inside(place, source)), context));
+        } else if (files.json().isValueNode() && files.present()) {
+            add(files, Optional.empty(), context);
+        } else {
+            files.items().forEach(source -> add(source, Optional.empty(), context));
+        }
+        context.runsProgram(digests);
+    }
+
+    private void add(Node source, Optional<String> place, Assertions context) {
+        Template template = context.template(source);
+        entries.add(new Entry(template, place));
+        if (template.fields().isEmpty()) {
+            check(template, Json.object(), "");
+        } else {
+            withholdEveryRows(source);
+            context.eachScenario(
+                    scenario -> check(template, scenario.row(), " of scenario " + Text.quote(scenario.id())));
+        }
+    }
+
+    private void check(Template template, JsonNode row, String whose) {
+        try {
+            capture(template, row).neededBy(template.source());
+        } catch (IOException | InvalidPathException e) {
+            template.source()
+                    .rowProblem(
+                            "files",
+                            "the hidden files " + Text.quote(template.text(row)) + whose + " cannot be read: "
+                                    + Text.line(Text.reason(e)),
+                            "name a file or folder, relative to "
+                                    + template.source().origin().name());
+        }
+        if (whose.isEmpty()) {
+            template.source().path().ifPresent(template.source().origin().needs()::withhold);
+        }
+    }
+
+    /** Whatever the template could name is kept from sandboxed arms, whichever rows a run takes. */
+    private static void withholdEveryRows(Node source) {
+        String text = source.text("");
+        List<Path> found = List.of(
+                text.startsWith("/") ? Path.of("/") : source.origin().folder().toAbsolutePath());
+        for (String name : text.split("/", -1)) {
+            String pattern =
+                    Stream.of(name.split("\\{\\{.*?}}", -1)).map(Pattern::quote).collect(Collectors.joining(".*"));
+            found = found.stream()
+                    .flatMap(folder -> name.contains("{{")
+                            ? Stream.of(requireNonNullElse(folder.toFile().list(), new String[0]))
+                                    .filter(child -> child.matches(pattern))
+                                    .map(folder::resolve)
+                            : Stream.of(folder.resolve(name)))
+                    .toList();
+        }
+        // A template that is one field alone could name the arms' own files too.
+        if (!text.matches("(\\./)?\\{\\{[^}]*}}/?")) {
+            found.forEach(source.origin().needs()::withhold);
+        }
+    }
+
+    private Capture capture(Template template, JsonNode row) throws IOException {
+        Node source = template.source();
+        String declared = source.text("");
+        Path folder = source.origin().folder().toAbsolutePath();
+        Path path = folder.resolve(template.text(row)).normalize();
+        if (!template.fields().isEmpty()) {
+            String fixed = declared.substring(0, declared.lastIndexOf('/', declared.indexOf("{{")) + 1);
+            Path base = folder.resolve(fixed).toRealPath();
+            if (!path.toRealPath().startsWith(base) || path.toRealPath().equals(base)) {
+                throw new IOException(
+                        "it is not inside " + (fixed.isEmpty() ? "the rubric's folder" : Text.quote(fixed)));
+            }
+            source.origin().needs().withhold(path);
+        }
+        return capture(Capture.name(source, path), path);
+    }
+
+    private Capture capture(String name, Path path) throws IOException {
+        if (!captures.containsKey(path)) {
+            captures.putIfAbsent(path, new Capture(name, path, Set.of()));
+        }
+        return requireNonNull(captures.get(path));
+    }
+
+    /** Copies a row's hidden files. What is there already stays, and of two entries the later wins. */
+    void copy(JsonNode row, Path to) throws IOException {
+        for (int i = entries.size() - 1; i >= 0; i--) {
+            Entry entry = entries.get(i);
+            Capture capture = capture(entry.source(), row);
+            String usual = Files.isDirectory(capture.path())
+                    ? ""
+                    : String.valueOf(capture.path().getFileName());
+            copy(capture, to.resolve(entry.place().orElse(usual)), Set.of());
+        }
+    }
+
+    /** Copies the workspace that an arm's kept changes were made to, but for the files that it deleted. */
+    void copyWorkspace(String name, Path workspace, Path to, List<String> deleted) throws IOException {
+        copy(capture(name, workspace), to, Set.copyOf(deleted));
+    }
+
+    private void copy(Capture capture, Path to, Set<String> without) throws IOException {
+        digests.put(capture.name(), capture.digest());
+        try (Scratch scratch = Scratch.create()) {
+            Path whole = scratch.work().resolve("copy");
+            capture.copyTo(whole).ifPresent(name -> {
+                throw StudyException.custody("the tests' file " + name
+                        + " changed while it was grading, and nothing was stored; grade again");
+            });
+            if (Files.isRegularFile(whole)) {
+                KeptFiles.place(whole, requireNonNull(to.getParent()), String.valueOf(to.getFileName()));
+                return;
+            }
+            try (Stream<Path> files = Files.walk(whole)) {
+                for (Path file : files.filter(Files::isRegularFile).toList()) {
+                    String name = whole.relativize(file).toString();
+                    if (!without.contains(name)) {
+                        KeptFiles.place(file, to, name);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,233 @@
+package dev.study.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.Failure;
+import dev.study.core.internal.dataset.Fields;
+import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.grading.Verdict;
+import dev.study.grading.internal.assertion.Assertions;
+import dev.study.grading.internal.assertion.Finding;
+import dev.study.grading.internal.assertion.Grader;
+import dev.study.grading.internal.assertion.GraderKind;
+import dev.study.grading.internal.assertion.Subject;
+import dev.study.process.internal.Launch;
+import dev.study.process.internal.Programs;
+import dev.study.process.internal.Scratch;
+import dev.study.process.internal.sandbox.Cap;
+import dev.study.process.internal.sandbox.Outcome;
+import dev.study.process.internal.sandbox.Preflight;
+import dev.study.process.internal.sandbox.Sandbox;
+import dev.study.process.internal.sandbox.SandboxException;
+import dev.study.process.internal.sandbox.Toolchain;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+
+/** {@code tests}: hidden tests run on a trial's kept files and output in a fresh sandbox, and prove that they ended. */
+final class TestsAssertion implements Grader {
+    private static final String NAME = "tests";
+    private static final String OUTPUT = "output";
+    private static final String PROOF = "proof";
+    private static final Path WORK = Path.of("/work");
+    private static final long DEFAULT_TIMEOUT = 60_000;
+    private static final SecureRandom RANDOM = new SecureRandom();
+
+    /** Times and addresses differ from run to run, and would give each grading another id. */
+    private static final Pattern VARYING = Pattern.compile("0x\\p{XDigit}{6,}|\\d[\\d.]{0,20} ?(?:m?s|seconds)\\b");
+
+    private final Path studyFolder;
+    private final HiddenFiles files;
+    private final Map<String, Template> written = new LinkedHashMap<>();
+    private final Optional<Template> stdin;
+    private final List<Template> command = new ArrayList<>();
+    private final Optional<JunitReports> junit;
+    private final boolean proves;
+    private final Duration timeout;
+    private final Sandbox sandbox;
+
+    static GraderKind kind(Map<String, String> environment, Path studyFolder) {
+        return new GraderKind(
+                NAME,
+                List.of("timeout", "extract", "pointer"),
+                (node, context) -> new TestsAssertion(node, context, environment, studyFolder));
+    }
+
+    private TestsAssertion(Node assertion, Assertions context, Map<String, String> environment, Path studyFolder) {
+        this.studyFolder = studyFolder;
+        Node tests = assertion.get(NAME).only("files", "write", "stdin", "command", "junit", "timeout", "runtime");
+        for (String key : List.of("files", "write", "command", "junit", "runtime")) {
+            if (namesProof(tests.get(key))) {
+                tests.get(key)
+                        .problem(
+                                "{{proof}} in " + key + " would give the secret away to the tested code",
+                                "use it only in stdin");
+            }
+        }
+        files = new HiddenFiles(tests.get("files"), context);
+        tests.get("write")
+                .members()
+                .forEach((name, text) -> written.put(inside(name, text), context.template(text, OUTPUT, PROOF)));
+        stdin = Optional.of(tests.get("stdin"))
+                .filter(Node::present)
+                .map(text -> context.template(text, OUTPUT, PROOF));
+        readCommand(tests.required("command", "[python3, \"-\"]"), context);
+        junit = Optional.of(tests.get("junit")).filter(Node::present).map(JunitReports::new);
+        proves = namesProof(tests.get("stdin"));
+        if (!proves && junit.isEmpty()) {
+            tests.problem(
+                    "the tests give no proof that they ran to their end, and exit 0 is none",
+                    "add junit: report.xml, or have stdin print {{proof}} as its last line");
+        }
+        timeout = Duration.ofMillis(
+                (tests.has("timeout") ? tests : assertion).get("timeout").duration(DEFAULT_TIMEOUT));
+        sandbox = Sandbox.create()
+                .loopback()
+                .with(Toolchain.read(tests.get("runtime"), environment).required());
+        Preflight.problem(false).ifPresent(why -> tests.problem(why, "study doctor says what this machine has"));
+    }
+
+    private static boolean namesProof(Node node) {
+        return new Template(node).fields().contains(PROOF);
+    }
+
+    private void readCommand(Node words, Assertions context) {
+        if (words.json().isString() || (words.json().isArray() && words.json().isEmpty())) {
+            words.problem(
+                    "\"command\" must be a list of words, since no shell reads it",
+                    "write [program, argument, ...], or [sh, -c, \"...\"] for a shell");
+            return;
+        }
+        words.texts();
+        words.items().forEach(word -> command.add(context.template(word, OUTPUT, PROOF)));
+    }
+
+    /** A declared name, which must lie in the tests' folder. */
+    static String inside(String name, Node where) {
+        if (name.isBlank()
+                || name.startsWith("/")
+                || name.contains("\0")
+                || List.of(name.split("/")).contains("..")) {
+            where.problem(
+                    Text.quote(name) + " names nothing inside the tests' folder",
+                    "write a relative path, such as out/report.xml");
+        }
+        return name.replaceFirst("^(\\./)+", "").replaceFirst("/+$", "");
+    }
+
+    @Override
+    public Finding grade(Subject subject) {
+        byte[] random = new byte[16];
+        RANDOM.nextBytes(random);
+        // It begins with a letter, so that no language reads it as a number.
+        String proof = "proof" + HexFormat.of().formatHex(random);
+        Function<String, JsonNode> values = Template.values(
+                Json.object().put(PROOF, proof).set(OUTPUT, subject.output()),
+                field -> Fields.find(subject.row(), field));
+        List<String> argv =
+                command.stream().map(word -> Json.text(word.render(values))).toList();
+        try (Scratch scratch = Scratch.create()) {
+            layOut(subject, scratch.work(), values);
+            Outcome outcome = sandbox.write(scratch.work(), WORK)
+                    .run(
+                            new Launch(argv, WORK, Map.of()),
+                            stdin.map(text -> Json.text(text.render(values)))
+                                    .orElse("")
+                                    .getBytes(UTF_8),
+                            timeout);
+            return unlessIncomplete(subject, judge(outcome, proof, scratch.work()));
+        } catch (SandboxException e) {
+            // A program in the tests' folder is the trial's to deliver.
+            if (e.missingProgram() && argv.get(0).indexOf('/') > 0) {
+                return unlessIncomplete(subject, Finding.of(false, "there is no program " + Text.quote(argv.get(0))));
+            }
+            return Finding.unknown(
+                    e.getMessage() + (e.missingProgram() ? "; install it, or name it under runtime" : ""));
+        } catch (IOException e) {
+            return Finding.unknown("the tests could not be run: " + Text.reason(e));
+        }
+    }
+
+    /** From the top layer down, since a place that is taken stays so. No file of the trial's can block a hidden one. */
+    private void layOut(Subject subject, Path work, Function<String, JsonNode> values) throws IOException {
+        for (Map.Entry<String, Template> file : written.entrySet()) {
+            Path path = work.resolve(file.getKey());
+            String text = Json.text(file.getValue().render(values));
+            Files.createDirectories(requireNonNull(path.getParent()));
+            Files.write(path, text.getBytes(UTF_8));
+            path.toFile().setExecutable(text.startsWith("#!"));
+        }
+        files.copy(subject.row(), work);
+        List<String> deleted = KeptFiles.copy(subject, work);
+        JsonNode driver = subject.store().drivers().get(subject.trial().id().arm() - 1);
+        if (driver.path("keep").asString("").equals("changes") && driver.hasNonNull("workspace")) {
+            String name = new Template(command.get(0).source().textOf(Json.text(driver.path("workspace"))))
+                    .text(subject.row());
+            files.copyWorkspace(name, studyFolder.resolve(name), work, deleted);
+        }
+        if (junit.isPresent()) {
+            junit.get().clear(work);
+        }
+        Programs.awaitWritten();
+    }
+
+    private Finding judge(Outcome outcome, String proof, Path work) {
+        if (outcome.cap().isPresent()) {
+            boolean late = outcome.cap().get() == Cap.TIME;
+            return Finding.of(
+                    false,
+                    "the tests " + (late ? "did not end within " + timeout.toMillis() + " ms" : outcome.describe()));
+        }
+        if (!outcome.exited()) {
+            return Finding.unknown("the tests were stopped");
+        }
+        Optional<Finding> reported = junit.map(reports -> reports.judge(work));
+        if (outcome.finished().exit() != 0) {
+            String said = reported.filter(finding -> finding.verdict() != Verdict.ACHIEVED)
+                            .map(finding -> "; " + finding.reason())
+                            .orElse("")
+                    + lastLine(outcome.finished().stderr())
+                            .map(line -> Text.shorten(line.replace(proof, "{{proof}}"), 300))
+                            .map(line ->
+                                    "; " + Text.printable(VARYING.matcher(line).replaceAll("...")))
+                            .orElse("");
+            return Finding.of(
+                    false, "the tests exited with status " + outcome.finished().exit() + said);
+        }
+        if (proves && !lastLine(new String(outcome.finished().stdout(), UTF_8)).equals(Optional.of(proof))) {
+            return Finding.of(false, "the tests exited with 0, but the proof is not their last line of output");
+        }
+        return reported.orElse(Finding.of(true, "the tests ran to their end"));
+    }
+
+    private static Optional<String> lastLine(String text) {
+        String all = text.strip();
+        return Optional.of(all.substring(all.lastIndexOf('\n') + 1).strip()).filter(line -> !line.isEmpty());
+    }
+
+    /** A trial that failed before it closed may not have kept all its files, so their absence shows nothing. */
+    private static Finding unlessIncomplete(Subject subject, Finding finding) {
+        Failure failure = subject.trial().attempt().failure();
+        boolean keeps =
+                subject.store().drivers().get(subject.trial().id().arm() - 1).has("keep");
+        return failure != null && keeps && finding.verdict() == Verdict.UNSUCCESSFUL
+                ? Finding.unknown(
+                        finding.reason() + ", but the trial failed before its files were kept: " + failure.message())
+                : finding;
+    }
+}

@@ -1,0 +1,94 @@
+#!/usr/bin/env python3
+"""Measure what the sandbox adds to a command, and how long 492 gradings by hidden tests take.
+
+The added time is the difference between the same trials with and without a sandbox, one at a time. It includes the
+relay to the gateway. Exits with 1 if a verdict was wrong or a target was missed.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from throughput import STUDY, Measurement, measure, print_against_target
+
+FEW = 20
+MORE = 200
+TASKS = 164
+TARGET_MILLISECONDS = 30
+TARGET_SECONDS = 40
+
+
+def run(declaration: dict[str, object], rows: list[dict[str, str]], achieved: list[int], folder: Path) -> Measurement:
+    (folder / "rows.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    (folder / "study.json").write_text(json.dumps({"dataset": "rows.jsonl", "input": "{{prompt}}", **declaration}))
+    measured = measure([str(STUDY), "run", "study.json", "--format", "json"], folder)
+    scores = json.loads(measured.output)["scores"]
+    if [score["achieved"] for score in scores] != achieved or any(score["unknown"] for score in scores):
+        sys.exit(f"Expected {achieved} achieved and none unknown, but got {scores}")
+    return measured
+
+
+def milliseconds_a_trial(sandbox: bool, folder: Path) -> tuple[float, float]:
+    """Wall and CPU time. A short run is subtracted from a long one, which leaves out Study's own start."""
+    declaration: dict[str, object] = {
+        "arms": {"echo": {"command": ["cat"], "sandbox": sandbox}},
+        "criteria": [{"id": "same", "assertion": {"equals": "{{prompt}}"}}],
+        "concurrency": 1,
+    }
+    short, long = (
+        run(declaration, [{"prompt": f"w{number}"} for number in range(trials)], [trials], folder)
+        for trials in (FEW, FEW + MORE)
+    )
+    return (long.wall_seconds - short.wall_seconds) * 1000 / MORE, (long.cpu_seconds - short.cpu_seconds) * 1000 / MORE
+
+
+def task(number: int) -> dict[str, str]:
+    step = number + 2
+    cases = (
+        f"    assert candidate({limit}) == {list(range(step, limit, step))}\n" for limit in range(0, 8 * step, step)
+    )
+    return {
+        "prompt": f'from typing import List\n\ndef multiples(limit: int) -> List[int]:\n    """Of {step}."""\n',
+        "solution": f"    return [n for n in range(1, limit) if n % {step} == 0]\n",
+        "empty": "    pass\n",
+        "quits": "    import os; os._exit(0)\n",
+        "test": "def check(candidate):\n" + "".join(cases),
+    }
+
+
+def gradings(folder: Path) -> Measurement:
+    tests = {
+        "stdin": "{{prompt}}{{output}}\n{{test}}\ncheck(multiples)\nprint('{{proof}}')\n",
+        "command": ["python3", "-"],
+    }
+    declaration: dict[str, object] = {
+        "arms": {column: {"recorded": "{{" + column + "}}"} for column in ("solution", "empty", "quits")},
+        "criteria": [{"id": "passes", "assertion": {"tests": tests}}],
+    }
+    return run(declaration, [task(number) for number in range(TASKS)], [TASKS, 0, 0], folder)
+
+
+def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
+    subprocess.run([STUDY, "--version"], check=True)  # the launcher builds now, outside the measurement
+    with tempfile.TemporaryDirectory() as name:
+        plain_wall, plain_cpu = milliseconds_a_trial(False, Path(name))
+        wall, cpu = milliseconds_a_trial(True, Path(name))
+        print(f"Added to a command by the sandbox, on {os.cpu_count()} cores at a load of {os.getloadavg()[0]:.1f}")
+        quick = print_against_target("wall", wall - plain_wall, TARGET_MILLISECONDS, "ms")
+        print(f"{'CPU':<9}{cpu - plain_cpu:8.1f} ms")
+        graded = gradings(Path(name))
+    print(f"A whole run with {3 * TASKS} gradings, at a load of {os.getloadavg()[0]:.1f}")
+    in_time = print_against_target("wall", graded.wall_seconds, TARGET_SECONDS, "s")
+    print(f"{'CPU':<9}{graded.cpu_seconds:8.1f} s")
+    sys.exit(0 if quick and in_time else 1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,43 @@
+package dev.study.cli;
+
+import dev.study.api.Doctor;
+import dev.study.core.internal.io.Text;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(description = "Say what is installed, what each part unlocks, and how to get the rest.")
+final class DoctorVerb implements Verb {
+    @Mixin
+    PlainOrJson format = new PlainOrJson();
+
+    @Override
+    public int run(Terminal terminal) {
+        List<Doctor.Part> parts = Doctor.examine(terminal.environment());
+        if (format.json()) {
+            terminal.json(Map.of("parts", parts));
+        } else {
+            parts.forEach(part -> print(part, terminal.out()));
+        }
+        return Exit.DONE;
+    }
+
+    private static void print(Doctor.Part part, PrintStream out) {
+        String state = !part.installed() ? "not installed" : part.usable() ? "installed" : "installed, but not usable";
+        String found =
+                Stream.of(part.version(), part.path()).filter(Objects::nonNull).collect(Collectors.joining(", "));
+        out.println(part.name() + ": " + state + (found.isEmpty() ? "" : " (" + Text.line(found) + ")"));
+        out.println("  unlocks: " + part.unlocks());
+        if (part.problem() != null) {
+            out.println("  problem: " + Text.line(part.problem()));
+        }
+        if (!part.usable()) {
+            out.println("  to get it: " + part.install());
+        }
+    }
+}

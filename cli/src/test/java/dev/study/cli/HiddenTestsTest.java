@@ -1,0 +1,223 @@
+package dev.study.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.study.core.internal.io.Json;
+import dev.study.core.result.Result;
+import dev.study.grading.Grading;
+import dev.study.grading.Judgment;
+import dev.study.grading.Verdict;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+
+@ExtendWith(NeedsSandbox.class)
+class HiddenTestsTest {
+    private static final String CHECKER = """
+            import subprocess, sys
+            said = subprocess.run([sys.executable, "add.py", "2", "3"], capture_output=True, text=True).stdout
+            failure = "" if said == "5\\n" else "<failure/>"
+            open("report.xml", "w").write(f'<testsuite><testcase name="adds">{failure}</testcase></testsuite>')
+            """;
+
+    private Project project;
+
+    @BeforeEach
+    void makeProject(@TempDir Path folder) {
+        project = new Project(folder);
+    }
+
+    /** One arm, and one scenario for each output that it has recorded. */
+    private void declare(String tests, String... outputs) {
+        project.write(
+                "rows.jsonl",
+                Stream.of(outputs)
+                        .map(output -> Json.string(Map.of("code", output)) + "\n")
+                        .collect(Collectors.joining()));
+        project.write("study.yaml", """
+                dataset: rows.jsonl
+                input: go
+                arms: {one: {recorded: "{{code}}"}}
+                criteria: [{id: passes, assertion: {tests: %s}}]
+                """.formatted(tests));
+    }
+
+    private List<Judgment> judgments() {
+        project.run("--out", "out").exits(0);
+        List<Judgment> judgments = new ArrayList<>();
+        try (Result result = project.open("out")) {
+            Grading.open(result, Grading.list(result).get(0)).forEach(judgments::add);
+        }
+        return judgments;
+    }
+
+    private List<String> verdicts() {
+        return judgments().stream()
+                .map(judgment -> judgment.verdict() + ": " + judgment.reason())
+                .toList();
+    }
+
+    private int gradingsAfterAnother() {
+        project.study("grade", "out").exits(0);
+        try (Result result = project.open("out")) {
+            return Grading.list(result).size();
+        }
+    }
+
+    @Test
+    void passesOnlyWithTheProofAsTheLastLineAndGradesAgainToTheSameId() {
+        declare(
+                "{stdin: \"def f():\\n{{output}}\\nassert f() == 1, object()\\nprint('{{proof}}')\", command: [python3, \"-\"]}",
+                "    return 1\n",
+                "    return 2",
+                "    import os; os._exit(0)",
+                "    import sys; print(sys.stdin.read() or '{{proof}}'); sys.exit()",
+                "    import atexit, os; atexit.register(os._exit, 3); return 1",
+                "    while True: print('x' * 9999)");
+
+        assertThat(verdicts())
+                .containsExactly(
+                        "achieved: the tests ran to their end",
+                        "unsuccessful: the tests exited with status 1; AssertionError: <object object at ...>",
+                        "unsuccessful: the tests exited with 0, but the proof is not their last line of output",
+                        "unsuccessful: the tests exited with 0, but the proof is not their last line of output",
+                        "unsuccessful: the tests exited with status 3",
+                        "unsuccessful: the tests printed more than 8 MiB");
+        assertThat(gradingsAfterAnother()).isEqualTo(1);
+    }
+
+    @Test
+    void aHangIsUnsuccessfulAndAMissingToolIsUnknown() {
+        declare("{command: [\"{{output}}\", \"600\"], junit: report.xml, timeout: 2s}", "sleep", "no-such-tool");
+
+        assertThat(judgments()).extracting(Judgment::verdict).containsExactly(Verdict.UNSUCCESSFUL, Verdict.UNKNOWN);
+    }
+
+    @Test
+    void aReportMustHaveATestThatRanAndNoFailure() {
+        Path outside = project.write("outside.xml", "<testsuite><testcase/></testsuite>");
+        Function<String, String> writes = xml -> "mkdir r; echo '" + xml + "' >r/a.xml";
+        declare(
+                "{write: {run.sh: \"{{output}}\", r.old: x}, command: [sh, run.sh], junit: \"r/*.xml\"}",
+                writes.apply(
+                        "<testsuites><testsuite><testcase/><testcase><skipped/></testcase></testsuite></testsuites>"),
+                writes.apply("<testsuite tests=\"0\"/>"),
+                writes.apply("<testsuite><testcase><skipped/></testcase></testsuite>"),
+                writes.apply("<testsuite errors=\"1\"><testcase/></testsuite>"),
+                writes.apply("<testsuite><testcase/>"),
+                writes.apply("<!DOCTYPE t [<!ENTITY e SYSTEM \"" + outside.toUri() + "\">]><t>&e;</t>"),
+                "mkdir r; ln -s " + outside + " r/a.xml; mkfifo r/b.xml");
+
+        assertThat(judgments())
+                .extracting(Judgment::verdict)
+                .startsWith(Verdict.ACHIEVED)
+                .containsOnlyOnce(Verdict.ACHIEVED)
+                .doesNotContain(Verdict.UNKNOWN);
+    }
+
+    @Test
+    void aDeliverysOwnCopyOfTheTestsOrOfAReportEarnsNothing() {
+        String passing = "echo '<testsuite><testcase/></testsuite>' >report.xml";
+        project.write("hidden/checks/run.py", CHECKER);
+        project.write(
+                "rows.jsonl",
+                Stream.of(
+                                "echo 'print(5)' >add.py",
+                                "mkdir checks; echo \"open('report.xml', 'w').write('<testcase/>')\" >checks/run.py",
+                                "touch checks; " + passing,
+                                passing + "; echo 'import os; os.kill(os.getppid(), 9)' >add.py")
+                        .map(script -> Json.string(Map.of("script", script)) + "\n")
+                        .collect(Collectors.joining()));
+        project.write("study.yaml", """
+                dataset: rows.jsonl
+                input: "{{script}}"
+                arms: {one: {command: [sh], keep: ["**"]}}
+                criteria:
+                  - {id: passes, assertion: {tests: {files: hidden, command: [sh, -c, "python3 checks/run.py; true"], junit: report.xml}}}
+                """);
+
+        assertThat(verdicts())
+                .containsExactly(
+                        "achieved: 1 test passed",
+                        "unsuccessful: the report has a failure in \"adds\"",
+                        "unsuccessful: the report has a failure in \"adds\"",
+                        "unsuccessful: the run wrote no report \"report.xml\"");
+    }
+
+    @Test
+    void keptChangesLieOverTheirWorkspaceAndARowsHiddenFilesArePartOfTheId() {
+        project.write("start/lib.py", "FIVE = 5");
+        project.write("start/old.py", "");
+        project.write("hidden/t1/run.py", "import os; assert not os.path.exists('old.py')\n" + CHECKER);
+        project.write("rows.csv", "id\nt1\n");
+        project.write("study.yaml", """
+                dataset: rows.csv
+                input: "rm old.py; echo 'import lib; print(lib.FIVE)' >add.py"
+                arms: {one: {command: [sh], workspace: start, keep: changes}}
+                criteria: [{id: passes, assertion: {tests: {files: ["hidden/{{id}}"], command: [python3, run.py], junit: report.xml}}}]
+                """);
+
+        assertThat(verdicts()).containsExactly("achieved: 1 test passed");
+        project.write("hidden/t1/run.py", CHECKER);
+        assertThat(gradingsAfterAnother()).isEqualTo(2);
+    }
+
+    @Test
+    void refusesTestsThatProveNothingOrGiveTheSecretAway() {
+        declare("{command: [echo, \"{{proof}}\"], write: {../x: \"{{ proof }}\"}, files: absent}", "x");
+
+        assertThat(project.study("check").exits(64).err())
+                .contains(
+                        "{{proof}} in command",
+                        "{{proof}} in write",
+                        "no proof",
+                        "\"../x\" names nothing",
+                        "\"absent\" cannot be read");
+    }
+
+    @Test
+    void anAuditNamesTasksThatPassWithNoWorkFailWithTheReferenceOrFlip() {
+        project.write("rows.csv", """
+                id,work,test
+                sound,touch done,test -f done
+                free,touch done,test -f given
+                impossible,touch done,false
+                flaky,"case $STUDY_TRIAL in r1-*) touch done;; esac",test -f done
+                """);
+        project.write("start/given", "");
+        project.write("study.yaml", """
+                dataset: rows.csv
+                input: "{{work}}"
+                arms: {costly: {model: openai/never-called}, gold: {command: [sh], workspace: start, keep: ["**"]}}
+                criteria: [{id: passes, assertion: {tests: {stdin: "{{test}} && echo {{proof}}", command: [sh]}}}]
+                """);
+
+        JsonNode audit = project.study("audit", "--reference", "gold", "--format", "json")
+                .exits(1)
+                .json();
+
+        assertThat(audit.path("passWithNoWork").findValuesAsString("id")).containsExactly("free");
+        assertThat(audit.path("failWithReference").findValuesAsString("id")).containsExactly("impossible", "flaky");
+        assertThat(audit.path("flip").findValuesAsString("id")).containsExactly("flaky");
+        assertThat(audit.path("unknown")).isEmpty();
+        assertThat(project.study("audit", "--reference", "good").exits(64).err())
+                .contains("did you mean \"gold\"");
+    }
+
+    @Test
+    void aSoundStudyPassesItsAudit() {
+        project.quiz(2, "arms: {gold: {recorded: \"{{a}}\"}}");
+
+        assertThat(project.study("audit", "--reference", "gold").exits(0).out())
+                .contains("Audited 2 tasks, 2 times each", "Pass with no work: none", "Fail with the reference: none");
+    }
+}

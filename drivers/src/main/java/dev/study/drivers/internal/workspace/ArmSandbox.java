@@ -1,0 +1,139 @@
+package dev.study.drivers.internal.workspace;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.tree.Node;
+import dev.study.process.internal.Scratch;
+import dev.study.process.internal.capture.Generated;
+import dev.study.process.internal.sandbox.Preflight;
+import dev.study.process.internal.sandbox.Relay;
+import dev.study.process.internal.sandbox.Sandbox;
+import dev.study.process.internal.sandbox.SocketFile;
+import dev.study.process.internal.sandbox.Toolchain;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** An arm's {@code sandbox: true} and {@code runtime}: what its confined processes see. */
+final class ArmSandbox {
+    private final Node arm;
+    private final Declaration declaration;
+    private final Toolchain toolchain;
+    private final Set<Path> named = new LinkedHashSet<>();
+    private final List<Path> inPlace = new ArrayList<>();
+    private final List<Path> results = new CopyOnWriteArrayList<>();
+    private @Nullable Sandbox sandbox;
+
+    private ArmSandbox(Node arm, Declaration declaration) {
+        this.arm = arm;
+        this.declaration = declaration;
+        toolchain =
+                Toolchain.read(arm.get("runtime"), declaration.environment()).required();
+        Preflight.problem(true)
+                .ifPresent(why -> arm.get("sandbox").problem(why, "study doctor says what this machine has"));
+    }
+
+    static Optional<ArmSandbox> read(Node arm, Declaration declaration) {
+        if (!arm.get("sandbox").flag(false)) {
+            if (arm.has("runtime")) {
+                arm.get("runtime")
+                        .problem("runtime says what a sandbox may see, and this arm has none", "add sandbox: true");
+            }
+            return Optional.empty();
+        }
+        if (arm.has("model")) {
+            arm.get("sandbox")
+                    .problem(
+                            "sandbox: true is not supported for a model's tools",
+                            "it confines command, worker and java arms");
+            return Optional.empty();
+        }
+        return Optional.of(new ArmSandbox(arm, declaration));
+    }
+
+    Toolchain toolchain() {
+        return toolchain;
+    }
+
+    /** Shows something that the arm names. Call it before its first process. */
+    void show(Path path) {
+        named.add(path.toAbsolutePath());
+    }
+
+    void showInPlace(Path path) {
+        inPlace.add(path);
+    }
+
+    /** Hides the result that is being written, and those beside it. */
+    void hideResult(Path result) {
+        Path beside = requireNonNull(result.toAbsolutePath().normalize().getParent());
+        results.add(result.toAbsolutePath());
+        try {
+            results.addAll(beside.endsWith("study-results") ? List.of(beside) : Generated.within(beside));
+        } catch (IOException absentOrUnreadable) {
+            // The arm cannot look into it either.
+        }
+    }
+
+    /** For the processes that work in {@code scratch}. */
+    Sandbox around(Scratch scratch) throws IOException {
+        Sandbox around = shared().write(scratch.work()).write(scratch.home()).write(scratch.temporary());
+        for (Path result : results) {
+            around = around.hide(result);
+        }
+        return around;
+    }
+
+    private synchronized Sandbox shared() throws IOException {
+        if (sandbox == null) {
+            Sandbox base = Sandbox.create().with(toolchain).loopback();
+            for (Path path : inPlace) {
+                base = base.readFixed(path);
+            }
+            sandbox = new Sights(declaration, named).addTo(base, roots());
+        }
+        return sandbox;
+    }
+
+    private List<Node> roots() {
+        Node study = declaration.root();
+        return Stream.of("roots", "assets", "agent", "subject")
+                .map(key -> (arm.has(key) ? arm : study).get(key))
+                .flatMap(entries -> entries.json().isValueNode() ? Stream.of(entries) : entries.items().stream())
+                .filter(Node::present)
+                .toList();
+    }
+
+    /** One trial's way to the gateway, which has the same address inside the sandbox as outside. */
+    record Way(SocketFile socket, Relay relay) implements AutoCloseable {
+        static Way to(String gateway) throws IOException {
+            SocketFile socket = SocketFile.create();
+            try {
+                return new Way(socket, Relay.outOf(socket, URI.create(gateway).getPort()));
+            } catch (IOException e) {
+                socket.close();
+                throw e;
+            }
+        }
+
+        Sandbox from(Sandbox sandbox) {
+            return sandbox.reach(relay.port(), socket);
+        }
+
+        @Override
+        public void close() {
+            try (socket) {
+                relay.close();
+            }
+        }
+    }
+}
