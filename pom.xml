@@ -17,6 +17,7 @@
     <module>adapter</module>
     <module>drivers</module>
     <module>grading</module>
+    <module>evaluator</module>
     <module>report</module>
     <module>api</module>
     <module>cli</module>

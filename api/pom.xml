@@ -22,6 +22,11 @@
     </dependency>
     <dependency>
       <groupId>dev.study</groupId>
+      <artifactId>study-evaluator</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.study</groupId>
       <artifactId>study-report</artifactId>
       <version>${project.version}</version>
     </dependency>

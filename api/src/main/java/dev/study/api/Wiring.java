@@ -16,6 +16,7 @@ import dev.study.drivers.internal.command.CommandKind;
 import dev.study.drivers.internal.http.HttpKind;
 import dev.study.drivers.internal.worker.Adapters;
 import dev.study.drivers.internal.worker.InProcess;
+import dev.study.evaluator.Decision;
 import dev.study.grading.Grading;
 import dev.study.grading.internal.assertion.Kinds;
 import dev.study.models.internal.chain.Chain;
@@ -46,6 +47,7 @@ final class Wiring {
             StudyAdapter.class,
             RecordedKind.class,
             Grading.class,
+            Decision.class,
             Report.class,
             Study.class);
 

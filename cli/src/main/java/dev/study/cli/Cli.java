@@ -38,6 +38,7 @@ final class Cli {
         VERBS.put("judge", JudgeVerb::new);
         VERBS.put("prefer", PreferVerb::new);
         VERBS.put("report", ReportVerb::new);
+        VERBS.put("evaluate", EvaluateVerb::new);
         VERBS.put("freeze", FreezeVerb::new);
         VERBS.put("verify", VerifyVerb::new);
         VERBS.put("pin", PinVerb::new);

@@ -16,6 +16,7 @@ final class Exit {
     static final int FAILED = 1;
     static final int GATE_FAILED = 2;
     static final int GATE_UNDECIDED = 3;
+    static final int INFRASTRUCTURE = 2;
     static final int USAGE = 64;
     static final int DEADLINE = 124;
     static final int INTERRUPTED = 130;

@@ -1,16 +1,19 @@
 package dev.study.cli;
 
+import dev.study.api.Evaluated;
 import dev.study.api.Signatures;
 import dev.study.core.StudyException;
+import dev.study.core.internal.io.Json;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(description = "Check that no byte of a result or of its gradings has changed.")
+@Command(description = "Check that no byte of a result, of its gradings or of an evaluation has changed.")
 final class VerifyVerb implements Verb {
     @Mixin
     ResultArgument which = new ResultArgument();
@@ -38,11 +41,34 @@ final class VerifyVerb implements Verb {
 
     @Override
     public int run(Terminal terminal) {
+        Path named = terminal.path(which.reference);
+        return Evaluated.isAt(named) ? verifyEvaluation(named, terminal) : verifyResult(terminal);
+    }
+
+    private void requireSeal(Path path, String seal) {
+        if (expected != null && !expected.strip().equalsIgnoreCase(seal)) {
+            throw StudyException.custody(path + " has the seal " + seal + ", not the expected " + expected);
+        }
+    }
+
+    private int verifyEvaluation(Path path, Terminal terminal) {
+        if (key != null) {
+            throw StudyException.config("an evaluation has no signature\n  fix: check its seal with --expected");
+        }
+        Evaluated evaluated = Evaluated.open(path);
+        requireSeal(path, evaluated.seal());
+        terminal.document(Json.object()
+                .put("path", path.toString())
+                .put("status", "sealed")
+                .put("seal", evaluated.seal())
+                .put("retainedFrom", evaluated.retainedFrom())
+                .put("judgment", evaluated.decision().judgment().toString()));
+        return Exit.DONE;
+    }
+
+    private int verifyResult(Terminal terminal) {
         try (Result result = which.open(terminal)) {
-            if (expected != null && !expected.strip().equalsIgnoreCase(result.seal())) {
-                throw StudyException.custody(
-                        result.path() + " has the seal " + result.seal() + ", not the expected " + expected);
-            }
+            requireSeal(result.path(), result.seal());
             result.trials().forEach(result::trial); // reading a record is what refuses one that contradicts itself
             List<String> all = Grading.list(result);
             List<String> gradings = key == null ? all : Signatures.verify(result, terminal.path(key));

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     private static final List<String> BELOW_API =
-            List.of("core", "process", "models", "adapter", "drivers", "grading", "report");
+            List.of("core", "process", "models", "adapter", "drivers", "grading", "evaluator", "report");
 
     /** The command goes through the API for all that it does, and names the types that the API hands it. */
     private static final Map<String, List<String>> MAY_USE = Map.of(
@@ -27,12 +27,14 @@ class ArchitectureTest {
             List.of("core", "process", "models", "adapter"),
             "grading",
             List.of("core", "process", "models"),
+            "evaluator",
+            List.of("core", "process", "models", "grading"),
             "report",
-            List.of("core", "grading"),
+            List.of("core", "grading", "evaluator"),
             "api",
             BELOW_API,
             "cli",
-            List.of("api", "core", "models", "grading", "report"));
+            List.of("api", "core", "models", "grading", "evaluator", "report"));
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(location -> !location.contains("test-classes"))

@@ -1,0 +1,78 @@
+package dev.study.evaluator.internal.browser;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.study.evaluator.internal.delivery.Artifact;
+import dev.study.process.internal.sandbox.Relay;
+import dev.study.process.internal.sandbox.SocketFile;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URLConnection;
+import java.nio.file.Files;
+import java.util.Map;
+
+/** Serves the files of a delivery that has no service, so that its pages have an origin like any other. */
+public final class StaticSite implements AutoCloseable {
+    /** Browsers insist on these, and the JDK's table lacks some. */
+    private static final Map<String, String> TYPES = Map.of(
+            "html", "text/html; charset=utf-8",
+            "css", "text/css",
+            "js", "text/javascript",
+            "mjs", "text/javascript",
+            "json", "application/json",
+            "wasm", "application/wasm");
+
+    private final Artifact artifact;
+    private final HttpServer server;
+    private final SocketFile socket;
+    private final Relay relay;
+
+    public StaticSite(Artifact artifact) throws IOException {
+        this.artifact = artifact;
+        server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        server.createContext("/", this::answer);
+        socket = SocketFile.create();
+        relay = Relay.outOf(socket, port());
+        server.start();
+    }
+
+    public int port() {
+        return server.getAddress().getPort();
+    }
+
+    public SocketFile socket() {
+        return socket;
+    }
+
+    private void answer(HttpExchange exchange) throws IOException {
+        try (exchange) {
+            String asked = exchange.getRequestURI().getPath();
+            String name = (asked.endsWith("/") ? asked + "index.html" : asked).substring(1);
+            boolean found = artifact.member(name)
+                    .filter(member -> member.kind() != Artifact.Kind.FOLDER)
+                    .isPresent();
+            if (!found || !exchange.getRequestMethod().equals("GET")) {
+                byte[] words = "Not found".getBytes(UTF_8);
+                exchange.sendResponseHeaders(404, words.length);
+                exchange.getResponseBody().write(words);
+                return;
+            }
+            String type = TYPES.getOrDefault(
+                    name.substring(name.lastIndexOf('.') + 1),
+                    requireNonNullElse(URLConnection.guessContentTypeFromName(name), "application/octet-stream"));
+            exchange.getResponseHeaders().set("Content-Type", type);
+            exchange.sendResponseHeaders(200, 0);
+            Files.copy(artifact.root().resolve(name), exchange.getResponseBody());
+        }
+    }
+
+    @Override
+    public void close() {
+        relay.close();
+        server.stop(0);
+        socket.close();
+    }
+}

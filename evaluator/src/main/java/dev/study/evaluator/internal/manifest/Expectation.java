@@ -1,0 +1,130 @@
+package dev.study.evaluator.internal.manifest;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.Attempt;
+import dev.study.core.Goal;
+import dev.study.core.Observation;
+import dev.study.core.Product;
+import dev.study.core.Scenario;
+import dev.study.core.TrialId;
+import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.core.result.TrialRecord;
+import dev.study.grading.internal.assertion.Assertions;
+import dev.study.grading.internal.assertion.Finding;
+import dev.study.grading.internal.assertion.Grader;
+import dev.study.grading.internal.assertion.GraderKind;
+import dev.study.grading.internal.assertion.Kinds;
+import dev.study.grading.internal.assertion.Subject;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.StringNode;
+
+/** What one part of a fact must be. */
+public final class Expectation {
+    private static final Map<String, List<String>> PARTS = Map.of(
+            "file", List.of("content", "exists"),
+            "files", List.of("content", "exists"),
+            "process", List.of("exit", "stdout", "stderr"),
+            "http", List.of("status", "body", "headers"),
+            "browser", List.of("snapshot", "status", "url", "dialogs"),
+            "service", List.of());
+
+    private static final List<String> ABOUT_TRIALS =
+            List.of("tool", "evidence", "request", "within", "file", "semantic");
+
+    private final String part;
+    private final Grader grader;
+
+    private Expectation(String part, Grader grader) {
+        this.part = part;
+        this.grader = grader;
+    }
+
+    /** The assertions that can judge a text with no trial around it. */
+    static Kinds kinds(Map<String, String> environment) {
+        Kinds kinds = Kinds.standard(environment);
+        for (String name : ABOUT_TRIALS) {
+            kinds = kinds.with(new GraderKind(name, List.of(), (node, context) -> {
+                node.problem(
+                        Text.quote(name) + " judges a study's trial, not a fact",
+                        "use equals, contains, regex, number, json, schema or command");
+                return subject -> Finding.unknown("the assertion could not be read");
+            }));
+        }
+        return kinds;
+    }
+
+    static List<Expectation> read(Node expect, String channel, Assertions assertions) {
+        List<String> parts = requireNonNull(PARTS.get(channel));
+        List<Expectation> all = new ArrayList<>();
+        expect.members().forEach((part, node) -> {
+            if (!parts.contains(part)) {
+                node.problem(
+                        "a fact of the channel " + channel + " has no " + Text.quote(part),
+                        parts.isEmpty() ? "put the expectation on a later step" : Node.suggest(part, parts));
+            } else if (!node.present()) {
+                node.problem(Text.quote(part) + " has no value", "give it one; nothing at all is {equals: \"\"}");
+            } else {
+                all.add(new Expectation(part, grader(part, node, assertions)));
+            }
+        });
+        return all;
+    }
+
+    private static Grader grader(String part, Node node, Assertions assertions) {
+        if (!new Template(node).fields().isEmpty()) {
+            node.problem(
+                    "a manifest has no rows, so {{...}} cannot be filled in",
+                    "to look for the braces themselves, use regex and write each as [{]");
+        }
+        if (node.json().isObject()) {
+            return assertions.read(node);
+        }
+        String wanted = switch (part) {
+            case "exit" -> Long.toString(node.count(0, 255, 0));
+            case "status" -> Long.toString(node.count(100, 599, 200));
+            case "exists" -> Boolean.toString(node.flag(true));
+            default -> node.text("");
+        };
+        return assertions.read(node.mappingOf(Map.of("equals", node.textOf(wanted))));
+    }
+
+    public String part() {
+        return part;
+    }
+
+    public Finding judge(JsonNode content) {
+        if (!content.hasNonNull(part)) {
+            return Finding.of(
+                    false,
+                    content.has("exists")
+                            ? "there is no " + Text.quote(content.path("path").asString())
+                            : "there is none");
+        }
+        String text = Json.text(content.path(part));
+        return Grader.safely(grader, alone(StringNode.valueOf(text.startsWith("\ufeff") ? text.substring(1) : text)));
+    }
+
+    /** Assertions look at trials, so the text is given as the product of one in which nothing else happened. */
+    private Subject alone(JsonNode output) {
+        var id = TrialId.parse("r1-s1-a1");
+        var goal = new Observation(part, true, new Product(output, false), null, null, 0);
+        var scenario = new Scenario(part, null, List.of(new Goal(part, StringNode.valueOf(""))), Json.object());
+        var attempt = new Attempt(id, true, List.of(goal), null, 0, "", List.of(), false, false, null);
+        return new Subject(
+                new Subject.Store(List.of(Json.object()), false, Path::of),
+                new TrialRecord(id, "delivery", scenario, attempt, List.of(), List.of(), List::of),
+                goal,
+                true,
+                null,
+                output,
+                Subject.Form.WHOLE);
+    }
+}

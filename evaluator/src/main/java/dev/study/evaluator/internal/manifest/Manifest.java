@@ -1,0 +1,265 @@
+package dev.study.evaluator.internal.manifest;
+
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Documents;
+import dev.study.core.internal.tree.Node;
+import dev.study.core.internal.tree.Origin;
+import dev.study.core.internal.tree.Unreadable;
+import dev.study.core.internal.tree.UserText;
+import dev.study.evaluator.internal.delivery.Artifact;
+import dev.study.evaluator.internal.observe.Observer;
+import dev.study.evaluator.internal.observe.Rig;
+import dev.study.evaluator.internal.request.Request;
+import dev.study.evaluator.internal.request.Requests;
+import dev.study.evaluator.internal.rules.Graph;
+import dev.study.evaluator.internal.rules.Target;
+import dev.study.evaluator.internal.rules.View;
+import dev.study.grading.internal.assertion.Assertions;
+import dev.study.process.internal.capture.Listing;
+import dev.study.process.internal.services.Declared;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What a delivery is judged against, and how.
+ *
+ * @param root the tree that it was read from
+ * @param checks for each leaf that has one, its steps
+ * @param probes what is observed whatever the obligations say
+ * @param duration milliseconds
+ * @param programs the digests of the files of each grader program that the checks run
+ */
+public record Manifest(
+        Path file,
+        Node root,
+        List<Target> targets,
+        Graph graph,
+        Map<String, List<Step>> checks,
+        boolean complete,
+        List<Request> probes,
+        Rig rig,
+        long duration,
+        List<View> groups,
+        List<Map<String, String>> programs) {
+
+    private static final long DURATION = Duration.ofMinutes(20).toMillis();
+    private static final List<String> AUTHORITIES = List.of("original", "confirmed", "commitment", "inferred");
+    private static final List<String> FOR_AGENTS = List.of("agents", "providers", "prices");
+    private static final List<String> KEYS = List.of(
+            "artifact",
+            "targets",
+            "includeCommitments",
+            "obligations",
+            "complete",
+            "files",
+            "process",
+            "browser",
+            "execution",
+            "runtime",
+            "services",
+            "budget",
+            "groups");
+    private static final Pattern SECRET_NAME = Pattern.compile("(?i)key|token|secret|passw|credential");
+
+    /** Reads all but the artifact. Mistakes are noted in the origin's problems, and with any the manifest is not to be used. */
+    public static Manifest read(Path file, Origin origin, Map<String, String> environment) {
+        Node root = Documents.read(file, origin);
+        origin.needs().add(file, null);
+        root.only(Stream.concat(KEYS.stream(), FOR_AGENTS.stream()).toList());
+        FOR_AGENTS.stream()
+                .filter(root::has)
+                .forEach(key -> root.get(key)
+                        .problem(
+                                Text.quote(key) + " is not supported",
+                                "remove it, and give each leaf obligation a check"));
+        Map<String, Target> targets = targets(root);
+        Rig rig = Rig.read(root, environment);
+        var requests = new Requests(rig.services(), targets.keySet(), false);
+        var assertions = new Assertions(Expectation.kinds(environment), "check");
+        var reader = new ObligationReader(targets, requests, assertions);
+        Graph graph = reader.read(root.get("obligations"));
+        List<Request> probes = new ArrayList<>();
+        Stream.of("files", "process")
+                .flatMap(key -> root.get(key).items().stream())
+                .forEach(item -> probes.add(requests.read(item)));
+        if (root.has("browser")) {
+            probes.addAll(requests.readAll(root.get("browser")));
+        }
+        return new Manifest(
+                file,
+                root,
+                List.copyOf(targets.values()),
+                graph,
+                reader.checks(),
+                root.get("complete").flag(false),
+                probes,
+                rig,
+                duration(root.get("budget")),
+                ObligationReader.groups(root.get("groups"), graph),
+                assertions.programs());
+    }
+
+    /** Without agents the other limits hold trivially. */
+    private static long duration(Node budget) {
+        budget.only("duration", "invocations", "tokens", "usd");
+        budget.get("invocations").count(0, 1_000, 6);
+        budget.get("tokens").count(0, Long.MAX_VALUE, 0);
+        budget.get("usd").decimal();
+        return budget.get("duration").duration(DURATION);
+    }
+
+    private static Map<String, Target> targets(Node root) {
+        boolean commitments = root.get("includeCommitments").flag(false);
+        Node list = root.required("targets", "[{id: spec, path: SPEC.md}]");
+        Map<String, Target> targets = new LinkedHashMap<>();
+        for (Node item : list.items()) {
+            String id = Declared.id(item.only("id", "path", "authority"));
+            var target = new Target(
+                    id,
+                    item.get("authority").choice("original", AUTHORITIES),
+                    commitments,
+                    text(item.required("path", "SPEC.md")));
+            if (targets.put(id, target) != null) {
+                item.problem("two targets have the id " + Text.quote(id), "give each its own");
+            }
+        }
+        if (list.json().isArray() && targets.values().stream().noneMatch(Target::binding)) {
+            list.problem("no target binds, so there is nothing to judge against", "add one with authority: original");
+        }
+        return targets;
+    }
+
+    private static String text(Node path) {
+        Optional<Path> file = path.path();
+        if (file.isEmpty()) {
+            return "";
+        }
+        Origin origin = path.origin().beside(path.text(""));
+        var text = new StringWriter();
+        try (var in = new UserText(
+                Files.newInputStream(file.get()),
+                line -> new Unreadable(1, "the target is larger than the limit of 16 MiB", "split it"))) {
+            in.transferTo(text);
+            origin.needs().add(file.get(), path);
+        } catch (IOException e) {
+            path.problem(
+                    "the target " + Text.quote(path.text("")) + " cannot be read: " + Text.line(Text.reason(e)),
+                    "name a text file, relative to " + path.origin().name());
+            return "";
+        } catch (Unreadable e) {
+            e.report(origin);
+            return "";
+        }
+        if (text.toString().isBlank()) {
+            path.problem("the target " + Text.quote(path.text("")) + " is empty", "write the requirements in it");
+        }
+        return text.toString();
+    }
+
+    /** Reads the folder that {@code artifact} names, and notes why it cannot be judged if it cannot. */
+    public Optional<Artifact> artifact() {
+        Node node = root.required("artifact", "delivery");
+        Optional<Path> folder = node.path();
+        if (folder.isEmpty()) {
+            return Optional.empty();
+        }
+        String what = "the artifact " + Text.quote(node.text(""));
+        try {
+            if (!Files.isDirectory(folder.get())) {
+                node.problem(
+                        what + " is not a folder",
+                        "name the delivery's folder, relative to "
+                                + node.origin().name());
+            } else if (file.toRealPath().startsWith(folder.get().toRealPath())) {
+                node.problem(
+                        what + " holds this manifest, which the delivery could then read or rewrite",
+                        "keep the manifest outside it");
+            } else {
+                requireTargetsOutside(folder.get().toRealPath());
+                return Optional.of(Artifact.read(folder.get()));
+            }
+        } catch (Artifact.NotClosedException e) {
+            node.problem(
+                    what + " is not a closed folder: " + Text.reason(e),
+                    "a link may only name a file inside it; remove the others, or copy what they name");
+        } catch (IOException | InvalidPathException e) {
+            node.problem(
+                    what + " cannot be read: " + Text.line(Text.reason(e)),
+                    "name a folder that you may read, with only the delivery in it");
+        }
+        return Optional.empty();
+    }
+
+    /** A delivery may make commitments, but not write its own requirements. */
+    private void requireTargetsOutside(Path delivery) {
+        for (Node item : root.get("targets").items()) {
+            boolean requires = List.of("original", "confirmed")
+                    .contains(item.get("authority").choice("original", AUTHORITIES));
+            if (requires
+                    && item.get("path")
+                            .path()
+                            .flatMap(path -> Listing.targetWithin(path, delivery))
+                            .isPresent()) {
+                item.get("path")
+                        .problem(
+                                "the target lies inside the delivery, whose files are data and not requirements",
+                                "keep your own copy outside it, or give it authority: commitment");
+            }
+        }
+    }
+
+    /** The standing probes, and the steps of each check that applies. */
+    public List<Request> requests() {
+        Set<String> applicable = graph.applicable();
+        return Stream.concat(
+                        probes.stream(),
+                        checks.entrySet().stream()
+                                .filter(check -> applicable.contains(check.getKey()))
+                                .flatMap(check -> check.getValue().stream().map(Step::request)))
+                .toList();
+    }
+
+    /** Its authorizations, and the values of the variables that are named like credentials. */
+    public Secrets secrets() {
+        var secrets = new Secrets();
+        checks.values().forEach(steps -> steps.forEach(step -> Observer.hideAuthorization(step.request(), secrets)));
+        rig.toolchain().environment().forEach((name, value) -> {
+            if (SECRET_NAME.matcher(name).find()) {
+                secrets.add(value);
+            }
+        });
+        return secrets;
+    }
+
+    /** As it was declared, without any authorization, however short. */
+    public JsonNode stored() {
+        JsonNode copy = root.json().deepCopy();
+        for (JsonNode http : copy.findValues("http")) {
+            if (http.path("headers") instanceof ObjectNode headers) {
+                List.copyOf(headers.propertyNames()).forEach(name -> headers.put(name, Secrets.MASK));
+            }
+        }
+        return copy;
+    }
+
+    /** It says nothing of where the delivery lies, so it is the same for each that is judged alike. */
+    public String digest() {
+        return Json.digest(List.of(((ObjectNode) stored()).without("artifact"), programs));
+    }
+}

@@ -1,0 +1,14 @@
+package dev.study.evaluator.internal.observe;
+
+import dev.study.evaluator.internal.request.Sighting;
+import dev.study.evaluator.internal.rules.Fact;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/** A fact with its content as it was seen. What is stored of it has its secrets masked. */
+public record Observed(Fact fact, JsonNode content) {
+    /** How the delivery fell short of seeing the action through, if it did. */
+    public Optional<String> unmet() {
+        return content.path(Sighting.UNMET).stringValueOpt();
+    }
+}

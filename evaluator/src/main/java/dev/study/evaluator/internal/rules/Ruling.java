@@ -1,0 +1,158 @@
+package dev.study.evaluator.internal.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.internal.custody.ResultFolder;
+import dev.study.evaluator.Decision;
+import dev.study.evaluator.Decision.Assessment;
+import dev.study.evaluator.Decision.Defect;
+import dev.study.evaluator.Decision.Diagnostic;
+import dev.study.evaluator.Decision.Execution;
+import dev.study.evaluator.Decision.FailureClass;
+import dev.study.evaluator.Decision.NextAction;
+import dev.study.evaluator.Judgment;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Turns what is known of the leaves into a decision. */
+public final class Ruling {
+    private final Graph graph;
+    private final Map<String, Assessment> leaves = new HashMap<>();
+    private final Map<String, Judgment> folded;
+    private final boolean complete;
+
+    /** @param complete whether the obligations are known to cover the binding targets */
+    public Ruling(Graph graph, List<Assessment> leaves, boolean complete) {
+        this.graph = graph;
+        this.complete = complete;
+        leaves.forEach(leaf -> this.leaves.put(leaf.id(), leaf));
+        folded = graph.fold(leaves.stream().collect(Collectors.toMap(Assessment::id, Assessment::judgment)));
+    }
+
+    public Decision decide(
+            Ending ending,
+            List<Diagnostic> noted,
+            List<View> views,
+            Decision.Identities identities,
+            Decision.Cost usage) {
+        Judgment judgment = judgment(ending);
+        FailureClass failure = failure(ending, judgment);
+        List<Diagnostic> diagnostics = new ArrayList<>(noted);
+        if (ending == Ending.COMPLETED && judgment == Judgment.INDETERMINATE) {
+            diagnostics.addAll(unresolved());
+        }
+        Set<String> grouped =
+                views.stream().flatMap(view -> view.rootIds().stream()).collect(Collectors.toSet());
+        return new Decision(
+                ResultFolder.FORMAT,
+                switch (ending) {
+                    case COMPLETED, REHEARSED -> Execution.COMPLETED;
+                    case OUT_OF_TIME, STOPPED -> Execution.INTERRUPTED;
+                    case BROKEN -> Execution.INFRASTRUCTURE_FAILED;
+                },
+                judgment,
+                failure,
+                next(judgment, failure),
+                graph.obligations().stream().map(this::assess).toList(),
+                judgment == Judgment.FAIL ? findings() : List.of(),
+                diagnostics,
+                views.stream()
+                        .map(view -> new Decision.Group(
+                                view.id(), view.label(), view.rootIds(), Graph.all(view.rootIds(), folded)))
+                        .toList(),
+                graph.roots().stream().filter(id -> !grouped.contains(id)).toList(),
+                identities,
+                usage);
+    }
+
+    /** A failure that was seen stands when time runs out afterwards. On a broken rig nothing stands. */
+    private Judgment judgment(Ending ending) {
+        Judgment verdict = graph.verdict(folded);
+        boolean stands = verdict == Judgment.FAIL
+                ? ending == Ending.COMPLETED || ending == Ending.OUT_OF_TIME
+                : ending == Ending.COMPLETED && complete;
+        return stands ? verdict : Judgment.INDETERMINATE;
+    }
+
+    private static @Nullable FailureClass failure(Ending ending, Judgment judgment) {
+        if (judgment != Judgment.INDETERMINATE) {
+            return judgment == Judgment.FAIL ? FailureClass.BUSINESS : null;
+        }
+        return switch (ending) {
+            case COMPLETED -> FailureClass.SCOPE_UNRESOLVED;
+            case REHEARSED -> null;
+            case OUT_OF_TIME -> FailureClass.PROTOCOL_COST;
+            case STOPPED, BROKEN -> FailureClass.INFRASTRUCTURE;
+        };
+    }
+
+    private static NextAction next(Judgment judgment, @Nullable FailureClass failure) {
+        if (failure == null) {
+            return judgment == Judgment.PASS ? NextAction.ACCEPT : NextAction.STOP_UNRESOLVED;
+        }
+        return switch (failure) {
+            case BUSINESS -> NextAction.CORRECT_BUSINESS;
+            case INFRASTRUCTURE, PROTOCOL_COST -> NextAction.STOP_INFRASTRUCTURE;
+            case SCOPE_UNRESOLVED -> NextAction.STOP_UNRESOLVED;
+        };
+    }
+
+    private Assessment assess(Obligation obligation) {
+        Judgment judgment = requireNonNull(folded.get(obligation.id()));
+        Assessment leaf = leaves.get(obligation.id());
+        if (leaf != null && leaf.judgment() == judgment) {
+            return leaf;
+        }
+        String reason = "";
+        if (obligation.applicability() != null) {
+            reason = obligation.applicability().reason();
+        } else if (judgment == Judgment.INDETERMINATE && obligation.leaf()) {
+            reason = "it was not checked";
+        } else if (judgment == Judgment.INDETERMINATE && obligation.kind() == Obligation.Kind.CONDITIONAL) {
+            reason = "whether it applies is not known";
+        }
+        return new Assessment(obligation.id(), judgment, reason, List.of());
+    }
+
+    private List<Defect> findings() {
+        Set<String> failing = graph.deciding(Judgment.FAIL, folded);
+        List<Defect> findings = new ArrayList<>();
+        for (Obligation obligation : graph.obligations()) {
+            if (obligation.leaf() && failing.contains(obligation.id())) {
+                Assessment leaf = assess(obligation);
+                findings.add(new Defect(
+                        "f" + (findings.size() + 1),
+                        graph.withAncestors(leaf.id(), failing),
+                        leaf.reason(),
+                        leaf.evidence()));
+            }
+        }
+        return findings;
+    }
+
+    private List<Diagnostic> unresolved() {
+        Set<String> open = graph.deciding(Judgment.INDETERMINATE, folded);
+        List<Diagnostic> diagnostics = new ArrayList<>();
+        for (Obligation obligation : graph.obligations()) {
+            boolean undecided = obligation.kind() == Obligation.Kind.CONDITIONAL && obligation.applicability() == null;
+            if (open.contains(obligation.id()) && (obligation.leaf() || undecided)) {
+                diagnostics.add(new Diagnostic(
+                        "unresolved",
+                        obligation.id() + ": " + assess(obligation).reason()));
+            }
+        }
+        if (diagnostics.isEmpty() && graph.verdict(folded) == Judgment.INDETERMINATE) {
+            diagnostics.add(new Diagnostic("nothing-applies", "no obligation that applies was left to show anything"));
+        }
+        if (!complete) {
+            diagnostics.add(new Diagnostic(
+                    "coverage-unknown", "the obligations may not cover the targets; if they do, say complete: true"));
+        }
+        return diagnostics;
+    }
+}

@@ -1,0 +1,58 @@
+package dev.study.evaluator.internal.rules;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.study.core.internal.io.Sha256;
+import java.text.Normalizer;
+import java.util.regex.Pattern;
+
+/** A text of requirements. */
+public final class Target {
+    private static final Pattern SPACES = Pattern.compile("(?U)\\s+");
+
+    private final String id;
+    private final String authority;
+    private final boolean binding;
+    private final String text;
+    private final String flowed;
+
+    public Target(String id, String authority, boolean includeCommitments, String text) {
+        this.id = id;
+        this.authority = authority;
+        this.binding = authority.equals("commitment") ? includeCommitments : !authority.equals("inferred");
+        this.text = text;
+        this.flowed = flowed(text);
+    }
+
+    public String id() {
+        return id;
+    }
+
+    public String authority() {
+        return authority;
+    }
+
+    public boolean binding() {
+        return binding;
+    }
+
+    public String text() {
+        return text;
+    }
+
+    public String digest() {
+        return Sha256.of(text.getBytes(UTF_8));
+    }
+
+    /** Whether the words occur in it, however its lines are wrapped and its accents saved. */
+    public boolean holds(String quote) {
+        String words = flowed(quote);
+        return !words.isEmpty() && flowed.contains(words);
+    }
+
+    private static String flowed(String text) {
+        return SPACES.matcher(Normalizer.normalize(text, Normalizer.Form.NFC))
+                .replaceAll(" ")
+                .strip();
+    }
+}

@@ -1,0 +1,101 @@
+package dev.study.evaluator.internal.run;
+
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.io.Text;
+import dev.study.evaluator.Decision.Assessment;
+import dev.study.evaluator.Judgment;
+import dev.study.evaluator.internal.manifest.Expectation;
+import dev.study.evaluator.internal.manifest.Step;
+import dev.study.evaluator.internal.observe.Observed;
+import dev.study.evaluator.internal.observe.Observer;
+import dev.study.evaluator.internal.request.Refusal;
+import dev.study.evaluator.internal.rules.Fact;
+import dev.study.grading.Verdict;
+import dev.study.grading.internal.assertion.Finding;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+
+/** Runs a declared check, and compares each fact with what was expected of it. */
+final class Checks {
+    private final Observer observer;
+    private final Secrets secrets;
+
+    Checks(Observer observer, Secrets secrets) {
+        this.observer = observer;
+        this.secrets = secrets;
+    }
+
+    /** Whether the evaluation can go on after it. */
+    static boolean passing(Refusal refusal) {
+        return Set.of(Refusal.Code.INVALID, Refusal.Code.UNAVAILABLE, Refusal.Code.FENCED)
+                .contains(refusal.code());
+    }
+
+    static String voided(Fact fact) {
+        return fact.ref() + " is void, since the delivery changed its own "
+                + Text.quote(fact.voided().get(0))
+                + (fact.voided().size() > 1 ? " and " + Text.count(fact.voided().size() - 1, "other file") : "");
+    }
+
+    /** Later steps rely on earlier ones, so the first that does not hold ends the check. */
+    Assessment run(String id, List<Step> steps) throws Refusal {
+        observer.startAfresh();
+        List<String> evidence = new ArrayList<>();
+        for (Step step : steps) {
+            Observed seen;
+            try {
+                seen = observer.observe(step.request());
+            } catch (Refusal refusal) {
+                if (!passing(refusal)) {
+                    throw refusal;
+                }
+                return new Assessment(id, Judgment.INDETERMINATE, refusal.getMessage(), evidence);
+            }
+            if (!seen.fact().voided().isEmpty()) {
+                return new Assessment(id, Judgment.INDETERMINATE, voided(seen.fact()), evidence);
+            }
+            evidence.add(seen.fact().ref());
+            Optional<Finding> shortfall = compare(step, seen);
+            JsonNode tool = seen.content().path(Observer.MISSING_TOOL);
+            if (tool.isString()
+                    && (shortfall.isPresent()
+                            || step.expectations().stream()
+                                    .noneMatch(each -> each.part().equals("exit")))) {
+                throw Refusal.missingTool(tool.asString());
+            }
+            if (shortfall.isPresent()) {
+                Judgment judgment =
+                        shortfall.get().verdict() == Verdict.UNSUCCESSFUL ? Judgment.FAIL : Judgment.INDETERMINATE;
+                return new Assessment(
+                        id, judgment, seen.fact().ref() + " " + shortfall.get().reason(), evidence);
+            }
+        }
+        return new Assessment(id, Judgment.PASS, "every expectation held", evidence);
+    }
+
+    private Optional<Finding> compare(Step step, Observed seen) {
+        if (seen.unmet().isPresent()) {
+            return Optional.of(Finding.of(false, "shows that " + seen.unmet().get()));
+        }
+        Optional<Finding> unknown = Optional.empty();
+        for (Expectation expectation : step.expectations()) {
+            Finding finding = expectation.judge(seen.content());
+            // A reason quotes only the start of a text, and half a secret would not be masked.
+            String reason = secrets.foundIn(Json.text(seen.content().path(expectation.part())))
+                    ? "not as expected"
+                    : finding.reason();
+            var worded = new Finding(finding.verdict(), expectation.part() + ": " + reason, List.of(), null);
+            if (finding.verdict() == Verdict.UNSUCCESSFUL) {
+                return Optional.of(worded);
+            }
+            if (finding.verdict() == Verdict.UNKNOWN) {
+                unknown = Optional.of(worded);
+            }
+        }
+        return unknown;
+    }
+}

@@ -1,0 +1,227 @@
+package dev.study.evaluator.internal.run;
+
+import dev.study.core.StudyException;
+import dev.study.core.internal.custody.ResultFolder;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.evaluator.Decision;
+import dev.study.evaluator.Decision.Assessment;
+import dev.study.evaluator.Decision.Diagnostic;
+import dev.study.evaluator.internal.delivery.Artifact;
+import dev.study.evaluator.internal.manifest.Manifest;
+import dev.study.evaluator.internal.manifest.Step;
+import dev.study.evaluator.internal.observe.Clock;
+import dev.study.evaluator.internal.observe.Observer;
+import dev.study.evaluator.internal.request.Refusal;
+import dev.study.evaluator.internal.request.Request;
+import dev.study.evaluator.internal.rules.Ending;
+import dev.study.evaluator.internal.rules.Fact;
+import dev.study.evaluator.internal.rules.Ruling;
+import dev.study.evaluator.internal.rules.Target;
+import dev.study.evaluator.internal.store.Ledger;
+import dev.study.evaluator.internal.store.Reports;
+import dev.study.evaluator.internal.store.Retention;
+import dev.study.evaluator.internal.store.Stored;
+import dev.study.process.internal.Scratch;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One evaluation, from the frozen delivery to the sealed record. */
+public final class Evaluator {
+    /**
+     * @param out a new folder for the record
+     * @param rehearsal whether only transport and isolation are tried
+     * @param environment Study's own
+     * @param identity the digest of the evaluator's code
+     */
+    public record Options(
+            Path out,
+            @Nullable Path retainTo,
+            boolean rehearsal,
+            Map<String, String> environment,
+            String identity,
+            BooleanSupplier stopped) {}
+
+    private final Manifest manifest;
+    private final Artifact original;
+    private final Options options;
+    private final Clock clock;
+    private final List<Assessment> leaves = new ArrayList<>();
+    private final List<Diagnostic> diagnostics = new ArrayList<>();
+    private int actions;
+
+    private Evaluator(Manifest manifest, Artifact original, Options options) {
+        this.manifest = manifest;
+        this.original = original;
+        this.options = options;
+        clock = new Clock(manifest.duration(), options.stopped());
+    }
+
+    /** Throws only when the folders are refused, or the record cannot be written. Any other failure is in the decision. */
+    public static Stored run(Manifest manifest, Artifact artifact, Options options) {
+        try {
+            Destinations.requireNew(artifact.root(), options.out(), options.retainTo());
+            return new Evaluator(manifest, artifact, options).run();
+        } catch (IOException | UncheckedIOException e) {
+            throw StudyException.custody("cannot write the evaluation's record: " + Text.reason(e));
+        }
+    }
+
+    private Stored run() throws IOException {
+        try (Scratch scratch = Scratch.create();
+                var ledger = new Ledger(options.out(), manifest.secrets(), clock::elapsed)) {
+            Decision.Identities identities = declare(ledger);
+            Optional<Artifact> frozen = freeze(scratch.work());
+            Ending ending = frozen.map(artifact -> observe(artifact, ledger)).orElse(Ending.BROKEN);
+            // Files cannot be read or synced by a thread whose interrupt is set.
+            boolean interrupted = Thread.interrupted();
+            try {
+                Stored stored = conclude(unchanged() ? ending : Ending.BROKEN, identities, ledger);
+                if (options.retainTo() != null && frozen.isPresent()) {
+                    Retention.write(stored, frozen.get(), ledger.secrets(), options.retainTo());
+                }
+                return stored;
+            } finally {
+                if (interrupted) {
+                    Thread.currentThread().interrupt();
+                }
+            }
+        }
+    }
+
+    /** What is judged, and against what, is on the disk before anything runs. */
+    private Decision.Identities declare(Ledger ledger) {
+        Map<String, String> targets = new LinkedHashMap<>();
+        for (Target target : manifest.targets()) {
+            targets.put(target.id(), target.digest());
+            ledger.writeText(Reports.path(target), target.text());
+        }
+        var identities = new Decision.Identities(original.digest(), manifest.digest(), targets, options.identity());
+        ledger.writeJson("declaration.json", manifest.stored());
+        ledger.writeJson(
+                Stored.INVENTORY,
+                Json.object().put("format", ResultFolder.FORMAT).set("members", Json.of(original.members())));
+        ledger.append(
+                "start", Json.object().put("created", Instant.now().toString()).set("identities", Json.of(identities)));
+        return identities;
+    }
+
+    private Optional<Artifact> freeze(Path folder) {
+        try {
+            return Optional.of(original.freeze(folder));
+        } catch (IOException e) {
+            diagnostics.add(new Diagnostic("infrastructure", "the delivery could not be copied: " + Text.reason(e)));
+            return Optional.empty();
+        }
+    }
+
+    private Ending observe(Artifact artifact, Ledger ledger) {
+        List<Path> hidden = List.of(manifest.file(), options.out());
+        var observer = new Observer(
+                artifact, manifest.targets(), manifest.rig(), hidden, options.environment(), ledger, clock);
+        try (observer) {
+            observer.preflight(manifest.requests());
+            boolean deployed = prepare(observer);
+            if (options.rehearsal()) {
+                diagnostics.add(
+                        new Diagnostic("no-model", "only transport and isolation were tried, and nothing was judged"));
+                return deployed ? Ending.REHEARSED : Ending.COMPLETED;
+            }
+            check(observer, ledger);
+            if (ledger.facts().stream().noneMatch(fact -> fact.purpose() == Fact.Purpose.DELIVERY)) {
+                diagnostics.add(new Diagnostic("no-delivery-evidence", "nothing of the delivery was observed"));
+            }
+            return Ending.COMPLETED;
+        } catch (Refusal refusal) {
+            diagnostics.add(new Diagnostic(refusal.code().toString(), refusal.getMessage()));
+            return switch (refusal.code()) {
+                case OUT_OF_TIME -> Ending.OUT_OF_TIME;
+                case STOPPED -> Ending.STOPPED;
+                default -> Ending.BROKEN;
+            };
+        } finally {
+            actions = observer.actions();
+        }
+    }
+
+    /** Runs the standing probes, the processes first so that they can build what the services run. Returns whether those started. */
+    private boolean prepare(Observer observer) throws Refusal {
+        probe(observer, request -> !(request instanceof Request.Browse));
+        List<String> failures = observer.launch().stream()
+                .flatMap(launch -> launch.unmet().stream())
+                .toList();
+        failures.forEach(why -> diagnostics.add(new Diagnostic("service-not-started", why)));
+        probe(observer, Request.Browse.class::isInstance);
+        return failures.isEmpty();
+    }
+
+    private void probe(Observer observer, Predicate<Request> wanted) throws Refusal {
+        for (Request request : manifest.probes().stream().filter(wanted).toList()) {
+            try {
+                Fact fact = observer.observe(request).fact();
+                if (!fact.voided().isEmpty()) {
+                    diagnostics.add(new Diagnostic("void", Checks.voided(fact)));
+                }
+            } catch (Refusal refusal) {
+                if (!Checks.passing(refusal)) {
+                    throw refusal;
+                }
+                diagnostics.add(new Diagnostic(refusal.code().toString(), refusal.getMessage()));
+            }
+        }
+    }
+
+    private void check(Observer observer, Ledger ledger) throws Refusal {
+        var checks = new Checks(observer, ledger.secrets());
+        Set<String> applicable = manifest.graph().applicable();
+        for (Map.Entry<String, List<Step>> check : manifest.checks().entrySet()) {
+            if (applicable.contains(check.getKey())) {
+                Assessment leaf = checks.run(check.getKey(), check.getValue());
+                ledger.append("check", leaf);
+                leaves.add(leaf);
+            }
+        }
+    }
+
+    private boolean unchanged() {
+        Optional<String> change;
+        try {
+            change = original.changed().map(Text::quote);
+        } catch (IOException e) {
+            change = Optional.of(Text.line(Text.reason(e)));
+        }
+        change.ifPresent(what -> diagnostics.add(
+                new Diagnostic("artifact-changed", "the delivery changed while it was being judged: " + what)));
+        return change.isEmpty();
+    }
+
+    private Stored conclude(Ending ending, Decision.Identities identities, Ledger ledger) throws IOException {
+        Decision decision = new Ruling(manifest.graph(), leaves, manifest.complete())
+                .decide(
+                        ending,
+                        diagnostics,
+                        manifest.groups(),
+                        identities,
+                        new Decision.Cost(0, actions, clock.elapsed()));
+        ledger.append(
+                "end",
+                Json.object()
+                        .put("execution", decision.execution().toString())
+                        .put("judgment", decision.judgment().toString()));
+        ledger.writeJson(Stored.DECISION, decision);
+        new Reports(ledger, manifest.targets(), manifest.graph(), decision).write(manifest.complete());
+        return new Stored(
+                options.out(), ledger.seal(), Json.MAPPER.treeToValue(ledger.redacted(decision), Decision.class), null);
+    }
+}

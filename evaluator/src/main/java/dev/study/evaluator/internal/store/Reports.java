@@ -1,0 +1,138 @@
+package dev.study.evaluator.internal.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.samskivert.mustache.Mustache;
+import dev.study.core.internal.custody.ResultFolder;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.evaluator.Decision;
+import dev.study.evaluator.Decision.Assessment;
+import dev.study.evaluator.Judgment;
+import dev.study.evaluator.internal.rules.Fact;
+import dev.study.evaluator.internal.rules.Graph;
+import dev.study.evaluator.internal.rules.Obligation;
+import dev.study.evaluator.internal.rules.Target;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.function.Predicate;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Writes what people and programs read of an evaluation: its report, as JSON and as a page, and its coverage. */
+public final class Reports {
+    private static final int SHOWN_CHARACTERS = 10_000;
+
+    private record Entry(String id, String authority, boolean binding, String contentPath) {}
+
+    private record Report(
+            int format,
+            Decision decision,
+            List<Entry> sources,
+            List<Obligation> obligations,
+            List<Fact> observations) {}
+
+    private record Covered(String sourceId, boolean binding, List<String> leaves) {}
+
+    private record Coverage(
+            int format, boolean complete, List<Covered> sources, List<String> compared, List<String> unresolved) {}
+
+    private final Ledger ledger;
+    private final List<Target> targets;
+    private final Graph graph;
+    private final Decision decision;
+
+    public Reports(Ledger ledger, List<Target> targets, Graph graph, Decision decision) {
+        this.ledger = ledger;
+        this.targets = targets;
+        this.graph = graph;
+        this.decision = decision;
+    }
+
+    /** Where a target's text lies in the record. */
+    public static String path(Target target) {
+        return "targets/" + target.digest() + ".txt";
+    }
+
+    public void write(boolean complete) throws IOException {
+        List<Entry> sources = targets.stream()
+                .map(target -> new Entry(target.id(), target.authority(), target.binding(), path(target)))
+                .toList();
+        ledger.writeJson(
+                "report.json", new Report(ResultFolder.FORMAT, decision, sources, graph.obligations(), ledger.facts()));
+        ledger.writeJson("coverage.json", coverage(complete));
+        try (InputStream template = requireNonNull(Reports.class.getResourceAsStream("report.mustache"))) {
+            Object page = Json.MAPPER.treeToValue(ledger.redacted(page()), Object.class);
+            ledger.writeText(
+                    "report.html",
+                    Mustache.compiler()
+                            .emptyStringIsFalse(true)
+                            .nullValue("")
+                            .withFormatter(value -> Text.printable(String.valueOf(value)))
+                            .compile(new String(template.readAllBytes(), UTF_8))
+                            .execute(page));
+        }
+    }
+
+    private Coverage coverage(boolean complete) {
+        List<Covered> sources = targets.stream()
+                .map(target -> new Covered(
+                        target.id(),
+                        target.binding(),
+                        leaves(leaf -> graph.get(leaf.id()).sourceId().equals(target.id()))))
+                .toList();
+        return new Coverage(
+                ResultFolder.FORMAT,
+                complete,
+                sources,
+                leaves(leaf -> leaf.judgment() == Judgment.PASS || leaf.judgment() == Judgment.FAIL),
+                leaves(leaf -> leaf.judgment() == Judgment.INDETERMINATE));
+    }
+
+    private List<String> leaves(Predicate<Assessment> wanted) {
+        return decision.obligations().stream()
+                .filter(each -> graph.get(each.id()).leaf() && wanted.test(each))
+                .map(Assessment::id)
+                .toList();
+    }
+
+    private ObjectNode page() {
+        ObjectNode page = (ObjectNode) Json.of(decision);
+        page.put("hasFindings", !decision.findings().isEmpty())
+                .put("hasDiagnostics", !decision.diagnostics().isEmpty())
+                .put("hasGroups", !decision.groups().isEmpty())
+                .put("hasUngrouped", !decision.ungrouped().isEmpty());
+        page.path("obligations").forEach(row -> {
+            Obligation obligation = graph.get(row.path("id").asString());
+            ((ObjectNode) row)
+                    .put("source", obligation.sourceId())
+                    .put("quote", requireNonNullElse(obligation.quote(), ""))
+                    .put("expectation", requireNonNullElse(obligation.expectation(), ""))
+                    .put(
+                            "parts",
+                            obligation.leaf()
+                                    ? ""
+                                    : obligation.kind() + ": " + String.join(", ", obligation.children()));
+        });
+        ArrayNode facts = page.putArray("facts");
+        for (Fact fact : ledger.facts()) {
+            ArrayNode parts = facts.addObject()
+                    .put("ref", fact.ref())
+                    .put("channel", fact.channel())
+                    .put("purpose", fact.purpose().toString())
+                    .put("contentPath", fact.contentPath())
+                    .put("changed", Text.shorten(String.join(", ", fact.voided()), SHOWN_CHARACTERS))
+                    .put("conditions", Json.pretty(fact.conditions()))
+                    .putArray("parts");
+            ledger.content(fact).forEachEntry((name, value) -> {
+                if (!value.isNull() && !name.endsWith("Base64") && !(value.isContainer() && value.isEmpty())) {
+                    parts.addObject().put("name", name).put("text", Text.shorten(Json.text(value), SHOWN_CHARACTERS));
+                }
+            });
+        }
+        return page;
+    }
+}
