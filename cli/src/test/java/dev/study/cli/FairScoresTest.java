@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.study.cli.ModelServer.Answer;
 import dev.study.cli.Project.Ran;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,6 +27,31 @@ class FairScoresTest extends ModelCase {
         assertThat(ran.json().at("/unknowns/0/reason").asString()).contains("a provider's errors");
         outage.set(false);
         assertThat(project.run("--reuse", "run1").exits(0).counts("a")).containsExactly(1, 0, 0);
+    }
+
+    @Test
+    void aProviderThatHangsIsNoWrongAnswer() {
+        ModelServer server = serve(request -> {
+            new CountDownLatch(1).await();
+            return ModelServer.quiz(request);
+        });
+
+        Ran ran = run(1, server.arm() + "failures: {deadline: unsuccessful}\nbounds: {request: {duration: 300ms}}", 0);
+
+        assertThat(ran.counts("a")).containsExactly(0, 0, 1);
+    }
+
+    @Test
+    void aKeyThatAReplySpellsOverSeveralEventsIsNotKept() {
+        project.environment.put("LAB_KEY", "sk-firsthalf-secondhalf");
+        String event = "{\"choices\":[{\"delta\":{\"content\":\"%s\"}}]}";
+        ModelServer server = serve(request ->
+                ModelServer.events(event.formatted("sk-firsthalf"), event.formatted("-secondhalf"), "[DONE]"));
+
+        Ran ran = run(1, server.provider("openai", ", keyEnv: LAB_KEY") + "arms: {a: {model: lab/a}}", 1);
+
+        assertThat(ran.counts("a")).containsExactly(0, 0, 1);
+        assertThat(project.stored("run1")).doesNotContain("firsthalf", "secondhalf");
     }
 
     @Test

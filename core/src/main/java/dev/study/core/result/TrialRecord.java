@@ -1,6 +1,7 @@
 package dev.study.core.result;
 
 import dev.study.core.Attempt;
+import dev.study.core.Cause;
 import dev.study.core.Evidence;
 import dev.study.core.Exchange;
 import dev.study.core.Failure;
@@ -28,7 +29,8 @@ public record TrialRecord(
 
     /**
      * Whether the trial ran and ended in a failure that its arm alone brought about. Resends count against an arm's
-     * limits, so a limit that a provider's errors helped to use up says nothing sure about the arm.
+     * limits, so a limit that a provider's errors helped to use up says nothing sure about the arm. Nor does one
+     * model request that ran out of time: a provider that hangs looks just the same.
      */
     public boolean failedByItself() {
         Failure failure = attempt.failure();
@@ -36,9 +38,21 @@ public record TrialRecord(
             return false;
         }
         Stop stop = failure.stop();
+        if (stop != null
+                && stop.id().equals("Request duration")
+                && calls.stream().anyMatch(TrialRecord::lateModelCall)) {
+            return false;
+        }
         return stop == null
                 || !stop.layer().equals("scope")
                 || calls.stream().noneMatch(call -> call.lostByProvider() && countsToward(stop.id(), call));
+    }
+
+    private static boolean lateModelCall(Call call) {
+        Failure failure = call.settlement() == null ? null : call.settlement().failure();
+        return failure != null
+                && failure.cause() == Cause.DEADLINE
+                && call.usage().call() != null;
     }
 
     private boolean countsToward(String limit, Call call) {

@@ -136,6 +136,6 @@ record Criterion(
             return counted.contains(failure.cause()) ? Finding.of(false, reason) : Finding.unknown(reason);
         }
         boolean shared = trial.attempt().executed() && failure.armsOwn();
-        return Finding.unknown(reason + (shared ? "; a provider's errors had used part of that limit" : ""));
+        return Finding.unknown(reason + (shared ? "; a provider's errors or silence had used part of that limit" : ""));
     }
 }

@@ -92,7 +92,7 @@ public final class JournalReader implements Closeable {
                 throw refusal(
                         line, row.trial() + (index < 0 ? " is not in the schedule" : " has a row after its attempt"));
             }
-            pairing.add(row).ifPresent(complaint -> {
+            pairing.add(row, segment).ifPresent(complaint -> {
                 throw refusal(line, row.trial() + " " + complaint);
             });
             add(index, row.type(), ((long) segment << OFFSET_BITS) | offset, bytes.length);

@@ -10,22 +10,24 @@ import java.util.Optional;
 final class Pairing {
     private static final class Start {
         final int number;
+        final int segment;
         final BitSet admitted = new BitSet();
         final BitSet recorded = new BitSet();
         final BitSet settled = new BitSet();
 
-        Start(int number) {
+        Start(int number, int segment) {
             this.number = number;
+            this.segment = segment;
         }
     }
 
     private final Map<TrialId, Start> running = new HashMap<>();
 
     /** What is wrong with the next row, if anything. */
-    Optional<String> add(Row row) {
+    Optional<String> add(Row row, int segment) {
         Start start = running.get(row.trial());
         if (row.type() == RowType.START) {
-            running.put(row.trial(), new Start(row.start()));
+            running.put(row.trial(), new Start(row.start(), segment));
             return unless(row.start() == (start == null ? 1 : start.number + 1), "starts out of turn");
         }
         if (start == null || start.number != row.start()) {
@@ -46,7 +48,10 @@ final class Pairing {
                         "has a settlement without an open admission");
             case ATTEMPT -> {
                 running.remove(row.trial());
-                yield Optional.empty();
+                // A later segment may close a start that was cut off with requests in flight.
+                yield unless(
+                        segment != start.segment || start.admitted.equals(start.settled),
+                        "ends with a request unsettled");
             }
             default -> Optional.empty();
         };

@@ -116,6 +116,9 @@ public final class Planner {
                             definition.repetitions(),
                             definition.order(),
                             definition.onFailure(),
+                            declaration.limitsMoney()
+                                    ? study.get("prices").json().toString()
+                                    : "",
                             definition.record(),
                             recordBytes));
             return new Plan(declaration, definition, arms, scenarios, bounds, recordBytes, identity, qualification);

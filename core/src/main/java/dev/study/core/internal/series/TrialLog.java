@@ -13,8 +13,11 @@ import dev.study.core.meter.Admission;
 import dev.study.core.meter.Settlement;
 import dev.study.core.meter.Source;
 import dev.study.core.meter.TrialMeter;
+import dev.study.core.meter.Usage;
 import java.util.BitSet;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * Writes the rows of one start of a trial. A driver's thread may outlive its goal or its trial, so a row that comes too
@@ -24,7 +27,7 @@ final class TrialLog implements TrialMeter.Listener {
     private final Journal journal;
     private final TrialId trial;
     private final int start;
-    private final BitSet admitted = new BitSet();
+    private final Map<Integer, Admission> unsettled = new TreeMap<>();
     private final BitSet settled = new BitSet();
     private volatile boolean ended;
 
@@ -46,7 +49,7 @@ final class TrialLog implements TrialMeter.Listener {
             if (ended || settled.get(admission.ticket())) {
                 throw new FailureException(Cause.CRASH, "a request was made after its goal had ended");
             }
-            admitted.set(admission.ticket());
+            unsettled.put(admission.ticket(), admission);
             seq = journal.append(trial, start, RowType.ADMISSION, admission.ticket(), admission);
         }
         if (admission.source() == Source.LIVE) {
@@ -65,6 +68,7 @@ final class TrialLog implements TrialMeter.Listener {
         if (open(settlement.ticket())) {
             journal.append(trial, start, RowType.SETTLEMENT, settlement.ticket(), settlement);
         }
+        unsettled.remove(settlement.ticket());
         settled.set(settlement.ticket());
     }
 
@@ -82,6 +86,10 @@ final class TrialLog implements TrialMeter.Listener {
 
     /** A start that was cancelled ends without an attempt. */
     synchronized void end(Optional<Attempt> attempt) {
+        // A driver's thread may be just about to settle. Its row would come too late, so the ceiling stands.
+        unsettled.values().stream()
+                .toList()
+                .forEach(open -> settled(new Settlement(open.ticket(), Usage.UNKNOWN, open.ceiling(), null, 0)));
         ended = true;
         attempt.ifPresent(last -> journal.append(trial, start, RowType.ATTEMPT, 0, last));
     }
@@ -91,6 +99,6 @@ final class TrialLog implements TrialMeter.Listener {
     }
 
     private boolean open(int ticket) {
-        return !ended && admitted.get(ticket) && !settled.get(ticket);
+        return !ended && unsettled.containsKey(ticket);
     }
 }

@@ -151,6 +151,15 @@ final class Arrival {
         return status != null && status / 100 == 2;
     }
 
+    /** This reply without its bytes, as a failure. */
+    Arrival withheld() {
+        var empty = new Arrival(request, ticket, secrets, Listener.NONE);
+        empty.status = status;
+        empty.broken = new Failure(
+                Cause.INFRASTRUCTURE, request.role(), "the reply spelled out a key, so it was not kept", null);
+        return empty;
+    }
+
     Decoder decoder() {
         return decoder;
     }

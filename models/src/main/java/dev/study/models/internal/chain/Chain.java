@@ -180,8 +180,9 @@ public final class Chain implements AutoCloseable {
         long began = System.nanoTime();
         var arrival = new Arrival(request, ticket, secrets, listener);
         stored.ifPresentOrElse(answer -> arrival.play(answer.exchange()), () -> arrival.fetch(trial, millisLeft));
-        Exchange exchange = arrival.exchange();
-        Outcome outcome = Outcome.of(request, exchange, arrival.decoder());
+        Arrival kept = spellsKey(arrival.decoder().reply()) ? arrival.withheld() : arrival;
+        Exchange exchange = kept.exchange();
+        Outcome outcome = Outcome.of(request, exchange, kept.decoder());
         learn(request, exchange, outcome.reply());
         trial.record(exchange);
         Usage usage = outcome.usage(request, arrival.size());
@@ -196,6 +197,14 @@ public final class Chain implements AutoCloseable {
             throw withPartial(trial.fail(overrun.failure()), outcome.reply());
         }
         return new Sent(exchange, outcome, stored.isEmpty(), TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began));
+    }
+
+    /** A key is masked line by line, so one that shows only when the events are joined is still in the bytes. */
+    private boolean spellsKey(Reply reply) {
+        return !secrets.isEmpty()
+                && (secrets.foundIn(reply.text())
+                        || secrets.foundIn(reply.thinking())
+                        || reply.calls().stream().anyMatch(call -> secrets.foundIn(Json.text(call.arguments()))));
     }
 
     /** Done before the ticket settles, so that whoever gets its room already reserves more. */

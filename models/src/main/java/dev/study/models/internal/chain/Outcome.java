@@ -35,6 +35,10 @@ record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean res
 
     private static final Pattern NO_CREDIT = Pattern.compile("insufficient_quota|credit balance is too low");
 
+    /** A 403 is about the key unless it is about this one prompt. */
+    private static final Pattern MODERATED =
+            Pattern.compile("(?i)moderation|flagged|content (policy|filter)|guardrail");
+
     static Outcome of(Prepared request, Exchange exchange, Decoder decoder) {
         Integer status = exchange.status();
         Failure broken = exchange.failure();
@@ -60,9 +64,10 @@ record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean res
                     false,
                     false);
         }
-        boolean rejected = (status >= 401 && status <= 404)
-                || (status == 400 && NO_SUCH_MODEL.matcher(said).find())
-                || (status / 100 == 4 && NO_CREDIT.matcher(body).find());
+        boolean rejected =
+                (status >= 401 && status <= 404 && !MODERATED.matcher(said).find())
+                        || (status == 400 && NO_SUCH_MODEL.matcher(said).find())
+                        || (status / 100 == 4 && NO_CREDIT.matcher(body).find());
         return new Outcome(
                 none,
                 new Failure(Cause.INFRASTRUCTURE, request.role(), message, null),

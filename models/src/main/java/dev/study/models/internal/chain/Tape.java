@@ -1,5 +1,6 @@
 package dev.study.models.internal.chain;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.study.core.Cause;
@@ -29,7 +30,13 @@ final class Tape {
     /** A stored exchange, and whether it comes from an earlier start or from another result. */
     record Answer(Exchange exchange, Source source) {}
 
-    private record Key(String route, ByteBuffer request) {}
+    private record Key(String route, ByteBuffer request) {
+        /** Which of its two names the cap has follows from the provider's address, which a replay may not know. */
+        static Key of(String route, byte[] request) {
+            String text = new String(request, ISO_8859_1).replace("\"max_completion_tokens\":", "\"max_tokens\":");
+            return new Key(route, ByteBuffer.wrap(text.getBytes(ISO_8859_1)));
+        }
+    }
 
     private final Map<Key, Deque<Exchange>> resumed;
     private final Map<Key, Deque<Exchange>> replayed;
@@ -45,11 +52,7 @@ final class Tape {
     private static Map<Key, Deque<Exchange>> index(List<Exchange> exchanges) {
         Map<Key, Deque<Exchange>> index = new LinkedHashMap<>();
         for (Exchange exchange : exchanges) {
-            index.computeIfAbsent(
-                            new Key(
-                                    exchange.route(),
-                                    ByteBuffer.wrap(exchange.request().bytes())),
-                            key -> new ArrayDeque<>(1))
+            index.computeIfAbsent(Key.of(exchange.route(), exchange.request().bytes()), key -> new ArrayDeque<>(1))
                     .add(exchange);
         }
         return index;
@@ -60,7 +63,7 @@ final class Tape {
     }
 
     synchronized Optional<Answer> take(String route, byte[] request) {
-        var key = new Key(route, ByteBuffer.wrap(request));
+        var key = Key.of(route, request);
         Exchange again = take(resumed, key);
         Exchange recorded = take(replayed, key);
         missed |= again == null;
@@ -91,7 +94,11 @@ final class Tape {
      */
     FailureException unanswered(Trial trial, Ask ask, String route, byte[] request) {
         return trial.fail(trial.refusal(ask)
-                .orElseGet(() -> new Failure(Cause.INFRASTRUCTURE, ask.role(), mismatch(route, request), null)));
+                .orElseGet(() -> new Failure(
+                        Cause.INFRASTRUCTURE,
+                        ask.role(),
+                        mismatch(route, Key.of(route, request).request().array()),
+                        null)));
     }
 
     /** Why a request has no answer, with the first bytes in which it differs from the recorded one most like it. */
