@@ -41,15 +41,14 @@ final class Roll {
         return entries.get(ordinal - 1);
     }
 
-    /**
-     * Which scenarios two studies share.
-     *
-     * @param partners by a later scenario's ordinal, the earlier one's with the same id and input, or 0
-     * @param changed the ids that both have, with different inputs
-     */
+    /** Which scenarios two studies share. */
     static final class Match {
+        /** By a later scenario's ordinal, the earlier one's with the same id and input, or 0. */
         final int[] partners;
+
+        /** The ids that both have, with different inputs. */
         final List<String> changed = new ArrayList<>();
+
         final int paired;
 
         Match(Roll before, Roll after) {

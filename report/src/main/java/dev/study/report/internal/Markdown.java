@@ -22,7 +22,7 @@ final class Markdown {
     private static final int LONGEST_LINE = 1_000;
     private static final String CUT = "\nThe rest is left out. The JSON report has all of it.\n";
 
-    private static final Pattern WORD = Pattern.compile("[^ ]+");
+    private static final Pattern WORD = Pattern.compile("([^ ]+?)([,.;]?)(?= |$)");
     private static final Pattern PLAIN = Pattern.compile(
             "\\(?(?:[-+<$]?\\d[\\d,]*+(?:\\.\\d+)?%?" + "|[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}'-]*+)\\)?[,.;:]?");
 
@@ -97,7 +97,8 @@ final class Markdown {
             String word = found.group();
             boolean plain =
                     PLAIN.matcher(word).matches() && !REFERENCE.matcher(word).find();
-            return Matcher.quoteReplacement(plain ? word.replace("<", "&lt;") : '`' + word + '`');
+            return Matcher.quoteReplacement(
+                    plain ? word.replace("<", "&lt;") : '`' + found.group(1) + '`' + found.group(2));
         });
     }
 }
