@@ -115,4 +115,21 @@ class RootsTest {
         project.study("grade", "out").exits(0);
         assertThat(project.study("report", "out").counts("a")).containsExactly(3, 0, 0);
     }
+
+    @Test
+    void aScriptThatWasEditedAndRestoredWithinOneTrialIsNamedAndThatTrialRunsAgain() {
+        project.write("prefix.txt", "A");
+        project.write("agent.sh", """
+                if [ $STUDY_TRIAL = r1-s2-a1 ] && mkdir "$1.once"; then
+                  printf B > "$1"; tr Q "$(cat "$1")"; printf A > "$1"
+                else tr Q "$(cat "$1")"; fi
+                """);
+        project.quiz(3, "arms: {a: {command: [sh, agent.sh, prefix.txt]}}\nconcurrency: 1");
+
+        assertThat(project.run("--out", "out").exits(1).err()).contains("study:CUSTODY", "prefix.txt");
+
+        project.study("resume", "out").exits(0);
+        project.study("grade", "out").exits(0);
+        assertThat(project.study("report", "out").counts("a")).containsExactly(3, 0, 0);
+    }
 }

@@ -28,6 +28,11 @@ public interface Driver extends ScenarioCheck {
         return captured();
     }
 
+    /** The name of one of them that has been written since the study was checked. It is asked after each trial. */
+    default Optional<String> changed() {
+        return Optional.empty();
+    }
+
     /** The names among them of what a trial starts with, as opposed to what it runs. */
     default Set<String> fixtures() {
         return Set.of();

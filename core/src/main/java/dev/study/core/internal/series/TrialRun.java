@@ -120,7 +120,7 @@ final class TrialRun implements Trial {
                 null);
         boolean cancelled = ended != null && ended.cause() == Cause.INTERRUPTED;
         Optional<Attempt> stored = cancelled ? Optional.empty() : Optional.of(attempt);
-        Optional<String> edited = plan.arm(id).code().changed();
+        Optional<String> edited = driver.changed().or(plan.arm(id).code()::changed);
         // Which version this trial ran is not known, so it keeps no attempt and a resume starts it again.
         log.end(edited.isPresent() ? Optional.empty() : stored);
         if (edited.isPresent()) {

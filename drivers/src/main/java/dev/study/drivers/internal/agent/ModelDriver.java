@@ -163,4 +163,9 @@ final class ModelDriver implements Driver {
         provider.upkeep().finish();
         processes.ifPresent(ProcessArm::finish);
     }
+
+    @Override
+    public Optional<String> changed() {
+        return processes.flatMap(ProcessArm::editedFile);
+    }
 }

@@ -1,5 +1,6 @@
 package dev.study.drivers.internal.workspace;
 
+import java.util.Optional;
 import dev.study.core.Scenario;
 import dev.study.core.internal.dataset.Template;
 import dev.study.core.internal.driver.Driver;
@@ -64,5 +65,10 @@ public interface ProcessDriver extends Driver {
     @Override
     default void finish() {
         arm().finish();
+    }
+
+    @Override
+    default Optional<String> changed() {
+        return arm().editedFile();
     }
 }

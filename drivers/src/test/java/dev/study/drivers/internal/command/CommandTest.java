@@ -165,7 +165,6 @@ class CommandTest extends CommandCase {
     void editInMidRunEndsTheSeriesAndPreventsTheSealEvenWhenUndone() throws IOException {
         Path script = write("agent.sh", "echo 1");
         Driver driver = arm("command: [sh, agent.sh]");
-        write("agent.sh", "echo 1");
         assertThat(run(driver)).isEqualTo("1\n");
 
         var time = Files.getLastModifiedTime(script);

@@ -192,7 +192,7 @@ public final class Capture {
             if (changed.isEmpty() && looks.get() == before) {
                 looks.incrementAndGet();
                 changed = files.entrySet().stream()
-                        .filter(file -> file.getValue().written())
+                        .filter(file -> file.getValue().changed())
                         .map(file -> nameOf(file.getKey()))
                         .findFirst()
                         .or(this::addedOrRemoved);

@@ -74,17 +74,11 @@ public final class CapturedFile {
         return privateKey;
     }
 
-    /** Whether its bytes differ now. They are read again only when the file system says that it was touched. */
+    /**
+     * Whether it was written since, even with the same bytes, as others may have stood there between. They are read
+     * again only when the file system says that it was touched.
+     */
     public boolean changed() {
-        return differs(false);
-    }
-
-    /** As {@link #changed()}, but bytes that were written again count too, since others may have stood there between. */
-    boolean written() {
-        return differs(true);
-    }
-
-    private boolean differs(boolean anyWrite) {
         try {
             Stamp was = stamp;
             Stamp now = Stamp.of(path);
@@ -92,7 +86,7 @@ public final class CapturedFile {
                 return false;
             }
             boolean written = now.inode() != was.inode() || !now.written().equals(was.written());
-            if ((anyWrite && written)
+            if (written
                     || !Files.isRegularFile(path)
                     || !Sha256.of(path).equals(digest)) {
                 return true;
