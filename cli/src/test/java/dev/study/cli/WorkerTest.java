@@ -163,4 +163,14 @@ class WorkerTest {
 
         assertThat(project.study("check", "study.yaml").exits(64).err()).contains("no arm has an adapter");
     }
+
+    @Test
+    void aKeyThatIsWrittenToAKeptFileIsMasked() {
+        project.environment.put("SEARCH_KEY", "made-up-credential");
+        project.quiz(1, "arms: {a: {command: [sh, -c, 'env > log'], passEnv: [SEARCH_KEY], keep: changes}}");
+
+        project.run("--out", "out").exits(0);
+
+        assertThat(project.stored("out")).contains("SEARCH_KEY=[redacted]").doesNotContain("made-up-credential");
+    }
 }

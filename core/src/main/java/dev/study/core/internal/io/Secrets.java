@@ -1,5 +1,9 @@
 package dev.study.core.internal.io;
 
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.io.InputStream;
+import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.ByteArrayOutputStream;
@@ -15,6 +19,9 @@ public final class Secrets {
 
     /** Shorter keys are placeholders such as "none", and masking those would alter innocent outputs. */
     private static final int SHORTEST = 8;
+
+    private static final int CHUNK = 256 * 1024;
+    private static final int LONGEST = 8 * 1024;
 
     private final List<String> known = new CopyOnWriteArrayList<>();
 
@@ -38,6 +45,22 @@ public final class Secrets {
     /** Whether the text holds a key. */
     public boolean foundIn(String text) {
         return !redact(text).equals(text);
+    }
+
+    public boolean foundIn(Path file) throws IOException {
+        if (known.isEmpty()) {
+            return false;
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            String text = "";
+            for (byte[] chunk = in.readNBytes(CHUNK); chunk.length > 0; chunk = in.readNBytes(CHUNK)) {
+                text = text.substring(Math.max(0, text.length() - LONGEST)) + new String(chunk, ISO_8859_1);
+                if (foundIn(text)) {
+                    return true;
+                }
+            }
+            return false;
+        }
     }
 
     public String redact(String text) {

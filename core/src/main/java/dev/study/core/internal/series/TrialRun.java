@@ -1,5 +1,7 @@
 package dev.study.core.internal.series;
 
+import dev.study.core.internal.io.Secrets;
+import java.io.ByteArrayInputStream;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -271,10 +273,17 @@ final class TrialRun implements Trial {
         }
         try (InputStream content = Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
             long size = Files.size(file);
-            evidence.take(size, true)
-                    .ifPresentOrElse(
-                            this::latch,
-                            () -> files.add(new KeptFile(path, lease.journal().store(content), size, change)));
+            Optional<Failure> refusal = evidence.take(size, true);
+            Secrets secrets = plan.declaration().secrets();
+            if (refusal.isPresent()) {
+                latch(refusal.get());
+            } else if (secrets.foundIn(file)) {
+                byte[] masked = secrets.redact(content.readAllBytes());
+                String blob = lease.journal().store(new ByteArrayInputStream(masked));
+                files.add(new KeptFile(path, blob, masked.length, change));
+            } else {
+                files.add(new KeptFile(path, lease.journal().store(content), size, change));
+            }
         } catch (IOException e) {
             latch(Failure.of(Cause.INFRASTRUCTURE, "cannot keep " + path + ": " + Text.reason(e)));
         }

@@ -23,9 +23,6 @@ import tools.jackson.databind.JsonNode;
 
 /** Keeps keys out of a closure, which is made to be handed on. */
 final class Leaks {
-    private static final int CHUNK = 256 * 1024;
-    private static final int LONGEST_KEY = 8 * 1024;
-
     private final Declaration declaration;
     private final Secrets secrets;
 
@@ -63,8 +60,8 @@ final class Leaks {
                             Text.quote(capture.name()) + " holds credentials, which are never frozen",
                             "hand them to the program with passEnv instead");
         }
-        for (CapturedFile file : secrets.isEmpty() ? List.<CapturedFile>of() : capture.files()) {
-            if (holdsKey(file.path())) {
+        for (CapturedFile file : capture.files()) {
+            if (secrets.foundIn(file.path())) {
                 Path name =
                         declaration.folder().toRealPath().relativize(file.path().toRealPath());
                 declaration
@@ -73,19 +70,6 @@ final class Leaks {
                                 Text.quote(name.toString()) + " holds a key, which is never frozen",
                                 "move the key to the environment, and name it with keyEnv, passEnv or {env: NAME}");
             }
-        }
-    }
-
-    private boolean holdsKey(Path file) throws IOException {
-        try (InputStream in = Files.newInputStream(file)) {
-            String text = "";
-            for (byte[] chunk = in.readNBytes(CHUNK); chunk.length > 0; chunk = in.readNBytes(CHUNK)) {
-                text = text.substring(Math.max(0, text.length() - LONGEST_KEY)) + new String(chunk, ISO_8859_1);
-                if (secrets.foundIn(text)) {
-                    return true;
-                }
-            }
-            return false;
         }
     }
 }
