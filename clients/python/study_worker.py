@@ -139,6 +139,8 @@ class Grade:
     def __init__(
         self, achieved: bool | None, reason: str, citing: Iterable[Evidence] = (), score: float | None = None
     ) -> None:
+        if isinstance(achieved, str):  # "unsuccessful" is true, as any word is
+            raise TypeError(f"a Grade takes True, False or None, not {achieved!r}")
         undecided = "unknown" if score is None else None
         self.verdict = undecided if achieved is None else "achieved" if achieved else "unsuccessful"
         self.reason = reason

@@ -37,6 +37,7 @@ class WorkerTest {
                         case "raise": raise KeyError("oops")
                         case "invent": grade.citations = ["r1-s1-a1/evidence#9"]
                         case "waffle": grade.verdict = "maybe"
+                        case "word": return Grade("unsuccessful", "a word")
                         case "score": return Grade(None, "close", score=0.75)
                         case "file": grade.reason = open(request.files["answer.txt"]).read()
                     return grade
@@ -172,5 +173,12 @@ class WorkerTest {
         project.run("--out", "out").exits(0);
 
         assertThat(project.stored("out")).contains("SEARCH_KEY=[redacted]").doesNotContain("made-up-credential");
+    }
+
+    @Test
+    void aWordInPlaceOfTrueOrFalseIsNoPass() {
+        project.quiz(1, "arms: {a: {%s}}\ncriteria: [{id: c, assertion: {adapter: word}}]".formatted(WORKER));
+
+        assertThat(project.run().exits(0).counts("a")).containsExactly(0, 0, 1);
     }
 }
