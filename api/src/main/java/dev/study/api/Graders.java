@@ -1,5 +1,7 @@
 package dev.study.api;
 
+import dev.study.core.StudyException;
+import java.nio.file.Files;
 import dev.study.core.internal.driver.Declaration;
 import dev.study.core.internal.io.Secrets;
 import dev.study.core.result.Result;
@@ -35,6 +37,10 @@ final class Graders implements AutoCloseable {
     /** Only a rubric that uses them needs the adapters' files to be still there. */
     private Adapters adapters() {
         if (adapters == null) {
+            if (!Files.isDirectory(result.source())) {
+                throw StudyException.config("the study's adapters were in " + result.source()
+                        + ", which does not exist\n  fix: put it back, or grade by a rubric that needs no adapter");
+            }
             var declaration = new Declaration(Planned.declared(result), environment, secrets);
             adapters = new Wiring(declaration, inProcess).adapters;
             adapters.readGraders();

@@ -188,4 +188,31 @@ class FreezeTest {
         freeze().exits(64);
         assertThat(project.stored("frozen")).isEqualTo("kept");
     }
+
+    @Test
+    void aWorkerThatValidatesLeavesNothingInItsClosureAndGradesFromIt() throws IOException {
+        project.write("src/study/study_worker.py", Files.readString(Workers.CLIENTS.resolve("python/study_worker.py")));
+        project.write("src/study/adapter.py", """
+                from study_worker import Adapter, Grade, serve
+                class Echo(Adapter):
+                    def execute(self, goal, trial): return goal.input
+                    def grade(self, request): return Grade(request.output == request.assertion, "compared")
+                serve(Echo)
+                """);
+        project.write("src/study/study.yaml", """
+                dataset: ../data/quiz.csv
+                input: "{{q}}"
+                roots: [study_worker.py]
+                arms: {a: {worker: [%s, adapter.py], validate: true}}
+                criteria: [{id: c, assertion: {adapter: "{{q}}"}}]
+                """.formatted(Workers.PYTHON));
+        freeze().exits(0);
+        moveAway();
+
+        assertThat(Files.readString(project.folder.resolve("moved/closure.json"))).doesNotContain("__pycache__");
+        assertThat(project.study("run", "--closure", "moved", "--out", "out", "--format", "json").counts("a"))
+                .containsExactly(2, 0, 0);
+        Disk.delete(project.folder.resolve("moved"));
+        assertThat(project.study("grade", "out").exits(64).err()).contains("adapters were in", "put it back");
+    }
 }

@@ -68,6 +68,9 @@ public final class Generated {
 
     /** The variables that keep a program declared in {@code folder} from writing into the closure that it lies in. */
     public static Map<String, String> variablesFor(Path folder) {
-        return closureAround(folder).isPresent() ? Map.of("PYTHONDONTWRITEBYTECODE", "1") : Map.of();
+        // The copy that freeze checks has no closure.json yet.
+        boolean frozen = Stream.iterate(folder.toAbsolutePath().normalize(), Objects::nonNull, Path::getParent)
+                .anyMatch(place -> place.endsWith(CLOSURE_FILES) && Files.isDirectory(place.resolveSibling(CLOSURE_JARS)));
+        return frozen ? Map.of("PYTHONDONTWRITEBYTECODE", "1") : Map.of();
     }
 }
