@@ -193,4 +193,13 @@ class JavaAdapterTest {
                         "adds \"v1-lib/library.jar\" to the classpath",
                         "no file or folder \"absent.jar\"");
     }
+
+    @Test
+    void aPartOfAFolderOfClassesIsBarredToo() {
+        for (String part : List.of("v1/lib", "v1/lib/Library.class")) {
+            study("{a: {java: {class: Desk, classpath: [classes, v1]}, subject: %s}}".formatted(part), "", "peek");
+
+            assertThat(project.study("check", "study.yaml").exits(64).err()).contains("is under study");
+        }
+    }
 }

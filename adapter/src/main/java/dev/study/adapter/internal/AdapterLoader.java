@@ -29,7 +29,8 @@ final class AdapterLoader extends URLClassLoader {
         super(urls(classpath), ClassLoader.getPlatformClassLoader());
         this.excluded = excluded;
         for (URL entry : urls(barred)) {
-            this.barred.add(entry.toString().endsWith("/") ? entry.toString() : "jar:" + entry + "!/");
+            String url = entry.toString();
+            this.barred.add(url.endsWith("/") || url.endsWith(".class") ? url : "jar:" + url + "!/");
         }
     }
 

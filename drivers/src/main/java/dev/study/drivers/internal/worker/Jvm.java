@@ -131,8 +131,12 @@ final class Jvm implements Program {
         excluded.forEach(prefix -> words.addAll(List.of("--exclude", prefix)));
         for (Capture entry : classpath) {
             words.addAll(List.of("--entry", entry.path().toString()));
-            if (purpose != Adapter.Purpose.TRIAL && underStudy.stream().anyMatch(entry.path()::startsWith)) {
-                words.addAll(List.of("--bar", entry.path().toString()));
+            for (Path part : purpose == Adapter.Purpose.TRIAL ? List.<Path>of() : underStudy) {
+                if (entry.path().startsWith(part)) {
+                    words.addAll(List.of("--bar", entry.path().toString()));
+                } else if (part.startsWith(entry.path())) {
+                    words.addAll(List.of("--bar", part.toString()));
+                }
             }
         }
         if (purpose == Adapter.Purpose.VALIDATE) {
