@@ -1,5 +1,11 @@
 package dev.study.cli;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import dev.study.adapter.StudyAdapter;
+import dev.study.api.Study;
+import java.util.Map;
+import java.net.URLClassLoader;
+import java.net.URL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.core.result.Result;
@@ -200,6 +206,30 @@ class JavaAdapterTest {
             study("{a: {java: {class: Desk, classpath: [classes, v1]}, subject: %s}}".formatted(part), "", "peek");
 
             assertThat(project.study("check", "study.yaml").exits(64).err()).contains("is under study");
+        }
+    }
+
+    @Test
+    void anInProcessArmIsBoundToItsClasses() throws Exception {
+        String source = "public class Held { public static dev.study.adapter.StudyAdapter arm = (goal, trial) -> %d; }";
+        Workers.compile(project, "held", "Held", source.formatted(1));
+        try (var loader = new URLClassLoader(new URL[] {folder.resolve("held").toUri().toURL()})) {
+            var adapter = (StudyAdapter) loader.loadClass("Held").getField("arm").get(null);
+            Study study = Study.named("held")
+                    .rows(List.of(Map.of("q", "x")))
+                    .input("{{q}}")
+                    .arm("held", adapter)
+                    .arm("compiler", text -> {
+                        Workers.compile(project, "held", "Held", source.formatted(2));
+                        return text;
+                    })
+                    .criterion("c", Map.of("equals", "1"))
+                    .out(folder.resolve("mixed"));
+            String before = study.check().fingerprint();
+
+            assertThatThrownBy(study::execute).hasMessageContaining("Held.class changed");
+            assertThat(folder.resolve("mixed/seal.json")).doesNotExist();
+            assertThat(study.check().fingerprint()).isNotEqualTo(before);
         }
     }
 }

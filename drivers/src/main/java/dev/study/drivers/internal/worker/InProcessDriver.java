@@ -1,5 +1,8 @@
 package dev.study.drivers.internal.worker;
 
+import dev.study.process.internal.capture.CapturedFile;
+import dev.study.core.StudyException;
+import java.util.ArrayList;
 import dev.study.core.Scenario;
 import dev.study.core.internal.dataset.Template;
 import dev.study.core.internal.driver.Driver;
@@ -26,6 +29,9 @@ final class InProcessDriver implements Driver, Adapter {
     private final Extension.ForArm gateway;
     private final Map<String, String> captured;
 
+    /** Without the other files in a folder of classes, which the embedding program may well write. */
+    private final List<CapturedFile> classes = new ArrayList<>();
+
     InProcessDriver(InProcess code, Node arm, JsonNode settings, Extension.ForArm gateway) {
         this.code = code;
         this.settings = settings;
@@ -35,9 +41,13 @@ final class InProcessDriver implements Driver, Adapter {
                 CodeSource.of(code.origin()).map(source -> digest(source, arm)).orElse("unknown"));
     }
 
-    private static String digest(Path source, Node arm) {
+    private String digest(Path source, Node arm) {
         try {
-            return new Capture("code", source, Set.of()).digest();
+            var capture = new Capture("code", source, Set.of());
+            capture.files().stream()
+                    .filter(file -> file.path().equals(source) || file.path().toString().endsWith(".class"))
+                    .forEach(classes::add);
+            return capture.digest();
         } catch (IOException e) {
             arm.problem("the code in " + source + " cannot be captured: " + Text.reason(e), "run it from a jar");
             return "unknown";
@@ -116,6 +126,10 @@ final class InProcessDriver implements Driver, Adapter {
     @Override
     public void finish() {
         gateway.finish();
+        // Classes are loaded when first used, so any trial may have met the change.
+        classes.stream().filter(CapturedFile::changed).findFirst().ifPresent(file -> {
+            throw StudyException.evidence(file.path() + " changed while the study was running, so the result is not sealed");
+        });
     }
 
     @Override
