@@ -34,7 +34,7 @@ import java.util.stream.Stream;
 /** What can be done with a stored result. {@link Result#open} reads one, and {@link Report#of} reports a grading of it. */
 public final class Results {
     /** Where results go unless the caller says otherwise, relative to the working folder. */
-    public static final Path FOLDER = Path.of("study-results");
+    public static final Path FOLDER = Path.of(ResultFolder.USUAL_PARENT);
 
     private final Map<String, String> environment;
     private final Map<String, InProcess> inProcess;

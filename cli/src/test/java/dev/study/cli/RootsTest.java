@@ -132,4 +132,15 @@ class RootsTest {
         project.study("grade", "out").exits(0);
         assertThat(project.study("report", "out").counts("a")).containsExactly(3, 0, 0);
     }
+
+    @Test
+    void aQualificationMayBeNamedByItsIdAlsoWhenFrozen() {
+        project.quiz(1, ARM + "purpose: capacity");
+        String id = project.study("execute").exits(0).json().path("result").asString();
+        project.quiz(1, ARM + "purpose: quality\nqualification: " + id);
+
+        project.study("execute").exits(0);
+        project.study("freeze", "--to", "frozen").exits(0);
+        project.study("execute", "--closure", "frozen").exits(0);
+    }
 }

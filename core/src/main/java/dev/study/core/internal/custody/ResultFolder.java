@@ -19,6 +19,9 @@ public record ResultFolder(Path root) {
     /** The highest format that this version reads, and the one it writes. */
     public static final int FORMAT = 1;
 
+    /** The folder in which results lie unless the user says otherwise. */
+    public static final String USUAL_PARENT = "study-results";
+
     public static final String DECLARATION = "declaration.json";
     public static final String SCENARIOS = "scenarios.jsonl";
 

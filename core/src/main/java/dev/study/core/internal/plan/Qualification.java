@@ -1,5 +1,9 @@
 package dev.study.core.internal.plan;
 
+import dev.study.core.internal.custody.ResultFolder;
+import java.util.stream.Stream;
+import java.util.Objects;
+import java.nio.file.Files;
 import dev.study.core.Attempt;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
@@ -29,9 +33,17 @@ public final class Qualification {
                             "run this study with purpose: capacity first, then add qualification: <that result's folder>");
         }
         Node named = study.get("qualification");
-        Optional<Path> path = named.path();
+        Optional<Path> path = named.path().map(typed -> Files.exists(typed) ? typed : byId(named).orElse(typed));
         path.ifPresent(result -> named.origin().needs().add(result, named));
         return path.orElse(null);
+    }
+
+    /** Results lie where the command was run, which is the study's folder or one above it as a rule. */
+    private static Optional<Path> byId(Node named) {
+        return Stream.iterate(named.origin().folder().toAbsolutePath().normalize(), Objects::nonNull, Path::getParent)
+                .map(folder -> folder.resolve(ResultFolder.USUAL_PARENT).resolve(named.text("")))
+                .filter(Files::isDirectory)
+                .findFirst();
     }
 
     /** Refuses the plan unless {@code earlier} qualifies it. */
