@@ -1,13 +1,13 @@
 package dev.study.api;
 
 import dev.study.core.StudyException;
-import java.nio.file.Files;
 import dev.study.core.internal.driver.Declaration;
 import dev.study.core.internal.io.Secrets;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.worker.Adapters;
 import dev.study.drivers.internal.worker.InProcess;
 import dev.study.grading.internal.assertion.Kinds;
+import java.nio.file.Files;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;

@@ -209,8 +209,10 @@ class FreezeTest {
         freeze().exits(0);
         moveAway();
 
-        assertThat(Files.readString(project.folder.resolve("moved/closure.json"))).doesNotContain("__pycache__");
-        assertThat(project.study("run", "--closure", "moved", "--out", "out", "--format", "json").counts("a"))
+        assertThat(Files.readString(project.folder.resolve("moved/closure.json")))
+                .doesNotContain("__pycache__");
+        assertThat(project.study("run", "--closure", "moved", "--out", "out", "--format", "json")
+                        .counts("a"))
                 .containsExactly(2, 0, 0);
         Disk.delete(project.folder.resolve("moved"));
         assertThat(project.study("grade", "out").exits(64).err()).contains("adapters were in", "put it back");

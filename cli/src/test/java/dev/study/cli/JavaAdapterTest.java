@@ -1,16 +1,16 @@
 package dev.study.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.study.adapter.StudyAdapter;
 import dev.study.api.Study;
-import java.util.Map;
-import java.net.URLClassLoader;
-import java.net.URL;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.study.core.result.Result;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -213,8 +213,10 @@ class JavaAdapterTest {
     void anInProcessArmIsBoundToItsClasses() throws Exception {
         String source = "public class Held { public static dev.study.adapter.StudyAdapter arm = (goal, trial) -> %d; }";
         Workers.compile(project, "held", "Held", source.formatted(1));
-        try (var loader = new URLClassLoader(new URL[] {folder.resolve("held").toUri().toURL()})) {
-            var adapter = (StudyAdapter) loader.loadClass("Held").getField("arm").get(null);
+        try (var loader =
+                new URLClassLoader(new URL[] {folder.resolve("held").toUri().toURL()})) {
+            var adapter =
+                    (StudyAdapter) loader.loadClass("Held").getField("arm").get(null);
             Study study = Study.named("held")
                     .rows(List.of(Map.of("q", "x")))
                     .input("{{q}}")

@@ -1,12 +1,12 @@
 package dev.study.core.internal.io;
 
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.io.InputStream;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;

@@ -1,20 +1,20 @@
 package dev.study.core.internal.plan;
 
-import dev.study.core.internal.custody.ResultFolder;
-import java.util.stream.Stream;
-import java.util.Objects;
-import java.nio.file.Files;
 import dev.study.core.Attempt;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
+import dev.study.core.internal.custody.ResultFolder;
 import dev.study.core.internal.tree.Node;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A claim about quality needs an earlier run which showed that the very same set-up can finish the work. */
@@ -33,7 +33,8 @@ public final class Qualification {
                             "run this study with purpose: capacity first, then add qualification: <that result's folder>");
         }
         Node named = study.get("qualification");
-        Optional<Path> path = named.path().map(typed -> Files.exists(typed) ? typed : byId(named).orElse(typed));
+        Optional<Path> path = named.path()
+                .map(typed -> Files.exists(typed) ? typed : byId(named).orElse(typed));
         path.ifPresent(result -> named.origin().needs().add(result, named));
         return path.orElse(null);
     }

@@ -1,7 +1,5 @@
 package dev.study.core.internal.series;
 
-import dev.study.core.internal.io.Secrets;
-import java.io.ByteArrayInputStream;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -24,12 +22,14 @@ import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.Recording;
 import dev.study.core.internal.driver.Session;
 import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.io.Secrets;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.plan.Plan;
 import dev.study.core.meter.Ask;
 import dev.study.core.meter.Bounds;
 import dev.study.core.meter.Ticket;
 import dev.study.core.meter.TrialMeter;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,6 +1,5 @@
 package dev.study.drivers.internal.capture;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.internal.driver.Declaration;
@@ -15,10 +14,7 @@ import dev.study.process.internal.capture.Capture;
 import dev.study.process.internal.capture.CapturedFile;
 import dev.study.process.internal.capture.Credentials;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** Keeps keys out of a closure, which is made to be handed on. */

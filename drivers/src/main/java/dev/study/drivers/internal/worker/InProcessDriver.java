@@ -1,9 +1,7 @@
 package dev.study.drivers.internal.worker;
 
-import dev.study.process.internal.capture.CapturedFile;
-import dev.study.core.StudyException;
-import java.util.ArrayList;
 import dev.study.core.Scenario;
+import dev.study.core.StudyException;
 import dev.study.core.internal.dataset.Template;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.Session;
@@ -14,8 +12,10 @@ import dev.study.core.internal.tree.Node;
 import dev.study.drivers.internal.workspace.Extension;
 import dev.study.process.internal.Scratch;
 import dev.study.process.internal.capture.Capture;
+import dev.study.process.internal.capture.CapturedFile;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,7 +45,8 @@ final class InProcessDriver implements Driver, Adapter {
         try {
             var capture = new Capture("code", source, Set.of());
             capture.files().stream()
-                    .filter(file -> file.path().equals(source) || file.path().toString().endsWith(".class"))
+                    .filter(file ->
+                            file.path().equals(source) || file.path().toString().endsWith(".class"))
                     .forEach(classes::add);
             return capture.digest();
         } catch (IOException e) {
@@ -128,7 +129,8 @@ final class InProcessDriver implements Driver, Adapter {
         gateway.finish();
         // Classes are loaded when first used, so any trial may have met the change.
         classes.stream().filter(CapturedFile::changed).findFirst().ifPresent(file -> {
-            throw StudyException.evidence(file.path() + " changed while the study was running, so the result is not sealed");
+            throw StudyException.evidence(
+                    file.path() + " changed while the study was running, so the result is not sealed");
         });
     }
 

@@ -1,11 +1,11 @@
 package dev.study.drivers.internal.workspace;
 
-import java.util.Optional;
 import dev.study.core.Scenario;
 import dev.study.core.internal.dataset.Template;
 import dev.study.core.internal.driver.Driver;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** A driver whose trials run processes. Its {@link ProcessArm} does all but define it and open a trial. */

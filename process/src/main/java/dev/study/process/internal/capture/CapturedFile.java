@@ -86,9 +86,7 @@ public final class CapturedFile {
                 return false;
             }
             boolean written = now.inode() != was.inode() || !now.written().equals(was.written());
-            if (written
-                    || !Files.isRegularFile(path)
-                    || !Sha256.of(path).equals(digest)) {
+            if (written || !Files.isRegularFile(path) || !Sha256.of(path).equals(digest)) {
                 return true;
             }
             stamp = now;

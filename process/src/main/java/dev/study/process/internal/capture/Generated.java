@@ -1,6 +1,7 @@
 package dev.study.process.internal.capture;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,7 +71,8 @@ public final class Generated {
     public static Map<String, String> variablesFor(Path folder) {
         // The copy that freeze checks has no closure.json yet.
         boolean frozen = Stream.iterate(folder.toAbsolutePath().normalize(), Objects::nonNull, Path::getParent)
-                .anyMatch(place -> place.endsWith(CLOSURE_FILES) && Files.isDirectory(place.resolveSibling(CLOSURE_JARS)));
+                .anyMatch(place ->
+                        place.endsWith(CLOSURE_FILES) && Files.isDirectory(place.resolveSibling(CLOSURE_JARS)));
         return frozen ? Map.of("PYTHONDONTWRITEBYTECODE", "1") : Map.of();
     }
 }
