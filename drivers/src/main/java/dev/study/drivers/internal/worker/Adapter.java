@@ -1,12 +1,12 @@
 package dev.study.drivers.internal.worker;
 
+import dev.study.core.internal.driver.Driver;
 import dev.study.process.internal.Scratch;
 import java.io.IOException;
 import java.util.Map;
-import java.util.Optional;
 
-/** An arm's adapter apart from its trials: what validates and grades. */
-interface Adapter {
+/** A driver that can also be started apart from its trials, to validate and grade. */
+interface Adapter extends Driver {
     /** Why a worker is started. */
     enum Purpose {
         TRIAL,
@@ -19,9 +19,6 @@ interface Adapter {
 
     /** Digests of all that decides its answers. */
     Map<String, String> code();
-
-    /** The name of one of its files that is no longer as it was. */
-    Optional<String> changed();
 
     /** Whether {@code check} may start it. */
     boolean validates();

@@ -92,7 +92,7 @@ public final class Adapters implements AutoCloseable {
         return noted(arm, new InProcessDriver(code, arm, settingsValue(arm), extension.read(arm, declaration)));
     }
 
-    private <T extends Driver & Adapter> Driver noted(Node arm, T driver) {
+    private Driver noted(Node arm, Adapter driver) {
         read.put(arm, driver);
         return driver;
     }

@@ -18,12 +18,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
 /** An arm that runs on threads of this JVM. */
-final class InProcessDriver implements Driver, Adapter {
+final class InProcessDriver implements Adapter {
     private final InProcess code;
     private final JsonNode settings;
     private final Extension.ForArm gateway;
@@ -137,11 +136,6 @@ final class InProcessDriver implements Driver, Adapter {
     @Override
     public Map<String, String> code() {
         return captured;
-    }
-
-    @Override
-    public Optional<String> changed() {
-        return Optional.empty();
     }
 
     /** In this JVM nothing could keep it from running the agent. */

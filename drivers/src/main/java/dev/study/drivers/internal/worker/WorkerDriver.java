@@ -11,7 +11,6 @@ import dev.study.process.internal.Scratch;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import tools.jackson.databind.JsonNode;
 
@@ -52,11 +51,6 @@ record WorkerDriver(ProcessArm arm, Program program, JsonNode settings) implemen
                 "(declaration)",
                 Json.digest(List.of(program.definition(), arm.definition().path("env"))));
         return code;
-    }
-
-    @Override
-    public Optional<String> changed() {
-        return arm.editedFile();
     }
 
     @Override
