@@ -168,7 +168,7 @@ class JavaAdapterTest {
                         .exits(1)
                         .err())
                 .contains("edited/new.txt");
-        assertThat(folder.resolve("mixed/seal.json")).doesNotExist();
+        assertThat(folder.resolve("redone/seal.json")).doesNotExist();
     }
 
     @Test
@@ -226,11 +226,11 @@ class JavaAdapterTest {
                         return text;
                     })
                     .criterion("c", Map.of("equals", "1"))
-                    .out(folder.resolve("mixed"));
+                    .out(folder.resolve("redone"));
             String before = study.check().fingerprint();
 
             assertThatThrownBy(study::execute).hasMessageContaining("Held.class changed");
-            assertThat(folder.resolve("mixed/seal.json")).doesNotExist();
+            assertThat(folder.resolve("redone/seal.json")).doesNotExist();
             assertThat(study.check().fingerprint()).isNotEqualTo(before);
         }
     }
