@@ -1,0 +1,3 @@
+#!/bin/sh
+# Smallest first, without repeats.
+sort -u
