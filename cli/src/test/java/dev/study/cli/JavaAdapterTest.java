@@ -168,7 +168,7 @@ class JavaAdapterTest {
                         .exits(1)
                         .err())
                 .contains("edited/new.txt");
-        assertThat(folder.resolve("redone/seal.json")).doesNotExist();
+        assertThat(folder.resolve("mixed/seal.json")).doesNotExist();
     }
 
     @Test
