@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,9 +40,7 @@ final class Audits {
         try (Result result = Result.openAsItIs(path)) {
             if (!result.sealed()) {
                 throw new StudyException(
-                        StudyException.Code.FAULT,
-                        "the audit was interrupted",
-                        new java.util.concurrent.CancellationException());
+                        StudyException.Code.FAULT, "the audit was interrupted", new CancellationException());
             }
             return read(result, new Results(settings.environment, settings.inProcess).grade(result), reference);
         }

@@ -76,6 +76,15 @@ class CheckTest {
     }
 
     @Test
+    void aRecordedArmMayBeFixedTextButNotABareFieldName() {
+        project.quiz(2, "arms: {always: {recorded: A1}}");
+        assertThat(project.run().exits(0).counts("always")).containsExactly(1, 1, 0);
+
+        project.quiz(2, "arms: {slip: {recorded: a}}");
+        assertThat(project.study("check").exits(64).err()).contains("recorded: \"{{a}}\"");
+    }
+
+    @Test
     void allMistakesAreListedAtOnce() {
         project.quiz(3, ARM + "retries: 1\nnmae: x\nbounds: {goal: {calls: -1}}");
 

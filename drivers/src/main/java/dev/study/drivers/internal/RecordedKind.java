@@ -34,11 +34,7 @@ public final class RecordedKind implements DriverKind {
 
     @Override
     public Driver read(Node arm, Declaration declaration) {
-        var output = new Template(arm.only(key()).get(key()));
-        if (output.fields().isEmpty()) {
-            output.source().problem("recorded names no field of the dataset", "write it like recorded: \"{{column}}\"");
-        }
-        return new Recorded(output);
+        return new Recorded(new Template(arm.only(key()).required(key(), "\"{{column}}\"")));
     }
 
     private static final class Recorded implements Driver {
@@ -67,6 +63,16 @@ public final class RecordedKind implements DriverKind {
         @Override
         public void check(Scenario scenario) {
             first = requireNonNullElse(first, scenario);
+            // Fixed text is a baseline, unless it is a field's name without its braces.
+            String fixed = output.fields().isEmpty() ? output.source().json().asString("") : "";
+            if (!fixed.isBlank()
+                    && !Fields.alike(scenario.row().propertyNames(), fixed).isEmpty()) {
+                output.source()
+                        .rowProblem(
+                                "bare",
+                                "recorded would be the word " + Text.quote(fixed) + ", not that field of the dataset",
+                                "write recorded: \"{{" + fixed + "}}\"");
+            }
             neverSeen.removeIf(field -> !Fields.find(scenario.row(), field).isMissingNode());
         }
 

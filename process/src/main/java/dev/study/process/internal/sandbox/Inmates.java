@@ -7,6 +7,7 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -79,7 +80,7 @@ final class Inmates {
             for (Path open : numbered(process.resolve("fd"))) {
                 try {
                     if (Files.readSymbolicLink(open).toString().endsWith(" (deleted)")) {
-                        var file = Files.readAttributes(open, java.nio.file.attribute.BasicFileAttributes.class);
+                        var file = Files.readAttributes(open, BasicFileAttributes.class);
                         sizes.put(file.fileKey(), file.size());
                     }
                 } catch (IOException closed) {

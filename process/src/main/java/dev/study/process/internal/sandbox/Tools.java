@@ -1,6 +1,10 @@
 package dev.study.process.internal.sandbox;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.study.process.internal.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +16,7 @@ import java.util.stream.Stream;
 /** The system's programs that a sandbox is made of. */
 final class Tools {
     static final boolean LINUX = System.getProperty("os.name", "").equals("Linux");
-    static final boolean ROOT = LINUX && new com.sun.security.auth.module.UnixSystem().getUid() == 0;
+    static final boolean ROOT = LINUX && isRoot();
 
     /** The system's come first: a later stage may run as another user, who cannot reach the home folder. */
     private static final String SEARCH_PATH = "/usr/bin:/bin:" + Programs.searchPath(System.getenv());
@@ -20,6 +24,15 @@ final class Tools {
     private static final Map<String, Path> FOUND = new ConcurrentHashMap<>();
 
     private Tools() {}
+
+    /** The JDK's own answer is 0 for a user who has no entry in {@code passwd}, as in many containers. */
+    private static boolean isRoot() {
+        try (Stream<String> lines = Files.lines(Path.of("/proc/self/status"), ISO_8859_1)) {
+            return lines.anyMatch(line -> line.startsWith("Uid:\t0\t"));
+        } catch (IOException noProc) {
+            return false;
+        }
+    }
 
     static Optional<Path> find(String name) {
         return Optional.ofNullable(FOUND.computeIfAbsent(

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -128,8 +129,7 @@ final class View {
     private static boolean ofSystemButClosed(Path real) throws IOException {
         return Tools.ROOT
                 && SYSTEM.stream().anyMatch(real::startsWith)
-                && !Files.getPosixFilePermissions(real)
-                        .contains(java.nio.file.attribute.PosixFilePermission.OTHERS_READ);
+                && !Files.getPosixFilePermissions(real).contains(PosixFilePermission.OTHERS_READ);
     }
 
     private boolean occupied(Path at) {

@@ -7,6 +7,7 @@ import dev.study.process.internal.Launch;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -101,7 +102,7 @@ class CapsTest extends SandboxCase {
 
     @Test
     void aLongLivedProgramOutlivesTheThreadThatStartedItAndEndsWhenAsked() throws Exception {
-        var starting = new java.util.concurrent.FutureTask<>(
+        var starting = new FutureTask<>(
                 () -> Sandbox.create().start(shell("trap 'exit 7' TERM; echo up; while :; do sleep 0.05; done")));
         var thread = new Thread(starting);
         thread.start();
