@@ -20,6 +20,7 @@ public final class Evaluation {
     private String name;
     private Map<String, String> environment = System.getenv();
     private Control control = new Control();
+    private @Nullable Path artifact;
     private @Nullable Path retainTo;
     private boolean noModel;
 
@@ -47,6 +48,11 @@ public final class Evaluation {
         return changed(copy -> copy.control = other);
     }
 
+    /** Judges this folder in place of the one that the manifest names. */
+    public Evaluation artifact(Path folder) {
+        return changed(copy -> copy.artifact = folder);
+    }
+
     /** Also writes the record, with the delivery, to a new folder of plain data. */
     public Evaluation retainTo(Path folder) {
         return changed(copy -> copy.retainTo = folder);
@@ -62,6 +68,7 @@ public final class Evaluation {
         copy.name = name;
         copy.environment = environment;
         copy.control = control;
+        copy.artifact = artifact;
         copy.retainTo = retainTo;
         copy.noModel = noModel;
         change.accept(copy);
@@ -78,10 +85,10 @@ public final class Evaluation {
         Path file = manifest.toAbsolutePath();
         Manifest read = Manifest.read(
                 file, new Origin(name, requireNonNullElse(file.getParent(), file), problems), environment);
-        Optional<Artifact> artifact = read.artifact();
+        Optional<Artifact> delivery = read.artifact(artifact);
         problems.throwIfAny();
         var options =
                 new Evaluator.Options(out, retainTo, noModel, environment, Wiring.instrument(), control::draining);
-        return Evaluated.of(Evaluator.run(read, artifact.orElseThrow(), options));
+        return Evaluated.of(Evaluator.run(read, delivery.orElseThrow(), options));
     }
 }

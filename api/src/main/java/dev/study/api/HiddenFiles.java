@@ -9,6 +9,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
 import dev.study.grading.internal.assertion.Assertions;
+import dev.study.grading.internal.assertion.Subject;
 import dev.study.process.internal.Scratch;
 import dev.study.process.internal.capture.Capture;
 import java.io.IOException;
@@ -31,6 +32,7 @@ final class HiddenFiles {
     /** @param place where it goes, when that is declared */
     private record Entry(Template source, Optional<String> place) {}
 
+    private final Node declared;
     private final List<Entry> entries = new ArrayList<>();
     private final Map<Path, Capture> captures = new ConcurrentHashMap<>();
 
@@ -38,6 +40,7 @@ final class HiddenFiles {
     private final Map<String, String> digests = new ConcurrentHashMap<>();
 
     HiddenFiles(Node files, Assertions context) {
+        declared = files;
         if (files.json().isObject()) {
             files.members()
                     .forEach(
@@ -80,7 +83,7 @@ final class HiddenFiles {
     }
 
     /** Whatever the template could name is kept from sandboxed arms, whichever rows a run takes. */
-    private static void withholdEveryRows(Node source) {
+    static void withholdEveryRows(Node source) {
         String text = source.text("");
         List<Path> found = List.of(
                 text.startsWith("/") ? Path.of("/") : source.origin().folder().toAbsolutePath());
@@ -103,11 +106,11 @@ final class HiddenFiles {
 
     private Capture capture(Template template, JsonNode row) throws IOException {
         Node source = template.source();
-        String declared = source.text("");
+        String typed = source.text("");
         Path folder = source.origin().folder().toAbsolutePath();
         Path path = folder.resolve(template.text(row)).normalize();
         if (!template.fields().isEmpty()) {
-            String fixed = declared.substring(0, declared.lastIndexOf('/', declared.indexOf("{{")) + 1);
+            String fixed = typed.substring(0, typed.lastIndexOf('/', typed.indexOf("{{")) + 1);
             Path base = folder.resolve(fixed).toRealPath();
             if (!path.toRealPath().startsWith(base) || path.toRealPath().equals(base)) {
                 throw new IOException(
@@ -137,9 +140,14 @@ final class HiddenFiles {
         }
     }
 
-    /** Copies the workspace that an arm's kept changes were made to, but for the files that it deleted. */
-    void copyWorkspace(String name, Path workspace, Path to, List<String> deleted) throws IOException {
-        copy(capture(name, workspace), to, Set.copyOf(deleted));
+    /** Copies a trial's kept files. Where those are changes, the rest of the workspace that they were made to follows. */
+    void copyWork(Subject subject, Path studyFolder, Path to) throws IOException {
+        List<String> deleted = KeptFiles.copy(subject, to);
+        JsonNode driver = subject.store().drivers().get(subject.trial().id().arm() - 1);
+        if (driver.path("keep").asString("").equals("changes") && driver.hasNonNull("workspace")) {
+            String name = new Template(declared.textOf(Json.text(driver.path("workspace")))).text(subject.row());
+            copy(capture(name, studyFolder.resolve(name)), to, Set.copyOf(deleted));
+        }
     }
 
     private void copy(Capture capture, Path to, Set<String> without) throws IOException {

@@ -173,13 +173,7 @@ final class TestsAssertion implements Grader {
             path.toFile().setExecutable(text.startsWith("#!"));
         }
         files.copy(subject.row(), work);
-        List<String> deleted = KeptFiles.copy(subject, work);
-        JsonNode driver = subject.store().drivers().get(subject.trial().id().arm() - 1);
-        if (driver.path("keep").asString("").equals("changes") && driver.hasNonNull("workspace")) {
-            String name = new Template(command.get(0).source().textOf(Json.text(driver.path("workspace"))))
-                    .text(subject.row());
-            files.copyWorkspace(name, studyFolder.resolve(name), work, deleted);
-        }
+        files.copyWork(subject, studyFolder, work);
         if (junit.isPresent()) {
             junit.get().clear(work);
         }
@@ -221,7 +215,7 @@ final class TestsAssertion implements Grader {
     }
 
     /** A trial that failed before it closed may not have kept all its files, so their absence shows nothing. */
-    private static Finding unlessIncomplete(Subject subject, Finding finding) {
+    static Finding unlessIncomplete(Subject subject, Finding finding) {
         Failure failure = subject.trial().attempt().failure();
         boolean keeps =
                 subject.store().drivers().get(subject.trial().id().arm() - 1).has("keep");

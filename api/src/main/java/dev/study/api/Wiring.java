@@ -69,7 +69,10 @@ final class Wiring {
 
     static Kinds assertions(Map<String, String> environment, Path studyFolder, AdapterAssertion.Context adapters) {
         return AdapterAssertion.addTo(
-                Kinds.standard(environment).with(TestsAssertion.kind(environment, studyFolder)), adapters);
+                Kinds.standard(environment)
+                        .with(TestsAssertion.kind(environment, studyFolder))
+                        .with(EvaluateAssertion.kind(environment, studyFolder)),
+                adapters);
     }
 
     /** The digest of Study's own code. */

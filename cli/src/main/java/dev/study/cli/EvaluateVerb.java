@@ -32,6 +32,10 @@ final class EvaluateVerb implements Verb {
     @Parameters(index = "1", paramLabel = "DIR", description = "A new folder for the record.")
     String out = "";
 
+    @Option(names = "--artifact", paramLabel = "DIR", description = "The delivery, in place of the manifest's.")
+    @Nullable
+    String artifact;
+
     @Option(
             names = "--retain-to",
             paramLabel = "DIR",
@@ -49,6 +53,7 @@ final class EvaluateVerb implements Verb {
                 .named(manifest)
                 .environment(terminal.environment())
                 .control(control);
+        evaluation = artifact == null ? evaluation : evaluation.artifact(terminal.path(artifact));
         evaluation = retainTo == null ? evaluation : evaluation.retainTo(terminal.path(retainTo));
         evaluation = noModel ? evaluation.noModel() : evaluation;
         // One Ctrl-C stops it, so there is nothing to say of a second.

@@ -131,7 +131,7 @@ class RubricTest {
                         ":7: \"all\" is empty",
                         ":7: \"threshold\" is above 1",
                         ":8: \"assertion\" is missing",
-                        ":9: the assertion \"tests\" is not supported",
+                        ":9: unknown assertion \"tests\"",
                         ":10: \"within\" names no figure");
     }
 

@@ -79,9 +79,7 @@ public final class Chromium implements AutoCloseable {
                             "PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD",
                             "1",
                             "SELENIUM_REMOTE_URL",
-                            "",
-                            "TMPDIR",
-                            scratch.work().toString())));
+                            "")));
             return playwright
                     .chromium()
                     .launch(new BrowserType.LaunchOptions()

@@ -120,12 +120,18 @@ public final class WorkingCopy implements AutoCloseable {
         }
     }
 
-    /** Puts the delivery's files back. What was written since the mark goes too: it may be built from the changed ones. */
-    public void undo() throws IOException {
+    /**
+     * Puts the delivery's files back. What was written since the mark goes too: it may be built from the changed ones.
+     *
+     * @return whether any such work was lost
+     */
+    public boolean undo() throws IOException {
+        boolean lost = false;
         for (Listing.Entry entry : entries().stream()
                 .filter(each -> !stamp(each).equals(marked.get(each.name())))
                 .toList()) {
             Disk.delete(entry.path());
+            lost |= derived(entry.name()) || artifact.member(entry.name()).isEmpty();
         }
         Set<String> changed = Set.copyOf(changed());
         for (Member member : artifact.members()) {
@@ -137,19 +143,19 @@ public final class WorkingCopy implements AutoCloseable {
             }
         }
         Programs.awaitWritten();
+        return lost;
     }
 
     private List<Listing.Entry> entries() throws IOException {
         return Listing.of(root(), WorkingCopy::unlock, entry -> true);
     }
 
+    /** A program may have shut a folder, to Study or to the next program. */
     private static void unlock(Path folder) {
         var file = folder.toFile();
-        if (!file.canRead() || !file.canWrite() || !file.canExecute()) {
-            file.setReadable(true);
-            file.setWritable(true);
-            file.setExecutable(true);
-        }
+        file.setReadable(true);
+        file.setWritable(true);
+        file.setExecutable(true);
     }
 
     @Override

@@ -33,6 +33,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -172,9 +173,11 @@ public record Manifest(
         return text.toString();
     }
 
-    /** Reads the folder that {@code artifact} names, and notes why it cannot be judged if it cannot. */
-    public Optional<Artifact> artifact() {
-        Node node = root.required("artifact", "delivery");
+    /** Reads the folder that {@code artifact} names, or another {@code instead}, and notes why it cannot be judged if it cannot. */
+    public Optional<Artifact> artifact(@Nullable Path instead) {
+        Node node = instead == null
+                ? root.required("artifact", "delivery")
+                : root.get("artifact").textOf(instead.toAbsolutePath().toString());
         Optional<Path> folder = node.path();
         if (folder.isEmpty()) {
             return Optional.empty();

@@ -133,6 +133,7 @@ final class Deployment implements AutoCloseable {
                 boolean ran = services.stop(each.getKey());
                 each.getValue().undo();
                 if (ran) {
+                    stage.noteWorkLost();
                     start(topology.service(each.getKey()));
                 }
             }

@@ -276,11 +276,19 @@ public final class Observer implements AutoCloseable {
 
     /** Gives what follows an empty scratch folder and a browser with no history. Services and builds stay as they are. */
     public synchronized void startAfresh() throws Refusal {
+        if (fence != null) {
+            return;
+        }
         worker.run(() -> {
             stage.clearScratch();
             browser.forget();
             return true;
         });
+    }
+
+    /** Whether undoing a void action took a build or a service's memory with it, which later actions may have needed. */
+    public boolean workLost() {
+        return stage.workLost();
     }
 
     /** How many actions gave a fact. */

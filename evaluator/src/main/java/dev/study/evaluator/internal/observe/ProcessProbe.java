@@ -95,8 +95,8 @@ final class ProcessProbe {
                     conditions);
         }
         List<String> changed = copy.map(WorkingCopy::changed).orElse(List.of());
-        if (!changed.isEmpty()) {
-            copy.orElseThrow().undo();
+        if (!changed.isEmpty() && copy.orElseThrow().undo()) {
+            stage.noteWorkLost();
         }
         Sighting.putText(content, "stdout", outcome.finished().stdout());
         Sighting.putText(content, "stderr", outcome.stderr());

@@ -29,6 +29,7 @@ final class Stage implements AutoCloseable {
     private final Sandbox base;
     private @Nullable WorkingCopy copy;
     private @Nullable Scratch scratch;
+    private volatile boolean workLost;
 
     Stage(Artifact artifact, Rig rig, List<Path> hidden) {
         this.artifact = artifact;
@@ -70,6 +71,7 @@ final class Stage implements AutoCloseable {
             scratch = Scratch.create();
         }
         Path folder = scratch.work();
+        folder.toFile().setReadable(true);
         folder.toFile().setExecutable(true);
         folder.toFile().setWritable(true);
         // Mount points are made anew at each start, which must not follow a link that the last program left there.
@@ -85,6 +87,14 @@ final class Stage implements AutoCloseable {
             Files.createDirectory(home);
         }
         return folder;
+    }
+
+    void noteWorkLost() {
+        workLost = true;
+    }
+
+    boolean workLost() {
+        return workLost;
     }
 
     void clearScratch() {

@@ -10,6 +10,7 @@ import dev.study.evaluator.internal.manifest.Step;
 import dev.study.evaluator.internal.observe.Observed;
 import dev.study.evaluator.internal.observe.Observer;
 import dev.study.evaluator.internal.request.Refusal;
+import dev.study.evaluator.internal.request.Request;
 import dev.study.evaluator.internal.rules.Fact;
 import dev.study.grading.Verdict;
 import dev.study.grading.internal.assertion.Finding;
@@ -68,10 +69,11 @@ final class Checks {
                 throw Refusal.missingTool(tool.asString());
             }
             if (shortfall.isPresent()) {
-                Judgment judgment =
-                        shortfall.get().verdict() == Verdict.UNSUCCESSFUL ? Judgment.FAIL : Judgment.INDETERMINATE;
-                return new Assessment(
-                        id, judgment, seen.fact().ref() + " " + shortfall.get().reason(), evidence);
+                boolean doubtful = observer.workLost() && !(step.request() instanceof Request.Read);
+                boolean failed = shortfall.get().verdict() == Verdict.UNSUCCESSFUL && !doubtful;
+                String reason = seen.fact().ref() + " " + shortfall.get().reason()
+                        + (doubtful ? ", perhaps for lack of what a void action had made" : "");
+                return new Assessment(id, failed ? Judgment.FAIL : Judgment.INDETERMINATE, reason, evidence);
             }
         }
         return new Assessment(id, Judgment.PASS, "every expectation held", evidence);

@@ -150,6 +150,9 @@ public final class Evaluator {
                 case STOPPED -> Ending.STOPPED;
                 default -> Ending.BROKEN;
             };
+        } catch (StudyException e) {
+            diagnostics.add(new Diagnostic("infrastructure", e.getMessage()));
+            return Ending.BROKEN;
         } finally {
             actions = observer.actions();
         }

@@ -17,7 +17,6 @@ import java.util.stream.Stream;
 
 /** Reads one criterion's assertion, and gathers what the assertions nested in it need and depend on. */
 public final class Assertions {
-    private static final List<String> REGISTERED_ELSEWHERE = List.of("tests", "evaluate");
     private static final Grader UNREADABLE = subject -> Finding.unknown("the assertion could not be read");
 
     /** A template, and the names in it that are not fields of the row. */
@@ -95,15 +94,7 @@ public final class Assertions {
         List<Node> strangers = assertion.members().values().stream()
                 .filter(member -> !options.contains(member.name()))
                 .toList();
-        Optional<Node> absent = strangers.stream()
-                .filter(member -> REGISTERED_ELSEWHERE.contains(member.name()))
-                .findFirst();
-        if (absent.isPresent()) {
-            absent.get()
-                    .problem(
-                            "the assertion " + Text.quote(absent.get().name()) + " is not supported",
-                            "grade with a program of your own, as in {command: [python3, grade.py]}");
-        } else if (strangers.isEmpty()) {
+        if (strangers.isEmpty()) {
             assertion.problem("the assertion names no kind", "add one of " + String.join(", ", kinds.keySet()));
         } else {
             strangers.forEach(member -> member.problem(

@@ -1,0 +1,125 @@
+package dev.study.api;
+
+import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.core.internal.tree.Origin;
+import dev.study.core.internal.tree.Problems;
+import dev.study.evaluator.Decision;
+import dev.study.evaluator.internal.delivery.Artifact;
+import dev.study.evaluator.internal.manifest.Manifest;
+import dev.study.evaluator.internal.rules.Target;
+import dev.study.evaluator.internal.run.Evaluator;
+import dev.study.grading.internal.assertion.Assertions;
+import dev.study.grading.internal.assertion.Finding;
+import dev.study.grading.internal.assertion.Grader;
+import dev.study.grading.internal.assertion.GraderKind;
+import dev.study.grading.internal.assertion.Subject;
+import dev.study.process.internal.Scratch;
+import dev.study.process.internal.sandbox.Preflight;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** {@code evaluate}: the evaluator judges a trial's kept files, which stand in for the manifest's {@code artifact}. */
+final class EvaluateAssertion implements Grader {
+    private static final String NAME = "evaluate";
+
+    private final Node node;
+    private final Template path;
+    private final Map<String, String> environment;
+    private final Path studyFolder;
+    private final HiddenFiles workspace;
+    private final Map<String, Manifest> manifests = new ConcurrentHashMap<>();
+
+    /** What has been used in grading. A row's own manifest joins it as that row is graded. */
+    private final Map<String, String> digests = new ConcurrentHashMap<>();
+
+    static GraderKind kind(Map<String, String> environment, Path studyFolder) {
+        return new GraderKind(
+                NAME, List.of(), (node, context) -> new EvaluateAssertion(node, context, environment, studyFolder));
+    }
+
+    private EvaluateAssertion(Node assertion, Assertions context, Map<String, String> environment, Path studyFolder) {
+        this.environment = environment;
+        this.studyFolder = studyFolder;
+        node = assertion.get(NAME);
+        path = context.template(node);
+        workspace = new HiddenFiles(assertion.listOf(List.of()), context);
+        context.runsProgram(digests);
+        Preflight.problem(false).ifPresent(why -> node.problem(why, "study doctor says what this machine has"));
+        if (node.text().isEmpty()) {
+            return;
+        }
+        HiddenFiles.withholdEveryRows(node);
+        if (path.fields().isEmpty()) {
+            manifest(node.text(""), node.origin().problems());
+        } else {
+            context.eachScenario(scenario ->
+                    manifest(path.text(scenario.row()), node.origin().problems()));
+        }
+    }
+
+    private Optional<Manifest> manifest(String name, Problems problems) {
+        Path file = node.textOf(name).path().orElse(null);
+        if (file == null || !Files.isRegularFile(file)) {
+            node.rowProblem(
+                    "absent",
+                    "there is no manifest " + Text.quote(name),
+                    "name one, relative to " + node.origin().name());
+            return Optional.empty();
+        }
+        node.origin().needs().withhold(file);
+        Origin beside = node.origin().beside(name);
+        return Optional.of(manifests.computeIfAbsent(name, unused -> {
+            Manifest manifest = Manifest.read(
+                    file, new Origin(beside.name(), beside.folder(), problems, beside.needs()), environment);
+            manifest.rig().toolchain().required();
+            return manifest;
+        }));
+    }
+
+    @Override
+    public Finding grade(Subject subject) {
+        if (!subject.store().drivers().get(subject.trial().id().arm() - 1).hasNonNull("keep")) {
+            return Finding.unknown("the arm keeps no files to evaluate; give it keep: changes");
+        }
+        String name = path.text(subject.row());
+        var problems = new Problems();
+        Manifest manifest = manifest(name, problems).orElse(null);
+        if (manifest == null || !problems.isEmpty()) {
+            return Finding.unknown("the manifest " + Text.quote(name) + " cannot be used; study evaluate says why");
+        }
+        digests.put(
+                name,
+                Json.digest(List.of(
+                        manifest.digest(),
+                        manifest.targets().stream().map(Target::digest).toList())));
+        try (Scratch scratch = Scratch.create()) {
+            Path delivery = Files.createDirectory(scratch.work().resolve("delivery"));
+            workspace.copyWork(subject, studyFolder, delivery);
+            var options = new Evaluator.Options(
+                    scratch.work().resolve("record"), null, false, environment, Wiring.instrument(), () -> false);
+            return TestsAssertion.unlessIncomplete(
+                    subject,
+                    finding(Evaluator.run(manifest, Artifact.read(delivery), options)
+                            .decision()));
+        } catch (IOException e) {
+            return Finding.unknown("the kept files could not be evaluated: " + Text.reason(e));
+        }
+    }
+
+    private static Finding finding(Decision decision) {
+        String why = Text.printable(Text.shorten(String.join("; ", decision.explanation()), 1000));
+        return switch (decision.judgment()) {
+            case PASS -> Finding.of(true, "the delivery meets its obligations");
+            case FAIL -> Finding.of(false, why);
+            default -> Finding.unknown(decision.failureClass() + ": " + why);
+        };
+    }
+}

@@ -1,0 +1,213 @@
+package dev.study.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.study.core.Control;
+import dev.study.core.internal.io.Disk;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Sha256;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import tools.jackson.databind.JsonNode;
+
+@ExtendWith(NeedsSandbox.class)
+class EvaluationTest extends EvaluationCase {
+    @Test
+    void findingsNameOnlyWhatFailsARootAndGroupsChangeNothing() {
+        Project.Ran ran = evaluate("""
+                complete: true
+                obligations:
+                  - {id: either, kind: any, children: [one, other]}
+                  - {id: one, quote: works, check: {file: absent, expect: {exists: true}}}
+                  - {id: other, quote: works, check: {files: {}, expect: {content: {contains: README.md}}}}
+                  - {id: both, kind: all, children: [wrong, unchecked]}
+                  - {id: wrong, quote: works, check: {process: {argv: [cat], stdin: "6"}, expect: {stdout: {number: 5}}}}
+                  - {id: unchecked, quote: always}
+                  - {id: windows, kind: conditional, applicable: false, reason: Linux only, children: [skipped]}
+                  - {id: skipped, quote: works, check: {process: {argv: [no-such-tool]}, expect: {exit: 0}}}
+                groups: [{id: g, label: Choice, rootIds: [either]}]
+                """).exits(1);
+
+        assertThat(judgments(ran))
+                .containsExactly(
+                        "pass", "fail", "pass", "fail", "fail", "indeterminate", "not-applicable", "not-applicable");
+        assertThat(ran.json().path("findings")).hasSize(1);
+        assertThat(Json.string(ran.json().at("/findings/0/obligationIds"))).isEqualTo("[\"wrong\",\"both\"]");
+        assertThat(ran.json().at("/groups/0/judgment").asString()).isEqualTo("pass");
+        assertThat(Json.string(ran.json().path("ungrouped"))).isEqualTo("[\"both\",\"windows\"]");
+        assertThat(Json.string(Json.parse(read(out + "/coverage.json")).path("unresolved")))
+                .isEqualTo("[\"unchecked\"]");
+        assertThat(fact(3).at("/conditions/network").asString()).isEqualTo("none");
+        assertThat(Sha256.of(
+                        read(out + "/" + fact(3).path("contentPath").asString()).getBytes(UTF_8)))
+                .isEqualTo(fact(3).path("contentDigest").asString());
+    }
+
+    @Test
+    void withoutCompleteOrWithoutEvidenceNothingPasses() {
+        String passing = checks("{file: README.md, expect: {content: {contains: passes}}}");
+
+        assertThat(diagnostics(evaluate(passing.replace("complete: true", "")).exits(3)))
+                .containsExactly("coverage-unknown");
+        assertThat(diagnostics(evaluate("complete: true").exits(3))).contains("no-delivery-evidence");
+        assertThat(judgments(
+                        evaluate(passing + "files: [{path: .}]", "--no-model").exits(0)))
+                .containsExactly("indeterminate");
+        assertThat(ledger("fact")).hasSize(1);
+    }
+
+    @Test
+    void aMissingToolIsInfrastructureButAMissingProgramOfTheDeliveryIsAFailure() {
+        project.write("delivery/slip.sh", "ehco hello\n");
+
+        assertThat(diagnostics(evaluate(checks(
+                                shell("false", "{exit: 0}"), "{process: {argv: [no-such-tool]}, expect: {exit: 0}}"))
+                        .exits(2)))
+                .containsExactly("missing-tool");
+        assertThat(ledger("fact")).isEmpty();
+        assertThat(evaluate(checks(shell("true && no-such-tool", "{stdout: ''}")))
+                        .exits(2)
+                        .err())
+                .contains("no-such-tool");
+        assertThat(evaluate("runtime: {readPaths: [absent]}").exits(2).err()).contains("not on this machine");
+        project.study("verify", out).exits(0);
+        assertThat(judgments(evaluate(checks(
+                                "{process: {argv: [./absent]}, expect: {exit: 0}}",
+                                "{process: {argv: [ls], cwd: absent}, expect: {exit: 0}}",
+                                "{process: {argv: [sh, slip.sh]}, expect: {exit: 0}}"))
+                        .exits(1)))
+                .containsOnly("fail");
+    }
+
+    @Test
+    void stepsShareAScratchFolderAndChecksDoNot() throws IOException {
+        project.write("tools/bin/hidden-check", "#!/bin/sh\ncat /tmp/note ~/note \"$NAME\"\n")
+                .toFile()
+                .setExecutable(true);
+        Files.createSymbolicLink(project.folder.resolve("delivery/link"), project.folder.resolve("delivery/README.md"));
+
+        evaluate("runtime: {executables: [tools/bin/hidden-check], environment: {NAME: link}}\n"
+                        + checks(
+                                "[" + shell("echo a >/tmp/note; echo b >~/note", "{exit: 0}")
+                                        + ", {process: {argv: [hidden-check]}, expect: {stdout: \"a\\nb\\nJudges: this passes.\"}}]",
+                                shell("test -e /tmp/note", "{exit: 1}")))
+                .exits(0);
+    }
+
+    @Test
+    void anIsolatedCopyKeepsWhatIsBuiltAndOnlyDerivedFilesMayChange() {
+        project.write("delivery/out/old", "stale");
+        String copy = "execution: {workspace: isolated-copy, derivedDirectories: [out]}\n";
+
+        evaluate(copy
+                        + checks(
+                                shell("rm -r out; mkdir out; echo a >out/old; echo b >new", "{exit: 0}"),
+                                shell("cat out/old new", "{stdout: \"a\\nb\"}"),
+                                "{file: out/old, expect: {content: stale}}"))
+                .exits(0);
+
+        assertThat(read("delivery/out/old")).isEqualTo("stale");
+        assertThat(project.folder.resolve("delivery/new")).doesNotExist();
+    }
+
+    @Test
+    void runningOutOfBudgetOrBeingStoppedStillSealsADecision() {
+        String slow = checks(shell("sleep 25", "{exit: 0}"));
+
+        JsonNode late = evaluate("budget: {duration: 700ms}\n" + slow).exits(3).json();
+        assertThat(late.path("execution").asString()).isEqualTo("interrupted");
+        assertThat(late.path("failureClass").asString()).isEqualTo("protocol-cost");
+        project.study("verify", out).exits(0);
+        assertThat(diagnostics(evaluate(Control::drain, slow).exits(130))).containsExactly("stopped");
+        project.study("verify", out).exits(0);
+    }
+
+    @Test
+    void aDeliveryThatChangesMeanwhileGetsNoVerdict() {
+        // A command assertion runs on the host, so it can stand in for someone who is still editing.
+        String edit =
+                "{exit: {command: [sh, -c, 'echo more >>\"$FILE\"; echo \"{\\\"verdict\\\": \\\"achieved\\\"}\"'], env: {FILE: '"
+                        + project.folder.resolve("delivery/README.md") + "'}}}";
+
+        Project.Ran ran = evaluate(checks(shell("true", edit))).exits(2);
+
+        assertThat(diagnostics(ran)).containsExactly("artifact-changed");
+        assertThat(judgments(ran)).containsExactly("pass");
+    }
+
+    @Test
+    void whatADeliveryPrintsStaysText() {
+        Project.Ran ran = evaluate(checks(shell("printf '<script>x</script>\\033[2J\\377'", "{stdout: fine}")))
+                .exits(1);
+
+        assertThat(read(out + "/report.html")).contains("&lt;script&gt;x").doesNotContain("<script", "\033");
+        assertThat(ran.err() + ran.out()).doesNotContain("\033");
+        assertThat(Base64.getDecoder().decode(content(1).path("stdoutBase64").asString()))
+                .endsWith((byte) 0xff);
+    }
+
+    @Test
+    void aRetainedFolderVerifiesAloneAndHoldsNoCredential() throws IOException {
+        project.write("delivery/.env", "TOKEN=in-the-env-file");
+        project.write("delivery/.ssh/config", "in-the-ssh-folder");
+        project.write("delivery/odd\nname.sh", "echo odd").toFile().setExecutable(true);
+        String seal = evaluate(
+                        "runtime: {environment: {API_TOKEN: in-the-manifest}}\n"
+                                + checks(shell("echo $API_TOKEN", "{stdout: {contains: manifest}}")),
+                        "--retain-to",
+                        "kept")
+                .exits(0)
+                .json()
+                .path("seal")
+                .asString();
+        Disk.delete(project.folder.resolve("delivery"));
+        Disk.delete(project.folder.resolve(out));
+
+        assertThat(project.study("verify", "kept")
+                        .exits(0)
+                        .json()
+                        .path("retainedFrom")
+                        .asString())
+                .isEqualTo(seal);
+        assertThat(project.stored("kept")).contains("echo odd", "It works").doesNotContain("in-the-");
+        try (Stream<Path> files = Files.walk(project.folder.resolve("kept"))) {
+            assertThat(files.filter(Files::isRegularFile)).noneMatch(Files::isExecutable);
+        }
+        assertThat(project.study("verify", "kept", "--expected", seal).exits(1).err())
+                .contains("not the expected");
+        project.write("kept/decision.json", read("kept/decision.json") + " ");
+        assertThat(project.study("verify", "kept").exits(1).err())
+                .contains("study:CUSTODY", "decision.json has changed");
+    }
+
+    @Test
+    void aStudyGradesEachTrialsKeptWorkspaceByItsRowsManifest() {
+        project.write("start/main.sh", ". ./answer.sh\n");
+        project.write(
+                "A0.yaml",
+                "targets: [{id: spec, path: SPEC.md}]\n"
+                        + checks("{process: {argv: [sh, main.sh]}, expect: {stdout: 5}}"));
+        project.write("A1.yaml", read("A0.yaml").replace("complete: true", ""));
+        project.quiz(2, """
+                arms:
+                  right: {command: [sh, -c, "echo 'echo 5' >answer.sh"], workspace: start, keep: changes}
+                  wrong: {command: [sh, -c, "echo 'echo 6' >answer.sh"], workspace: start, keep: changes}
+                  forgetful: {command: [sh, -c, "true"]}
+                criteria: [{id: works, assertion: {evaluate: "{{a}}.yaml"}}]
+                """);
+
+        Project.Ran ran = project.run().exits(0);
+
+        assertThat(ran.counts("right")).containsExactly(1, 0, 1);
+        assertThat(ran.counts("wrong")).containsExactly(0, 2, 0);
+        assertThat(ran.counts("forgetful")).containsExactly(0, 0, 2);
+        project.write("A1.yaml", read("A0.yaml").replace("always", "never"));
+        assertThat(project.study("check", "study.yaml").exits(64).err()).contains("A1.yaml:4:", "does not occur");
+    }
+}

@@ -1,0 +1,126 @@
+package dev.study.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.tree.Origin;
+import dev.study.core.internal.tree.Problems;
+import dev.study.evaluator.internal.manifest.Manifest;
+import dev.study.evaluator.internal.observe.Clock;
+import dev.study.evaluator.internal.observe.Observed;
+import dev.study.evaluator.internal.observe.Observer;
+import dev.study.evaluator.internal.request.Refusal;
+import dev.study.evaluator.internal.rules.Fact;
+import dev.study.evaluator.internal.store.Ledger;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** Requests as an agent makes them. */
+@ExtendWith(NeedsSandbox.class)
+class ObserverTest extends EvaluationCase {
+    private Ledger ledger;
+    private Observer observer;
+
+    @BeforeEach
+    void open() throws IOException {
+        project.write("delivery/index.html", "<button onclick=\"this.textContent = 'Done'\">Go</button>");
+        Path file = project.write("manifest.yaml", HEAD);
+        Manifest manifest =
+                Manifest.read(file, new Origin("manifest.yaml", project.folder, new Problems()), project.environment);
+        var clock = new Clock(manifest.duration(), () -> false);
+        ledger = new Ledger(project.folder.resolve("out"), manifest.secrets(), clock::elapsed);
+        observer = new Observer(
+                manifest.artifact(null).orElseThrow(),
+                manifest.targets(),
+                manifest.rig(),
+                List.of(),
+                project.environment,
+                ledger,
+                clock);
+    }
+
+    @AfterEach
+    void close() throws IOException {
+        observer.close();
+        ledger.close();
+    }
+
+    private Observed ask(String request) throws Refusal {
+        return observer.observe(Json.parse(request.replace('\'', '"')));
+    }
+
+    private void isInvalid(String request, String words) {
+        Refusal refusal = catchThrowableOfType(Refusal.class, () -> ask(request));
+        assertThat(refusal).as(request).hasMessageContaining(words);
+        assertThat(refusal.code()).isEqualTo(Refusal.Code.INVALID);
+    }
+
+    @Test
+    void anInvalidRequestIsNoActionAndNoFact() {
+        isInvalid("'run it'", "must be a mapping");
+        isInvalid("{}", "no channel");
+        isInvalid("{'file': 'a', 'files': {}}", "one channel");
+        isInvalid("{'file': {'path': '/etc/hosts'}}", "not inside the delivery");
+        isInvalid("{'process': {'argv': ['true'], 'timeout': '181s'}}", "limit of 180 s");
+        isInvalid("{'http': {'path': '/'}}", "none is declared");
+        isInvalid("{'browser': {'action': 'click', 'css': 'button'}}", "only by its reference");
+        isInvalid("{'browser': {'action': 'navigate', 'path': 'javascript:go()'}}", "not a path");
+        isInvalid("{'source': {'id': 'gold'}}", "no target");
+
+        assertThat(ledger.facts()).isEmpty();
+        assertThat(observer.actions()).isZero();
+    }
+
+    @Test
+    void aRepeatedIdIsNotRunAgain() throws Refusal {
+        String count = "{'id': 'ID', 'process': {'argv': ['sh', '-c', 'echo >>/tmp/runs; wc -l </tmp/runs']}}";
+
+        assertThat(ask(count.replace("ID", "a"))).isEqualTo(ask(count.replace("ID", "a")));
+        assertThat(ask(count.replace("ID", "b")).content().path("stdout").asString())
+                .isEqualTo("2\n");
+        isInvalid("{'id': 'a', 'files': {}}", "used for another request");
+        assertThat(observer.actions()).isEqualTo(2);
+    }
+
+    @Test
+    void sourcesAndCapabilitiesCostNoActionAndSupportNoClaim() throws Refusal {
+        Observed source = ask("{'source': {'id': 'spec'}}");
+        Observed capabilities = ask("{'capabilities': {}}");
+
+        assertThat(source.content().path("content").asString()).startsWith("It works");
+        assertThat(Json.string(capabilities.content().path("channels")))
+                .contains("process")
+                .doesNotContain("http");
+        assertThat(ledger.facts().stream().map(Fact::purpose)).containsExactly(Fact.Purpose.SOURCE, Fact.Purpose.SETUP);
+        assertThat(observer.actions()).isZero();
+    }
+
+    @Test
+    void anElementIsNamedByAReferenceFromTheLatestSnapshot() throws Refusal {
+        needsBrowser();
+        String snapshot = ask("{'browser': {'action': 'navigate'}}")
+                .content()
+                .path("snapshot")
+                .asString();
+        String ref = Pattern.compile("\"Go\" \\[ref=(\\w+)]")
+                .matcher(snapshot)
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
+
+        isInvalid("{'browser': {'action': 'click', 'ref': 'e99'}}", "no reference");
+        assertThat(ask("{'browser': {'action': 'click', 'ref': '" + ref + "'}}")
+                        .content()
+                        .path("snapshot")
+                        .asString())
+                .contains("Done");
+    }
+}
