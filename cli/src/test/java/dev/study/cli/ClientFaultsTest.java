@@ -52,13 +52,13 @@ class ClientFaultsTest {
     }
 
     /** Sends these lines, then blank ones until the client hangs up. */
-    private SocketServer stalling(String lines) throws IOException {
-        return new SocketServer(out -> {
+    private RawServer stalling(String lines) throws IOException {
+        return new RawServer((request, out) -> {
             try {
                 out.write(("HTTP/1.1 200 OK\r\n\r\n" + lines).getBytes(UTF_8));
                 while (true) {
                     LockSupport.parkNanos(10_000_000);
-                    out.write('\n');
+                    out.print("\n");
                 }
             } finally {
                 hungUp.countDown();
@@ -105,7 +105,7 @@ class ClientFaultsTest {
 
     @Test
     void aClosedPortIsUnreachableAndADroppedConnectionIsNot() throws IOException {
-        try (var server = new SocketServer(out -> {})) {
+        try (var server = new RawServer((request, out) -> {})) {
             assertThat(failure(() -> ModelClient.ollama(server.url()).generate(HELLO))
                             .kind())
                     .isEqualTo(Kind.INCOMPLETE);
@@ -225,7 +225,7 @@ class ClientFaultsTest {
     @ParameterizedTest
     @CsvSource({"200, REPLY_TOO_LARGE", "500, REJECTED"})
     void aLineWithoutEndIsGivenUp(int status, Kind kind) throws IOException {
-        try (var server = new SocketServer(out -> {
+        try (var server = new RawServer((request, out) -> {
             out.write("HTTP/1.1 %d Status\r\n\r\n".formatted(status).getBytes(UTF_8));
             while (true) {
                 out.write("x".repeat(4096).getBytes(UTF_8));

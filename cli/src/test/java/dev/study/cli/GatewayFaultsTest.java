@@ -39,7 +39,7 @@ class GatewayFaultsTest extends UnderBudget {
                 Map.entry("anthropic-runner-killed", ANTHROPIC));
         RawServer.Script captured = (request, out) -> {
             try (InputStream in = getClass().getResourceAsStream("captures/" + request.model() + ".response.http")) {
-                in.transferTo(out);
+                in.transferTo(out.socket());
             }
         };
         try (var server = new RawServer(captured)) {
@@ -206,7 +206,7 @@ class GatewayFaultsTest extends UnderBudget {
     void neitherAClientThatStopsReadingNorASilentProviderOutlastsTheDeadline() throws Exception {
         RawServer.Script endless = (request, out) -> {
             out.print(RawServer.OK);
-            while (request.body().path("stream").asBoolean() && !out.checkError()) {
+            while (request.body().path("stream").asBoolean()) {
                 out.print(": " + "x".repeat(65_536) + "\n\n");
             }
             new Semaphore(0).acquire();

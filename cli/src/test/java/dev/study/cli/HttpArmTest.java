@@ -237,7 +237,7 @@ class HttpArmTest {
 
     @Test
     void aReplyThatIsNotUtf8IsAFailureNotGarbledText() throws IOException {
-        try (var legacy = new BytesServer(200, "café".getBytes(ISO_8859_1))) {
+        try (var legacy = RawServer.answering(200, "café".getBytes(ISO_8859_1))) {
             Ran report = run(1, "arms: {a: {http: {url: \"" + legacy.url() + "\"}}}");
 
             assertThat(report.faults()).isEqualTo(Map.of("content", 1));

@@ -100,7 +100,7 @@ class ProviderFaultsTest extends ModelCase {
     @ValueSource(
             strings = {"", "not HTTP\r\n\r\n", "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\nff\r\ndata: {"})
     void aConnectionThatIsLostAfterTheRequestWentOutIsChargedAndNotResent(String written) throws IOException {
-        try (var server = new SocketServer(out -> out.write(written.getBytes(UTF_8)))) {
+        try (var server = new RawServer((request, out) -> out.write(written.getBytes(UTF_8)))) {
             run(1, lab(server.url(), "") + ARM, 1);
 
             assertThat(failure().message()).contains("lost the connection");
@@ -113,7 +113,7 @@ class ProviderFaultsTest extends ModelCase {
     @ValueSource(booleans = {true, false})
     void anEndlessStreamStopsAtTheByteLimit(boolean inLines) throws IOException {
         byte[] more = (inLines ? PIECE : "x").repeat(100).getBytes(UTF_8);
-        try (var server = new SocketServer(out -> {
+        try (var server = new RawServer((request, out) -> {
             out.write("HTTP/1.1 200 OK\r\n\r\n".getBytes(UTF_8));
             while (true) {
                 out.write(more);
@@ -132,7 +132,7 @@ class ProviderFaultsTest extends ModelCase {
     void anHttp10ServerThatClosesAfterEachReplyLosesNoRequest(String head) throws IOException {
         String body = PIECE + "data: [DONE]\n\n";
         byte[] reply = (head.formatted(body.length()) + "\r\n\r\n" + body).getBytes(UTF_8);
-        try (var server = new SocketServer(out -> out.write(reply))) {
+        try (var server = new RawServer((request, out) -> out.write(reply))) {
             Ran ran = run(20, lab(server.url(), "") + ARM + "concurrency: 2", 0);
 
             assertThat(ran.counts("a")).containsExactly(1, 19, 0);

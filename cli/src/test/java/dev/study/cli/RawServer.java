@@ -6,8 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.io.PrintStream;
-import java.io.UncheckedIOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -16,18 +15,39 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A loopback server that writes a script's bytes as they are, for replies that pause, break off or were captured. */
 final class RawServer implements AutoCloseable {
     /** The head of a reply that lasts until its connection closes. */
     static final String OK = "HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n";
 
+    final AtomicInteger requests = new AtomicInteger();
     private final ServerSocket socket = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"));
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
     /** May block. It is interrupted when the server closes. */
     interface Script {
-        void answer(ModelServer.Request request, PrintStream out) throws IOException, InterruptedException;
+        void answer(ModelServer.Request request, Reply out) throws IOException, InterruptedException;
+    }
+
+    /** Where a script writes. Writing fails once the client has hung up, which ends an endless script. */
+    record Reply(OutputStream socket) {
+        void write(byte[] bytes) throws IOException {
+            socket.write(bytes);
+        }
+
+        void print(Object text) throws IOException {
+            write(text.toString().getBytes(UTF_8));
+        }
+    }
+
+    /** Gives every request one answer, which need not be text. */
+    static RawServer answering(int status, byte[] body) throws IOException {
+        return new RawServer((request, out) -> {
+            out.print(OK.replace("200", String.valueOf(status)));
+            out.write(body);
+        });
     }
 
     RawServer(Script script) throws IOException {
@@ -43,7 +63,7 @@ final class RawServer implements AutoCloseable {
         });
     }
 
-    private static void serve(Socket client, Script script) {
+    private void serve(Socket client, Script script) {
         try (client) {
             var in = new BufferedReader(new InputStreamReader(client.getInputStream(), ISO_8859_1));
             String path = in.readLine().split(" ", -1)[1];
@@ -56,11 +76,10 @@ final class RawServer implements AutoCloseable {
             for (int left = Integer.parseInt(headers.get("content-length")); left > 0; left--) {
                 body.append((char) in.read());
             }
-            script.answer(
-                    new ModelServer.Request(path, headers, body.toString()),
-                    new PrintStream(client.getOutputStream(), true, UTF_8));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            requests.incrementAndGet();
+            script.answer(new ModelServer.Request(path, headers, body.toString()), new Reply(client.getOutputStream()));
+        } catch (IOException hungUp) {
+            // A client that gives up is part of many tests.
         } catch (InterruptedException closing) {
             Thread.currentThread().interrupt();
         }

@@ -336,7 +336,7 @@ class ReplayTest {
     @Test
     void aReplyThatIsNotUtf8IsKeptByteForByte() throws IOException {
         byte[] page = "passerelle dépassée".getBytes(ISO_8859_1);
-        try (var proxy = new BytesServer(502, page)) {
+        try (var proxy = RawServer.answering(502, page)) {
             Ran live = record(
                     1,
                     "providers: {lab: {wire: openai, url: \"%s\", resends: 0}}\narms: {a: {model: lab/a}}"
