@@ -229,4 +229,15 @@ class PinsAndRolesTest extends ModelCase {
                         "SHA-256 or its length",
                         "pins is for the wire ollama");
     }
+
+    @Test
+    void aKeyThatTheServerEchoesToAPinCheckIsNotPrintedEvenInPart() {
+        String key = "sk-" + "echoed".repeat(30);
+        ModelServer refusing = serve(request -> Answer.error(401, "wrong key " + key));
+        project.quiz(1, refusing.provider("ollama", PINNED + ", headers: {authorization: Bearer " + key + "}") + ARM);
+
+        assertThat(project.run().exits(1).err())
+                .contains("(metadata)", "wrong key [redacted]")
+                .doesNotContain("echoed");
+    }
 }

@@ -86,7 +86,8 @@ public final class InstalledOllama {
         DaemonProcess process = DaemonProcess.launch(settings);
         try {
             Runnable guard = process.within(settings.readiness, () -> process.requireAlive(Duration.ZERO));
-            var calls = new MetadataCalls(settings.url(), Map.of(), settings.budget, guard, exchange -> {});
+            var calls =
+                    new MetadataCalls(settings.url(), Map.of(), settings.budget, guard, exchange -> {}, text -> text);
             settings.version(Checks.version(process.awaitVersion(calls, settings.readiness), null));
             return Checks.tags(calls);
         } finally {

@@ -25,6 +25,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -32,9 +33,15 @@ import tools.jackson.databind.JsonNode;
  * Makes the bounded calls of one check or unload.
  *
  * @param guard throws when the work must not go on. It is asked before, during and after each call
+ * @param mask takes keys out of a reply that a refusal quotes
  */
 record MetadataCalls(
-        URI url, Map<String, String> headers, MetadataBudget budget, Runnable guard, Consumer<Exchange> recorder) {
+        URI url,
+        Map<String, String> headers,
+        MetadataBudget budget,
+        Runnable guard,
+        Consumer<Exchange> recorder,
+        UnaryOperator<String> mask) {
     private static final Duration LONGEST = Duration.ofSeconds(10);
     private static final int LARGEST = 1 << 20;
     private static final long WATCH_MILLIS = 20;
@@ -90,14 +97,14 @@ record MetadataCalls(
         return read(path, reply);
     }
 
-    private static JsonNode read(String path, Received reply) {
+    private JsonNode read(String path, Received reply) {
         String text = new String(reply.body(), UTF_8);
         JsonNode json = Json.parseOrMissing(text);
         String flaw = reply.broken() != null
-                ? reply.broken()
+                ? mask.apply(reply.broken())
                 : !Objects.equals(reply.status(), 200)
-                        ? "answered HTTP " + reply.status() + ": " + Text.quote(text)
-                        : json.isObject() ? null : "the reply is not a JSON object: " + Text.quote(text);
+                        ? "answered HTTP " + reply.status() + ": " + Text.quote(mask.apply(text))
+                        : json.isObject() ? null : "the reply is not a JSON object: " + Text.quote(mask.apply(text));
         if (flaw != null) {
             throw new OllamaException(Code.METADATA, path + ": " + flaw);
         }

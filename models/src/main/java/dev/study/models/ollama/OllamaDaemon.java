@@ -182,7 +182,7 @@ public final class OllamaDaemon implements AutoCloseable {
     }
 
     private MetadataCalls calls(Runnable guard, Consumer<Exchange> recorder) {
-        return new MetadataCalls(url(), Map.of(), settings.budget, guard, recorder);
+        return new MetadataCalls(url(), Map.of(), settings.budget, guard, recorder, text -> text);
     }
 
     private <T> T blamingDeath(Supplier<T> work) {

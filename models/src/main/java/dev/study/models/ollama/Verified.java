@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +22,7 @@ public record Verified(String version, Map<String, Model> models) {
         models = Collections.unmodifiableMap(new TreeMap<>(models));
     }
 
-    /** Checks pins on a server that is not ours. {@code version} is the one that it must have, if any. */
+    /** Checks pins on a server that is not ours. {@code version} is the one that it must have, if any, and {@code mask} takes keys out of a reply that a refusal quotes. */
     public static Verified on(
             URI server,
             Map<String, String> headers,
@@ -29,8 +30,9 @@ public record Verified(String version, Map<String, Model> models) {
             @Nullable String version,
             MetadataBudget budget,
             Runnable guard,
-            Consumer<Exchange> recorder) {
-        var calls = new MetadataCalls(server, headers, budget, guard, recorder);
+            Consumer<Exchange> recorder,
+            UnaryOperator<String> mask) {
+        var calls = new MetadataCalls(server, headers, budget, guard, recorder, mask);
         return Checks.pins(calls, pins, Checks.version(calls.get(Checks.VERSION), version));
     }
 }

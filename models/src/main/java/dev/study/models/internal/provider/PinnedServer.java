@@ -3,6 +3,7 @@ package dev.study.models.internal.provider;
 import dev.study.core.Exchange;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.io.Secrets;
 import dev.study.models.ollama.MetadataBudget;
 import dev.study.models.ollama.OllamaException;
 import dev.study.models.ollama.Pins;
@@ -21,11 +22,13 @@ final class PinnedServer implements Upkeep {
     private final Map<String, String> headers;
     private final Pins pins;
     private final MetadataBudget budget;
+    private final Secrets secrets;
     private final Maintenance maintenance;
     private volatile @Nullable Verified atStart;
     private volatile boolean used;
 
-    PinnedServer(String name, URI url, Map<String, String> headers, Pins pins, MetadataBudget budget) {
+    PinnedServer(String name, URI url, Map<String, String> headers, Pins pins, MetadataBudget budget, Secrets secrets) {
+        this.secrets = secrets;
         this.name = name;
         this.url = url;
         this.headers = headers;
@@ -86,6 +89,6 @@ final class PinnedServer implements Upkeep {
                 throw new OllamaException(OllamaException.Code.ABORTED, "cancelled while checking the pins");
             }
         };
-        return Verified.on(url, headers, pins, version, budget, guard, recorder);
+        return Verified.on(url, headers, pins, version, budget, guard, recorder, secrets::redactError);
     }
 }

@@ -56,7 +56,7 @@ final class PinsReader {
         if (!provider.has("daemon")) {
             return settings.pins().digests().isEmpty()
                     ? Upkeep.NONE
-                    : new PinnedServer(name, url, headers, settings.pins(), budget);
+                    : new PinnedServer(name, url, headers, settings.pins(), budget, declaration.secrets());
         }
         Node daemon = provider.get("daemon")
                 .only(
