@@ -199,4 +199,15 @@ class ModelArmTest extends ModelCase {
         assertThat(refusal).contains("study:CONFIG", "study.yaml:", said).doesNotContain("4f9a");
         assertThat(server.requests).isEmpty();
     }
+
+    @Test
+    void theLeadNamesTheCapThatAnArmSetItself() {
+        ModelServer capping = serve(request ->
+                ModelServer.Answer.ok(json("{'message': {'content': 'A'}, 'done': true, 'done_reason': 'length'}")));
+        project.quiz(1, capping.provider("ollama", "") + "arms: {a: {model: lab/a, options: {num_predict: 5}}}");
+
+        assertThat(project.study("run", "study.yaml").exits(0).out().replaceAll("\\s+", " "))
+                .contains("(raise the arm's own num_predict)")
+                .doesNotContain("room.output");
+    }
 }

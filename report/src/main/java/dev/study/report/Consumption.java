@@ -1,6 +1,7 @@
 package dev.study.report;
 
 import dev.study.core.Role;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *     may have been spent is unmetered
  * @param capped replies that were cut at the output cap
  * @param cappedGraded those of them whose trials completed all the same, and were graded as they were
+ * @param cappedBy the settings that gave those caps
  * @param overCeiling calls whose reported tokens were more than had been reserved
  * @param unmetered trials that may have spent something that Study could not see
  * @param latency of the live calls; null without any
@@ -33,6 +35,7 @@ public record Consumption(
         @Nullable String usd,
         long capped,
         long cappedGraded,
+        List<String> cappedBy,
         long overCeiling,
         long unmetered,
         @Nullable Latency latency,

@@ -15,6 +15,8 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Adds up requests by arm and role. */
 final class UsageTally {
@@ -62,6 +64,7 @@ final class UsageTally {
         private long output;
         private long capped;
         private long cappedGraded;
+        private final Set<String> cappedBy = new TreeSet<>();
         private long overCeiling;
         private long unmetered;
         private BigDecimal usd = BigDecimal.ZERO;
@@ -86,6 +89,9 @@ final class UsageTally {
                 output = Amount.sum(output, requireNonNullElse(model.output(), 0L));
                 capped += model.capped() ? 1 : 0;
                 cappedGraded += model.capped() && graded ? 1 : 0;
+                if (model.capped()) {
+                    cappedBy.add(requireNonNullElse(model.cappedBy(), "room.output"));
+                }
             }
             if (admission.source() == Source.REPLAY) {
                 replayed++;
@@ -115,6 +121,7 @@ final class UsageTally {
                     costUnknown ? null : usd.stripTrailingZeros().toPlainString(),
                     capped,
                     cappedGraded,
+                    List.copyOf(cappedBy),
                     overCeiling,
                     unmetered,
                     timings.latency(),

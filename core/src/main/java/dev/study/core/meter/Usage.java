@@ -1,6 +1,7 @@
 package dev.study.core.meter;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.math.BigDecimal;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ public record Usage(
      *
      * @param input every prompt token, cached ones included, counted once
      * @param capped the reply was cut at the output cap
+     * @param cappedBy the setting that gave that cap, such as {@code room.output} or the request's {@code max_tokens}
      * @param timing the provider's own timings in nanoseconds, by its names for them
      */
     public record ModelCall(
@@ -30,6 +32,10 @@ public record Usage(
             long cachedInput,
             long cacheWrite,
             boolean capped,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String cappedBy,
+
             Map<String, Long> timing) {}
 
     public Usage {

@@ -63,8 +63,13 @@ final class Headlines {
                 ? ""
                 : (graded == capped ? " and" : ", " + Figures.count(graded) + " of them")
                         + (graded == 1 ? " graded as it was" : " graded as they were");
+        List<String> settings = arms.stream()
+                .flatMap(row -> row.cappedBy().stream())
+                .distinct()
+                .map(setting -> setting.startsWith("room.") ? setting : "the arm's own " + setting)
+                .toList();
         return Optional.of(Figures.count(capped) + (capped == 1 ? " reply was" : " replies were")
-                + " cut off at the output cap" + how + " (raise room.output)");
+                + " cut off at the output cap" + how + " (raise " + list(settings, "and") + ")");
     }
 
     private Optional<String> judged() {

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import dev.study.core.Cause;
 import dev.study.core.Exchange;
 import dev.study.core.Failure;
-import dev.study.core.Role;
 import dev.study.core.Stop;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
@@ -112,9 +111,8 @@ record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean res
         }
         if (reply.capped() && !room.gradeCapped()) {
             long cap = request.shape().cap();
-            String setting = request.role() == Role.SUMMARY ? "room.recap" : "room.output";
             String message = "the reply was cut at its cap of %d tokens (%s)"
-                    .formatted(cap, cap == room.output() ? setting : "set by the request");
+                    .formatted(cap, cap == room.output() ? request.capSetting() : "set by the request");
             return new Failure(
                     Cause.CAPACITY,
                     request.role(),
@@ -137,6 +135,7 @@ record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean res
                 counts == null ? 0 : counts.cachedInput(),
                 counts == null ? 0 : counts.cacheWrite(),
                 reply.capped(),
+                reply.capped() ? request.capSetting() : null,
                 reply.timing());
         return counts == null
                 ? new Usage(null, bytes, null, call)

@@ -63,6 +63,17 @@ public record Prepared(
         return Optional.ofNullable(provider.prices().get(model()));
     }
 
+    /** The setting that gave its cap: one of the room's, or the request's own field. */
+    String capSetting() {
+        if (shape.cap() == room.output()) {
+            return role == Role.SUMMARY ? "room.recap" : "room.output";
+        }
+        return Stream.of("max_tokens", "max_completion_tokens", "max_output_tokens")
+                .filter(body::has)
+                .findFirst()
+                .orElse("num_predict");
+    }
+
     /** The most output tokens of all its answers together. */
     public long outputBound() {
         return shape.cap() > Long.MAX_VALUE / shape.answers() ? Long.MAX_VALUE : shape.cap() * shape.answers();
