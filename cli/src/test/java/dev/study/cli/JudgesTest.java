@@ -12,6 +12,8 @@ import dev.study.grading.Grading;
 import dev.study.grading.JudgeCall;
 import dev.study.grading.Judgment;
 import dev.study.report.Report;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -124,9 +126,10 @@ class JudgesTest {
                 "{\"verdict\": \"achieved\", \"score\": 0}",
                 "{\"verdict\": \"not achieved\"}",
                 "{\"reason\": \"achieved\", \"verdict\": \"unsuccessful\"}",
-                "{\"verdict\": [\"achieved\"]}");
+                "{\"verdict\": [\"achieved\"]}",
+                "{\"verdict\": \"achieved\", \"score\": \"0.1\"}");
         judge = request -> ModelServer.say(
-                request, replies.get(request.prompt().charAt(request.prompt().indexOf("\nQ") + 2) - '0'));
+                request, replies.get(Integer.parseInt(request.prompt().replaceFirst("(?s).*\nQ(\\d+)\n.*", "$1"))));
         project.quiz(replies.size(), server.arm() + ASKED + JUDGE);
 
         Project.Ran ran = project.run("--out", "out").exits(0);
@@ -404,5 +407,17 @@ class JudgesTest {
         assertThat(biased.path("flipped").asInt()).isEqualTo(8);
         assertThat(biased.path("verdict").asString()).isEqualTo("undecided");
         assertThat(Json.string(prefer("judge-mute"))).contains("\"unknown\":8", "\"undecided\"");
+    }
+
+    @Test
+    void checkRefusesARowWhoseQuestionIsEmpty() {
+        project.write("rows.csv", "id,q,ask\none,Q1,Is it odd?\ntwo,Q2,\n");
+        project.write("study.yaml", server.arm() + JUDGE + """
+                dataset: rows.csv
+                input: "{{q}}"
+                criteria: [{id: c, assertion: {semantic: "{{ask}}"}}]
+                """);
+
+        assertThat(project.study("check", "study.yaml").exits(64).err()).contains("\"two\": the question is empty");
     }
 }

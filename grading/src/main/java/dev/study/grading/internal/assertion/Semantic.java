@@ -26,10 +26,15 @@ record Semantic(Template question, Map<String, Template> context) implements Gra
 
     static Semantic question(Node question, Assertions reader) {
         reader.asks(question);
-        if (question.json().isString() && question.json().stringValue().isBlank()) {
-            question.problem("the question is empty", "write what a labeller should decide");
-        }
-        return new Semantic(reader.template(question), Map.of());
+        Template template = reader.template(question);
+        Key.ofRow(question, template.fields(), reader, row -> {
+            JsonNode asked = template.render(row);
+            if (asked.isNull() || Json.text(asked).isBlank()) {
+                throw new Unreadable("the question is empty", "write what a labeller should decide");
+            }
+            return asked;
+        });
+        return new Semantic(template, Map.of());
     }
 
     @Override

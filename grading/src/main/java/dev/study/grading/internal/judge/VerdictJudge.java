@@ -111,6 +111,9 @@ record VerdictJudge(Providers.Model model, JsonNode options, double threshold) i
         if ((score == null || answer.has("verdict")) && !verdicts(query).contains(verdict)) {
             return unusable(query.form() == Query.Form.SCORE ? "has no score from 0 to 1" : "has no verdict", reply);
         }
+        if (answer.hasNonNull("score") && share(answer.path("score")) == null) {
+            return unusable("has no score from 0 to 1", reply);
+        }
         Double confidence = share(answer.path("confidence"));
         if (threshold > 0 && confidence == null) {
             return unusable("has no confidence from 0 to 1", reply);
