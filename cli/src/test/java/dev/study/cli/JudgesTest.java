@@ -420,4 +420,24 @@ class JudgesTest {
 
         assertThat(project.study("check", "study.yaml").exits(64).err()).contains("\"two\": the question is empty");
     }
+
+    @Test
+    void raisingALimitThatRefusedTheJudgeHasItAsked() {
+        project.quiz(2, server.arm() + ASKED + JUDGE + "judging: {bounds: {trial: {tokens: 100}}}");
+        assertThat(project.run("--out", "out").counts("a")).containsExactly(0, 0, 2);
+        project.write("more.yaml", ASKED + JUDGE);
+        String regraded = project.study("grade", "out", "--rubric", "more.yaml")
+                .json()
+                .path("grading")
+                .asString();
+
+        String judged = project.study("judge", "out", "--grading", regraded)
+                .exits(0)
+                .json()
+                .path("grading")
+                .asString();
+
+        assertThat(project.study("report", "out", "--grading", judged).counts("a"))
+                .containsExactly(1, 1, 0);
+    }
 }

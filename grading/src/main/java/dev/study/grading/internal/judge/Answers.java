@@ -10,6 +10,7 @@ import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
+import dev.study.core.internal.plan.Plan;
 import dev.study.core.meter.Source;
 import dev.study.core.result.Call;
 import dev.study.core.result.Manifest;
@@ -66,6 +67,15 @@ record Answers(List<Result> attempts) {
                         .forEach(call -> reader.accept(trial.scenario(), call));
             }
         }
+    }
+
+    /** Whether asking again may answer more: a provider or the budget left some, or limits that have changed since. */
+    boolean incompleteUnder(Plan plan) {
+        return shortfall().isPresent()
+                || last().trials().stream()
+                        .map(trial -> last().attempt(trial).orElseThrow())
+                        .anyMatch(attempt -> attempt.failure() != null
+                                && !attempt.key().equals(plan.key(attempt.trial(), last().scenario(attempt.trial()))));
     }
 
     /** Why some queries have no answer that asking again might get, if some do not. */

@@ -133,7 +133,7 @@ public final class Sitting {
     private void begin(Plan plan) {
         try (var judgings = new Judgings(result.path())) {
             List<Result> attempts = judgings.attemptsAt(plan);
-            if (attempts.isEmpty() || new Answers(attempts).shortfall().isPresent()) {
+            if (attempts.isEmpty() || new Answers(attempts).incompleteUnder(plan)) {
                 Plan funded = funded(plan, judgings, null);
                 drawing(
                         plan,
