@@ -67,6 +67,11 @@ public final class Judges {
                 && !Rubric.keysOf(result, grading).get("judges").json().isEmpty();
     }
 
+    /** Refuses a result whose judgings were changed, or that has lost one on which these gradings rest. */
+    public static void verify(Result result, List<Grading> gradings) {
+        PacketJudging.verify(result, gradings);
+    }
+
     /** Labels a grading's packet by the judges of its rubric, and gives the grading that holds their labels. */
     public Optional<Judged<Grading>> label(Grading grading) {
         return PacketJudging.run(

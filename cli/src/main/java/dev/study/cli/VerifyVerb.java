@@ -1,6 +1,7 @@
 package dev.study.cli;
 
 import dev.study.api.Evaluated;
+import dev.study.api.Judges;
 import dev.study.api.Signatures;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
@@ -13,7 +14,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(description = "Check that no byte of a result, of its gradings or of an evaluation has changed.")
+@Command(description = "Check that no byte of a result, of its gradings and judgings, or of an evaluation has changed.")
 final class VerifyVerb implements Verb {
     @Mixin
     ResultArgument which = new ResultArgument();
@@ -72,7 +73,8 @@ final class VerifyVerb implements Verb {
             result.trials().forEach(result::trial); // reading a record is what refuses one that contradicts itself
             List<String> all = Grading.list(result);
             List<String> gradings = key == null ? all : Signatures.verify(result, terminal.path(key));
-            all.forEach(id -> Grading.open(result, id));
+            Judges.verify(
+                    result, all.stream().map(id -> Grading.open(result, id)).toList());
             List<String> unsigned =
                     all.stream().filter(id -> !gradings.contains(id)).toList();
             unsigned.forEach(id -> terminal.err().println("The signature does not cover the grading " + id));

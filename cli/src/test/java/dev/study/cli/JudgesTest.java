@@ -440,4 +440,18 @@ class JudgesTest {
         assertThat(project.study("report", "out", "--grading", judged).counts("a"))
                 .containsExactly(1, 1, 0);
     }
+
+    @Test
+    void verifyRefusesAJudgingThatWasChangedOrRemoved() throws IOException {
+        project.quiz(1, server.arm() + ASKED + JUDGE);
+        project.run("--out", "out").exits(0);
+        Path judging = project.folder.resolve("out/judgings/000001");
+        Path journal = judging.resolve("journal/000001.jsonl");
+
+        Files.writeString(journal, Files.readString(journal).replace("seen", "sure"));
+        assertThat(project.study("verify", "out").exits(1).err()).contains("CUSTODY", "journal/000001.jsonl");
+
+        Files.move(judging, project.folder.resolve("elsewhere"));
+        assertThat(project.study("verify", "out").exits(1).err()).contains("CUSTODY", "judgings no longer holds");
+    }
 }

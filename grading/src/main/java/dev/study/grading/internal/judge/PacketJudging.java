@@ -38,6 +38,26 @@ public final class PacketJudging {
                 "judge", queries, answers -> new Done(label(sitting.result(), packet, answers), answers.shortfall()));
     }
 
+    /** Verifies each of a result's judgings, and that none is gone on which one of these gradings rests. */
+    public static void verify(Result result, List<Grading> gradings) {
+        try (var judgings = new Judgings(result.path())) {
+            List<Result> sealed = judgings.all().stream().filter(Result::sealed).toList();
+            List<String> ids = sealed.stream().map(Result::id).toList();
+            List<String> seals = sealed.stream().map(Result::seal).toList();
+            for (Grading grading : gradings) {
+                if (grading.parent().isEmpty()) {
+                    continue;
+                }
+                var labelling = new Labelling(result, new Packet(grading));
+                if (!ids.containsAll(labelling.judgings()) || !seals.containsAll(labelling.seals())) {
+                    throw StudyException.custody(result.path().resolve("judgings")
+                            + " no longer holds, as it was sealed, a judging that labelled the grading "
+                            + grading.id());
+                }
+            }
+        }
+    }
+
     private static Query query(Packet.Row row, boolean scored) {
         List<Query.Part> data = new ArrayList<>();
         data.add(new Query.Part("input", Json.text(row.input())));

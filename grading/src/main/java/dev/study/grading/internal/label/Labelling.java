@@ -61,6 +61,14 @@ public final class Labelling {
                 .collect(Collectors.toSet());
     }
 
+    /** The seals of the judgings that gave the parent's labels. */
+    public List<String> seals() {
+        return head.path("batches")
+                .valueStream()
+                .flatMap(batch -> batch.path("seal").stringValueOpt().stream())
+                .toList();
+    }
+
     public Grading add(Batch batch) {
         return add(batch, calls -> {});
     }
