@@ -5,12 +5,14 @@ import dev.study.core.meter.Bounds;
 import dev.study.core.meter.Limits;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What running a sound study would commit to.
  *
  * @param bounds the limits in force, with the defaults for those that the study omits
  * @param worstCase the most that the series can spend. Its money is null unless prices or a limit bound it
+ * @param worstCaseOfJudges the most that the rubric's judges can spend after it; null when none would be asked
  * @param identity a digest for each part that the fingerprint binds
  * @param skipped the credentials and links in captured folders that are neither hashed nor copied
  */
@@ -21,5 +23,6 @@ public record Checked(
         int concurrency,
         Bounds bounds,
         Limits worstCase,
+        @Nullable Limits worstCaseOfJudges,
         Map<String, String> identity,
         List<Skipped> skipped) {}

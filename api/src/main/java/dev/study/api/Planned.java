@@ -23,6 +23,7 @@ import dev.study.core.internal.tree.Documents;
 import dev.study.core.internal.tree.Node;
 import dev.study.core.internal.tree.Origin;
 import dev.study.core.internal.tree.Problems;
+import dev.study.core.meter.Limits;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.capture.Layout;
@@ -186,6 +187,18 @@ final class Planned implements AutoCloseable {
 
     Plan plan() {
         return plan;
+    }
+
+    /** Null when no judge would be asked. */
+    @Nullable
+    Limits worstCaseOfJudges() {
+        Rubric declared = requireNonNull(rubric);
+        return Panel.declaredIn(declared.keys()) && declared.asksLabellers()
+                ? new Panel(declared.keys(), plan.declaration())
+                        .worstCase(
+                                declared.mostItems(plan.definition()),
+                                plan.bounds().series())
+                : null;
     }
 
     Path execute() {

@@ -230,6 +230,7 @@ public final class Study {
                     plan.definition().concurrency(),
                     plan.bounds().nested(),
                     plan.worstCase(),
+                    planned.worstCaseOfJudges(),
                     plan.identity(),
                     plan.skipped());
         }

@@ -454,4 +454,26 @@ class JudgesTest {
         Files.move(judging, project.folder.resolve("elsewhere"));
         assertThat(project.study("verify", "out").exits(1).err()).contains("CUSTODY", "judgings no longer holds");
     }
+
+    @Test
+    void checkSaysWhatTheJudgesCanSpend() {
+        String study = server.provider("openai", ", resends: 1") + ASKED + """
+                arms: {a: {model: lab/a}, b: {model: lab/a}}
+                prices: {lab/a: {input: 1, output: 1}, lab/judge: {input: 10, output: 100}}
+                judges: [{model: lab/judge, room: {context: 1000, output: 100}}]
+                """;
+        project.quiz(3, study);
+        JsonNode worst = project.study("check", "study.yaml").exits(0).json().path("worstCaseOfJudges");
+
+        assertThat(worst.path("calls").asInt()).isEqualTo(12);
+        assertThat(worst.path("tokens").asInt()).isEqualTo(12 * 1100);
+        assertThat(worst.path("usd").asDouble()).isEqualTo(0.24);
+
+        project.quiz(3, study + "bounds: {series: {usd: 0.1}}");
+        assertThat(project.study("check", "study.yaml")
+                        .json()
+                        .at("/worstCaseOfJudges/usd")
+                        .asDouble())
+                .isEqualTo(0.1);
+    }
 }

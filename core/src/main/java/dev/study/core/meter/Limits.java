@@ -2,6 +2,7 @@ package dev.study.core.meter;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import java.math.BigDecimal;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,5 +34,26 @@ public record Limits(
                 Math.min(tokens, outer.tokens),
                 Math.min(bytes, outer.bytes),
                 money);
+    }
+
+    /** What these limits and those allow together. Money is limited only if it is in both. */
+    public Limits plus(Limits other) {
+        return new Limits(
+                Amount.sum(duration, other.duration),
+                Amount.sum(calls, other.calls),
+                Amount.sum(tokens, other.tokens),
+                Amount.sum(bytes, other.bytes),
+                usd == null || other.usd == null ? null : usd.add(other.usd));
+    }
+
+    /** What so many scopes with these limits allow together. */
+    public Limits times(long count) {
+        LongUnaryOperator times = limit -> count > 0 && limit > Long.MAX_VALUE / count ? Long.MAX_VALUE : limit * count;
+        return new Limits(
+                times.applyAsLong(duration),
+                times.applyAsLong(calls),
+                times.applyAsLong(tokens),
+                times.applyAsLong(bytes),
+                usd == null ? null : usd.multiply(BigDecimal.valueOf(count)));
     }
 }

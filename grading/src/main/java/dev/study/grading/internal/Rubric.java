@@ -13,6 +13,7 @@ import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
 import dev.study.core.internal.tree.Origin;
 import dev.study.core.internal.tree.Problems;
+import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.core.result.TrialRecord;
 import dev.study.grading.Gate;
@@ -139,6 +140,16 @@ public final class Rubric implements ScenarioCheck {
     public boolean asksLabellers() {
         return criteria.stream()
                 .anyMatch(criterion -> criterion.parts().method().equals("semantic"));
+    }
+
+    /** The most items that the packet of such a study can hold. */
+    public long mostItems(Manifest.Definition study) {
+        return criteria.stream()
+                        .filter(criterion -> criterion.parts().method().equals("semantic"))
+                        .mapToLong(criterion -> criterion.scenario() == null ? study.scenarios() : 1)
+                        .sum()
+                * study.arms().size()
+                * study.repetitions();
     }
 
     /** The files to put in a result's {@code inputs/}, by name. */

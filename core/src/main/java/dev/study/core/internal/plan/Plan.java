@@ -8,7 +8,6 @@ import dev.study.core.internal.dataset.Fields;
 import dev.study.core.internal.dataset.Scenarios;
 import dev.study.core.internal.driver.Declaration;
 import dev.study.core.internal.io.Json;
-import dev.study.core.meter.Amount;
 import dev.study.core.meter.Bounds;
 import dev.study.core.meter.Limits;
 import dev.study.core.result.Manifest;
@@ -95,12 +94,7 @@ public record Plan(
                     .worstCase(scenarios.get(trial))
                     .map(own -> own.within(perTrial))
                     .orElse(perTrial);
-            sum = new Limits(
-                    sum.duration(),
-                    Amount.sum(sum.calls(), most.calls()),
-                    Amount.sum(sum.tokens(), most.tokens()),
-                    Amount.sum(sum.bytes(), most.bytes()),
-                    sum.usd() == null || most.usd() == null ? null : sum.usd().add(most.usd()));
+            sum = sum.plus(most);
         }
         return sum.within(series);
     }

@@ -136,6 +136,11 @@ public final class Planner {
         study.get("concurrency").count(1, MAX_CONCURRENCY, 1);
     }
 
+    /** The limits that would be in force in such a study, with so many trials of one goal. */
+    public static Bounds limits(Node study, int trials) {
+        return new BoundsReader(study.get("bounds")).resolve(1, trials).nested();
+    }
+
     private static Map<String, Driver> drivers(Declaration declaration, List<DriverKind> kinds) {
         Node arms = declaration.root().required("arms", "{small: {model: ollama/qwen3:1.7b}}");
         if (arms.json().isObject() && arms.members().isEmpty()) {

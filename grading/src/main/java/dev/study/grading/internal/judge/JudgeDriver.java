@@ -10,6 +10,9 @@ import dev.study.core.internal.driver.Trial;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Secrets;
 import dev.study.core.internal.tree.Node;
+import dev.study.core.meter.Amount;
+import dev.study.core.meter.Bounds;
+import dev.study.core.meter.Limits;
 import dev.study.models.chat.Reply;
 import dev.study.models.internal.chain.Chain;
 import dev.study.models.internal.chain.Listener;
@@ -78,6 +81,21 @@ record JudgeDriver(Providers.Model model, Room room, Judge judge, Secrets secret
 
     private Prepared request(Query query) {
         return Prepared.of(model.provider(), judge.route(), Role.JUDGE, room, judge.request(query), Map.of());
+    }
+
+    /** The most that one query can cost. Its output is not known yet, so it may fill the context or the request. */
+    Limits worstQuery(Bounds bounds) {
+        Prepared request = request(new Query(Query.Form.VERDICT, "?", List.of()));
+        long output = request.outputBound();
+        long limit = bounds.request().tokens();
+        long tokens = room.context() == null ? limit : Math.min(limit, Amount.sum(room.context(), output));
+        int sends = model.provider().resends() + 1;
+        BigDecimal usd = request.price()
+                .map(price -> price.ceiling(Math.max(0, tokens - output), output))
+                .orElse(null);
+        Limits send = new Limits(
+                bounds.request().duration(), 1, tokens, bounds.request().bytes(), usd);
+        return send.within(bounds.request()).times(sends).within(bounds.goal());
     }
 
     /** Hosted reasoning models refuse a temperature, so only Ollama's is set. */

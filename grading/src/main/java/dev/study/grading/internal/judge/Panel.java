@@ -8,7 +8,10 @@ import dev.study.core.internal.io.Secrets;
 import dev.study.core.internal.plan.Planner;
 import dev.study.core.internal.tree.Documents;
 import dev.study.core.internal.tree.Node;
+import dev.study.core.meter.Bounds;
+import dev.study.core.meter.Limits;
 import dev.study.models.internal.provider.Providers;
+import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,6 +84,18 @@ public final class Panel {
     /** Refuses judges that could not be called, as for want of a key. */
     public void requireUsable() {
         judges.values().forEach(judge -> judge.model().provider().requireUsable());
+    }
+
+    /** The most that judging so many items can spend, after a series with these limits. */
+    public Limits worstCase(long items, Limits series) {
+        Bounds bounds = Planner.limits(declaration.root(), (int)
+                Math.max(1, Math.min(Integer.MAX_VALUE, items * judges.size())));
+        Limits own = bounds.series();
+        BigDecimal money = own.usd() != null ? own.usd() : series.usd();
+        return judges.values().stream()
+                .map(judge -> judge.worstQuery(bounds).times(items))
+                .reduce(new Limits(0, 0, 0, 0, BigDecimal.ZERO), Limits::plus)
+                .within(new Limits(own.duration(), own.calls(), own.tokens(), own.bytes(), money));
     }
 
     List<String> names() {
