@@ -38,6 +38,7 @@ class PinsAndRolesTest extends ModelCase {
                     case "/api/tags" ->
                         Answer.ok(json("{'models': [{'name': 'a:latest', 'digest': '" + digest + "'}]}"));
                     case "/api/show" -> Answer.ok(json("{'model_info': {'llama.context_length': 4096}}"));
+                    case "/api/generate" -> Answer.ok(json("{'response': 'Yes', 'done': true}"));
                     default -> {
                         onChat.run();
                         yield ModelServer.quiz(request);
@@ -239,5 +240,21 @@ class PinsAndRolesTest extends ModelCase {
         assertThat(project.run().exits(1).err())
                 .contains("(metadata)", "wrong key [redacted]")
                 .doesNotContain("echoed");
+    }
+
+    @Test
+    void aProbabilityJudgeIsRefusedOnlyForAContextThatWasDeclared() {
+        String study = server.provider("ollama", PINNED) + """
+                arms: {a: {recorded: "{{q}}"}}
+                criteria: [{id: c, assertion: {semantic: Good?}}]
+                judges: [{model: lab/a, kind: probability%s}]
+                """;
+        project.quiz(1, study.formatted(", options: {num_ctx: 8192}"));
+        assertThat(project.run().exits(1).err()).contains("(model) a context of 8192");
+        assertThat(routes()).doesNotContain("/api/generate");
+
+        project.quiz(1, study.formatted(""));
+        project.run().exits(0);
+        assertThat(routes()).contains("/api/generate");
     }
 }

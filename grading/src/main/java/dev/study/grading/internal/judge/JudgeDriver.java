@@ -27,11 +27,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A judge as the arm of a study whose goals are queries, and whose products are opinions. */
-record JudgeDriver(Providers.Model model, Room room, Judge judge, Secrets secrets) implements Driver {
+record JudgeDriver(
+        Providers.Model model, Room room, @Nullable Long declaredContext, Judge judge, Secrets secrets)
+        implements Driver {
     private static final List<String> KEYS = List.of("model", "kind", "threshold", "options", "room");
     private static final List<String> PROBABILITY_KEYS = Stream.concat(
                     KEYS.stream(), Stream.of("system", "closing", "thinkBlock", "temperature"))
@@ -62,7 +65,9 @@ record JudgeDriver(Providers.Model model, Room room, Judge judge, Secrets secret
                     ? TokenJudge.read(node, model, threshold)
                     : new VerdictJudge(
                             model, options(node.get("options"), model.provider().wire()), threshold);
-            var driver = new JudgeDriver(model, room, judge, secrets);
+            JsonNode option = node.get("options").json().path("num_ctx");
+            Long context = option.isNumber() ? Long.valueOf(option.longValue(0)) : own.context();
+            var driver = new JudgeDriver(model, room, context, judge, secrets);
             driver.checkRole(node);
             return driver;
         });
@@ -148,7 +153,7 @@ record JudgeDriver(Providers.Model model, Room room, Judge judge, Secrets secret
             model.provider().requireUsable();
         }
         model.provider().upkeep().start(run);
-        model.provider().requireContext(model.name(), room.context());
+        model.provider().requireContext(model.name(), declaredContext);
     }
 
     @Override

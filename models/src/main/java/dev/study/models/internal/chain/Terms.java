@@ -3,9 +3,11 @@ package dev.study.models.internal.chain;
 import dev.study.core.Cause;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
+import dev.study.core.Role;
 import dev.study.core.internal.driver.Trial;
 import dev.study.core.internal.io.Text;
 import dev.study.models.internal.provider.Provider;
+import dev.study.models.internal.wire.Route;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -34,7 +36,10 @@ final class Terms {
     /** Throws unless the request may be made. A resend is not asked about again. */
     void admit(Prepared request) {
         Provider provider = request.provider();
-        long context = request.body().path("options").path("num_ctx").longValue(0);
+        // A probability judge asks for a context even when none is declared, and can do with the model's smaller one.
+        boolean probability = request.role() == Role.JUDGE && request.route() == Route.OLLAMA_GENERATE;
+        long context =
+                probability ? 0 : request.body().path("options").path("num_ctx").longValue(0);
         Optional<String> unfit = provider.upkeep()
                 .refuses(request.model())
                 .or(() -> provider.upkeep().exceeds(request.model(), context));
