@@ -25,5 +25,10 @@
       <artifactId>commons-statistics-distribution</artifactId>
       <version>1.2</version>
     </dependency>
+    <dependency>
+      <groupId>com.samskivert</groupId>
+      <artifactId>jmustache</artifactId>
+      <version>1.16</version>
+    </dependency>
   </dependencies>
 </project>

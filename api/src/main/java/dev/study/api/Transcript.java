@@ -1,5 +1,7 @@
 package dev.study.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.study.core.Attempt;
 import dev.study.core.Evidence;
 import dev.study.core.Exchange;
@@ -17,6 +19,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +46,42 @@ public record Transcript(
             Exchange exchange,
             List<Said> messages,
             Reply reply,
-            @Nullable Usage usage) {}
+            @Nullable Usage usage) {
+
+        /** Who was asked, in which role, and what it took. */
+        public String summary() {
+            Usage.ModelCall call = usage == null ? null : usage.call();
+            String tokens = call == null || call.input() == null
+                    ? "usage unknown"
+                    : call.input() + " tokens in, " + call.output() + " out";
+            return (call == null ? exchange.provider() : call.model()) + ", as " + exchange.role() + ", " + tokens;
+        }
+
+        /** Why there is no whole reply, if there is none. */
+        public Optional<String> error() {
+            if (exchange.failure() != null) {
+                return Optional.of(exchange.failure().message());
+            }
+            return Optional.ofNullable(exchange.status())
+                    .filter(status -> status / 100 != 2)
+                    .map(status -> "HTTP " + status + ": "
+                            + new String(exchange.reply().bytes(), UTF_8));
+        }
+
+        /** The messages that are new since the request before, whose messages were {@code earlier}. */
+        public List<Said> since(List<Said> earlier) {
+            int shared = 0;
+            while (shared < Math.min(earlier.size(), messages.size() - 1)
+                    && earlier.get(shared).equals(messages.get(shared))) {
+                shared++;
+            }
+            // The model's own last reply comes back in the next request.
+            boolean echo = shared > 0
+                    && shared == earlier.size()
+                    && messages.get(shared).role().equals("assistant");
+            return messages.subList(echo ? shared + 1 : shared, messages.size());
+        }
+    }
 
     /** A message of a request, as text. */
     public record Said(String role, String text) {}

@@ -28,6 +28,7 @@ final class Cli {
         VERBS.put("run", RunVerb::new);
         VERBS.put("list", ListVerb::new);
         VERBS.put("show", ShowVerb::new);
+        VERBS.put("view", ViewVerb::new);
         VERBS.put("compare", CompareVerb::new);
         VERBS.put("check", CheckVerb::new);
         VERBS.put("audit", AuditVerb::new);

@@ -1,5 +1,6 @@
 package dev.study.cli;
 
+import dev.study.api.internal.view.ReportFile;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.report.Report;
@@ -11,6 +12,7 @@ enum ReportFormat {
     JSON,
     TEXT,
     MARKDOWN,
+    HTML,
     JUNIT,
     CSV;
 
@@ -19,6 +21,7 @@ enum ReportFormat {
             case JSON -> terminal.document(report, "verify", report.path());
             case TEXT -> terminal.out().print(Formats.text(report));
             case MARKDOWN -> terminal.out().print(Formats.markdown(report));
+            case HTML -> terminal.out().print(ReportFile.page(report, result, grading));
             case JUNIT -> Formats.junit(report, result, grading, terminal.out());
             case CSV -> Formats.csv(report, result, grading, terminal.out());
         }

@@ -1,11 +1,15 @@
 package dev.study.cli;
 
 import dev.study.api.Judges;
+import dev.study.api.internal.view.ReportFile;
 import dev.study.core.StudyException;
+import dev.study.core.internal.io.Text;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.report.Baseline;
 import dev.study.report.Report;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,8 +44,20 @@ final class RunVerb implements Verb {
             Grading grading = judged.get().value();
             Report report = Report.of(result, grading, stored);
             format.print(report, result, grading, terminal);
+            keepPage(terminal, report, result, grading);
             baseline.warnIfUnused(report, terminal);
             return Exit.of(report, exit);
+        }
+    }
+
+    /** The page is a convenience, so failing to write it does not fail the run. */
+    private static void keepPage(Terminal terminal, Report report, Result result, Grading grading) {
+        terminal.out().flush();
+        try {
+            Path page = ReportFile.keep(report, result, grading);
+            terminal.err().println("Report: " + Text.line(page.toString()));
+        } catch (IOException | StudyException e) {
+            terminal.err().println("The HTML report was not written: " + Text.line(Text.reason(e)));
         }
     }
 

@@ -1,18 +1,15 @@
 package dev.study.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.study.api.Transcript;
 import dev.study.core.Attempt;
 import dev.study.core.Evidence;
-import dev.study.core.Exchange;
 import dev.study.core.Failure;
 import dev.study.core.Goal;
 import dev.study.core.Observation;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
-import dev.study.core.meter.Usage;
 import dev.study.models.chat.Reply;
 import java.util.List;
 import java.util.Locale;
@@ -113,29 +110,9 @@ final class TranscriptText {
     }
 
     private void turn(int number, Transcript.Turn turn) {
-        Exchange exchange = turn.exchange();
-        Usage.ModelCall call = turn.usage() == null ? null : turn.usage().call();
-        String tokens = call == null || call.input() == null
-                ? "usage unknown"
-                : call.input() + " tokens in, " + call.output() + " out";
-        field(
-                "exchange #" + number,
-                (call == null ? exchange.provider() : call.model()) + ", as " + exchange.role() + ", " + tokens);
-
-        List<Transcript.Said> messages = turn.messages();
-        int shared = 0;
-        while (shared < Math.min(alreadySaid.size(), messages.size() - 1)
-                && alreadySaid.get(shared).equals(messages.get(shared))) {
-            shared++;
-        }
-        // The model's own last reply comes back in the next request, and has been shown.
-        boolean echo = shared > 0
-                && shared == alreadySaid.size()
-                && messages.get(shared).role().equals("assistant");
-        messages.subList(echo ? shared + 1 : shared, messages.size())
-                .forEach(said -> field("  " + said.role(), said.text()));
-        alreadySaid = messages;
-
+        field("exchange #" + number, turn.summary());
+        turn.since(alreadySaid).forEach(said -> field("  " + said.role(), said.text()));
+        alreadySaid = turn.messages();
         Reply reply = turn.reply();
         if (!reply.thinking().isEmpty()) {
             field("  thinking", reply.thinking());
@@ -144,14 +121,7 @@ final class TranscriptText {
             field("  assistant", reply.text());
         }
         reply.calls().forEach(tool -> field("  calls", tool.name() + " " + Json.text(tool.arguments())));
-        if (exchange.failure() != null) {
-            field("  error", exchange.failure().message());
-        } else if (exchange.status() != null && exchange.status() / 100 != 2) {
-            field(
-                    "  error",
-                    "HTTP " + exchange.status() + ": "
-                            + new String(exchange.reply().bytes(), UTF_8));
-        }
+        turn.error().ifPresent(error -> field("  error", error));
     }
 
     private void heading(String text) {

@@ -1,0 +1,161 @@
+package dev.study.api.internal.view;
+
+import dev.study.core.StudyException;
+import dev.study.core.internal.io.Disk;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Lines;
+import dev.study.core.internal.io.Text;
+import dev.study.core.result.Result;
+import dev.study.grading.Grading;
+import dev.study.grading.Verdict;
+import dev.study.grading.internal.label.Batch;
+import dev.study.grading.internal.label.Label;
+import dev.study.grading.internal.label.Labelling;
+import dev.study.grading.internal.label.Packet;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * One person's blind labelling of a packet. Each label is on the disk before the next item is shown. All that leaves
+ * here is the packet's own rows and that person's labels.
+ */
+final class Desk {
+    private static final long SEED = 0;
+
+    private final Grading grading;
+    private final Packet packet;
+    private final String labeler;
+    private final int sample;
+    private final Path drafts;
+    private final List<Place> places = new ArrayList<>();
+    private final Set<String> labelled = new HashSet<>();
+
+    private record Place(String item, long offset, int length) {}
+
+    /** {@code verdict} and {@code reason} are empty for an item that has no label yet. */
+    record Screen(
+            int position,
+            int total,
+            int labelled,
+            String item,
+            List<SideBySide.Step> parts,
+            String verdict,
+            String reason) {}
+
+    /** {@code sample} is how many items to draw at random, or 0 for all. */
+    Desk(Result result, Grading grading, String labeler, int sample) throws IOException {
+        this.grading = grading;
+        this.packet = new Packet(grading);
+        this.labeler = labeler.strip();
+        if (this.labeler.isEmpty() || sample < 0 || sample > packet.items().size()) {
+            throw StudyException.config("give your name, and a sample of at most "
+                    + Text.count(packet.items().size(), "item"));
+        }
+        this.sample = sample;
+        this.drafts = Files.createDirectories(
+                result.scratch().resolve("labels-" + Json.digest(List.of(packet.digest(), this.labeler))));
+        Set<String> wanted = sample == 0 ? packet.items().keySet() : packet.sample(sample, SEED);
+        Iterator<String> items = packet.items().keySet().iterator();
+        Lines.read(rows(), (line, offset, ended) -> {
+            String item = items.next();
+            if (wanted.contains(item)) {
+                places.add(new Place(item, offset, line.length));
+                if (Files.exists(draft(item))) {
+                    labelled.add(item);
+                }
+            }
+        });
+    }
+
+    private Path rows() {
+        return grading.path().resolve("packet.jsonl");
+    }
+
+    /** An item's id comes from a stored file, so it is not trusted as a name. */
+    private Path draft(String item) {
+        return drafts.resolve(Json.digest(item) + ".json");
+    }
+
+    private Optional<Label> label(String item) throws IOException {
+        return Files.exists(draft(item))
+                ? Optional.of(Json.MAPPER.readValue(Files.readAllBytes(draft(item)), Label.class))
+                : Optional.empty();
+    }
+
+    /** The item at a position from 1; for 0, the first that has no label. */
+    Screen screen(int position) throws IOException {
+        int shown = position == 0 ? nextOpen(0) : Math.max(1, Math.min(position, places.size()));
+        Place place = places.get(shown - 1);
+        Packet.Row row;
+        try (var in = new RandomAccessFile(rows().toFile(), "r")) {
+            row = Json.MAPPER.readValue(Lines.at(in, place.offset(), place.length()), Packet.Row.class);
+        }
+        List<SideBySide.Step> parts = new ArrayList<>();
+        BiConsumer<String, JsonNode> add = (name, value) -> parts.add(new SideBySide.Step(name, Json.text(value), ""));
+        add.accept("question", row.question());
+        add.accept("input", row.input());
+        add.accept("output", row.output());
+        row.context().forEachEntry((name, value) -> add.accept("context: " + name, value));
+        Optional<Label> label = label(place.item());
+        return new Screen(
+                shown,
+                places.size(),
+                labelled.size(),
+                place.item(),
+                parts,
+                label.map(Label::verdict).map(Verdict::toString).orElse(""),
+                label.map(Label::reason).orElse(""));
+    }
+
+    /** The first position after {@code position} that has no label, going round. With none, simply the next. */
+    private int nextOpen(int position) {
+        return IntStream.range(position, position + places.size())
+                        .map(index -> index % places.size())
+                        .filter(index -> !labelled.contains(places.get(index).item()))
+                        .findFirst()
+                        .orElse(Math.min(position, places.size() - 1))
+                + 1;
+    }
+
+    /** Keeps a label in the place of any earlier one, and gives what to show next. */
+    Screen put(int position, String verdict, String reason) throws IOException {
+        Optional<Verdict> said = Stream.of(Verdict.values())
+                .filter(each -> each.toString().equals(verdict))
+                .findFirst();
+        if (said.isEmpty() || position < 1 || position > places.size()) {
+            throw StudyException.config("a label needs an item, and the verdict achieved, unsuccessful or unknown");
+        }
+        String item = places.get(position - 1).item();
+        Disk.publish(
+                draft(item),
+                Json.bytes(new Label(item, labeler, Label.HUMAN, said.get(), null, reason.strip())),
+                drafts);
+        labelled.add(item);
+        return screen(nextOpen(position));
+    }
+
+    /** Makes a new grading of the labels so far. They stay here too, so that the work can go on. */
+    Grading finish(Result result) throws IOException {
+        List<Label> labels = new ArrayList<>();
+        for (Place place : places) {
+            label(place.item()).ifPresent(labels::add);
+        }
+        if (labels.isEmpty()) {
+            throw StudyException.config("label an item first");
+        }
+        Packet parent = sample == 0 ? packet : new Packet(new Labelling(result, packet).sample(sample, SEED));
+        return new Labelling(result, parent).add(new Batch(Json.object().put("labeler", labeler), labels));
+    }
+}

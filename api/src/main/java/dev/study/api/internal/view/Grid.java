@@ -1,0 +1,161 @@
+package dev.study.api.internal.view;
+
+import dev.study.core.Scenario;
+import dev.study.core.Schedule;
+import dev.study.core.TrialId;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.core.result.Result;
+import dev.study.grading.Grading;
+import dev.study.grading.Verdict;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A result as scenarios by arms, read a row at a time. Without a grading, its cells say how far the trials are. */
+final class Grid {
+    static final String DISAGREE = "disagree";
+    private static final int PAGE = 25;
+    private static final int EXCERPT = 160;
+
+    private final Result result;
+    private final Schedule schedule;
+    private final @Nullable Verdicts verdicts;
+
+    /** {@code mark} is the one state of all that the cell counts, or {@code mixed}. */
+    record Cell(String mark, String text, String output) {}
+
+    /** {@code tags} are the filters that it passes. */
+    record Row(int ordinal, String id, String input, List<String> tags, List<Cell> cells) {}
+
+    /** {@code next} is the ordinal that the next page starts at, or 0 on the last. */
+    record Rows(List<Row> rows, int next) {}
+
+    /** What the page's script needs to draw it. */
+    record Shape(List<String> arms, int repetitions, boolean graded, int page) {}
+
+    Grid(Result result, @Nullable Grading grading) {
+        this.result = result;
+        this.schedule = result.manifest().definition().schedule();
+        this.verdicts = grading == null ? null : new Verdicts(schedule, grading);
+    }
+
+    Shape shape(int repetitions) {
+        List<String> arms = result.manifest().definition().arms().stream()
+                .map(arm -> arm.name())
+                .toList();
+        return new Shape(arms, repetitions, verdicts != null, PAGE);
+    }
+
+    /** From the scenario {@code from} on, those that have the tag and hold the text. Either may be empty. */
+    Rows rows(int from, String tag, String text) {
+        String sought = text.strip().toLowerCase(Locale.ROOT);
+        List<Row> rows = new ArrayList<>();
+        for (int scenario = Math.max(1, from); scenario <= schedule.scenarios(); scenario++) {
+            if ((tag.isEmpty() || tags(scenario).contains(tag)) && (sought.isEmpty() || holds(scenario, sought))) {
+                if (rows.size() == PAGE) {
+                    return new Rows(rows, scenario);
+                }
+                rows.add(row(scenario));
+            }
+        }
+        return new Rows(rows, 0);
+    }
+
+    Row row(int scenario) {
+        Scenario first = result.scenario(new TrialId(1, scenario, 1));
+        List<Cell> cells = IntStream.rangeClosed(1, schedule.arms())
+                .mapToObj(arm -> cell(scenario, arm))
+                .toList();
+        String input = Json.text(first.goals().get(0).input());
+        return new Row(
+                scenario, Text.shorten(first.id(), EXCERPT), Text.shorten(input, EXCERPT), tags(scenario), cells);
+    }
+
+    private Cell cell(int scenario, int arm) {
+        Map<String, Integer> counts = counts(scenario, arm);
+        String text = counts.entrySet().stream()
+                .map(state ->
+                        (counts.size() == 1 && state.getValue() == 1 ? "" : state.getValue() + " ") + state.getKey())
+                .collect(Collectors.joining(", "));
+        String output = outputs(new TrialId(1, scenario, arm)).reduce("", (earlier, later) -> later);
+        return new Cell(
+                counts.size() == 1 ? counts.keySet().iterator().next() : "mixed", text, Text.shorten(output, EXCERPT));
+    }
+
+    List<String> tags(int scenario) {
+        Set<String> tags = new LinkedHashSet<>();
+        Set<List<Integer>> decided = new HashSet<>();
+        for (int arm = 1; arm <= schedule.arms(); arm++) {
+            Map<String, Integer> counts = counts(scenario, arm);
+            tags.addAll(counts.keySet());
+            decided.add(List.of(counts.getOrDefault("achieved", 0), counts.getOrDefault("unknown", 0)));
+        }
+        // Arms disagree only where one is ahead of another whatever the unknowns turn out to be.
+        int highestFloor = decided.stream().mapToInt(arm -> arm.get(0)).max().orElse(0);
+        if (decided.stream().anyMatch(arm -> arm.get(0) + arm.get(1) < highestFloor)) {
+            tags.add(DISAGREE);
+        }
+        return List.copyOf(tags);
+    }
+
+    private Map<String, Integer> counts(int scenario, int arm) {
+        Map<String, Integer> counts = new LinkedHashMap<>();
+        if (verdicts != null) {
+            for (Verdict verdict : Verdict.values()) {
+                int count = verdicts.count(scenario, arm, verdict);
+                if (count > 0) {
+                    counts.put(verdict.toString(), count);
+                }
+            }
+            return counts;
+        }
+        for (int repetition = 1; repetition <= schedule.repetitions(); repetition++) {
+            String state = result.attempt(new TrialId(repetition, scenario, arm))
+                    .map(attempt -> attempt.completed() ? "completed" : "failed")
+                    .orElse("pending");
+            counts.merge(state, 1, Integer::sum);
+        }
+        return counts;
+    }
+
+    private boolean holds(int scenario, String sought) {
+        Predicate<String> found = text -> text.toLowerCase(Locale.ROOT).contains(sought);
+        for (int repetition = 1; repetition <= schedule.repetitions(); repetition++) {
+            Scenario asked = result.scenario(new TrialId(repetition, scenario, 1));
+            if (found.test(asked.id())
+                    || asked.goals().stream().anyMatch(goal -> found.test(Json.text(goal.input())))) {
+                return true;
+            }
+            for (int arm = 1; arm <= schedule.arms(); arm++) {
+                if (outputs(new TrialId(repetition, scenario, arm)).anyMatch(found)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private Stream<String> outputs(TrialId trial) {
+        return result.attempt(trial).stream()
+                .flatMap(attempt -> attempt.observations().stream())
+                .flatMap(goal -> Stream.ofNullable(goal.product()))
+                .map(product -> Json.text(product.value()));
+    }
+
+    /** One repetition of a scenario in every arm, with no text longer than {@code longest}. */
+    SideBySide sideBySide(int scenario, int repetition, int longest) {
+        return SideBySide.of(
+                result, scenario, repetition, longest, trial -> verdicts == null ? List.of() : verdicts.of(trial));
+    }
+}

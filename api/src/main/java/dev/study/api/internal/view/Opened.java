@@ -1,0 +1,123 @@
+package dev.study.api.internal.view;
+
+import dev.study.core.StudyException;
+import dev.study.core.internal.custody.ResultFolder;
+import dev.study.core.internal.custody.Seal;
+import dev.study.core.internal.io.ShellWords;
+import dev.study.core.internal.io.Text;
+import dev.study.core.result.Result;
+import dev.study.grading.Grading;
+import dev.study.report.Report;
+import dev.study.report.internal.Page;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A result that has been verified, kept open for as long as its files stay as they were. */
+final class Opened implements AutoCloseable {
+    /** A growing journal is read again only after this many times as long as reading it took, to leave the run its CPU. */
+    private static final int REST = 5;
+
+    private final Result result;
+    private final List<String> sealedFiles;
+    private final long restUntil;
+    private final Map<String, Grid> grids = new HashMap<>();
+    private final Map<String, Page> pages = new HashMap<>();
+    private final Map<String, Grading> gradings = new LinkedHashMap<>();
+    private List<String> gradingFiles = List.of();
+
+    Opened(Path path) {
+        long start = System.nanoTime();
+        sealedFiles = sealedFiles(path);
+        result = Result.openAsItIs(path);
+        long end = System.nanoTime();
+        restUntil = end + REST * (end - start);
+    }
+
+    Result result() {
+        return result;
+    }
+
+    boolean stale() {
+        boolean resting =
+                !result.sealed() && !Seal.exists(new ResultFolder(result.path())) && System.nanoTime() - restUntil < 0;
+        return !resting && !sealedFiles.equals(sealedFiles(result.path()));
+    }
+
+    /** Blobs may be many, and each is checked against its name whenever it is read. */
+    private static List<String> sealedFiles(Path path) {
+        var folder = new ResultFolder(path);
+        return stamps(Stream.of(folder.manifest(), folder.seal(), folder.sums(), folder.inputs(), folder.journal()));
+    }
+
+    private static List<String> stamps(Stream<Path> paths) {
+        return paths.map(Path::toFile).flatMap(Opened::stamps).sorted().toList();
+    }
+
+    private static Stream<String> stamps(File file) {
+        File[] children = Files.isSymbolicLink(file.toPath()) ? null : file.listFiles();
+        return children == null
+                ? Stream.of(file + " " + file.length() + " " + file.lastModified())
+                : Stream.of(children).flatMap(Opened::stamps);
+    }
+
+    /** Each verified, the newest first. */
+    List<Grading> gradings() {
+        List<String> now = stamps(Stream.of(result.path().resolve("gradings")));
+        if (result.sealed() && !now.equals(gradingFiles)) {
+            List<Grading> all = Grading.list(result).stream()
+                    .map(id -> Grading.open(result, id))
+                    .toList();
+            Set<String> parents =
+                    all.stream().flatMap(each -> each.parent().stream()).collect(Collectors.toSet());
+            gradings.clear();
+            // Copying a result loses its times, and then the end of a chain of labels still comes first.
+            all.stream()
+                    .sorted(Comparator.comparing((Grading each) -> parents.contains(each.id()))
+                            .thenComparing(each -> -each.path().toFile().lastModified()))
+                    .forEach(each -> gradings.put(each.id(), each));
+            gradingFiles = now;
+        }
+        return List.copyOf(gradings.values());
+    }
+
+    /** The grading with that id or, for an empty id, the newest if there is any. */
+    Optional<Grading> grading(String id) {
+        Optional<Grading> found = gradings().stream()
+                .filter(each -> id.isEmpty() || each.id().equals(id))
+                .findFirst();
+        if (found.isEmpty() && !id.isEmpty()) {
+            throw StudyException.config(result.path() + " has no grading " + Text.quote(id));
+        }
+        return found;
+    }
+
+    Grading requireGrading(String id) {
+        return grading(id)
+                .orElseThrow(() -> StudyException.config(result.path() + " has not been graded\n  fix: study grade "
+                        + ShellWords.path(result.path().toString())));
+    }
+
+    Grid grid(@Nullable Grading grading) {
+        return grids.computeIfAbsent(grading == null ? "" : grading.id(), id -> new Grid(result, grading));
+    }
+
+    Page summary(Grading grading) {
+        return pages.computeIfAbsent(grading.id(), id -> Page.of(Report.of(result, grading), result));
+    }
+
+    @Override
+    public void close() {
+        result.close();
+    }
+}

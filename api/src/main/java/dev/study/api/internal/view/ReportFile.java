@@ -1,0 +1,117 @@
+package dev.study.api.internal.view;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.study.core.Schedule;
+import dev.study.core.internal.io.Disk;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.ShellWords;
+import dev.study.core.internal.io.Text;
+import dev.study.core.result.Result;
+import dev.study.grading.Grading;
+import dev.study.report.Report;
+import dev.study.report.internal.Page;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The HTML report: one file with the whole summary, and as many of the trials as a file should hold. */
+public final class ReportFile {
+    /** How much a file holds: trials, characters of them in all, and characters of any one text. */
+    private record Room(int trials, int characters, int longest) {}
+
+    /** Every run pays for this one, asked for or not. */
+    private static final Room AFTER_RUN = new Room(300, 1_000_000, 4_000);
+
+    private static final Room ON_REQUEST = new Room(3_000, 10_000_000, 10_000);
+
+    /** Repetitions give way before the scenarios fall below this many. */
+    private static final int LEAST_SCENARIOS = 20;
+
+    private static final List<String> KINDS = List.of(Grid.DISAGREE, "unknown", "unsuccessful", "achieved");
+
+    record Held(Grid.Row row, List<SideBySide> repetitions) {}
+
+    private ReportFile() {}
+
+    public static String page(Report report, Result result, Grading grading) {
+        return page(report, result, grading, ON_REQUEST);
+    }
+
+    /** Writes a smaller one into the result, outside its seal. */
+    public static Path keep(Report report, Result result, Grading grading) throws IOException {
+        Path file = result.scratch().resolve("report.html");
+        Disk.publish(file, page(report, result, grading, AFTER_RUN).getBytes(UTF_8), result.scratch());
+        return file;
+    }
+
+    private static String page(Report report, Result result, Grading grading, Room room) {
+        Schedule schedule = result.manifest().definition().schedule();
+        var grid = new Grid(result, grading);
+        int perArm = Math.max(1, room.trials() / schedule.arms());
+        int repetitions =
+                Math.max(1, Math.min(schedule.repetitions(), perArm / Math.min(schedule.scenarios(), LEAST_SCENARIOS)));
+        Map<Integer, Held> held = new TreeMap<>();
+        long characters = 0;
+        for (int scenario : inTurn(grid, schedule.scenarios(), perArm / repetitions)) {
+            List<SideBySide> trials = new ArrayList<>();
+            while (trials.size() < repetitions && characters < room.characters()) {
+                SideBySide next = grid.sideBySide(scenario, trials.size() + 1, room.longest());
+                characters += Json.string(next).length();
+                trials.add(next);
+            }
+            if (!trials.isEmpty()) {
+                held.put(scenario, new Held(grid.row(scenario), trials));
+            }
+        }
+        return Page.of(report, result)
+                .with("grid", true)
+                .with("selection", selection(result, held.values(), schedule))
+                .data(Map.of("grid", Map.of("shape", grid.shape(repetitions), "held", held.values())))
+                .file();
+    }
+
+    /** One of each kind in turn, so that every filter has something to show wherever the room runs out. */
+    private static List<Integer> inTurn(Grid grid, int scenarios, int most) {
+        Map<String, Integer> seen = new HashMap<>();
+        Map<Integer, Integer> byTurn = new TreeMap<>();
+        for (int scenario = 1; scenario <= scenarios; scenario++) {
+            String kind = KINDS.stream()
+                    .filter(grid.tags(scenario)::contains)
+                    .findFirst()
+                    .orElse("achieved");
+            int turn = seen.merge(kind, 1, Integer::sum);
+            if (turn <= most) {
+                byTurn.put(turn * KINDS.size() + KINDS.indexOf(kind), scenario);
+            }
+        }
+        return byTurn.values().stream().limit(most).toList();
+    }
+
+    private static String selection(Result result, Collection<Held> held, Schedule schedule) {
+        int trials = schedule.arms()
+                * held.stream().mapToInt(each -> each.repetitions().size()).sum();
+        if (trials == schedule.size()) {
+            return "";
+        }
+        String scenarios = held.size() == schedule.scenarios()
+                ? "every scenario"
+                : Text.count(held.size(), "scenario")
+                        + ", taken in turn from those where arms disagree, the unknown, the unsuccessful and the achieved";
+        return String.format(
+                Locale.ROOT,
+                "This file holds %,d of %s: %s%s. It is no random sample; the figures above count every trial."
+                        + " To see them all: study view %s",
+                trials,
+                Text.count(schedule.size(), "trial"),
+                trials < held.size() * schedule.arms() * schedule.repetitions() ? "the first repetitions of " : "",
+                scenarios,
+                ShellWords.path(result.path().toString()));
+    }
+}

@@ -1,0 +1,74 @@
+package dev.study.api.internal.view;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.study.core.Schedule;
+import dev.study.core.StudyException;
+import dev.study.core.TrialId;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Lines;
+import dev.study.core.internal.io.Text;
+import dev.study.grading.Grading;
+import dev.study.grading.Judgment;
+import dev.study.grading.Verdict;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A grading's verdicts counted by scenario and arm, and where each trial's judgments lie in its file. */
+final class Verdicts {
+    private static final int KINDS = Verdict.values().length;
+
+    private final Path file;
+    private final Schedule schedule;
+    private final int[] counts;
+    private final long[] offsets;
+    private final int[] lengths;
+
+    Verdicts(Schedule schedule, Grading grading) {
+        this.file = grading.path().resolve("judgments.jsonl");
+        this.schedule = schedule;
+        this.counts = new int[schedule.scenarios() * schedule.arms() * KINDS];
+        this.offsets = new long[schedule.size()];
+        this.lengths = new int[schedule.size()];
+        try {
+            Lines.read(file, (line, offset, ended) -> {
+                Judgment judgment = Json.MAPPER.readValue(line, Judgment.class);
+                TrialId trial = judgment.trial();
+                counts[place(trial.scenario(), trial.arm(), judgment.verdict())]++;
+                int index = schedule.indexOf(trial);
+                if (lengths[index] == 0) {
+                    offsets[index] = offset;
+                }
+                lengths[index] = (int) (offset - offsets[index]) + line.length;
+            });
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    int count(int scenario, int arm, Verdict verdict) {
+        return counts[place(scenario, arm, verdict)];
+    }
+
+    private int place(int scenario, int arm, Verdict verdict) {
+        return ((scenario - 1) * schedule.arms() + arm - 1) * KINDS + verdict.ordinal();
+    }
+
+    List<Judgment> of(TrialId trial) {
+        int index = schedule.indexOf(trial);
+        try (var in = new RandomAccessFile(file.toFile(), "r")) {
+            return new String(Lines.at(in, offsets[index], lengths[index]), UTF_8)
+                    .lines()
+                    .map(line -> Json.MAPPER.readValue(line, Judgment.class))
+                    .toList();
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    private StudyException unreadable(IOException cause) {
+        return StudyException.custody("cannot read " + file + ": " + Text.reason(cause));
+    }
+}

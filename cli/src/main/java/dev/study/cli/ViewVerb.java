@@ -1,0 +1,54 @@
+package dev.study.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.study.api.internal.view.Viewer;
+import dev.study.core.Control;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(description = "Browse, compare and label results in a browser, on this machine only.")
+final class ViewVerb implements Verb {
+    @Parameters(
+            paramLabel = "RESULT|DIR",
+            description = "Results, evaluations, or folders to look for them in. Default: the working folder.")
+    List<String> places = new ArrayList<>();
+
+    @Option(names = "--port", paramLabel = "N", description = "Default: any free one.")
+    int port;
+
+    @Override
+    public int run(Terminal terminal) {
+        List<Path> roots = places.isEmpty()
+                ? List.of(terminal.folder())
+                : places.stream()
+                        .map(place ->
+                                Files.isDirectory(terminal.path(place)) ? terminal.path(place) : terminal.result(place))
+                        .toList();
+        var control = new Control();
+        // One Ctrl-C stops it, so there is nothing to say of a second.
+        Runnable restore =
+                terminal.interrupts().apply(control, new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+        try (var server = new ViewServer(roots, port)) {
+            terminal.out().println(server.url() + (roots.size() == 1 ? Viewer.address(roots.get(0)) : ""));
+            terminal.out().flush();
+            terminal.err().println("Open that address in a browser. Press Ctrl-C to stop.");
+            while (!control.draining()) {
+                Thread.sleep(100);
+            }
+            return Exit.DONE;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return Exit.INTERRUPTED;
+        } finally {
+            restore.run();
+        }
+    }
+}

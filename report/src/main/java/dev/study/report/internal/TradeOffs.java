@@ -1,0 +1,108 @@
+package dev.study.report.internal;
+
+import dev.study.core.Attempt;
+import dev.study.core.Role;
+import dev.study.core.TrialId;
+import dev.study.core.internal.io.Text;
+import dev.study.core.result.Result;
+import dev.study.report.Consumption;
+import dev.study.report.Report;
+import dev.study.report.Score;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.DoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Score against cost and against latency. An arm whose figure is unknown is named, never drawn at 0. */
+final class TradeOffs {
+    /** A median needs no more, and reading every trial again would slow a large report. */
+    private static final int TIMED_TRIALS = 250;
+
+    private TradeOffs() {}
+
+    static List<Charts.Scatter> of(Report report, Result result) {
+        return Stream.of(cost(report), latency(report, result))
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    private static Optional<Charts.Scatter> cost(Report report) {
+        Map<String, List<Consumption>> spent = report.usage().stream()
+                .filter(row -> row.role() != Role.JUDGE)
+                .collect(Collectors.groupingBy(Consumption::arm));
+        spent.values().removeIf(rows -> rows.stream().anyMatch(row -> row.unmetered() > 0));
+        List<Consumption> all = spent.values().stream().flatMap(List::stream).toList();
+        if (all.stream().allMatch(row -> row.charged() == 0 && usd(row) == 0)) {
+            return Optional.empty();
+        }
+        // Replayed and reused calls cost no money, which would flatter their arm.
+        boolean money = all.stream().allMatch(row -> row.usd() != null && row.replayed() + row.reused() == 0)
+                && all.stream().anyMatch(row -> usd(row) > 0);
+        DoubleFunction<String> unit =
+                value -> money ? Figures.dollars(BigDecimal.valueOf(value)) : Text.count(Math.round(value), "token");
+        double trials =
+                (double) report.provenance().scenarios() * report.provenance().repetitions();
+        List<Charts.Measure> measures = new ArrayList<>();
+        for (Score score : report.scores()) {
+            List<Consumption> rows = spent.get(score.arm());
+            if (rows != null) {
+                double each = rows.stream()
+                                .mapToDouble(row -> money ? usd(row) : row.charged())
+                                .sum()
+                        / trials;
+                String bound = rows.stream().anyMatch(row -> row.unknown() > 0) ? "up to " : "";
+                measures.add(new Charts.Measure(score, each, bound + unit.apply(each)));
+            }
+        }
+        String caption = "The mean for a trial, without judges." + missing(report, measures);
+        return Optional.of(Charts.scatter("Score against cost", caption, measures, unit));
+    }
+
+    private static double usd(Consumption row) {
+        return row.usd() == null ? 0 : Double.parseDouble(row.usd());
+    }
+
+    private static Optional<Charts.Scatter> latency(Report report, Result result) {
+        if (report.provenance().replay() != null) {
+            return Optional.empty();
+        }
+        int scenarios = report.provenance().scenarios();
+        int trials = scenarios * report.provenance().repetitions();
+        int timed = Math.min(trials, TIMED_TRIALS);
+        List<Charts.Measure> measures = new ArrayList<>();
+        for (int i = 0; i < report.scores().size(); i++) {
+            int arm = i + 1;
+            long[] millis = IntStream.range(0, timed)
+                    .map(nth -> (int) ((long) nth * trials / timed))
+                    .mapToObj(place -> new TrialId(place / scenarios + 1, place % scenarios + 1, arm))
+                    .flatMap(trial -> result.attempt(trial).stream())
+                    .filter(Attempt::executed)
+                    .mapToLong(Attempt::duration)
+                    .sorted()
+                    .toArray();
+            if (millis.length > 0) {
+                double median = (double) millis[(millis.length - 1) / 2];
+                measures.add(new Charts.Measure(report.scores().get(i), median, Figures.duration(median)));
+            }
+        }
+        if (measures.stream().allMatch(measure -> measure.value() < 2)) {
+            return Optional.empty();
+        }
+        String caption = "The median time of a trial"
+                + (timed < trials ? ", over " + timed + " evenly spaced trials of each arm." : ".")
+                + missing(report, measures);
+        return Optional.of(Charts.scatter("Score against latency", caption, measures, Figures::duration));
+    }
+
+    private static String missing(Report report, List<Charts.Measure> measures) {
+        List<String> arms =
+                new ArrayList<>(report.scores().stream().map(Score::arm).toList());
+        measures.forEach(measure -> arms.remove(measure.score().arm()));
+        return arms.isEmpty() ? "" : " Unknown for " + Headlines.list(arms, "and") + ".";
+    }
+}

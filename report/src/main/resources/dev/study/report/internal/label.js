@@ -1,0 +1,76 @@
+/** The blind labelling screen. @param {Query} about @param {ItemScreen} first */
+function labelling(about, first) {
+  let screen = first;
+  let busy = false;
+  const status = make("h2", { role: "status" });
+  const progress = make("progress", { ariaLabel: "Labelled items" });
+  const parts = make("div", {});
+  const reason = make("input", { className: "grow", placeholder: "Reason, if you like; then Enter", ariaLabel: "Reason", maxLength: 2000 });
+  const hint = (/** @type {string} */ key) => make("kbd", { ariaHidden: "true" }, key);
+  const verdicts = [["achieved", "y"], ["unsuccessful", "n"], ["unknown", "u"]].map(([verdict, key]) =>
+    make("button", { value: verdict, name: key, onclick: () => give(verdict) }, `${SIGNS[verdict]} ${verdict}`, hint(key)),
+  );
+  const previous = make("button", { name: "arrowleft", onclick: () => move(-1) }, "Back", hint("←"));
+  const next = make("button", { name: "arrowright", onclick: () => move(1) }, "Skip", hint("→"));
+  const finish = make("button", { onclick: () => alone(grade) }, "Make a grading of these labels");
+  const keys = [...verdicts, previous, next];
+  byId("desk").append(status, progress, parts, make("div", { className: "controls keys" }, ...keys, reason), finish);
+
+  const unsent = () => `reason ${about.labeler} ${screen.item}`;
+  reason.oninput = () => sessionStorage.setItem(unsent(), reason.value);
+  reason.onkeydown = (event) => {
+    if (event.key === "Enter" || event.key === "Escape") reason.blur();
+  };
+  document.addEventListener("keydown", (event) => {
+    // A key that is held down would label items that nobody has read.
+    if (!isShortcut(event) || event.repeat) return;
+    keys.find((button) => button.name === event.key.toLowerCase())?.click();
+  });
+
+  /** A key that comes before the next item is shown is not about that item. @param {() => Promise<void>} work */
+  async function alone(work) {
+    if (busy) return;
+    busy = true;
+    await attempt(work);
+    busy = false;
+  }
+
+  /** @param {string} verdict */
+  function give(verdict) {
+    return alone(async () => {
+      /** @type {ItemScreen} */
+      const after = await ask("POST", "api/label", { ...about, position: String(screen.position), verdict, reason: reason.value });
+      sessionStorage.removeItem(unsent());
+      show(after);
+    });
+  }
+
+  /** @param {number} step */
+  function move(step) {
+    return alone(async () => show(await ask("GET", "api/item", { ...about, position: String(screen.position + step) })));
+  }
+
+  async function grade() {
+    /** @type {string} */
+    const grading = await ask("POST", "api/finish", about);
+    location.assign(`result?${new URLSearchParams({ id: about.id, grading })}`);
+  }
+
+  /** @param {ItemScreen} shown */
+  function show(shown) {
+    screen = shown;
+    const done = screen.labelled === screen.total ? "All are labelled." : `${screen.labelled} labelled.`;
+    status.textContent = `Item ${screen.position} of ${screen.total}. ${done}`;
+    progress.max = screen.total;
+    progress.value = screen.labelled;
+    parts.replaceChildren(...screen.parts.map(labelled));
+    reason.value = sessionStorage.getItem(unsent()) ?? screen.reason;
+    for (const button of verdicts) button.ariaPressed = String(button.value === screen.verdict);
+    previous.disabled = screen.position === 1;
+    next.disabled = screen.position === screen.total;
+    finish.disabled = screen.labelled === 0;
+    scrollTo(0, 0);
+  }
+
+  show(first);
+}

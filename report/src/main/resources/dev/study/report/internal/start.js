@@ -1,0 +1,37 @@
+const WATCH_MILLIS = 1000;
+
+/**
+ * Follows what the page shows: its numbers while a run goes on, and the whole page when a new stage begins.
+ * @param {{route: string, stage: string}} watched @param {Query} about @param {() => Promise<void>} redraw
+ */
+async function watch(watched, about, redraw) {
+  for (;;) {
+    await new Promise((wake) => setTimeout(wake, WATCH_MILLIS));
+    if (document.hidden) continue;
+    await attempt(async () => {
+      /** @type {State} */
+      const state = await ask("GET", watched.route, about);
+      const progress = document.querySelector("progress");
+      if (state.stage !== watched.stage && !document.querySelector("dialog[open]")) {
+        location.reload();
+      } else if (progress && progress.value !== state.finished) {
+        progress.value = state.finished;
+        byId("finished").textContent = String(state.finished);
+        await redraw();
+      }
+    });
+  }
+}
+
+/** @param {PageData} data */
+function start({ about = {}, ...data }) {
+  let redraw = async () => {};
+  if (data.grid) {
+    const { shape, held } = data.grid;
+    redraw = grid(held ? heldSource(held, shape) : servedSource(about, shape), shape);
+  }
+  if (data.screen) labelling(about, data.screen);
+  if (data.watch) watch(data.watch, about, redraw);
+}
+
+start(JSON.parse(byId("data").textContent || "{}"));
