@@ -6,7 +6,9 @@ import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
 import dev.study.core.internal.tree.Origin;
 import dev.study.core.internal.tree.Problems;
+import dev.study.evaluator.Budget;
 import dev.study.evaluator.Decision;
+import dev.study.evaluator.internal.agent.Agents;
 import dev.study.evaluator.internal.delivery.Artifact;
 import dev.study.evaluator.internal.manifest.Manifest;
 import dev.study.evaluator.internal.rules.Target;
@@ -104,7 +106,14 @@ final class EvaluateAssertion implements Grader {
             Path delivery = Files.createDirectory(scratch.work().resolve("delivery"));
             workspace.copyWork(subject, studyFolder, delivery);
             var options = new Evaluator.Options(
-                    scratch.work().resolve("record"), null, false, environment, Wiring.instrument(), () -> false);
+                    scratch.work().resolve("record"),
+                    null,
+                    false,
+                    environment,
+                    Wiring.instrument(),
+                    () -> false,
+                    Budget.UNLIMITED,
+                    Agents.Own.NONE);
             return TestsAssertion.unlessIncomplete(
                     subject,
                     finding(Evaluator.run(manifest, Artifact.read(delivery), options)

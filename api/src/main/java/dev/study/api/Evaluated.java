@@ -1,8 +1,13 @@
 package dev.study.api;
 
 import dev.study.evaluator.Decision;
+import dev.study.evaluator.Fault;
+import dev.study.evaluator.internal.admission.Admission;
+import dev.study.evaluator.internal.run.Replay;
+import dev.study.evaluator.internal.store.Review;
 import dev.study.evaluator.internal.store.Stored;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +25,16 @@ public record Evaluated(
     /** Refuses, with a {@code CUSTODY} error, a folder of which any byte has changed. */
     public static Evaluated open(Path folder) {
         return of(Stored.open(folder));
+    }
+
+    /** What admission finds wrong with a draft proposal, against this evaluation's sources, facts and needs. */
+    public List<Fault> check(String draft) {
+        return Admission.of(draft, Review.read(Stored.open(path)).docket(path)).diagnostics();
+    }
+
+    /** Admits the stored answers again, with no action and no model, into a whole record in a new folder. */
+    public Evaluated replay(Path out) {
+        return of(Replay.run(Stored.open(path), out, Wiring.instrument()));
     }
 
     static Evaluated of(Stored stored) {

@@ -1,18 +1,32 @@
 package dev.study.api;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.Control;
+import dev.study.core.StudyException;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Origin;
 import dev.study.core.internal.tree.Problems;
+import dev.study.evaluator.Agent;
+import dev.study.evaluator.Budget;
+import dev.study.evaluator.internal.agent.Agents;
+import dev.study.evaluator.internal.agent.Guidance;
 import dev.study.evaluator.internal.delivery.Artifact;
 import dev.study.evaluator.internal.manifest.Manifest;
 import dev.study.evaluator.internal.run.Evaluator;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Judges a delivery as a manifest says. Each setting returns a changed copy. */
 public final class Evaluation {
@@ -23,6 +37,8 @@ public final class Evaluation {
     private @Nullable Path artifact;
     private @Nullable Path retainTo;
     private boolean noModel;
+    private Budget ceiling = Budget.UNLIMITED;
+    private Agents.Own own = Agents.Own.NONE;
 
     private Evaluation(Path manifest) {
         this.manifest = manifest;
@@ -63,6 +79,53 @@ public final class Evaluation {
         return changed(copy -> copy.noModel = true);
     }
 
+    /** Lowers the manifest's budget wherever this allows less. */
+    public Evaluation within(Budget budget) {
+        return changed(copy -> copy.ceiling = ceiling.within(budget));
+    }
+
+    /** The caller's own collector, in place of any that the manifest has. */
+    public Evaluation collector(Agent agent) {
+        return changed(copy -> copy.own = new Agents.Own(agent, own.judge()));
+    }
+
+    /** The caller's own judge, in place of any that the manifest has. */
+    public Evaluation judge(Agent agent) {
+        return changed(copy -> copy.own = new Agents.Own(own.collector(), agent));
+    }
+
+    /** All that collectors and judges are taught. */
+    public static String guidance() {
+        return Guidance.whole();
+    }
+
+    /** Writes the manifest by which one model, as collector and as judge, holds a delivery to a text of requirements. */
+    public static void writeManifest(Path file, Path requirements, String model, Path delivery) {
+        Path folder = requireNonNull(file.toAbsolutePath().normalize().getParent());
+        Function<Path, String> named = path -> {
+            Path whole = path.toAbsolutePath().normalize();
+            return whole.startsWith(folder) && !whole.equals(folder)
+                    ? folder.relativize(whole).toString()
+                    : whole.toString();
+        };
+        ObjectNode manifest = Json.object().put("artifact", named.apply(delivery));
+        manifest.putArray("targets").addObject().put("id", "spec").put("path", named.apply(requirements));
+        Stream.of("collector", "judge")
+                .forEach(role ->
+                        manifest.withObjectProperty("agents").putObject(role).put("model", model));
+        if (folder.startsWith(delivery.toAbsolutePath().normalize())) {
+            throw StudyException.config(
+                    "the record would lie inside the delivery, which is never changed\n  fix: name a folder outside it, after the delivery");
+        }
+        try {
+            Files.createDirectories(folder);
+            Files.writeString(file, Json.pretty(manifest), StandardOpenOption.CREATE_NEW);
+        } catch (IOException e) {
+            throw StudyException.config("cannot write the manifest " + file + ": " + Text.reason(e)
+                    + "\n  fix: name a new folder for the record");
+        }
+    }
+
     private Evaluation changed(Consumer<Evaluation> change) {
         var copy = new Evaluation(manifest);
         copy.name = name;
@@ -71,6 +134,8 @@ public final class Evaluation {
         copy.artifact = artifact;
         copy.retainTo = retainTo;
         copy.noModel = noModel;
+        copy.ceiling = ceiling;
+        copy.own = own;
         change.accept(copy);
         return copy;
     }
@@ -87,8 +152,8 @@ public final class Evaluation {
                 file, new Origin(name, requireNonNullElse(file.getParent(), file), problems), environment);
         Optional<Artifact> delivery = read.artifact(artifact);
         problems.throwIfAny();
-        var options =
-                new Evaluator.Options(out, retainTo, noModel, environment, Wiring.instrument(), control::draining);
+        var options = new Evaluator.Options(
+                out, retainTo, noModel, environment, Wiring.instrument(), control::draining, ceiling, own);
         return Evaluated.of(Evaluator.run(read, delivery.orElseThrow(), options));
     }
 }

@@ -7,7 +7,6 @@ import dev.study.core.internal.tree.Node;
 import java.nio.file.InvalidPathException;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -40,6 +39,7 @@ final class Cli {
         VERBS.put("prefer", PreferVerb::new);
         VERBS.put("report", ReportVerb::new);
         VERBS.put("evaluate", EvaluateVerb::new);
+        VERBS.put("evaluation", EvaluationVerb::new);
         VERBS.put("freeze", FreezeVerb::new);
         VERBS.put("verify", VerifyVerb::new);
         VERBS.put("pin", PinVerb::new);
@@ -99,15 +99,15 @@ final class Cli {
         command.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(100);
-        CommandLine chosen = command.getSubcommands().getOrDefault(first, command);
+        CommandLine chosen = named(command, arguments);
         if (arguments.length == 0
                 || first.equals("help")
                 || Stream.of(arguments).anyMatch(Set.of("--help", "-h")::contains)) {
-            CommandLine asked = Stream.of(arguments)
-                    .map(command.getSubcommands()::get)
-                    .filter(Objects::nonNull)
-                    .findFirst()
-                    .orElse(command);
+            CommandLine asked = named(
+                    command,
+                    Stream.of(arguments)
+                            .dropWhile(word -> !VERBS.containsKey(word))
+                            .toArray(String[]::new));
             asked.usage(arguments.length == 0 ? terminal.err() : terminal.out(), CommandLine.Help.Ansi.OFF);
             return arguments.length == 0 ? Exit.USAGE : Exit.DONE;
         }
@@ -121,5 +121,18 @@ final class Cli {
             throw StudyException.config(e.getMessage() + "\n  fix: see study " + first + " --help");
         }
         return chosen.<Verb>getCommand().run(terminal);
+    }
+
+    /** The verb, or the verb of a verb, that the first arguments name. */
+    private static CommandLine named(CommandLine command, String... arguments) {
+        CommandLine found = command;
+        for (String word : arguments) {
+            CommandLine inner = found.getSubcommands().get(word);
+            if (inner == null) {
+                break;
+            }
+            found = inner;
+        }
+        return found;
     }
 }

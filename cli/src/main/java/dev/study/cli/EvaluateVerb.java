@@ -12,7 +12,12 @@ import dev.study.evaluator.Decision;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
 import java.util.StringJoiner;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,16 +26,37 @@ import tools.jackson.databind.node.ObjectNode;
 
 @Command(
         description = "Judge delivered code against its requirements, in a sandbox.",
+        customSynopsis = {
+            "study evaluate [OPTIONS] MANIFEST DIR",
+            "       study evaluate [OPTIONS] --spec FILE --model MODEL DELIVERY [DIR]"
+        },
         footer = "%nExit: 0 pass, 1 fail, 2 infrastructure, 3 indeterminate, 64 bad manifest.")
 final class EvaluateVerb implements Verb {
+    private static final DateTimeFormatter STAMP =
+            DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
+
     @Parameters(
             index = "0",
             paramLabel = "MANIFEST",
-            description = "A YAML or JSON file, kept apart from the delivery.")
+            description = "A YAML or JSON file, kept apart from the delivery. With --spec, the delivery.")
     String manifest = "";
 
-    @Parameters(index = "1", paramLabel = "DIR", description = "A new folder for the record.")
+    @Parameters(index = "1", arity = "0..1", paramLabel = "DIR", description = "A new folder for the record.")
     String out = "";
+
+    @Option(
+            names = "--spec",
+            paramLabel = "FILE",
+            description = "The requirements. The manifest is then written for you, beside DIR.")
+    @Nullable
+    String spec;
+
+    @Option(
+            names = "--model",
+            paramLabel = "MODEL",
+            description = "With --spec, the provider/name that collects and judges.")
+    @Nullable
+    String model;
 
     @Option(names = "--artifact", paramLabel = "DIR", description = "The delivery, in place of the manifest's.")
     @Nullable
@@ -48,6 +74,35 @@ final class EvaluateVerb implements Verb {
 
     @Override
     public int run(Terminal terminal) {
+        if (spec == null && model == null) {
+            if (out.isEmpty()) {
+                throw StudyException.config(
+                        "a new folder for the record is missing\n  fix: study evaluate MANIFEST DIR");
+            }
+            return evaluate(terminal);
+        }
+        if (spec == null || model == null || artifact != null) {
+            throw StudyException.config(
+                    "--spec and --model go together, and without --artifact\n  fix: study evaluate --spec SPEC.md --model provider/name DELIVERY");
+        }
+        out = out.isEmpty()
+                ? "evaluation-" + STAMP.format(Instant.now())
+                : Path.of(out).normalize().toString();
+        Path delivery = terminal.path(manifest);
+        manifest = out + ".manifest.json";
+        Evaluation.writeManifest(terminal.path(manifest), terminal.path(spec), model, delivery);
+        try {
+            int exit = evaluate(terminal);
+            terminal.err().println("Manifest: " + Text.line(manifest));
+            return exit;
+        } catch (StudyException refused) {
+            // Left behind, it would stand in the way of the corrected command.
+            terminal.path(manifest).toFile().delete();
+            throw refused;
+        }
+    }
+
+    private int evaluate(Terminal terminal) {
         var control = new Control();
         Evaluation evaluation = Evaluation.of(terminal.path(manifest))
                 .named(manifest)
@@ -55,13 +110,22 @@ final class EvaluateVerb implements Verb {
                 .control(control);
         evaluation = artifact == null ? evaluation : evaluation.artifact(terminal.path(artifact));
         evaluation = retainTo == null ? evaluation : evaluation.retainTo(terminal.path(retainTo));
-        evaluation = noModel ? evaluation.noModel() : evaluation;
+        Evaluation chosen = noModel ? evaluation.noModel() : evaluation;
         // One Ctrl-C stops it, so there is nothing to say of a second.
         Runnable restore =
                 terminal.interrupts().apply(control, new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+        try {
+            return print(terminal, out, () -> chosen.run(terminal.path(out)), control);
+        } finally {
+            restore.run();
+        }
+    }
+
+    /** Prints the decision of the record that is written to {@code out}, and gives its exit code. */
+    static int print(Terminal terminal, String out, Supplier<Evaluated> work, Control control) {
         Evaluated evaluated;
         try {
-            evaluated = evaluation.run(terminal.path(out));
+            evaluated = work.get();
         } catch (StudyException e) {
             if (e.code() == StudyException.Code.CONFIG) {
                 throw e;
@@ -69,15 +133,13 @@ final class EvaluateVerb implements Verb {
             return broken(terminal, e);
         } catch (RuntimeException e) {
             return broken(terminal, StudyException.fault(Text.reason(e)));
-        } finally {
-            restore.run();
         }
         Decision decision = evaluated.decision();
         ObjectNode document =
                 Json.object().put("path", evaluated.path().toString()).put("seal", evaluated.seal());
         terminal.document(document.setAll((ObjectNode) Json.of(decision)), "verify", out);
         terminal.out().flush();
-        terminal.err().println(summary(decision));
+        terminal.err().println(summary(decision, out));
         return control.draining() && decision.execution() == Decision.Execution.INTERRUPTED
                 ? Exit.INTERRUPTED
                 : decision.exit();
@@ -89,7 +151,7 @@ final class EvaluateVerb implements Verb {
         return Exit.INFRASTRUCTURE;
     }
 
-    private String summary(Decision decision) {
+    private static String summary(Decision decision, String out) {
         var lines = new StringJoiner("\n");
         lines.add(decision.judgment() + (decision.failureClass() == null ? "" : " (" + decision.failureClass() + ")"));
         decision.explanation().forEach(line -> lines.add("  " + Text.line(line)));

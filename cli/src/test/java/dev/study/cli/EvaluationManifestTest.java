@@ -39,7 +39,7 @@ class EvaluationManifestTest extends EvaluationCase {
         assertThat(err)
                 .startsWith("study:CONFIG")
                 .contains(
-                        "manifest.yaml:3: \"agents\" is not supported",
+                        "manifest.yaml:3: there is no provider \"a\"",
                         "did you mean \"complete\"?",
                         "nothing can be rebuilt in a read-only delivery",
                         "form a cycle",

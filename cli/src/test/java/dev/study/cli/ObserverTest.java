@@ -34,7 +34,7 @@ class ObserverTest extends EvaluationCase {
         Path file = project.write("manifest.yaml", HEAD);
         Manifest manifest =
                 Manifest.read(file, new Origin("manifest.yaml", project.folder, new Problems()), project.environment);
-        var clock = new Clock(manifest.duration(), () -> false);
+        var clock = new Clock(manifest.budget().duration(), () -> false);
         ledger = new Ledger(project.folder.resolve("out"), manifest.secrets(), clock::elapsed);
         observer = new Observer(
                 manifest.artifact(null).orElseThrow(),

@@ -1,5 +1,9 @@
 package dev.study.evaluator;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -77,8 +81,22 @@ public record Decision(
     /** Digests of what was judged, against what, and by what. */
     public record Identities(String artifact, String manifest, Map<String, String> targets, String evaluator) {}
 
-    /** @param duration milliseconds */
-    public record Cost(int invocations, int actions, long duration) {}
+    /**
+     * @param duration milliseconds
+     * @param tokens as the meter counted them: a call without a report counts at its ceiling
+     * @param usd null when a call had no price
+     * @param models those that answered, as {@code provider/name} with the name that the provider gave
+     */
+    public record Cost(
+            int invocations,
+            int actions,
+            long duration,
+            @JsonSetter(nulls = Nulls.AS_EMPTY) long tokens,
+
+            @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable
+            BigDecimal usd,
+
+            @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> models) {}
 
     /** The exit code of {@code study evaluate}. */
     public int exit() {

@@ -8,6 +8,8 @@ import dev.study.core.internal.tree.Node;
 import dev.study.core.internal.tree.Origin;
 import dev.study.core.internal.tree.Unreadable;
 import dev.study.core.internal.tree.UserText;
+import dev.study.evaluator.Budget;
+import dev.study.evaluator.internal.agent.Agents;
 import dev.study.evaluator.internal.delivery.Artifact;
 import dev.study.evaluator.internal.observe.Observer;
 import dev.study.evaluator.internal.observe.Rig;
@@ -43,7 +45,6 @@ import tools.jackson.databind.node.ObjectNode;
  * @param root the tree that it was read from
  * @param checks for each leaf that has one, its steps
  * @param probes what is observed whatever the obligations say
- * @param duration milliseconds
  * @param programs the digests of the files of each grader program that the checks run
  */
 public record Manifest(
@@ -55,13 +56,13 @@ public record Manifest(
         boolean complete,
         List<Request> probes,
         Rig rig,
-        long duration,
+        Budget budget,
         List<View> groups,
         List<Map<String, String>> programs) {
 
     private static final long DURATION = Duration.ofMinutes(20).toMillis();
     private static final List<String> AUTHORITIES = List.of("original", "confirmed", "commitment", "inferred");
-    private static final List<String> FOR_AGENTS = List.of("agents", "providers", "prices");
+
     private static final List<String> KEYS = List.of(
             "artifact",
             "targets",
@@ -74,6 +75,9 @@ public record Manifest(
             "execution",
             "runtime",
             "services",
+            "agents",
+            "providers",
+            "prices",
             "budget",
             "groups");
     private static final Pattern SECRET_NAME = Pattern.compile("(?i)key|token|secret|passw|credential");
@@ -82,13 +86,8 @@ public record Manifest(
     public static Manifest read(Path file, Origin origin, Map<String, String> environment) {
         Node root = Documents.read(file, origin);
         origin.needs().add(file, null);
-        root.only(Stream.concat(KEYS.stream(), FOR_AGENTS.stream()).toList());
-        FOR_AGENTS.stream()
-                .filter(root::has)
-                .forEach(key -> root.get(key)
-                        .problem(
-                                Text.quote(key) + " is not supported",
-                                "remove it, and give each leaf obligation a check"));
+        root.only(KEYS);
+        Agents.read(root, environment, new Secrets(), Agents.Own.NONE);
         Map<String, Target> targets = targets(root);
         Rig rig = Rig.read(root, environment);
         var requests = new Requests(rig.services(), targets.keySet(), false);
@@ -111,18 +110,18 @@ public record Manifest(
                 root.get("complete").flag(false),
                 probes,
                 rig,
-                duration(root.get("budget")),
+                budget(root.get("budget")),
                 ObligationReader.groups(root.get("groups"), graph),
                 assertions.programs());
     }
 
-    /** Without agents the other limits hold trivially. */
-    private static long duration(Node budget) {
+    private static Budget budget(Node budget) {
         budget.only("duration", "invocations", "tokens", "usd");
-        budget.get("invocations").count(0, 1_000, 6);
-        budget.get("tokens").count(0, Long.MAX_VALUE, 0);
-        budget.get("usd").decimal();
-        return budget.get("duration").duration(DURATION);
+        return new Budget(
+                (int) budget.get("invocations").count(0, 1_000, 6),
+                budget.get("duration").duration(DURATION),
+                budget.get("tokens").count(0, Long.MAX_VALUE, Long.MAX_VALUE),
+                budget.get("usd").decimal().orElse(null));
     }
 
     private static Map<String, Target> targets(Node root) {
@@ -247,6 +246,14 @@ public record Manifest(
                 secrets.add(value);
             }
         });
+        root.get("agents")
+                .json()
+                .findValues("environment")
+                .forEach(variables -> variables.forEachEntry((name, value) -> {
+                    if (SECRET_NAME.matcher(name).find()) {
+                        secrets.add(Json.text(value));
+                    }
+                }));
         return secrets;
     }
 

@@ -10,6 +10,9 @@ public final class Clock {
     private final long duration;
     private final BooleanSupplier stopped;
 
+    private volatile long limit = Long.MAX_VALUE;
+    private volatile boolean interrupted;
+
     /** @param stopped whether the user has asked it to stop */
     public Clock(long duration, BooleanSupplier stopped) {
         this.duration = duration;
@@ -21,13 +24,38 @@ public final class Clock {
         return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
     }
 
+    public long duration() {
+        return duration;
+    }
+
+    /** Cuts short any action that runs past this time, which is the end of a turn's window. */
+    public void limit(long until) {
+        limit = until;
+    }
+
+    /** Keeps an interrupt that was cleared so that the record can be written. It stops the evaluation. */
+    public void noteInterrupt() {
+        interrupted = true;
+    }
+
+    public boolean interrupted() {
+        return interrupted;
+    }
+
+    public boolean stopped() {
+        return interrupted || stopped.getAsBoolean();
+    }
+
     public void requireRunning() throws Refusal {
-        if (stopped.getAsBoolean() || Thread.currentThread().isInterrupted()) {
+        if (stopped() || Thread.currentThread().isInterrupted()) {
             throw new Refusal(Refusal.Code.STOPPED, "the evaluation was stopped");
         }
         if (elapsed() >= duration) {
             throw new Refusal(
                     Refusal.Code.OUT_OF_TIME, "the evaluation used up its budget.duration of " + duration + " ms");
+        }
+        if (elapsed() >= limit) {
+            throw new Refusal(Refusal.Code.OUT_OF_TIME, "the turn ran out of time");
         }
     }
 }

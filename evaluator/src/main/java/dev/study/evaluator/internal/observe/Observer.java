@@ -291,6 +291,11 @@ public final class Observer implements AutoCloseable {
         return stage.workLost();
     }
 
+    /** Whether it refuses every action, since the effect of one is unknown. */
+    public synchronized boolean fenced() {
+        return fence != null;
+    }
+
     /** How many actions gave a fact. */
     public synchronized int actions() {
         return actions;

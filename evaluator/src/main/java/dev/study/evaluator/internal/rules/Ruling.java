@@ -21,15 +21,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns what is known of the leaves into a decision. */
 public final class Ruling {
+    public static final Diagnostic COVERAGE_UNKNOWN = new Diagnostic(
+            "coverage-unknown", "the obligations may not cover the targets; if they do, say complete: true");
+
     private final Graph graph;
     private final Map<String, Assessment> leaves = new HashMap<>();
     private final Map<String, Judgment> folded;
-    private final boolean complete;
+    private final List<Diagnostic> bars;
 
-    /** @param complete whether the obligations are known to cover the binding targets */
-    public Ruling(Graph graph, List<Assessment> leaves, boolean complete) {
+    /** @param bars what keeps it from passing even if every leaf does */
+    public Ruling(Graph graph, List<Assessment> leaves, List<Diagnostic> bars) {
         this.graph = graph;
-        this.complete = complete;
+        this.bars = bars;
         leaves.forEach(leaf -> this.leaves.put(leaf.id(), leaf));
         folded = graph.fold(leaves.stream().collect(Collectors.toMap(Assessment::id, Assessment::judgment)));
     }
@@ -51,7 +54,7 @@ public final class Ruling {
         return new Decision(
                 ResultFolder.FORMAT,
                 switch (ending) {
-                    case COMPLETED, REHEARSED -> Execution.COMPLETED;
+                    case COMPLETED, REHEARSED, UNADMITTED, CONTESTED -> Execution.COMPLETED;
                     case OUT_OF_TIME, STOPPED -> Execution.INTERRUPTED;
                     case BROKEN -> Execution.INFRASTRUCTURE_FAILED;
                 },
@@ -70,12 +73,12 @@ public final class Ruling {
                 usage);
     }
 
-    /** A failure that was seen stands when time runs out afterwards. On a broken rig nothing stands. */
+    /** A failure that was seen stands when time or budget runs out afterwards. On a broken rig nothing stands. */
     private Judgment judgment(Ending ending) {
         Judgment verdict = graph.verdict(folded);
         boolean stands = verdict == Judgment.FAIL
-                ? ending == Ending.COMPLETED || ending == Ending.OUT_OF_TIME
-                : ending == Ending.COMPLETED && complete;
+                ? ending == Ending.COMPLETED || ending == Ending.OUT_OF_TIME || ending == Ending.UNADMITTED
+                : ending == Ending.COMPLETED && bars.isEmpty();
         return stands ? verdict : Judgment.INDETERMINATE;
     }
 
@@ -84,9 +87,9 @@ public final class Ruling {
             return judgment == Judgment.FAIL ? FailureClass.BUSINESS : null;
         }
         return switch (ending) {
-            case COMPLETED -> FailureClass.SCOPE_UNRESOLVED;
+            case COMPLETED, CONTESTED -> FailureClass.SCOPE_UNRESOLVED;
             case REHEARSED -> null;
-            case OUT_OF_TIME -> FailureClass.PROTOCOL_COST;
+            case OUT_OF_TIME, UNADMITTED -> FailureClass.PROTOCOL_COST;
             case STOPPED, BROKEN -> FailureClass.INFRASTRUCTURE;
         };
     }
@@ -149,10 +152,7 @@ public final class Ruling {
         if (diagnostics.isEmpty() && graph.verdict(folded) == Judgment.INDETERMINATE) {
             diagnostics.add(new Diagnostic("nothing-applies", "no obligation that applies was left to show anything"));
         }
-        if (!complete) {
-            diagnostics.add(new Diagnostic(
-                    "coverage-unknown", "the obligations may not cover the targets; if they do, say complete: true"));
-        }
+        diagnostics.addAll(bars);
         return diagnostics;
     }
 }

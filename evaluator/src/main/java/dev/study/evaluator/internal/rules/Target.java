@@ -44,6 +44,11 @@ public final class Target {
         return Sha256.of(text.getBytes(UTF_8));
     }
 
+    /** Where its text lies in a record. */
+    public String path() {
+        return "targets/" + digest() + ".txt";
+    }
+
     /** Whether the words occur in it, however its lines are wrapped and its accents saved. */
     public boolean holds(String quote) {
         String words = flowed(quote);

@@ -30,12 +30,8 @@ final class Destinations {
             throw StudyException.config(
                     folder + " already exists, and a record is written once\n  fix: name a new folder");
         }
-        Path whole = folder.toAbsolutePath();
-        Path existing = whole;
-        while (!Files.exists(existing)) {
-            existing = requireNonNull(existing.getParent());
-        }
-        Path real = existing.toRealPath().resolve(existing.relativize(whole)).normalize();
+        Path existing = existing(folder);
+        Path real = real(folder);
         if (real.startsWith(delivery)) {
             throw StudyException.config(
                     folder + " lies inside the delivery, which is never changed\n  fix: name a folder outside it");
@@ -45,6 +41,22 @@ final class Destinations {
                     "cannot make " + folder + "\n  fix: name a place in a folder that you may write to");
         }
         return real;
+    }
+
+    /** Where a folder that may not exist yet would lie, with links followed. */
+    static Path real(Path folder) throws IOException {
+        Path existing = existing(folder);
+        return existing.toRealPath()
+                .resolve(existing.relativize(folder.toAbsolutePath()))
+                .normalize();
+    }
+
+    private static Path existing(Path folder) {
+        Path existing = folder.toAbsolutePath();
+        while (!Files.exists(existing)) {
+            existing = requireNonNull(existing.getParent());
+        }
+        return existing;
     }
 
     private static boolean emptyFolder(Path folder) throws IOException {

@@ -3,10 +3,15 @@ package dev.study.evaluator.internal.run;
 import dev.study.core.StudyException;
 import dev.study.core.internal.custody.ResultFolder;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Secrets;
 import dev.study.core.internal.io.Text;
+import dev.study.evaluator.Budget;
 import dev.study.evaluator.Decision;
 import dev.study.evaluator.Decision.Assessment;
 import dev.study.evaluator.Decision.Diagnostic;
+import dev.study.evaluator.internal.admission.Answers;
+import dev.study.evaluator.internal.admission.Need;
+import dev.study.evaluator.internal.agent.Agents;
 import dev.study.evaluator.internal.delivery.Artifact;
 import dev.study.evaluator.internal.manifest.Manifest;
 import dev.study.evaluator.internal.manifest.Step;
@@ -16,12 +21,15 @@ import dev.study.evaluator.internal.request.Refusal;
 import dev.study.evaluator.internal.request.Request;
 import dev.study.evaluator.internal.rules.Ending;
 import dev.study.evaluator.internal.rules.Fact;
-import dev.study.evaluator.internal.rules.Ruling;
 import dev.study.evaluator.internal.rules.Target;
 import dev.study.evaluator.internal.store.Ledger;
-import dev.study.evaluator.internal.store.Reports;
 import dev.study.evaluator.internal.store.Retention;
+import dev.study.evaluator.internal.store.Review;
 import dev.study.evaluator.internal.store.Stored;
+import dev.study.evaluator.internal.turn.Hearing;
+import dev.study.evaluator.internal.turn.Invoker;
+import dev.study.evaluator.internal.turn.Tally;
+import dev.study.models.internal.provider.Provider;
 import dev.study.process.internal.Scratch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -44,6 +52,7 @@ public final class Evaluator {
      * @param rehearsal whether only transport and isolation are tried
      * @param environment Study's own
      * @param identity the digest of the evaluator's code
+     * @param ceiling lowers the manifest's budget
      */
     public record Options(
             Path out,
@@ -51,7 +60,9 @@ public final class Evaluator {
             boolean rehearsal,
             Map<String, String> environment,
             String identity,
-            BooleanSupplier stopped) {}
+            BooleanSupplier stopped,
+            Budget ceiling,
+            Agents.Own own) {}
 
     private final Manifest manifest;
     private final Artifact original;
@@ -59,13 +70,25 @@ public final class Evaluator {
     private final Clock clock;
     private final List<Assessment> leaves = new ArrayList<>();
     private final List<Diagnostic> diagnostics = new ArrayList<>();
+    private final Secrets secrets;
+    private final Agents agents;
+    private final Tally tally;
+    private @Nullable Hearing hearing;
     private int actions;
 
     private Evaluator(Manifest manifest, Artifact original, Options options) {
         this.manifest = manifest;
         this.original = original;
         this.options = options;
-        clock = new Clock(manifest.duration(), options.stopped());
+        secrets = manifest.secrets();
+        // Read anew, since providers hold the state of one run.
+        agents = Agents.read(manifest.root(), options.environment(), secrets, options.own());
+        if (!options.rehearsal()) {
+            agents.players().forEach(player -> player.providers().forEach(Provider::requireUsable));
+        }
+        Budget budget = manifest.budget().within(options.ceiling());
+        tally = new Tally(budget);
+        clock = new Clock(budget.duration(), options.stopped());
     }
 
     /** Throws only when the folders are refused, or the record cannot be written. Any other failure is in the decision. */
@@ -80,12 +103,12 @@ public final class Evaluator {
 
     private Stored run() throws IOException {
         try (Scratch scratch = Scratch.create();
-                var ledger = new Ledger(options.out(), manifest.secrets(), clock::elapsed)) {
+                var ledger = new Ledger(options.out(), secrets, clock::elapsed)) {
             Decision.Identities identities = declare(ledger);
             Optional<Artifact> frozen = freeze(scratch.work());
-            Ending ending = frozen.map(artifact -> observe(artifact, ledger)).orElse(Ending.BROKEN);
+            Ending ending = frozen.map(artifact -> judge(artifact, ledger)).orElse(Ending.BROKEN);
             // Files cannot be read or synced by a thread whose interrupt is set.
-            boolean interrupted = Thread.interrupted();
+            boolean interrupted = Thread.interrupted() || clock.interrupted();
             try {
                 Stored stored = conclude(unchanged() ? ending : Ending.BROKEN, identities, ledger);
                 if (options.retainTo() != null && frozen.isPresent()) {
@@ -105,9 +128,13 @@ public final class Evaluator {
         Map<String, String> targets = new LinkedHashMap<>();
         for (Target target : manifest.targets()) {
             targets.put(target.id(), target.digest());
-            ledger.writeText(Reports.path(target), target.text());
+            ledger.writeText(target.path(), target.text());
         }
-        var identities = new Decision.Identities(original.digest(), manifest.digest(), targets, options.identity());
+        var identities = new Decision.Identities(
+                original.digest(),
+                manifest.digest(),
+                targets,
+                Review.identity(options.identity(), agents.definition()));
         ledger.writeJson("declaration.json", manifest.stored());
         ledger.writeJson(
                 Stored.INVENTORY,
@@ -126,23 +153,14 @@ public final class Evaluator {
         }
     }
 
-    private Ending observe(Artifact artifact, Ledger ledger) {
-        List<Path> hidden = List.of(manifest.file(), options.out());
-        var observer = new Observer(
-                artifact, manifest.targets(), manifest.rig(), hidden, options.environment(), ledger, clock);
-        try (observer) {
-            observer.preflight(manifest.requests());
-            boolean deployed = prepare(observer);
-            if (options.rehearsal()) {
-                diagnostics.add(
-                        new Diagnostic("no-model", "only transport and isolation were tried, and nothing was judged"));
-                return deployed ? Ending.REHEARSED : Ending.COMPLETED;
+    private Ending judge(Artifact artifact, Ledger ledger) {
+        try (var invoker =
+                new Invoker(ledger, clock, tally, List.of(manifest.file(), options.out(), original.root()))) {
+            Ending ending = observe(artifact, ledger, invoker);
+            if (hearing != null && ending == Ending.COMPLETED) {
+                hearing.afterwards();
             }
-            check(observer, ledger);
-            if (ledger.facts().stream().noneMatch(fact -> fact.purpose() == Fact.Purpose.DELIVERY)) {
-                diagnostics.add(new Diagnostic("no-delivery-evidence", "nothing of the delivery was observed"));
-            }
-            return Ending.COMPLETED;
+            return ending;
         } catch (Refusal refusal) {
             diagnostics.add(new Diagnostic(refusal.code().toString(), refusal.getMessage()));
             return switch (refusal.code()) {
@@ -153,6 +171,33 @@ public final class Evaluator {
         } catch (StudyException e) {
             diagnostics.add(new Diagnostic("infrastructure", e.getMessage()));
             return Ending.BROKEN;
+        }
+    }
+
+    private Ending observe(Artifact artifact, Ledger ledger, Invoker invoker) throws Refusal {
+        List<Path> hidden = List.of(manifest.file(), options.out());
+        var observer = new Observer(
+                artifact, manifest.targets(), manifest.rig(), hidden, options.environment(), ledger, clock);
+        try (observer) {
+            observer.preflight(manifest.requests());
+            invoker.preflight(agents);
+            boolean deployed = prepare(observer);
+            if (options.rehearsal()) {
+                diagnostics.add(
+                        new Diagnostic("no-model", "only transport and isolation were tried, and nothing was judged"));
+                return deployed ? Ending.REHEARSED : Ending.COMPLETED;
+            }
+            check(observer, ledger);
+            hearing = new Hearing(
+                    agents,
+                    invoker,
+                    clock,
+                    tally,
+                    observer,
+                    ledger,
+                    review(ledger, List.of(), Ending.COMPLETED).docket(ledger.root()),
+                    diagnostics);
+            return hearing.whileLive();
         } finally {
             actions = observer.actions();
         }
@@ -210,21 +255,26 @@ public final class Evaluator {
     }
 
     private Stored conclude(Ending ending, Decision.Identities identities, Ledger ledger) throws IOException {
-        Decision decision = new Ruling(manifest.graph(), leaves, manifest.complete())
-                .decide(
-                        ending,
-                        diagnostics,
-                        manifest.groups(),
-                        identities,
-                        new Decision.Cost(0, actions, clock.elapsed()));
-        ledger.append(
-                "end",
-                Json.object()
-                        .put("execution", decision.execution().toString())
-                        .put("judgment", decision.judgment().toString()));
-        ledger.writeJson(Stored.DECISION, decision);
-        new Reports(ledger, manifest.targets(), manifest.graph(), decision).write(manifest.complete());
-        return new Stored(
-                options.out(), ledger.seal(), Json.MAPPER.treeToValue(ledger.redacted(decision), Decision.class), null);
+        return review(ledger, hearing == null ? List.of() : hearing.needs(), ending)
+                .conclude(ledger, identities, tally.cost(actions, clock.elapsed()));
+    }
+
+    /** As it is stored, so that agents see no secret and a replay admits just what this run did. */
+    private Review review(Ledger ledger, List<Need> needs, Ending ending) {
+        var review = new Review(
+                ResultFolder.FORMAT,
+                manifest.targets().stream().map(Review.Source::of).toList(),
+                manifest.graph().obligations(),
+                manifest.complete(),
+                manifest.groups(),
+                leaves,
+                ledger.facts(),
+                needs,
+                hearing == null ? Json.array() : hearing.plan(),
+                agents.definition(),
+                hearing == null ? Answers.NONE : hearing.answers(),
+                ending,
+                diagnostics);
+        return Json.MAPPER.treeToValue(ledger.redacted(review), Review.class);
     }
 }

@@ -82,6 +82,12 @@ public final class Ledger implements Closeable {
         return fact;
     }
 
+    /** Takes over a fact of another record, whose content has been copied here. */
+    public synchronized void adopt(Fact fact) {
+        append("fact", fact);
+        facts.add(fact);
+    }
+
     private byte[] masked(ObjectNode content) {
         ObjectNode copy = Json.object().setAll(content);
         content.forEachEntry((key, value) -> {
@@ -122,7 +128,7 @@ public final class Ledger implements Closeable {
         write(name, secrets.redact(text).getBytes(UTF_8));
     }
 
-    private void write(String name, byte[] bytes) {
+    public void write(String name, byte[] bytes) {
         Path file = root().resolve(name);
         try {
             Files.createDirectories(requireNonNull(file.getParent()));

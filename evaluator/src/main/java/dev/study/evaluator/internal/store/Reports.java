@@ -11,59 +11,56 @@ import dev.study.core.internal.io.Text;
 import dev.study.evaluator.Decision;
 import dev.study.evaluator.Decision.Assessment;
 import dev.study.evaluator.Judgment;
+import dev.study.evaluator.internal.admission.Need;
 import dev.study.evaluator.internal.rules.Fact;
 import dev.study.evaluator.internal.rules.Graph;
 import dev.study.evaluator.internal.rules.Obligation;
-import dev.study.evaluator.internal.rules.Target;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Writes what people and programs read of an evaluation: its report, as JSON and as a page, and its coverage. */
-public final class Reports {
+final class Reports {
     private static final int SHOWN_CHARACTERS = 10_000;
-
-    private record Entry(String id, String authority, boolean binding, String contentPath) {}
 
     private record Report(
             int format,
             Decision decision,
-            List<Entry> sources,
+            List<Review.Source> sources,
             List<Obligation> obligations,
             List<Fact> observations) {}
 
     private record Covered(String sourceId, boolean binding, List<String> leaves) {}
 
     private record Coverage(
-            int format, boolean complete, List<Covered> sources, List<String> compared, List<String> unresolved) {}
+            int format,
+            boolean complete,
+            List<Covered> sources,
+            List<String> compared,
+            List<String> unresolved,
+            List<Need> needs,
+            JsonNode plan) {}
 
     private final Ledger ledger;
-    private final List<Target> targets;
+    private final List<Review.Source> targets;
     private final Graph graph;
     private final Decision decision;
 
-    public Reports(Ledger ledger, List<Target> targets, Graph graph, Decision decision) {
+    Reports(Ledger ledger, List<Review.Source> targets, Graph graph, Decision decision) {
         this.ledger = ledger;
         this.targets = targets;
         this.graph = graph;
         this.decision = decision;
     }
 
-    /** Where a target's text lies in the record. */
-    public static String path(Target target) {
-        return "targets/" + target.digest() + ".txt";
-    }
-
-    public void write(boolean complete) throws IOException {
-        List<Entry> sources = targets.stream()
-                .map(target -> new Entry(target.id(), target.authority(), target.binding(), path(target)))
-                .toList();
+    void write(boolean complete, List<Need> needs, JsonNode plan) throws IOException {
         ledger.writeJson(
-                "report.json", new Report(ResultFolder.FORMAT, decision, sources, graph.obligations(), ledger.facts()));
-        ledger.writeJson("coverage.json", coverage(complete));
+                "report.json", new Report(ResultFolder.FORMAT, decision, targets, graph.obligations(), ledger.facts()));
+        ledger.writeJson("coverage.json", coverage(complete, needs, plan));
         try (InputStream template = requireNonNull(Reports.class.getResourceAsStream("report.mustache"))) {
             Object page = Json.MAPPER.treeToValue(ledger.redacted(page()), Object.class);
             ledger.writeText(
@@ -77,7 +74,7 @@ public final class Reports {
         }
     }
 
-    private Coverage coverage(boolean complete) {
+    private Coverage coverage(boolean complete, List<Need> needs, JsonNode plan) {
         List<Covered> sources = targets.stream()
                 .map(target -> new Covered(
                         target.id(),
@@ -89,7 +86,9 @@ public final class Reports {
                 complete,
                 sources,
                 leaves(leaf -> leaf.judgment() == Judgment.PASS || leaf.judgment() == Judgment.FAIL),
-                leaves(leaf -> leaf.judgment() == Judgment.INDETERMINATE));
+                leaves(leaf -> leaf.judgment() == Judgment.INDETERMINATE),
+                needs,
+                plan);
     }
 
     private List<String> leaves(Predicate<Assessment> wanted) {

@@ -52,13 +52,13 @@ class GraphTest {
         List<Decision.Assessment> assessed = leaves.entrySet().stream()
                 .map(leaf -> new Decision.Assessment(leaf.getKey(), leaf.getValue(), "seen", List.of("obs:1")))
                 .toList();
-        return new Ruling(graph, assessed, complete)
+        return new Ruling(graph, assessed, complete ? List.of() : List.of(Ruling.COVERAGE_UNKNOWN))
                 .decide(
                         ending,
                         List.of(),
                         List.of(),
                         new Decision.Identities("", "", Map.of(), ""),
-                        new Decision.Cost(0, 0, 0));
+                        new Decision.Cost(0, 0, 0, 0, null, List.of()));
     }
 
     @ParameterizedTest

@@ -21,7 +21,7 @@ public final class SocketFile implements AutoCloseable {
         return scratch.work();
     }
 
-    UnixDomainSocketAddress address() {
+    public UnixDomainSocketAddress address() {
         return UnixDomainSocketAddress.of(folder().resolve("socket"));
     }
 

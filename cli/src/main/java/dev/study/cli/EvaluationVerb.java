@@ -1,0 +1,14 @@
+package dev.study.cli;
+
+import dev.study.core.StudyException;
+import picocli.CommandLine.Command;
+
+@Command(
+        description = "Work with the evaluator and its records.",
+        subcommands = {EvaluationGuideVerb.class, EvaluationCheckVerb.class, EvaluationReplayVerb.class})
+final class EvaluationVerb implements Verb {
+    @Override
+    public int run(Terminal terminal) {
+        throw StudyException.config("study evaluation needs a subcommand\n  fix: see study evaluation --help");
+    }
+}

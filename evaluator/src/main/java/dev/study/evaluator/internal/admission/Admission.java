@@ -1,0 +1,305 @@
+package dev.study.evaluator.internal.admission;
+
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.evaluator.Decision.Assessment;
+import dev.study.evaluator.Decision.Diagnostic;
+import dev.study.evaluator.Fault;
+import dev.study.evaluator.Judgment;
+import dev.study.evaluator.internal.rules.Graph;
+import dev.study.evaluator.internal.rules.Obligation;
+import dev.study.evaluator.internal.rules.Target;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Decides whether a proposal is well founded. It checks structure, not truth, and is the same for a draft and the final. */
+public final class Admission {
+    static final String FORMAT = "compact-v2";
+
+    private final Part proposal;
+    private final Docket docket;
+    private final Outline outline;
+    private final Graph graph;
+    private final Map<String, Assessment> leaves = new LinkedHashMap<>();
+    private final Map<String, Claim> claims = new LinkedHashMap<>();
+    private final Map<String, String> described = new HashMap<>();
+    private final Map<String, List<String>> soundness = new HashMap<>();
+    private final List<Diagnostic> bars = new ArrayList<>();
+
+    private Admission(Part proposal, Docket docket) {
+        this.proposal = proposal;
+        this.docket = docket;
+        outline = new Outline(proposal.get("obligations"), docket);
+        graph = outline.graph();
+        docket.checked().forEach(leaf -> leaves.put(leaf.id(), leaf));
+    }
+
+    public static Admitted of(String answer, Docket docket) {
+        return of(Part.of(answer), docket);
+    }
+
+    static Admitted of(Part proposal, Docket docket) {
+        if (proposal.json().isObject()) {
+            proposal.get("format").choice(FORMAT);
+        }
+        if (!proposal.faults().isEmpty()) {
+            return Admitted.refused(proposal.faults());
+        }
+        proposal.only(
+                "format",
+                "judgment",
+                "obligations",
+                "claims",
+                "findings",
+                "sourceReviews",
+                "needReviews",
+                "limitations",
+                "ambiguities",
+                "preconditions");
+        return new Admission(proposal, docket).admit();
+    }
+
+    private Admitted admit() {
+        Judgment judgment = proposal.get("judgment").judgment();
+        readClaims();
+        if (!graph.faults().isEmpty()) {
+            return Admitted.refused(proposal.faults());
+        }
+        Map<String, Judgment> folded = fold();
+        readFindings(folded);
+        reviewSources(judgment);
+        reviewNeeds(judgment, folded);
+        List<String> ambiguities = remarks("ambiguities");
+        ambiguities.forEach(words ->
+                bar(judgment, proposal.get("ambiguities"), "ambiguity", "a requirement is ambiguous: " + words));
+        requireFold(judgment, folded);
+        if (docket.grouped()) {
+            graph.obligations().stream()
+                    .filter(each -> each.leaf()
+                            && folded.get(each.id()) != Judgment.NOT_APPLICABLE
+                            && !leaves.containsKey(each.id()))
+                    .forEach(each -> proposal.get("claims")
+                            .fault(
+                                    "uncompared",
+                                    "with groups every leaf needs a claim, and " + Text.quote(each.id())
+                                            + " has none"));
+        }
+        List<Diagnostic> notes = new ArrayList<>();
+        remarks("limitations").forEach(words -> notes.add(new Diagnostic("limitation", words)));
+        List<Fault> doubts = doubt(Claim.soundness(proposal.get("preconditions"), docket));
+        if (!proposal.faults().isEmpty()) {
+            return new Admitted(
+                    List.copyOf(proposal.faults()),
+                    doubts,
+                    Judgment.INDETERMINATE,
+                    graph,
+                    List.of(),
+                    List.of(),
+                    List.of());
+        }
+        Judgment verdict = graph.verdict(fold());
+        if (verdict == Judgment.FAIL) {
+            notes.addAll(bars);
+        }
+        return new Admitted(
+                List.of(),
+                doubts,
+                verdict == judgment ? verdict : Judgment.INDETERMINATE,
+                graph,
+                List.copyOf(leaves.values()),
+                List.copyOf(bars),
+                notes);
+    }
+
+    private Map<String, Judgment> fold() {
+        return graph.fold(leaves.values().stream().collect(Collectors.toMap(Assessment::id, Assessment::judgment)));
+    }
+
+    private void readClaims() {
+        Set<String> seen = new HashSet<>();
+        for (Part item : proposal.get("claims").items()) {
+            Part id = item.only("obligationId", "judgment", "evidence", "reasoning", "preconditions")
+                    .get("obligationId");
+            Obligation leaf = outline.named(id).orElse(null);
+            if (leaf == null) {
+                continue;
+            }
+            Claim claim = Claim.read(item, leaf, docket);
+            vouch(leaf.id(), Claim.soundness(item.get("preconditions"), docket));
+            Assessment checked = leaves.get(leaf.id());
+            if (!leaf.leaf()) {
+                id.fault("obligation", Text.quote(leaf.id()) + " is no leaf; claim its children, and Study folds them");
+            } else if (!seen.add(leaf.id())) {
+                id.fault("obligation", Text.quote(leaf.id()) + " has two claims");
+            } else if (checked == null) {
+                claims.put(leaf.id(), claim);
+                leaves.put(leaf.id(), claim.assessment());
+            } else if (checked.judgment() != claim.assessment().judgment()) {
+                item.get("judgment")
+                        .fault(
+                                "overruled",
+                                "the declared check of " + Text.quote(leaf.id()) + " found " + checked.judgment()
+                                        + ", and a claim cannot overrule it");
+            }
+        }
+    }
+
+    private void vouch(String leaf, List<String> refs) {
+        soundness.computeIfAbsent(leaf, unused -> new ArrayList<>()).addAll(refs);
+    }
+
+    private void readFindings(Map<String, Judgment> folded) {
+        Set<String> ids = new HashSet<>();
+        for (Part item : proposal.get("findings").items()) {
+            if (!ids.add(item.only("id", "obligationIds", "description", "preconditions")
+                    .get("id")
+                    .text())) {
+                item.get("id").fault("finding", "is the id of two findings");
+            }
+            String description = item.get("description").text();
+            List<String> sound = Claim.soundness(item.get("preconditions"), docket);
+            List<Part> named = item.get("obligationIds").items();
+            if (named.isEmpty()) {
+                item.get("obligationIds").fault("finding", "must name the leaf that failed");
+            }
+            for (Part id : named) {
+                outline.named(id).ifPresent(obligation -> {
+                    if (folded.get(obligation.id()) != Judgment.FAIL) {
+                        id.fault("finding", Text.quote(obligation.id()) + " did not fail, so it has no finding");
+                    }
+                    described.merge(obligation.id(), description, (first, second) -> first + "; " + second);
+                    vouch(obligation.id(), sound);
+                });
+            }
+        }
+    }
+
+    private void reviewSources(Judgment judgment) {
+        Map<String, Boolean> complete = new HashMap<>();
+        for (Part item : proposal.get("sourceReviews").items()) {
+            String id = item.only("sourceId", "complete", "reasoning")
+                    .get("sourceId")
+                    .text();
+            if (docket.target(id).isEmpty()) {
+                item.get("sourceId").fault("source", "there is no source " + Text.quote(id));
+            }
+            complete.merge(id, item.get("complete").flag(), Boolean::logicalAnd);
+        }
+        for (Target target : docket.targets()) {
+            if (target.binding() && !complete.getOrDefault(target.id(), false)) {
+                bar(
+                        judgment,
+                        proposal.get("sourceReviews"),
+                        "unreviewed",
+                        "the source " + target.id() + " was not completely reviewed");
+            }
+        }
+    }
+
+    private void reviewNeeds(Judgment judgment, Map<String, Judgment> folded) {
+        Map<String, String> dispositions = new HashMap<>();
+        for (Part item : proposal.get("needReviews").items()) {
+            String ref = item.only("needRef", "disposition", "reasoning")
+                    .get("needRef")
+                    .text();
+            String disposition = item.get("disposition").choice("unresolved", "addressed", "not-required");
+            Optional<Need> need = docket.need(ref);
+            Judgment found = need.flatMap(outline::answering).map(folded::get).orElse(Judgment.INDETERMINATE);
+            if (need.isEmpty()) {
+                item.get("needRef").fault("need", "there is no need " + Text.quote(ref));
+            } else if (dispositions.put(ref, disposition) != null) {
+                item.get("needRef").fault("need", ref + " is reviewed twice");
+            } else if (disposition.equals("addressed") && found != Judgment.PASS && found != Judgment.FAIL) {
+                item.get("disposition")
+                        .fault(
+                                "need",
+                                "addressed takes an obligation with the needRef " + ref
+                                        + " that passes or fails on evidence");
+            } else if (disposition.equals("not-required") && found != Judgment.NOT_APPLICABLE) {
+                item.get("disposition")
+                        .fault(
+                                "need",
+                                "not-required takes an obligation with the needRef " + ref
+                                        + " under a conditional that does not apply");
+            }
+        }
+        for (Need need : docket.needs()) {
+            if (dispositions.getOrDefault(need.ref(), "unresolved").equals("unresolved")) {
+                bar(
+                        judgment,
+                        proposal.get("needReviews"),
+                        "unresolved",
+                        need.ref() + " is unresolved: " + need.expectation());
+            }
+        }
+    }
+
+    private List<String> remarks(String key) {
+        return proposal.get(key).items().stream()
+                .map(item -> Json.text(item.json()))
+                .toList();
+    }
+
+    private void bar(Judgment judgment, Part at, String code, String why) {
+        bars.add(new Diagnostic(code, why));
+        if (judgment == Judgment.PASS) {
+            at.fault(code, "there is no pass while " + why);
+        }
+    }
+
+    private void requireFold(Judgment judgment, Map<String, Judgment> folded) {
+        Judgment verdict = graph.verdict(folded);
+        boolean withheld = verdict == Judgment.PASS && judgment == Judgment.INDETERMINATE && !bars.isEmpty();
+        if (judgment != verdict && !withheld) {
+            proposal.get("judgment")
+                    .fault(
+                            "fold",
+                            "the claims fold to " + verdict + ", not " + judgment
+                                    + "; a leaf without a claim is indeterminate");
+        } else if (judgment == Judgment.FAIL
+                && graph.deciding(Judgment.FAIL, folded).stream()
+                        .noneMatch(
+                                id -> graph.get(id).leaf() && (described.containsKey(id) || !claims.containsKey(id)))) {
+            proposal.get("findings")
+                    .fault("finding", "a fail needs a finding on a leaf whose failure makes a root fail");
+        }
+    }
+
+    /** Gives each failed leaf its finding's words, unless the environment may be what failed. */
+    private List<Fault> doubt(List<String> soundForAll) {
+        List<Fault> doubts = new ArrayList<>();
+        claims.forEach((id, claim) -> {
+            Assessment leaf = claim.assessment();
+            if (leaf.judgment() != Judgment.FAIL) {
+                return;
+            }
+            boolean sound = claim.crashes().isEmpty()
+                    || Stream.concat(soundForAll.stream(), soundness.getOrDefault(id, List.of()).stream())
+                            .anyMatch(ref -> !claim.crashes().contains(ref));
+            if (sound) {
+                leaves.put(
+                        id,
+                        new Assessment(id, Judgment.FAIL, described.getOrDefault(id, leaf.reason()), leaf.evidence()));
+            } else {
+                String why = "the process of " + claim.crashes().get(0)
+                        + " exited non-zero, and the environment may be at fault";
+                leaves.put(id, new Assessment(id, Judgment.INDETERMINATE, why, leaf.evidence()));
+                doubts.add(
+                        new Fault(
+                                claim.at().get("preconditions").place(),
+                                "preconditions",
+                                why
+                                        + "; this counts as indeterminate without {status: satisfied, reasoning, evidenceIds} citing another fact"));
+            }
+        });
+        return doubts;
+    }
+}

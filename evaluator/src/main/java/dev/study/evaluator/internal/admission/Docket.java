@@ -1,0 +1,51 @@
+package dev.study.evaluator.internal.admission;
+
+import dev.study.evaluator.Decision.Assessment;
+import dev.study.evaluator.Judgment;
+import dev.study.evaluator.internal.rules.Fact;
+import dev.study.evaluator.internal.rules.Graph;
+import dev.study.evaluator.internal.rules.Obligation;
+import dev.study.evaluator.internal.rules.Target;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * All that an answer is admitted against.
+ *
+ * @param obligations the caller's
+ * @param grouped whether the caller declared groups, so that every leaf must be compared
+ * @param checked what the declared checks found
+ * @param contents gives a fact's content as it is stored
+ */
+public record Docket(
+        List<Target> targets,
+        List<Obligation> obligations,
+        boolean grouped,
+        List<Assessment> checked,
+        List<Fact> facts,
+        Function<Fact, JsonNode> contents,
+        List<Need> needs) {
+
+    public Optional<Target> target(String id) {
+        return targets.stream().filter(target -> target.id().equals(id)).findFirst();
+    }
+
+    public Optional<Fact> fact(String ref) {
+        return facts.stream().filter(fact -> fact.ref().equals(ref)).findFirst();
+    }
+
+    Optional<Need> need(String ref) {
+        return needs.stream().filter(need -> need.ref().equals(ref)).findFirst();
+    }
+
+    /** Whether the declared checks fail the delivery, whatever anyone claims. */
+    public boolean failedByChecks() {
+        var graph = new Graph(obligations);
+        return graph.verdict(
+                        graph.fold(checked.stream().collect(Collectors.toMap(Assessment::id, Assessment::judgment))))
+                == Judgment.FAIL;
+    }
+}

@@ -1,0 +1,153 @@
+package dev.study.evaluator.internal.admission;
+
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.evaluator.Fault;
+import dev.study.evaluator.Judgment;
+import dev.study.evaluator.internal.rules.Fact;
+import dev.study.evaluator.internal.rules.Target;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+
+/** A part of an agent's answer, with its place. Reading never throws: what is wrong is noted, so one pass finds it all. */
+public record Part(JsonNode json, String place, List<Fault> faults) {
+    private static final int LONGEST_ANSWER = 4 << 20;
+    private static final int LONGEST_LIST = 10_000;
+
+    /** Reads one JSON object, which may stand in a code fence as models are apt to put it. */
+    public static Part of(String answer) {
+        var whole = new Part(MissingNode.getInstance(), "", new ArrayList<>());
+        if (answer.length() > LONGEST_ANSWER) {
+            whole.fault("format", "the answer is longer than the limit of 4 MiB");
+            return whole;
+        }
+        String text = answer.replaceFirst("\\A\uFEFF", "").strip();
+        String[] fenced = text.split("(?mi)^```(json)?[ \\t]*\\r?$", -1);
+        try {
+            JsonNode json = Json.parse(fenced.length == 3 ? fenced[1] : text);
+            if (json.isObject()) {
+                return new Part(json, "", whole.faults);
+            }
+            whole.fault("format", "the answer is not a JSON object");
+        } catch (JacksonException e) {
+            whole.fault(
+                    "format",
+                    "the answer is not one JSON object: "
+                            + Text.shorten(Text.line(String.valueOf(e.getOriginalMessage())), 200));
+        }
+        return whole;
+    }
+
+    public void fault(String code, String message) {
+        faults.add(new Fault(place, code, message));
+    }
+
+    public boolean present() {
+        return !json.isMissingNode() && !json.isNull();
+    }
+
+    public Part get(String key) {
+        return new Part(json.path(key), place + "/" + key.replace("~", "~0").replace("/", "~1"), faults);
+    }
+
+    /** A misspelt key would otherwise drop what it says, such as an ambiguity. */
+    public Part only(String... keys) {
+        if (!json.isObject()) {
+            fault("format", "must be an object with " + String.join(", ", keys));
+        }
+        for (String key : json.propertyNames()) {
+            if (!List.of(keys).contains(key)) {
+                get(key).fault("format", "is an unknown key; " + Node.suggest(key, List.of(keys)));
+            }
+        }
+        return this;
+    }
+
+    public List<Part> items() {
+        if (json.isArray() && json.size() <= LONGEST_LIST) {
+            return IntStream.range(0, json.size())
+                    .mapToObj(i -> new Part(json.path(i), place + "/" + i, faults))
+                    .toList();
+        }
+        if (present()) {
+            fault("format", "must be a list of at most " + Text.count(LONGEST_LIST, "item"));
+        }
+        return List.of();
+    }
+
+    /** Nothing when it is absent or blank. */
+    public Optional<String> optional() {
+        if (present() && !json.isString()) {
+            fault("format", "must be text");
+        }
+        return json.stringValueOpt().filter(text -> !text.isBlank());
+    }
+
+    public String text() {
+        String text = json.stringValueOpt().orElse("");
+        if (text.isBlank()) {
+            fault("format", present() ? "must be text that is not blank" : "is missing");
+        }
+        return text;
+    }
+
+    /** One of the words, or else the first of them and a fault. */
+    public String choice(String... words) {
+        String word = json.stringValueOpt().orElse("");
+        if (List.of(words).contains(word)) {
+            return word;
+        }
+        fault("format", "must be " + (words.length > 1 ? "one of " : "") + String.join(", ", words));
+        return words[0];
+    }
+
+    boolean flag() {
+        if (!json.isBoolean()) {
+            fault("format", "must be true or false");
+        }
+        return json.booleanValue(false);
+    }
+
+    Judgment judgment() {
+        return Judgment.valueOf(choice("indeterminate", "pass", "fail").toUpperCase(Locale.ROOT));
+    }
+
+    /** The binding target that it names. */
+    public Optional<Target> source(Docket docket) {
+        String id = text();
+        Optional<Target> target = docket.target(id).filter(Target::binding);
+        if (target.isEmpty() && !id.isBlank()) {
+            fault(
+                    "source",
+                    Text.quote(id) + " is no binding source; "
+                            + Node.suggest(
+                                    id,
+                                    docket.targets().stream()
+                                            .filter(Target::binding)
+                                            .map(Target::id)
+                                            .toList()));
+        }
+        return target;
+    }
+
+    /** The delivery fact that it names. */
+    public Optional<Fact> fact(Docket docket) {
+        String ref = json.stringValueOpt().orElse("");
+        Optional<Fact> fact = docket.fact(ref);
+        if (fact.isEmpty()) {
+            fault(Repair.REFERENCE, Text.quote(ref) + " is no fact of this evaluation; cite one like obs:2");
+        } else if (fact.get().purpose() != Fact.Purpose.DELIVERY) {
+            fault(
+                    Repair.REFERENCE,
+                    ref + " has the purpose " + fact.get().purpose() + ", and only a delivery fact is evidence");
+        }
+        return fact.filter(found -> found.purpose() == Fact.Purpose.DELIVERY);
+    }
+}

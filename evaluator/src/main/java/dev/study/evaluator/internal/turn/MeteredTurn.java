@@ -1,0 +1,221 @@
+package dev.study.evaluator.internal.turn;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.study.core.Cause;
+import dev.study.core.Exchange;
+import dev.study.core.Failure;
+import dev.study.core.FailureException;
+import dev.study.core.TrialId;
+import dev.study.core.internal.driver.Recording;
+import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.core.meter.Admission;
+import dev.study.core.meter.Ask;
+import dev.study.core.meter.Bounds;
+import dev.study.core.meter.Limits;
+import dev.study.core.meter.Meter;
+import dev.study.core.meter.Settlement;
+import dev.study.core.meter.Ticket;
+import dev.study.core.meter.TrialMeter;
+import dev.study.evaluator.Budget;
+import dev.study.evaluator.internal.store.Ledger;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+
+/** A turn as the chain sees it: a trial whose requests are reserved, recorded and settled in the evaluation's ledger. */
+final class MeteredTurn implements Trial, TrialMeter.Listener {
+    private static final Limits REQUEST = new Limits(600_000, 1, 32_000_000, 32L << 20, null);
+    private static final long MOST_CALLS = 1_000;
+    private static final long MOST_BYTES = 1L << 30;
+
+    private final int number;
+    private final Ledger ledger;
+    private final Tally tally;
+    private final Bounds bounds;
+    private final TrialMeter meter;
+    private final CompletableFuture<Failure> stopped = new CompletableFuture<>();
+    private final CompletableFuture<Failure> aborted = new CompletableFuture<>();
+    private final Set<Integer> unpriced = ConcurrentHashMap.newKeySet();
+    private volatile boolean closed;
+
+    /** @param share what this turn may use */
+    MeteredTurn(int number, Budget share, Ledger ledger, Tally tally) {
+        this.number = number;
+        this.ledger = ledger;
+        this.tally = tally;
+        var turn = new Limits(share.duration(), MOST_CALLS, share.tokens(), MOST_BYTES, share.usd());
+        bounds = new Bounds(REQUEST, turn, turn, turn);
+        meter = new Meter(bounds).openTrial(this);
+    }
+
+    @Override
+    public void admitted(Admission admission) {
+        if (!admission.priced()) {
+            unpriced.add(admission.ticket());
+        }
+        ledger.append("admit", Json.object().put("turn", number).set("admission", Json.of(admission)));
+    }
+
+    @Override
+    public void settled(Settlement settlement) {
+        tally.charge(settlement.charged(), !unpriced.contains(settlement.ticket()));
+        ledger.append("settle", Json.object().put("turn", number).set("settlement", Json.of(settlement)));
+    }
+
+    @Override
+    public void record(Exchange exchange) {
+        if (!closed) {
+            answeredBy(exchange).ifPresent(model -> tally.heard(exchange.provider() + "/" + model));
+            ledger.writeJson("turns/" + number + "/exchange-" + exchange.ticket() + ".json", exchange);
+        }
+    }
+
+    /** The name that the provider gave, since an alias may stand for any model. Failing that, the one that was asked for. */
+    private static Optional<String> answeredBy(Exchange exchange) {
+        if (exchange.status() == null || exchange.status() / 100 != 2) {
+            return Optional.empty();
+        }
+        String reply = new String(exchange.reply().bytes(), UTF_8);
+        return Stream.of(
+                        Stream.of(reply),
+                        reply.lines().limit(20).map(line -> line.replaceFirst("^data:", "")),
+                        Stream.of(new String(exchange.request().bytes(), UTF_8)))
+                .flatMap(texts -> texts)
+                .map(Json::parseOrMissing)
+                .flatMap(event -> Stream.of("/model", "/message/model", "/response/model")
+                        .flatMap(place -> event.at(place).stringValueOpt().stream()))
+                .filter(name -> !name.isBlank())
+                .findFirst();
+    }
+
+    Optional<Failure> overdue() {
+        return meter.overdue();
+    }
+
+    /** Gives up even the requests that were already sent. */
+    void abort(Failure failure) {
+        aborted.complete(fail(failure).failure());
+    }
+
+    /** What is still open is charged at its ceiling, and nothing more is admitted. */
+    void close() {
+        abort(Failure.of(Cause.DEADLINE, "the turn is over"));
+        meter.abandonOpenTickets();
+        closed = true;
+    }
+
+    @Override
+    public Ticket admit(Ask ask) {
+        try {
+            return meter.admit(ask);
+        } catch (FailureException refused) {
+            throw fail(refused.failure());
+        }
+    }
+
+    @Override
+    public FailureException fail(Failure failure) {
+        stopped.complete(failure);
+        meter.stop(stopped.join());
+        return new FailureException(stopped.join());
+    }
+
+    @Override
+    public FailureException endSeries(Failure failure) {
+        return fail(failure);
+    }
+
+    @Override
+    public Optional<Failure> failure() {
+        return stopped.isDone() ? Optional.of(stopped.join()) : Optional.empty();
+    }
+
+    @Override
+    public Subscription onStop(Runnable action) {
+        return when(stopped, action);
+    }
+
+    @Override
+    public Subscription onAbort(Runnable action) {
+        return when(aborted, action);
+    }
+
+    private static Subscription when(CompletableFuture<Failure> event, Runnable action) {
+        CompletableFuture<Void> pending = event.thenRun(action);
+        return () -> pending.cancel(false);
+    }
+
+    @Override
+    public Bounds bounds() {
+        return bounds;
+    }
+
+    @Override
+    public long timeLeft() {
+        return meter.timeLeft();
+    }
+
+    @Override
+    public Recording recording() {
+        return Recording.NONE;
+    }
+
+    @Override
+    public TrialId id() {
+        return new TrialId(1, number, 1);
+    }
+
+    @Override
+    public String arm() {
+        return "evaluator";
+    }
+
+    @Override
+    public JsonNode field(String name) {
+        return MissingNode.getInstance();
+    }
+
+    @Override
+    public Optional<String> goal() {
+        return Optional.empty();
+    }
+
+    @Override
+    public boolean lastGoal() {
+        return true;
+    }
+
+    @Override
+    public long productRoom() {
+        return REQUEST.bytes();
+    }
+
+    @Override
+    public Failure oversized(long bytes) {
+        return Failure.of(Cause.CAPACITY, "the answer has " + Text.count(bytes, "byte"));
+    }
+
+    @Override
+    public void evidence(String event, JsonNode value) {
+        // The chain derives it from the exchanges, which are stored whole.
+    }
+
+    @Override
+    public void keep(String path, @Nullable Path file, @Nullable String change) {
+        throw new IllegalStateException("a turn keeps no files");
+    }
+
+    @Override
+    public void diverged() {
+        throw new IllegalStateException("a turn is never resumed");
+    }
+}
