@@ -169,7 +169,7 @@ class ReuseTest {
         old(1, server.arm());
 
         assertThat(reused(reuse(1, server.arm() + "record: false").exits(0))).isEqualTo(1);
-        assertThat(project.stored("new")).doesNotContain("messages");
+        assertThat(project.stored("new")).doesNotContain("\"type\":\"exchange\"", "\\\"messages");
     }
 
     @Test

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import tools.jackson.core.JacksonException;
@@ -25,6 +26,8 @@ public final class Text {
 
     /** Excel holds 32,767 characters in a cell, and spills the rest into the rows below. */
     private static final int LONGEST_CELL = 32_000;
+
+    private static final Pattern FENCED = Pattern.compile("\\s*+```\\w*+\\s(.*)```\\s*+", Pattern.DOTALL);
 
     private Text() {}
 
@@ -58,6 +61,12 @@ public final class Text {
     /** A short, quoted, one-line form for a message. */
     public static String quote(String text) {
         return '"' + line(shorten(text, 120)) + '"';
+    }
+
+    /** The text without the Markdown fence that models like to put around JSON, if it is all in one. */
+    public static String unfenced(String text) {
+        Matcher fenced = FENCED.matcher(text);
+        return fenced.matches() ? fenced.group(1) : text;
     }
 
     /** "1 trial", "1,200 trials". */

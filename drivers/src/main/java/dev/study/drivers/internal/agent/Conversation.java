@@ -9,6 +9,7 @@ import dev.study.core.internal.driver.Session;
 import dev.study.core.internal.driver.Trial;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.io.Text;
 import dev.study.drivers.internal.tool.Toolbox;
 import dev.study.models.chat.Message;
 import dev.study.models.chat.Reply;
@@ -17,15 +18,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
 
 /** One trial of the built-in agent: a turn for each goal. Thinking is kept as evidence and is not sent back. */
 final class Conversation implements Session {
-    private static final Pattern FENCED = Pattern.compile("\\s*+```\\w*+\\s(.*)```\\s*+", Pattern.DOTALL);
 
     private final Agent agent;
     private final Trial trial;
@@ -106,8 +104,7 @@ final class Conversation implements Session {
         if (agent.schema() == null) {
             return text;
         }
-        Matcher fenced = FENCED.matcher(reply.text());
-        JsonNode value = Json.parseOrMissing(fenced.matches() ? fenced.group(1) : reply.text());
+        JsonNode value = Json.parseOrMissing(Text.unfenced(reply.text()));
         if (value.isMissingNode() && !reply.capped()) {
             throw new FailureException(
                     Failure.of(Cause.CONTENT, "the reply is not the JSON that the schema asks for"), text);

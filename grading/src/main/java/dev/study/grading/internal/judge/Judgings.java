@@ -61,6 +61,13 @@ final class Judgings implements AutoCloseable {
 
     /** Those in which the same judges were asked the same, the oldest first. */
     List<Result> attemptsAt(Plan plan) {
+        return charged(plan).stream()
+                .filter(judging -> !Files.exists(new ResultFolder(judging.path()).spoiled()))
+                .toList();
+    }
+
+    /** The same, and those that a moved pin spoiled: their answers are worthless, but they were paid for. */
+    List<Result> charged(Plan plan) {
         return all.stream()
                 .filter(judging -> Stream.of("agent", "provider", "fixtures")
                         .allMatch(part -> Objects.equals(

@@ -176,7 +176,11 @@ public final class Sitting {
                 results.stream().filter(other -> !other.equals(resumed)).toList());
         Bounds bounds = plan.bounds();
         Limits own = bounds.series();
-        Amount used = spent.apply(judgings.attemptsAt(plan));
+        Amount used = spent.apply(judgings.charged(plan));
+        long elapsed = judgings.charged(plan).stream()
+                .filter(other -> !other.equals(resumed))
+                .mapToLong(Result::elapsed)
+                .sum();
         BigDecimal money = own.usd() == null ? null : own.usd().subtract(used.usd());
         BigDecimal ofSeries = result.manifest().bounds().series().usd();
         if (money == null && ofSeries != null) {
@@ -185,10 +189,10 @@ public final class Sitting {
                     .usd());
         }
         var left = new Limits(
-                own.duration(),
+                Math.max(0, own.duration() - elapsed),
                 Math.max(0, own.calls() - used.calls()),
                 Math.max(0, own.tokens() - used.tokens()),
-                own.bytes(),
+                Math.max(0, own.bytes() - used.bytes()),
                 money == null ? null : money.max(BigDecimal.ZERO));
         return plan.under(new Bounds(bounds.request(), bounds.goal(), bounds.trial(), left));
     }

@@ -15,8 +15,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -44,7 +42,6 @@ record VerdictJudge(Providers.Model model, JsonNode options, double threshold) i
             Query.Form.PREFERENCE,
             "\"verdict\": \"first\" or \"second\" for the better output, or \"tie\" if neither is better.");
     private static final String CONFIDENCE = " Last give \"confidence\": how sure you are, from 0 to 1.";
-    private static final Pattern FENCED = Pattern.compile("\\s*+```\\w*+\\s(.*)```\\s*+", Pattern.DOTALL);
     private static final int SHOWN = 1_500;
 
     @Override
@@ -139,12 +136,11 @@ record VerdictJudge(Providers.Model model, JsonNode options, double threshold) i
 
     /** JSON amid prose is not read: it may be a verdict that the judge quotes from the output. */
     private static JsonNode object(String text) {
-        Matcher fenced = FENCED.matcher(text);
         try {
             return Json.MAPPER
                     .readerFor(JsonNode.class)
                     .with(tools.jackson.core.StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                    .readValue(fenced.matches() ? fenced.group(1) : text);
+                    .readValue(Text.unfenced(text));
         } catch (JacksonException unreadable) {
             return MissingNode.getInstance();
         }
