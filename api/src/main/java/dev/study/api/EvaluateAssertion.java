@@ -113,7 +113,8 @@ final class EvaluateAssertion implements Grader {
                     Wiring.instrument(),
                     () -> false,
                     Budget.UNLIMITED,
-                    Agents.Own.NONE);
+                    Agents.Own.NONE,
+                    List.of());
             return TestsAssertion.unlessIncomplete(
                     subject,
                     finding(Evaluator.run(manifest, Artifact.read(delivery), options)

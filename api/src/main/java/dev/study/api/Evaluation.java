@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -153,7 +154,7 @@ public final class Evaluation {
         Optional<Artifact> delivery = read.artifact(artifact);
         problems.throwIfAny();
         var options = new Evaluator.Options(
-                out, retainTo, noModel, environment, Wiring.instrument(), control::draining, ceiling, own);
+                out, retainTo, noModel, environment, Wiring.instrument(), control::draining, ceiling, own, List.of());
         return Evaluated.of(Evaluator.run(read, delivery.orElseThrow(), options));
     }
 }

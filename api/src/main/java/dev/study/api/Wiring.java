@@ -103,7 +103,7 @@ final class Wiring {
     }
 
     /** Nothing for a class that is packed inside another program's jar. */
-    private static Optional<Path> location(Class<?> member) {
+    static Optional<Path> location(Class<?> member) {
         return Optional.ofNullable(member.getProtectionDomain().getCodeSource())
                 .map(CodeSource::getLocation)
                 .filter(url -> url.getProtocol().equals("file"))

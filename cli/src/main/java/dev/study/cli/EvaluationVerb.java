@@ -5,7 +5,13 @@ import picocli.CommandLine.Command;
 
 @Command(
         description = "Work with the evaluator and its records.",
-        subcommands = {EvaluationGuideVerb.class, EvaluationCheckVerb.class, EvaluationReplayVerb.class})
+        subcommands = {
+            EvaluationGuideVerb.class,
+            EvaluationCheckVerb.class,
+            EvaluationReplayVerb.class,
+            CalibrateVerb.class,
+            CampaignVerb.class
+        })
 final class EvaluationVerb implements Verb {
     @Override
     public int run(Terminal terminal) {

@@ -17,6 +17,7 @@ final class Exit {
     static final int GATE_FAILED = 2;
     static final int GATE_UNDECIDED = 3;
     static final int INFRASTRUCTURE = 2;
+    static final int OUT_OF_BUDGET = 3;
     static final int USAGE = 64;
     static final int DEADLINE = 124;
     static final int INTERRUPTED = 130;

@@ -86,6 +86,11 @@ public record Manifest(
     public static Manifest read(Path file, Origin origin, Map<String, String> environment) {
         Node root = Documents.read(file, origin);
         origin.needs().add(file, null);
+        return read(file, root, environment);
+    }
+
+    /** As above, from a tree that stands in for the file's own. */
+    public static Manifest read(Path file, Node root, Map<String, String> environment) {
         root.only(KEYS);
         Agents.read(root, environment, new Secrets(), Agents.Own.NONE);
         Map<String, Target> targets = targets(root);

@@ -43,6 +43,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One evaluation, from the frozen delivery to the sealed record. */
@@ -53,6 +54,7 @@ public final class Evaluator {
      * @param environment Study's own
      * @param identity the digest of the evaluator's code
      * @param ceiling lowers the manifest's budget
+     * @param hidden what else no sandbox may show
      */
     public record Options(
             Path out,
@@ -62,7 +64,8 @@ public final class Evaluator {
             String identity,
             BooleanSupplier stopped,
             Budget ceiling,
-            Agents.Own own) {}
+            Agents.Own own,
+            List<Path> hidden) {}
 
     private final Manifest manifest;
     private final Artifact original;
@@ -154,8 +157,7 @@ public final class Evaluator {
     }
 
     private Ending judge(Artifact artifact, Ledger ledger) {
-        try (var invoker =
-                new Invoker(ledger, clock, tally, List.of(manifest.file(), options.out(), original.root()))) {
+        try (var invoker = new Invoker(ledger, clock, tally, hidden(original.root()))) {
             Ending ending = observe(artifact, ledger, invoker);
             if (hearing != null && ending == Ending.COMPLETED) {
                 hearing.afterwards();
@@ -174,8 +176,14 @@ public final class Evaluator {
         }
     }
 
+    private List<Path> hidden(Path... more) {
+        return Stream.of(List.of(manifest.file(), options.out()), options.hidden(), List.of(more))
+                .flatMap(List::stream)
+                .toList();
+    }
+
     private Ending observe(Artifact artifact, Ledger ledger, Invoker invoker) throws Refusal {
-        List<Path> hidden = List.of(manifest.file(), options.out());
+        List<Path> hidden = hidden();
         var observer = new Observer(
                 artifact, manifest.targets(), manifest.rig(), hidden, options.environment(), ledger, clock);
         try (observer) {

@@ -266,7 +266,7 @@ samples:
     leaves: {hidden: pass, shown: pass}
     checks:
       hidden:
-        - {browser: {action: navigate, path: /}, expect: {snapshot: {regex: '(?s)^(?!.*17:00)'}}}
+        - {browser: {action: navigate, path: /}, expect: {snapshot: {not: {contains: "17:00"}}}}
       shown:
         - {browser: {action: navigate, path: /}}
         - {browser: {action: click, css: summary}, expect: {snapshot: {contains: "9:00 to 17:00"}}}

@@ -1,0 +1,56 @@
+package dev.study.evaluator.internal.measure;
+
+import static dev.study.evaluator.Judgment.FAIL;
+import static dev.study.evaluator.Judgment.INDETERMINATE;
+import static dev.study.evaluator.Judgment.NOT_APPLICABLE;
+import static dev.study.evaluator.Judgment.PASS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.study.evaluator.Decision.FailureClass;
+import dev.study.evaluator.Judgment;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class GoldTest {
+    private static final Gold UNKNOWABLE = new Gold(INDETERMINATE, Map.of("a", INDETERMINATE));
+    private static final Gold WRONG_IN_B = new Gold(FAIL, Map.of("a", PASS, "b", FAIL));
+
+    private static Outcome undecided(FailureClass why, String... diagnostics) {
+        return new Outcome(INDETERMINATE, why, Map.of("a", INDETERMINATE), List.of(diagnostics), null, null);
+    }
+
+    private static Outcome failed(Judgment a, Judgment b) {
+        return new Outcome(FAIL, FailureClass.BUSINESS, Map.of("a", a, "b", b), List.of(), null, null);
+    }
+
+    @Test
+    void onlyAnEvaluationThatWorkedAndSawSomethingAbstainsRightly() {
+        assertThat(UNKNOWABLE.mark(undecided(FailureClass.SCOPE_UNRESOLVED))).isEqualTo(Mark.RIGHT_ABSTENTION);
+        for (Outcome outcome : List.of(
+                undecided(FailureClass.PROTOCOL_COST),
+                undecided(FailureClass.INFRASTRUCTURE),
+                undecided(FailureClass.SCOPE_UNRESOLVED, "no-delivery-evidence"),
+                undecided(FailureClass.SCOPE_UNRESOLVED, "collect"),
+                Outcome.LOST)) {
+            assertThat(UNKNOWABLE.mark(outcome)).isEqualTo(Mark.NO_VERDICT);
+            assertThat(UNKNOWABLE.leafMarks(outcome)).isEqualTo(Map.of("a", Mark.NO_VERDICT));
+            assertThat(UNKNOWABLE.metBy(outcome)).isFalse();
+        }
+    }
+
+    @Test
+    void aFailMayLeaveOtherLeavesUndecidedButMustBlameTheRightOne() {
+        assertThat(WRONG_IN_B.leafMarks(failed(INDETERMINATE, FAIL))).isEqualTo(Map.of("b", Mark.RIGHT_VERDICT));
+        assertThat(WRONG_IN_B.metBy(failed(INDETERMINATE, FAIL))).isTrue();
+        assertThat(WRONG_IN_B.mark(failed(FAIL, PASS))).isEqualTo(Mark.RIGHT_VERDICT);
+        assertThat(WRONG_IN_B.leafMarks(failed(FAIL, PASS)))
+                .isEqualTo(Map.of("a", Mark.FALSE_FAIL, "b", Mark.FALSE_PASS));
+        assertThat(WRONG_IN_B.metBy(failed(FAIL, PASS))).isFalse();
+    }
+
+    @Test
+    void waivingALeafThatIsNotMetIsAFalsePass() {
+        assertThat(Mark.of(FAIL, NOT_APPLICABLE)).isEqualTo(Mark.FALSE_PASS);
+    }
+}
