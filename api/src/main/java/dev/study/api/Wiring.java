@@ -23,6 +23,7 @@ import dev.study.models.internal.chain.Chain;
 import dev.study.models.internal.provider.Providers;
 import dev.study.process.internal.Child;
 import dev.study.report.Report;
+import dev.study.report.internal.interchange.ImportedScore;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -71,6 +72,7 @@ final class Wiring {
         return AdapterAssertion.addTo(
                 Kinds.standard(environment)
                         .with(TestsAssertion.kind(environment, studyFolder))
+                        .with(ImportedScore.KIND)
                         .with(EvaluateAssertion.kind(environment, studyFolder)),
                 adapters);
     }

@@ -44,6 +44,8 @@ final class Cli {
         VERBS.put("verify", VerifyVerb::new);
         VERBS.put("pin", PinVerb::new);
         VERBS.put("sign", SignVerb::new);
+        VERBS.put("import", ImportVerb::new);
+        VERBS.put("export", ExportVerb::new);
         VERBS.put("doctor", DoctorVerb::new);
     }
 

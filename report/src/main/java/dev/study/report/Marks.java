@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Sorts judgments onto sheets: one for the whole study, one for each criterion and one for each cluster. */
 final class Marks {
     private final List<String> arms;
-    private final String reuseCommand;
+    private final @Nullable String reuseCommand;
     private final Sheet whole;
     private final Map<String, Sheet> criteria = new LinkedHashMap<>();
     private final Set<String> scored = new HashSet<>();
@@ -27,7 +27,7 @@ final class Marks {
     /** A cluster is the unit that bears its first scenario's ordinal. */
     private record Cluster(int unit, Sheet sheet) {}
 
-    Marks(List<String> arms, int scenarios, List<String> criteria, String reuseCommand) {
+    Marks(List<String> arms, int scenarios, List<String> criteria, @Nullable String reuseCommand) {
         this.arms = arms;
         this.reuseCommand = reuseCommand;
         this.clusterOf = new Cluster[scenarios + 1];

@@ -1,5 +1,7 @@
 package dev.study.report;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.study.core.result.Manifest;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param limit the size of the seeded sample that {@code --limit} asked for
  * @param replay the result whose recording answered the requests
  * @param diverged resumed trials that went on to ask for something other than what they had asked before
+ * @param imported the log that the trials come from, when another tool ran them
  */
 public record Provenance(
         int scenarios,
@@ -16,7 +19,8 @@ public record Provenance(
         @Nullable Integer limit,
         @Nullable String replay,
         List<Reuse> reused,
-        long diverged) {
+        long diverged,
+        @JsonInclude(JsonInclude.Include.NON_NULL) Manifest.@Nullable Imported imported) {
 
     /** Trials copied from the result in which they first ran, and when that was created. */
     public record Reuse(String result, String created, long trials) {}

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Some judgments, summed by scenario and arm. It holds a row only for the scenarios that have one of them. */
 final class Sheet {
@@ -112,7 +113,7 @@ final class Sheet {
                 Interval.of(readings.interval()));
     }
 
-    Field field(String reuseCommand) {
+    Field field(@Nullable String reuseCommand) {
         List<Readings> readings = readings();
         return new Field(
                 IntStream.range(0, columns.size())

@@ -26,7 +26,7 @@ final class Tally {
     private final Manifest.Definition definition;
     private final String path;
     private final List<String> arms;
-    private final String reuseCommand;
+    private final @Nullable String reuseCommand;
     private final Marks marks;
     private final GateTally gates;
     private final LabelTally labels;
@@ -49,7 +49,7 @@ final class Tally {
         this.definition = manifest.definition();
         this.path = path;
         this.arms = definition.arms().stream().map(Manifest.Arm::name).toList();
-        this.reuseCommand = ReuseCommand.of(definition, path);
+        this.reuseCommand = manifest.imported() != null ? null : ReuseCommand.of(definition, path);
         this.marks = new Marks(arms, definition.scenarios(), criteria, reuseCommand);
         this.gates = new GateTally(gates, arms);
         this.labels = new LabelTally(arms);
@@ -145,7 +145,8 @@ final class Tally {
                         definition.limit(),
                         replay == null ? null : replay.result(),
                         List.copyOf(reused.values()),
-                        diverged));
+                        diverged,
+                        manifest.imported()));
     }
 
     private List<Repetition> repetitions() {

@@ -18,7 +18,8 @@ final class Timings {
 
     void add(Call call) {
         Settlement settlement = call.settlement();
-        if (settlement == null) {
+        // An imported call may not have been timed.
+        if (settlement == null || settlement.duration() < 0) {
             return;
         }
         if (settled == millis.length) {

@@ -114,7 +114,7 @@ final class Studies {
         var limits = new Limits(1, 1, 1, 1, null);
         var bounds = new Bounds(limits, limits, limits, limits);
         return new Manifest(
-                1, "abc", "2026-01-01T00:00:00Z", "f", definition, Map.of(), bounds, null, replay, Json.object());
+                1, "abc", "2026-01-01T00:00:00Z", "f", definition, Map.of(), bounds, null, replay, Json.object(), null);
     }
 
     static Judgment judgment(TrialId trial, String criterion, Verdict verdict) {

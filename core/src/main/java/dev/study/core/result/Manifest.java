@@ -1,5 +1,6 @@
 package dev.study.core.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.study.core.Schedule;
 import dev.study.core.meter.Bounds;
 import java.util.List;
@@ -15,6 +16,7 @@ import tools.jackson.databind.JsonNode;
  * @param qualification the capacity result that qualified this one
  * @param replay the result whose recording answered this one's requests
  * @param host facts about the machine, which are no part of the fingerprint
+ * @param imported the log that this result was made from, when another tool ran its trials
  */
 public record Manifest(
         int format,
@@ -26,7 +28,8 @@ public record Manifest(
         Bounds bounds,
         @Nullable Link qualification,
         @Nullable Replay replay,
-        JsonNode host) {
+        JsonNode host,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Imported imported) {
 
     /**
      * The shape of the study.
@@ -57,6 +60,9 @@ public record Manifest(
 
     /** An arm's name and its resolved driver. */
     public record Arm(String name, JsonNode driver) {}
+
+    /** Another tool's log: its file's name and digest, and how that tool said the run had ended. */
+    public record Imported(String tool, String file, String sha256, String status) {}
 
     /** Another result, by its id and seal. */
     public record Link(String result, String seal) {}

@@ -97,6 +97,13 @@ final class RunSections {
     static Section provenance(Report report) {
         Provenance provenance = report.provenance();
         List<Note> notes = new ArrayList<>();
+        if (provenance.imported() != null) {
+            notes.add(new Note("This result was imported from the %s log %s (status: %s). Study did not run its trials."
+                    .formatted(
+                            provenance.imported().tool(),
+                            Text.quote(provenance.imported().file()),
+                            Text.line(provenance.imported().status()))));
+        }
         if (provenance.limit() != null) {
             notes.add(new Note("The scenarios are a seeded sample (--limit " + provenance.limit() + ")."));
         }

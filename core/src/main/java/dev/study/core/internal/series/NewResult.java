@@ -48,6 +48,14 @@ final class NewResult {
         return folder;
     }
 
+    String id() {
+        return id;
+    }
+
+    Instant created() {
+        return created;
+    }
+
     ResultFolder create() throws IOException {
         Files.createDirectories(requireNonNull(folder.root().toAbsolutePath().getParent()));
         try {
@@ -83,7 +91,8 @@ final class NewResult {
                 plan.bounds().nested(),
                 sources.qualification(),
                 sources.replay() == null ? null : sources.replay().describe(),
-                host(plan, sources));
+                host(plan, sources),
+                null);
         Disk.publish(folder.manifest(), redacted(manifest, secrets), folder.local());
     }
 

@@ -1,0 +1,93 @@
+package dev.study.report.internal.interchange;
+
+import dev.study.core.Evidence;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Node;
+import dev.study.grading.Verdict;
+import dev.study.grading.internal.assertion.Finding;
+import dev.study.grading.internal.assertion.Grader;
+import dev.study.grading.internal.assertion.GraderKind;
+import dev.study.grading.internal.assertion.Subject;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The assertion {@code {imported: SCORER, pass: 1, fail: 0}}, which reads the score that another tool gave. A value of
+ * {@code pass} or more achieves it. A lower one is unsuccessful, unless it is above {@code fail}.
+ */
+public record ImportedScore(
+        String scorer, @Nullable BigDecimal pass, @Nullable BigDecimal fail) implements Grader {
+    public static final GraderKind KIND = new GraderKind("imported", List.of("pass", "fail"), ImportedScore::read);
+
+    static final String EVENT = "score";
+
+    private static Grader read(Node assertion, dev.study.grading.internal.assertion.Assertions context) {
+        return new ImportedScore(
+                assertion.get("imported").text(""),
+                assertion.get("pass").decimal().orElse(null),
+                assertion.get("fail").decimal().orElse(null));
+    }
+
+    /** A value as Inspect's metrics read it, but empty where they would fall back on 0. */
+    static Optional<BigDecimal> number(JsonNode value) {
+        String text = Json.text(value);
+        if (text.equals("C") || text.equalsIgnoreCase("yes") || text.equalsIgnoreCase("true")) {
+            return Optional.of(BigDecimal.ONE);
+        }
+        if (text.equals("I") || text.equals("N") || text.equalsIgnoreCase("no") || text.equalsIgnoreCase("false")) {
+            return Optional.of(BigDecimal.ZERO);
+        }
+        return text.equals("P")
+                ? Optional.of(new BigDecimal("0.5"))
+                : Json.parseOrMissing(text).decimalValueOpt();
+    }
+
+    static boolean isFraction(BigDecimal number) {
+        return number.signum() >= 0 && number.compareTo(BigDecimal.ONE) <= 0;
+    }
+
+    @Override
+    public Finding grade(Subject subject) {
+        List<Evidence> evidence = subject.trial().evidence();
+        for (int i = 0; i < evidence.size(); i++) {
+            JsonNode score = evidence.get(i).value();
+            if (evidence.get(i).event().equals(EVENT)
+                    && score.path("scorer").asString("").equals(scorer)) {
+                return judge(score).citing(List.of(subject.trial().id() + "/evidence#" + (i + 1)));
+            }
+        }
+        return Finding.unknown("the log has no score from " + Text.quote(scorer) + " for this sample");
+    }
+
+    private Finding judge(JsonNode score) {
+        String gave = Text.quote(scorer) + " gave " + Text.quote(Json.text(score.path("value")));
+        BigDecimal number = number(score.path("value")).orElse(null);
+        if (number == null) {
+            return Finding.unknown(gave + ", which is no verdict and no number");
+        }
+        Verdict verdict = verdict(number);
+        String reason = verdict == Verdict.UNKNOWN
+                ? gave + ", and no pass mark decides that"
+                : gave
+                        + score.path("explanation")
+                                .stringValueOpt()
+                                .map(why -> ": " + Text.quote(why))
+                                .orElse("");
+        boolean scaled = pass != null && isFraction(pass) && isFraction(number);
+        return new Finding(verdict, reason, List.of(), scaled ? number.doubleValue() : null);
+    }
+
+    private Verdict verdict(BigDecimal number) {
+        if (pass == null) {
+            return Verdict.UNKNOWN;
+        }
+        if (number.compareTo(pass) >= 0) {
+            return Verdict.ACHIEVED;
+        }
+        return fail == null || number.compareTo(fail) <= 0 ? Verdict.UNSUCCESSFUL : Verdict.UNKNOWN;
+    }
+}
