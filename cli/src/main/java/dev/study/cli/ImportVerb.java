@@ -2,9 +2,12 @@ package dev.study.cli;
 
 import dev.study.api.Results;
 import dev.study.api.interchange.Imports;
+import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -12,19 +15,23 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.node.ObjectNode;
 
-@Command(description = "Make a result of an Inspect log.")
+@Command(description = "Make a result of an Inspect log, or a study of a promptfoo configuration.")
 final class ImportVerb implements Verb {
     enum Tool {
-        INSPECT
+        INSPECT,
+        PROMPTFOO
     }
 
-    @Parameters(index = "0", paramLabel = "TOOL", description = "inspect.")
+    @Parameters(index = "0", paramLabel = "TOOL", description = "inspect or promptfoo.")
     Tool tool = Tool.INSPECT;
 
-    @Parameters(index = "1", paramLabel = "FILE", description = "The log (.eval or .json).")
+    @Parameters(index = "1", paramLabel = "FILE", description = "The log (.eval or .json), or the configuration.")
     String file = "";
 
-    @Option(names = "--out", paramLabel = "DIR", description = "Where to write. Default: study-results/ID.")
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "Where to write. Default: study-results/ID for a result, and here for a study.")
     @Nullable
     String out;
 
@@ -36,8 +43,24 @@ final class ImportVerb implements Verb {
 
     @Override
     public int run(Terminal terminal) {
-        inspect(terminal);
+        if (tool == Tool.INSPECT) {
+            inspect(terminal);
+        } else {
+            promptfoo(terminal);
+        }
         return Exit.DONE;
+    }
+
+    private void promptfoo(Terminal terminal) {
+        if (!passMarks.isEmpty()) {
+            throw StudyException.config("--pass is for the scorers of an Inspect log\n  fix: remove it");
+        }
+        String folder = out == null ? "" : out;
+        Imports.Declared declared = Imports.promptfoo(terminal.path(file), terminal.path(folder));
+        List<String> files = declared.files().stream()
+                .map(name -> Path.of(folder, name).toString())
+                .toList();
+        terminal.document(((ObjectNode) Json.of(declared)).set("files", Json.of(files)), "check", files.get(0));
     }
 
     private void inspect(Terminal terminal) {

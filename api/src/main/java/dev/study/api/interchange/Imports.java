@@ -6,8 +6,13 @@ import dev.study.core.internal.io.Text;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.report.internal.interchange.InspectImport;
+import dev.study.report.internal.promptfoo.Translation;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -42,5 +47,35 @@ public final class Imports {
                     result.trials().size(),
                     sealed.notes());
         }
+    }
+
+    /**
+     * A study file, with its dataset beside it.
+     *
+     * @param notCarried the parts of the configuration that are left out
+     * @param different the parts that do not mean quite the same in Study
+     */
+    public record Declared(
+            List<String> files, int arms, int scenarios, List<String> notCarried, List<String> different) {}
+
+    /** Writes a study into {@code folder} from a promptfoo configuration. No file is overwritten. */
+    public static Declared promptfoo(Path config, Path folder) {
+        List<String> names = List.of("study.yaml", Translation.DATASET);
+        for (String name : names) {
+            if (Files.exists(folder.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
+                throw StudyException.config(
+                        folder.resolve(name) + " already exists\n  fix: name another folder with --out");
+            }
+        }
+        Translation translation = Translation.of(config);
+        try {
+            Files.createDirectories(folder.toAbsolutePath());
+            Files.writeString(folder.resolve(names.get(1)), translation.dataset(), StandardOpenOption.CREATE_NEW);
+            Files.writeString(folder.resolve(names.get(0)), translation.study(), StandardOpenOption.CREATE_NEW);
+        } catch (IOException e) {
+            throw StudyException.fault("cannot write the study: " + Text.reason(e));
+        }
+        return new Declared(
+                names, translation.arms(), translation.scenarios(), translation.lost(), translation.changed());
     }
 }

@@ -1,0 +1,215 @@
+package dev.study.report.internal.promptfoo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.study.core.StudyException;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.tree.Documents;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.snakeyaml.engine.v2.api.Dump;
+import org.snakeyaml.engine.v2.api.DumpSettings;
+import org.snakeyaml.engine.v2.common.FlowStyle;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A promptfoo configuration as the texts of a study file and its dataset.
+ *
+ * @param lost what was not carried over
+ * @param changed what was, and does not mean quite the same
+ */
+public record Translation(
+        String study, String dataset, int arms, int scenarios, List<String> lost, List<String> changed) {
+    public static final String DATASET = "tests.jsonl";
+
+    private static final List<String> UNDERSTOOD = List.of(
+            "$schema",
+            "description",
+            "prompts",
+            "providers",
+            "targets",
+            "tests",
+            "defaultTest",
+            "evaluateOptions",
+            "env",
+            "assertionTemplates");
+
+    public static Translation of(Path file) {
+        var config = new Config(file);
+        if (!config.root.has("providers") && !config.root.has("targets") && !config.root.has("prompts")) {
+            throw StudyException.config(file + " is not a promptfoo configuration: it has no prompts and no providers");
+        }
+        try {
+            return translate(config);
+        } catch (Untranslatable e) {
+            throw StudyException.config("cannot import " + file + ", because of " + e.what());
+        }
+    }
+
+    private static Translation translate(Config config) {
+        config.noteKeys(config.root.path("env"));
+        config.lost.others(config.root, UNDERSTOOD, "", "top level");
+        config.lost.others(config.root.path("env"), List.of(), "env.", "top level");
+        List<Prompt> prompts = Prompt.all(config);
+        ObjectNode connections = Json.object();
+        ObjectNode arms = arms(config, Provider.all(config, connections), prompts);
+        if (arms.isEmpty()) {
+            arms.putObject("yours").put("recorded", "{{output}}");
+            config.changed.add(
+                    "no provider and prompt could be carried over, so replace this arm, which gives no output",
+                    "yours");
+        }
+        ObjectNode study = Json.object();
+        config.root
+                .path("description")
+                .stringValueOpt()
+                .filter(text -> !text.isBlank())
+                .ifPresent(text -> study.put("question", text));
+        study.put("dataset", DATASET);
+        study.put("input", prompts.size() == 1 ? Nunjucks.overRow(prompts.get(0).user()) : "{{vars}}");
+        if (!connections.isEmpty()) {
+            study.set("providers", connections);
+        }
+        study.set("arms", arms);
+        schedule(config, study);
+        var rows = new StringBuilder();
+        Map<String, ObjectNode> criteria = new LinkedHashMap<>();
+        for (TestCase test : TestCase.all(config)) {
+            try {
+                rows.append(Json.string(row(config, test, prompts, arms))).append('\n');
+                criteria.put(test.id(), Checks.criterion(config, test));
+            } catch (Untranslatable e) {
+                config.lost.add("a whole test, for " + e.what(), test.place());
+            }
+        }
+        if (criteria.isEmpty()) {
+            throw new Untranslatable(
+                    "what leaves no test:\n  " + config.masked(String.join("\n  ", config.lost.lines()), ""));
+        }
+        study.set("criteria", listed(criteria));
+        String yaml = yaml(Json.parse(config.masked(Json.string(study), "the study")));
+        String dataset = config.masked(rows.toString(), DATASET);
+        List<String> lost = config.lost.lines().stream()
+                .map(line -> config.masked(line, "this list"))
+                .toList();
+        List<String> changed = config.changed.lines();
+        return new Translation(
+                comment("Not carried over from promptfoo:", lost)
+                        + comment("Different from promptfoo:", changed)
+                        + yaml,
+                dataset,
+                arms.size(),
+                criteria.size(),
+                lost,
+                changed);
+    }
+
+    private static ObjectNode arms(Config config, List<Provider> providers, List<Prompt> prompts) {
+        ObjectNode arms = Json.object();
+        for (Provider provider : providers) {
+            for (Prompt prompt : prompts) {
+                String wanted = prompts.size() == 1 ? provider.name() : provider.name() + " " + prompt.name();
+                String name = wanted;
+                for (int copy = 2; arms.has(name); copy++) {
+                    name = wanted + " " + copy;
+                }
+                if (!provider.echoes()) {
+                    ObjectNode arm = arms.putObject(name).setAll(provider.arm());
+                    if (prompt.system() != null) {
+                        arm.put("system", Nunjucks.overRow(prompt.system()));
+                    }
+                    if (prompts.size() > 1) {
+                        arm.put("prompt", Nunjucks.overRow(prompt.user()));
+                    }
+                } else if (prompt.chat()) {
+                    config.lost.add("the echo of a list of messages", name);
+                } else {
+                    // A recorded arm must name a field.
+                    arms.putObject(name)
+                            .put(
+                                    "recorded",
+                                    Nunjucks.overRow(prompt.user())
+                                            + (prompt.fields().isEmpty() ? "{{empty}}" : ""));
+                }
+            }
+        }
+        return arms;
+    }
+
+    private static void schedule(Config config, ObjectNode study) {
+        Map<String, String> keys = Map.of("repeat", "repetitions", "maxConcurrency", "concurrency");
+        config.root.path("evaluateOptions").forEachEntry((name, value) -> {
+            if (keys.containsKey(name) && value.isInt() && value.intValue() >= 1 && value.intValue() <= 4_096) {
+                study.set(keys.get(name), value);
+            } else {
+                config.lost.add("evaluateOptions." + name, "top level");
+            }
+        });
+    }
+
+    private static JsonNode row(Config config, TestCase test, List<Prompt> prompts, JsonNode arms) {
+        ObjectNode row = Json.object().put("id", test.id());
+        if (!test.description().isEmpty()) {
+            row.put("description", test.description());
+        }
+        ObjectNode vars = row.putObject("vars");
+        boolean asksModel = arms.valueStream().anyMatch(arm -> arm.has("model"));
+        for (Prompt prompt : prompts) {
+            prompt.fields().forEach(field -> vars.put(field, Nunjucks.value(field, test.vars())));
+            if (asksModel && !prompt.chat() && Prompt.isStructured(Nunjucks.render(prompt.user(), test.vars()))) {
+                throw new Untranslatable("variables that turn a prompt into JSON or messages");
+            }
+        }
+        // With several prompts the variables are the input that labellers see, so those for answer keys stand apart.
+        test.vars().forEachEntry((name, value) -> {
+            if (!vars.has(name) && Config.isKeyName(name)) {
+                config.lost.add("vars." + name + ", which may be a key", test.place());
+            } else if (!vars.has(name)) {
+                (prompts.isEmpty() ? vars : row.withObjectProperty("unused")).set(name, value);
+            }
+        });
+        for (JsonNode arm : arms) {
+            String recorded = arm.path("recorded").asString("");
+            if (recorded.endsWith("{{empty}}")) {
+                row.put("empty", "");
+            } else if (recorded.equals("{{output}}")) {
+                row.putNull("output");
+            }
+        }
+        return row;
+    }
+
+    private static JsonNode listed(Map<String, ObjectNode> criteria) {
+        ArrayNode list = Json.array();
+        if (Set.copyOf(criteria.values()).size() == 1) {
+            return list.add(criteria.values().iterator().next());
+        }
+        criteria.forEach((id, criterion) -> list.addObject().put("scenario", id).setAll(criterion));
+        return list;
+    }
+
+    private static String yaml(JsonNode study) {
+        var settings = DumpSettings.builder()
+                .setDefaultFlowStyle(FlowStyle.BLOCK)
+                .setSplitLines(false)
+                .build();
+        String yaml = new Dump(settings).dumpToString(Json.MAPPER.readValue(Json.string(study), Object.class));
+        if (yaml.getBytes(UTF_8).length > Documents.MAX_BYTES - (1 << 20)) {
+            throw new Untranslatable("its assertions, which pass the limit of 15 MiB");
+        }
+        return yaml;
+    }
+
+    private static String comment(String heading, List<String> lines) {
+        return lines.isEmpty()
+                ? ""
+                : "# " + heading + "\n"
+                        + lines.stream().map(line -> "#   " + line + "\n").collect(Collectors.joining()) + "\n";
+    }
+}
