@@ -1,6 +1,5 @@
 package dev.study.evaluator.internal.store;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -22,8 +21,6 @@ import java.util.Set;
 
 /** Writes a folder that holds an evaluation and its delivery as plain data: nothing in it is a link or can be run. */
 public final class Retention {
-    private static final long LARGEST_SEARCHED = 64 << 20;
-
     /**
      * @param seal that of the evaluation
      * @param withheld the delivery's files that were left out, because they are or hold credentials
@@ -44,7 +41,7 @@ public final class Retention {
             boolean secret = shut.contains(file.getParent()) || (member.target() == null && Credentials.heldBy(file));
             if (member.kind() == Artifact.Kind.FOLDER && secret) {
                 shut.add(file);
-            } else if (member.sha256() != null && (secret || holdsSecret(file, secrets))) {
+            } else if (member.sha256() != null && (secret || secrets.foundIn(file))) {
                 withheld.add(member.path());
             } else if (member.sha256() != null) {
                 copy(file, to.resolve("delivery").resolve(member.sha256()));
@@ -55,12 +52,6 @@ public final class Retention {
                 Json.pretty(new Index(ResultFolder.FORMAT, evaluation.seal(), withheld))
                         .getBytes(UTF_8));
         Stored.seal(to);
-    }
-
-    private static boolean holdsSecret(Path file, Secrets secrets) throws IOException {
-        return !secrets.isEmpty()
-                && Files.size(file) <= LARGEST_SEARCHED
-                && secrets.foundIn(Files.readString(file, ISO_8859_1));
     }
 
     private static void copy(Path from, Path to) throws IOException {
