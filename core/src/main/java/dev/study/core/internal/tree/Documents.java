@@ -43,7 +43,7 @@ public final class Documents {
                     ? json(text, origin)
                     : YamlDocument.read(text, origin);
             return root.orElseThrow(
-                    () -> new Unreadable(1, "the file is empty", "study init writes one to start from"));
+                    () -> new Unreadable(1, "the file is empty", "write its keys and values, or name another file"));
         } catch (Unreadable e) {
             throw refusal(e, origin);
         }
