@@ -1,5 +1,6 @@
 package dev.study.api;
 
+import dev.study.evaluator.internal.browser.BrowserTools;
 import dev.study.models.ollama.InstalledOllama;
 import dev.study.process.internal.Launch;
 import dev.study.process.internal.Programs;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says which of the programs that Study can use are on this machine. */
@@ -42,8 +42,8 @@ public final class Doctor {
     public static List<Part> examine(Map<String, String> environment) {
         Optional<Path> bubblewrap = Preflight.find("bwrap");
         Optional<Path> socat = Preflight.find("socat");
-        Optional<Path> chromium = find(environment, "chromium", "chromium-browser", "google-chrome");
-        Optional<Path> node = find(environment, "node");
+        Optional<Path> chromium = find(environment, BrowserTools.NAMES);
+        Optional<Path> node = find(environment, List.of("node"));
         Optional<String> nodeVersion = version(node, "--version", environment);
         boolean oldNode = nodeVersion
                 .filter(version -> Integer.parseInt(version.split("\\.", 2)[0]) < LEAST_NODE)
@@ -106,8 +106,8 @@ public final class Doctor {
                 install);
     }
 
-    private static Optional<Path> find(Map<String, String> environment, String... names) {
-        return Stream.of(names)
+    private static Optional<Path> find(Map<String, String> environment, List<String> names) {
+        return names.stream()
                 .flatMap(name -> Programs.find(name, Programs.searchPath(environment), Path.of("")).stream())
                 .findFirst();
     }

@@ -8,7 +8,7 @@ import java.util.Map;
 
 /** The system's programs that the browser channel is made of. */
 public record BrowserTools(Path chromium, Path node) {
-    private static final List<String> NAMES = List.of("chromium", "chromium-browser", "google-chrome");
+    public static final List<String> NAMES = List.of("chromium", "chromium-browser", "google-chrome");
 
     public static BrowserTools find(Map<String, String> environment) throws Refusal {
         String path = Programs.searchPath(environment);
