@@ -79,8 +79,9 @@ final class EvaluateAssertion implements Grader {
         node.origin().needs().withhold(file);
         Origin beside = node.origin().beside(name);
         return Optional.of(manifests.computeIfAbsent(name, unused -> {
-            Manifest manifest = Manifest.read(
-                    file, new Origin(beside.name(), beside.folder(), problems, beside.needs()), environment);
+            Manifest manifest = beside.needs()
+                    .forGraders(() -> Manifest.read(
+                            file, new Origin(beside.name(), beside.folder(), problems, beside.needs()), environment));
             manifest.rig().toolchain().required();
             return manifest;
         }));

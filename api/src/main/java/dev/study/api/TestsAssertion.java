@@ -19,6 +19,7 @@ import dev.study.process.internal.Launch;
 import dev.study.process.internal.Programs;
 import dev.study.process.internal.Scratch;
 import dev.study.process.internal.sandbox.Cap;
+import dev.study.process.internal.sandbox.MissingTool;
 import dev.study.process.internal.sandbox.Outcome;
 import dev.study.process.internal.sandbox.Preflight;
 import dev.study.process.internal.sandbox.Sandbox;
@@ -44,6 +45,7 @@ final class TestsAssertion implements Grader {
     private static final String NAME = "tests";
     private static final String OUTPUT = "output";
     private static final String PROOF = "proof";
+    private static final String INSTALL = "; install it, or name it under runtime";
     private static final Path WORK = Path.of("/work");
     private static final long DEFAULT_TIMEOUT = 60_000;
     private static final SecureRandom RANDOM = new SecureRandom();
@@ -96,9 +98,9 @@ final class TestsAssertion implements Grader {
         }
         timeout = Duration.ofMillis(
                 (tests.has("timeout") ? tests : assertion).get("timeout").duration(DEFAULT_TIMEOUT));
-        sandbox = Sandbox.create()
-                .loopback()
-                .with(Toolchain.read(tests.get("runtime"), environment).required());
+        Toolchain toolchain = Toolchain.read(tests.get("runtime"), environment).required();
+        toolchain.captureOwnFiles().forEach(context::runsProgram);
+        sandbox = Sandbox.create().loopback().with(toolchain).apartFrom(studyFolder);
         Preflight.problem(false).ifPresent(why -> tests.problem(why, "study doctor says what this machine has"));
     }
 
@@ -143,21 +145,29 @@ final class TestsAssertion implements Grader {
                 command.stream().map(word -> Json.text(word.render(values))).toList();
         try (Scratch scratch = Scratch.create()) {
             layOut(subject, scratch.work(), values);
-            Outcome outcome = sandbox.write(scratch.work(), WORK)
-                    .run(
-                            new Launch(argv, WORK, Map.of()),
-                            stdin.map(text -> Json.text(text.render(values)))
-                                    .orElse("")
-                                    .getBytes(UTF_8),
-                            timeout);
+            Sandbox around = sandbox.write(scratch.work(), WORK);
+            Outcome outcome = around.run(
+                    new Launch(argv, WORK, Map.of()),
+                    stdin.map(text -> Json.text(text.render(values))).orElse("").getBytes(UTF_8),
+                    timeout);
+            if (outcome.exited() && outcome.finished().exit() == MissingTool.STATUS) {
+                // As declared, since a command that the product names is the trial's own slip.
+                List<String> declared = command.stream()
+                        .map(word -> Json.text(word.source().json()))
+                        .toList();
+                Optional<String> tool = MissingTool.in(
+                        around, WORK, declared, outcome.finished().stderr());
+                if (tool.isPresent()) {
+                    return Finding.unknown("the sandbox has no " + Text.quote(tool.get()) + INSTALL);
+                }
+            }
             return unlessIncomplete(subject, judge(outcome, proof, scratch.work()));
         } catch (SandboxException e) {
             // A program in the tests' folder is the trial's to deliver.
             if (e.missingProgram() && argv.get(0).indexOf('/') > 0) {
                 return unlessIncomplete(subject, Finding.of(false, "there is no program " + Text.quote(argv.get(0))));
             }
-            return Finding.unknown(
-                    e.getMessage() + (e.missingProgram() ? "; install it, or name it under runtime" : ""));
+            return Finding.unknown(e.getMessage() + (e.missingProgram() ? INSTALL : ""));
         } catch (IOException e) {
             return Finding.unknown("the tests could not be run: " + Text.reason(e));
         }

@@ -210,4 +210,28 @@ class EvaluationTest extends EvaluationCase {
         project.write("A1.yaml", read("A0.yaml").replace("always", "never"));
         assertThat(project.study("check", "study.yaml").exits(64).err()).contains("A1.yaml:4:", "does not occur");
     }
+
+    @Test
+    void aDeliveryCannotPassItsFailureOffAsAMissingTool() {
+        project.write("delivery/shell.sh", "echo 'sh: 1: sh: not found' >&2; exit 127");
+        project.write("delivery/env.sh", "echo \"/usr/bin/env: 'absent': No such file or directory\" >&2; exit 127");
+
+        assertThat(judgments(evaluate(checks(
+                                "{process: {argv: [sh, shell.sh]}, expect: {exit: 0}}",
+                                "{process: {argv: [sh, env.sh]}, expect: {exit: 0}}"))
+                        .exits(1)))
+                .containsExactly("fail", "fail");
+    }
+
+    @Test
+    void aServiceWhoseInterpreterIsMissingIsInfrastructure() {
+        project.write("delivery/serve", "#!/usr/bin/env no-such-tool\n")
+                .toFile()
+                .setExecutable(true);
+
+        Project.Ran ran = evaluate("services: {entry: web, nodes: [{id: web, argv: [./serve]}]}\n"
+                + checks("{http: {path: /}, expect: {status: 200}}"));
+
+        assertThat(diagnostics(ran.exits(2))).containsExactly("missing-tool");
+    }
 }

@@ -220,4 +220,48 @@ class HiddenTestsTest {
         assertThat(project.study("audit", "--reference", "gold").exits(0).out())
                 .contains("Audited 2 tasks, 2 times each", "Pass with no work: none", "Fail with the reference: none");
     }
+
+    @Test
+    void aToolThatTheDeclaredShellLineLacksIsUnknownAndOneThatTheProductCallsIsNot() {
+        declare("{command: [sh, -c, \"{{output}} && no-such-runner\"], junit: r.xml}", "true", "ehco");
+
+        assertThat(judgments())
+                .extracting(judgment -> judgment.verdict().toString())
+                .containsExactly("unknown", "unsuccessful");
+    }
+
+    @Test
+    void editingARunnerThatTheRuntimeNamesGivesAnotherGrading() {
+        project.write("hidden/run", "#!/bin/sh\ncat\n").toFile().setExecutable(true);
+        declare("{runtime: {executables: [hidden/run]}, command: [run], stdin: \"{{proof}}\"}", "x");
+        assertThat(verdicts()).containsExactly("achieved: the tests ran to their end");
+        assertThat(gradingsAfterAnother()).isEqualTo(1);
+
+        project.write("hidden/run", "#!/bin/sh\nexit 1\n");
+
+        assertThat(gradingsAfterAnother()).isEqualTo(2);
+    }
+
+    @Test
+    void theTestedCodeDoesNotSeeAStudyThatLiesInAShownFolder() {
+        project.write("tool.txt", "x");
+        project.write("inner/rows.jsonl", "{\"code\": \"x\"}\n");
+        project.write("inner/study.yaml", """
+                dataset: rows.jsonl
+                input: go
+                arms: {one: {recorded: "{{code}}"}}
+                criteria:
+                  - id: blind
+                    assertion:
+                      tests:
+                        runtime: {readPaths: [..]}
+                        command: [sh, -c, "cd '%s' && test -e tool.txt && ! test -e inner/rows.jsonl && cat"]
+                        stdin: "{{proof}}"
+                """.formatted(project.folder));
+
+        assertThat(project.study("run", "inner/study.yaml", "--format", "json")
+                        .exits(0)
+                        .counts("one"))
+                .containsExactly(1, 0, 0);
+    }
 }

@@ -172,4 +172,26 @@ class SandboxedArmTest {
                 "arms: {one: {command: [answer], sandbox: true, runtime: {executables: [answer], environment: {WORD: A0}}}}");
         assertThat(output()).isEqualTo("A0");
     }
+
+    @Test
+    void doesNotSeeTheTestsThatAManifestsRuntimeNamesButKeepsAToolThatItNamesToo() {
+        project.write("hidden/run", "#!/bin/sh\n").toFile().setExecutable(true);
+        project.write("tools/shared.txt", "x");
+        project.write("SPEC.md", "It works.");
+        project.write("Q0.yaml", """
+                targets: [{id: spec, path: SPEC.md}]
+                runtime: {executables: [hidden/run], readPaths: [tools]}
+                """);
+        project.write("agent.sh", "cd \"$(dirname \"$0\")\"; grep -rls . hidden tools; true");
+        project.write("quiz.csv", "q\nQ0\n");
+        project.write("study.yaml", """
+                dataset: quiz.csv
+                input: go
+                roots: [.]
+                arms: {one: {sandbox: true, runtime: {readPaths: [tools]}, command: [sh, agent.sh]}}
+                criteria: [{id: works, assertion: {evaluate: "{{q}}.yaml"}}]
+                """);
+
+        assertThat(output()).isEqualTo("tools/shared.txt");
+    }
 }

@@ -99,7 +99,7 @@ final class ArmSandbox {
             for (Path path : inPlace) {
                 base = base.readFixed(path);
             }
-            sandbox = new Sights(declaration, named).addTo(base, roots());
+            sandbox = new Sights(declaration, named, toolchain.paths()).addTo(base, roots());
         }
         return sandbox;
     }

@@ -34,13 +34,14 @@ final class Sights {
     private final Set<Path> named;
     private final Set<Path> withheld = new HashSet<>();
 
-    Sights(Declaration declaration, Set<Path> named) throws IOException {
+    Sights(Declaration declaration, Set<Path> named, List<Path> runtime) throws IOException {
         this.named = named;
         folder = declaration.folder().toAbsolutePath().normalize();
         Needs needs = declaration.root().origin().needs();
         withheld.addAll(real(needs.ofGraders()));
         // One file, such as an interpreter, may serve both the arm and a grader.
         withheld.removeAll(real(named));
+        withheld.removeAll(real(runtime));
         withheld.addAll(real(needs.withheld()));
     }
 

@@ -97,6 +97,7 @@ public record Manifest(
         Rig rig = Rig.read(root, environment);
         var requests = new Requests(rig.services(), targets.keySet(), false);
         var assertions = new Assertions(Expectation.kinds(environment), "check");
+        rig.toolchain().captureOwnFiles().forEach(assertions::runsProgram);
         var reader = new ObligationReader(targets, requests, assertions);
         Graph graph = reader.read(root.get("obligations"));
         List<Request> probes = new ArrayList<>();

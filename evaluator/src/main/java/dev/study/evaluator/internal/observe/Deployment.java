@@ -7,6 +7,7 @@ import dev.study.evaluator.internal.request.Refusal;
 import dev.study.evaluator.internal.request.Request;
 import dev.study.evaluator.internal.request.Sighting;
 import dev.study.evaluator.internal.rules.Fact.Purpose;
+import dev.study.process.internal.sandbox.MissingTool;
 import dev.study.process.internal.sandbox.SandboxException;
 import dev.study.process.internal.services.Service;
 import dev.study.process.internal.services.Services;
@@ -84,6 +85,16 @@ final class Deployment implements AutoCloseable {
                 problem = Optional.ofNullable(started.problem());
                 conditions = stage.conditions(started.conditions()).put("timeout", service.readyTimeout());
                 content.put("stdout", started.stdout()).put("stderr", started.stderr());
+                if (problem.isPresent() && stage.hasFolder(copy, service.cwd())) {
+                    Optional<String> tool = MissingTool.in(
+                            stage.showing(copy),
+                            Stage.DELIVERY.resolve(service.cwd()),
+                            service.argv(),
+                            started.stderr());
+                    if (tool.isPresent()) {
+                        throw Refusal.missingTool(tool.get());
+                    }
+                }
             } catch (SandboxException e) {
                 String program = service.argv().get(0);
                 if (!e.missingProgram()) {

@@ -8,9 +8,9 @@ import dev.study.evaluator.internal.delivery.WorkingCopy;
 import dev.study.evaluator.internal.request.Refusal;
 import dev.study.evaluator.internal.request.Request;
 import dev.study.evaluator.internal.request.Sighting;
-import dev.study.process.internal.Finished;
 import dev.study.process.internal.Launch;
 import dev.study.process.internal.sandbox.Cap;
+import dev.study.process.internal.sandbox.MissingTool;
 import dev.study.process.internal.sandbox.Outcome;
 import dev.study.process.internal.sandbox.Sandbox;
 import dev.study.process.internal.sandbox.SandboxException;
@@ -21,21 +21,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The channel {@code process}. */
 final class ProcessProbe {
-    /** The system's program for a script's {@code #!} line, and the shells, name what they did not find. */
-    private static final Pattern NO_INTERPRETER =
-            Pattern.compile("\\A/usr/bin/env: [\u2018']([\\w.+-]{1,80})[\u2019']: No such file");
-
-    private static final Pattern NO_COMMAND = Pattern.compile("(?m): ([\\w.+-]{1,80}): (?:command )?not found$");
-    private static final int NOT_FOUND = 127;
-
     private static final String TRIAL = """
             : >/tmp/trial && : >"$1/.study-trial" && rm -f "$1/.study-trial" || exit
             shift
@@ -102,7 +91,14 @@ final class ProcessProbe {
         Sighting.putText(content, "stderr", outcome.stderr());
         if (outcome.exited()) {
             content.put("exit", outcome.finished().exit());
-            missingTool(request, outcome.finished()).ifPresent(tool -> content.put(Observer.MISSING_TOOL, tool));
+            if (outcome.finished().exit() == MissingTool.STATUS && stage.hasFolder(copy, request.cwd())) {
+                MissingTool.in(
+                                stage.forProcess(),
+                                Stage.DELIVERY.resolve(request.cwd()),
+                                request.argv(),
+                                outcome.finished().stderr())
+                        .ifPresent(tool -> content.put(Observer.MISSING_TOOL, tool));
+            }
         } else {
             content.put(
                     Sighting.UNMET,
@@ -112,23 +108,5 @@ final class ProcessProbe {
                                     : outcome.describe()));
         }
         return Sighting.of(content, conditions).voidedBy(changed);
-    }
-
-    /** A command that only the delivery's own script names is its own slip, and no missing tool. */
-    private static Optional<String> missingTool(Request.Command request, Finished finished) {
-        if (finished.exit() != NOT_FOUND) {
-            return Optional.empty();
-        }
-        Set<String> declared = request.argv().stream()
-                .flatMap(word -> Stream.of(word.split("[\\s;&|()]+")))
-                .collect(Collectors.toSet());
-        return Stream.concat(
-                        NO_INTERPRETER.matcher(finished.stderr()).results().map(found -> found.group(1)),
-                        NO_COMMAND
-                                .matcher(finished.stderr())
-                                .results()
-                                .map(found -> found.group(1))
-                                .filter(declared::contains))
-                .findFirst();
     }
 }

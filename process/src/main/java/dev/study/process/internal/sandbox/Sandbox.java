@@ -77,6 +77,15 @@ public final class Sandbox {
         return changed(copy -> copy.hidden.add(path));
     }
 
+    /** As {@link #hide}, unless the folder itself has been shown, or holds the system's programs. */
+    public Sandbox apartFrom(Path folder) {
+        Path plain = folder.toAbsolutePath().normalize();
+        boolean needed = mounts.stream().anyMatch(mount -> mount.source().equals(plain))
+                || Stream.of(Toolchain.SYSTEM_PATH.split(":"))
+                        .anyMatch(bin -> Path.of(bin).startsWith(plain));
+        return needed ? this : hide(plain);
+    }
+
     public Sandbox with(Toolchain toolchain) {
         return changed(copy -> {
             copy.mounts.addAll(toolchain.mounts());

@@ -4,10 +4,13 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
 import dev.study.process.internal.Programs;
+import dev.study.process.internal.capture.Capture;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +28,7 @@ public final class Toolchain {
     private final Map<String, String> user;
     private final List<Mount> mounts = new ArrayList<>();
     private final List<Path> executables = new ArrayList<>();
+    private final Map<Node, Path> shown = new LinkedHashMap<>();
     private final List<Node> missing = new ArrayList<>();
     private final Map<String, String> environment = new TreeMap<>();
 
@@ -72,6 +76,7 @@ public final class Toolchain {
                     "name the folder that the tool is installed in");
         } else {
             mounts.add(new Mount(path.get(), path.get(), Mount.Access.FIXED));
+            shown.put(item, path.get());
         }
     }
 
@@ -122,6 +127,40 @@ public final class Toolchain {
                 Text.quote(item.name()) + " names " + Text.quote(item.text("")) + ", which is not on this machine",
                 "install it, or give its path"));
         return this;
+    }
+
+    /**
+     * Captures what it names by a relative path inside the declaration's folder, and gives the digests by name. Those
+     * are the author's own files, such as hidden tests, and not the machine's tools.
+     */
+    public List<Map<String, String>> captureOwnFiles() {
+        List<Map<String, String>> digests = new ArrayList<>();
+        shown.forEach((item, path) -> {
+            if (own(item, path)) {
+                Capture.read(item).ifPresent(capture -> digests.add(Map.of(capture.name(), capture.digest())));
+            }
+        });
+        return digests;
+    }
+
+    private static boolean own(Node item, Path path) {
+        try {
+            Path folder = item.origin().folder().toRealPath();
+            Path real = path.toRealPath();
+            return !item.text("").startsWith("/")
+                    && item.path()
+                            .map(typed -> typed.toAbsolutePath().normalize())
+                            .equals(Optional.of(path))
+                    && real.startsWith(folder)
+                    && !real.equals(folder);
+        } catch (IOException gone) {
+            return false;
+        }
+    }
+
+    /** Its executables and read paths. */
+    public List<Path> paths() {
+        return List.copyOf(shown.values());
     }
 
     public List<Path> executables() {
