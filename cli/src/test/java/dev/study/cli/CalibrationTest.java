@@ -151,7 +151,8 @@ class CalibrationTest extends MeasureCase {
                         "less than the 2 invocations");
         assertThat(project.folder.resolve("out")).doesNotExist();
 
-        project.write("measure.yaml", "only: [browsers]\n");
-        assertThat(measure("calibrate").exits(64).err()).contains("did you mean \"browser\"?");
+        project.write("measure.yaml", evaluator() + "only: [browsers]\n");
+        assertThat(measure("calibrate").exits(64).err())
+                .contains("did you mean \"browser\"?", "need both a collector and a judge");
     }
 }

@@ -121,6 +121,7 @@ class CampaignTest extends MeasureCase {
         project.write("measure.yaml", evaluator() + list + "totalInvocations: 20\n");
         assertThat(measure("campaign").exits(0).json().path("frozen").isNull()).isTrue();
         measure("campaign", "--consumed", "odd").exits(64);
+        measure("campaign", "--holdouts", "--recheck").exits(64);
         JsonNode frozen = measure("campaign", "--holdouts").exits(0).json();
         assertThat(frozen.path("frozen")).isEqualTo(frozen.at("/passes/1/evaluator"));
 

@@ -1,6 +1,7 @@
 package dev.study.report.internal;
 
 import dev.study.core.internal.io.Text;
+import dev.study.evaluator.Decision;
 import dev.study.report.CalibrationReport;
 import dev.study.report.CalibrationReport.Rates;
 import dev.study.report.CampaignReport;
@@ -41,7 +42,10 @@ public final class MeasurementText {
         pass.samples().stream().filter(sample -> !sample.passed()).forEach(sample -> {
             var marks = new StringJoiner(", ").add(sample.mark());
             if (sample.mark().equals("no-verdict")) {
-                marks.add(String.valueOf(sample.failureClass()));
+                marks.add(
+                        sample.failureClass() == Decision.FailureClass.SCOPE_UNRESOLVED
+                                ? "nothing was seen, or a turn gave no answer"
+                                : String.valueOf(sample.failureClass()));
             } else {
                 sample.leaves().forEach((leaf, mark) -> marks.add(leaf + " " + mark));
             }

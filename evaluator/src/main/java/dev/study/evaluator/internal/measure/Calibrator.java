@@ -24,6 +24,12 @@ public final class Calibrator {
         var setup = new Setup(options, "samples", "only");
         Problems problems = setup.root().origin().problems();
         Node own = setup.root().get("samples");
+        Node agents = setup.root().get("agents");
+        if (!own.present() && agents.present() && !(agents.has("collector") && agents.has("judge"))) {
+            agents.problem(
+                    "the shipped samples need both a collector and a judge",
+                    "name both; they may be the same model or command");
+        }
         try (Scratch scratch = Scratch.create()) {
             Node document = own.present()
                     ? Setup.document(own).orElseThrow(problems::refusal)

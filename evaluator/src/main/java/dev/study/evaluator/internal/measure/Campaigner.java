@@ -27,6 +27,10 @@ public final class Campaigner {
     /** @param consumed holdouts that have led to a change of the evaluator */
     public static <T> T run(Batch.Options options, boolean holdouts, List<String> consumed, Function<State, T> report)
             throws IOException {
+        if (holdouts && options.recheck()) {
+            throw StudyException.config("a recheck starts no new holdout, and covers those that have run"
+                    + "\n  fix: give --holdouts or --recheck, not both");
+        }
         var setup = new Setup(options, "deliveries");
         Map<String, Item> items = new LinkedHashMap<>();
         Inventory inventory = inventory(setup, items);
