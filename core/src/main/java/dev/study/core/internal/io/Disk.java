@@ -42,9 +42,17 @@ public final class Disk {
 
     /** Waits until a file's bytes, or a folder's names, are on the disk. */
     public static void sync(Path path) throws IOException {
+        // Windows cannot open a folder.
+        if (!isPosix(path) && Files.isDirectory(path)) {
+            return;
+        }
         try (FileChannel channel = FileChannel.open(path)) {
             channel.force(true);
         }
+    }
+
+    public static boolean isPosix(Path path) {
+        return path.getFileSystem().supportedFileAttributeViews().contains("posix");
     }
 
     /** Deletes a file or a folder with all in it, read-only folders too. Links are removed, never followed. */

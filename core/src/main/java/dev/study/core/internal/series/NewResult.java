@@ -74,9 +74,11 @@ final class NewResult {
                 inputs.resolve(ResultFolder.DECLARATION),
                 redacted(plan.declaration().root().json(), secrets));
         Disk.sync(Files.copy(plan.scenarios().path(), inputs.resolve(ResultFolder.SCENARIOS)));
-        Files.setPosixFilePermissions(
-                inputs.resolve(ResultFolder.SCENARIOS),
-                Files.getPosixFilePermissions(inputs.resolve(ResultFolder.DECLARATION)));
+        if (Disk.isPosix(inputs)) {
+            Files.setPosixFilePermissions(
+                    inputs.resolve(ResultFolder.SCENARIOS),
+                    Files.getPosixFilePermissions(inputs.resolve(ResultFolder.DECLARATION)));
+        }
         for (Map.Entry<String, byte[]> file : rubric.entrySet()) {
             Disk.write(inputs.resolve(file.getKey()), secrets.redact(file.getValue()));
         }
