@@ -47,6 +47,7 @@ final class Cli {
         VERBS.put("import", ImportVerb::new);
         VERBS.put("export", ExportVerb::new);
         VERBS.put("doctor", DoctorVerb::new);
+        VERBS.put("completion", CompletionVerb::new);
     }
 
     @Option(
@@ -94,7 +95,7 @@ final class Cli {
         var command = new CommandLine(new Cli());
         // Reading a verb's options takes time, so only the one that was asked for is built.
         VERBS.forEach((name, verb) -> {
-            if (name.equals(first) || !VERBS.containsKey(first)) {
+            if (name.equals(first) || first.equals("completion") || !VERBS.containsKey(first)) {
                 command.addSubcommand(name, verb.get());
             }
         });

@@ -1,0 +1,19 @@
+package dev.study.cli;
+
+import picocli.AutoComplete;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(description = "Print completion for bash and zsh. Load it with: source <(study completion)")
+final class CompletionVerb implements Verb {
+    @Spec
+    CommandSpec self = CommandSpec.create();
+
+    @Override
+    public int run(Terminal terminal) {
+        CommandSpec study = self.root();
+        terminal.out().print(AutoComplete.bash(study.name(), study.commandLine()));
+        return Exit.DONE;
+    }
+}
