@@ -10,6 +10,13 @@
   <name>Study</name>
   <description>Experiments on LLM agents whose results can be proved.</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+    </license>
+  </licenses>
+
   <modules>
     <module>core</module>
     <module>process</module>
@@ -20,6 +27,7 @@
     <module>evaluator</module>
     <module>report</module>
     <module>api</module>
+    <module>junit</module>
     <module>cli</module>
   </modules>
 
@@ -29,6 +37,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Study's jars are part of every fingerprint, so the same source must give the same bytes. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <archunit.version>1.5.1</archunit.version>
   </properties>
 
   <dependencyManagement>
@@ -230,6 +239,52 @@
                 <phase>verify</phase>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Projects of their own, as a user's would be. ./test builds and runs them. -->
+    <profile>
+      <id>examples</id>
+      <modules>
+        <module>examples/langchain4j</module>
+        <module>examples/junit/langchain4j</module>
+        <module>examples/junit/spring-ai</module>
+      </modules>
+    </profile>
+    <!-- Adds jars of sources and of Javadoc, and in cli the archive. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>none</doclint>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

@@ -112,7 +112,7 @@ public final class ProbabilityJudge {
      * Asks one question about a text.
      *
      * @param ollama a client from {@link ModelClient#ollama}
-     * @throws ModelException if the call fails, as it does for a state that does not fit the context
+     * @throws dev.study.models.client.ModelException if the call fails, as it does for a state that does not fit the context
      */
     public Answer ask(ModelClient ollama, String state, Question question) {
         return ask(ollama, StringNode.valueOf(state), question);

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /** Gates in words: what each asks, and what was found. */
-final class GateText {
+public final class GateText {
     private GateText() {}
 
     static Section section(Report report) {
@@ -48,7 +48,7 @@ final class GateText {
         return counts.toString();
     }
 
-    static String asks(Gate gate) {
+    public static String asks(Gate gate) {
         String hundredths = gate.figure().movePointRight(2).stripTrailingZeros().toPlainString();
         String condition = switch (gate.kind()) {
             case AT_LEAST -> "scores at least " + hundredths + "%";
@@ -63,7 +63,7 @@ final class GateText {
         return gate.arm() + " " + condition + (gate.criterion() == null ? "" : " on " + gate.criterion());
     }
 
-    static String found(GateResult result) {
+    public static String found(GateResult result) {
         if (result.lower() == null || result.upper() == null) {
             return result.gate().against() == null ? "no judgment to go by" : "nothing to compare";
         }

@@ -1,0 +1,31 @@
+#!/bin/sh
+# How Java is found and started, for the launchers of the source and of the archive to read.
+java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+
+if ! command -v "$java" >/dev/null; then
+  echo "study:FAULT Study needs Java 17 or later, on the PATH or at JAVA_HOME" >&2
+  exit 1
+fi
+
+# Usage: start_study CONFIG_FOLDER JARS_FOLDER ARGUMENT...
+start_study() {
+  config=$1 jars=$2
+  shift 2
+
+  # Java reads file names and arguments in the locale's encoding.
+  if [ "$(locale charmap 2>/dev/null)" != UTF-8 ]; then
+    export LC_ALL=C.UTF-8
+  fi
+
+  terminal=false
+  if [ -t 2 ] && [ "${TERM:-dumb}" != dumb ]; then terminal=true; fi
+
+  # Naming an archive of classes that is not there would turn off Java's own.
+  classes=-Xshare:auto
+  if [ -f "$jars/classes.jsa" ]; then classes=-XX:SharedArchiveFile=$jars/classes.jsa; fi
+
+  # shellcheck disable=SC2086 # STUDY_JAVA_OPTIONS is a list of words
+  exec "$java" "@$config/java-options.txt" -XX:CompilerDirectivesFile="$config/compiler-directives.txt" "$classes" \
+    -Djava.io.tmpdir="${TMPDIR:-/tmp}" -Dstudy.terminal=$terminal \
+    ${STUDY_JAVA_OPTIONS:-} -cp "$jars/*" dev.study.cli.Main "$@"
+}
