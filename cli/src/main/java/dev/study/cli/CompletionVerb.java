@@ -13,7 +13,9 @@ final class CompletionVerb implements Verb {
     @Override
     public int run(Terminal terminal) {
         CommandSpec study = self.root();
-        terminal.out().print(AutoComplete.bash(study.name(), study.commandLine()));
+        String script = AutoComplete.bash(study.name(), study.commandLine());
+        // The generator turns off the shell's completion of file names, and most of Study's arguments are paths.
+        terminal.out().print(script.replace("compopt +o default", "compopt -o default"));
         return Exit.DONE;
     }
 }
