@@ -113,13 +113,9 @@ class SchemasTest {
         Map<String, Set<String>> accepted = accepted(kind);
 
         assertThat(accepted.keySet()).as("the mappings in schema-places.txt").isEqualTo(declared.keySet());
-        assertSoftly(softly -> accepted.forEach((name, keys) -> {
-            if (!keys.isEmpty()) {
-                softly.assertThat(declared.get(name))
-                        .as("the keys of \"%s\" in schemas/%s.schema.json", name, kind)
-                        .containsExactlyInAnyOrderElementsOf(keys);
-            }
-        }));
+        assertSoftly(softly -> accepted.forEach((name, keys) -> softly.assertThat(declared.get(name))
+                .as("the keys of \"%s\" in schemas/%s.schema.json", name, kind)
+                .containsExactlyInAnyOrderElementsOf(keys)));
     }
 
     private Map<String, Set<String>> accepted(String kind) throws IOException {
@@ -152,9 +148,6 @@ class SchemasTest {
                 .exits(Exit.USAGE)
                 .err();
 
-        if (refusal.contains("\"agents\" is not supported")) {
-            return List.of();
-        }
         Matcher known = KNOWN.matcher(refusal);
         assertThat(known.find()).as("%s gave %s", place, refusal).isTrue();
         return List.of(known.group(1).split(", "));
