@@ -45,6 +45,7 @@ class ExportTest extends ModelCase {
         assertThat(log.propertyNames())
                 .containsExactly("version", "status", "eval", "plan", "results", "stats", "samples");
         assertThat(log.at("/samples/0/model_usage/lab~1a/input_tokens").asInt()).isEqualTo(20);
+        assertThat(log.at("/eval/scorers/0/metrics/0/name").asString()).isEqualTo("inspect_ai/accuracy");
         assertThat(log.at("/samples/2/scores")).isEmpty();
         assertThat(log.at("/samples/2/error/message").asString()).contains("down");
         assertThat(log.path("stats").has("model_usage")).isFalse();

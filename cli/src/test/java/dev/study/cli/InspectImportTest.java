@@ -84,7 +84,7 @@ class InspectImportTest {
         assertThat(List.of(report.spent("calls"), report.spent("tokens"))).containsExactly(8L, 136L);
         assertThat(project.study("report", "out", "--format", "text").out())
                 .contains("imported from the Inspect log \"sums.eval\"")
-                .doesNotContain("--reuse");
+                .doesNotContain("--reuse", "those again", "mean score");
         project.study("verify", "out").exits(0);
         assertThat(project.study("grade", "out").out()).contains(grading);
         assertThat(project.study("show", "out", "r2-s1-a1").exits(0).out()).contains("2+2?", "add");

@@ -13,7 +13,6 @@ import dev.study.models.chat.ToolCall;
 import dev.study.report.internal.interchange.Step;
 import java.util.ArrayList;
 import java.util.Iterator;
-import java.util.LinkedList;
 import java.util.List;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -28,7 +27,7 @@ final class Conversation {
     private List<Transcript.Said> lastRequest = List.of();
 
     private Conversation(Transcript transcript) {
-        tools = new LinkedList<>(
+        tools = new ArrayList<>(
                 transcript.evidence().stream().filter(Conversation::isTool).toList());
     }
 

@@ -160,7 +160,11 @@ final class RunSections {
                 source -> Figures.count(group.count()) + " from " + source + byArm(report, group.arms()) + ". ";
         String example = example(group.trial() + ", " + group.criterion(), group.reason());
         return switch (group.kind()) {
-            case UNFINISHED -> new Note(from.apply("unfinished trials") + "To run only those again:", group.command());
+            case UNFINISHED ->
+                group.command() == null
+                        ? new Note(from.apply("unfinished trials")
+                                + "Finish them in the tool that ran them, and import again.")
+                        : new Note(from.apply("unfinished trials") + "To run only those again:", group.command());
             case FAILED ->
                 new Note(
                         from.apply("an arm's own failures")

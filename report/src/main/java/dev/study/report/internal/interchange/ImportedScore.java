@@ -50,6 +50,10 @@ public record ImportedScore(
         return number.signum() >= 0 && number.compareTo(BigDecimal.ONE) <= 0;
     }
 
+    static boolean isPartial(BigDecimal number) {
+        return number.signum() > 0 && number.compareTo(BigDecimal.ONE) < 0;
+    }
+
     @Override
     public Finding grade(Subject subject) {
         List<Evidence> evidence = subject.trial().evidence();
@@ -77,8 +81,8 @@ public record ImportedScore(
                                 .stringValueOpt()
                                 .map(why -> ": " + Text.quote(why))
                                 .orElse("");
-        boolean scaled = pass != null && isFraction(pass) && isFraction(number);
-        return new Finding(verdict, reason, List.of(), scaled ? number.doubleValue() : null);
+        boolean partial = pass != null && isFraction(pass) && isPartial(number);
+        return new Finding(verdict, reason, List.of(), partial ? number.doubleValue() : null);
     }
 
     private Verdict verdict(BigDecimal number) {

@@ -234,7 +234,12 @@ public final class InspectExport implements Closeable {
                 .put("completed_samples", total - errors)
                 .putArray("scores");
         counts.forEach((criterion, verdicts) -> {
-            scorers.addObject().put("name", criterion);
+            // Inspect works its metrics out again from these, after a score is edited.
+            ObjectNode scorer = scorers.addObject().put("name", criterion);
+            scorer.putArray("metrics")
+                    .addObject()
+                    .put("name", "inspect_ai/accuracy")
+                    .putObject("options");
             scores.add(score(criterion, verdicts));
         });
         ObjectNode stats = header.putObject("stats").put("started_at", manifest.created());

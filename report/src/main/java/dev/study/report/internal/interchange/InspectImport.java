@@ -121,7 +121,7 @@ public final class InspectImport {
         if (!ImportedScore.isFraction(number)) {
             return Scale.OPEN;
         }
-        return number.signum() == 0 || number.compareTo(BigDecimal.ONE) == 0 ? Scale.VERDICTS : Scale.FRACTIONS;
+        return ImportedScore.isPartial(number) ? Scale.FRACTIONS : Scale.VERDICTS;
     }
 
     /** How many samples an older log planned. A newer one lists them. */

@@ -147,7 +147,7 @@ final class Checks {
         return Nunjucks.text(value);
     }
 
-    private String unpadded(String text) {
+    private static String unpadded(String text) {
         if (!text.equals(text.strip())) {
             throw new Untranslatable("white space around its value, which Study does not compare");
         }

@@ -34,7 +34,7 @@ final class CsvTests {
     static List<JsonNode> read(Path file) {
         try (CsvReader<NamedCsvRecord> rows = CsvReader.builder().ofNamedCsvRecord(Config.text(file))) {
             return rows.stream().map(CsvTests::test).toList();
-        } catch (IOException | CsvParseException | NoSuchElementException e) {
+        } catch (IOException | CsvParseException | NoSuchElementException | IllegalArgumentException e) {
             throw StudyException.config(
                     "cannot read " + file + ": " + Text.reason(requireNonNullElse(e.getCause(), e)));
         }
