@@ -143,9 +143,11 @@ final class TestsAssertion implements Grader {
                 field -> Fields.find(subject.row(), field));
         List<String> argv =
                 command.stream().map(word -> Json.text(word.render(values))).toList();
-        try (Scratch scratch = Scratch.create()) {
-            layOut(subject, scratch.work(), values);
-            Sandbox around = sandbox.write(scratch.work(), WORK);
+        Path work = null;
+        try {
+            work = Scratch.folder();
+            layOut(subject, work, values);
+            Sandbox around = sandbox.write(work, WORK);
             Outcome outcome = around.run(
                     new Launch(argv, WORK, Map.of()),
                     stdin.map(text -> Json.text(text.render(values))).orElse("").getBytes(UTF_8),
@@ -161,7 +163,7 @@ final class TestsAssertion implements Grader {
                     return Finding.unknown("the sandbox has no " + Text.quote(tool.get()) + INSTALL);
                 }
             }
-            return unlessIncomplete(subject, judge(outcome, proof, scratch.work()));
+            return unlessIncomplete(subject, judge(outcome, proof, work));
         } catch (SandboxException e) {
             // A program in the tests' folder is the trial's to deliver.
             if (e.missingProgram() && argv.get(0).indexOf('/') > 0) {
@@ -170,6 +172,10 @@ final class TestsAssertion implements Grader {
             return Finding.unknown(e.getMessage() + (e.missingProgram() ? INSTALL : ""));
         } catch (IOException e) {
             return Finding.unknown("the tests could not be run: " + Text.reason(e));
+        } finally {
+            if (work != null) {
+                Scratch.remove(work);
+            }
         }
     }
 

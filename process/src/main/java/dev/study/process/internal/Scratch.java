@@ -18,11 +18,16 @@ public final class Scratch implements AutoCloseable {
     }
 
     public static Scratch create() throws IOException {
-        var scratch = new Scratch(Files.createTempDirectory(Watchdog.root(), ""));
+        var scratch = new Scratch(folder());
         for (Path folder : List.of(scratch.work(), scratch.home(), scratch.temporary())) {
             Files.createDirectory(folder);
         }
         return scratch;
+    }
+
+    /** A folder alone, for files that no process is given as its own. {@link #remove} it afterwards. */
+    public static Path folder() throws IOException {
+        return Files.createTempDirectory(Watchdog.root(), "");
     }
 
     public Path work() {
@@ -64,11 +69,15 @@ public final class Scratch implements AutoCloseable {
     @Override
     public void close() {
         stopProcesses();
+        remove(root);
+    }
+
+    public static void remove(Path folder) {
         try {
-            Disk.delete(root);
+            Disk.delete(folder);
         } catch (IOException e) {
             // It is no reason to lose finished work, and the watchdog tries again when the JVM ends.
-            System.getLogger(Scratch.class.getName()).log(System.Logger.Level.DEBUG, "could not remove " + root, e);
+            System.getLogger(Scratch.class.getName()).log(System.Logger.Level.DEBUG, "could not remove " + folder, e);
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.study.process.internal.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.study.process.internal.Launch;
 import java.io.FileInputStream;
@@ -9,12 +10,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The command line that confines one program. Each stage starts the next:
@@ -23,14 +26,14 @@ import java.util.regex.Pattern;
  *   <li>a shell opens the status file and the file of bubblewrap's arguments, which keeps variables out of {@code ps};
  *   <li>as root only, the folders to show are put where an ordinary user reaches them, and root is given up;
  *   <li>a new network is made, with the relays in it if there are any;
- *   <li>bubblewrap confines {@code prlimit}, {@code start.sh} and the program.
+ *   <li>bubblewrap confines {@code start.sh} and the program.
  * </ol>
  */
 final class Command {
     private static final String START = script("start.sh");
     private static final String RELAYS = script("relays.sh");
     private static final String OPEN = "exec 8<\"$1\" 9>>\"$2\" && echo $$ >&9 && shift 2 && exec \"$@\"";
-    private static final String NOBODY = "65534";
+    private static final int NOBODY = 65534;
     private static final Pattern SHELL_NAME = Pattern.compile("[A-Za-z_]\\w*");
 
     /** Room above a watched cap, so that the watch sees it passed before the kernel's limit makes a call fail. */
@@ -40,6 +43,10 @@ final class Command {
     private final Path status;
     private final View view;
     private final List<String> staged = new ArrayList<>();
+
+    /** The staged folders to write in that hold something already, all of which must change hands. */
+    private final List<String> filled = new ArrayList<>();
+
     private final Launch launch;
 
     Command(Sandbox sandbox, Launch program, Path scratch) throws IOException {
@@ -52,6 +59,10 @@ final class Command {
         Path own = scratch.resolve("own");
         Files.createDirectories(own.resolve("tmp/home"));
         Identity.write(own, requireNonNull(environment.get("HOME")));
+        for (String name : Stream.concat(Stream.of("tmp", "tmp/home"), Identity.FILES.stream())
+                .toList()) {
+            handOver(own.resolve(name));
+        }
         view = new View(sandbox, own, scratch, this::source);
         Path arguments = Files.write(scratch.resolve("arguments"), arguments(program.folder(), environment));
 
@@ -63,8 +74,11 @@ final class Command {
         }
         argv.addAll(network);
         argv.addAll(List.of(Tools.path("bwrap"), "--args", "8", "--"));
+        argv.addAll(List.of("/bin/sh", "-c", START, "sh"));
         argv.addAll(limits(sandbox.caps));
-        argv.addAll(List.of("/bin/sh", "-c", START, "sh", program.argv().get(0)));
+        argv.add(Long.toString(
+                sandbox.ports.stream().filter(port -> !port.served()).count()));
+        argv.add(program.argv().get(0));
         // A shell drops variables whose names it could not use itself.
         List<String> unusual = environment.entrySet().stream()
                 .filter(variable -> !SHELL_NAME.matcher(variable.getKey()).matches())
@@ -127,10 +141,10 @@ final class Command {
     }
 
     /** The stage that makes the network which bubblewrap then shares. A plain loopback is bubblewrap's own work. */
-    private List<String> network() {
+    private List<String> network() throws IOException {
         if (!sandbox.loopback) {
             // Bubblewrap would bring the loopback up.
-            return List.of(Tools.path("unshare"), "--map-current-user", "--net", "--");
+            return Tools.ROOT ? List.of() : List.of(Tools.path("unshare"), "--map-current-user", "--net", "--");
         }
         if (sandbox.ports.isEmpty()) {
             return List.of();
@@ -144,19 +158,32 @@ final class Command {
             words.addAll(List.of(
                     port.served() ? "serve" : "reach",
                     Integer.toString(port.number()),
-                    source(port.socket().folder(), true)));
+                    source(port.socket().folder(), View.Use.OWN)));
         }
         words.add("--");
         return words;
     }
 
-    private String source(Path path, boolean writable) {
+    private String source(Path path, View.Use use) throws IOException {
         if (!Tools.ROOT) {
             return path.toString();
         }
-        String place = (writable ? "/tmp/write/" : "/tmp/read/") + staged.size();
-        staged.addAll(List.of(writable ? "--bind" : "--ro-bind", path.toString(), place));
+        String place = "/tmp/shown/" + staged.size();
+        staged.addAll(List.of(use == View.Use.READ ? "--ro-bind" : "--bind", path.toString(), place));
+        if (use != View.Use.READ) {
+            handOver(path);
+        }
+        if (use == View.Use.WRITE && requireNonNullElse(path.toFile().list(), new String[0]).length > 0) {
+            filled.add(place);
+        }
         return place;
+    }
+
+    private static void handOver(Path path) throws IOException {
+        if (Tools.ROOT) {
+            Files.setAttribute(path, "unix:uid", NOBODY, LinkOption.NOFOLLOW_LINKS);
+            Files.setAttribute(path, "unix:gid", NOBODY, LinkOption.NOFOLLOW_LINKS);
+        }
     }
 
     /**
@@ -167,23 +194,23 @@ final class Command {
     private List<String> leaveRoot() {
         List<String> words = new ArrayList<>(List.of(Tools.path("bwrap")));
         words.addAll(words("--unshare-pid --as-pid-1 --die-with-parent --dev-bind / / --proc /proc --tmpfs /tmp"
-                + " --bind /proc /tmp/proc --dir /tmp/read --dir /tmp/write"));
+                + " --bind /proc /tmp/proc --dir /tmp/shown"));
         words.addAll(staged);
-        words.addAll(List.of(
-                "--", "/bin/sh", "-c", "chown -hRP " + NOBODY + ":" + NOBODY + " /tmp/write; \"$@\"; exit", "sh"));
-        words.addAll(List.of(Tools.path("setpriv"), "--reuid", NOBODY, "--regid", NOBODY, "--clear-groups", "--"));
+        // Unlike a walk from here, chown cannot be led astray by a running program that swaps a folder for a link.
+        String handOver =
+                filled.isEmpty() ? "" : "chown -hRP " + NOBODY + ":" + NOBODY + " " + String.join(" ", filled) + "; ";
+        words.addAll(List.of("--", "/bin/sh", "-c", handOver + "\"$@\"; exit", "sh"));
+        words.addAll(List.of(Tools.path("unshare"), "--setuid=" + NOBODY, "--setgid=" + NOBODY));
+        words.addAll(sandbox.loopback ? List.of("--") : List.of("--net", "--"));
         return words;
     }
 
     /** The limit on data counts what is reserved and never touched, so it only stops what outruns the watch. */
     private static List<String> limits(Caps caps) {
-        return List.of(
-                Tools.path("prlimit"),
-                "--core=0",
-                "--data=" + (caps.memoryBytes() + Math.max(caps.memoryBytes(), 1L << 30)),
-                "--nproc=" + (caps.processes() + SPARE_PROCESSES),
-                "--fsize=" + DiskUse.kernelLimit(caps),
-                "--");
+        long data = caps.memoryBytes() + Math.max(caps.memoryBytes(), 1L << 30);
+        return Stream.of(data >> 10, (long) caps.processes() + SPARE_PROCESSES, DiskUse.kernelLimit(caps) / 512)
+                .map(String::valueOf)
+                .toList();
     }
 
     private static List<String> words(String line) {

@@ -7,6 +7,7 @@ import dev.study.process.internal.Child;
 import dev.study.process.internal.Launch;
 import dev.study.process.internal.Scratch;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -29,7 +30,7 @@ public final class Confinement implements AutoCloseable {
 
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
-    private final Scratch scratch;
+    private final Path scratch;
     private final String program;
     private final Caps caps;
     private final Command command;
@@ -38,11 +39,11 @@ public final class Confinement implements AutoCloseable {
     private final CountDownLatch closed = new CountDownLatch(1);
     private volatile @Nullable Inmates inmates;
 
-    private Confinement(Scratch scratch, Sandbox sandbox, Launch launch) throws IOException {
+    private Confinement(Path scratch, Sandbox sandbox, Launch launch) throws IOException {
         this.scratch = scratch;
         program = launch.argv().get(0);
         caps = sandbox.caps;
-        command = new Command(sandbox, launch, scratch.work());
+        command = new Command(sandbox, launch, scratch);
         disk = new DiskUse(command.writable(), caps);
     }
 
@@ -51,15 +52,15 @@ public final class Confinement implements AutoCloseable {
         if (lacking.isPresent()) {
             throw SandboxException.notStarted(lacking.get());
         }
-        Scratch scratch = null;
+        Path scratch = null;
         try {
-            scratch = Scratch.create();
+            scratch = Scratch.folder();
             var confinement = new Confinement(scratch, sandbox, launch);
             Background.run(confinement::watch);
             return confinement;
         } catch (IOException e) {
             if (scratch != null) {
-                scratch.close();
+                Scratch.remove(scratch);
             }
             throw SandboxException.notStarted(Text.reason(e));
         }
@@ -182,6 +183,6 @@ public final class Confinement implements AutoCloseable {
         if (running != null) {
             running.kill();
         }
-        scratch.close();
+        Scratch.remove(scratch);
     }
 }

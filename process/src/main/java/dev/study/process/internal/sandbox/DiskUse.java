@@ -25,9 +25,9 @@ final class DiskUse {
         freeAtStart = free();
     }
 
-    /** The size at which the kernel stops a file from growing. One that has it tried to pass the cap. */
+    /** The size at which the kernel stops a file from growing, in whole blocks. One that has it tried to pass the cap. */
     static long kernelLimit(Caps caps) {
-        return caps.fileBytes() + 1;
+        return (caps.fileBytes() / 512 + 1) * 512;
     }
 
     Optional<Cap> passed(long elsewhere) {

@@ -7,18 +7,18 @@ import java.nio.file.Path;
 
 /** The place of one Unix socket, in a folder that only Study and its relays reach. Closing removes it. */
 public final class SocketFile implements AutoCloseable {
-    private final Scratch scratch;
+    private final Path folder;
 
-    private SocketFile(Scratch scratch) {
-        this.scratch = scratch;
+    private SocketFile(Path folder) {
+        this.folder = folder;
     }
 
     public static SocketFile create() throws IOException {
-        return new SocketFile(Scratch.create());
+        return new SocketFile(Scratch.folder());
     }
 
     Path folder() {
-        return scratch.work();
+        return folder;
     }
 
     public UnixDomainSocketAddress address() {
@@ -27,6 +27,6 @@ public final class SocketFile implements AutoCloseable {
 
     @Override
     public void close() {
-        scratch.close();
+        Scratch.remove(folder);
     }
 }

@@ -57,8 +57,7 @@ final class Tools {
         if (relays && find("socat").isEmpty()) {
             packages.add("socat");
         }
-        if (Stream.of("prlimit", "setpriv", "unshare")
-                .anyMatch(name -> find(name).isEmpty())) {
+        if (find("unshare").isEmpty()) {
             packages.add("util-linux");
         }
         return packages.isEmpty()

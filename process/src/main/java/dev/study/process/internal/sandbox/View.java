@@ -40,7 +40,14 @@ final class View {
 
     /** Turns a path of the host's into the one by which bubblewrap reaches it. */
     interface Sources {
-        String of(Path path, boolean writable);
+        String of(Path path, Use use) throws IOException;
+    }
+
+    enum Use {
+        READ,
+        WRITE,
+        /** A folder of the sandbox's own, whose contents are ready for its user. */
+        OWN
     }
 
     /** {@code real}, a path of the host's, is seen {@code at} this place. */
@@ -72,7 +79,7 @@ final class View {
                 add(real, "--ro-bind", real.toString());
             }
         }
-        String ownSource = sources.of(own, true);
+        String ownSource = sources.of(own, Use.OWN);
         writable.add(own.resolve("tmp"));
         add(TMP, "--bind", ownSource + "/tmp");
         for (String name : Identity.FILES) {
@@ -105,7 +112,7 @@ final class View {
         if (mount.writable()) {
             writable.add(real);
             shown.add(new Shown(real, at));
-            add(at, "--bind", sources.of(real, true));
+            add(at, "--bind", sources.of(real, Use.WRITE));
             return;
         }
         boolean inSight = inPlace && covered(real) && hidden.stream().noneMatch(real::startsWith);
@@ -117,7 +124,9 @@ final class View {
         if (Tools.ROOT) {
             parts.putAll(mount.readableCopies(real, hidden, scratch));
         }
-        parts.forEach((part, source) -> add(at.resolve(real.relativize(part)), "--ro-bind", sources.of(source, false)));
+        for (Map.Entry<Path, Path> part : parts.entrySet()) {
+            add(at.resolve(real.relativize(part.getKey())), "--ro-bind", sources.of(part.getValue(), Use.READ));
+        }
     }
 
     /** Nothing can be mounted through a link, so one in a system folder is followed first. */

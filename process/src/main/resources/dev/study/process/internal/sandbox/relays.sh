@@ -12,17 +12,9 @@ relay() {
     relays="$relays $!"
 }
 
-# shellcheck disable=SC2329 # It is called through await.
-listens() {
-    while read -r _ address _ state _; do
-        [ "${address#*:} $state" = "$1 0A" ] && return
-    done </proc/net/tcp
-    return 1
-}
-
 await() {
     tries=0
-    until "$@"; do
+    until [ -S "$1" ]; do
         tries=$((tries + 1))
         if [ "$tries" -gt 2000 ] || ! kill -0 "$!" 2>/dev/null; then
             echo "socat could not relay port $port" >&2
@@ -32,15 +24,15 @@ await() {
     done
 }
 
+# The ports that lead out come up while the sandbox does, and start.sh waits for them.
 while [ "$1" != -- ]; do
     port=$2
     if [ "$1" = reach ]; then
         relay "$3" "TCP4-LISTEN:$port,bind=127.0.0.1,nodelay" UNIX-CONNECT:socket
-        await listens "$(printf %04X "$port")"
     else
         rm -f "$3/socket"
         relay "$3" UNIX-LISTEN:socket "TCP4:127.0.0.1:$port,nodelay"
-        await test -S "$3/socket"
+        await "$3/socket"
     fi
     shift 3
 done
