@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Measure what the sandbox adds to a command, and how long 492 gradings by hidden tests take.
 
-The added time is the difference between the same trials with and without a sandbox, one at a time. It includes the
-relay to the gateway. Exits with 1 if a verdict was wrong or a target was missed.
+The added time is the difference between the same trials with and without a sandbox.
+Exits with 1 if a verdict was wrong or a target was missed.
 """
 
 from __future__ import annotations
@@ -34,13 +34,25 @@ def run(declaration: dict[str, object], rows: list[dict[str, str]], achieved: li
     return measured
 
 
-def milliseconds_a_trial(sandbox: bool, folder: Path) -> tuple[float, float]:
-    """Wall and CPU time. A short run is subtracted from a long one, which leaves out Study's own start."""
-    declaration: dict[str, object] = {
+def arm(sandbox: bool) -> dict[str, object]:
+    return {
         "arms": {"echo": {"command": ["cat"], "sandbox": sandbox}},
         "criteria": [{"id": "same", "assertion": {"equals": "{{prompt}}"}}],
         "concurrency": 1,
     }
+
+
+def grader(sandbox: bool) -> dict[str, object]:
+    confined = {"tests": {"command": ["cat"], "stdin": "{{proof}}"}}
+    plain = {"command": ["echo", '{"verdict": "achieved", "reason": "it ran"}']}
+    return {
+        "arms": {"echo": {"recorded": "{{prompt}}"}},
+        "criteria": [{"id": "ran", "assertion": confined if sandbox else plain}],
+    }
+
+
+def milliseconds_a_trial(declaration: dict[str, object], folder: Path) -> tuple[float, float]:
+    """Wall and CPU time. A short run is subtracted from a long one, which leaves out Study's own start."""
     short, long = (
         run(declaration, [{"prompt": f"w{number}"} for number in range(trials)], [trials], folder)
         for trials in (FEW, FEW + MORE)
@@ -78,11 +90,13 @@ def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
     subprocess.run([STUDY, "--version"], check=True)  # the launcher builds now, outside the measurement
     with tempfile.TemporaryDirectory() as name:
-        plain_wall, plain_cpu = milliseconds_a_trial(False, Path(name))
-        wall, cpu = milliseconds_a_trial(True, Path(name))
-        print(f"Added to a command by the sandbox, on {os.cpu_count()} cores at a load of {os.getloadavg()[0]:.1f}")
-        quick = print_against_target("wall", wall - plain_wall, TARGET_MILLISECONDS, "ms")
-        print(f"{'CPU':<9}{cpu - plain_cpu:8.1f} ms")
+        quick = True
+        for what, declare in (("a command, four at once", grader), ("an arm, with its relay to the gateway", arm)):
+            plain_wall, plain_cpu = milliseconds_a_trial(declare(False), Path(name))
+            wall, cpu = milliseconds_a_trial(declare(True), Path(name))
+            print(f"Added to {what}, on {os.cpu_count()} cores at a load of {os.getloadavg()[0]:.1f}")
+            quick &= print_against_target("wall", wall - plain_wall, TARGET_MILLISECONDS, "ms")
+            quick &= print_against_target("CPU", cpu - plain_cpu, TARGET_MILLISECONDS, "ms")
         graded = gradings(Path(name))
     print(f"A whole run with {3 * TASKS} gradings, at a load of {os.getloadavg()[0]:.1f}")
     in_time = print_against_target("wall", graded.wall_seconds, TARGET_SECONDS, "s")
