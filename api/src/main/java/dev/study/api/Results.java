@@ -31,7 +31,10 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What can be done with a stored result. {@link Result#open} reads one, and {@link Report#of} reports a grading of it. */
+/**
+ * What can be done with a stored result. {@link Result#open} reads one, and {@link dev.study.report.Report#of} reports
+ * a grading of it.
+ */
 public final class Results {
     /** Where results go unless the caller says otherwise, relative to the working folder. */
     public static final Path FOLDER = Path.of(ResultFolder.USUAL_PARENT);
