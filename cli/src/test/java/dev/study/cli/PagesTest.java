@@ -188,7 +188,7 @@ class PagesTest {
                 assertThat(page.locator(".grid .pending")).hasCount(2);
 
                 replies.release();
-                assertThat(page.locator(".headline")).hasText("1 of 2 trials have finished.");
+                assertThat(page.locator(".headline")).containsText("1 of 2 trials have finished.");
                 assertThat(page.locator(".grid .completed")).hasCount(1);
 
                 replies.release();

@@ -106,7 +106,7 @@ class ViewerTest extends EvaluationCase {
             assertThat(view.get(trials + 2).status()).isEqualTo(409);
             assertThat(view.get("result?id=" + view.key()).body())
                     .contains("scenarios.jsonl")
-                    .doesNotContain("<h2>Verdict");
+                    .doesNotContain("Verdict:");
         }
     }
 

@@ -46,8 +46,8 @@ final class Charts {
             List<Tick> ticks,
             @Nullable String zero) {}
 
-    /** An arm's place on a plot's horizontal axis. */
-    record Measure(Score score, double value, String shown) {}
+    /** An arm's place on a plot's horizontal axis. Its number is its declared position, the same in every plot. */
+    record Measure(int number, Score score, double value, String shown) {}
 
     record Point(int number, String name, String figure, String x, String y, Span band, Span whisker) {}
 
@@ -158,7 +158,7 @@ final class Charts {
         for (Measure measure : measures) {
             Score score = measure.score();
             points.add(new Point(
-                    points.size() + 1,
+                    measure.number(),
                     score.arm(),
                     Figures.percents(score.lower(), score.upper()) + " at " + measure.shown(),
                     at(measure.value() / end),

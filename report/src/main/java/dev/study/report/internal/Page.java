@@ -100,8 +100,8 @@ public final class Page {
         List<Block> blocks = blocks(document, charts);
         List<Charts.Scatter> plots = TradeOffs.of(report, result);
         if (!plots.isEmpty()) {
-            int afterComparisons = report.comparisons().isEmpty() ? 1 : 2;
-            blocks.add(afterComparisons, new Block("Trade-offs", null, plots, false, List.of(), List.of(), List.of()));
+            int afterGates = 1 + (report.comparisons().isEmpty() ? 0 : 1) + (report.gates().isEmpty() ? 0 : 1);
+            blocks.add(afterGates, new Block("Trade-offs", null, plots, false, List.of(), List.of(), List.of()));
         }
         return of(result).saying(document, blocks).with("gradingId", report.grading());
     }

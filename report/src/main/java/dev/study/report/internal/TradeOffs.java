@@ -56,7 +56,7 @@ final class TradeOffs {
                                 .sum()
                         / trials;
                 String bound = rows.stream().anyMatch(row -> row.unknown() > 0) ? "up to " : "";
-                measures.add(new Charts.Measure(score, each, bound + unit.apply(each)));
+                measures.add(new Charts.Measure(report.scores().indexOf(score) + 1, score, each, bound + unit.apply(each)));
             }
         }
         String caption = "The mean for a trial, without judges." + missing(report, measures);
@@ -87,7 +87,7 @@ final class TradeOffs {
                     .toArray();
             if (millis.length > 0) {
                 double median = (double) millis[(millis.length - 1) / 2];
-                measures.add(new Charts.Measure(report.scores().get(i), median, Figures.duration(median)));
+                measures.add(new Charts.Measure(arm, report.scores().get(i), median, Figures.duration(median)));
             }
         }
         if (measures.stream().allMatch(measure -> measure.value() < 2)) {

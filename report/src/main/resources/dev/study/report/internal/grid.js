@@ -104,6 +104,12 @@ function line(row, onclick) {
     "tr",
     { onclick },
     make("th", { scope: "row" }, make("button", { className: "link", ariaLabel: `Scenario ${row.id}` }, row.id), excerpt(row.input)),
-    ...row.cells.map((cell) => make("td", {}, mark(cell.mark, cell.text), excerpt(cell.output))),
+    ...row.cells.map((cell) => make("td", {}, ...marks(cell), excerpt(cell.output))),
   );
+}
+
+/** @param {Cell} cell */
+function marks(cell) {
+  const counts = Object.entries(cell.counts);
+  return counts.map(([state, count]) => mark(state, counts.length === 1 && count === 1 ? state : `${count} ${state}`));
 }

@@ -14,7 +14,7 @@ function labelling(about, first) {
   const next = make("button", { name: "arrowright", onclick: () => move(1) }, "Skip", hint("→"));
   const finish = make("button", { onclick: () => alone(grade) }, "Make a grading of these labels");
   const keys = [...verdicts, previous, next];
-  byId("desk").append(status, progress, parts, make("div", { className: "controls keys" }, ...keys, reason), finish);
+  byId("desk").append(status, progress, make("div", { className: "controls keys" }, ...keys, reason), parts, finish);
 
   const unsent = () => `reason ${about.labeler} ${screen.item}`;
   reason.oninput = () => sessionStorage.setItem(unsent(), reason.value);

@@ -16,7 +16,9 @@ function trialCard(card) {
 
 /** @param {Ruling} ruling @param {Step[]} steps */
 function judgment(ruling, steps) {
-  const cited = ruling.references.map((reference) => {
+  // The attempt is the output just above.
+  const references = ruling.references.filter((reference) => !reference.endsWith("/attempt"));
+  const cited = references.map((reference) => {
     const rows = steps.filter((step) => step.reference === reference);
     return rows.length === 0
       ? make("div", { className: "quiet" }, `Cites ${reference}`)
@@ -25,9 +27,8 @@ function judgment(ruling, steps) {
   return make(
     "div",
     { className: "judgment" },
+    make("b", {}, `${ruling.criterion}: `),
     mark(ruling.verdict, ruling.verdict),
-    " ",
-    make("b", {}, ruling.criterion),
     make("span", { className: "quiet" }, ` ${ruling.detail}`),
     make("div", { className: "reason" }, ruling.reason),
     ...cited,

@@ -5,7 +5,7 @@ interface Ruling { criterion: string; verdict: string; detail: string; reason: s
 interface Card { trial: string; arm: string; outcome: string; outputs: Step[]; judgments: Ruling[]; steps: Step[] }
 interface SideBySide { ordinal: number; repetition: number; id: string; inputs: Step[]; cards: Card[] }
 
-interface Cell { mark: string; text: string; output: string }
+interface Cell { counts: Record<string, number>; output: string }
 interface Row { ordinal: number; id: string; input: string; tags: string[]; cells: Cell[] }
 interface Rows { rows: Row[]; next: number }
 interface Shape { arms: string[]; repetitions: number; graded: boolean; page: number }

@@ -17,7 +17,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +31,8 @@ final class Grid {
     private final Schedule schedule;
     private final @Nullable Verdicts verdicts;
 
-    /** {@code mark} is the one state of all that the cell counts, or {@code mixed}. */
-    record Cell(String mark, String text, String output) {}
+    /** {@code counts} are by state, such as {@code achieved}; {@code output} is the first repetition's last. */
+    record Cell(Map<String, Integer> counts, String output) {}
 
     /** {@code tags} are the filters that it passes. */
     record Row(int ordinal, String id, String input, List<String> tags, List<Cell> cells) {}
@@ -83,14 +82,8 @@ final class Grid {
     }
 
     private Cell cell(int scenario, int arm) {
-        Map<String, Integer> counts = counts(scenario, arm);
-        String text = counts.entrySet().stream()
-                .map(state ->
-                        (counts.size() == 1 && state.getValue() == 1 ? "" : state.getValue() + " ") + state.getKey())
-                .collect(Collectors.joining(", "));
         String output = outputs(new TrialId(1, scenario, arm)).reduce("", (earlier, later) -> later);
-        return new Cell(
-                counts.size() == 1 ? counts.keySet().iterator().next() : "mixed", text, Text.shorten(output, EXCERPT));
+        return new Cell(counts(scenario, arm), Text.shorten(output, EXCERPT));
     }
 
     List<String> tags(int scenario) {
