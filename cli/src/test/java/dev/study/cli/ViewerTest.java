@@ -29,9 +29,9 @@ class ViewerTest extends EvaluationCase {
 
         project.study("verify", "out").exits(0);
         String kept = read("out/local/report.html");
-        assertThat(kept).contains("keen is better than idle", "This file holds 300 of 800 trials", "study view ");
+        assertThat(kept).contains("keen is better than idle", "This file holds 100 of 800 trials", "study view ");
         // The one scenario that both arms achieve comes last, and is still among those held.
-        assertThat(data(kept).at("/grid/held/149/row/ordinal").asInt()).isEqualTo(400);
+        assertThat(data(kept).at("/grid/held/49/row/ordinal").asInt()).isEqualTo(400);
         String asked =
                 project.study("report", "out", "--format", "html").exits(0).out();
         assertThat(asked).doesNotContain("This file holds");

@@ -100,7 +100,9 @@ public final class Page {
         List<Block> blocks = blocks(document, charts);
         List<Charts.Scatter> plots = TradeOffs.of(report, result);
         if (!plots.isEmpty()) {
-            int afterGates = 1 + (report.comparisons().isEmpty() ? 0 : 1) + (report.gates().isEmpty() ? 0 : 1);
+            int afterGates = 1
+                    + (report.comparisons().isEmpty() ? 0 : 1)
+                    + (report.gates().isEmpty() ? 0 : 1);
             blocks.add(afterGates, new Block("Trade-offs", null, plots, false, List.of(), List.of(), List.of()));
         }
         return of(result).saying(document, blocks).with("gradingId", report.grading());

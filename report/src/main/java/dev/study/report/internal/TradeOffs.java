@@ -56,7 +56,8 @@ final class TradeOffs {
                                 .sum()
                         / trials;
                 String bound = rows.stream().anyMatch(row -> row.unknown() > 0) ? "up to " : "";
-                measures.add(new Charts.Measure(report.scores().indexOf(score) + 1, score, each, bound + unit.apply(each)));
+                measures.add(
+                        new Charts.Measure(report.scores().indexOf(score) + 1, score, each, bound + unit.apply(each)));
             }
         }
         String caption = "The mean for a trial, without judges." + missing(report, measures);

@@ -9,7 +9,6 @@ import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.grading.Verdict;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -88,15 +87,17 @@ final class Grid {
 
     List<String> tags(int scenario) {
         Set<String> tags = new LinkedHashSet<>();
-        Set<List<Integer>> decided = new HashSet<>();
+        int highestFloor = 0;
+        int lowestCeiling = Integer.MAX_VALUE;
         for (int arm = 1; arm <= schedule.arms(); arm++) {
             Map<String, Integer> counts = counts(scenario, arm);
             tags.addAll(counts.keySet());
-            decided.add(List.of(counts.getOrDefault("achieved", 0), counts.getOrDefault("unknown", 0)));
+            int achieved = counts.getOrDefault("achieved", 0);
+            highestFloor = Math.max(highestFloor, achieved);
+            lowestCeiling = Math.min(lowestCeiling, achieved + counts.getOrDefault("unknown", 0));
         }
         // Arms disagree only where one is ahead of another whatever the unknowns turn out to be.
-        int highestFloor = decided.stream().mapToInt(arm -> arm.get(0)).max().orElse(0);
-        if (decided.stream().anyMatch(arm -> arm.get(0) + arm.get(1) < highestFloor)) {
+        if (lowestCeiling < highestFloor) {
             tags.add(DISAGREE);
         }
         return List.copyOf(tags);

@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -113,7 +115,16 @@ final class Opened implements AutoCloseable {
     }
 
     Page summary(Grading grading) {
-        return pages.computeIfAbsent(grading.id(), id -> Page.of(Report.of(result, grading), result));
+        return pages.computeIfAbsent(grading.id(), id -> {
+            // The page needs both, and neither needs the other.
+            var report = CompletableFuture.supplyAsync(() -> Report.of(result, grading));
+            grid(grading);
+            try {
+                return Page.of(report.join(), result);
+            } catch (CompletionException e) {
+                throw e.getCause() instanceof RuntimeException cause ? cause : e;
+            }
+        });
     }
 
     @Override

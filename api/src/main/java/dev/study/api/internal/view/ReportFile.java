@@ -27,7 +27,7 @@ public final class ReportFile {
     private record Room(int trials, int characters, int longest) {}
 
     /** Every run pays for this one, asked for or not. */
-    private static final Room AFTER_RUN = new Room(300, 1_000_000, 4_000);
+    private static final Room AFTER_RUN = new Room(100, 1_000_000, 4_000);
 
     private static final Room ON_REQUEST = new Room(3_000, 10_000_000, 10_000);
 
