@@ -84,7 +84,7 @@ def measure(result: Path) -> bool:
     print(f"{'its CPU':<9}{open_cpu_ms:8.1f} ms")
     print(f"{'again':<9}{again_ms:8.1f} ms")
     trial_met = print_against_target("trial", max(trial_ms), TARGET_TRIAL_MS, "ms")
-    print(f"{'median':<9}{statistics.median(trial_ms):8.1f} ms   of {SAMPLES} scenarios in both arms; above, the slowest")
+    print(f"{'median':<9}{statistics.median(trial_ms):8.1f} ms   of {SAMPLES}, each in both arms; the slowest is above")
     print(f"{'search':<9}{search_ms:8.1f} ms   through every trial")
     return open_met and trial_met
 

@@ -91,7 +91,7 @@ final class ViewServer implements AutoCloseable {
                 ? new String(body, UTF_8)
                 : requireNonNullElse(exchange.getRequestURI().getRawQuery(), "");
         try {
-            Stream.of(form.split("&"))
+            Stream.of(form.split("&", -1))
                     .map(pair -> pair.split("=", 2))
                     .filter(pair -> pair.length == 2)
                     .forEach(pair -> asked.put(pair[0], URLDecoder.decode(pair[1], UTF_8)));
