@@ -109,7 +109,7 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-            <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <forkCount>2</forkCount>
             <properties>
               <configurationParameters>
                 jqwik.database=
