@@ -52,6 +52,7 @@ final class Verdicts {
         return counts[place(scenario, arm, verdict)];
     }
 
+    @SuppressWarnings("EnumOrdinal") // The order matters only within this array.
     private int place(int scenario, int arm, Verdict verdict) {
         return ((scenario - 1) * schedule.arms() + arm - 1) * KINDS + verdict.ordinal();
     }
