@@ -95,6 +95,14 @@ public final class Admission {
         List<Diagnostic> notes = new ArrayList<>();
         remarks("limitations").forEach(words -> notes.add(new Diagnostic("limitation", words)));
         List<Fault> doubts = doubt(Claim.soundness(proposal.get("preconditions"), docket));
+        if (proposal.faults().isEmpty()) {
+            // A doubt may have taken away the one failure that had a finding.
+            Map<String, Judgment> standing = fold();
+            requireExecution(standing);
+            if (graph.verdict(standing) == Judgment.FAIL) {
+                requireFinding(standing);
+            }
+        }
         if (!proposal.faults().isEmpty()) {
             return new Admitted(
                     List.copyOf(proposal.faults()),
@@ -264,10 +272,33 @@ public final class Admission {
                             "fold",
                             "the claims fold to " + verdict + ", not " + judgment
                                     + "; a leaf without a claim is indeterminate");
-        } else if (judgment == Judgment.FAIL
-                && graph.deciding(Judgment.FAIL, folded).stream()
-                        .noneMatch(
-                                id -> graph.get(id).leaf() && (described.containsKey(id) || !claims.containsKey(id)))) {
+        } else if (judgment == Judgment.FAIL) {
+            requireFinding(folded);
+        }
+    }
+
+    /** A leaf's own mode is held to where its claim is read. */
+    private void requireExecution(Map<String, Judgment> folded) {
+        Set<String> passed = folded.keySet().stream()
+                .filter(id -> folded.get(id) == Judgment.PASS)
+                .collect(Collectors.toSet());
+        List<String> run = leaves.values().stream()
+                .filter(leaf -> passed.contains(leaf.id())
+                        && leaf.evidence().stream()
+                                .flatMap(ref -> docket.fact(ref).stream())
+                                .anyMatch(fact -> !fact.onlyReads()))
+                .map(Assessment::id)
+                .toList();
+        Set<String> shown = Set.copyOf(graph.withAncestors(run, passed));
+        graph.obligations().stream()
+                .filter(each ->
+                        !each.leaf() && each.execution() && passed.contains(each.id()) && !shown.contains(each.id()))
+                .forEach(each -> proposal.get("claims").fault("unsupported", Claim.onlyRead(each)));
+    }
+
+    private void requireFinding(Map<String, Judgment> folded) {
+        if (graph.deciding(Judgment.FAIL, folded).stream()
+                .noneMatch(id -> graph.get(id).leaf() && (described.containsKey(id) || !claims.containsKey(id)))) {
             proposal.get("findings")
                     .fault("finding", "a fail needs a finding on a leaf whose failure makes a root fail");
         }

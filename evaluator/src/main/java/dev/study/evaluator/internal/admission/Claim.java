@@ -55,11 +55,8 @@ record Claim(Part at, Assessment assessment, List<Fact> facts, List<String> cras
         } else if (judgment == Judgment.PASS
                 && leaf.execution()
                 && facts.size() == evidence.size()
-                && facts.stream().allMatch(fact -> List.of("file", "files").contains(fact.channel()))) {
-            item.get("evidence")
-                    .fault(
-                            "unsupported",
-                            Text.quote(leaf.id()) + " has mode execution, so reading files does not pass it");
+                && facts.stream().allMatch(Fact::onlyReads)) {
+            item.get("evidence").fault("unsupported", onlyRead(leaf));
         }
         List<String> refs = facts.stream().map(Fact::ref).distinct().toList();
         return new Claim(
@@ -67,6 +64,10 @@ record Claim(Part at, Assessment assessment, List<Fact> facts, List<String> cras
                 new Assessment(leaf.id(), judgment, reasoning.orElse(String.join("; ", supports)), refs),
                 facts,
                 crashes);
+    }
+
+    static String onlyRead(Obligation obligation) {
+        return Text.quote(obligation.id()) + " has mode execution, so reading files does not pass it";
     }
 
     /** An excerpt may be copied from the stored JSON, or from a text in it. */

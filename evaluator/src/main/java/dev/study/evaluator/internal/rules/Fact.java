@@ -21,6 +21,11 @@ public record Fact(
         JsonNode conditions,
         List<String> voided) {
 
+    /** Whether it only reads files, and so shows nothing of what the delivery does when it runs. */
+    public boolean onlyReads() {
+        return channel.equals("file") || channel.equals("files");
+    }
+
     public enum Purpose {
         /** The only kind that supports a claim. */
         DELIVERY,

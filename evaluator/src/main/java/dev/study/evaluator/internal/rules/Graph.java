@@ -187,7 +187,11 @@ public final class Graph {
 
     /** An obligation, then those of {@code among} that it lies under. */
     public List<String> withAncestors(String id, Set<String> among) {
-        Set<String> found = new LinkedHashSet<>(List.of(id));
+        return withAncestors(List.of(id), among);
+    }
+
+    public List<String> withAncestors(List<String> ids, Set<String> among) {
+        Set<String> found = new LinkedHashSet<>(ids);
         for (Obligation obligation : upward) {
             if (among.contains(obligation.id())
                     && obligation.children().stream().anyMatch(found::contains)) {

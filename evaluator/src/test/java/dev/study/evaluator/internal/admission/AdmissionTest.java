@@ -63,6 +63,36 @@ class AdmissionTest {
         return Admission.of(proposal, docket).judgment();
     }
 
+    @Test
+    void aParentWithModeExecutionIsNotPassedOnFileReadsAlone() {
+        String nested = with(
+                PASS,
+                "/obligations/0/mode",
+                "'static'",
+                "/obligations/-",
+                "{'id': 'p', 'sourceId': 'spec', 'kind': 'all', 'children': ['o1'], 'mode': 'execution'}");
+        String read = with(nested, "/claims/0/evidence", "[{'observationRef': 'obs:2', 'supports': 'a + b'}]");
+
+        assertThat(admitted(nested, Dockets.plain())).isEqualTo(Judgment.PASS);
+        assertThat(places(read, Dockets.plain())).containsExactly("/claims");
+    }
+
+    @Test
+    void aFindingOnADoubtedFailureDoesNotCarryAnotherThatHasNone() {
+        String two = with(
+                FAIL,
+                "/claims/0/evidence",
+                "[{'observationRef': 'obs:3', 'supports': 'crashed'}]",
+                "/obligations/-",
+                "{'id': 'o2', 'sourceId': 'spec', 'expectation': 'Exits'}",
+                "/claims/-",
+                "{'obligationId': 'o2', 'judgment': 'fail', 'evidence': [{'observationRef': 'obs:1', 'supports': '0'}]}");
+
+        assertThat(places(two, Dockets.plain())).containsExactly("/findings");
+        assertThat(admitted(with(two, "/findings/0/obligationIds/-", "'o2'"), Dockets.plain()))
+                .isEqualTo(Judgment.FAIL);
+    }
+
     private static Docket checked(Judgment judgment) {
         return Dockets.of(
                 List.of(CALLERS), List.of(new Assessment("c", judgment, "", List.of("obs:1"))), List.of(), false);
