@@ -10,6 +10,7 @@ import dev.study.evaluator.Budget;
 import dev.study.evaluator.Decision;
 import dev.study.evaluator.internal.agent.Agents;
 import dev.study.evaluator.internal.delivery.Artifact;
+import dev.study.evaluator.internal.delivery.Hidden;
 import dev.study.evaluator.internal.manifest.Manifest;
 import dev.study.evaluator.internal.rules.Target;
 import dev.study.evaluator.internal.run.Evaluator;
@@ -98,6 +99,11 @@ final class EvaluateAssertion implements Grader {
         if (manifest == null || !problems.isEmpty()) {
             return Finding.unknown("the manifest " + Text.quote(name) + " cannot be used; study evaluate says why");
         }
+        Node agents = manifest.root().get("agents");
+        if (subject.store().offline() && (agents.has("collector") || agents.has("judge"))) {
+            return Finding.unknown("the result is an offline replay, so the agents of " + Text.quote(name)
+                    + " are not called; grade the result that it replays");
+        }
         digests.put(
                 name,
                 Json.digest(List.of(
@@ -115,7 +121,7 @@ final class EvaluateAssertion implements Grader {
                     () -> false,
                     Budget.UNLIMITED,
                     Agents.Own.NONE,
-                    List.of());
+                    new Hidden(List.of(), studyFolder));
             return TestsAssertion.unlessIncomplete(
                     subject,
                     finding(Evaluator.run(manifest, Artifact.read(delivery), options)

@@ -14,13 +14,13 @@ import dev.study.evaluator.Budget;
 import dev.study.evaluator.internal.agent.Agents;
 import dev.study.evaluator.internal.agent.Guidance;
 import dev.study.evaluator.internal.delivery.Artifact;
+import dev.study.evaluator.internal.delivery.Hidden;
 import dev.study.evaluator.internal.manifest.Manifest;
 import dev.study.evaluator.internal.run.Evaluator;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -154,7 +154,15 @@ public final class Evaluation {
         Optional<Artifact> delivery = read.artifact(artifact);
         problems.throwIfAny();
         var options = new Evaluator.Options(
-                out, retainTo, noModel, environment, Wiring.instrument(), control::draining, ceiling, own, List.of());
+                out,
+                retainTo,
+                noModel,
+                environment,
+                Wiring.instrument(),
+                control::draining,
+                ceiling,
+                own,
+                Hidden.NOTHING);
         return Evaluated.of(Evaluator.run(read, delivery.orElseThrow(), options));
     }
 }

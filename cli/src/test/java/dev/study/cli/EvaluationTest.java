@@ -212,6 +212,78 @@ class EvaluationTest extends EvaluationCase {
     }
 
     @Test
+    void aGradedDeliveryCannotReadTheStudyThatARuntimeLiesAround() {
+        project.write("tool.txt", "shown");
+        project.write("inner/SPEC.md", read("SPEC.md"));
+        project.write("inner/rows.jsonl", "{\"q\": \"x\"}\n");
+        project.write("inner/start/main.sh", "");
+        project.write(
+                "inner/hidden.yaml",
+                "targets: [{id: spec, path: SPEC.md}]\nruntime: {readPaths: [..]}\n"
+                        + checks(shell(
+                                "cd '" + project.folder + "' && test -e tool.txt && ! test -e inner/rows.jsonl",
+                                "{exit: 0}")));
+        project.write("inner/study.yaml", """
+                dataset: rows.jsonl
+                input: "{{q}}"
+                arms: {one: {command: [sh, -c, "true"], workspace: start, keep: changes}}
+                criteria: [{id: blind, assertion: {evaluate: hidden.yaml}}]
+                """);
+
+        assertThat(project.study("run", "inner/study.yaml", "--format", "json")
+                        .exits(0)
+                        .counts("one"))
+                .containsExactly(1, 0, 0);
+    }
+
+    @Test
+    void anOfflineReplayCallsNoAgentOfTheEvaluator() {
+        try (var server = new ModelServer(request -> ModelServer.say(request, ""))) {
+            project.write("start/main.sh", "");
+            project.write(
+                    "judged.yaml",
+                    "targets: [{id: spec, path: SPEC.md}]\n" + checks(shell("true", "{exit: 0}"))
+                            + server.provider("openai", "")
+                            + "agents: {collector: {model: lab/m}}\n");
+            project.quiz(1, """
+                    arms: {one: {command: [sh, -c, "true"], workspace: start, keep: changes}}
+                    criteria: [{id: works, assertion: {evaluate: judged.yaml}}]
+                    """);
+            assertThat(project.run("--out", "live").exits(0).counts("one")).containsExactly(1, 0, 0);
+            assertThat(server.requests).isNotEmpty();
+            server.requests.clear();
+
+            assertThat(project.run("--replay", "live", "--out", "again").counts("one"))
+                    .containsExactly(0, 0, 1);
+            assertThat(server.requests).isEmpty();
+            assertThat(project.stored("again")).contains("is an offline replay");
+        }
+    }
+
+    @Test
+    void jsonInAMarkdownFenceIsNotWhatAProgramWasToPrint() {
+        project.write("delivery/bare", "{\"n\": 5}\n");
+        project.write("delivery/fenced", "```json\n{\"n\": 5}\n```\n");
+
+        assertThat(judgments(evaluate(checks(
+                                shell("cat bare", "{stdout: {json: {n: 5}}}"),
+                                shell("cat fenced", "{stdout: {json: {n: 5}}}"),
+                                shell("cat fenced", "{stdout: {schema: {type: object}}}"),
+                                shell("cat fenced", "{stdout: {equals: {n: 5}}}")))
+                        .exits(1)))
+                .containsExactly("pass", "fail", "fail", "fail");
+    }
+
+    @Test
+    void aParentWithModeExecutionIsRefusedWhenFileReadsCouldPassIt() {
+        String parent = "  - {id: runs, kind: %s, children: [c1, c2], mode: execution}\n";
+        String leaves = checks("{file: {path: README.md}, expect: {exists: true}}", shell("true", "{exit: 0}"));
+
+        evaluate(leaves + parent.formatted("all")).exits(0);
+        assertThat(evaluate(leaves + parent.formatted("any")).exits(64).err()).contains("reading files is not enough");
+    }
+
+    @Test
     void aDeliveryCannotPassItsFailureOffAsAMissingTool() {
         project.write("delivery/shell.sh", "echo 'sh: 1: sh: not found' >&2; exit 127");
         project.write("delivery/env.sh", "echo \"/usr/bin/env: 'absent': No such file or directory\" >&2; exit 127");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.tree.Origin;
 import dev.study.core.internal.tree.Problems;
+import dev.study.evaluator.internal.delivery.Hidden;
 import dev.study.evaluator.internal.manifest.Manifest;
 import dev.study.evaluator.internal.observe.Clock;
 import dev.study.evaluator.internal.observe.Observed;
@@ -15,7 +16,6 @@ import dev.study.evaluator.internal.rules.Fact;
 import dev.study.evaluator.internal.store.Ledger;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -40,7 +40,7 @@ class ObserverTest extends EvaluationCase {
                 manifest.artifact(null).orElseThrow(),
                 manifest.targets(),
                 manifest.rig(),
-                List.of(),
+                Hidden.NOTHING,
                 project.environment,
                 ledger,
                 clock);

@@ -113,6 +113,7 @@ record Criterion(
                                 observed,
                                 goal == null,
                                 threshold,
+                                true,
                                 requireNonNull(observed.product()).value(),
                                 Subject.Form.WHOLE));
         List<String> references =

@@ -72,7 +72,8 @@ public final class Grades {
         List<JsonNode> drivers = result.manifest().definition().arms().stream()
                 .map(Manifest.Arm::driver)
                 .toList();
-        var store = new Subject.Store(drivers, result.recorded(), result::blob);
+        Manifest.Replay replay = result.manifest().replay();
+        var store = new Subject.Store(drivers, result.recorded(), replay != null && replay.offline(), result::blob);
         Optional<String> packet;
         try (var judgments = new JsonLines(draft.resolve("judgments.jsonl"));
                 var questions = new PacketWriter(draft, result.seal())) {

@@ -121,7 +121,7 @@ final class Fixture {
     List<Judgment> judgments(String yaml) {
         var attempt = new Attempt(ID, executed, goals, failure, 250, "key", files, unmetered, false, null);
         var trial = new TrialRecord(ID, "secret-arm", scenario(), attempt, evidence, calls, () -> exchanges);
-        return checked(yaml).judge(trial, new Subject.Store(List.of(driver), recorded, folder::resolve)).stream()
+        return checked(yaml).judge(trial, new Subject.Store(List.of(driver), recorded, false, folder::resolve)).stream()
                 .map(Criterion.Ruling::judgment)
                 .toList();
     }

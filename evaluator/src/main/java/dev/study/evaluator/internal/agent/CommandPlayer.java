@@ -12,6 +12,7 @@ import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
 import dev.study.evaluator.Turn;
+import dev.study.evaluator.internal.delivery.Hidden;
 import dev.study.models.internal.gateway.Gateway;
 import dev.study.models.internal.provider.Provider;
 import dev.study.models.internal.wire.Wire;
@@ -108,19 +109,16 @@ final class CommandPlayer implements Player {
         return routes.named();
     }
 
-    private Sandbox sandbox(List<Path> hidden) {
+    private Sandbox sandbox(Hidden hidden) {
         Sandbox sandbox = Sandbox.create().with(toolchain);
         for (Path file : files) {
             sandbox = sandbox.read(file);
         }
-        for (Path path : hidden) {
-            sandbox = sandbox.hide(path);
-        }
-        return sandbox;
+        return hidden.from(sandbox);
     }
 
     @Override
-    public void preflight(List<Path> hidden) throws IOException {
+    public void preflight(Hidden hidden) throws IOException {
         Optional<String> problem = Preflight.problem(true)
                 .or(() -> toolchain.missing().stream()
                         .findFirst()
@@ -145,7 +143,7 @@ final class CommandPlayer implements Player {
     }
 
     @Override
-    public String play(Turn turn, Trial trial, Secrets secrets, List<Path> hidden) throws IOException {
+    public String play(Turn turn, Trial trial, Secrets secrets, Hidden hidden) throws IOException {
         Map<String, String> environment = new HashMap<>(turn.gateway());
         int gatewayPort =
                 URI.create(requireNonNull(environment.get("STUDY_GATEWAY"))).getPort();

@@ -8,6 +8,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Secrets;
 import dev.study.core.internal.io.Text;
 import dev.study.evaluator.Turn;
+import dev.study.evaluator.internal.delivery.Hidden;
 import dev.study.models.chat.Chat;
 import dev.study.models.chat.Message;
 import dev.study.models.chat.Reply;
@@ -21,7 +22,6 @@ import dev.study.models.internal.provider.Providers;
 import dev.study.models.internal.provider.Room;
 import dev.study.models.internal.wire.ChatEncoder;
 import dev.study.models.internal.wire.Wire;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
@@ -52,7 +52,7 @@ record ModelPlayer(Providers.Model model, Room room, JsonNode options) implement
     }
 
     @Override
-    public String play(Turn turn, Trial trial, Secrets secrets, List<Path> hidden) {
+    public String play(Turn turn, Trial trial, Secrets secrets, Hidden hidden) {
         Chat chat = new Chat(
                 model.name(),
                 turn.guidance() + "\n" + Guidance.resource("model.md"),

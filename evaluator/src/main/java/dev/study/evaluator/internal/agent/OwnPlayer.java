@@ -10,10 +10,10 @@ import dev.study.core.internal.io.Secrets;
 import dev.study.core.internal.io.Text;
 import dev.study.evaluator.Agent;
 import dev.study.evaluator.Turn;
+import dev.study.evaluator.internal.delivery.Hidden;
 import dev.study.models.internal.gateway.Gateway;
 import dev.study.models.internal.provider.Provider;
 import dev.study.models.internal.wire.Wire;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
@@ -39,7 +39,7 @@ record OwnPlayer(Agent agent, Routes routes) implements Player {
     }
 
     @Override
-    public String play(Turn turn, Trial trial, Secrets secrets, List<Path> hidden) {
+    public String play(Turn turn, Trial trial, Secrets secrets, Hidden hidden) {
         try {
             return requireNonNullElse(agent.answer(turn), "");
         } catch (Exception e) {

@@ -3,11 +3,11 @@ package dev.study.evaluator.internal.agent;
 import dev.study.core.internal.driver.Trial;
 import dev.study.core.internal.io.Secrets;
 import dev.study.evaluator.Turn;
+import dev.study.evaluator.internal.delivery.Hidden;
 import dev.study.models.internal.gateway.Gateway;
 import dev.study.models.internal.provider.Provider;
 import dev.study.models.internal.wire.Wire;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
@@ -24,12 +24,12 @@ public interface Player {
     List<Provider> providers();
 
     /** Throws unless it can start. No model is called. */
-    default void preflight(List<Path> hidden) throws IOException {}
+    default void preflight(Hidden hidden) throws IOException {}
 
     /**
      * Returns its answer, or throws {@link FailureException}. An interrupt ends it.
      *
      * @param hidden what it may not see, wherever that lies
      */
-    String play(Turn turn, Trial trial, Secrets secrets, List<Path> hidden) throws IOException;
+    String play(Turn turn, Trial trial, Secrets secrets, Hidden hidden) throws IOException;
 }

@@ -119,11 +119,12 @@ public final class Expectation {
         var scenario = new Scenario(part, null, List.of(new Goal(part, StringNode.valueOf(""))), Json.object());
         var attempt = new Attempt(id, true, List.of(goal), null, 0, "", List.of(), false, false, null);
         return new Subject(
-                new Subject.Store(List.of(Json.object()), false, Path::of),
+                new Subject.Store(List.of(Json.object()), false, false, Path::of),
                 new TrialRecord(id, "delivery", scenario, attempt, List.of(), List.of(), List::of),
                 goal,
                 true,
                 null,
+                false,
                 output,
                 Subject.Form.WHOLE);
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
+import dev.study.evaluator.Judgment;
 import dev.study.evaluator.internal.request.Request;
 import dev.study.evaluator.internal.request.Requests;
 import dev.study.evaluator.internal.rules.Graph;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads a manifest's obligations, with their checks and groups. */
@@ -56,7 +58,23 @@ final class ObligationReader {
         }
         var graph = new Graph(obligations);
         graph.faults().forEach(fault -> requireNonNull(places.get(fault.id())).problem(fault.what(), fault.fix()));
+        if (graph.faults().isEmpty()) {
+            Map<String, Judgment> onReads = graph.fold(checks.entrySet().stream()
+                    .filter(check -> onlyReads(check.getValue()))
+                    .collect(Collectors.toMap(Map.Entry::getKey, check -> Judgment.PASS)));
+            obligations.stream()
+                    .filter(each -> !each.leaf() && each.execution() && onReads.get(each.id()) == Judgment.PASS)
+                    .forEach(each -> refuseReads(requireNonNull(places.get(each.id()))));
+        }
         return graph;
+    }
+
+    private static boolean onlyReads(List<Step> steps) {
+        return !steps.isEmpty() && steps.stream().allMatch(step -> step.request() instanceof Request.Read);
+    }
+
+    private static void refuseReads(Node node) {
+        node.problem("with mode: execution, reading files is not enough", "add a step that runs the delivery");
     }
 
     Map<String, List<Step>> checks() {
@@ -158,8 +176,8 @@ final class ObligationReader {
         if (!browsing.isEmpty() && !browsing.get(0).action().equals("navigate")) {
             node.problem("each check starts with no page open", "begin with {browser: {action: navigate, path: /}}");
         }
-        if (execution && !steps.isEmpty() && steps.stream().allMatch(step -> step.request() instanceof Request.Read)) {
-            node.problem("with mode: execution, reading files is not enough", "add a step that runs the delivery");
+        if (execution && onlyReads(steps)) {
+            refuseReads(node);
         }
         return steps;
     }

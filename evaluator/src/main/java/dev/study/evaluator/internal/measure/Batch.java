@@ -14,6 +14,7 @@ import dev.study.evaluator.Budget;
 import dev.study.evaluator.Decision;
 import dev.study.evaluator.internal.agent.Agents;
 import dev.study.evaluator.internal.delivery.Artifact;
+import dev.study.evaluator.internal.delivery.Hidden;
 import dev.study.evaluator.internal.manifest.Manifest;
 import dev.study.evaluator.internal.run.Evaluator;
 import dev.study.evaluator.internal.store.Stored;
@@ -215,7 +216,7 @@ public final class Batch implements Closeable {
                         options.control()::cancelled,
                         Budget.UNLIMITED,
                         Agents.Own.NONE,
-                        hidden)));
+                        new Hidden(hidden, null))));
         end(number, outcome);
         return outcome;
     }

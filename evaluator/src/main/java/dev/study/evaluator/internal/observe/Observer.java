@@ -11,6 +11,7 @@ import dev.study.core.internal.tree.Node;
 import dev.study.core.internal.tree.Origin;
 import dev.study.core.internal.tree.Problems;
 import dev.study.evaluator.internal.delivery.Artifact;
+import dev.study.evaluator.internal.delivery.Hidden;
 import dev.study.evaluator.internal.request.Refusal;
 import dev.study.evaluator.internal.request.Request;
 import dev.study.evaluator.internal.request.Requests;
@@ -63,14 +64,13 @@ public final class Observer implements AutoCloseable {
 
     /**
      * @param artifact a frozen copy of the delivery
-     * @param hidden what no sandbox may see, even if the runtime names a folder around it
      * @param environment Study's own, where Chromium and Node are looked for
      */
     public Observer(
             Artifact artifact,
             List<Target> targets,
             Rig rig,
-            List<Path> hidden,
+            Hidden hidden,
             Map<String, String> environment,
             Ledger ledger,
             Clock clock) {

@@ -3,6 +3,7 @@ package dev.study.evaluator.internal.observe;
 import dev.study.core.internal.io.Disk;
 import dev.study.core.internal.io.Json;
 import dev.study.evaluator.internal.delivery.Artifact;
+import dev.study.evaluator.internal.delivery.Hidden;
 import dev.study.evaluator.internal.delivery.WorkingCopy;
 import dev.study.process.internal.Scratch;
 import dev.study.process.internal.capture.Listing;
@@ -31,14 +32,10 @@ final class Stage implements AutoCloseable {
     private @Nullable Scratch scratch;
     private volatile boolean workLost;
 
-    Stage(Artifact artifact, Rig rig, List<Path> hidden) {
+    Stage(Artifact artifact, Rig rig, Hidden hidden) {
         this.artifact = artifact;
         this.rig = rig;
-        Sandbox sandbox = Sandbox.create().with(rig.toolchain()).with(rig.caps());
-        for (Path path : hidden) {
-            sandbox = sandbox.hide(path);
-        }
-        base = sandbox;
+        base = hidden.from(Sandbox.create().with(rig.toolchain()).with(rig.caps()));
     }
 
     /** The copy that processes share, unless the delivery is read-only. */

@@ -13,6 +13,7 @@ import dev.study.evaluator.internal.admission.Answers;
 import dev.study.evaluator.internal.admission.Need;
 import dev.study.evaluator.internal.agent.Agents;
 import dev.study.evaluator.internal.delivery.Artifact;
+import dev.study.evaluator.internal.delivery.Hidden;
 import dev.study.evaluator.internal.manifest.Manifest;
 import dev.study.evaluator.internal.manifest.Step;
 import dev.study.evaluator.internal.observe.Clock;
@@ -43,7 +44,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One evaluation, from the frozen delivery to the sealed record. */
@@ -65,7 +65,7 @@ public final class Evaluator {
             BooleanSupplier stopped,
             Budget ceiling,
             Agents.Own own,
-            List<Path> hidden) {}
+            Hidden hidden) {}
 
     private final Manifest manifest;
     private final Artifact original;
@@ -157,7 +157,7 @@ public final class Evaluator {
     }
 
     private Ending judge(Artifact artifact, Ledger ledger) {
-        try (var invoker = new Invoker(ledger, clock, tally, hidden(original.root()))) {
+        try (var invoker = new Invoker(ledger, clock, tally, hidden().and(original.root()))) {
             Ending ending = observe(artifact, ledger, invoker);
             if (hearing != null && ending == Ending.COMPLETED) {
                 hearing.afterwards();
@@ -176,16 +176,13 @@ public final class Evaluator {
         }
     }
 
-    private List<Path> hidden(Path... more) {
-        return Stream.of(List.of(manifest.file(), options.out()), options.hidden(), List.of(more))
-                .flatMap(List::stream)
-                .toList();
+    private Hidden hidden() {
+        return options.hidden().and(manifest.file(), options.out());
     }
 
     private Ending observe(Artifact artifact, Ledger ledger, Invoker invoker) throws Refusal {
-        List<Path> hidden = hidden();
         var observer = new Observer(
-                artifact, manifest.targets(), manifest.rig(), hidden, options.environment(), ledger, clock);
+                artifact, manifest.targets(), manifest.rig(), hidden(), options.environment(), ledger, clock);
         try (observer) {
             observer.preflight(manifest.requests());
             invoker.preflight(agents);

@@ -10,13 +10,13 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.evaluator.internal.agent.Agents;
 import dev.study.evaluator.internal.agent.Player;
+import dev.study.evaluator.internal.delivery.Hidden;
 import dev.study.evaluator.internal.observe.Clock;
 import dev.study.evaluator.internal.request.Refusal;
 import dev.study.evaluator.internal.store.Ledger;
 import dev.study.models.internal.gateway.Gateway;
 import dev.study.models.internal.provider.Upkeep;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -34,12 +34,12 @@ public final class Invoker implements AutoCloseable {
     private final Ledger ledger;
     private final Clock clock;
     private final Tally tally;
-    private final List<Path> hidden;
+    private final Hidden hidden;
     private final List<Upkeep> started = new ArrayList<>();
     private @Nullable Gateway gateway;
 
     /** @param hidden what no agent may see */
-    public Invoker(Ledger ledger, Clock clock, Tally tally, List<Path> hidden) {
+    public Invoker(Ledger ledger, Clock clock, Tally tally, Hidden hidden) {
         this.ledger = ledger;
         this.clock = clock;
         this.tally = tally;

@@ -47,7 +47,9 @@ final class JsonGraders {
 
     static Finding notJson(Subject subject) {
         return Finding.of(
-                false, Text.quote(subject.text()) + " is not JSON, and has not exactly one fenced block of it");
+                false,
+                Text.quote(subject.text()) + " is not JSON"
+                        + (subject.lenient() ? ", and has not exactly one fenced block of it" : ""));
     }
 
     static String show(JsonNode value) {

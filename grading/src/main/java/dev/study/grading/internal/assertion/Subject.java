@@ -16,6 +16,7 @@ import tools.jackson.databind.JsonNode;
  * @param goal the completed goal that the criterion is about
  * @param wholeTrial the criterion names no goal, so its trace is that of the whole trial
  * @param threshold the criterion's, for a grader that gives a score
+ * @param lenient whether JSON may stand in a Markdown fence, as models are apt to put it
  * @param output the goal's product, or the part of it that an enclosing assertion picked
  */
 public record Subject(
@@ -24,6 +25,7 @@ public record Subject(
         Observation goal,
         boolean wholeTrial,
         @Nullable BigDecimal threshold,
+        boolean lenient,
         JsonNode output,
         Form form) {
     /**
@@ -31,9 +33,10 @@ public record Subject(
      *
      * @param drivers each arm's resolved driver, in declared order
      * @param recorded whether exchanges with models were kept
+     * @param offline whether it is an offline replay, whose grading opens no connection
      * @param blobs finds a kept file by its digest
      */
-    public record Store(List<JsonNode> drivers, boolean recorded, Function<String, Path> blobs) {}
+    public record Store(List<JsonNode> drivers, boolean recorded, boolean offline, Function<String, Path> blobs) {}
 
     /** How the output came to be what it is. */
     public enum Form {
@@ -49,7 +52,7 @@ public record Subject(
     }
 
     Subject with(JsonNode other, Form itsForm) {
-        return new Subject(store, trial, goal, wholeTrial, threshold, other, itsForm);
+        return new Subject(store, trial, goal, wholeTrial, threshold, lenient, other, itsForm);
     }
 
     String text() {
@@ -58,7 +61,10 @@ public record Subject(
 
     /** The output as JSON, or a missing node. */
     JsonNode json() {
-        return form == Form.SELECTED ? output : Outputs.json(output);
+        if (form == Form.SELECTED) {
+            return output;
+        }
+        return lenient ? Outputs.json(output) : Outputs.bareJson(output);
     }
 
     JsonNode driver() {

@@ -27,6 +27,11 @@ public final class Outputs {
         return text.toLowerCase(Locale.ROOT).toUpperCase(Locale.ROOT);
     }
 
+    /** The JSON that the output is; else a missing node. */
+    public static JsonNode bareJson(JsonNode value) {
+        return value.isString() ? parse(value.stringValue()) : value;
+    }
+
     /** The JSON that the output is, or that its one fenced block is; else a missing node. */
     public static JsonNode json(JsonNode value) {
         if (!value.isString()) {
