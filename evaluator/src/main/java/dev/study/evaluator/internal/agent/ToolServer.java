@@ -42,6 +42,7 @@ final class ToolServer implements AutoCloseable {
     ToolServer(Turn turn) throws IOException {
         this.turn = turn;
         listener.bind(socket.address(), 128);
+        socket.admitSandbox();
         background(this::accept);
     }
 

@@ -13,7 +13,10 @@ observe | read | check)
         echo "$1"
         if [ $# -gt 1 ]; then printf %s "$2"; else cat; fi
     } | connect | {
-        read -r status || status=2
+        if ! read -r status; then
+            echo "study-turn: Study did not answer. This is no fault of your request or of the delivery." >&2
+            exit 2
+        fi
         cat
         echo
         exit "$status"

@@ -45,8 +45,7 @@ public final class Relay implements AutoCloseable {
     /** Leads the sandboxes that {@linkplain Sandbox#reach reach} a socket to a port of 127.0.0.1. Open it before they start. */
     public static Relay outOf(SocketFile socket, int port) throws IOException {
         var relay = new Relay(ServerSocketChannel.open(StandardProtocolFamily.UNIX), socket.address(), loopback(port));
-        // The sandbox's side may be another user. The folder above keeps everyone else away.
-        socket.address().getPath().toFile().setWritable(true, false);
+        socket.admitSandbox();
         return relay;
     }
 

@@ -25,6 +25,11 @@ public final class SocketFile implements AutoCloseable {
         return UnixDomainSocketAddress.of(folder().resolve("socket"));
     }
 
+    /** Call it once the socket is bound. The sandbox's side may be another user; the folder keeps everyone else away. */
+    public void admitSandbox() {
+        address().getPath().toFile().setWritable(true, false);
+    }
+
     @Override
     public void close() {
         Scratch.remove(folder);
