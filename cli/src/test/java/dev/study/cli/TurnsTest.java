@@ -308,4 +308,30 @@ class TurnsTest extends TurnCase {
                 .decision();
         assertThat(outcome(stopped)).isEqualTo("interrupted indeterminate infrastructure");
     }
+
+    @Test
+    void anAuthorizationThatTheCollectorTriesAltersNeitherTheJudgesQuoteNorTheRecord() {
+        project.write("SPEC.md", "It answers to Bearer open-sesame.\n");
+        String service = "services: {entry: web, nodes: [{id: web, argv: [sh, -c, "
+                + "'exec python3 -m http.server $PORT --bind 127.0.0.1']}]}\n";
+
+        Decision decision = heard(
+                service,
+                turn -> {
+                    for (String token : List.of("open-sesame", "delivery", "made-up-1234")) {
+                        turn.observe(
+                                Json.parse("{\"http\": {\"path\": \"/\", \"headers\": {\"authorization\": \"Bearer "
+                                        + token + "\"}}}"));
+                    }
+                    return "I tried made-up-1234";
+                },
+                turn -> {
+                    var proposal = proposal("pass", "obs:2");
+                    proposal.withObject("/obligations/0").put("quote", "answers to Bearer open-sesame");
+                    return Json.string(proposal);
+                });
+
+        assertThat(outcome(decision)).isEqualTo("completed pass null");
+        assertThat(project.stored(out)).contains("I tried").doesNotContain("made-up-1234");
+    }
 }

@@ -181,7 +181,7 @@ public final class Observer implements AutoCloseable {
             throw noted(new Refusal(
                     Refusal.Code.FENCED, "nothing more is done, since the effect of " + fence + " is unknown"));
         }
-        hideAuthorization(request, ledger.secrets());
+        authorizations(request).filter(this::worthMasking).forEach(ledger.secrets()::add);
         Observed observed = store(request.channel(), request.stored(), () -> dispatch(request));
         actions += request.acts() ? 1 : 0;
         return observed;
@@ -189,12 +189,28 @@ public final class Observer implements AutoCloseable {
 
     /** Has a request's authorization masked wherever it turns up, as it does when a service echoes it. */
     public static void hideAuthorization(Request request, Secrets secrets) {
-        if (request instanceof Request.Http call && call.authorization() != null) {
-            secrets.add(call.authorization());
-            secrets.add(call.authorization()
-                    .substring(call.authorization().indexOf(' ') + 1)
-                    .strip());
-        }
+        authorizations(request).forEach(secrets::add);
+    }
+
+    /** The header's value, with and without its scheme. */
+    private static Stream<String> authorizations(Request request) {
+        String value = request instanceof Request.Http call ? call.authorization() : null;
+        return value == null
+                ? Stream.empty()
+                : Stream.of(value, value.substring(value.indexOf(' ') + 1).strip());
+    }
+
+    /**
+     * An agent may try a plain word, or a token that the record already shows. Masking those would hide nothing, and
+     * would alter later facts and the judge's quotes. The manifest's own were masked from the start.
+     */
+    private boolean worthMasking(String token) {
+        return ledger.secrets().foundIn(token)
+                || (!token.matches("[A-Za-z]+")
+                        && targets.values().stream().noneMatch(target -> target.holds(token))
+                        && ledger.facts().stream()
+                                .noneMatch(fact ->
+                                        Json.string(ledger.content(fact)).contains(token)));
     }
 
     private Observed store(String channel, JsonNode request, Worker.Action<Sighting> action) throws Refusal {
