@@ -49,7 +49,7 @@ final class Tools {
         return turn.read(name)
                 .map(text -> new Result(text, false))
                 .orElseGet(() -> new Result(
-                        Text.quote(name) + " is neither a source's id nor a fact's reference, such as obs:2", true));
+                        Text.quote(name) + " is not among this turn's sources and facts; the index lists them", true));
     }
 
     static Result check(Turn turn, String draft) {

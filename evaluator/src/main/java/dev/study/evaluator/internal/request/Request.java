@@ -80,7 +80,8 @@ public sealed interface Request {
             @Nullable String css,
             @Nullable String ref) {}
 
-    record Restart(String serviceId) implements Request {
+    /** {@code action} is stored, so that a judge can tell a restart's fact from a launch's. */
+    record Restart(String action, String serviceId) implements Request {
         @Override
         public String channel() {
             return "service";

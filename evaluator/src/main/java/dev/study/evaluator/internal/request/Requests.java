@@ -149,7 +149,7 @@ public final class Requests {
         if (!services.allowRestart() && !services.nodes().isEmpty()) {
             body.problem("restarts are not allowed", "the manifest needs allowRestart: true under services");
         }
-        return new Request.Restart(service(body));
+        return new Request.Restart("restart", service(body));
     }
 
     private String service(Node body) {
