@@ -101,6 +101,27 @@ class PromptfooImportTest extends ModelCase {
     }
 
     @Test
+    void bareWordsThatPromptfooReadsAsOtherValuesAreListedByLine() {
+        project.write("more.yaml", "\uFEFF- vars: {q: 2026-01-31}\r\n");
+
+        Ran ran = imported("""
+                prompts: ["{{q}}"]
+                providers: [echo]
+                tests:
+                  - vars: {q: True}
+                  - vars: {q: 007}
+                  - vars: {q: "007", a: 'True', b: true, c: -1.5e3, d: no, e: 1.2.3}
+                  - file://more.yaml
+                """).exits(0);
+
+        assertThat(listed(ran, "different"))
+                .filteredOn(line -> line.startsWith("a bare word"))
+                .singleElement()
+                .asString()
+                .endsWith("(promptfooconfig.yaml:4, promptfooconfig.yaml:5, more.yaml:1)");
+    }
+
+    @Test
     void aStudyWithNoProviderLeftStillPassesItsCheck() {
         Ran ran = imported("{prompts: [Hello], providers: [\"exec: ./agent --key 123456\"]}")
                 .exits(0);

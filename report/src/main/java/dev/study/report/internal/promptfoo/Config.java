@@ -142,6 +142,13 @@ final class Config {
         var origin = new Origin(file.toString(), folder, new Problems());
         JsonNode document = Documents.read(file, origin).json();
         origin.problems().throwIfAny();
+        if (!extension(file).equals("json")) {
+            // The word itself is not shown, since it may be a key.
+            BareWords.lines(file)
+                    .forEach(line -> changed.add(
+                            "a bare word such as True, ~, 007 or a date is text, and promptfoo may read another value",
+                            file.getFileName() + ":" + line));
+        }
         return document;
     }
 
