@@ -91,6 +91,18 @@ class InspectImportTest {
     }
 
     @Test
+    void aScorerThatNeverScoredIsUnknownThoughAnothersNameBeginsWithItsOwn() {
+        project.write("log.json", """
+                {"eval": {"task": "t", "model": "m", "dataset": {"samples": 1}, "config": {},
+                          "scorers": [{"name": "match"}, {"name": "mine/match_any"}]},
+                 "samples": [{"id": 1, "input": "Q", "target": "A", "scores": {"match_any": {"value": "C"}}}]}""");
+
+        imported("log.json").exits(0);
+
+        assertThat(project.study("report", "out").counts("m")).containsExactly(1, 0, 1);
+    }
+
+    @Test
     void anImportedResultIsGradedAgainByAnyRubric() throws IOException {
         imported(real("sums.eval")).exits(0);
         project.write(

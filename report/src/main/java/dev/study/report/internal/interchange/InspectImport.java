@@ -149,8 +149,9 @@ public final class InspectImport {
             String name = declared.path("name").asString("score");
             // Scores are kept under a scorer's name without its package.
             String key = name.substring(name.lastIndexOf('/') + 1);
-            if (!scorers.containsKey(name)
-                    && scorers.keySet().stream().noneMatch(seen -> seen.startsWith(key) || seen.startsWith(name))) {
+            if (scorers.keySet().stream()
+                    .map(seen -> seen + "/")
+                    .noneMatch(seen -> seen.startsWith(key + "/") || seen.startsWith(name + "/"))) {
                 scorers.put(key, Scale.VERDICTS);
             }
         }
