@@ -38,6 +38,7 @@
         <include>README.md</include>
         <include>CHANGELOG.md</include>
         <include>LICENSE</include>
+        <include>THIRD-PARTY.md</include>
         <include>config/java.sh</include>
         <include>config/java-options.txt</include>
         <include>config/compiler-directives.txt</include>
