@@ -20,6 +20,9 @@ public final class Secrets {
     /** Shorter keys are placeholders such as "none", and masking those would alter innocent outputs. */
     private static final int SHORTEST = 8;
 
+    /** Ordinary words end like the first few characters of a key, and those give nothing away. */
+    private static final int TELLING = 4;
+
     private static final int CHUNK = 256 * 1024;
     private static final int LONGEST = 8 * 1024;
 
@@ -61,6 +64,25 @@ public final class Secrets {
             }
             return false;
         }
+    }
+
+    /** The longest end of the text with which a key starts, so that more text could complete it. */
+    public String startAtEndOf(String text) {
+        int longest = 0;
+        for (String secret : known) {
+            int most = secret.length() < SHORTEST ? 0 : Math.min(secret.length() - 1, text.length());
+            for (int length = most; length > longest; length--) {
+                if (text.regionMatches(text.length() - length, secret, 0, length)) {
+                    longest = length;
+                }
+            }
+        }
+        return text.substring(text.length() - longest);
+    }
+
+    /** Whether so much of a key's start should be kept back until it is known what follows. */
+    public static boolean telling(String start) {
+        return start.length() >= TELLING;
     }
 
     public String redact(String text) {

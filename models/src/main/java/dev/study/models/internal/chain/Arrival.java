@@ -6,9 +6,11 @@ import dev.study.core.Cause;
 import dev.study.core.Exchange;
 import dev.study.core.Failure;
 import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Secrets;
 import dev.study.core.meter.Admission;
 import dev.study.core.meter.Ticket;
+import dev.study.models.chat.Reply;
 import dev.study.models.internal.provider.Addresses;
 import dev.study.models.internal.provider.Provider;
 import dev.study.models.internal.wire.Decoder;
@@ -38,6 +40,7 @@ final class Arrival {
     private final Secrets secrets;
     private final Listener listener;
     private final Decoder decoder;
+    private final Spelling spelling;
     private final ByteArrayOutputStream body = new ByteArrayOutputStream();
     private final List<Integer> chunks = new ArrayList<>();
     private final Map<String, String> headers = new TreeMap<>();
@@ -49,6 +52,7 @@ final class Arrival {
         this.ticket = ticket;
         this.secrets = secrets;
         this.listener = listener;
+        this.spelling = new Spelling(secrets);
         this.decoder =
                 new Decoder(request.route(), request.streamed(), request.shape().cap());
     }
@@ -142,9 +146,31 @@ final class Arrival {
         body.writeBytes(lines);
         chunks.add(lines.length);
         if (succeeded()) {
-            listener.received(headers, lines);
+            tell(request.streamed() ? spelling.pass(lines) : List.of(lines));
             decoder.read(lines);
         }
+    }
+
+    private void tell(List<byte[]> pieces) {
+        pieces.forEach(lines -> listener.received(headers, lines));
+    }
+
+    /**
+     * Ends the reply, and gives what may be kept of it. A key is masked line by line, so one that shows only when the
+     * events are joined is still in the bytes.
+     */
+    Arrival end() {
+        if (!secrets.isEmpty() && (spelling.spelled() || holdsKey(decoder.reply()))) {
+            return withheld();
+        }
+        tell(spelling.rest());
+        return this;
+    }
+
+    private boolean holdsKey(Reply reply) {
+        return secrets.foundIn(reply.text())
+                || secrets.foundIn(reply.thinking())
+                || reply.calls().stream().anyMatch(call -> secrets.foundIn(Json.text(call.arguments())));
     }
 
     private boolean succeeded() {
@@ -152,7 +178,7 @@ final class Arrival {
     }
 
     /** This reply without its bytes, as a failure. */
-    Arrival withheld() {
+    private Arrival withheld() {
         var empty = new Arrival(request, ticket, secrets, Listener.NONE);
         empty.status = status;
         empty.broken = new Failure(

@@ -180,7 +180,7 @@ public final class Chain implements AutoCloseable {
         long began = System.nanoTime();
         var arrival = new Arrival(request, ticket, secrets, listener);
         stored.ifPresentOrElse(answer -> arrival.play(answer.exchange()), () -> arrival.fetch(trial, millisLeft));
-        Arrival kept = spellsKey(arrival.decoder().reply()) ? arrival.withheld() : arrival;
+        Arrival kept = arrival.end();
         Exchange exchange = kept.exchange();
         Outcome outcome = Outcome.of(request, exchange, kept.decoder());
         learn(request, exchange, outcome.reply());
@@ -197,14 +197,6 @@ public final class Chain implements AutoCloseable {
             throw withPartial(trial.fail(overrun.failure()), outcome.reply());
         }
         return new Sent(exchange, outcome, stored.isEmpty(), TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began));
-    }
-
-    /** A key is masked line by line, so one that shows only when the events are joined is still in the bytes. */
-    private boolean spellsKey(Reply reply) {
-        return !secrets.isEmpty()
-                && (secrets.foundIn(reply.text())
-                        || secrets.foundIn(reply.thinking())
-                        || reply.calls().stream().anyMatch(call -> secrets.foundIn(Json.text(call.arguments()))));
     }
 
     /** Done before the ticket settles, so that whoever gets its room already reserves more. */

@@ -1,0 +1,92 @@
+package dev.study.models.internal.chain;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Secrets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+
+/** Watches a stream for a key that no one line holds, and that shows only when its events are joined. */
+final class Spelling {
+    /** The members whose pieces a client joins, on every wire. */
+    private static final Set<String> JOINED = Set.of(
+            "content",
+            "text",
+            "response",
+            "refusal",
+            "thinking",
+            "reasoning",
+            "reasoning_content",
+            "delta",
+            "arguments",
+            "partial_json");
+
+    private final Secrets secrets;
+
+    /** For each text that ends in the start of a key, that start. */
+    private final Map<String, String> begun = new HashMap<>();
+
+    private final List<byte[]> held = new ArrayList<>();
+    private boolean spelled;
+
+    Spelling(Secrets secrets) {
+        this.secrets = secrets;
+    }
+
+    /** Takes the next lines, and gives those that may be passed on now. None may while a key could be under way. */
+    List<byte[]> pass(byte[] lines) {
+        if (secrets.isEmpty()) {
+            return List.of(lines);
+        }
+        new String(lines, UTF_8)
+                .lines()
+                .map(line -> line.substring(line.startsWith("data:") ? "data:".length() : 0)
+                        .strip())
+                .filter(line -> line.startsWith("{"))
+                .forEach(line -> read(Json.parseOrMissing(line), ""));
+        held.add(lines);
+        return begun.values().stream().anyMatch(Secrets::telling) ? List.of() : rest();
+    }
+
+    /** What is still held, unless a key was spelled. */
+    List<byte[]> rest() {
+        List<byte[]> rest = spelled ? List.of() : List.copyOf(held);
+        held.clear();
+        return rest;
+    }
+
+    boolean spelled() {
+        return spelled;
+    }
+
+    /** {@code owner} tells apart the answers and tool calls whose pieces arrive in turns. */
+    private void read(JsonNode value, String owner) {
+        if (value.isArray()) {
+            value.forEach(item -> read(item, owner + item.path("index").asString("") + "/"));
+            return;
+        }
+        for (Map.Entry<String, JsonNode> member : value.properties()) {
+            if (!member.getValue().isString()) {
+                read(member.getValue(), owner);
+            } else if (JOINED.contains(member.getKey())) {
+                join(owner + member.getKey(), member.getValue().stringValue());
+            }
+        }
+    }
+
+    private void join(String name, String piece) {
+        String text = begun.getOrDefault(name, "") + piece;
+        spelled |= secrets.foundIn(text);
+        String start = secrets.startAtEndOf(text);
+        if (start.isEmpty()) {
+            begun.remove(name);
+        } else {
+            begun.put(name, start);
+        }
+    }
+}
