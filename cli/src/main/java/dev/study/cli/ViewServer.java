@@ -98,9 +98,7 @@ final class ViewServer implements AutoCloseable {
         } catch (IllegalArgumentException e) {
             return refusal(400, "The request's parameters are not form-encoded.");
         }
-        synchronized (viewer) {
-            return viewer.answer(writes, path.substring(prefix.length()), name -> asked.getOrDefault(name, ""));
-        }
+        return viewer.answer(writes, path.substring(prefix.length()), name -> asked.getOrDefault(name, ""));
     }
 
     private static Viewer.Answer refusal(int status, String why) {
@@ -137,8 +135,6 @@ final class ViewServer implements AutoCloseable {
     public void close() {
         server.stop(0);
         threads.shutdown();
-        synchronized (viewer) {
-            viewer.close();
-        }
+        viewer.close();
     }
 }

@@ -2,21 +2,40 @@ package dev.study.core;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** A trial's place in the schedule, written {@code r1-s1-a1}. Ordinals start at 1; {@code arm} is the declared position. */
 public record TrialId(int repetition, int scenario, int arm) {
-    private static final Pattern FORM = Pattern.compile("r([1-9]\\d{0,7})-s([1-9]\\d{0,7})-a([1-9]\\d{0,7})");
+    private static final int MAX_DIGITS = 8;
 
+    /** Every stored row holds one, so no pattern is matched here. */
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static TrialId parse(String text) {
-        Matcher parts = FORM.matcher(text);
-        if (!parts.matches()) {
-            throw StudyException.config("\"" + text + "\" is not a trial id; one looks like r1-s1-a1");
+        int scenario = text.indexOf("-s");
+        int arm = text.indexOf("-a");
+        if (!text.startsWith("r")) {
+            throw malformed(text);
         }
         return new TrialId(
-                Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2)), Integer.parseInt(parts.group(3)));
+                ordinal(text, 1, scenario), ordinal(text, scenario + 2, arm), ordinal(text, arm + 2, text.length()));
+    }
+
+    private static int ordinal(String text, int from, int to) {
+        if (to <= from || to - from > MAX_DIGITS || text.charAt(from) == '0') {
+            throw malformed(text);
+        }
+        int value = 0;
+        for (int i = from; i < to; i++) {
+            int digit = text.charAt(i) - '0';
+            if (digit < 0 || digit > 9) {
+                throw malformed(text);
+            }
+            value = 10 * value + digit;
+        }
+        return value;
+    }
+
+    private static StudyException malformed(String text) {
+        return StudyException.config("\"" + text + "\" is not a trial id; one looks like r1-s1-a1");
     }
 
     @JsonValue

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.study.core.StudyException;
 import dev.study.core.internal.custody.Checksums;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Lines;
 import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.io.Text;
 import dev.study.core.result.Result;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,6 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.MappingIterator;
 
 /** One immutable set of judgments of a result. Its id is the SHA-256 of its {@code SHA256SUMS}. */
 public final class Grading {
@@ -184,9 +185,12 @@ public final class Grading {
 
     private <T> void read(String name, Class<T> type, Consumer<T> reader) {
         Path file = path.resolve(name);
-        try {
-            Lines.read(file, (line, offset, ended) -> reader.accept(Json.MAPPER.readValue(line, type)));
-        } catch (IOException e) {
+        try (InputStream in = Files.newInputStream(file);
+                MappingIterator<T> values = Json.MAPPER.readerFor(type).readValues(in)) {
+            while (values.hasNextValue()) {
+                reader.accept(values.nextValue());
+            }
+        } catch (IOException | JacksonException e) {
             throw StudyException.custody("cannot read " + file + ": " + Text.reason(e));
         }
     }

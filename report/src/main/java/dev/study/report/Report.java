@@ -1,6 +1,5 @@
 package dev.study.report;
 
-import dev.study.core.TrialId;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import java.util.List;
@@ -49,9 +48,7 @@ public record Report(
 
     private static Report tally(Result result, Grading grading, @Nullable Pairing baseline) {
         var tally = new Tally(result.manifest(), result.path().toString(), grading.criteria(), grading.gates());
-        for (TrialId trial : result.trials()) {
-            tally.add(result.trial(trial));
-        }
+        result.summarise(Outline::of, tally::add);
         grading.forEach(tally::add);
         grading.forEachLabelled(tally::add);
         grading.forEachJudgeCall(tally::add);

@@ -68,7 +68,9 @@ final class Sheet {
     }
 
     private int row(int scenario) {
-        int found = Arrays.binarySearch(scenarios, 0, rows, scenario);
+        // Through the first repetition, it is the last row or a new one.
+        int from = rows > 0 && scenario >= scenarios[rows - 1] ? rows - 1 : 0;
+        int found = Arrays.binarySearch(scenarios, from, rows, scenario);
         if (found >= 0) {
             return found;
         }
@@ -133,8 +135,17 @@ final class Sheet {
 
     /** Each arm's sums, with the rows of a unit added together. */
     List<Readings> readings() {
-        int[] unitOfRow = Arrays.stream(scenarios, 0, rows).map(unitPositions()).toArray();
-        int units = Arrays.stream(unitOfRow).max().orElse(-1) + 1;
+        int[] unitOfRow = new int[rows];
+        boolean independent = true;
+        for (int row = 0; row < rows; row++) {
+            unitOfRow[row] = row;
+            independent &= unitOf.applyAsInt(scenarios[row]) == scenarios[row];
+        }
+        if (!independent) {
+            IntUnaryOperator position = unitPositions();
+            Arrays.setAll(unitOfRow, row -> position.applyAsInt(scenarios[row]));
+        }
+        int units = independent ? rows : Arrays.stream(unitOfRow).max().orElseThrow() + 1;
         UnaryOperator<double[]> byUnit = values -> {
             double[] sums = new double[units];
             for (int row = 0; row < rows; row++) {

@@ -1,10 +1,8 @@
 package dev.study.report;
 
 import dev.study.core.Attempt;
-import dev.study.core.Observation;
 import dev.study.core.TrialId;
 import dev.study.core.result.Manifest;
-import dev.study.core.result.TrialRecord;
 import dev.study.grading.Gate;
 import dev.study.grading.JudgeCall;
 import dev.study.grading.Judgment;
@@ -58,22 +56,21 @@ final class Tally {
         this.goals = new FaultTally(arms);
     }
 
-    void add(TrialRecord trial) {
+    void add(Outline trial) {
         TrialId id = trial.id();
-        Attempt attempt = trial.attempt();
-        marks.place(id.scenario(), trial.scenario().cluster());
+        marks.place(id.scenario(), trial.cluster());
         usage.add(trial);
-        trials.add(id, attempt.executed(), attempt.failure());
-        for (Observation goal : attempt.observations()) {
+        trials.add(id, trial.ending().executed(), trial.ending().failure());
+        for (Outline.Ending goal : trial.goals()) {
             goals.add(id, goal.executed(), goal.failure());
         }
-        if (!attempt.completed()) {
+        if (!trial.completed()) {
             (trial.failedByItself() ? failed : unfinished).set(place(id));
         }
-        if (attempt.diverged()) {
+        if (trial.diverged()) {
             diverged++;
         }
-        Attempt.Origin origin = attempt.reused();
+        Attempt.Origin origin = trial.reused();
         if (origin != null) {
             reused.merge(
                     origin.result(),

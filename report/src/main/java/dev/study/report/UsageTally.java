@@ -8,7 +8,6 @@ import dev.study.core.meter.Amount;
 import dev.study.core.meter.Source;
 import dev.study.core.meter.Usage;
 import dev.study.core.result.Call;
-import dev.study.core.result.TrialRecord;
 import dev.study.grading.JudgeCall;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -28,13 +27,12 @@ final class UsageTally {
         arms.forEach(arm -> rows.add(new EnumMap<>(Role.class)));
     }
 
-    void add(TrialRecord trial) {
+    void add(Outline trial) {
         Map<Role, Row> ofArm = rows.get(trial.id().arm() - 1);
         for (Call call : trial.calls()) {
-            ofArm.computeIfAbsent(call.admission().role(), role -> new Row())
-                    .add(call, trial.attempt().completed());
+            ofArm.computeIfAbsent(call.admission().role(), role -> new Row()).add(call, trial.completed());
         }
-        if (trial.attempt().unmetered()) {
+        if (trial.unmetered()) {
             ofArm.computeIfAbsent(Role.AGENT, role -> new Row()).unmetered++;
         }
     }

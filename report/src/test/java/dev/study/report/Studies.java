@@ -69,14 +69,14 @@ final class Studies {
     /** A null judgment means that the criterion does not apply. */
     Report judged(BiFunction<TrialId, String, Judgment> judge) {
         var tally = new Tally(manifest(), path, criteria, gates);
-        eachTrial(trial -> tally.add(new TrialRecord(
+        eachTrial(trial -> tally.add(Outline.of(new TrialRecord(
                 trial,
                 arms.get(trial.arm() - 1),
                 new Scenario("s" + trial.scenario(), cluster.apply(trial.scenario()), List.of(), Json.object()),
                 attempt.apply(trial),
                 List.of(),
                 calls.apply(trial),
-                List::of)));
+                List::of))));
         eachTrial(trial -> criteria.stream()
                 .map(criterion -> judge.apply(trial, criterion))
                 .filter(Objects::nonNull)

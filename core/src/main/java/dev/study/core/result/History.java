@@ -24,14 +24,13 @@ import org.jspecify.annotations.Nullable;
 public record History(int starts, @Nullable Attempt attempt, List<Evidence> evidence, List<List<Call>> calls) {
     static History of(JournalReader journal, TrialId trial) {
         List<Map<Integer, Call>> starts = new ArrayList<>();
+        for (int left = journal.starts(trial); left > 0; left--) {
+            starts.add(new TreeMap<>());
+        }
         List<Evidence> evidence = new ArrayList<>();
         Attempt attempt = null;
         for (Row row : journal.rows(trial)) {
             switch (row.type()) {
-                case START -> {
-                    starts.add(new TreeMap<>());
-                    evidence.clear();
-                }
                 case ADMISSION ->
                     starts.get(row.start() - 1)
                             .put(row.ticket(), new Call(journal.content(row, Admission.class), null));
@@ -41,16 +40,22 @@ public record History(int starts, @Nullable Attempt attempt, List<Evidence> evid
                                     row.ticket(),
                                     (ticket, call) ->
                                             new Call(call.admission(), journal.content(row, Settlement.class)));
-                case EVIDENCE -> evidence.add(journal.content(row, Evidence.class));
+                case EVIDENCE -> {
+                    Evidence found = journal.content(row, Evidence.class);
+                    if (row.start() == starts.size()) {
+                        evidence.add(found);
+                    }
+                }
                 case ATTEMPT -> attempt = journal.content(row, Attempt.class);
-                case EXCHANGE, METADATA -> throw new IllegalStateException("exchanges are read apart");
+                case START, EXCHANGE, METADATA ->
+                    throw new IllegalStateException("starts and exchanges are read apart");
             }
         }
-        return new History(
-                starts.size(),
-                attempt,
-                List.copyOf(evidence),
-                starts.stream().map(start -> List.copyOf(start.values())).toList());
+        List<List<Call>> calls = new ArrayList<>(starts.size());
+        for (Map<Integer, Call> start : starts) {
+            calls.add(List.copyOf(start.values()));
+        }
+        return new History(starts.size(), attempt, List.copyOf(evidence), List.copyOf(calls));
     }
 
     /**
@@ -58,10 +63,15 @@ public record History(int starts, @Nullable Attempt attempt, List<Evidence> evid
      * from another result that was cut off and made again.
      */
     public List<Call> distinctCalls() {
-        return calls.stream()
-                .skip(attempt != null && attempt.reused() != null ? starts - 1L : 0)
-                .flatMap(List::stream)
-                .filter(call -> call.admission().source() != Source.RESUME)
-                .toList();
+        List<Call> distinct = new ArrayList<>();
+        int first = attempt != null && attempt.reused() != null ? Math.max(0, starts - 1) : 0;
+        for (int start = first; start < calls.size(); start++) {
+            for (Call call : calls.get(start)) {
+                if (call.admission().source() != Source.RESUME) {
+                    distinct.add(call);
+                }
+            }
+        }
+        return List.copyOf(distinct);
     }
 }

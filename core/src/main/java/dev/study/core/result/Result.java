@@ -16,22 +16,30 @@ import dev.study.core.internal.custody.ResultFolder;
 import dev.study.core.internal.custody.Row;
 import dev.study.core.internal.custody.Seal;
 import dev.study.core.internal.dataset.Scenarios;
+import dev.study.core.internal.io.Aside;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
 /** A stored result, verified when it is opened and read one trial at a time. Any thread may read it. */
 public final class Result implements AutoCloseable {
+    /** How many trials a thread summarises before it hands them over. */
+    private static final int BATCH = 256;
+
     private final ResultFolder folder;
     private final @Nullable String seal;
     private final Manifest manifest;
@@ -44,8 +52,19 @@ public final class Result implements AutoCloseable {
         this.seal = seal;
         this.manifest = manifest(folder.root());
         this.schedule = manifest.definition().schedule();
-        this.journal = new JournalReader(folder, schedule);
-        this.scenarios = new Scenarios(folder.inputs().resolve(ResultFolder.SCENARIOS));
+        var indexing = Aside.start(() -> new Scenarios(folder.inputs().resolve(ResultFolder.SCENARIOS)));
+        try {
+            this.journal = new JournalReader(folder, schedule);
+        } catch (IOException | RuntimeException e) {
+            indexing.abandon(Scenarios::close);
+            throw e;
+        }
+        try {
+            this.scenarios = indexing.get();
+        } catch (IOException | RuntimeException e) {
+            journal.close();
+            throw e;
+        }
     }
 
     /** Opens a sealed result. One that was interrupted, or is not as it was sealed, is refused. */
@@ -176,16 +195,41 @@ public final class Result implements AutoCloseable {
 
     /** A finished trial. */
     public TrialRecord trial(TrialId id) {
+        return trial(id, scenario(id));
+    }
+
+    /**
+     * Gives {@code reader} a summary of every trial, in the order of the schedule and on this thread. Summaries are made
+     * on two threads, some hundreds ahead, so they should be small.
+     */
+    public <T> void summarise(Function<TrialRecord, T> summary, Consumer<T> reader) {
+        Aside.inOrder(
+                (schedule.size() + BATCH - 1) / BATCH,
+                batch -> summaries(batch, summary),
+                some -> some.forEach(reader));
+    }
+
+    private <T> List<T> summaries(int batch, Function<TrialRecord, T> summary) {
+        List<T> summaries = new ArrayList<>(BATCH);
+        Scenario scenario = null;
+        for (int index = batch * BATCH; index < Math.min((batch + 1) * BATCH, schedule.size()); index++) {
+            TrialId id = schedule.get(index);
+            // A scenario's arms follow one another.
+            if (scenario == null || index % schedule.arms() == 0) {
+                scenario = scenarios.get(id);
+            }
+            summaries.add(summary.apply(trial(id, scenario)));
+        }
+        return summaries;
+    }
+
+    private TrialRecord trial(TrialId id, Scenario scenario) {
         History history = history(id);
         Attempt attempt = history.attempt();
         if (attempt == null) {
             throw StudyException.evidence(id + " has no attempt yet: " + path() + " was interrupted");
         }
-        Scenario scenario = scenario(id);
-        List<String> goals =
-                attempt.observations().stream().map(Observation::goal).toList();
-        if (!attempt.trial().equals(id)
-                || !goals.equals(scenario.goals().stream().map(Goal::id).toList())) {
+        if (!attempt.trial().equals(id) || !sameGoals(attempt.observations(), scenario.goals())) {
             throw StudyException.custody(folder.journal() + ": the attempt of " + id + " is not of that trial's goals");
         }
         String arm = manifest.definition().arms().get(id.arm() - 1).name();
@@ -197,6 +241,14 @@ public final class Result implements AutoCloseable {
                 history.evidence(),
                 history.distinctCalls(),
                 () -> exchanges(id, history.starts()));
+    }
+
+    private static boolean sameGoals(List<Observation> observed, List<Goal> asked) {
+        boolean same = observed.size() == asked.size();
+        for (int i = 0; same && i < asked.size(); i++) {
+            same = Objects.equals(observed.get(i).goal(), asked.get(i).id());
+        }
+        return same;
     }
 
     public History history(TrialId trial) {

@@ -30,7 +30,7 @@ final class Shelf {
     private static final Set<String> SKIPPED = Set.of("node_modules", "venv", "__pycache__");
 
     private final List<Path> roots;
-    private Map<String, Path> found = Map.of();
+    private volatile Map<String, Path> found = Map.of();
 
     /** Nothing in it has been verified. */
     record Entry(

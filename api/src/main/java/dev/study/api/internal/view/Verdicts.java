@@ -15,10 +15,16 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.core.JsonParser;
 
 /** A grading's verdicts counted by scenario and arm, and where each trial's judgments lie in its file. */
 final class Verdicts {
     private static final int KINDS = Verdict.values().length;
+    private static final Map<String, Verdict> BY_WORD =
+            Stream.of(Verdict.values()).collect(Collectors.toMap(Verdict::toString, verdict -> verdict));
 
     private final Path file;
     private final Schedule schedule;
@@ -34,9 +40,7 @@ final class Verdicts {
         this.lengths = new int[schedule.size()];
         try {
             Lines.read(file, (line, offset, ended) -> {
-                Judgment judgment = Json.MAPPER.readValue(line, Judgment.class);
-                TrialId trial = judgment.trial();
-                counts[place(trial.scenario(), trial.arm(), judgment.verdict())]++;
+                TrialId trial = count(line);
                 int index = schedule.indexOf(trial);
                 if (lengths[index] == 0) {
                     offsets[index] = offset;
@@ -46,6 +50,29 @@ final class Verdicts {
         } catch (IOException e) {
             throw unreadable(e);
         }
+    }
+
+    /** Reads no more of a judgment than its trial and its verdict, and returns the trial. */
+    private TrialId count(byte[] judgment) {
+        TrialId trial = null;
+        Verdict verdict = null;
+        try (JsonParser parser = Json.MAPPER.createParser(judgment)) {
+            parser.nextToken();
+            while ((trial == null || verdict == null) && parser.nextName() != null) {
+                String name = parser.currentName();
+                parser.nextToken();
+                switch (name) {
+                    case "trial" -> trial = TrialId.parse(parser.getString());
+                    case "verdict" -> verdict = BY_WORD.get(parser.getString());
+                    default -> parser.skipChildren();
+                }
+            }
+        }
+        if (trial == null || verdict == null) {
+            throw StudyException.custody(file + " has a judgment without a trial or a verdict");
+        }
+        counts[place(trial.scenario(), trial.arm(), verdict)]++;
+        return trial;
     }
 
     int count(int scenario, int arm, Verdict verdict) {

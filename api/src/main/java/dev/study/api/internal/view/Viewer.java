@@ -24,7 +24,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What {@code study view} answers, apart from HTTP. One thread at a time may ask. */
+/** What {@code study view} answers, apart from HTTP. Any thread may ask, and requests about results take turns. */
 public final class Viewer implements AutoCloseable {
     private static final int OPEN_RESULTS = 4;
     private static final int LONGEST_TEXT = 200_000;
@@ -80,23 +80,30 @@ public final class Viewer implements AutoCloseable {
         }
     }
 
+    /** The list and the evaluations use only the shelf, so they need not wait while a large result is opened. */
     private Answer read(String route, UnaryOperator<String> asked) throws IOException {
         return switch (route) {
             case "" -> page(list());
+            case "api/list" -> json(new State(Json.digest(shelf.entries()), 0, 0));
+            default -> route.startsWith("evaluation/") ? evaluation(route) : readResult(route, asked);
+        };
+    }
+
+    private synchronized Answer readResult(String route, UnaryOperator<String> asked) throws IOException {
+        return switch (route) {
             case "result" -> page(result(asked));
             case "compare" -> page(comparison(asked));
             case "label" -> page(labelling(asked));
-            case "api/list" -> json(new State(Json.digest(shelf.entries()), 0, 0));
             case "api/state" -> json(state(open(asked.apply("id"))));
             case "api/rows" -> json(grid(asked).rows(number(asked, "from"), asked.apply("tag"), asked.apply("text")));
             case "api/trials" ->
                 json(grid(asked).sideBySide(number(asked, "scenario"), number(asked, "repetition"), LONGEST_TEXT));
             case "api/item" -> json(desk(asked).screen(number(asked, "position")));
-            default -> evaluation(route);
+            default -> missing();
         };
     }
 
-    private Answer write(String route, UnaryOperator<String> asked) throws IOException {
+    private synchronized Answer write(String route, UnaryOperator<String> asked) throws IOException {
         return switch (route) {
             case "api/label" ->
                 json(desk(asked).put(number(asked, "position"), asked.apply("verdict"), asked.apply("reason")));
@@ -285,7 +292,7 @@ public final class Viewer implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         opened.values().forEach(Opened::close);
     }
 }

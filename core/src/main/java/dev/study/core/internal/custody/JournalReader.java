@@ -13,11 +13,10 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Deque;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -36,6 +35,7 @@ public final class JournalReader implements Closeable {
     // Each trial's rows are a chain from its newest one back, by row numbers that start at 1.
     private final int[] newest;
     private final BitSet exchanges = new BitSet();
+    private final BitSet starts = new BitSet();
     private long[] places = new long[1024];
     private int[] lengths = new int[1024];
     private int[] previous = new int[1024];
@@ -115,6 +115,7 @@ public final class JournalReader implements Closeable {
         previous[rows] = newest[trial];
         newest[trial] = rows;
         exchanges.set(rows, type == RowType.EXCHANGE || type == RowType.METADATA);
+        starts.set(rows, type == RowType.START);
         finished.set(trial, type == RowType.ATTEMPT);
     }
 
@@ -133,7 +134,16 @@ public final class JournalReader implements Closeable {
         return finished.cardinality();
     }
 
-    /** A trial's rows in the order they were written, without its exchanges. */
+    /** How often a trial was started. Its starts are numbered from 1, without gaps. */
+    public int starts(TrialId trial) {
+        int count = 0;
+        for (int row = newest[schedule.indexOf(trial)]; row != 0; row = previous[row]) {
+            count += starts.get(row) ? 1 : 0;
+        }
+        return count;
+    }
+
+    /** A trial's rows in the order they were written, without its starts and its exchanges. */
     public List<Row> rows(TrialId trial) {
         return read(trial, false);
     }
@@ -151,13 +161,14 @@ public final class JournalReader implements Closeable {
     }
 
     private List<Row> read(TrialId trial, boolean wantExchanges) {
-        Deque<Row> found = new ArrayDeque<>();
+        List<Row> found = new ArrayList<>();
         for (int row = newest[schedule.indexOf(trial)]; row != 0; row = previous[row]) {
-            if (exchanges.get(row) == wantExchanges) {
-                found.addFirst(row(row));
+            if (exchanges.get(row) == wantExchanges && !starts.get(row)) {
+                found.add(row(row));
             }
         }
-        return List.copyOf(found);
+        Collections.reverse(found);
+        return found;
     }
 
     private Row row(int number) {
@@ -182,7 +193,7 @@ public final class JournalReader implements Closeable {
                     throw StudyException.custody(folder.blob(row.blob()) + " has changed");
                 }
             }
-            return Json.MAPPER.readValue(data, type);
+            return Json.read(data, type);
         } catch (IOException | JacksonException e) {
             throw StudyException.custody("%s: the %s of %s is refused: %s"
                     .formatted(

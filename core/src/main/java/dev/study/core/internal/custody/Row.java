@@ -7,15 +7,16 @@ import dev.study.core.TrialId;
 import dev.study.core.internal.io.Json;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 
 /**
  * One line of a journal segment: a JSON object whose last member is a checksum of the bytes before it.
@@ -35,7 +36,10 @@ public record Row(
         long at,
         byte[] data,
         @Nullable String blob) {
-    private static final int TAIL = ",\"crc\":\"00000000\"}".length();
+    private static final byte[] BLANK_TAIL = ",\"crc\":\"00000000\"}".getBytes(UTF_8);
+    private static final int TAIL = BLANK_TAIL.length;
+    private static final Map<String, RowType> TYPES =
+            Stream.of(RowType.values()).collect(Collectors.toMap(RowType::toString, type -> type));
 
     /** The line, with its line feed. */
     byte[] encode() {
@@ -55,35 +59,56 @@ public record Row(
             return Optional.empty();
         }
         try (JsonParser parser = Json.MAPPER.createParser(line)) {
-            Map<String, String> head = new HashMap<>();
-            byte[] data = {};
-            parser.nextToken();
-            for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-                parser.nextToken();
-                if (name.equals("data")) {
-                    data = Arrays.copyOfRange(
-                            line, (int) parser.currentTokenLocation().getByteOffset(), end);
-                    break;
-                }
-                head.put(name, parser.getString());
-            }
-            return Optional.of(new Row(
-                    TrialId.parse(head.getOrDefault("trial", "")),
-                    Integer.parseInt(head.getOrDefault("start", "")),
-                    Long.parseLong(head.getOrDefault("seq", "")),
-                    RowType.valueOf(head.getOrDefault("type", "").toUpperCase(Locale.ROOT)),
-                    Integer.parseInt(head.getOrDefault("ticket", "0")),
-                    Long.parseLong(head.getOrDefault("at", "")),
-                    data,
-                    head.get("blob")));
-        } catch (JacksonException | IllegalArgumentException | StudyException malformed) {
+            return Optional.ofNullable(read(parser, line, end));
+        } catch (JacksonException | IllegalArgumentException | ArithmeticException | StudyException malformed) {
             return Optional.empty();
         }
+    }
+
+    private static @Nullable Row read(JsonParser parser, byte[] line, int end) {
+        TrialId trial = null;
+        RowType type = null;
+        Integer start = null;
+        Long seq = null;
+        Long at = null;
+        int ticket = 0;
+        String blob = null;
+        byte[] data = null;
+        parser.nextToken();
+        while (data == null && parser.nextName() != null) {
+            String name = parser.currentName();
+            parser.nextToken();
+            switch (name) {
+                case "trial" -> trial = TrialId.parse(parser.getString());
+                case "start" -> start = Math.toIntExact(whole(parser));
+                case "seq" -> seq = whole(parser);
+                case "type" -> type = TYPES.get(parser.getString().toLowerCase(Locale.ROOT));
+                case "ticket" -> ticket = Math.toIntExact(whole(parser));
+                case "at" -> at = whole(parser);
+                case "blob" -> blob = parser.getString();
+                case "data" ->
+                    data = Arrays.copyOfRange(
+                            line, (int) parser.currentTokenLocation().getByteOffset(), end);
+                default -> parser.skipChildren();
+            }
+        }
+        return trial == null || type == null || start == null || seq == null || at == null
+                ? null
+                : new Row(trial, start, seq, type, ticket, at, data == null ? new byte[0] : data, blob);
+    }
+
+    private static long whole(JsonParser parser) {
+        return parser.hasToken(JsonToken.VALUE_NUMBER_INT) ? parser.getLongValue() : Long.parseLong(parser.getString());
     }
 
     private static byte[] tail(byte[] line, int length) {
         var crc = new CRC32C();
         crc.update(line, 0, length);
-        return (",\"crc\":\"" + HexFormat.of().toHexDigits((int) crc.getValue()) + "\"}").getBytes(UTF_8);
+        byte[] tail = BLANK_TAIL.clone();
+        int digit = TAIL - "\"}".length();
+        for (int rest = (int) crc.getValue(); rest != 0; rest >>>= 4) {
+            tail[--digit] = (byte) Character.forDigit(rest & 0xf, 16);
+        }
+        return tail;
     }
 }

@@ -49,7 +49,7 @@ public final class Scenarios implements Closeable {
         var goals = new AtomicInteger(1);
         Lines.read(path, (bytes, offset, ended) -> {
             starts.add(offset);
-            Shape shape = Json.MAPPER.readValue(bytes, Shape.class);
+            Shape shape = Json.read(bytes, Shape.class);
             highest.accumulateAndGet(shape.repetition(), Math::max);
             goals.accumulateAndGet(shape.goals().size(), Math::max);
         });
@@ -73,7 +73,7 @@ public final class Scenarios implements Closeable {
     }
 
     private static Scenario scenario(byte[] bytes) {
-        Line line = Json.MAPPER.readValue(bytes, Line.class);
+        Line line = Json.read(bytes, Line.class);
         return new Scenario(line.id(), line.cluster(), line.goals(), line.row());
     }
 

@@ -20,10 +20,12 @@ import tools.jackson.core.exc.StreamReadException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.util.DefaultIndenter;
 import tools.jackson.core.util.DefaultPrettyPrinter;
+import tools.jackson.core.util.JsonRecyclerPools;
 import tools.jackson.core.util.Separators;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
@@ -49,6 +51,8 @@ public final class Json {
     private static final Pattern PLAIN_INTEGER = Pattern.compile("0|-?[1-9]\\d{0,17}");
 
     public static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+                    // Threads that read many small values would contend for the shared pool.
+                    .recyclerPool(JsonRecyclerPools.threadLocalPool())
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxNestingDepth(STORED_DEPTH)
                             .maxStringLength(Integer.MAX_VALUE)
@@ -61,9 +65,22 @@ public final class Json {
             .changeDefaultVisibility(
                     rules -> rules.withVisibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE))
             .addModule(new SimpleModule().addDeserializer(JsonNode.class, new TreeReader()))
+            .addModule(new RecordMaker.Module())
             .build();
 
+    private static final ClassValue<ObjectReader> READERS = new ClassValue<>() {
+        @Override
+        protected ObjectReader computeValue(Class<?> type) {
+            return MAPPER.readerFor(type);
+        }
+    };
+
     private Json() {}
+
+    /** Reads exactly one value, without the mapper's search for its type's reader at each call. */
+    public static <T> T read(byte[] bytes, Class<T> type) {
+        return READERS.get(type).readValue(bytes);
+    }
 
     public static ObjectNode object() {
         return JsonNodeFactory.instance.objectNode();

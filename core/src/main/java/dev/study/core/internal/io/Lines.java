@@ -4,11 +4,18 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 
 /** Walks a file's lines as bytes, with their places, holding one at a time. */
 public final class Lines {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long EACH_BYTE = 0x0101010101010101L;
+
     private Lines() {}
 
     /** Is given each line, without its line feed. */
@@ -24,14 +31,16 @@ public final class Lines {
             long offset = 0;
             for (int size = in.read(buffer); size >= 0; size = in.read(buffer)) {
                 int from = 0;
-                for (int i = 0; i < size; i++) {
-                    if (buffer[i] == '\n') {
-                        line.write(buffer, from, i - from);
-                        visitor.line(line.toByteArray(), offset, true);
-                        offset += line.size() + 1;
+                for (int end = lineFeed(buffer, 0, size); end < size; end = lineFeed(buffer, from, size)) {
+                    byte[] whole = Arrays.copyOfRange(buffer, from, end);
+                    if (line.size() > 0) {
+                        line.writeBytes(whole);
+                        whole = line.toByteArray();
                         line.reset();
-                        from = i + 1;
                     }
+                    visitor.line(whole, offset, true);
+                    offset += whole.length + 1;
+                    from = end + 1;
                 }
                 line.write(buffer, from, size - from);
             }
@@ -39,6 +48,22 @@ public final class Lines {
                 visitor.line(line.toByteArray(), offset, false);
             }
         }
+    }
+
+    /** Where the next line feed is, or {@code to}. It passes over eight bytes at a time while they hold none. */
+    private static int lineFeed(byte[] bytes, int from, int to) {
+        int at = from;
+        for (; at + Long.BYTES <= to; at += Long.BYTES) {
+            // Line feeds become zeros, and only a zero starts a borrow into a top bit that was clear.
+            long word = (long) WORDS.get(bytes, at) ^ ('\n' * EACH_BYTE);
+            if (((word - EACH_BYTE) & ~word & (0x80 * EACH_BYTE)) != 0) {
+                break;
+            }
+        }
+        while (at < to && bytes[at] != '\n') {
+            at++;
+        }
+        return at;
     }
 
     /** Reads one line again. Unlike a channel, the file stays open when a reading thread is interrupted. */
