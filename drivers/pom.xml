@@ -44,5 +44,11 @@
       <artifactId>mcp-json-jackson3</artifactId>
       <version>${mcp.version}</version>
     </dependency>
+    <!-- The MCP SDK asks for a release candidate. Named here, the release wins in users' builds too. -->
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <version>3.8.8</version>
+    </dependency>
   </dependencies>
 </project>
