@@ -45,12 +45,11 @@ final class TradeOffs {
                 && all.stream().anyMatch(row -> usd(row) > 0);
         DoubleFunction<String> unit =
                 value -> money ? Figures.dollars(BigDecimal.valueOf(value)) : Text.count(Math.round(value), "token");
-        double trials =
-                (double) report.provenance().scenarios() * report.provenance().repetitions();
         List<Charts.Measure> measures = new ArrayList<>();
         for (Score score : report.scores()) {
             List<Consumption> rows = spent.get(score.arm());
-            if (rows != null) {
+            long trials = executed(report, score.arm());
+            if (rows != null && trials > 0) {
                 double each = rows.stream()
                                 .mapToDouble(row -> money ? usd(row) : row.charged())
                                 .sum()
@@ -60,8 +59,17 @@ final class TradeOffs {
                         new Charts.Measure(report.scores().indexOf(score) + 1, score, each, bound + unit.apply(each)));
             }
         }
-        String caption = "The mean for a trial, without judges." + missing(report, measures);
+        String caption = "The mean for a trial that ran, without judges." + missing(report, measures);
         return Optional.of(Charts.scatter("Score against cost", caption, measures, unit));
+    }
+
+    /** Trials that never ran spent nothing, and would make an arm look cheaper than it is. */
+    private static long executed(Report report, String arm) {
+        long unexecuted = report.operations().trials().attributions().stream()
+                .filter(group -> !group.executed())
+                .mapToLong(group -> group.arms().getOrDefault(arm, 0L))
+                .sum();
+        return (long) report.provenance().scenarios() * report.provenance().repetitions() - unexecuted;
     }
 
     private static double usd(Consumption row) {
