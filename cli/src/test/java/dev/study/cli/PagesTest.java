@@ -157,6 +157,27 @@ class PagesTest {
     }
 
     @Test
+    void theKeyboardTurnsOnePageAfterAnotherThoughTheViewerIsSlow() {
+        project.quiz(80, "arms: {a: {recorded: '{{a}}'}}");
+        project.run("--out", "out").exits(0);
+        try (var view = new Viewing(project, "out")) {
+            page.navigate(view.url.toString());
+            assertThat(page.locator(ROWS)).hasCount(25);
+            page.route("**/api/rows*", route -> {
+                // The browser takes the focus from a disabled button when it next paints.
+                page.evaluate("new Promise(painted => requestAnimationFrame(() => requestAnimationFrame(painted)))");
+                route.resume();
+            });
+            page.getByText("Next page").focus();
+
+            for (String first : List.of("Q25", "Q50")) {
+                page.keyboard().press("Enter");
+                assertThat(page.locator(ROWS + " th div").first()).hasText(first);
+            }
+        }
+    }
+
+    @Test
     void aJudgmentShowsTheToolCallThatItCites() {
         project.quiz(1, """
                 arms: {a: {script: [{toolCalls: [{name: echo, arguments: {word: needle}}]}, A0], tools: [{name: echo, command: [cat]}]}}

@@ -41,6 +41,8 @@ function grid(source, shape) {
   let asked = 0;
   let typing = 0;
   let drawn = "";
+  // The buttons wait on this and are not disabled, which would take the focus from them.
+  let turning = false;
 
   const search = make("input", { type: "search", className: "grow", placeholder: "Search ids, inputs and outputs", ariaLabel: "Search" });
   const buttons = filters
@@ -48,8 +50,9 @@ function grid(source, shape) {
     .map(([value, name]) => make("button", { value, onclick: () => filter(value) }, name));
   const body = make("tbody", {});
   const status = make("span", { className: "quiet grow", role: "status" });
-  const previous = make("button", { onclick: () => turnTo(starts.slice(0, -1)) }, "Previous page");
-  const next = make("button", { onclick: () => turnTo([...starts, following]) }, "Next page");
+  const previous = make("button", { onclick: () => turning || turnTo(starts.slice(0, -1)) }, "Previous page");
+  const next = make("button", { onclick: () => turning || turnTo([...starts, following]) }, "Next page");
+  previous.disabled = next.disabled = true;
   const head = make("tr", {}, ...["scenario", ...shape.arms].map((name) => make("th", { scope: "col" }, name)));
   byId("grid").append(
     make("div", { className: "controls" }, search, ...buttons),
@@ -71,7 +74,7 @@ function grid(source, shape) {
   /** @param {number[]} pages where each page so far starts */
   function turnTo(pages) {
     starts = pages;
-    previous.disabled = next.disabled = true;
+    turning = true;
     return draw();
   }
 
@@ -80,6 +83,7 @@ function grid(source, shape) {
       const turn = ++asked;
       const page = await source.rows(starts[starts.length - 1], tag, search.value);
       if (turn !== asked) return;
+      turning = false;
       following = page.next;
       previous.disabled = starts.length === 1;
       next.disabled = following === 0;
