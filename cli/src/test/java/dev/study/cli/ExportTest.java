@@ -80,6 +80,23 @@ class ExportTest extends ModelCase {
     }
 
     @Test
+    void aToolCallThatNeverRanHasAnIdOfItsOwn() throws IOException {
+        run(1, """
+                bounds: {trial: {calls: 1}}
+                arms:
+                  a:
+                    tools: [{name: look, command: [echo, found]}]
+                    script: [{toolCalls: [{name: look}, {name: look}, {name: look}]}, A0]
+                """, 0);
+        export(0);
+
+        assertThat(read("x/atif/r1-s1-a1/agent/trajectory.json").findValuesAsString("tool_call_id"))
+                .hasSize(3)
+                .doesNotContain("")
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
     void anArmWithoutExchangesIsToldFromItsGoals() throws IOException {
         run(1, "arms: {a: {recorded: \"{{q}}\"}, ../b: {recorded: \"{{a}}\"}}", 0);
 

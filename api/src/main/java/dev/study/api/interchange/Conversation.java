@@ -25,6 +25,7 @@ final class Conversation {
     private final List<Evidence> tools;
 
     private List<Transcript.Said> lastRequest = List.of();
+    private int unnamedCalls;
 
     private Conversation(Transcript transcript) {
         tools = new ArrayList<>(
@@ -141,18 +142,21 @@ final class Conversation {
                 .findFirst()
                 .orElse(named.isEmpty() ? null : named.get(0));
         if (row == null) {
-            return new Step.ToolUse(call.id(), call.name(), call.arguments(), null, false);
+            return new Step.ToolUse(idOf(call.id()), call.name(), call.arguments(), null, false);
         }
         tools.remove(row);
         Step.ToolUse seen = use(row);
         return new Step.ToolUse(seen.id(), call.name(), call.arguments(), seen.result(), seen.failed());
     }
 
+    private String idOf(String given) {
+        return given.isEmpty() ? "call-" + ++unnamedCalls : given;
+    }
+
     private Step.ToolUse use(Evidence row) {
         JsonNode call = row.value();
-        String id = call.path("id").asString("");
         return new Step.ToolUse(
-                id.isEmpty() ? "call-" + steps.size() + "-" + tools.size() : id,
+                idOf(call.path("id").asString("")),
                 call.path("name").asString(""),
                 call.hasNonNull("arguments") ? call.path("arguments") : Json.object(),
                 Stream.of("value", "error", "reason")
