@@ -8,6 +8,7 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -19,7 +20,12 @@ import tools.jackson.databind.node.ObjectNode;
 final class ImportVerb implements Verb {
     enum Tool {
         INSPECT,
-        PROMPTFOO
+        PROMPTFOO;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 
     @Parameters(index = "0", paramLabel = "TOOL", description = "inspect or promptfoo.")

@@ -21,7 +21,14 @@ class CompletionTest {
             """;
 
     @ParameterizedTest
-    @CsvSource({"study fre, freeze", "study run --repl, --replay", "study report --format mark, markdown"})
+    @CsvSource({
+        "study fre, freeze",
+        "study run --repl, --replay",
+        "study report --format mark, markdown",
+        "study list --format js, json",
+        "study export --format at, atif",
+        "study import ins, inspect"
+    })
     void bashCompletesVerbsOptionsAndTheirValues(String typed, String completed, @TempDir Path folder)
             throws IOException {
         var project = new Project(folder);

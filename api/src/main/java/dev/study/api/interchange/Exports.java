@@ -20,6 +20,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import tools.jackson.core.JacksonException;
 
@@ -29,7 +30,12 @@ public final class Exports {
         /** A log for each arm, in {@code inspect/}. */
         INSPECT,
         /** A trajectory for each trial, as {@code atif/<trial>/agent/trajectory.json}. */
-        ATIF
+        ATIF;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 
     /** {@code trajectories} is how many were written. */
