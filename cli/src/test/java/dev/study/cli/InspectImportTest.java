@@ -103,6 +103,20 @@ class InspectImportTest {
     }
 
     @Test
+    void samplesStoredInChunksAreRefusedByName() throws IOException {
+        zip(
+                "header.json",
+                "{" + EVAL.formatted("", "") + "}",
+                "samples/1_epoch_1/sample.json",
+                sample(1, "1"),
+                "samples/1_epoch_1/messages/0.json",
+                "[]");
+
+        assertThat(imported("log.eval").exits(64).err()).contains("in chunks");
+        assertThat(folder.resolve("out")).doesNotExist();
+    }
+
+    @Test
     void anImportedResultIsGradedAgainByAnyRubric() throws IOException {
         imported(real("sums.eval")).exits(0);
         project.write(

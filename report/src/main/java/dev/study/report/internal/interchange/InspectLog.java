@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
@@ -87,6 +88,7 @@ sealed interface InspectLog extends Closeable {
     final class Archive implements InspectLog {
         private static final long ALWAYS_ALLOWED = 256L << 20;
         private static final long MOST_GROWTH = 500;
+        private static final Pattern CHUNKED = Pattern.compile("_epoch_\\d+/sample\\.json$");
 
         private final ZipFile zip;
         private final long allowed;
@@ -108,6 +110,10 @@ sealed interface InspectLog extends Closeable {
         public JsonNode header() throws IOException {
             if (members.values().stream().mapToDouble(ZipArchiveEntry::getSize).sum() > allowed) {
                 throw new IOException("it would unpack to more than the limit of 256 MiB plus 500 times its size");
+            }
+            if (members.keySet().stream().anyMatch(CHUNKED.asPredicate())) {
+                throw new IOException("its samples are stored in chunks, which Study does not read;"
+                        + " import the log that it was converted from");
             }
             // A run that was killed has only what was written at its start.
             ZipArchiveEntry header = members.getOrDefault("header.json", members.get("_journal/start.json"));
