@@ -34,7 +34,7 @@ class OfficialClientsTest {
     @TempDir
     Path folder;
 
-    private static String installed(String name) {
+    static String installed(String name) {
         Path path = CLIENTS.resolve(name);
         String missing = path + " is missing: run tools/install-clients";
         if ("true".equals(System.getenv("CI"))) {
