@@ -143,4 +143,23 @@ class RootsTest {
         project.study("freeze", "--to", "frozen").exits(0);
         project.study("execute", "--closure", "frozen").exits(0);
     }
+
+    @Test
+    void aCapacityStudyQualifiesTheQualityStudyBesideIt() throws IOException {
+        project.quiz(1, ARM + "roots: [.]");
+        String study = Files.readString(project.folder.resolve("study.yaml")).replaceFirst("criteria:.*\n", "");
+        project.write("ends.yaml", "criteria: [{id: ends, assertion: {contains: A}}]");
+        project.write("capacity.yaml", study + "purpose: capacity\nrubric: ends.yaml");
+        project.write("settings.yaml", "arms: 2");
+        project.write("broken.json", "{");
+        project.study("execute", "capacity.yaml", "--out", "capacity").exits(0);
+        project.write("right.yaml", "criteria: [{id: right, assertion: {equals: '{{a}}'}}]");
+        project.write("quality.yaml", study + "purpose: quality\nqualification: capacity\nrubric: right.yaml");
+
+        project.study("execute", "quality.yaml").exits(0);
+        project.study("freeze", "quality.yaml", "--to", "frozen").exits(0);
+
+        project.write("settings.yaml", "arms: 3");
+        assertThat(project.study("execute", "quality.yaml").exits(64).err()).contains("differs in agent");
+    }
 }

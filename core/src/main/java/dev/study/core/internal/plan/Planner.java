@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Turns a declaration into a plan, or refuses it with every mistake that it holds. It runs nothing under study. */
 public final class Planner {
@@ -128,6 +129,13 @@ public final class Planner {
             }
             throw refused;
         }
+    }
+
+    /** Whether a document has the keys of a study and no other, sound or not. */
+    public static boolean declaresStudy(JsonNode document) {
+        return document.has("arms")
+                && (document.has("dataset") || document.has("scenarios"))
+                && KEYS.containsAll(document.propertyNames());
     }
 
     /** Notes the mistakes in the {@code bounds} and {@code concurrency} of a study that is planned later. */

@@ -40,8 +40,7 @@ public final class Roots {
         if (entries.json().isArray()) {
             entries.texts();
         }
-        List<Node> items = entries.json().isValueNode() ? List.of(entries) : entries.items();
-        return items.stream()
+        return items(entries).stream()
                 .filter(Node::present)
                 .flatMap(entry -> taken
                         .computeIfAbsent(
@@ -53,7 +52,7 @@ public final class Roots {
 
     /**
      * A root may hold the study itself. Were that hashed as code, a new rubric, purpose or row would be another agent,
-     * and nothing could be qualified or reused.
+     * and nothing could be qualified or reused. The same goes for the studies beside it.
      */
     private static Set<Path> declarations(Node study) {
         Node dataset = study.get("dataset");
@@ -66,9 +65,27 @@ public final class Roots {
                         .folder()
                         .resolveSibling(study.get(Bundle.DRIVER).text(""))
                         .resolve(folder));
-        return Stream.of(study.origin().needs().declarations().keySet().stream(), named, shared)
+        return Stream.of(study.origin().needs().declarations().keySet().stream(), named, shared, neighbours(study))
                 .flatMap(paths -> paths.flatMap(Roots::real))
                 .collect(Collectors.toSet());
+    }
+
+    /** They are looked for only when a captured folder holds them. */
+    private static Stream<Path> neighbours(Node study) {
+        List<Path> home = real(Neighbours.home(study)).toList();
+        boolean held = Stream.concat(Stream.of(study), study.get("arms").members().values().stream())
+                .flatMap(owner -> Stream.of("roots", "assets", "agent", "subject")
+                        .filter(owner.json()::has)
+                        .map(owner::get))
+                .flatMap(entries -> items(entries).stream())
+                .filter(entry -> entry.json().isString())
+                .flatMap(entry -> entry.path().stream().flatMap(Roots::real))
+                .anyMatch(folder -> home.stream().anyMatch(place -> place.startsWith(folder)));
+        return held ? Neighbours.files(study).stream() : Stream.empty();
+    }
+
+    private static List<Node> items(Node entries) {
+        return entries.json().isValueNode() ? List.of(entries) : entries.items();
     }
 
     private static Stream<Path> real(Path path) {
