@@ -1,18 +1,23 @@
 package dev.study.api;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.plan.Plan;
 import dev.study.core.internal.plan.Qualification;
 import dev.study.core.internal.tree.Node;
+import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.capture.Closure;
 import dev.study.drivers.internal.capture.Freezer;
 import dev.study.drivers.internal.capture.Layout;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Freezes studies, and plans those that were frozen. */
@@ -92,6 +97,38 @@ final class Closures {
     static Optional<Layout> behind(Result result) {
         return Closure.around(result.source())
                 .map(folder -> Closure.open(folder).layout(folder));
+    }
+
+    /** The result with its study's files in the closure at {@code folder}, which must hold the study that it ran. */
+    static Result movedTo(Result result, Path folder) {
+        Closure closure = Closure.open(folder);
+        Manifest manifest = result.manifest();
+        // Another sample of the rows has other fixtures, and other default limits.
+        boolean sample = !Objects.equals(manifest.definition().limit(), closure.limit());
+        boolean same = sample
+                ? closure.identity().entrySet().stream()
+                        .allMatch(part -> part.getKey().equals("fixtures")
+                                || part.getValue().equals(manifest.identity().get(part.getKey())))
+                : closure.fingerprint().equals(manifest.fingerprint());
+        if (!same || !closure.name().equals(manifest.definition().name())) {
+            throw StudyException.config(folder + " does not hold the study that " + result.path()
+                    + " ran\n  fix: name the closure that it was run from");
+        }
+        return result.withSource(
+                requireNonNull(closure.layout(folder).studyFile().getParent()));
+    }
+
+    /** Does work that may need a result's study. If it is refused and that study's folder is gone, says what to do. */
+    static <T> T needingSource(Result result, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (StudyException refused) {
+            if (refused.code() != StudyException.Code.CONFIG || Files.isDirectory(result.source())) {
+                throw refused;
+            }
+            throw StudyException.config(refused.getMessage() + "\nThe study's folder, " + result.source()
+                    + ", is gone. If it was in a closure that has moved, name that with --closure DIR");
+        }
     }
 
     static Node read(Layout layout, @Nullable String profile) {

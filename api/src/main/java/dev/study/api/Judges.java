@@ -127,7 +127,8 @@ public final class Judges {
 
     /** Reads a rubric's judges against the providers of a result's study, and refuses them if they have a mistake. */
     static Panel panel(Result result, Node rubric, Map<String, String> environment) {
-        var study = new Declaration(Planned.declared(result), environment, new Secrets());
+        var study = new Declaration(
+                Closures.needingSource(result, () -> Planned.declared(result)), environment, new Secrets());
         var panel = new Panel(rubric, study);
         for (Problems problems : List.of(rubric.origin().problems(), study.problems())) {
             if (!problems.isEmpty()) {

@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What can be done with a stored result. {@link Result#open} reads one, and {@link dev.study.report.Report#of} reports
@@ -41,6 +42,7 @@ public final class Results {
 
     private final Map<String, String> environment;
     private final Map<String, InProcess> inProcess;
+    private final @Nullable Path closure;
 
     public Results() {
         this(System.getenv());
@@ -52,8 +54,23 @@ public final class Results {
     }
 
     Results(Map<String, String> environment, Map<String, InProcess> inProcess) {
+        this(environment, inProcess, null);
+    }
+
+    private Results(Map<String, String> environment, Map<String, InProcess> inProcess, @Nullable Path closure) {
         this.environment = Map.copyOf(environment);
         this.inProcess = inProcess;
+        this.closure = closure;
+    }
+
+    /** Takes a result's study from this closure, for when it is no longer where the result was run from. */
+    public Results withClosure(Path folder) {
+        return new Results(environment, inProcess, folder);
+    }
+
+    /** The result as {@link Judges} should be given it: with its study in the closure, if one was named. */
+    public Result located(Result result) {
+        return closure == null ? result : Closures.movedTo(result, closure);
     }
 
     /** The result that a path, an id or a unique prefix of an id names, seen from {@code workingFolder}. */
@@ -104,8 +121,10 @@ public final class Results {
      * unsealed when {@code control} stopped it again.
      */
     public Result resume(Path result, Control control) {
-        return finish(result, earlier -> {
-            try (Planned planned = Planned.again(earlier, environment, control)) {
+        return finish(result, stored -> {
+            Result earlier = located(stored);
+            try (Planned planned =
+                    Closures.needingSource(earlier, () -> Planned.again(earlier, environment, control))) {
                 planned.resume(earlier);
             }
         });
@@ -132,19 +151,21 @@ public final class Results {
     }
 
     /** Grades by the rubric that the result was executed with. */
-    public Grading grade(Result result) {
+    public Grading grade(Result stored) {
+        Result result = located(stored);
         result.requireSealed();
         Closures.behind(result);
         try (var graders = new Graders(result, environment, inProcess)) {
-            return Grades.grade(result, Rubric.declared(result, graders.kinds()));
+            return Grades.grade(result, Closures.needingSource(result, () -> Rubric.declared(result, graders.kinds())));
         }
     }
 
     /** Grades by a rubric file, or by the rubric in a study file. */
-    public Grading grade(Result result, Path rubric) {
+    public Grading grade(Result stored, Path rubric) {
+        Result result = located(stored);
         result.requireSealed();
         try (var graders = new Graders(result, environment, inProcess)) {
-            Rubric loaded = Rubric.load(rubric, graders.kinds());
+            Rubric loaded = Closures.needingSource(result, () -> Rubric.load(rubric, graders.kinds()));
             if (Panel.declaredIn(loaded.keys())) {
                 Judges.panel(result, loaded.keys(), environment);
             }

@@ -20,11 +20,14 @@ final class ExecuteVerb implements Verb {
     }
 
     static int print(Result result, Terminal terminal) {
+        return print(result, terminal, new ClosureOption());
+    }
+
+    static int print(Result result, Terminal terminal, ClosureOption closure) {
         String path = result.path().toString();
         terminal.document(
                 new Executed(result.id(), path, result.sealed() ? result.seal() : null),
-                result.sealed() ? "grade" : "resume",
-                path);
+                closure.next(result.sealed() ? "grade" : "resume", path));
         return Exit.of(result, terminal);
     }
 }

@@ -17,6 +17,9 @@ final class GradeVerb implements Verb {
     @Mixin
     ResultArgument which = new ResultArgument();
 
+    @Mixin
+    ClosureOption closure = new ClosureOption();
+
     @Option(
             names = "--rubric",
             paramLabel = "FILE",
@@ -27,7 +30,7 @@ final class GradeVerb implements Verb {
     @Override
     public int run(Terminal terminal) {
         try (Result result = which.open(terminal)) {
-            Results results = terminal.results();
+            Results results = closure.results(terminal);
             Grading grading = rubric == null ? results.grade(result) : results.grade(result, terminal.path(rubric));
             String path = result.path().toString();
             ObjectNode document = describe(result, grading);
@@ -35,7 +38,10 @@ final class GradeVerb implements Verb {
                 document.put("sheetPath", new Labels(result, grading).sheet().toString());
             }
             terminal.document(
-                    document, Judges.awaited(result, grading) ? "judge" : "report", path, "--grading", grading.id());
+                    document,
+                    Judges.awaited(result, grading)
+                            ? closure.next("judge", path, "--grading", grading.id())
+                            : new String[] {"report", path, "--grading", grading.id()});
             return Exit.DONE;
         }
     }

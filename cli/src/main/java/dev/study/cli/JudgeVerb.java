@@ -13,6 +13,9 @@ final class JudgeVerb implements Verb {
     ResultArgument which = new ResultArgument();
 
     @Mixin
+    ClosureOption closure = new ClosureOption();
+
+    @Mixin
     GradingOption grading = new GradingOption();
 
     @Mixin
@@ -21,7 +24,8 @@ final class JudgeVerb implements Verb {
     @Override
     public int run(Terminal terminal) {
         try (Result result = which.open(terminal)) {
-            Optional<Judges.Judged<Grading>> judged = judging.label(terminal, result, grading.open(result));
+            Optional<Judges.Judged<Grading>> judged =
+                    judging.label(terminal, closure.results(terminal).located(result), grading.open(result));
             judged.map(Judges.Judged::value)
                     .ifPresent(labelled -> terminal.document(
                             GradeVerb.describe(result, labelled),

@@ -22,6 +22,9 @@ final class PreferVerb implements Verb {
     @Mixin
     ResultArgument which = new ResultArgument();
 
+    @Mixin
+    ClosureOption closure = new ClosureOption();
+
     @Parameters(
             index = "1..2",
             arity = "0..2",
@@ -65,7 +68,9 @@ final class PreferVerb implements Verb {
             }
             Path file = rubric == null ? null : terminal.path(rubric);
             Optional<Judges.Judged<Preference>> judged = judging.ask(
-                    terminal, result, judges -> judges.prefer(two.get(0), two.get(1), question, file, model));
+                    terminal,
+                    closure.results(terminal).located(result),
+                    judges -> judges.prefer(two.get(0), two.get(1), question, file, model));
             judged.ifPresentOrElse(
                     done -> print(done.value(), terminal),
                     () -> terminal.err().println("The judging was interrupted. To carry on, give the same command."));

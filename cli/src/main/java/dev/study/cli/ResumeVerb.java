@@ -11,6 +11,9 @@ final class ResumeVerb implements Verb {
     @Mixin
     ResultArgument which = new ResultArgument();
 
+    @Mixin
+    ClosureOption closure = new ClosureOption();
+
     @Option(names = "--close", description = "Seal it as it is. The trials that are left count as interrupted.")
     boolean close;
 
@@ -19,8 +22,9 @@ final class ResumeVerb implements Verb {
         Path path = which.path(terminal);
         try (Result result = close
                 ? terminal.results().close(path)
-                : ProgressLine.during(terminal, control -> terminal.results().resume(path, control))) {
-            return ExecuteVerb.print(result, terminal);
+                : ProgressLine.during(
+                        terminal, control -> closure.results(terminal).resume(path, control))) {
+            return ExecuteVerb.print(result, terminal, closure);
         }
     }
 }

@@ -214,7 +214,37 @@ class FreezeTest {
         assertThat(project.study("run", "--closure", "moved", "--out", "out", "--format", "json")
                         .counts("a"))
                 .containsExactly(2, 0, 0);
-        Disk.delete(project.folder.resolve("moved"));
-        assertThat(project.study("grade", "out").exits(64).err()).contains("adapters were in", "put it back");
+        Files.move(project.folder.resolve("moved"), project.folder.resolve("again"));
+        assertThat(project.study("grade", "out").exits(64).err()).contains("adapters were in", "--closure DIR");
+        project.study("grade", "out", "--closure", "again").exits(0);
+        assertThat(project.study("report", "out").counts("a")).containsExactly(2, 0, 0);
+    }
+
+    @Test
+    void aClosureThatMovedAfterTheRunIsNamedToResumeAndGrade() throws IOException {
+        freeze().exits(0);
+        project.study(Control::drain, "execute", "--closure", "frozen", "--out", "out")
+                .exits(130);
+        project.write("src/study/lib/words.py", "PREFIX = 'B'");
+        project.study("freeze", "src/study", "--to", "other").exits(0);
+        moveAway();
+
+        assertThat(project.study("resume", "out").exits(64).err()).contains("--closure DIR");
+        assertThat(project.study("resume", "out", "--closure", "other")
+                        .exits(64)
+                        .err())
+                .contains("does not hold the study");
+        assertThat(project.study("resume", "out", "--closure", "moved")
+                        .exits(0)
+                        .json()
+                        .path("next")
+                        .toString())
+                .contains("grade", "--closure");
+        project.study("grade", "out", "--closure", "moved").exits(0);
+
+        assertThat(project.study("report", "out").counts("a")).containsExactly(2, 0, 0);
+        project.write("moved/files/grading/grade.sh", "edited");
+        assertThat(project.study("grade", "out", "--closure", "moved").exits(1).err())
+                .contains("grade.sh was changed");
     }
 }

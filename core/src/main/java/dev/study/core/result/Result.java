@@ -46,10 +46,12 @@ public final class Result implements AutoCloseable {
     private final Schedule schedule;
     private final Scenarios scenarios;
     private final JournalReader journal;
+    private final @Nullable Path movedSource;
 
     private Result(ResultFolder folder, @Nullable String seal) throws IOException {
         this.folder = folder;
         this.seal = seal;
+        this.movedSource = null;
         this.manifest = manifest(folder.root());
         this.schedule = manifest.definition().schedule();
         var indexing = Aside.start(() -> new Scenarios(folder.inputs().resolve(ResultFolder.SCENARIOS)));
@@ -65,6 +67,16 @@ public final class Result implements AutoCloseable {
             journal.close();
             throw e;
         }
+    }
+
+    private Result(Result same, Path source) {
+        this.folder = same.folder;
+        this.seal = same.seal;
+        this.manifest = same.manifest;
+        this.schedule = same.schedule;
+        this.journal = same.journal;
+        this.scenarios = same.scenarios;
+        this.movedSource = source;
     }
 
     /** Opens a sealed result. One that was interrupted, or is not as it was sealed, is refused. */
@@ -144,7 +156,12 @@ public final class Result implements AutoCloseable {
 
     /** The folder that the declaration lay in, which its paths are relative to. */
     public Path source() {
-        return place("source").orElse(path());
+        return movedSource != null ? movedSource : place("source").orElse(path());
+    }
+
+    /** This result, with its declaration's folder now at {@code source}. Closing either closes both. */
+    public Result withSource(Path source) {
+        return new Result(this, source);
     }
 
     /** A folder that the manifest's {@code host} names, relative to this result. */
