@@ -334,4 +334,15 @@ class TurnsTest extends TurnCase {
         assertThat(outcome(decision)).isEqualTo("completed pass null");
         assertThat(project.stored(out)).contains("I tried").doesNotContain("made-up-1234");
     }
+
+    @Test
+    void aFailThatRestsOnATimeoutAloneIsIndeterminate() {
+        Decision decision = heard(
+                "",
+                turn -> turn.observe(Json.parse("{\"process\": {\"argv\": [\"sleep\", \"600\"], \"timeout\": 300}}"))
+                        .toString(),
+                turn -> Json.string(proposal("fail", "obs:1")));
+
+        assertThat(outcome(decision)).isEqualTo("completed indeterminate scope-unresolved");
+    }
 }

@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Decides whether a proposal is well founded. It checks structure, not truth, and is the same for a draft and the final. */
 public final class Admission {
@@ -31,7 +30,8 @@ public final class Admission {
     private final Map<String, Assessment> leaves = new LinkedHashMap<>();
     private final Map<String, Claim> claims = new LinkedHashMap<>();
     private final Map<String, String> described = new HashMap<>();
-    private final Map<String, List<String>> soundness = new HashMap<>();
+    private final Map<String, List<String>> ownSoundness = new HashMap<>();
+    private final Map<String, List<String>> findingsSoundness = new HashMap<>();
     private final List<Diagnostic> bars = new ArrayList<>();
 
     private Admission(Part proposal, Docket docket) {
@@ -141,7 +141,9 @@ public final class Admission {
                 continue;
             }
             Claim claim = Claim.read(item, leaf, docket);
-            vouch(leaf.id(), Claim.soundness(item.get("preconditions"), docket));
+            if (item.get("preconditions").present()) {
+                ownSoundness.put(leaf.id(), Claim.soundness(item.get("preconditions"), docket));
+            }
             Assessment checked = leaves.get(leaf.id());
             if (!leaf.leaf()) {
                 id.fault("obligation", Text.quote(leaf.id()) + " is no leaf; claim its children, and Study folds them");
@@ -161,7 +163,7 @@ public final class Admission {
     }
 
     private void vouch(String leaf, List<String> refs) {
-        soundness.computeIfAbsent(leaf, unused -> new ArrayList<>()).addAll(refs);
+        findingsSoundness.computeIfAbsent(leaf, unused -> new ArrayList<>()).addAll(refs);
     }
 
     private void readFindings(Map<String, Judgment> folded) {
@@ -184,7 +186,9 @@ public final class Admission {
                         id.fault("finding", Text.quote(obligation.id()) + " did not fail, so it has no finding");
                     }
                     described.merge(obligation.id(), description, (first, second) -> first + "; " + second);
-                    vouch(obligation.id(), sound);
+                    if (item.get("preconditions").present()) {
+                        vouch(obligation.id(), sound);
+                    }
                 });
             }
         }
@@ -312,8 +316,9 @@ public final class Admission {
             if (leaf.judgment() != Judgment.FAIL) {
                 return;
             }
+            // The nearest preconditions stand: a general assurance cannot lift a doubt about this very claim.
             boolean sound = claim.crashes().isEmpty()
-                    || Stream.concat(soundForAll.stream(), soundness.getOrDefault(id, List.of()).stream())
+                    || ownSoundness.getOrDefault(id, findingsSoundness.getOrDefault(id, soundForAll)).stream()
                             .anyMatch(ref -> !claim.crashes().contains(ref));
             if (sound) {
                 leaves.put(
@@ -321,7 +326,7 @@ public final class Admission {
                         new Assessment(id, Judgment.FAIL, described.getOrDefault(id, leaf.reason()), leaf.evidence()));
             } else {
                 String why = "the process of " + claim.crashes().get(0)
-                        + " exited non-zero, and the environment may be at fault";
+                        + " exited non-zero or was killed, and the environment may be at fault";
                 leaves.put(id, new Assessment(id, Judgment.INDETERMINATE, why, leaf.evidence()));
                 doubts.add(
                         new Fault(

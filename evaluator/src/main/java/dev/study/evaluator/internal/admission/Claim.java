@@ -16,7 +16,7 @@ import tools.jackson.databind.node.MissingNode;
  * What a proposal says of one leaf.
  *
  * @param facts those that it cites
- * @param crashes those of them in which a process exited non-zero
+ * @param crashes those of them in which a process exited non-zero or was killed
  */
 record Claim(Part at, Assessment assessment, List<Fact> facts, List<String> crashes) {
     static Claim read(Part item, Obligation leaf, Docket docket) {
@@ -42,7 +42,9 @@ record Claim(Part at, Assessment assessment, List<Fact> facts, List<String> cras
                                             + (fact == null ? "a delivery fact that is cited" : fact.ref())));
             if (fact != null) {
                 facts.add(fact);
-                if (fact.channel().equals("process") && content.path("exit").asInt(0) != 0) {
+                if (fact.channel().equals("process")
+                        && (content.path("exit").asInt(0) != 0
+                                || content.path("killed").asBoolean(false))) {
                     crashes.add(fact.ref());
                 }
             }

@@ -100,6 +100,7 @@ final class ProcessProbe {
                         .ifPresent(tool -> content.put(Observer.MISSING_TOOL, tool));
             }
         } else {
+            content.put("killed", true);
             content.put(
                     Sighting.UNMET,
                     Text.quote(program) + " "

@@ -208,6 +208,23 @@ class AdmissionTest {
     }
 
     @Test
+    void aKilledProcessIsDoubtedLikeACrashAndTheNearestPreconditionsStand() {
+        String killed = with(FAIL, "/claims/0/evidence", "[{'observationRef': 'obs:6', 'supports': 'hung'}]");
+        String sound = "{'status': 'satisfied', 'reasoning': 'it ran before', 'evidenceIds': ['obs:1']}";
+        String unsound = sound.replace("satisfied", "unsatisfied");
+        String assured = with(killed, "/preconditions", sound);
+
+        assertThat(admitted(killed, Dockets.plain())).isEqualTo(Judgment.INDETERMINATE);
+        assertThat(admitted(assured, Dockets.plain())).isEqualTo(Judgment.FAIL);
+        for (String nearer : List.of("/claims/0/preconditions", "/findings/0/preconditions")) {
+            assertThat(admitted(with(assured, nearer, unsound), Dockets.plain()))
+                    .isEqualTo(Judgment.INDETERMINATE);
+            assertThat(admitted(with(killed, "/preconditions", unsound, nearer, sound), Dockets.plain()))
+                    .isEqualTo(Judgment.FAIL);
+        }
+    }
+
+    @Test
     void aNeedIsAnsweredByItsOwnComparisonOrThroughAConditional() {
         Docket docket = Dockets.of(List.of(), List.of(), List.of(new Need("need:1", "spec", "Adds", "a run")), false);
         String addressed = with(PASS, "/needReviews", "[{'needRef': 'need:1', 'disposition': 'addressed'}]");

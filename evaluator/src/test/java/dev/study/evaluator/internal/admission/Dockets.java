@@ -19,13 +19,15 @@ final class Dockets {
             "obs:2", Json.parse("{\"content\": \"print(a + b)\"}"),
             "obs:3", Json.parse("{\"exit\": 1, \"stderr\": \"Traceback\"}"),
             "obs:4", Json.parse("{\"ready\": true}"),
-            "obs:5", Json.parse("{\"content\": \"It prints\"}"));
+            "obs:5", Json.parse("{\"content\": \"It prints\"}"),
+            "obs:6", Json.parse("{\"exit\": null, \"killed\": true}"));
     private static final List<Fact> FACTS = List.of(
             fact(1, "process", Fact.Purpose.DELIVERY),
             fact(2, "file", Fact.Purpose.DELIVERY),
             fact(3, "process", Fact.Purpose.DELIVERY),
             fact(4, "service", Fact.Purpose.SETUP),
-            fact(5, "source", Fact.Purpose.SOURCE));
+            fact(5, "source", Fact.Purpose.SOURCE),
+            fact(6, "process", Fact.Purpose.DELIVERY));
 
     private Dockets() {}
 
