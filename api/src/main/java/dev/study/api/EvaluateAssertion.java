@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import tools.jackson.databind.JsonNode;
 
 /** {@code evaluate}: the evaluator judges a trial's kept files, which stand in for the manifest's {@code artifact}. */
 final class EvaluateAssertion implements Grader {
@@ -43,9 +44,17 @@ final class EvaluateAssertion implements Grader {
     /** What has been used in grading. A row's own manifest joins it as that row is graded. */
     private final Map<String, String> digests = new ConcurrentHashMap<>();
 
-    static GraderKind kind(Map<String, String> environment, Path studyFolder) {
-        return new GraderKind(
-                NAME, List.of(), (node, context) -> new EvaluateAssertion(node, context, environment, studyFolder));
+    /** {@code toRun} are the arms, by name, that have not run yet and so can still be mended. */
+    static GraderKind kind(Map<String, String> environment, Path studyFolder, JsonNode toRun) {
+        return new GraderKind(NAME, List.of(), (node, context) -> {
+            toRun.propertyStream()
+                    .filter(arm -> !arm.getValue().hasNonNull("keep"))
+                    .forEach(arm -> node.get(NAME)
+                            .problem(
+                                    "arm " + Text.quote(arm.getKey()) + " keeps no files to evaluate",
+                                    "give it keep: changes"));
+            return new EvaluateAssertion(node, context, environment, studyFolder);
+        });
     }
 
     private EvaluateAssertion(Node assertion, Assertions context, Map<String, String> environment, Path studyFolder) {

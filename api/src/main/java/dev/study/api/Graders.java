@@ -2,6 +2,7 @@ package dev.study.api;
 
 import dev.study.core.StudyException;
 import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Secrets;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.worker.Adapters;
@@ -31,7 +32,8 @@ final class Graders implements AutoCloseable {
         return Wiring.assertions(
                 environment,
                 result.source(),
-                new AdapterAssertion.Context(study, this::adapters, secrets, (node, value) -> {}));
+                new AdapterAssertion.Context(study, this::adapters, secrets, (node, value) -> {}),
+                Json.object());
     }
 
     /** Only a rubric that uses them needs the adapters' files to be still there. */

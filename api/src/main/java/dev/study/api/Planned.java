@@ -108,7 +108,11 @@ final class Planned implements AutoCloseable {
     }
 
     private static Rubric rubric(Declaration declaration, AdapterAssertion.Context adapters) {
-        Kinds kinds = Wiring.assertions(declaration.environment(), declaration.folder(), adapters);
+        Kinds kinds = Wiring.assertions(
+                declaration.environment(),
+                declaration.folder(),
+                adapters,
+                declaration.root().json().path("arms"));
         return declaration.root().origin().needs().forGraders(() -> Rubric.read(declaration.root(), kinds));
     }
 

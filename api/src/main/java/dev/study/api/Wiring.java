@@ -37,6 +37,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Puts the modules together. */
 final class Wiring {
@@ -68,12 +69,13 @@ final class Wiring {
         drivers.addAll(adapters.kinds());
     }
 
-    static Kinds assertions(Map<String, String> environment, Path studyFolder, AdapterAssertion.Context adapters) {
+    static Kinds assertions(
+            Map<String, String> environment, Path studyFolder, AdapterAssertion.Context adapters, JsonNode armsToRun) {
         return AdapterAssertion.addTo(
                 Kinds.standard(environment)
                         .with(TestsAssertion.kind(environment, studyFolder))
                         .with(ImportedScore.KIND)
-                        .with(EvaluateAssertion.kind(environment, studyFolder)),
+                        .with(EvaluateAssertion.kind(environment, studyFolder, armsToRun)),
                 adapters);
     }
 

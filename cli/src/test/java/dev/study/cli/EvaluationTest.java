@@ -198,7 +198,6 @@ class EvaluationTest extends EvaluationCase {
                 arms:
                   right: {command: [sh, -c, "echo 'echo 5' >answer.sh"], workspace: start, keep: changes}
                   wrong: {command: [sh, -c, "echo 'echo 6' >answer.sh"], workspace: start, keep: changes}
-                  forgetful: {command: [sh, -c, "true"]}
                 criteria: [{id: works, assertion: {evaluate: "{{a}}.yaml"}}]
                 """);
 
@@ -206,9 +205,26 @@ class EvaluationTest extends EvaluationCase {
 
         assertThat(ran.counts("right")).containsExactly(1, 0, 1);
         assertThat(ran.counts("wrong")).containsExactly(0, 2, 0);
-        assertThat(ran.counts("forgetful")).containsExactly(0, 0, 2);
         project.write("A1.yaml", read("A0.yaml").replace("always", "never"));
         assertThat(project.study("check", "study.yaml").exits(64).err()).contains("A1.yaml:4:", "does not occur");
+    }
+
+    @Test
+    void anArmThatKeepsNothingIsRefusedBeforeItRunsAndIsUnknownUnderALaterRubric() {
+        project.write("works.yaml", "targets: [{id: spec, path: SPEC.md}]\n" + checks(shell("true", "{exit: 0}")));
+        String arms = "arms: {careful: {command: [cat], keep: changes}, forgetful: {command: [cat]}}\n";
+        String criteria = "criteria: [{id: works, assertion: {evaluate: works.yaml}}]";
+        project.quiz(1, arms + criteria);
+
+        assertThat(project.study("check", "study.yaml").exits(64).err())
+                .contains("study.yaml:4", "\"forgetful\" keeps no files", "keep: changes")
+                .doesNotContain("careful");
+
+        project.quiz(1, arms);
+        project.study("execute", "study.yaml", "--out", "out").exits(0);
+        project.write("later.yaml", criteria);
+        project.study("grade", "out", "--rubric", "later.yaml").exits(0);
+        assertThat(project.study("report", "out").counts("forgetful")).containsExactly(0, 0, 1);
     }
 
     @Test

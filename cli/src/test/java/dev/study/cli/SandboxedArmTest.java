@@ -188,7 +188,7 @@ class SandboxedArmTest {
                 dataset: quiz.csv
                 input: go
                 roots: [.]
-                arms: {one: {sandbox: true, runtime: {readPaths: [tools]}, command: [sh, agent.sh]}}
+                arms: {one: {sandbox: true, runtime: {readPaths: [tools]}, command: [sh, agent.sh], keep: changes}}
                 criteria: [{id: works, assertion: {evaluate: "{{q}}.yaml"}}]
                 """);
 
