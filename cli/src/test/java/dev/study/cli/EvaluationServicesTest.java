@@ -191,4 +191,13 @@ class EvaluationServicesTest extends EvaluationCase {
             assertThatThrownBy(listener::accept).isInstanceOf(java.net.SocketTimeoutException.class);
         }
     }
+
+    @Test
+    void theFactOfARestartSaysThatItIsOne() {
+        evaluate(ONE + checks("[{service: {}}, {http: {path: /ok}, expect: {status: 200}}]"))
+                .exits(0);
+
+        assertThat(fact(1).at("/request/action").asString()).isEqualTo("launch");
+        assertThat(fact(2).at("/request/action").asString()).isEqualTo("restart");
+    }
 }

@@ -264,4 +264,14 @@ class ProviderFaultsTest extends ModelCase {
         assertThat(ran.counts("a")).containsExactly(1, 0, 1);
         assertThat(failure().stop().layer()).isEqualTo("window");
     }
+
+    @Test
+    void aRefusalByModerationFailsOnlyItsTrial() {
+        ModelServer server = serve(request -> request.prompt().equals("Q0")
+                ? ModelServer.Answer.error(403, "Your input was flagged by moderation")
+                : ModelServer.quiz(request));
+
+        assertThat(run(3, server.arm() + "concurrency: 1", 1).counts("a")).containsExactly(2, 0, 1);
+        assertThat(server.requests).hasSize(3);
+    }
 }

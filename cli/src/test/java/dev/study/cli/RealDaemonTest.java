@@ -11,10 +11,13 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import tools.jackson.databind.JsonNode;
 
 /** Owns a real Ollama, on a copy of the store of another that runs beside it and must be left alone. */
@@ -104,5 +107,48 @@ class RealDaemonTest extends DaemonCase {
                 room: {context: 4096, onLength: grade}
                 arms: {a: {provider: local, command: [python3, killer.py, %s], env: {STORE: "%s"}}}
                 """.formatted(victim, project.environment.get("OLLAMA_MODELS")), 1);
+    }
+
+    @Test
+    @ExtendWith(NeedsSandbox.class)
+    void anEvaluationOwnsADaemonForItsJudge() {
+        JsonNode decision = judgedOn(block, "owned").exits(0).json();
+
+        assertThat(decision.path("judgment").stringValue()).isEqualTo("pass");
+        assertThat(project.stored("owned")).contains("local/tiny", "eval_duration");
+    }
+
+    @Test
+    @ExtendWith(NeedsSandbox.class)
+    void anEvaluationHoldsAServerThatItDoesNotOwnToItsPins() {
+        Matcher pin = Pattern.compile("tiny:latest\"?: \"?(\\p{XDigit}{64})").matcher(block);
+        assertThat(pin.find()).as(block).isTrue();
+        String pinned = "providers: {local: {wire: ollama, url: \"" + neighbour.url() + "\", pins: {tiny: %s}}}\n";
+
+        judgedOn(pinned.formatted(pin.group(1)), "pinned").exits(0);
+
+        Ran moved = judgedOn(pinned.formatted(PIN), "moved").exits(2);
+        assertThat(moved.out()).contains("(model)");
+        assertThat(project.stored("moved")).doesNotContain("eval_duration");
+    }
+
+    /** Evaluates a delivery by a judge whose proposal is what the model of the provider {@code local} writes. */
+    private Ran judgedOn(String providers, String out) {
+        project.write("SPEC.md", "It prints the sum.");
+        project.write("delivery/add.sh", "echo 42");
+        project.write("proposal.json", Json.string(TurnCase.proposal("pass", "obs:1")));
+        project.write("judge.py", """
+                import json, os, sys, urllib.request
+                body = {"model": "tiny", "prompt": "Judge", "stream": False, "options": {"num_thread": 1},
+                        "format": {"const": json.load(open(sys.argv[1]))}}
+                reply = urllib.request.urlopen(os.environ["OLLAMA_HOST"] + "/api/generate", json.dumps(body).encode())
+                print(json.load(reply)["response"])
+                """);
+        project.write("manifest.yaml", EvaluationCase.HEAD + providers + """
+                process: [{argv: [sh, add.sh]}]
+                agents:
+                  judge: {command: [python3, judge.py, proposal.json], provider: local, room: {context: 2048}}
+                """);
+        return project.study("evaluate", "manifest.yaml", out);
     }
 }
