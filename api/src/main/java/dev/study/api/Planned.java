@@ -129,6 +129,7 @@ final class Planned implements AutoCloseable {
         settings.control = control;
         settings.reuse = earlier.place("reuse").filter(Files::exists).orElse(null);
         var wiring = new Wiring(declaration, Map.of());
+        wiring.providers.recall(earlier);
         if (was.arms().stream().anyMatch(arm -> arm.driver().has("sandbox"))) {
             // Reading the rubric is what tells a sandbox which files to keep from its arm.
             rubric(

@@ -53,11 +53,12 @@ final class Wiring {
             Report.class,
             Study.class);
 
+    final Providers providers;
     final Adapters adapters;
     final List<DriverKind> drivers = new ArrayList<>();
 
     Wiring(Declaration declaration, Map<String, InProcess> inProcess) {
-        var providers = new Providers(declaration);
+        providers = new Providers(declaration);
         var gateway = new GatewayExtension(providers);
         adapters = new Adapters(declaration, gateway, inProcess);
         drivers.addAll(List.of(

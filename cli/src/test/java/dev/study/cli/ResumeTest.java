@@ -245,6 +245,44 @@ class ResumeTest {
         assertThat(report().spent("calls")).isEqualTo(5);
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void ceilingsStayGrownByWhatTheProviderCountedAboveThem(boolean recorded) throws IOException {
+        script = request -> Answer.ok(right(request).body().replace("\"prompt_tokens\":20", "\"prompt_tokens\":9000"));
+        whole(2, server.arm() + IN_TURN + "room: {output: 40}\nrecord: " + recorded);
+        Crash.after(project, "whole", "cut", 1, "attempt");
+
+        resume().exits(0);
+
+        try (Result result = project.open("cut")) {
+            assertThat(result.trial(TrialId.parse("r1-s2-a1"))
+                            .calls()
+                            .get(0)
+                            .admission()
+                            .ceiling()
+                            .tokens())
+                    .isEqualTo(9040);
+        }
+    }
+
+    @Test
+    void aStoredReplyIsFedAgainThoughAGrownCeilingWouldNoLongerFit() throws IOException {
+        script = request -> Answer.ok(right(request).body().replace("\"prompt_tokens\":20", "\"prompt_tokens\":9000"));
+        whole(1, server.arm() + "room: {output: 40}\nbounds: {goal: {tokens: 5000}}");
+        Crash.after(project, "whole", "cut", 1, "settlement");
+
+        resume().exits(0);
+
+        try (Result result = project.open("cut")) {
+            assertThat(result.attempt(TrialId.parse("r1-s1-a1"))
+                            .orElseThrow()
+                            .failure()
+                            .stop()
+                            .id())
+                    .isEqualTo("Admitted tokens");
+        }
+    }
+
     @Test
     void storedRepliesDoNotCountAgainForTheSeries() throws IOException {
         whole(1, TWO_GOALS + server.arm() + "bounds: {series: {calls: 2}}").exits(0);

@@ -24,6 +24,7 @@ public record Usage(
      * @param capped the reply was cut at the output cap
      * @param cappedBy the setting that gave that cap, such as {@code room.output} or the request's {@code max_tokens}
      * @param timing the provider's own timings in nanoseconds, by its names for them
+     * @param excess the tokens by which the provider's count passed the bound from the request alone, if it did
      */
     public record ModelCall(
             String model,
@@ -36,7 +37,10 @@ public record Usage(
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             String cappedBy,
 
-            Map<String, Long> timing) {}
+            Map<String, Long> timing,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Long excess) {}
 
     public Usage {
         if ((tokens != null && tokens < 0) || (bytes != null && bytes < 0) || (usd != null && usd.signum() < 0)) {

@@ -10,6 +10,7 @@ import dev.study.core.internal.tree.Documents;
 import dev.study.core.internal.tree.Node;
 import dev.study.core.meter.Bounds;
 import dev.study.core.meter.Limits;
+import dev.study.core.result.Result;
 import dev.study.models.internal.provider.Providers;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
@@ -19,6 +20,7 @@ import java.util.Map;
 /** A rubric's {@code judges} and {@code judging}, read against the providers of the study that they judge. */
 public final class Panel {
     private final Declaration declaration;
+    private final Providers providers;
     private final Map<String, JudgeDriver> judges = new LinkedHashMap<>();
 
     /** Notes each mistake where it stands, in the rubric or in the study. */
@@ -34,7 +36,7 @@ public final class Panel {
         // The money that the series leaves is a limit too, and so needs prices.
         Node money = study.root().get("bounds").get("series");
         Node limited = money.has("usd") ? root.with("bounds", root.mappingOf(Map.of("series", money))) : root;
-        var providers = new Providers(new Declaration(limited, study.environment(), study.secrets()));
+        providers = new Providers(new Declaration(limited, study.environment(), study.secrets()));
         Map<String, Node> arms = new LinkedHashMap<>();
         List<Node> declared = rubric.get("judges").items();
         for (Node node : declared) {
@@ -49,6 +51,10 @@ public final class Panel {
             judging.problem("\"judging\" has no judges to apply to", "add judges: [{model: provider/name}]");
         }
         declaration = new Declaration(root.with("arms", root.mappingOf(arms)), study.environment(), study.secrets());
+    }
+
+    void recall(Result judging) {
+        providers.recall(judging);
     }
 
     public static boolean declaredIn(Node rubric) {

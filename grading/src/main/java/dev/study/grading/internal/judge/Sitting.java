@@ -125,6 +125,7 @@ public final class Sitting {
                 Runs.close(open);
                 return false;
             }
+            panel.recall(open);
             drawing(plan, judgings, sources -> Runs.resume(funded, open, sources, control));
             return true;
         }

@@ -183,9 +183,10 @@ public final class Chain implements AutoCloseable {
         Arrival kept = arrival.end();
         Exchange exchange = kept.exchange();
         Outcome outcome = Outcome.of(request, exchange, kept.decoder());
-        learn(request, exchange, outcome.reply());
+        long excess = excess(request, outcome.reply());
+        learn(request, exchange, outcome.reply(), excess);
         trial.record(exchange);
-        Usage usage = outcome.usage(request, arrival.size());
+        Usage usage = outcome.usage(request, arrival.size(), excess);
         Failure failure = outcome.failure();
         try {
             if (failure == null) {
@@ -199,18 +200,21 @@ public final class Chain implements AutoCloseable {
         return new Sent(exchange, outcome, stored.isEmpty(), TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began));
     }
 
+    private long excess(Prepared request, Reply reply) {
+        Reply.Counts counts = reply.counts();
+        return counts == null
+                ? 0
+                : counts.total() - Amount.sum(request.promptBound(requestLimits.tokens()), request.outputBound());
+    }
+
     /** Done before the ticket settles, so that whoever gets its room already reserves more. */
-    private void learn(Prepared request, Exchange exchange, Reply reply) {
+    private void learn(Prepared request, Exchange exchange, Reply reply, long excess) {
         Health health = request.provider().health();
         if (exchange.status() != null) {
             health.answered();
         }
-        if (reply.counts() != null) {
-            long excess = reply.counts().total()
-                    - Amount.sum(request.promptBound(requestLimits.tokens()), request.outputBound());
-            if (excess > 0) {
-                health.noteExcess(request.model(), excess);
-            }
+        if (excess > 0) {
+            health.noteExcess(request.model(), excess);
         }
         if (!reply.malformed().isEmpty()) {
             trial.evidence("malformed", Json.of(Map.of("timing", reply.malformed())));

@@ -126,7 +126,7 @@ record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean res
         return request.provider().name() + "/" + request.model();
     }
 
-    Usage usage(Prepared request, long bytes) {
+    Usage usage(Prepared request, long bytes, long excess) {
         Reply.Counts counts = free ? new Reply.Counts(0, 0, 0, 0) : reply.counts();
         var call = new Usage.ModelCall(
                 name(request),
@@ -136,7 +136,8 @@ record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean res
                 counts == null ? 0 : counts.cacheWrite(),
                 reply.capped(),
                 reply.capped() ? request.capSetting() : null,
-                reply.timing());
+                reply.timing(),
+                excess > 0 ? excess : null);
         return counts == null
                 ? new Usage(null, bytes, null, call)
                 : new Usage(

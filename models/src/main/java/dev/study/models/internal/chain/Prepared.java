@@ -112,7 +112,10 @@ public record Prepared(
     public Ask ask(Limits request, Source source) {
         long prompt = promptBound(request.tokens());
         boolean atLimit = !shape.bounded() && room.context() == null;
-        long grown = Amount.sum(prompt, atLimit ? 0 : provider.health().excess(model()));
+        // A reply that is fed again was admitted before, and what was learned since must not refuse it now.
+        long grown = Amount.sum(
+                prompt,
+                atLimit || source == Source.RESUME ? 0 : provider.health().excess(model()));
         BigDecimal usd =
                 price().map(price -> price.ceiling(grown, outputBound())).orElse(null);
         return new Ask(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.study.core.internal.driver.Declaration;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
+import dev.study.core.result.Result;
 import dev.study.models.internal.wire.Wire;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -12,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A study's providers, prices and room. */
 public final class Providers {
@@ -62,6 +64,25 @@ public final class Providers {
     /** The built-in provider of a wire, with any settings that the study gives it. */
     public Provider builtIn(Wire wire) {
         return requireNonNull(providers.get(wire.toString()));
+    }
+
+    /** Whether it is a built-in provider to which the study gives no address. */
+    public boolean addressedByEnvironment(Provider provider) {
+        return !declaration.root().get("providers").get(provider.name()).has("url");
+    }
+
+    /** Learns again by how much each model's counts passed our bound in a result that is being resumed. */
+    public void recall(Result earlier) {
+        earlier.trials().stream()
+                .flatMap(trial -> earlier.history(trial).distinctCalls().stream())
+                .flatMap(call -> Stream.ofNullable(call.usage().call()))
+                .forEach(call -> {
+                    String[] parts = call.model().split("/", 2);
+                    Provider provider = providers.get(parts[0]);
+                    if (call.excess() != null && provider != null && parts.length == 2) {
+                        provider.health().noteExcess(parts[1], call.excess());
+                    }
+                });
     }
 
     /** The provider that {@code where} names. */
