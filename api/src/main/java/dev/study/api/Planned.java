@@ -12,6 +12,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Secrets;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.plan.Bundle;
+import dev.study.core.internal.plan.Fallbacks;
 import dev.study.core.internal.plan.Plan;
 import dev.study.core.internal.plan.Planner;
 import dev.study.core.internal.plan.Profiles;
@@ -221,6 +222,10 @@ final class Planned implements AutoCloseable {
     }
 
     void resume(Result earlier) {
+        Fallbacks.moved(plan, earlier).ifPresent(why -> {
+            throw StudyException.config(earlier.path() + " cannot be resumed: " + why
+                    + "\n  fix: set that address again, or seal it as it is with study resume --close");
+        });
         Sources sources = sources(null);
         if (sources.replay() != null
                 && !sources.replay().describe().equals(earlier.manifest().replay())) {

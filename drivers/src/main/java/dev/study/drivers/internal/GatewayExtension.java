@@ -7,6 +7,7 @@ import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.Trial;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.plan.Fallbacks;
 import dev.study.core.internal.tree.Node;
 import dev.study.drivers.internal.workspace.Extension;
 import dev.study.models.internal.gateway.Gateway;
@@ -19,8 +20,11 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Gives the processes of every arm in a study the gateway, which runs from the first arm's start to the last one's finish. */
@@ -92,9 +96,30 @@ public final class GatewayExtension implements Extension {
             upstreams.forEach((wire, upstream) -> definition
                     .withObjectProperty(NAME)
                     .putObject(wire.toString())
-                    .set("provider", upstream.provider().definition())
+                    .set("provider", defined(upstream.provider()))
                     .set("room", Json.of(upstream.room())));
             return definition;
+        }
+
+        private JsonNode defined(Provider provider) {
+            return fallback(provider)
+                    ? ((ObjectNode) provider.definition()).deepCopy().without("url")
+                    : provider.definition();
+        }
+
+        /** Neither the arm nor the study's files say anything of where this one is. */
+        private boolean fallback(Provider provider) {
+            return !named.contains(provider) && providers.addressedByEnvironment(provider);
+        }
+
+        @Override
+        public Map<String, String> addresses() {
+            return upstreams.values().stream()
+                    .map(Gateway.Upstream::provider)
+                    .filter(this::fallback)
+                    .collect(Collectors.toMap(
+                            Provider::name,
+                            provider -> secrets.redact(provider.url().toString())));
         }
 
         @Override
@@ -109,7 +134,9 @@ public final class GatewayExtension implements Extension {
 
         @Override
         public Map<String, ?> host() {
-            return upkeep().host();
+            Map<String, Object> host = new TreeMap<>(upkeep().host());
+            addresses().forEach((provider, address) -> host.put(Fallbacks.HOST_KEY + provider, address));
+            return host;
         }
 
         /** Only this wire has pins and daemons. */

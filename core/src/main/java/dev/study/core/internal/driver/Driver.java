@@ -48,6 +48,11 @@ public interface Driver extends ScenarioCheck {
         return Map.of();
     }
 
+    /** Where the environment sends calls to providers that the arm does not name, by provider. */
+    default Map<String, String> addresses() {
+        return Map.of();
+    }
+
     /** Whether a trial with the same key, from another result, can stand in for one of its own. */
     default boolean reusable() {
         return true;

@@ -14,6 +14,11 @@ public record Arm(String name, Driver driver, Code code, String definitionDigest
                 driver,
                 code,
                 Json.digest(driver.definition()),
-                Json.digest(List.of(code.agent(), code.subject(), code.assets(), new TreeMap<>(driver.pins()))));
+                Json.digest(List.of(
+                        code.agent(),
+                        code.subject(),
+                        code.assets(),
+                        new TreeMap<>(driver.pins()),
+                        new TreeMap<>(driver.addresses()))));
     }
 }

@@ -58,6 +58,9 @@ public final class Qualification {
         if (!manifest.fingerprint().equals(plan.fingerprint())) {
             throw StudyException.config(refused + "it differs in " + differences(plan, manifest.identity()));
         }
+        Fallbacks.moved(plan, earlier).ifPresent(why -> {
+            throw StudyException.config(refused + why);
+        });
         if (manifest.definition().concurrency() != plan.definition().concurrency()) {
             throw StudyException.config(
                     refused + "it ran at concurrency " + manifest.definition().concurrency());

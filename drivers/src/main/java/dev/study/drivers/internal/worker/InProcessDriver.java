@@ -98,6 +98,11 @@ final class InProcessDriver implements Adapter {
     }
 
     @Override
+    public Map<String, String> addresses() {
+        return gateway.addresses();
+    }
+
+    @Override
     public Map<String, ?> host() {
         return gateway.host();
     }

@@ -41,6 +41,10 @@ public interface Extension {
             return Map.of();
         }
 
+        default Map<String, String> addresses() {
+            return Map.of();
+        }
+
         default Map<String, ?> host() {
             return Map.of();
         }

@@ -206,6 +206,10 @@ public final class ProcessArm implements ScenarioCheck {
         return extension.pins();
     }
 
+    public Map<String, String> addresses() {
+        return extension.addresses();
+    }
+
     public Map<String, ?> host() {
         Map<String, Object> host = new TreeMap<>(extension.host());
         commands.forEach(argv -> host.putAll(argv.host()));

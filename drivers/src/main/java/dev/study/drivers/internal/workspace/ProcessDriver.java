@@ -43,6 +43,11 @@ public interface ProcessDriver extends Driver {
     }
 
     @Override
+    default Map<String, String> addresses() {
+        return arm().addresses();
+    }
+
+    @Override
     default Map<String, ?> host() {
         return arm().host();
     }
