@@ -82,6 +82,66 @@
       <id>release</id>
       <build>
         <plugins>
+          <!-- The archive's licenses folder. Several jars carry no licence, so the standard texts come from a jar that has them all. -->
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>licence-texts</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.cyclonedx</groupId>
+                      <artifactId>cyclonedx-core-java</artifactId>
+                      <version>10.2.1</version>
+                    </artifactItem>
+                  </artifactItems>
+                  <includes>licenses/Apache-2.0.txt,licenses/BSD-2-Clause.txt,licenses/BSD-3-Clause.txt,licenses/CC0-1.0.txt,licenses/MIT.txt,licenses/MIT-0.txt</includes>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                </configuration>
+              </execution>
+              <execution>
+                <id>own-notices</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>unpack-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <excludeGroupIds>${project.groupId}</excludeGroupIds>
+                  <includes>**/*LICENSE*,**/*NOTICE*,**/*Notices.txt,**/COPYING*</includes>
+                  <excludes>**/*.class</excludes>
+                  <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+                  <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.0</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+                <configuration>
+                  <excludedScopes>test,provided</excludedScopes>
+                  <excludedGroups>dev\.study</excludedGroups>
+                  <failOnMissing>true</failOnMissing>
+                  <force>true</force>
+                  <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+                  <thirdPartyFilename>LIBRARIES.txt</thirdPartyFilename>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-assembly-plugin</artifactId>
             <version>3.7.1</version>

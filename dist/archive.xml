@@ -15,6 +15,18 @@
 
   <fileSets>
     <fileSet>
+      <directory>${project.build.directory}/licenses</directory>
+      <outputDirectory>licenses</outputDirectory>
+      <!-- Leaves out the empty folders of jars that have no notice. -->
+      <includes>
+        <include>*.txt</include>
+        <include>**/*LICENSE*</include>
+        <include>**/*NOTICE*</include>
+        <include>**/*Notices.txt</include>
+        <include>**/COPYING*</include>
+      </includes>
+    </fileSet>
+    <fileSet>
       <directory>${project.basedir}/../dist</directory>
       <outputDirectory/>
       <includes>
