@@ -4,108 +4,29 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.study.api.Study;
-import dev.study.core.Control;
-import dev.study.core.Role;
 import dev.study.core.internal.io.Json;
-import dev.study.core.result.Result;
-import dev.study.grading.Grading;
-import dev.study.grading.JudgeCall;
-import dev.study.grading.Judgment;
 import dev.study.report.Report;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
-class JudgesTest {
-    private static final String ASKED = "criteria: [{id: even, assertion: {semantic: 'Is it even?'}}]\n";
-    private static final String JUDGE = "judges: [{model: lab/judge}]\n";
-
-    private Project project;
-    private ModelServer server;
-    private volatile ModelServer.Script judge = JudgesTest::fair;
-
-    @BeforeEach
-    void start(@TempDir Path folder) {
-        project = new Project(folder);
-        server = new ModelServer(
-                request -> request.model().startsWith("judge") ? judge.answer(request) : ModelServer.quiz(request));
-    }
-
-    @AfterEach
-    void stop() {
-        server.close();
-    }
-
-    private static ModelServer.Answer says(ModelServer.Request request, String verdict) {
-        return ModelServer.say(request, "{\"reason\": \"seen\", \"verdict\": \"" + verdict + "\"}");
-    }
-
-    private static ModelServer.Answer fair(ModelServer.Request request) {
-        return says(request, request.prompt().matches("(?s).*\nA\\d*[02468]\n.*") ? "achieved" : "unsuccessful");
-    }
-
-    private List<ModelServer.Request> asked() {
-        return server.requests.stream()
-                .filter(request -> request.model().startsWith("judge"))
-                .toList();
-    }
-
-    private String grading(String result) {
-        return project.study("grade", result).exits(0).json().path("grading").asString();
-    }
-
-    private List<Judgment> judgments(String id) {
-        List<Judgment> all = new ArrayList<>();
-        try (Result result = project.open("out")) {
-            Grading.open(result, id).forEach(all::add);
-        }
-        return all;
-    }
-
-    private long judgeCalls(String id) {
-        List<JudgeCall> calls = new ArrayList<>();
-        try (Result result = project.open("out")) {
-            Grading.open(result, id).forEachJudgeCall(calls::add);
-        }
-        assertThat(calls).allMatch(made -> made.call().admission().role() == Role.JUDGE);
-        JsonNode usage = project.study("report", "out", "--grading", id).json().path("usage");
-        assertThat(usage.valueStream()
-                        .filter(row -> row.path("role").asString().equals("judge"))
-                        .mapToInt(row -> row.path("calls").asInt())
-                        .sum())
-                .as("the judges' calls in the report")
-                .isEqualTo(calls.size());
-        return calls.size();
-    }
-
+/** How judges are declared, what they are shown, and what their answers count for. */
+class JudgesTest extends JudgeCase {
     @ParameterizedTest
     @ValueSource(strings = {"openai", "anthropic", "ollama"})
     void aJudgeLabelsEachItemOnceAndSeesNoName(String wire) {
         project.quiz(3, server.provider(wire, "") + "arms: {hidden-arm: {model: lab/hidden-model}}\n" + ASKED + JUDGE);
 
         Project.Ran ran = project.run("--out", "out").exits(0);
-        String judged = ran.json().path("grading").asString();
+        String judged = gradingOf(ran);
 
         assertThat(ran.counts("hidden-arm")).containsExactly(2, 1, 0);
         assertThat(judgeCalls(judged)).isEqualTo(3);
-        for (String from : List.of(grading("out"), judged)) {
-            assertThat(project.study("judge", "out", "--grading", from)
-                            .exits(0)
-                            .json()
-                            .path("grading")
-                            .asString())
-                    .isEqualTo(judged);
+        for (String from : List.of(grading(), judged)) {
+            assertThat(judged(from)).isEqualTo(judged);
         }
         assertThat(asked())
                 .hasSize(3)
@@ -135,7 +56,7 @@ class JudgesTest {
         Project.Ran ran = project.run("--out", "out").exits(0);
 
         assertThat(ran.counts("a")).containsExactly(0, 0, replies.size());
-        assertThat(judgments(ran.json().path("grading").asString()))
+        assertThat(judgments(gradingOf(ran)))
                 .zipSatisfy(
                         replies,
                         (judgment, reply) -> assertThat(judgment.reason()).endsWith(reply));
@@ -145,7 +66,7 @@ class JudgesTest {
     void aReplyThatReachedItsCapIsUnknownEvenIfItParses() {
         judge = request ->
                 ModelServer.Answer.ok(says(request, "achieved").body().replace("\"stop\"", "\"length\""));
-        project.quiz(1, server.provider("ollama", "") + "arms: {a: {model: lab/a}}\n" + ASKED + JUDGE);
+        project.quiz(1, arm("ollama", "") + ASKED + JUDGE);
 
         assertThat(project.run().exits(0).counts("a")).containsExactly(0, 0, 1);
     }
@@ -193,11 +114,7 @@ class JudgesTest {
                 server.arm()
                         + "criteria: [{id: c, threshold: 0.6, assertion: {semantic: Good?}}]\njudges: [{model: lab/judge, threshold: 0.8}]");
 
-        assertThat(judgments(project.run("--out", "out")
-                        .exits(0)
-                        .json()
-                        .path("grading")
-                        .asString()))
+        assertThat(judgments(gradingOf(project.run("--out", "out").exits(0))))
                 .extracting(judgment -> judgment.verdict() + " " + judgment.score())
                 .containsExactly("unsuccessful 0.5", "achieved 0.75", "unknown null");
     }
@@ -214,103 +131,9 @@ class JudgesTest {
                     "{\"response\":\"Yes\",\"done\":true,\"done_reason\":\"length\",\"prompt_eval_count\":9,\"eval_count\":1,\"logprobs\":[{\"top_logprobs\":["
                             + top + "]}]}");
         };
-        project.quiz(
-                4,
-                server.provider("ollama", "") + "arms: {a: {model: lab/a}}\n" + ASKED
-                        + "judges: [{model: lab/judge, kind: probability}]");
+        project.quiz(4, arm("ollama", "") + ASKED + "judges: [{model: lab/judge, kind: probability}]");
 
         assertThat(project.run().exits(0).counts("a")).containsExactly(1, 1, 2);
-    }
-
-    @Test
-    void judgesSpendOnlyWhatTheSeriesLeftUntilTheyGetABudgetOfTheirOwn() {
-        // A call costs $0.04, and reserves $0.05.
-        String prices = "prices: {lab/a: {input: 0, output: 1000}, lab/judge: {input: 0, output: 1000}}\n";
-        String judges = "judges: [{model: lab/judge, room: {output: 50}}]\n";
-        project.quiz(4, server.arm() + prices + "room: {output: 50}\nbounds: {series: {usd: 0.26}}\n" + ASKED + judges);
-
-        Project.Ran ran = project.run("--out", "out").exits(1);
-        assertThat(ran.err()).contains("CAPACITY the judges left 2 questions of 4");
-        assertThat(ran.counts("a").get(2)).isEqualTo(2);
-        project.study("judge", "out", "--grading", grading("out")).exits(1);
-        assertThat(asked()).hasSize(2);
-
-        project.write("more.yaml", ASKED + judges + "judging: {bounds: {series: {usd: 1}}}");
-        String regraded = project.study("grade", "out", "--rubric", "more.yaml")
-                .json()
-                .path("grading")
-                .asString();
-        String judged = project.study("judge", "out", "--grading", regraded)
-                .exits(0)
-                .json()
-                .path("grading")
-                .asString();
-        assertThat(project.study("report", "out", "--grading", judged).counts("a"))
-                .containsExactly(2, 2, 0);
-        assertThat(asked()).hasSize(4);
-        assertThat(judgeCalls(judged)).isEqualTo(4);
-    }
-
-    @Test
-    void anInterruptedJudgingResumesWithoutAskingTwice() {
-        project.quiz(5, server.arm() + ASKED + JUDGE + "judging: {concurrency: 1}");
-        project.study("execute", "study.yaml", "--out", "out").exits(0);
-        assertThat(project.study("grade", "out").json().at("/next/1").asString())
-                .isEqualTo("judge");
-        var control = new AtomicReference<Control>();
-        judge = request -> {
-            if (asked().size() == 2) {
-                control.get().drain();
-            }
-            return fair(request);
-        };
-
-        assertThat(project.study(control::set, "judge", "out").exits(130).err()).contains("study judge");
-        String judged =
-                project.study("judge", "out").exits(0).json().path("grading").asString();
-
-        assertThat(asked()).hasSize(5);
-        assertThat(project.study("report", "out", "--grading", judged).counts("a"))
-                .containsExactly(3, 2, 0);
-        assertThat(project.folder.resolve("out/judgings").toFile().list()).hasSize(1);
-    }
-
-    @Test
-    void judgingAgainAsksOnlyWhatTheProviderLost() {
-        judge = request -> request.prompt().contains("\nA1\n") ? ModelServer.Answer.error(500, "down") : fair(request);
-        project.quiz(3, server.provider("openai", ", resends: 0") + "arms: {a: {model: lab/a}}\n" + ASKED + JUDGE);
-        String partly =
-                project.run("--out", "out").exits(1).json().path("grading").asString();
-        judge = JudgesTest::fair;
-
-        String judged = project.study("judge", "out", "--grading", partly)
-                .exits(0)
-                .json()
-                .path("grading")
-                .asString();
-
-        assertThat(project.study("report", "out", "--grading", judged).counts("a"))
-                .containsExactly(2, 1, 0);
-        assertThat(judgeCalls(judged)).isEqualTo(4).isEqualTo(asked().size());
-    }
-
-    @Test
-    void aReplayOrAReuseCallsNoJudge() {
-        project.quiz(5, server.arm() + ASKED + JUDGE);
-        project.run("--out", "out").exits(0);
-        project.study("execute", "study.yaml", "--out", "unjudged").exits(0);
-        server.requests.clear();
-
-        assertThat(project.run("--replay", "out").exits(0).counts("a")).containsExactly(3, 2, 0);
-        assertThat(project.run("--reuse", "out").exits(0).counts("a")).containsExactly(3, 2, 0);
-        Project.Ran none =
-                project.run("--replay", "unjudged", "--out", "replayed").exits(1);
-
-        assertThat(none.counts("a")).containsExactly(0, 0, 5);
-        assertThat(none.err()).contains("no judging to replay");
-        assertThat(server.requests).isEmpty();
-        project.study("judge", "replayed", "--offline", "false").exits(0);
-        assertThat(asked()).hasSize(5);
     }
 
     @Test
@@ -337,8 +160,7 @@ class JudgesTest {
 
     @Test
     void checkRefusesAJudgeThatTheProvidersRolesLeaveOut() {
-        project.quiz(
-                1, server.provider("openai", ", roles: {agent: {}}") + "arms: {a: {model: lab/a}}\n" + ASKED + JUDGE);
+        project.quiz(1, arm("openai", ", roles: {agent: {}}") + ASKED + JUDGE);
 
         assertThat(project.study("check", "study.yaml").exits(64).err()).contains("would refuse this judge");
     }
@@ -419,61 +241,5 @@ class JudgesTest {
                 """);
 
         assertThat(project.study("check", "study.yaml").exits(64).err()).contains("\"two\": the question is empty");
-    }
-
-    @Test
-    void raisingALimitThatRefusedTheJudgeHasItAsked() {
-        project.quiz(2, server.arm() + ASKED + JUDGE + "judging: {bounds: {trial: {tokens: 100}}}");
-        assertThat(project.run("--out", "out").counts("a")).containsExactly(0, 0, 2);
-        project.write("more.yaml", ASKED + JUDGE);
-        String regraded = project.study("grade", "out", "--rubric", "more.yaml")
-                .json()
-                .path("grading")
-                .asString();
-
-        String judged = project.study("judge", "out", "--grading", regraded)
-                .exits(0)
-                .json()
-                .path("grading")
-                .asString();
-
-        assertThat(project.study("report", "out", "--grading", judged).counts("a"))
-                .containsExactly(1, 1, 0);
-    }
-
-    @Test
-    void verifyRefusesAJudgingThatWasChangedOrRemoved() throws IOException {
-        project.quiz(1, server.arm() + ASKED + JUDGE);
-        project.run("--out", "out").exits(0);
-        Path judging = project.folder.resolve("out/judgings/000001");
-        Path journal = judging.resolve("journal/000001.jsonl");
-
-        Files.writeString(journal, Files.readString(journal).replace("seen", "sure"));
-        assertThat(project.study("verify", "out").exits(1).err()).contains("CUSTODY", "journal/000001.jsonl");
-
-        Files.move(judging, project.folder.resolve("elsewhere"));
-        assertThat(project.study("verify", "out").exits(1).err()).contains("CUSTODY", "judgings no longer holds");
-    }
-
-    @Test
-    void checkSaysWhatTheJudgesCanSpend() {
-        String study = server.provider("openai", ", resends: 1") + ASKED + """
-                arms: {a: {model: lab/a}, b: {model: lab/a}}
-                prices: {lab/a: {input: 1, output: 1}, lab/judge: {input: 10, output: 100}}
-                judges: [{model: lab/judge, room: {context: 1000, output: 100}}]
-                """;
-        project.quiz(3, study);
-        JsonNode worst = project.study("check", "study.yaml").exits(0).json().path("worstCaseOfJudges");
-
-        assertThat(worst.path("calls").asInt()).isEqualTo(12);
-        assertThat(worst.path("tokens").asInt()).isEqualTo(12 * 1100);
-        assertThat(worst.path("usd").asDouble()).isEqualTo(0.24);
-
-        project.quiz(3, study + "bounds: {series: {usd: 0.1}}");
-        assertThat(project.study("check", "study.yaml")
-                        .json()
-                        .at("/worstCaseOfJudges/usd")
-                        .asDouble())
-                .isEqualTo(0.1);
     }
 }
