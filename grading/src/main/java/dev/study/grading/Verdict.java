@@ -9,8 +9,10 @@ public enum Verdict {
     /** Nothing retained settles it. It is never a wrong answer. */
     UNKNOWN;
 
+    private final String word = name().toLowerCase(Locale.ROOT);
+
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT);
+        return word;
     }
 }

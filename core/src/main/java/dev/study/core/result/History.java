@@ -28,7 +28,6 @@ public record History(int starts, @Nullable Attempt attempt, List<Evidence> evid
             starts.add(new TreeMap<>());
         }
         List<Evidence> evidence = new ArrayList<>();
-        Attempt attempt = null;
         for (Row row : journal.rows(trial)) {
             switch (row.type()) {
                 case ADMISSION ->
@@ -46,16 +45,16 @@ public record History(int starts, @Nullable Attempt attempt, List<Evidence> evid
                         evidence.add(found);
                     }
                 }
-                case ATTEMPT -> attempt = journal.content(row, Attempt.class);
-                case START, EXCHANGE, METADATA ->
-                    throw new IllegalStateException("starts and exchanges are read apart");
+                case START, EXCHANGE, METADATA, ATTEMPT ->
+                    throw new IllegalStateException(row.type() + " is read apart");
             }
         }
         List<List<Call>> calls = new ArrayList<>(starts.size());
         for (Map<Integer, Call> start : starts) {
             calls.add(List.copyOf(start.values()));
         }
-        return new History(starts.size(), attempt, List.copyOf(evidence), List.copyOf(calls));
+        return new History(
+                starts.size(), journal.attempt(trial).orElse(null), List.copyOf(evidence), List.copyOf(calls));
     }
 
     /**

@@ -207,7 +207,7 @@ public final class Result implements AutoCloseable {
 
     /** A trial's attempt alone, once it has one. */
     public Optional<Attempt> attempt(TrialId trial) {
-        return journal.attempt(requireScheduled(trial)).map(row -> journal.content(row, Attempt.class));
+        return journal.attempt(requireScheduled(trial));
     }
 
     /** A finished trial. */

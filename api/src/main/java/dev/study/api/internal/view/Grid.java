@@ -1,5 +1,7 @@
 package dev.study.api.internal.view;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.study.core.Scenario;
 import dev.study.core.Schedule;
 import dev.study.core.TrialId;
@@ -87,20 +89,25 @@ final class Grid {
 
     List<String> tags(int scenario) {
         Set<String> tags = new LinkedHashSet<>();
-        int highestFloor = 0;
-        int lowestCeiling = Integer.MAX_VALUE;
         for (int arm = 1; arm <= schedule.arms(); arm++) {
-            Map<String, Integer> counts = counts(scenario, arm);
-            tags.addAll(counts.keySet());
-            int achieved = counts.getOrDefault("achieved", 0);
-            highestFloor = Math.max(highestFloor, achieved);
-            lowestCeiling = Math.min(lowestCeiling, achieved + counts.getOrDefault("unknown", 0));
+            tags.addAll(counts(scenario, arm).keySet());
         }
-        // Arms disagree only where one is ahead of another whatever the unknowns turn out to be.
-        if (lowestCeiling < highestFloor) {
+        if (verdicts != null && verdicts.disagree(scenario)) {
             tags.add(DISAGREE);
         }
         return List.copyOf(tags);
+    }
+
+    /** The one of a graded scenario's tags that tells the most. */
+    String kind(int scenario) {
+        Verdicts graded = requireNonNull(verdicts);
+        if (graded.disagree(scenario)) {
+            return DISAGREE;
+        }
+        if (graded.any(scenario, Verdict.UNKNOWN)) {
+            return Verdict.UNKNOWN.toString();
+        }
+        return (graded.any(scenario, Verdict.UNSUCCESSFUL) ? Verdict.UNSUCCESSFUL : Verdict.ACHIEVED).toString();
     }
 
     private Map<String, Integer> counts(int scenario, int arm) {

@@ -82,10 +82,7 @@ public final class ReportFile {
         Map<String, Integer> seen = new HashMap<>();
         Map<Integer, Integer> byTurn = new TreeMap<>();
         for (int scenario = 1; scenario <= scenarios; scenario++) {
-            String kind = KINDS.stream()
-                    .filter(grid.tags(scenario)::contains)
-                    .findFirst()
-                    .orElse("achieved");
+            String kind = grid.kind(scenario);
             int turn = seen.merge(kind, 1, Integer::sum);
             if (turn <= most) {
                 byTurn.put(turn * KINDS.size() + KINDS.indexOf(kind), scenario);

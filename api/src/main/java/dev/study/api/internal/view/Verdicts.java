@@ -79,6 +79,27 @@ final class Verdicts {
         return counts[place(scenario, arm, verdict)];
     }
 
+    boolean any(int scenario, Verdict verdict) {
+        for (int arm = 1; arm <= schedule.arms(); arm++) {
+            if (count(scenario, arm, verdict) > 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether one arm is ahead of another whatever the unknowns turn out to be. */
+    boolean disagree(int scenario) {
+        int highestFloor = 0;
+        int lowestCeiling = Integer.MAX_VALUE;
+        for (int arm = 1; arm <= schedule.arms(); arm++) {
+            int achieved = count(scenario, arm, Verdict.ACHIEVED);
+            highestFloor = Math.max(highestFloor, achieved);
+            lowestCeiling = Math.min(lowestCeiling, achieved + count(scenario, arm, Verdict.UNKNOWN));
+        }
+        return lowestCeiling < highestFloor;
+    }
+
     @SuppressWarnings("EnumOrdinal") // The order matters only within this array.
     private int place(int scenario, int arm, Verdict verdict) {
         return ((scenario - 1) * schedule.arms() + arm - 1) * KINDS + verdict.ordinal();

@@ -2,6 +2,7 @@ package dev.study.core.internal.custody;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.study.core.Attempt;
 import dev.study.core.Schedule;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
@@ -22,7 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import tools.jackson.core.JacksonException;
 
-/** Checks a journal in one pass, then reads it a trial at a time. It keeps 16 bytes a row and none of their content. */
+/** Checks a journal in one pass, then reads it a trial at a time. It keeps 16 bytes a row, 8 a trial, and none of their content. */
 public final class JournalReader implements Closeable {
     private static final int OFFSET_BITS = 44;
 
@@ -34,6 +35,10 @@ public final class JournalReader implements Closeable {
 
     // Each trial's rows are a chain from its newest one back, by row numbers that start at 1.
     private final int[] newest;
+
+    /** Where the data begins on the line of each trial's attempt, so that its head is parsed only once. 0 for a blob. */
+    private final int[] attemptData;
+
     private final BitSet exchanges = new BitSet();
     private final BitSet starts = new BitSet();
     private long[] places = new long[1024];
@@ -45,6 +50,7 @@ public final class JournalReader implements Closeable {
         this.folder = folder;
         this.schedule = schedule;
         this.newest = new int[schedule.size()];
+        this.attemptData = new int[schedule.size()];
         var pairing = new Pairing();
         try {
             for (int number = 1; Files.exists(folder.segment(number)); number++) {
@@ -96,6 +102,9 @@ public final class JournalReader implements Closeable {
                 throw refusal(line, row.trial() + " " + complaint);
             });
             add(index, row.type(), ((long) segment << OFFSET_BITS) | offset, bytes.length);
+            if (row.type() == RowType.ATTEMPT && row.blob() == null) {
+                attemptData[index] = row.dataOffset(bytes.length);
+            }
             at = row.at();
         }
 
@@ -124,9 +133,24 @@ public final class JournalReader implements Closeable {
         return elapsed;
     }
 
-    public Optional<Row> attempt(TrialId trial) {
+    public Optional<Attempt> attempt(TrialId trial) {
         int index = schedule.indexOf(trial);
-        return finished.get(index) ? Optional.of(row(newest[index])) : Optional.empty();
+        if (!finished.get(index)) {
+            return Optional.empty();
+        }
+        int number = newest[index];
+        if (attemptData[index] == 0) {
+            return Optional.of(content(row(number), Attempt.class));
+        }
+        byte[] line = line(number);
+        if (!Row.intact(line)) {
+            throw changed(number);
+        }
+        try {
+            return Optional.of(Json.read(Row.dataFrom(line, attemptData[index]), Attempt.class));
+        } catch (JacksonException e) {
+            throw refusedContent(RowType.ATTEMPT, trial, e);
+        }
     }
 
     /** How many trials have their attempt. */
@@ -143,7 +167,7 @@ public final class JournalReader implements Closeable {
         return count;
     }
 
-    /** A trial's rows in the order they were written, without its starts and its exchanges. */
+    /** A trial's rows in the order they were written, without its starts, its exchanges and its attempt. */
     public List<Row> rows(TrialId trial) {
         return read(trial, false);
     }
@@ -162,7 +186,9 @@ public final class JournalReader implements Closeable {
 
     private List<Row> read(TrialId trial, boolean wantExchanges) {
         List<Row> found = new ArrayList<>();
-        for (int row = newest[schedule.indexOf(trial)]; row != 0; row = previous[row]) {
+        int index = schedule.indexOf(trial);
+        int last = finished.get(index) ? previous[newest[index]] : newest[index];
+        for (int row = last; row != 0; row = previous[row]) {
             if (exchanges.get(row) == wantExchanges && !starts.get(row)) {
                 found.add(row(row));
             }
@@ -172,15 +198,24 @@ public final class JournalReader implements Closeable {
     }
 
     private Row row(int number) {
-        int segment = (int) (places[number] >>> OFFSET_BITS);
+        return Row.decode(line(number)).orElseThrow(() -> changed(number));
+    }
+
+    private byte[] line(int number) {
         try {
-            return Row.decode(Lines.at(
-                            segments.get(segment - 1), places[number] & ((1L << OFFSET_BITS) - 1), lengths[number]))
-                    .orElseThrow(
-                            () -> StudyException.custody(folder.segment(segment) + " changed while it was being read"));
+            return Lines.at(
+                    segments.get(segment(number) - 1), places[number] & ((1L << OFFSET_BITS) - 1), lengths[number]);
         } catch (IOException e) {
-            throw StudyException.custody("cannot read " + folder.segment(segment) + ": " + Text.reason(e));
+            throw StudyException.custody("cannot read " + folder.segment(segment(number)) + ": " + Text.reason(e));
         }
+    }
+
+    private int segment(int row) {
+        return (int) (places[row] >>> OFFSET_BITS);
+    }
+
+    private StudyException changed(int row) {
+        return StudyException.custody(folder.segment(segment(row)) + " changed while it was being read");
     }
 
     /** A row's content. One that breaks the rules of its kind is refused. */
@@ -195,13 +230,13 @@ public final class JournalReader implements Closeable {
             }
             return Json.read(data, type);
         } catch (IOException | JacksonException e) {
-            throw StudyException.custody("%s: the %s of %s is refused: %s"
-                    .formatted(
-                            folder.journal(),
-                            row.type(),
-                            row.trial(),
-                            Text.reason(requireNonNullElse(e.getCause(), e))));
+            throw refusedContent(row.type(), row.trial(), e);
         }
+    }
+
+    private StudyException refusedContent(RowType type, TrialId trial, Exception why) {
+        return StudyException.custody("%s: the %s of %s is refused: %s"
+                .formatted(folder.journal(), type, trial, Text.reason(requireNonNullElse(why.getCause(), why))));
     }
 
     @Override

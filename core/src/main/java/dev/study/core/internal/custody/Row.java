@@ -54,18 +54,32 @@ public record Row(
 
     /** The row on a line, unless it is torn or damaged. */
     static Optional<Row> decode(byte[] line) {
-        int end = line.length - TAIL;
-        if (end < 0 || !Arrays.equals(tail(line, end), 0, TAIL, line, end, line.length)) {
+        if (!intact(line)) {
             return Optional.empty();
         }
         try (JsonParser parser = Json.MAPPER.createParser(line)) {
-            return Optional.ofNullable(read(parser, line, end));
+            return Optional.ofNullable(read(parser, line));
         } catch (JacksonException | IllegalArgumentException | ArithmeticException | StudyException malformed) {
             return Optional.empty();
         }
     }
 
-    private static @Nullable Row read(JsonParser parser, byte[] line, int end) {
+    /** Whether a line ends in the checksum of its bytes. */
+    static boolean intact(byte[] line) {
+        int end = line.length - TAIL;
+        return end >= 0 && Arrays.equals(tail(line, end), 0, TAIL, line, end, line.length);
+    }
+
+    /** Where the data begins on the line that this row was decoded from. */
+    int dataOffset(int lineLength) {
+        return lineLength - TAIL - data.length;
+    }
+
+    static byte[] dataFrom(byte[] line, int offset) {
+        return Arrays.copyOfRange(line, offset, line.length - TAIL);
+    }
+
+    private static @Nullable Row read(JsonParser parser, byte[] line) {
         TrialId trial = null;
         RowType type = null;
         Integer start = null;
@@ -87,8 +101,7 @@ public record Row(
                 case "at" -> at = whole(parser);
                 case "blob" -> blob = parser.getString();
                 case "data" ->
-                    data = Arrays.copyOfRange(
-                            line, (int) parser.currentTokenLocation().getByteOffset(), end);
+                    data = dataFrom(line, (int) parser.currentTokenLocation().getByteOffset());
                 default -> parser.skipChildren();
             }
         }
