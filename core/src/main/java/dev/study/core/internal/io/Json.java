@@ -64,8 +64,9 @@ public final class Json {
             .disable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
             .changeDefaultVisibility(
                     rules -> rules.withVisibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE))
-            .addModule(new SimpleModule().addDeserializer(JsonNode.class, new TreeReader()))
-            .addModule(new RecordMaker.Module())
+            .addModule(new SimpleModule()
+                    .addDeserializer(JsonNode.class, new TreeReader())
+                    .setDeserializerModifier(new RecordReader.Modifier()))
             .build();
 
     private static final ClassValue<ObjectReader> READERS = new ClassValue<>() {
