@@ -27,6 +27,7 @@
     <module>evaluator</module>
     <module>report</module>
     <module>api</module>
+    <module>temporal</module>
     <module>junit</module>
     <module>cli</module>
   </modules>

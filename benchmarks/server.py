@@ -1,4 +1,4 @@
-"""A model server that answers at once, so that a benchmark measures Study alone.
+"""A model server that answers at once, or after a set wait, so that a benchmark measures Study alone.
 
 It speaks OpenAI chat completions, streamed or whole, and answers the prompt "Q7" with "A7".
 """
@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 import multiprocessing
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -46,10 +47,11 @@ def streamed(request: Json) -> str:
 class Server(ThreadingHTTPServer):
     request_queue_size = 1024
 
-    def __init__(self) -> None:
+    def __init__(self, delay: float) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
         self.lock = threading.Lock()
         self.calls = 0
+        self.delay = delay
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -68,6 +70,8 @@ class Handler(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         with self.server.lock:
             self.server.calls += 1
+        if self.server.delay:
+            time.sleep(self.server.delay)
         if request.get("stream"):
             self.reply("text/event-stream", streamed(request))
         else:
@@ -82,9 +86,9 @@ class Handler(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
 
-def serve(parent: Connection) -> None:
+def serve(parent: Connection, delay: float) -> None:
     """Sends its port, then answers each message with the count of calls, until the parent goes away."""
-    server = Server()
+    server = Server(delay)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     parent.send(server.server_port)
     with suppress(EOFError, KeyboardInterrupt):
@@ -105,11 +109,11 @@ class InstantModel:
 
 
 @contextmanager
-def instant_model() -> Iterator[InstantModel]:
+def instant_model(delay: float = 0) -> Iterator[InstantModel]:
     """Runs the server in a process of its own, on a free loopback port."""
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
-    process = context.Process(target=serve, args=(theirs,))
+    process = context.Process(target=serve, args=(theirs, delay))
     process.start()
     theirs.close()
     try:

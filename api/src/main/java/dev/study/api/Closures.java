@@ -3,6 +3,7 @@ package dev.study.api;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.StudyException;
+import dev.study.core.internal.io.Disk;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.plan.Plan;
 import dev.study.core.internal.plan.Qualification;
@@ -15,6 +16,7 @@ import dev.study.drivers.internal.capture.Layout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -25,17 +27,10 @@ final class Closures {
     private Closures() {}
 
     static Frozen freeze(Settings settings, Path to) {
-        if (settings.file == null || !settings.declared.isEmpty() || settings.closure != null) {
-            throw StudyException.config(
-                    "only a study that is wholly in files can be frozen, and not one that is declared in code or frozen already");
-        }
+        requireInFiles(settings);
         try (Planned source = Planned.of(settings)) {
             Plan plan = source.plan();
-            Closure closure = new Freezer(plan, to).freeze(Wiring.jars(), layout -> {
-                try (Planned copy = Planned.of(settings, read(layout, settings.profile))) {
-                    return copy.plan();
-                }
-            });
+            Closure closure = freeze(settings, plan, to, Wiring.jars());
             return new Frozen(
                     closure.closure(),
                     closure.fingerprint(),
@@ -43,6 +38,37 @@ final class Closures {
                     closure.members().size(),
                     plan.skipped());
         }
+    }
+
+    /** Puts a planned study where a cluster's workers find it. They run their own jars, so it takes none. */
+    static void share(Settings settings, Plan plan, Path to) {
+        try {
+            // A coordinator may have been killed while it froze.
+            Disk.delete(to);
+            if (settings.closure == null) {
+                requireInFiles(settings);
+                freeze(settings, plan, to, Map.of());
+            } else {
+                Closure.copy(settings.closure.folder(), to);
+            }
+        } catch (IOException e) {
+            throw StudyException.custody("cannot put the study in the store: " + Text.reason(e));
+        }
+    }
+
+    private static void requireInFiles(Settings settings) {
+        if (settings.file == null || !settings.declared.isEmpty() || settings.closure != null) {
+            throw StudyException.config(
+                    "only a study that is wholly in files can be frozen, and not one that is declared in code or frozen already");
+        }
+    }
+
+    private static Closure freeze(Settings settings, Plan plan, Path to, Map<String, Path> jars) {
+        return new Freezer(plan, to).freeze(jars, layout -> {
+            try (Planned copy = Planned.of(settings, read(layout, settings.profile))) {
+                return copy.plan();
+            }
+        });
     }
 
     static Planned plan(Settings given, Settings.InClosure where) {

@@ -17,6 +17,7 @@ import dev.study.core.internal.plan.Plan;
 import dev.study.core.internal.plan.Planner;
 import dev.study.core.internal.plan.Profiles;
 import dev.study.core.internal.plan.Qualification;
+import dev.study.core.internal.series.Crew;
 import dev.study.core.internal.series.Replay;
 import dev.study.core.internal.series.Runs;
 import dev.study.core.internal.series.Sources;
@@ -195,10 +196,14 @@ final class Planned implements AutoCloseable {
         return plan;
     }
 
+    Rubric rubric() {
+        return requireNonNull(rubric);
+    }
+
     /** Null when no judge would be asked. */
     @Nullable
     Limits worstCaseOfJudges() {
-        Rubric declared = requireNonNull(rubric);
+        Rubric declared = rubric();
         return Panel.declaredIn(declared.keys()) && declared.asksLabellers()
                 ? new Panel(declared.keys(), plan.declaration())
                         .worstCase(
@@ -212,16 +217,17 @@ final class Planned implements AutoCloseable {
             throw StudyException.config("the fingerprint is " + plan.fingerprint() + ", not the expected "
                     + settings.expected + ". Nothing was run");
         }
-        Rubric declared = requireNonNull(rubric);
+        Rubric declared = rubric();
         if (settings.baseline != null) {
             settings.baseline.check(declared.gates(), declared.ids(), plan.definition(), plan.scenarios()::get);
         }
         Path qualification = plan.qualification();
         Manifest.Link qualified = qualification == null ? null : Qualification.verify(plan, open(qualification));
-        return Runs.execute(plan, declared.stored(), settings.place, sources(qualified), settings.control);
+        Crew.Maker crew = settings.cluster == null ? Crew.LOCAL : settings.cluster.crew(settings);
+        return Runs.execute(plan, declared.stored(), settings.place, sources(qualified), settings.control, crew);
     }
 
-    void resume(Result earlier) {
+    void resume(Result earlier, Crew.Maker crew) {
         Fallbacks.moved(plan, earlier).ifPresent(why -> {
             throw StudyException.config(earlier.path() + " cannot be resumed: " + why
                     + "\n  fix: set that address again, or seal it as it is with study resume --close");
@@ -232,7 +238,7 @@ final class Planned implements AutoCloseable {
             throw StudyException.custody(
                     requireNonNull(settings.replay).result() + " is no longer the result that was being replayed");
         }
-        Runs.resume(plan, earlier, sources, settings.control);
+        Runs.resume(plan, earlier, sources, settings.control, crew);
     }
 
     private Sources sources(Manifest.@Nullable Link qualification) {

@@ -8,12 +8,15 @@ import dev.study.core.Control;
 import dev.study.core.Failure;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
+import dev.study.core.internal.cluster.Outstanding;
 import dev.study.core.internal.custody.ResultFolder;
 import dev.study.core.internal.custody.Seal;
 import dev.study.core.internal.io.Text;
+import dev.study.core.internal.series.Crew;
 import dev.study.core.internal.series.Runs;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.worker.InProcess;
+import dev.study.core.internal.cluster.Site;
 import dev.study.grading.Grading;
 import dev.study.grading.internal.Grades;
 import dev.study.grading.internal.Rubric;
@@ -43,6 +46,9 @@ public final class Results {
     private final Map<String, String> environment;
     private final Map<String, InProcess> inProcess;
     private final @Nullable Path closure;
+    private final @Nullable On on;
+
+    private record On(Cluster cluster, Control grading) {}
 
     public Results() {
         this(System.getenv());
@@ -54,10 +60,11 @@ public final class Results {
     }
 
     Results(Map<String, String> environment, Map<String, InProcess> inProcess) {
-        this(environment, inProcess, null);
+        this(environment, inProcess, null, null);
     }
 
-    private Results(Map<String, String> environment, Map<String, InProcess> inProcess, @Nullable Path closure) {
+    private Results(Map<String, String> environment, Map<String, InProcess> inProcess, @Nullable Path closure, @Nullable On on) {
+        this.on = on;
         this.environment = Map.copyOf(environment);
         this.inProcess = inProcess;
         this.closure = closure;
@@ -65,7 +72,12 @@ public final class Results {
 
     /** Takes a result's study from this closure, for when it is no longer where the result was run from. */
     public Results withClosure(Path folder) {
-        return new Results(environment, inProcess, folder);
+        return new Results(environment, inProcess, folder, on);
+    }
+
+    /** Resumes on a cluster's workers, and grades there if the rubric runs programs. {@code grading} can stop that. */
+    public Results on(Cluster cluster, Control grading) {
+        return new Results(environment, inProcess, closure, new On(cluster, grading));
     }
 
     /** The result as {@link Judges} should be given it: with its study in the closure, if one was named. */
@@ -121,27 +133,30 @@ public final class Results {
      * unsealed when {@code control} stopped it again.
      */
     public Result resume(Path result, Control control) {
-        return finish(result, stored -> {
+        return finish(result, control, stored -> {
             Result earlier = located(stored);
             try (Planned planned =
                     Closures.needingSource(earlier, () -> Planned.again(earlier, environment, control))) {
-                planned.resume(earlier);
+                planned.resume(earlier, on == null ? Crew.LOCAL : on.cluster().crew(earlier, environment));
             }
         });
     }
 
     /** Seals an interrupted result as it is. The trials that are left count as interrupted. */
     public Result close(Path result) {
-        return finish(result, Runs::close);
+        return finish(result, new Control(), Runs::close);
     }
 
-    private static Result finish(Path path, Consumer<Result> work) {
+    private Result finish(Path path, Control control, Consumer<Result> work) {
         if (!Seal.exists(new ResultFolder(path))) {
             Closeable lock = Runs.lock(path);
-            try (lock;
-                    Result earlier = Result.openAsItIs(path)) {
-                if (!earlier.sealed()) {
-                    work.accept(earlier);
+            try (lock) {
+                Site site = on == null ? null : on.cluster().site;
+                Outstanding.recover(path, site == null ? null : site.store(), control, site == null ? notice -> {} : site.notices());
+                try (Result earlier = Result.openAsItIs(path)) {
+                    if (!earlier.sealed()) {
+                        work.accept(earlier);
+                    }
                 }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
@@ -156,7 +171,7 @@ public final class Results {
         result.requireSealed();
         Closures.behind(result);
         try (var graders = new Graders(result, environment, inProcess)) {
-            return Grades.grade(result, Closures.needingSource(result, () -> Rubric.declared(result, graders.kinds())));
+            return grade(result, Closures.needingSource(result, () -> Rubric.declared(result, graders.kinds())));
         }
     }
 
@@ -169,8 +184,12 @@ public final class Results {
             if (Panel.declaredIn(loaded.keys())) {
                 Judges.panel(result, loaded.keys(), environment);
             }
-            return Grades.grade(result, loaded);
+            return grade(result, loaded);
         }
+    }
+
+    private Grading grade(Result result, Rubric rubric) {
+        return on == null ? Grades.grade(result, rubric) : on.cluster().grade(result, rubric, environment, on.grading());
     }
 
     /**

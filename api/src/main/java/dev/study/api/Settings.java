@@ -46,6 +46,9 @@ final class Settings implements Cloneable {
     @Nullable
     Baseline baseline;
 
+    @Nullable
+    Cluster cluster;
+
     boolean judged;
 
     Map<String, String> environment = System.getenv();

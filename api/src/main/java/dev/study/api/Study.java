@@ -209,6 +209,11 @@ public final class Study {
         return with(changed -> changed.baseline = stored);
     }
 
+    /** Runs the trials on a cluster's workers, and grades there too if the rubric runs programs. */
+    public Study on(Cluster cluster) {
+        return with(changed -> changed.cluster = cluster);
+    }
+
     /** Lets the caller watch the run and stop it. */
     public Study control(Control control) {
         return with(changed -> changed.control = control);
@@ -255,7 +260,8 @@ public final class Study {
     public Report run() {
         Baseline baseline = requireNonNullElse(settings.baseline, Baseline.NONE);
         try (Result result = baseline(baseline).toBeJudged().execute()) {
-            Grading graded = new Results(settings.environment, settings.inProcess).grade(result);
+            var results = new Results(settings.environment, settings.inProcess);
+            Grading graded = (settings.cluster == null ? results : results.on(settings.cluster, settings.control)).grade(result);
             Grading grading = Judges.awaited(result, graded)
                     ? new Judges(result, settings.environment, settings.control)
                             .label(graded)

@@ -33,6 +33,7 @@ final class Cli {
         VERBS.put("audit", AuditVerb::new);
         VERBS.put("execute", ExecuteVerb::new);
         VERBS.put("resume", ResumeVerb::new);
+        VERBS.put("worker", WorkerVerb::new);
         VERBS.put("grade", GradeVerb::new);
         VERBS.put("label", LabelVerb::new);
         VERBS.put("judge", JudgeVerb::new);

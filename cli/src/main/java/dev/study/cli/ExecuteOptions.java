@@ -2,12 +2,14 @@ package dev.study.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.study.api.Cluster;
 import dev.study.api.Results;
 import dev.study.api.Study;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import dev.study.core.result.Result;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,9 @@ import tools.jackson.databind.JsonNode;
 final class ExecuteOptions {
     @Mixin
     StudyOptions which = new StudyOptions();
+
+    @Mixin
+    ClusterOptions cluster = new ClusterOptions();
 
     @Option(
             names = "--out",
@@ -65,12 +70,9 @@ final class ExecuteOptions {
     @Nullable
     Boolean offline;
 
-    Result execute(Terminal terminal) {
-        return execute(terminal, UnaryOperator.identity());
-    }
-
-    Result execute(Terminal terminal, UnaryOperator<Study> more) {
+    Result execute(Terminal terminal, Optional<Cluster> workers, UnaryOperator<Study> more) {
         Study study = more.apply(which.study(terminal));
+        study = workers.map(study::on).orElse(study);
         study = out == null ? study.under(terminal.folder().resolve(Results.FOLDER)) : study.out(terminal.path(out));
         study = expected == null ? study : study.expected(expected);
         study = concurrency == null ? study : study.concurrency(concurrency);

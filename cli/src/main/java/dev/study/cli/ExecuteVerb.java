@@ -1,6 +1,8 @@
 package dev.study.cli;
 
 import dev.study.core.result.Result;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -14,20 +16,16 @@ final class ExecuteVerb implements Verb {
 
     @Override
     public int run(Terminal terminal) {
-        try (Result result = options.execute(terminal)) {
-            return print(result, terminal);
+        try (Result result = options.cluster.using(terminal, workers -> options.execute(terminal, workers, UnaryOperator.identity()))) {
+            return print(result, terminal, new ClosureOption(), options.cluster);
         }
     }
 
-    static int print(Result result, Terminal terminal) {
-        return print(result, terminal, new ClosureOption());
-    }
-
-    static int print(Result result, Terminal terminal, ClosureOption closure) {
+    static int print(Result result, Terminal terminal, ClosureOption closure, ClusterOptions cluster) {
         String path = result.path().toString();
         terminal.document(
                 new Executed(result.id(), path, result.sealed() ? result.seal() : null),
-                closure.next(result.sealed() ? "grade" : "resume", path));
-        return Exit.of(result, terminal);
+                Stream.concat(Stream.of(closure.next(result.sealed() ? "grade" : "resume", path)), cluster.words()).toArray(String[]::new));
+        return Exit.of(result, terminal, cluster.words());
     }
 }

@@ -9,6 +9,8 @@ import dev.study.report.Report;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The command's exit codes. */
 final class Exit {
@@ -47,7 +49,7 @@ final class Exit {
     }
 
     /** Says on stderr why a result is not all that was asked for, if it is not, and gives the code for that. */
-    static int of(Result result, Terminal terminal) {
+    static int of(Result result, Terminal terminal, Stream<String> resumeWith) {
         if (!result.sealed()) {
             terminal.err()
                     .printf(
@@ -55,7 +57,7 @@ final class Exit {
                             "Interrupted after %,d of %s. To carry on: study resume %s%n",
                             result.finished(),
                             Text.count(result.trials().size(), "trial"),
-                            Text.line(ShellWords.path(result.path().toString())));
+                            Text.line(Stream.concat(Stream.of(ShellWords.path(result.path().toString())), resumeWith.map(ShellWords::quote)).collect(Collectors.joining(" "))));
             return INTERRUPTED;
         }
         Optional<StudyException> shortfall = Results.shortfall(result);

@@ -6,6 +6,7 @@ import dev.study.api.Results;
 import dev.study.core.internal.io.Json;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,6 +21,9 @@ final class GradeVerb implements Verb {
     @Mixin
     ClosureOption closure = new ClosureOption();
 
+    @Mixin
+    ClusterOptions cluster = new ClusterOptions();
+
     @Option(
             names = "--rubric",
             paramLabel = "FILE",
@@ -30,8 +34,8 @@ final class GradeVerb implements Verb {
     @Override
     public int run(Terminal terminal) {
         try (Result result = which.open(terminal)) {
-            Results results = closure.results(terminal);
-            Grading grading = rubric == null ? results.grade(result) : results.grade(result, terminal.path(rubric));
+            Function<Results, Grading> grade = results -> rubric == null ? results.grade(result) : results.grade(result, terminal.path(rubric));
+            Grading grading = cluster.using(terminal, workers -> ClusterOptions.grade(terminal, closure.results(terminal), workers, grade));
             String path = result.path().toString();
             ObjectNode document = describe(result, grading);
             if (grading.packet().isPresent()) {

@@ -12,7 +12,7 @@ import java.util.function.Function;
 /** Shows a run's progress on stderr: one line drawn again and again on a screen, and a new line now and then in a log. */
 final class ProgressLine implements Consumer<Progress> {
     private static final long LOG_EVERY_MILLIS = 10_000;
-    private static final String ERASE = "\r\033[K";
+    static final String ERASE = "\r\033[K";
 
     private final Terminal terminal;
     private final String heading;

@@ -3,6 +3,7 @@ package dev.study.cli;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.report.Report;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,7 +29,7 @@ final class ReportVerb implements Verb {
             Report report = Report.of(result, chosen, baseline.open(terminal));
             format.print(report, result, chosen, terminal);
             baseline.warnIfUnused(report, terminal);
-            return Exit.of(report, Exit.of(result, terminal));
+            return Exit.of(report, Exit.of(result, terminal, Stream.empty()));
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.study.cli;
 
+import dev.study.api.Results;
+import dev.study.core.Control;
 import dev.study.core.result.Result;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
@@ -14,17 +16,20 @@ final class ResumeVerb implements Verb {
     @Mixin
     ClosureOption closure = new ClosureOption();
 
+    @Mixin
+    ClusterOptions cluster = new ClusterOptions();
+
     @Option(names = "--close", description = "Seal it as it is. The trials that are left count as interrupted.")
     boolean close;
 
     @Override
     public int run(Terminal terminal) {
         Path path = which.path(terminal);
-        try (Result result = close
-                ? terminal.results().close(path)
-                : ProgressLine.during(
-                        terminal, control -> closure.results(terminal).resume(path, control))) {
-            return ExecuteVerb.print(result, terminal, closure);
+        try (Result result = cluster.using(terminal, workers -> {
+            Results results = ClusterOptions.results(closure.results(terminal), workers, new Control());
+            return close ? results.close(path) : ProgressLine.during(terminal, control -> results.resume(path, control));
+        })) {
+            return ExecuteVerb.print(result, terminal, closure, cluster);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.study.cli;
 
+import dev.study.api.Cluster;
 import dev.study.api.Judges;
 import dev.study.api.internal.view.ReportFile;
 import dev.study.core.StudyException;
@@ -28,15 +29,19 @@ final class RunVerb implements Verb {
 
     @Override
     public int run(Terminal terminal) {
+        return options.cluster.using(terminal, workers -> run(terminal, workers));
+    }
+
+    private int run(Terminal terminal, Optional<Cluster> workers) {
         Baseline stored = baseline.open(terminal);
         try (Result result =
-                options.execute(terminal, study -> study.toBeJudged().baseline(stored))) {
-            int exit = Exit.of(result, terminal);
+                options.execute(terminal, workers, study -> study.toBeJudged().baseline(stored))) {
+            int exit = Exit.of(result, terminal, options.cluster.words());
             if (!result.sealed()) {
                 return exit;
             }
-            Optional<Judges.Judged<Grading>> judged =
-                    judge(terminal, result, terminal.results().grade(result));
+            Grading graded = ClusterOptions.grade(terminal, terminal.results(), workers, results -> results.grade(result));
+            Optional<Judges.Judged<Grading>> judged = judge(terminal, result, graded);
             exit = Math.max(exit, JudgeOptions.exit(judged));
             if (judged.isEmpty()) {
                 return exit;

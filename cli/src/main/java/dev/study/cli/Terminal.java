@@ -57,6 +57,11 @@ record Terminal(
         out.print(Text.printable(Json.pretty(value)));
     }
 
+    /** Says something on stderr, over the progress line if there is one. */
+    void notice(String text) {
+        err.println((live ? ProgressLine.ERASE : "") + Text.printable(text));
+    }
+
     void error(StudyException error) {
         out.flush();
         err.println("study:" + error.code() + " " + Text.printable(error.getMessage()));

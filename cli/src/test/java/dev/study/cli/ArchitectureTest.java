@@ -14,27 +14,18 @@ class ArchitectureTest {
             List.of("core", "process", "models", "adapter", "drivers", "grading", "evaluator", "report");
 
     /** The command goes through the API for all that it does, and names the types that the API hands it. */
-    private static final Map<String, List<String>> MAY_USE = Map.of(
-            "core",
-            List.of(),
-            "process",
-            List.of("core"),
-            "models",
-            List.of("core", "process"),
-            "adapter",
-            List.of(),
-            "drivers",
-            List.of("core", "process", "models", "adapter"),
-            "grading",
-            List.of("core", "process", "models"),
-            "evaluator",
-            List.of("core", "process", "models", "grading"),
-            "report",
-            List.of("core", "grading", "evaluator"),
-            "api",
-            BELOW_API,
-            "cli",
-            List.of("api", "core", "models", "grading", "evaluator", "report"));
+    private static final Map<String, List<String>> MAY_USE = Map.ofEntries(
+            Map.entry("core", List.of()),
+            Map.entry("process", List.of("core")),
+            Map.entry("models", List.of("core", "process")),
+            Map.entry("adapter", List.of()),
+            Map.entry("drivers", List.of("core", "process", "models", "adapter")),
+            Map.entry("grading", List.of("core", "process", "models")),
+            Map.entry("evaluator", List.of("core", "process", "models", "grading")),
+            Map.entry("report", List.of("core", "grading", "evaluator")),
+            Map.entry("api", BELOW_API),
+            Map.entry("temporal", List.of("api", "core")),
+            Map.entry("cli", List.of("api", "temporal", "core", "models", "grading", "evaluator", "report")));
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(location -> !location.contains("test-classes"))

@@ -26,6 +26,25 @@ public record Amount(
         return new Amount(calls - other.calls, tokens - other.tokens, bytes - other.bytes, usd.subtract(other.usd));
     }
 
+    /** The larger of each quantity. */
+    public Amount max(Amount other) {
+        return new Amount(
+                Math.max(calls, other.calls),
+                Math.max(tokens, other.tokens),
+                Math.max(bytes, other.bytes),
+                usd.max(other.usd));
+    }
+
+    /** By how much each quantity is above the other's, or 0. */
+    public Amount above(Amount other) {
+        return max(other).minus(other);
+    }
+
+    /** Whether no quantity is above the other's. */
+    public boolean within(Amount other) {
+        return calls <= other.calls && tokens <= other.tokens && bytes <= other.bytes && usd.compareTo(other.usd) <= 0;
+    }
+
     /** The sum of two counts, or the largest 64-bit number if that is less. */
     public static long sum(long a, long b) {
         return a > Long.MAX_VALUE - b ? Long.MAX_VALUE : a + b;

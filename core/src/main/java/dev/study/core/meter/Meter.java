@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The budget of one series. A request is admitted only when its ceilings fit its goal, its trial and the series at
@@ -25,6 +26,10 @@ import java.util.function.LongSupplier;
 public final class Meter {
     final Object lock = new Object();
     final Account series;
+    /** Present when other processes spend on the same series. */
+    @Nullable
+    LeasedMeter lease;
+
     private final Bounds bounds;
     private final LongSupplier nanos;
     private final List<Waiter> waiters = new ArrayList<>();
@@ -142,15 +147,26 @@ public final class Meter {
     /** Answers every waiter that can be answered now. */
     void dispatch() {
         Set<Account> contended = new HashSet<>();
+        if (lease != null) {
+            lease.forgetWant();
+        }
         for (Waiter waiter : waiters) {
             if (!waiter.answer.isDone()) {
                 consider(waiter, contended);
             }
         }
         waiters.removeIf(waiter -> waiter.answer.isDone());
-        if (!waiters.isEmpty() && open.stream().allMatch(this::heldByWaiter)) {
-            breakDeadlock();
+        if (stuck() && (lease == null || !lease.wanting())) {
+            breakDeadlock(Amount.ZERO);
         }
+        if (lease != null) {
+            lease.giveBackIfRecalled();
+        }
+    }
+
+    /** Whether some request waits, and no ticket here can settle before it is answered. */
+    boolean stuck() {
+        return !waiters.isEmpty() && open.stream().allMatch(this::heldByWaiter);
     }
 
     private void consider(Waiter waiter, Set<Account> contended) {
@@ -178,6 +194,10 @@ public final class Meter {
             contended.addAll(inTheWay);
             return;
         }
+        if (lease != null && waiter.accounts.contains(series) && !lease.coversElseWants(ceiling, !queues)) {
+            contended.add(series);
+            return;
+        }
         waiter.accounts.forEach(account -> account.reserved = account.reserved.plus(ceiling));
         long limit = tightest.limits.bytes();
         Ticket ticket = waiter.trial.grant(
@@ -203,11 +223,11 @@ public final class Meter {
     }
 
     /** Every open ticket waits on a request that waits on another trial's ticket. The last to ask gives way. */
-    private void breakDeadlock() {
+    void breakDeadlock(Amount heldElsewhere) {
         for (int i = waiters.size() - 1; i >= 0; i--) {
             Waiter waiter = waiters.get(i);
             if (waiter.trial.heldAround(waiter).calls() > 0) {
-                Stop stop = series.passedBy(series.reserved.plus(waiter.need()));
+                Stop stop = series.passedBy(series.reserved.plus(heldElsewhere).plus(waiter.need()));
                 waiter.refuse(refusal(
                         waiter.ask.role(),
                         stop != null

@@ -26,7 +26,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
-import tools.jackson.databind.JsonNode;
+import java.util.function.Supplier;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Grades a sealed result, and stores the grading beside it. */
@@ -42,11 +42,11 @@ public final class Grades {
     public static Grading grade(Result result, Rubric rubric) {
         return Drafts.store(result, draft -> {
             check(result, rubric);
-            return write(result, rubric, draft);
+            return write(result, rubric, draft, out -> judge(result, rubric, out), rubric::programFiles);
         });
     }
 
-    private static void check(Result result, Rubric rubric) throws IOException {
+    static void check(Result result, Rubric rubric) throws IOException {
         // The rubric that was declared has been checked against the whole dataset, of which the result may hold a part.
         if (!rubric.files().storedIn(result.path().resolve("inputs"))) {
             for (TrialId trial : result.trials()) {
@@ -68,28 +68,21 @@ public final class Grades {
         return !result.scenario(trial).equals(result.scenario(new TrialId(1, trial.scenario(), 1)));
     }
 
-    private static ObjectNode write(Result result, Rubric rubric, Path draft) throws IOException {
-        List<JsonNode> drivers = result.manifest().definition().arms().stream()
-                .map(Manifest.Arm::driver)
-                .toList();
-        Manifest.Replay replay = result.manifest().replay();
-        var store = new Subject.Store(drivers, result.recorded(), replay != null && replay.offline(), result::blob);
+    /** Gives every trial's rulings, in the order of the schedule. */
+    interface Rulings {
+        void each(Consumer<Criterion.Ruling> out) throws IOException;
+    }
+
+    static ObjectNode write(Result result, Rubric rubric, Path draft, Rulings rulings, Supplier<List<Map<String, String>>> programFiles) throws IOException {
         Optional<String> packet;
         try (var judgments = new JsonLines(draft.resolve("judgments.jsonl"));
                 var questions = new PacketWriter(draft, result.seal())) {
-            Consumer<Criterion.Ruling> out = ruling -> {
+            rulings.each(ruling -> {
                 judgments.add(ruling.judgment());
                 if (ruling.open() != null) {
                     questions.add(ruling.judgment(), ruling.open(), ruling.threshold());
                 }
-            };
-            if (rubric.programs().isEmpty()) {
-                for (TrialId trial : result.trials()) {
-                    rubric.judge(result.trial(trial), store).forEach(out);
-                }
-            } else {
-                judgeSeveralAtOnce(result, rubric, store, out);
-            }
+            });
             packet = questions.finish();
         }
         for (Map.Entry<String, byte[]> file : rubric.files().files().entrySet()) {
@@ -105,9 +98,20 @@ public final class Grades {
             head.set("gates", Json.of(rubric.gates()));
         }
         // Asked for last, since the files of a row are found as it is graded.
-        head.putObject("grader").put("rules", RULES).set("programs", rubric.programs());
+        head.putObject("grader").put("rules", RULES).set("programs", rubric.programs(programFiles.get()));
         packet.ifPresent(digest -> head.put("packet", digest));
         return head;
+    }
+
+    private static void judge(Result result, Rubric rubric, Consumer<Criterion.Ruling> out) {
+        Subject.Store store = GradingJob.of(result).store(result::blob);
+        if (rubric.runsPrograms()) {
+            judgeSeveralAtOnce(result, rubric, store, out);
+            return;
+        }
+        for (TrialId trial : result.trials()) {
+            rubric.judge(result.trial(trial), store).forEach(out);
+        }
     }
 
     /** Judgments are still written in the order of the schedule, and only a few trials are held at a time. */

@@ -35,6 +35,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 
 /** The criteria that trials are judged by, and the failures that count against an arm. */
@@ -267,18 +268,30 @@ public final class Rubric implements ScenarioCheck {
         return criteria.stream().map(Criterion::id).distinct().toList();
     }
 
-    /** For each program that grades, its criterion and the digests of its files. */
-    ArrayNode programs() {
+    public boolean runsPrograms() {
+        return !programFiles().isEmpty();
+    }
+
+    /** For each program that grades, the digests of its files, as far as they have been found. */
+    List<Map<String, String>> programFiles() {
+        return criteria.stream().flatMap(criterion -> criterion.parts().programs().stream()).toList();
+    }
+
+    /** The same list as a grading stores it, with each program's criterion. */
+    ArrayNode programs(List<Map<String, String>> programFiles) {
         ArrayNode programs = Json.array();
         for (Criterion criterion : criteria) {
-            criterion
-                    .parts()
-                    .programs()
-                    .forEach(digests -> programs.addObject()
-                            .put("criterion", criterion.id())
-                            .set("files", Json.of(new TreeMap<>(digests))));
+            for (int left = criterion.parts().programs().size(); left > 0; left--) {
+                JsonNode digests = Json.of(new TreeMap<>(programFiles.get(programs.size())));
+                programs.addObject().put("criterion", criterion.id()).set("files", digests);
+            }
         }
         return programs;
+    }
+
+    /** Whether the other has the same text, and looks for its files in the same folder. */
+    public boolean sameAs(Rubric other) {
+        return files.sameAs(other.files);
     }
 
     List<Criterion.Ruling> judge(TrialRecord sealed, Subject.Store store) {

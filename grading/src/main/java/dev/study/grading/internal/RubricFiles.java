@@ -158,6 +158,21 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
                 && there.keySet().stream().allMatch(name -> Arrays.equals(there.get(name), files.get(name)));
     }
 
+    boolean sameAs(RubricFiles other) {
+        return keys.get("criteria").json().equals(other.keys.get("criteria").json())
+                && keys.get("failures").json().equals(other.keys.get("failures").json())
+                && Arrays.equals(files.get(AnswerKey.FILE), other.files.get(AnswerKey.FILE))
+                && base().equals(other.base());
+    }
+
+    private Path base() {
+        try {
+            return keys.get("criteria").origin().folder().toRealPath();
+        } catch (IOException gone) {
+            return keys.get("criteria").origin().folder();
+        }
+    }
+
     Map<String, byte[]> stored() {
         Map<String, byte[]> stored = new TreeMap<>(files);
         if (!folder.isEmpty()) {

@@ -47,10 +47,6 @@ public final class Journal implements Closeable {
         while (Files.exists(folder.segment(segment))) {
             segment++;
         }
-        if (segment > 1) {
-            // A writer that was killed never synced its last rows, and a seal is going to vouch for them.
-            Disk.sync(folder.segment(segment - 1));
-        }
         this.out =
                 new FileOutputStream(Files.createFile(folder.segment(segment)).toFile(), true);
         Disk.sync(folder.journal());
@@ -63,10 +59,17 @@ public final class Journal implements Closeable {
         boolean large = data.length >= BLOB_BYTES;
         String blob = large ? store(new ByteArrayInputStream(data)) : null;
         synchronized (out) {
-            requireIntact();
             long at = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - openedAt);
+            return copy(new Row(trial, start, 0, type, ticket, at, large ? new byte[0] : data, blob), at);
+        }
+    }
+
+    /** Appends a row of another segment, whose blob has been stored, and returns its new sequence number. */
+    public long copy(Row row, long at) {
+        synchronized (out) {
+            requireIntact();
             try {
-                out.write(new Row(trial, start, written.get() + 1, type, ticket, at, large ? new byte[0] : data, blob)
+                out.write(new Row(row.trial(), row.start(), written.get() + 1, row.type(), row.ticket(), at, row.data(), row.blob())
                         .encode());
             } catch (IOException e) {
                 throw breakOn(e);

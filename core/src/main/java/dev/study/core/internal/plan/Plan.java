@@ -7,6 +7,7 @@ import dev.study.core.TrialId;
 import dev.study.core.internal.dataset.Fields;
 import dev.study.core.internal.dataset.Scenarios;
 import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.io.Json;
 import dev.study.core.meter.Bounds;
 import dev.study.core.meter.Limits;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -55,6 +57,15 @@ public record Plan(
 
     public Arm arm(TrialId trial) {
         return arms.get(trial.arm() - 1);
+    }
+
+    /** How many trials run at once on one machine, unless the study says. */
+    public int usualConcurrency() {
+        return usualConcurrency(arms.stream().map(Arm::driver));
+    }
+
+    static int usualConcurrency(Stream<Driver> drivers) {
+        return drivers.anyMatch(Driver::prefersOneAtATime) ? 1 : 8;
     }
 
     public boolean stopsOnFailure() {

@@ -204,8 +204,7 @@ public final class Planner {
                             "retries can only be 0: within a result, a finished trial is never run again",
                             "use repetitions, or --reuse to run again only what the provider lost");
         }
-        boolean serial = drivers.values().stream().anyMatch(Driver::prefersOneAtATime);
-        int concurrency = (int) study.get("concurrency").count(1, MAX_CONCURRENCY, serial ? 1 : 8);
+        int concurrency = (int) study.get("concurrency").count(1, MAX_CONCURRENCY, Plan.usualConcurrency(drivers.values().stream()));
         if (choices.concurrency() != null && (choices.concurrency() < 1 || choices.concurrency() > MAX_CONCURRENCY)) {
             throw StudyException.config("--concurrency must be from 1 to " + MAX_CONCURRENCY);
         }

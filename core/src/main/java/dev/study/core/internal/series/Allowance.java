@@ -10,7 +10,6 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.meter.Bounds;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import tools.jackson.databind.JsonNode;
 
 /** Counts one kind of stored bytes, products or evidence, against the byte limit of each scope. */
@@ -21,12 +20,12 @@ final class Allowance {
     private final String kind;
     private final String layer;
     private final Bounds bounds;
-    private final AtomicLong series;
+    private final Stock series;
     private long trial;
     private long goal;
 
     /** {@code series} is the count that all trials share. */
-    Allowance(String kind, String layer, Bounds bounds, AtomicLong series) {
+    Allowance(String kind, String layer, Bounds bounds, Stock series) {
         this.kind = kind;
         this.layer = layer;
         this.bounds = bounds;
@@ -41,7 +40,7 @@ final class Allowance {
     synchronized long room() {
         long inTrial = Math.min(bounds.goal().bytes() - goal, bounds.trial().bytes() - trial);
         return Math.max(
-                0, Math.min(Math.min(itemLimit(), inTrial), bounds.series().bytes() - series.get()));
+                0, Math.min(Math.min(itemLimit(), inTrial), bounds.series().bytes() - series.used()));
     }
 
     /** Counts an item, or gives the failure of one that does not fit. A file is never held whole, so it may be larger. */
@@ -50,10 +49,8 @@ final class Allowance {
         if (refusal.isPresent()) {
             return refusal;
         }
-        long limit = bounds.series().bytes();
-        long before = series.getAndUpdate(used -> bytes > limit - used ? used : used + bytes);
-        if (bytes > limit - before) {
-            return Optional.of(failure("Series", limit, before + bytes));
+        if (!series.take(bytes)) {
+            return Optional.of(refusal(bytes, true));
         }
         goal += bytes;
         trial += bytes;
@@ -62,8 +59,12 @@ final class Allowance {
 
     /** The failure of an item that is larger than {@link #room()}. */
     synchronized Failure refusal(long bytes) {
-        return refusalInTrial(bytes, false)
-                .orElseGet(() -> failure("Series", bounds.series().bytes(), series.get() + bytes));
+        return refusal(bytes, false);
+    }
+
+    private Failure refusal(long bytes, boolean file) {
+        return refusalInTrial(bytes, file)
+                .orElseGet(() -> failure("Series", bounds.series().bytes(), series.used() + bytes));
     }
 
     private Optional<Failure> refusalInTrial(long bytes, boolean file) {

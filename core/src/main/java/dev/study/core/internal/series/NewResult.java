@@ -67,7 +67,7 @@ final class NewResult {
     }
 
     /** The manifest appears last, so that a folder which has one can always be resumed. */
-    void describe(Plan plan, Map<String, byte[]> rubric, Sources sources) throws IOException {
+    void describe(Plan plan, Map<String, byte[]> rubric, Sources sources, Map<String, ?> crew) throws IOException {
         Secrets secrets = plan.declaration().secrets();
         Path inputs = Files.createDirectory(folder.inputs());
         Disk.write(
@@ -93,12 +93,12 @@ final class NewResult {
                 plan.bounds().nested(),
                 sources.qualification(),
                 sources.replay() == null ? null : sources.replay().describe(),
-                host(plan, sources),
+                host(plan, sources, crew),
                 null);
         Disk.publish(folder.manifest(), redacted(manifest, secrets), folder.local());
     }
 
-    private JsonNode host(Plan plan, Sources sources) throws IOException {
+    private JsonNode host(Plan plan, Sources sources, Map<String, ?> crew) throws IOException {
         ObjectNode host = Json.object()
                 .put("os", System.getProperty("os.name") + " " + System.getProperty("os.arch"))
                 .put("java", Runtime.version().toString())
@@ -109,7 +109,7 @@ final class NewResult {
         if (sources.reuse() != null) {
             host.put("reuse", fromResult(sources.reuse().path()));
         }
-        plan.arms().forEach(arm -> arm.driver().host().forEach((name, fact) -> host.set(name, Json.of(fact))));
+        crew.forEach((name, fact) -> host.set(name, Json.of(fact)));
         return host;
     }
 

@@ -10,6 +10,7 @@ import dev.study.core.Failure;
 import dev.study.core.Schedule;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
+import dev.study.core.internal.custody.Checksums;
 import dev.study.core.internal.custody.Journal;
 import dev.study.core.internal.custody.JournalReader;
 import dev.study.core.internal.custody.ResultFolder;
@@ -20,7 +21,6 @@ import dev.study.core.internal.io.Secrets;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.plan.Plan;
 import dev.study.core.internal.plan.Qualification;
-import dev.study.core.meter.Admission;
 import dev.study.core.meter.Source;
 import dev.study.core.result.Call;
 import dev.study.core.result.History;
@@ -48,18 +48,17 @@ public final class Runs {
      * @param place gives the folder for the result's id
      */
     public static Path execute(
-            Plan plan, Map<String, byte[]> rubric, Function<String, Path> place, Sources sources, Control control) {
+            Plan plan, Map<String, byte[]> rubric, Function<String, Path> place, Sources sources, Control control, Crew.Maker maker) {
         var result = new NewResult(place);
         if (sources.replay() != null) {
             sources.replay().check(plan);
         }
-        try (var drivers =
-                new StartedDrivers(plan, sources, control, result.folder().root())) {
+        try (Crew crew = maker.start(new Crew.Call(plan, result.id(), result.folder(), sources.offline(), control))) {
             ResultFolder folder = result.create();
             Closeable lock = folder.lock();
             try (lock) {
-                result.describe(plan, rubric, sources);
-                carryOn(plan, folder, new Ledger(), trial -> List.of(), sources, drivers, control);
+                result.describe(plan, rubric, sources, crew.host());
+                carryOn(plan, folder, new Ledger(), trial -> List.of(), sources, crew);
             }
             return folder.root();
         } catch (IOException e) {
@@ -77,7 +76,7 @@ public final class Runs {
     }
 
     /** Carries on with an unsealed result, whose lock the caller holds, under the budget that it has left. */
-    public static void resume(Plan plan, Result earlier, Sources sources, Control control) {
+    public static void resume(Plan plan, Result earlier, Sources sources, Control control, Crew.Maker maker) {
         requireUnspoiled(earlier);
         if (!plan.fingerprint().equals(earlier.manifest().fingerprint())) {
             throw StudyException.config(
@@ -85,17 +84,11 @@ public final class Runs {
                             .formatted(earlier.path(), changes(plan, earlier)));
         }
         Ledger ledger = Ledger.of(earlier);
-        try (var drivers = new StartedDrivers(plan, sources, control, earlier.path())) {
-            carryOn(
-                    plan,
-                    new ResultFolder(earlier.path()),
-                    ledger,
-                    trial -> stored(earlier, trial, ledger.starts(trial)),
-                    sources,
-                    drivers,
-                    control);
+        var folder = new ResultFolder(earlier.path());
+        try (Crew crew = maker.start(new Crew.Call(plan, earlier.id(), folder, sources.offline(), control))) {
+            carryOn(plan, folder, ledger, trial -> ledger.starts(trial) == 0 ? List.of() : stored(earlier, trial), sources, crew);
         } catch (IOException e) {
-            throw new ResultFolder(earlier.path()).unwritable(e);
+            throw folder.unwritable(e);
         }
     }
 
@@ -121,7 +114,7 @@ public final class Runs {
                 for (TrialId trial : earlier.trials()) {
                     History history = earlier.history(trial);
                     if (history.attempt() == null) {
-                        Series.leaveOut(
+                        Ledger.leaveOut(
                                 journal,
                                 Attempt.unexecuted(trial, earlier.scenario(trial), "", interrupted),
                                 history.starts());
@@ -140,8 +133,7 @@ public final class Runs {
             Ledger ledger,
             Function<TrialId, List<Exchange>> stored,
             Sources sources,
-            StartedDrivers drivers,
-            Control control)
+            Crew crew)
             throws IOException {
         Replay replay = sources.replay();
         Function<TrialId, Recording> recordings = trial -> {
@@ -153,23 +145,34 @@ public final class Runs {
             if (sources.reuse() != null) {
                 new Reuse(sources.reuse(), plan).copy(journal, ledger);
             }
-            whole = new Series(plan, journal, ledger, recordings, control).run();
+            whole = crew.run(journal, ledger, recordings);
         }
-        finish(drivers, folder);
+        finish(crew, folder);
         if (whole) {
             seal(folder, plan.schedule());
         }
     }
 
-    /** A fault that casts doubt on finished trials is written down, or a resume would seal them as if all were well. */
-    private static void finish(StartedDrivers drivers, ResultFolder folder) throws IOException {
+    private static void finish(Crew crew, ResultFolder folder) throws IOException {
         try {
-            drivers.close();
+            crew.close();
         } catch (StudyException e) {
-            if (e.code() == StudyException.Code.EVIDENCE) {
-                Disk.write(folder.spoiled(), (e.getMessage() + "\n").getBytes(UTF_8));
-            }
+            spoilIfDoubtful(folder, e);
             throw e;
+        }
+    }
+
+    /** A last check that casts doubt on finished trials is written down, or a resume would seal them as if all were well. */
+    public static void spoilIfDoubtful(ResultFolder folder, StudyException failed) throws IOException {
+        if (failed.code() == StudyException.Code.EVIDENCE) {
+            Disk.write(folder.spoiled(), (failed.getMessage() + "\n").getBytes(UTF_8));
+        }
+    }
+
+    /** A writer that was killed never synced its last rows. */
+    public static void sync(ResultFolder folder) throws IOException {
+        for (String segment : Checksums.files(folder.journal(), Set.of())) {
+            Disk.sync(folder.journal().resolve(segment));
         }
     }
 
@@ -185,22 +188,12 @@ public final class Runs {
         }
     }
 
-    /** The replies that a trial's earlier starts paid for. A request that the user cancelled has none. */
-    private static List<Exchange> stored(Result earlier, TrialId trial, int starts) {
+    /** The replies that a trial's earlier starts paid for. */
+    private static List<Exchange> stored(Result earlier, TrialId trial) {
         List<Exchange> replies = new ArrayList<>();
-        List<List<Call>> calls =
-                starts == 0 ? List.of() : earlier.history(trial).calls();
-        for (int start = 1; start <= starts; start++) {
-            Set<Integer> fedAgain = calls.get(start - 1).stream()
-                    .map(Call::admission)
-                    .filter(admission -> admission.source() == Source.RESUME)
-                    .map(Admission::ticket)
-                    .collect(Collectors.toSet());
-            earlier.exchanges(trial, start).stream()
-                    .filter(exchange -> !fedAgain.contains(exchange.ticket()))
-                    .filter(exchange ->
-                            exchange.failure() == null || exchange.failure().cause() != Cause.INTERRUPTED)
-                    .forEach(replies::add);
+        List<List<Call>> calls = earlier.history(trial).calls();
+        for (int start = 1; start <= calls.size(); start++) {
+            replies.addAll(Ledger.paidFor(calls.get(start - 1), earlier.exchanges(trial, start)));
         }
         return replies;
     }
@@ -211,6 +204,7 @@ public final class Runs {
                 throw StudyException.custody(folder.journal() + " lacks the attempts of some scheduled trials");
             }
         }
+        sync(folder);
         Seal.write(folder);
     }
 }

@@ -1,27 +1,25 @@
 package dev.study.core.internal.series;
 
-import dev.study.core.Attempt;
 import dev.study.core.Cause;
 import dev.study.core.Control;
 import dev.study.core.Failure;
 import dev.study.core.Progress;
-import dev.study.core.Scenario;
 import dev.study.core.Schedule;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.custody.Journal;
-import dev.study.core.internal.custody.RowType;
 import dev.study.core.internal.driver.Recording;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.plan.Plan;
 import dev.study.core.meter.Amount;
 import dev.study.core.meter.Meter;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 
@@ -29,7 +27,6 @@ import java.util.function.Function;
 final class Series {
     private static final long WATCH_MILLIS = 20;
     private static final long PROGRESS_MILLIS = 200;
-    private static final Failure CANCELLED = Failure.of(Cause.INTERRUPTED, "the run was interrupted");
 
     private final Plan plan;
     private final Schedule schedule;
@@ -53,7 +50,14 @@ final class Series {
         this.recordings = recordings;
         this.control = control;
         var meter = new Meter(plan.bounds(), ledger.spent, ledger.elapsed, System::nanoTime);
-        this.lease = new Lease(meter, journal, ledger.productBytes, ledger.evidenceBytes, this::end);
+        long bytes = plan.bounds().series().bytes();
+        this.lease = new Lease(
+                meter,
+                journal,
+                new Stock.Whole(new AtomicLong(ledger.productBytes), bytes),
+                new Stock.Whole(new AtomicLong(ledger.evidenceBytes), bytes),
+                this::end,
+                () -> {});
         this.earlier = ledger.finished.cardinality();
         this.done = new AtomicInteger(earlier);
         this.failures = new AtomicInteger(ledger.failures);
@@ -78,33 +82,12 @@ final class Series {
         Failure cause = ending.get();
         if (cause != null && !control.draining()) {
             for (int index = take(); index >= 0; index = take()) {
-                TrialId trial = schedule.get(index);
-                Scenario scenario = plan.scenarios().get(trial);
-                leaveOut(
-                        lease.journal(),
-                        Attempt.unexecuted(trial, scenario, plan.key(trial, scenario), cause),
-                        ledger.starts(trial));
+                ledger.leaveOut(lease.journal(), plan, schedule.get(index), cause);
                 done.incrementAndGet();
             }
         }
         report();
         return done.get() == schedule.size();
-    }
-
-    /** Stores the attempt of a trial that will not run now. One that was cut off earlier did execute, and says so. */
-    static void leaveOut(Journal journal, Attempt unexecuted, int starts) {
-        var attempt = new Attempt(
-                unexecuted.trial(),
-                starts > 0,
-                unexecuted.observations(),
-                unexecuted.failure(),
-                0,
-                unexecuted.key(),
-                List.of(),
-                false,
-                false,
-                null);
-        journal.append(attempt.trial(), starts, RowType.ATTEMPT, 0, attempt);
     }
 
     private void end(Failure cause) {
@@ -129,7 +112,7 @@ final class Series {
                 var trial = new TrialRun(plan, id, ledger.starts(id) + 1, lease, recordings.apply(id));
                 running.add(trial);
                 try {
-                    trial.run().ifPresent(attempt -> {
+                    trial.run(Map.of()).ifPresent(attempt -> {
                         done.incrementAndGet();
                         failures.addAndGet(attempt.completed() ? 0 : 1);
                     });
@@ -177,7 +160,7 @@ final class Series {
 
     private void checkTrials() {
         if (control.cancelled() || fault.get() != null) {
-            running.forEach(trial -> trial.abort(CANCELLED));
+            running.forEach(trial -> trial.abort(Crew.CANCELLED));
             return;
         }
         lease.journal().requireIntact();

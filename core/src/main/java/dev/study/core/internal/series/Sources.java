@@ -5,4 +5,8 @@ import dev.study.core.result.Result;
 import org.jspecify.annotations.Nullable;
 
 /** The earlier results that a run draws on. */
-public record Sources(@Nullable Replay replay, @Nullable Result reuse, Manifest.@Nullable Link qualification) {}
+public record Sources(@Nullable Replay replay, @Nullable Result reuse, Manifest.@Nullable Link qualification) {
+    boolean offline() {
+        return replay != null && replay.offline();
+    }
+}

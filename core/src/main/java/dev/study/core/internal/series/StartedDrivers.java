@@ -2,26 +2,21 @@ package dev.study.core.internal.series;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.study.core.Control;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.plan.Arm;
 import dev.study.core.internal.plan.Plan;
 import java.io.Closeable;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A plan's drivers between their start and their finish. Every one that started is finished, once, on every ending. */
-final class StartedDrivers implements Closeable {
+public final class StartedDrivers implements Closeable {
     private final Deque<Driver> started = new ArrayDeque<>();
 
-    StartedDrivers(Plan plan, Sources sources, Control control, Path result) {
-        var run = new Driver.Run(
-                sources.replay() != null && sources.replay().offline(),
-                plan.definition().concurrency(),
-                control,
-                result);
+    public StartedDrivers(Plan plan, Driver.Run run) {
         try {
             for (Arm arm : plan.arms()) {
                 started.push(arm.driver());
@@ -31,6 +26,13 @@ final class StartedDrivers implements Closeable {
             finish(refused);
             throw refused;
         }
+    }
+
+    /** What they have found of this machine. */
+    public static Map<String, Object> host(Plan plan) {
+        Map<String, Object> host = new LinkedHashMap<>();
+        plan.arms().forEach(arm -> host.putAll(arm.driver().host()));
+        return host;
     }
 
     @Override

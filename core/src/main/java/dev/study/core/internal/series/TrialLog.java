@@ -18,6 +18,7 @@ import java.util.BitSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Writes the rows of one start of a trial. A driver's thread may outlive its goal or its trial, so a row that comes too
@@ -27,19 +28,22 @@ final class TrialLog implements TrialMeter.Listener {
     private final Journal journal;
     private final TrialId trial;
     private final int start;
+    private final Runnable beforeSending;
     private final Map<Integer, Admission> unsettled = new TreeMap<>();
     private final BitSet settled = new BitSet();
     private volatile boolean ended;
 
-    TrialLog(Journal journal, TrialId trial, int start) {
+    TrialLog(Journal journal, TrialId trial, int start, Runnable beforeSending) {
+        this.beforeSending = beforeSending;
         this.journal = journal;
         this.trial = trial;
         this.start = start;
     }
 
-    void start(String arm, String scenario) {
-        journal.append(
-                trial, start, RowType.START, 0, Json.object().put("arm", arm).put("scenario", scenario));
+    void start(String arm, String scenario, Map<String, ?> where) {
+        ObjectNode row = Json.object().put("arm", arm).put("scenario", scenario);
+        where.forEach((name, fact) -> row.set(name, Json.of(fact)));
+        journal.append(trial, start, RowType.START, 0, row);
     }
 
     @Override
@@ -54,6 +58,7 @@ final class TrialLog implements TrialMeter.Listener {
         }
         if (admission.source() == Source.LIVE) {
             journal.sync(seq);
+            beforeSending.run();
         }
     }
 

@@ -38,6 +38,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -46,7 +47,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
 /** One start of one trial: a function from a plan, a trial and a lease to journal rows. */
-final class TrialRun implements Trial {
+public final class TrialRun implements Trial {
     static final String RECORDED_BYTES = "Recorded bytes";
     private static final int LONGEST_MESSAGE = 2_000;
 
@@ -70,10 +71,10 @@ final class TrialRun implements Trial {
     private volatile @Nullable String goal;
     private volatile boolean diverged;
 
-    TrialRun(Plan plan, TrialId id, int start, Lease lease, Recording recording) {
+    public TrialRun(Plan plan, TrialId id, int start, Lease lease, Recording recording) {
         this.plan = plan;
         this.id = id;
-        this.log = new TrialLog(lease.journal(), id, start);
+        this.log = new TrialLog(lease.journal(), id, start, lease.beforeSending());
         this.lease = lease;
         this.recording = recording;
         this.scenario = plan.scenarios().get(id);
@@ -83,9 +84,13 @@ final class TrialRun implements Trial {
         this.meter = lease.meter().openTrial(log);
     }
 
-    /** Runs the trial. It gives no attempt when it was cancelled, and so can be started again. */
-    Optional<Attempt> run() {
-        log.start(arm(), scenario.id());
+    /**
+     * Runs the trial. It gives no attempt when it was cancelled, and so can be started again.
+     *
+     * @param where facts about this machine, for the trial's first row
+     */
+    public Optional<Attempt> run(Map<String, ?> where) {
+        log.start(arm(), scenario.id(), where);
         List<Observation> observations = new ArrayList<>();
         attempt(() -> {
             Session session = driver.open(this);
@@ -171,12 +176,12 @@ final class TrialRun implements Trial {
     }
 
     /** Fails the trial if one of its deadlines has passed. */
-    void checkDeadlines() {
+    public void checkDeadlines() {
         meter.overdue().ifPresent(this::abort);
     }
 
     /** Fails the trial, and gives up even the requests that it has sent. */
-    void abort(Failure cause) {
+    public void abort(Failure cause) {
         latch(cause);
         abort.raise();
     }

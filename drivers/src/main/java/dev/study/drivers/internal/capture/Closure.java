@@ -1,19 +1,24 @@
 package dev.study.drivers.internal.capture;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.process.internal.capture.Generated;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -94,6 +99,17 @@ public record Closure(
                             .map(fault -> "\n  " + fault)
                             .collect(Collectors.joining())
                     + (faults.size() > MOST_NAMED ? "\n  and " + (faults.size() - MOST_NAMED) + " more" : ""));
+        }
+    }
+
+    /** Copies a closure to a folder that does not exist, with {@code closure.json} last. */
+    public static void copy(Path folder, Path to) throws IOException {
+        Path from = folder.toRealPath();
+        Files.createDirectories(requireNonNull(to.getParent()));
+        try (Stream<Path> all = Files.walk(from)) {
+            for (Path path : all.sorted(Comparator.comparing(from.resolve(Generated.CLOSURE)::equals)).toList()) {
+                Files.copy(path, to.resolve(from.relativize(path)), LinkOption.NOFOLLOW_LINKS);
+            }
         }
     }
 

@@ -87,6 +87,7 @@ public final class Freezer {
             Files.createDirectories(requireNonNull(folder.getParent()));
             Files.createDirectory(folder);
             try {
+                Files.createDirectory(folder.resolve(Generated.CLOSURE_JARS));
                 return write(copies, check);
             } catch (IOException | RuntimeException refused) {
                 Disk.delete(folder);

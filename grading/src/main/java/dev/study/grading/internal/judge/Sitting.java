@@ -10,6 +10,7 @@ import dev.study.core.internal.driver.DriverKind;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.plan.Plan;
+import dev.study.core.internal.series.Crew;
 import dev.study.core.internal.series.Replay;
 import dev.study.core.internal.series.Runs;
 import dev.study.core.internal.series.Sources;
@@ -126,7 +127,7 @@ public final class Sitting {
                 return false;
             }
             panel.recall(open);
-            drawing(plan, judgings, sources -> Runs.resume(funded, open, sources, control));
+            drawing(plan, judgings, sources -> Runs.resume(funded, open, sources, control, Crew.LOCAL));
             return true;
         }
     }
@@ -139,7 +140,7 @@ public final class Sitting {
                 drawing(
                         plan,
                         judgings,
-                        sources -> Runs.execute(funded, Map.of(), id -> judgings.next(), sources, control));
+                        sources -> Runs.execute(funded, Map.of(), id -> judgings.next(), sources, control, Crew.LOCAL));
             }
         }
     }

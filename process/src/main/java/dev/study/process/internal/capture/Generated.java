@@ -1,5 +1,6 @@
 package dev.study.process.internal.capture;
 
+import dev.study.core.internal.cluster.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +32,7 @@ public final class Generated {
 
     static boolean is(Listing.Entry entry) {
         return NAMES.contains(entry.fileName())
-                || (entry.attributes().isDirectory() && (isResult(entry.path()) || isClosure(entry.path())));
+                || (entry.attributes().isDirectory() && (isResult(entry.path()) || isClosure(entry.path()) || holds(entry.path(), Store.MARKER)));
     }
 
     /** What lies directly in a folder and is generated or holds credentials. */

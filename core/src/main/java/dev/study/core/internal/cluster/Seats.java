@@ -1,0 +1,73 @@
+package dev.study.core.internal.cluster;
+
+import dev.study.core.Control;
+import dev.study.core.StudyException;
+import dev.study.core.internal.io.Text;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The last checks of workers that hold a provider to its pins. Each keeps a file in the job until its check has passed,
+ * so that the coordinator does not seal trials on which a check then casts doubt.
+ */
+final class Seats {
+    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(60);
+
+    /** A seat's file. The trouble is that of a check which failed. */
+    record Entry(String worker, @Nullable Trouble trouble) {}
+
+    private Seats() {}
+
+    /** A worker that was lost makes no last check, as a run that is killed makes none. */
+    static void excuse(JobFolder job, String worker) throws IOException {
+        for (Map.Entry<Path, Entry> seat : read(job).entrySet()) {
+            if (seat.getValue().equals(new Entry(worker, null))) {
+                Files.deleteIfExists(seat.getKey());
+            }
+        }
+    }
+
+    /** Ends the job, waits for the checks, and gives the gravest that failed. */
+    static Optional<StudyException> await(JobFolder job, Control control, Consumer<String> notices) throws IOException {
+        job.end();
+        long began = System.nanoTime();
+        Collection<Entry> seats = read(job).values();
+        while (seats.stream().anyMatch(seat -> seat.trouble() == null)
+                && System.nanoTime() - began < PATIENCE_NANOS
+                && !control.cancelled()) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
+            seats = read(job).values();
+        }
+        List<StudyException> failed = new ArrayList<>();
+        for (Entry seat : seats) {
+            if (seat.trouble() == null) {
+                notices.accept("Worker " + Text.line(seat.worker()) + " did not make its last check of the pins.");
+            } else {
+                failed.add(seat.trouble().on(seat.worker()));
+            }
+        }
+        return failed.stream().max(Comparator.comparing(e -> e.code() == StudyException.Code.EVIDENCE));
+    }
+
+    private static Map<Path, Entry> read(JobFolder job) throws IOException {
+        Map<Path, Entry> seats = new LinkedHashMap<>();
+        for (Path file : JobFolder.children(job.seats())) {
+            if (file.toString().endsWith(".json")) {
+                Notes.peek(file, Entry.class).ifPresent(entry -> seats.put(file, entry));
+            }
+        }
+        return seats;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.study.core.internal.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.study.core.Control;
+import dev.study.core.StudyException;
+import dev.study.core.internal.driver.Driver;
+import dev.study.core.internal.plan.Plan;
+import dev.study.core.internal.series.StartedDrivers;
+import java.io.IOException;
+
+/** A worker's started drivers for one job. */
+public final class TrialBench implements Bench {
+    private final Plan plan;
+    private final String worker;
+    private final int lanes;
+    private final StartedDrivers drivers;
+    private final Runnable release;
+
+    /** {@code release} frees what the plan holds. */
+    public TrialBench(Plan plan, Runnable release, TrialJob job, Store store, String worker, int slots) {
+        this.plan = plan;
+        this.worker = worker;
+        this.release = release;
+        if (!plan.fingerprint().equals(job.fingerprint())) {
+            throw StudyException.config("the study's fingerprint here is not the coordinator's"
+                    + "\n  fix: give the providers' addresses and the passEnv variables the same values on both");
+        }
+        lanes = Math.min(slots, requireNonNullElse(job.mostAtOnce(), plan.usualConcurrency() == 1 ? 1 : slots));
+        drivers = new StartedDrivers(plan, new Driver.Run(job.offline(), lanes, new Control(), store.root()));
+    }
+
+    @Override
+    public Work begin(BatchFolder batch) throws IOException {
+        return new TrialWork(plan, batch, worker);
+    }
+
+    @Override
+    public int lanes() {
+        return lanes;
+    }
+
+    @Override
+    public boolean checksAtTheEnd() {
+        return plan.arms().stream().anyMatch(arm -> !arm.driver().pins().isEmpty());
+    }
+
+    @Override
+    public void close() {
+        try {
+            drivers.close();
+        } finally {
+            release.run();
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package dev.study.core.internal.cluster;
+
+import dev.study.core.internal.driver.Recording;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a worker must know to run a job's trials.
+ *
+ * @param limit the size of the seeded sample
+ * @param mostAtOnce the bound on trials at once over all workers, if the study sets one
+ */
+public record TrialJob(String fingerprint, @Nullable Integer limit, boolean offline, @Nullable Integer mostAtOnce) {
+    /** Which start a trial is on, and the stored replies that it is fed. */
+    record Input(int start, Recording recording) {
+        static final Input FRESH = new Input(1, Recording.NONE);
+    }
+
+    public static Path file(JobFolder job) {
+        return job.root().resolve("trials.json");
+    }
+}

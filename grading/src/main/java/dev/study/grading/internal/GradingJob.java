@@ -1,0 +1,64 @@
+package dev.study.grading.internal;
+
+import dev.study.core.Attempt;
+import dev.study.core.Evidence;
+import dev.study.core.Exchange;
+import dev.study.core.Scenario;
+import dev.study.core.internal.cluster.BatchFolder;
+import dev.study.core.internal.cluster.JobFolder;
+import dev.study.core.result.Call;
+import dev.study.core.result.Manifest;
+import dev.study.core.result.Result;
+import dev.study.core.result.TrialRecord;
+import dev.study.grading.internal.assertion.Subject;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+
+/** What a worker must know to grade a job's trials, whose rubric is that of the study frozen in the job. */
+public record GradingJob(List<JsonNode> drivers, boolean recorded, boolean offline) {
+    /** A trial as it travels, so that no worker has to read the whole result. */
+    record Input(String arm, Scenario scenario, Attempt attempt, List<Evidence> evidence, List<Call> calls, List<Exchange> exchanges) {
+        static Input of(TrialRecord trial) {
+            return new Input(trial.arm(), trial.scenario(), trial.attempt(), trial.evidence(), trial.calls(), trial.exchanges().get());
+        }
+
+        TrialRecord record() {
+            return new TrialRecord(attempt.trial(), arm, scenario, attempt, evidence, calls, () -> exchanges);
+        }
+    }
+
+    /**
+     * What a batch comes to.
+     *
+     * @param rulings for each of its first trials
+     * @param programs for each program that grades, the digests that this worker has not reported before
+     */
+    record Output(List<List<Criterion.Ruling>> rulings, List<Map<String, String>> programs) {
+        static Path file(BatchFolder batch) {
+            return batch.root().resolve("rulings.json");
+        }
+    }
+
+    static GradingJob of(Result result) {
+        Manifest.Replay replay = result.manifest().replay();
+        return new GradingJob(
+                result.manifest().definition().arms().stream().map(Manifest.Arm::driver).toList(),
+                result.recorded(),
+                replay != null && replay.offline());
+    }
+
+    Subject.Store store(Function<String, Path> blobs) {
+        return new Subject.Store(drivers, recorded, offline, blobs);
+    }
+
+    public static Path file(JobFolder job) {
+        return job.root().resolve("grading.json");
+    }
+
+    public static Path closure(JobFolder job) {
+        return job.root().resolve("closure");
+    }
+}
