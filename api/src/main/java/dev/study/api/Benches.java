@@ -45,7 +45,8 @@ record Benches(Store store, String worker, int slots, Map<String, String> enviro
         Closure closure = Closure.open(GradingJob.closure(folder));
         Layout layout = closure.layout(GradingJob.closure(folder));
         Node study = Profiles.apply(Closures.read(layout, closure.profile()), Optional.ofNullable(closure.profile()));
-        var graders = new Graders(study.json(), () -> study, study.origin().folder(), folder.root(), environment, Map.of());
+        var graders =
+                new Graders(study.json(), () -> study, study.origin().folder(), folder.root(), environment, Map.of());
         try {
             return new GradingBench(Rubric.read(study, graders.kinds()), job, graders::close, slots);
         } catch (RuntimeException refused) {

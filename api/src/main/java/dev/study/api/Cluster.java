@@ -5,6 +5,7 @@ import dev.study.core.StudyException;
 import dev.study.core.internal.cluster.ClusterCrew;
 import dev.study.core.internal.cluster.Courier;
 import dev.study.core.internal.cluster.JobFolder;
+import dev.study.core.internal.cluster.Site;
 import dev.study.core.internal.cluster.Store;
 import dev.study.core.internal.cluster.Workshop;
 import dev.study.core.internal.plan.Plan;
@@ -13,7 +14,6 @@ import dev.study.core.internal.series.Crew;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.capture.Closure;
-import dev.study.core.internal.cluster.Site;
 import dev.study.grading.Grading;
 import dev.study.grading.internal.ClusterGrading;
 import dev.study.grading.internal.Grades;
@@ -41,8 +41,14 @@ public final class Cluster {
 
     /** For that module alone: the other end, which takes the orders. */
     public static Workshop workshop(
-            Store store, String name, int slots, Map<String, String> environment, Control control, Consumer<String> notices) {
-        return new Workshop(store, name, Wiring.instrument(), new Benches(store, name, slots, environment), control, notices);
+            Store store,
+            String name,
+            int slots,
+            Map<String, String> environment,
+            Control control,
+            Consumer<String> notices) {
+        return new Workshop(
+                store, name, Wiring.instrument(), new Benches(store, name, slots, environment), control, notices);
     }
 
     /** The crew for a new result. */
@@ -61,9 +67,11 @@ public final class Cluster {
                 Settings source = sourceOf(earlier, environment);
                 try (Planned now = Planned.of(source)) {
                     if (!now.plan().fingerprint().equals(call.plan().fingerprint())) {
-                        throw StudyException.config("the study of " + earlier.path() + " has changed since it began, in "
-                                + Qualification.differences(now.plan(), call.plan().identity())
-                                + ", so it cannot be frozen for the workers\n  fix: undo that change, or resume it without a cluster");
+                        throw StudyException.config(
+                                "the study of " + earlier.path() + " has changed since it began, in "
+                                        + Qualification.differences(
+                                                now.plan(), call.plan().identity())
+                                        + ", so it cannot be frozen for the workers\n  fix: undo that change, or resume it without a cluster");
                     }
                     Closures.share(source, now.plan(), closure);
                 }
@@ -104,14 +112,18 @@ public final class Cluster {
     }
 
     /** Freezes the study as it is now, since a grading uses the graders' files as they are now. */
-    private static Optional<String> share(Result result, Rubric rubric, Map<String, String> environment, JobFolder job) {
+    private static Optional<String> share(
+            Result result, Rubric rubric, Map<String, String> environment, JobFolder job) {
         try {
             Settings source = sourceOf(result, environment);
             try (Planned now = Planned.of(source)) {
                 if (!now.rubric().sameAs(rubric)) {
-                    return Optional.of("the workers take the rubric from the result's study file, which now has another.");
+                    return Optional.of(
+                            "the workers take the rubric from the result's study file, which now has another.");
                 }
-                if (!Objects.equals(now.plan().identity().get("fixtures"), result.manifest().identity().get("fixtures"))) {
+                if (!Objects.equals(
+                        now.plan().identity().get("fixtures"),
+                        result.manifest().identity().get("fixtures"))) {
                     return Optional.of("the study's scenarios or workspaces have changed since it ran.");
                 }
                 Closures.share(source, now.plan(), GradingJob.closure(job));
@@ -128,7 +140,9 @@ public final class Cluster {
     private static Settings sourceOf(Result result, Map<String, String> environment) {
         Manifest.Definition was = result.manifest().definition();
         var settings = new Settings(result.source().resolve(Path.of(was.study()).getFileName()));
-        settings.closure = Closure.around(result.source()).map(folder -> new Settings.InClosure(folder, null)).orElse(null);
+        settings.closure = Closure.around(result.source())
+                .map(folder -> new Settings.InClosure(folder, null))
+                .orElse(null);
         settings.profile = was.profile();
         settings.limit = was.limit();
         settings.environment = environment;

@@ -28,14 +28,26 @@ final class Graders implements AutoCloseable {
     private @Nullable Adapters adapters;
 
     Graders(Result result, Map<String, String> environment, Map<String, InProcess> inProcess) {
-        this(Planned.stored(result).json(), () -> Planned.declared(result), result.source(), result.path().resolve("blobs"), environment, inProcess);
+        this(
+                Planned.stored(result).json(),
+                () -> Planned.declared(result),
+                result.source(),
+                result.path().resolve("blobs"),
+                environment,
+                inProcess);
     }
 
     /**
      * @param declared gives the study in a form from which its adapters can be started
      * @param source the folder that the study's paths are relative to
      */
-    Graders(JsonNode study, Supplier<Node> declared, Path source, Path keptFiles, Map<String, String> environment, Map<String, InProcess> inProcess) {
+    Graders(
+            JsonNode study,
+            Supplier<Node> declared,
+            Path source,
+            Path keptFiles,
+            Map<String, String> environment,
+            Map<String, InProcess> inProcess) {
         this.study = study;
         this.declared = declared;
         this.source = source;

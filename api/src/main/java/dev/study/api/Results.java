@@ -9,6 +9,7 @@ import dev.study.core.Failure;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.cluster.Outstanding;
+import dev.study.core.internal.cluster.Site;
 import dev.study.core.internal.custody.ResultFolder;
 import dev.study.core.internal.custody.Seal;
 import dev.study.core.internal.io.Text;
@@ -16,7 +17,6 @@ import dev.study.core.internal.series.Crew;
 import dev.study.core.internal.series.Runs;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.worker.InProcess;
-import dev.study.core.internal.cluster.Site;
 import dev.study.grading.Grading;
 import dev.study.grading.internal.Grades;
 import dev.study.grading.internal.Rubric;
@@ -63,7 +63,11 @@ public final class Results {
         this(environment, inProcess, null, null);
     }
 
-    private Results(Map<String, String> environment, Map<String, InProcess> inProcess, @Nullable Path closure, @Nullable On on) {
+    private Results(
+            Map<String, String> environment,
+            Map<String, InProcess> inProcess,
+            @Nullable Path closure,
+            @Nullable On on) {
         this.on = on;
         this.environment = Map.copyOf(environment);
         this.inProcess = inProcess;
@@ -152,7 +156,11 @@ public final class Results {
             Closeable lock = Runs.lock(path);
             try (lock) {
                 Site site = on == null ? null : on.cluster().site;
-                Outstanding.recover(path, site == null ? null : site.store(), control, site == null ? notice -> {} : site.notices());
+                Outstanding.recover(
+                        path,
+                        site == null ? null : site.store(),
+                        control,
+                        site == null ? notice -> {} : site.notices());
                 try (Result earlier = Result.openAsItIs(path)) {
                     if (!earlier.sealed()) {
                         work.accept(earlier);
@@ -189,7 +197,9 @@ public final class Results {
     }
 
     private Grading grade(Result result, Rubric rubric) {
-        return on == null ? Grades.grade(result, rubric) : on.cluster().grade(result, rubric, environment, on.grading());
+        return on == null
+                ? Grades.grade(result, rubric)
+                : on.cluster().grade(result, rubric, environment, on.grading());
     }
 
     /**

@@ -261,7 +261,8 @@ public final class Study {
         Baseline baseline = requireNonNullElse(settings.baseline, Baseline.NONE);
         try (Result result = baseline(baseline).toBeJudged().execute()) {
             var results = new Results(settings.environment, settings.inProcess);
-            Grading graded = (settings.cluster == null ? results : results.on(settings.cluster, settings.control)).grade(result);
+            Grading graded =
+                    (settings.cluster == null ? results : results.on(settings.cluster, settings.control)).grade(result);
             Grading grading = Judges.awaited(result, graded)
                     ? new Judges(result, settings.environment, settings.control)
                             .label(graded)

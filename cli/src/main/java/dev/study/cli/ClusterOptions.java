@@ -5,7 +5,6 @@ import dev.study.api.Results;
 import dev.study.core.Control;
 import dev.study.grading.Grading;
 import dev.study.temporal.Temporal;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -14,7 +13,10 @@ import picocli.CommandLine.Option;
 
 /** The arguments that name a cluster. Without them, none of Temporal's classes is loaded. */
 final class ClusterOptions {
-    @Option(names = "--temporal", paramLabel = "HOST:PORT", description = "The Temporal server of a cluster. Needs --store.")
+    @Option(
+            names = "--temporal",
+            paramLabel = "HOST:PORT",
+            description = "The Temporal server of a cluster. Needs --store.")
     @Nullable
     String address;
 
@@ -22,11 +24,17 @@ final class ClusterOptions {
     @Nullable
     String store;
 
-    @Option(names = "--namespace", paramLabel = "NAME", description = "Temporal's namespace. Default: TEMPORAL_NAMESPACE, or default.")
+    @Option(
+            names = "--namespace",
+            paramLabel = "NAME",
+            description = "Temporal's namespace. Default: TEMPORAL_NAMESPACE, or default.")
     @Nullable
     String namespace;
 
-    @Option(names = "--task-queue", paramLabel = "NAME", description = "Temporal's task queue. Default: TEMPORAL_TASK_QUEUE, or study.")
+    @Option(
+            names = "--task-queue",
+            paramLabel = "NAME",
+            description = "Temporal's task queue. Default: TEMPORAL_TASK_QUEUE, or study.")
     @Nullable
     String queue;
 
@@ -53,7 +61,11 @@ final class ClusterOptions {
 
     /** The same arguments, for a command to suggest. */
     Stream<String> words() {
-        return Stream.of(flag("--temporal", address), flag("--store", store), flag("--namespace", namespace), flag("--task-queue", queue))
+        return Stream.of(
+                        flag("--temporal", address),
+                        flag("--store", store),
+                        flag("--namespace", namespace),
+                        flag("--task-queue", queue))
                 .flatMap(Function.identity());
     }
 

@@ -1,6 +1,5 @@
 package dev.study.cli;
 
-import dev.study.api.Cluster;
 import dev.study.core.StudyException;
 import dev.study.temporal.Temporal;
 import java.util.HashMap;

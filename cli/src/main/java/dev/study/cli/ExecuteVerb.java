@@ -16,7 +16,8 @@ final class ExecuteVerb implements Verb {
 
     @Override
     public int run(Terminal terminal) {
-        try (Result result = options.cluster.using(terminal, workers -> options.execute(terminal, workers, UnaryOperator.identity()))) {
+        try (Result result = options.cluster.using(
+                terminal, workers -> options.execute(terminal, workers, UnaryOperator.identity()))) {
             return print(result, terminal, new ClosureOption(), options.cluster);
         }
     }
@@ -25,7 +26,8 @@ final class ExecuteVerb implements Verb {
         String path = result.path().toString();
         terminal.document(
                 new Executed(result.id(), path, result.sealed() ? result.seal() : null),
-                Stream.concat(Stream.of(closure.next(result.sealed() ? "grade" : "resume", path)), cluster.words()).toArray(String[]::new));
+                Stream.concat(Stream.of(closure.next(result.sealed() ? "grade" : "resume", path)), cluster.words())
+                        .toArray(String[]::new));
         return Exit.of(result, terminal, cluster.words());
     }
 }

@@ -57,7 +57,11 @@ final class Exit {
                             "Interrupted after %,d of %s. To carry on: study resume %s%n",
                             result.finished(),
                             Text.count(result.trials().size(), "trial"),
-                            Text.line(Stream.concat(Stream.of(ShellWords.path(result.path().toString())), resumeWith.map(ShellWords::quote)).collect(Collectors.joining(" "))));
+                            Text.line(Stream.concat(
+                                            Stream.of(ShellWords.path(
+                                                    result.path().toString())),
+                                            resumeWith.map(ShellWords::quote))
+                                    .collect(Collectors.joining(" "))));
             return INTERRUPTED;
         }
         Optional<StudyException> shortfall = Results.shortfall(result);

@@ -34,8 +34,10 @@ final class GradeVerb implements Verb {
     @Override
     public int run(Terminal terminal) {
         try (Result result = which.open(terminal)) {
-            Function<Results, Grading> grade = results -> rubric == null ? results.grade(result) : results.grade(result, terminal.path(rubric));
-            Grading grading = cluster.using(terminal, workers -> ClusterOptions.grade(terminal, closure.results(terminal), workers, grade));
+            Function<Results, Grading> grade =
+                    results -> rubric == null ? results.grade(result) : results.grade(result, terminal.path(rubric));
+            Grading grading = cluster.using(
+                    terminal, workers -> ClusterOptions.grade(terminal, closure.results(terminal), workers, grade));
             String path = result.path().toString();
             ObjectNode document = describe(result, grading);
             if (grading.packet().isPresent()) {

@@ -27,7 +27,9 @@ final class ResumeVerb implements Verb {
         Path path = which.path(terminal);
         try (Result result = cluster.using(terminal, workers -> {
             Results results = ClusterOptions.results(closure.results(terminal), workers, new Control());
-            return close ? results.close(path) : ProgressLine.during(terminal, control -> results.resume(path, control));
+            return close
+                    ? results.close(path)
+                    : ProgressLine.during(terminal, control -> results.resume(path, control));
         })) {
             return ExecuteVerb.print(result, terminal, closure, cluster);
         }

@@ -40,7 +40,8 @@ final class RunVerb implements Verb {
             if (!result.sealed()) {
                 return exit;
             }
-            Grading graded = ClusterOptions.grade(terminal, terminal.results(), workers, results -> results.grade(result));
+            Grading graded =
+                    ClusterOptions.grade(terminal, terminal.results(), workers, results -> results.grade(result));
             Optional<Judges.Judged<Grading>> judged = judge(terminal, result, graded);
             exit = Math.max(exit, JudgeOptions.exit(judged));
             if (judged.isEmpty()) {

@@ -42,7 +42,9 @@ abstract class ClusterCase extends ModelCase {
 
     /** The words, and then those that name the cluster. */
     String[] on(String... words) {
-        return Stream.concat(Stream.of(words), Stream.of("--temporal", temporal.address, "--store", "store", "--task-queue", queue))
+        return Stream.concat(
+                        Stream.of(words),
+                        Stream.of("--temporal", temporal.address, "--store", "store", "--task-queue", queue))
                 .toArray(String[]::new);
     }
 
@@ -55,7 +57,8 @@ abstract class ClusterCase extends ModelCase {
             Files.createSymbolicLink(machine.folder.resolve("store"), project.folder.resolve("store"));
             var control = new CompletableFuture<Control>();
             var ended = CompletableFuture.supplyAsync(
-                    () -> machine.study(control::complete, on("worker", "--slots", "" + slots)), task -> new Thread(task).start());
+                    () -> machine.study(control::complete, on("worker", "--slots", "" + slots)),
+                    task -> new Thread(task).start());
             ended.thenAccept(ran -> control.completeExceptionally(new AssertionError(ran.err())));
             stops.add(() -> {
                 control.join().cancel();
@@ -78,7 +81,8 @@ abstract class ClusterCase extends ModelCase {
     Process start(ProcessBuilder builder, String log) {
         try {
             Process process = builder.redirectErrorStream(true)
-                    .redirectOutput(ProcessBuilder.Redirect.appendTo(project.folder.resolve(log).toFile()))
+                    .redirectOutput(ProcessBuilder.Redirect.appendTo(
+                            project.folder.resolve(log).toFile()))
                     .start();
             stops.add(() -> process.destroyForcibly().onExit().join());
             return process;

@@ -19,12 +19,17 @@ class ClusterDaemonTest extends DaemonCase {
         Files.createDirectory(project.folder.resolve("store"));
         Files.createDirectories(project.folder.resolve("models"));
         project.quiz(3, study);
-        String[] cluster = {"--temporal", RealTemporal.get().address, "--store", "store", "--task-queue", "test-" + UUID.randomUUID()};
+        String[] cluster = {
+            "--temporal", RealTemporal.get().address, "--store", "store", "--task-queue", "test-" + UUID.randomUUID()
+        };
         var control = new CompletableFuture<Control>();
-        var worker = new Thread(() -> project.study(control::complete, Stream.concat(Stream.of("worker"), Stream.of(cluster)).toArray(String[]::new)));
+        var worker = new Thread(() -> project.study(
+                control::complete,
+                Stream.concat(Stream.of("worker"), Stream.of(cluster)).toArray(String[]::new)));
         worker.start();
         try {
-            return project.run(Stream.concat(Stream.of("--out", "out"), Stream.of(cluster)).toArray(String[]::new));
+            return project.run(
+                    Stream.concat(Stream.of("--out", "out"), Stream.of(cluster)).toArray(String[]::new));
         } finally {
             control.join().cancel();
             ClusterCase.await(() -> !worker.isAlive());
@@ -33,12 +38,15 @@ class ClusterDaemonTest extends DaemonCase {
 
     @Test
     void theDaemonsReceiptIsInItsWorkersSegmentAndNotInTheManifest() throws IOException {
-        String absolute = owned("", "").replace("fake_ollama.py", "\"" + project.folder.resolve("fake_ollama.py") + "\"");
+        String absolute =
+                owned("", "").replace("fake_ollama.py", "\"" + project.folder.resolve("fake_ollama.py") + "\"");
 
         assertThat(runOnAWorker(absolute + TINY).exits(0).faults()).isEmpty();
 
-        JsonNode first = Json.parse(Files.readAllLines(project.folder.resolve("out/journal/000002.jsonl")).get(0));
+        JsonNode first = Json.parse(Files.readAllLines(project.folder.resolve("out/journal/000002.jsonl"))
+                .get(0));
         assertThat(first.at("/data/host/provider:local/digest").asString()).isEqualTo(digest);
-        assertThat(Result.manifest(project.folder.resolve("out")).host().has("provider:local")).isFalse();
+        assertThat(Result.manifest(project.folder.resolve("out")).host().has("provider:local"))
+                .isFalse();
     }
 }

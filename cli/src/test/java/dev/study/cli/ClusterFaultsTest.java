@@ -20,7 +20,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ClusterFaultsTest extends ClusterCase {
-    private static final String TWO_GOALS = "goals: [{id: first, input: \"F{{q}}\"}, {id: last, input: \"{{q}}\"}]\nroom: {output: 40}\n";
+    private static final String TWO_GOALS =
+            "goals: [{id: first, input: \"F{{q}}\"}, {id: last, input: \"{{q}}\"}]\nroom: {output: 40}\n";
 
     private final CountDownLatch held = new CountDownLatch(1);
     private final CountDownLatch released = new CountDownLatch(1);
@@ -38,7 +39,9 @@ class ClusterFaultsTest extends ClusterCase {
     }
 
     private static long asked(ModelServer model, String prompt) {
-        return model.requests.stream().filter(request -> request.prompt().equals(prompt)).count();
+        return model.requests.stream()
+                .filter(request -> request.prompt().equals(prompt))
+                .count();
     }
 
     /** The cut-off trial was started twice, paid once for its stored reply, and its lost request stands at its ceiling. */
@@ -53,8 +56,10 @@ class ClusterFaultsTest extends ClusterCase {
                     .hasSize(3)
                     .filteredOn(call -> call.usage().tokens() == null)
                     .singleElement()
-                    .satisfies(call -> assertThat(call.charged().tokens()).isEqualTo(call.admission().ceiling().tokens()));
-            assertThat(result.trials()).allMatch(id -> result.attempt(id).orElseThrow().completed());
+                    .satisfies(call -> assertThat(call.charged().tokens())
+                            .isEqualTo(call.admission().ceiling().tokens()));
+            assertThat(result.trials())
+                    .allMatch(id -> result.attempt(id).orElseThrow().completed());
         }
     }
 
@@ -72,7 +77,10 @@ class ClusterFaultsTest extends ClusterCase {
         assertThat(run.waitFor()).as(read("run.log")).isZero();
         assertThat(read("run.log")).contains("was lost");
         assertResumedOnce(model, 8);
-        assertThat(segments("out").stream().map(rows -> rows.get(0).at("/data/worker").asString())).hasSize(2).doesNotHaveDuplicates();
+        assertThat(segments("out").stream()
+                        .map(rows -> rows.get(0).at("/data/worker").asString()))
+                .hasSize(2)
+                .doesNotHaveDuplicates();
     }
 
     @Test
@@ -100,7 +108,10 @@ class ClusterFaultsTest extends ClusterCase {
     }
 
     private static void signal(String name, Process process) throws Exception {
-        assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().waitFor()).isZero();
+        assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())
+                        .start()
+                        .waitFor())
+                .isZero();
     }
 
     @ParameterizedTest
@@ -116,7 +127,8 @@ class ClusterFaultsTest extends ClusterCase {
         Files.move(project.folder.resolve("store"), project.folder.resolve("away"));
         assertThat(project.study("resume", "out").exits(1).err()).contains("ran on a cluster");
         Files.move(project.folder.resolve("away"), project.folder.resolve("store"));
-        project.study(onTheCluster ? on("resume", "out") : new String[] {"resume", "out"}).exits(0);
+        project.study(onTheCluster ? on("resume", "out") : new String[] {"resume", "out"})
+                .exits(0);
 
         assertResumedOnce(model, 8);
         try (Stream<Path> left = Files.walk(project.folder.resolve("store"))) {
@@ -149,7 +161,10 @@ class ClusterFaultsTest extends ClusterCase {
     @Test
     void withNoFitWorkerTheCoordinatorSaysWhyAndGoesOnWaiting() throws Exception {
         ModelServer model = serve(ModelServer::quiz);
-        project.quiz(3, model.provider("openai", ", keyEnv: LAB_KEY") + "arms: {a: {model: lab/a}}\nbounds: {series: {duration: 5s}}");
+        project.quiz(
+                3,
+                model.provider("openai", ", keyEnv: LAB_KEY")
+                        + "arms: {a: {model: lab/a}}\nbounds: {series: {duration: 5s}}");
         Process run = coordinator();
         await(() -> read("run.log").contains("no worker"));
 
@@ -166,7 +181,10 @@ class ClusterFaultsTest extends ClusterCase {
         await(() -> read("run.log").contains("LAB_KEY"));
         keyless.cancel();
 
-        Path dataset = project.folder.resolve("store").resolve(Result.manifest(project.folder.resolve("out")).id()).resolve("closure/files/quiz.csv");
+        Path dataset = project.folder
+                .resolve("store")
+                .resolve(Result.manifest(project.folder.resolve("out")).id())
+                .resolve("closure/files/quiz.csv");
         String rows = Files.readString(dataset);
         Files.writeString(dataset, rows.replace("Q1", "Q9"));
         Control wary = worker(1, Map.of("LAB_KEY", "sk-0123456789"));
@@ -182,10 +200,17 @@ class ClusterFaultsTest extends ClusterCase {
 
     /** A copy of one of Study's modules, with one more file. */
     private Path anotherBuild() throws Exception {
-        Path module = Path.of(StudyAdapter.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+        Path module = Path.of(StudyAdapter.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
         Path copy = project.folder.resolve("other.jar");
         if (Files.isDirectory(module)) {
-            assertThat(java.util.spi.ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, "cf", copy.toString(), "-C", module.toString(), ".")).isZero();
+            assertThat(java.util.spi.ToolProvider.findFirst("jar")
+                            .orElseThrow()
+                            .run(System.out, System.err, "cf", copy.toString(), "-C", module.toString(), "."))
+                    .isZero();
         } else {
             Files.copy(module, copy);
         }

@@ -29,8 +29,10 @@ class ClusterTest extends ClusterCase {
 
     @Test
     void workersGiveTheJudgmentsOfALocalRunAndTemporalLearnsNothingOfThem() throws IOException {
-        ModelServer model = serve(request -> request.prompt().endsWith("7") ? ModelServer.say(request, "unmistakable") : ModelServer.quiz(request));
-        project.quiz(40, model.provider("openai", ", keyEnv: LAB_KEY") + "arms: {a: {model: lab/a}, b: {model: lab/b}}");
+        ModelServer model = serve(request ->
+                request.prompt().endsWith("7") ? ModelServer.say(request, "unmistakable") : ModelServer.quiz(request));
+        project.quiz(
+                40, model.provider("openai", ", keyEnv: LAB_KEY") + "arms: {a: {model: lab/a}, b: {model: lab/b}}");
         worker(2, Map.of("LAB_KEY", KEY));
         worker(2, Map.of("LAB_KEY", KEY));
 
@@ -42,18 +44,24 @@ class ClusterTest extends ClusterCase {
         assertThat(spread.path("scores")).isEqualTo(local.path("scores"));
         assertThat(Result.manifest(project.folder.resolve("out")).fingerprint())
                 .isEqualTo(Result.manifest(project.folder.resolve("local")).fingerprint());
-        assertThat(model.requests).hasSize(160).allMatch(request -> request.headers().get("authorization").endsWith(KEY));
+        assertThat(model.requests)
+                .hasSize(160)
+                .allMatch(request -> request.headers().get("authorization").endsWith(KEY));
         assertThat(project.stored("out") + project.stored("store")).doesNotContain(KEY);
         String id = "study/" + spread.path("result").asString();
-        List<String> workflows = Json.parse(temporal.ask("workflow", "list", "--query", "WorkflowId STARTS_WITH '" + id + "'", "--output", "json"))
+        List<String> workflows = Json.parse(temporal.ask(
+                        "workflow", "list", "--query", "WorkflowId STARTS_WITH '" + id + "'", "--output", "json"))
                 .valueStream()
                 .map(row -> row.at("/execution/workflowId").asString())
                 .toList();
         assertThat(workflows).isNotEmpty().hasSizeLessThan(80);
-        JsonNode events = Json.parse(temporal.ask("workflow", "show", "--workflow-id", workflows.get(workflows.size() - 1), "--output", "json")).path("events");
+        JsonNode events = Json.parse(temporal.ask(
+                        "workflow", "show", "--workflow-id", workflows.get(workflows.size() - 1), "--output", "json"))
+                .path("events");
         assertThat(events.size()).isEqualTo(11);
         assertThat(events.findValues("payloads").stream()
-                        .map(payloads -> Json.parse(Base64.getDecoder().decode(payloads.at("/0/data").asString())))
+                        .map(payloads -> Json.parse(Base64.getDecoder()
+                                .decode(payloads.at("/0/data").asString())))
                         .flatMap(payload -> payload.propertyNames().stream()))
                 .containsOnly("build", "result", "job", "batch", "answer", "worker");
     }
@@ -70,7 +78,10 @@ class ClusterTest extends ClusterCase {
     @ValueSource(strings = {"calls: 25", "tokens: 3000", "usd: 0.03"})
     void oneLimitHoldsOverAllWorkersAndBuysWhatItDoesOnOneMachine(String limit) {
         ModelServer model = serve(ModelServer::quiz);
-        project.quiz(200, model.arm() + "room: {output: 40}\nprices: {lab/a: {input: 10, output: 10}}\nbounds: {series: {" + limit + "}}");
+        project.quiz(
+                200,
+                model.arm() + "room: {output: 40}\nprices: {lab/a: {input: 10, output: 10}}\nbounds: {series: {" + limit
+                        + "}}");
         worker(3);
         worker(3);
 
@@ -84,7 +95,10 @@ class ClusterTest extends ClusterCase {
 
     @Test
     void theSeriesAllowanceForProductsHoldsOverAllWorkers() {
-        project.quiz(60, "arms: {a: {recorded: \"{{a}}%s\"}}\nbounds: {series: {bytes: 2100}}\ncriteria: [{id: c, assertion: {contains: \"{{a}}\"}}]".formatted("x".repeat(98)));
+        project.quiz(
+                60,
+                "arms: {a: {recorded: \"{{a}}%s\"}}\nbounds: {series: {bytes: 2100}}\ncriteria: [{id: c, assertion: {contains: \"{{a}}\"}}]"
+                        .formatted("x".repeat(98)));
         worker(4);
 
         Project.Ran ran = project.run(on()).exits(1);
@@ -164,7 +178,8 @@ class ClusterTest extends ClusterCase {
         worker(2);
 
         for (String drawing : List.of("--replay", "--reuse")) {
-            Project.Ran ran = project.study(on("run", "--closure", "frozen", "--limit", "6", "--format", "json", drawing, "first"));
+            Project.Ran ran = project.study(
+                    on("run", "--closure", "frozen", "--limit", "6", "--format", "json", drawing, "first"));
             assertThat(ran.exits(0).counts("a")).containsExactly(6, 0, 0);
         }
         assertThat(model.requests).hasSize(6);
@@ -193,7 +208,10 @@ class ClusterTest extends ClusterCase {
         assertThat(local.path("grading")).isEqualTo(spread.json().path("grading"));
 
         project.write("other.yaml", "criteria: [{id: any, assertion: {command: [\"true\"]}}]");
-        assertThat(project.study(on("grade", "out", "--rubric", "other.yaml")).exits(0).err()).contains("Grading on this machine alone");
+        assertThat(project.study(on("grade", "out", "--rubric", "other.yaml"))
+                        .exits(0)
+                        .err())
+                .contains("Grading on this machine alone");
     }
 
     @Test
@@ -206,7 +224,8 @@ class ClusterTest extends ClusterCase {
         String id = project.run(on()).exits(0).json().path("result").asString();
 
         await(() -> temporal.ask("workflow", "list", "--namespace", "second").contains(id));
-        assertThat(temporal.ask("workflow", "list", "--query", "WorkflowId STARTS_WITH 'study/" + id + "'")).doesNotContain(id);
+        assertThat(temporal.ask("workflow", "list", "--query", "WorkflowId STARTS_WITH 'study/" + id + "'"))
+                .doesNotContain(id);
     }
 
     @Test
@@ -214,8 +233,14 @@ class ClusterTest extends ClusterCase {
         project.quiz(2, "arms: {a: {recorded: \"{{a}}\"}}");
 
         assertThat(project.run("--temporal", temporal.address).exits(64).err()).contains("--store");
-        assertThat(project.run("--temporal", temporal.address, "--store", "absent").exits(64).err()).contains("is not a folder");
-        assertThat(project.run("--temporal", "http://" + temporal.address, "--store", "store").exits(64).err()).contains("HOST:PORT");
+        assertThat(project.run("--temporal", temporal.address, "--store", "absent")
+                        .exits(64)
+                        .err())
+                .contains("is not a folder");
+        assertThat(project.run("--temporal", "http://" + temporal.address, "--store", "store")
+                        .exits(64)
+                        .err())
+                .contains("HOST:PORT");
         assertThat(project.study(on("worker", "--slots", "0")).exits(64).err()).contains("--slots");
         assertThat(project.folder.resolve("study-results")).doesNotExist();
     }
@@ -228,6 +253,8 @@ class ClusterTest extends ClusterCase {
 
         assertThat(start(local, "classes.log").waitFor()).isZero();
 
-        assertThat(read("classes.log")).contains("dev.study.cli.RunVerb").doesNotContain(" io.temporal.", " io.grpc.", " dev.study.temporal.");
+        assertThat(read("classes.log"))
+                .contains("dev.study.cli.RunVerb")
+                .doesNotContain(" io.temporal.", " io.grpc.", " dev.study.temporal.");
     }
 }

@@ -32,18 +32,31 @@ final class RealTemporal implements AutoCloseable {
     /** One for the test JVM. Tests keep apart by their task queues. */
     static synchronized RealTemporal get() throws IOException {
         if (shared == null) {
-            shared = new RealTemporal(Files.createTempDirectory(Path.of("target"), "temporal").toAbsolutePath(), "--namespace", "second");
+            shared = new RealTemporal(
+                    Files.createTempDirectory(Path.of("target"), "temporal").toAbsolutePath(), "--namespace", "second");
             Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
         }
         return shared;
     }
 
     void start() {
-        List<String> argv = new ArrayList<>(List.of("server", "start-dev", "--ip", "127.0.0.1", "--port", address.split(":")[1], "--headless",
-                "--dynamic-config-value", "frontend.enableServerVersionCheck=false"));
+        List<String> argv = new ArrayList<>(List.of(
+                "server",
+                "start-dev",
+                "--ip",
+                "127.0.0.1",
+                "--port",
+                address.split(":")[1],
+                "--headless",
+                "--dynamic-config-value",
+                "frontend.enableServerVersionCheck=false"));
         argv.addAll(options);
-        server = spawn(command(argv).redirectErrorStream(true).redirectOutput(home.resolve("server.log").toFile()));
-        ClusterCase.await(() -> !server.isAlive() || ask("operator", "namespace", "describe", "--namespace", "default").contains("Registered"));
+        server = spawn(command(argv)
+                .redirectErrorStream(true)
+                .redirectOutput(home.resolve("server.log").toFile()));
+        ClusterCase.await(() -> !server.isAlive()
+                || ask("operator", "namespace", "describe", "--namespace", "default")
+                        .contains("Registered"));
         assertThat(server.isAlive()).as("the server runs; see %s", home).isTrue();
     }
 
@@ -51,7 +64,8 @@ final class RealTemporal implements AutoCloseable {
     String ask(String... words) {
         List<String> argv = new ArrayList<>(List.of(words));
         argv.addAll(List.of("--address", address));
-        try (InputStream out = spawn(command(argv).redirectError(ProcessBuilder.Redirect.DISCARD)).getInputStream()) {
+        try (InputStream out = spawn(command(argv).redirectError(ProcessBuilder.Redirect.DISCARD))
+                .getInputStream()) {
             return new String(out.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -59,7 +73,9 @@ final class RealTemporal implements AutoCloseable {
     }
 
     private ProcessBuilder command(List<String> words) {
-        var builder = new ProcessBuilder(Stream.concat(Stream.of("temporal"), words.stream()).toList()).directory(home.toFile());
+        var builder = new ProcessBuilder(
+                        Stream.concat(Stream.of("temporal"), words.stream()).toList())
+                .directory(home.toFile());
         builder.environment().clear();
         builder.environment().putAll(Map.of("HOME", home.toString(), "TEMPORAL_VERSION_CHECK_DISABLED", "1"));
         return builder;

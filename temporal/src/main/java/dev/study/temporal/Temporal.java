@@ -49,7 +49,8 @@ public final class Temporal implements AutoCloseable {
      * @param environment holds Temporal's settings and, for a worker, the providers' keys
      * @param notices is told why work is not moving, such as that there is no worker
      */
-    public static Temporal connect(String address, Path store, Map<String, String> environment, Consumer<String> notices) {
+    public static Temporal connect(
+            String address, Path store, Map<String, String> environment, Consumer<String> notices) {
         Store shared = Store.open(store);
         return new Temporal(Link.open(address, environment), shared, Map.copyOf(environment), notices);
     }
@@ -68,8 +69,12 @@ public final class Temporal implements AutoCloseable {
             throw StudyException.config("a worker has from 1 to " + MAX_SLOTS + " slots");
         }
         try (Workshop workshop = Cluster.workshop(store, link.identity(), slots, environment, control, notices)) {
-            new Poller(link, workshop, slots).serve(control, () -> notices.accept("Worker " + link.identity() + " is ready, with "
-                    + Text.count(slots, "slot") + " on the task queue " + Text.quote(link.queue()) + "."));
+            new Poller(link, workshop, slots)
+                    .serve(
+                            control,
+                            () -> notices.accept(
+                                    "Worker " + link.identity() + " is ready, with " + Text.count(slots, "slot")
+                                            + " on the task queue " + Text.quote(link.queue()) + "."));
         }
     }
 

@@ -16,7 +16,11 @@ public final class LeasedMeter {
      * @param recalled whatever part of the lease is or becomes idle is given back
      * @param deadlocked when every holder waits on another: what the others' tickets hold. This one gives way
      */
-    public record Grant(Amount lease, Amount elsewhere, boolean recalled, @Nullable Amount deadlocked) {}
+    public record Grant(
+            Amount lease,
+            Amount elsewhere,
+            boolean recalled,
+            @Nullable Amount deadlocked) {}
 
     /**
      * The holder's word.
@@ -27,7 +31,12 @@ public final class LeasedMeter {
      * @param stuck nothing here will settle before that request is answered
      */
     public record Standing(
-            Amount lease, Amount settled, Amount reserved, @Nullable Amount wanted, boolean nested, boolean stuck) {
+            Amount lease,
+            Amount settled,
+            Amount reserved,
+            @Nullable Amount wanted,
+            boolean nested,
+            boolean stuck) {
         public static final Standing NEW = new Standing(Amount.ZERO, Amount.ZERO, Amount.ZERO, null, false, false);
     }
 

@@ -8,6 +8,7 @@ import dev.study.core.Progress;
 import dev.study.core.Schedule;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
+import dev.study.core.internal.cluster.Batch;
 import dev.study.core.internal.cluster.BatchFolder;
 import dev.study.core.internal.cluster.Dispatcher;
 import dev.study.core.internal.cluster.Errand;
@@ -20,7 +21,6 @@ import dev.study.core.internal.io.Text;
 import dev.study.core.result.Result;
 import dev.study.core.result.TrialRecord;
 import dev.study.grading.Grading;
-import dev.study.core.internal.cluster.Batch;
 import dev.study.grading.internal.store.Drafts;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -56,7 +56,9 @@ public final class ClusterGrading implements Errand {
         this.spool = spool;
         places = new long[schedule.size()];
         lengths = new int[schedule.size()];
-        programs = rubric.programFiles().stream().<Map<String, String>>map(TreeMap::new).toList();
+        programs = rubric.programFiles().stream()
+                .<Map<String, String>>map(TreeMap::new)
+                .toList();
     }
 
     /** Gives the grading that {@link Grades#grade} would. The job's closure must hold a study with this rubric. */
@@ -78,7 +80,8 @@ public final class ClusterGrading implements Errand {
         try {
             job.create();
             Notes.write(GradingJob.file(job), GradingJob.of(result));
-            Optional<StudyException> fault = new Dispatcher(site, job, schedule, Integer.MAX_VALUE, this, control).run();
+            Optional<StudyException> fault =
+                    new Dispatcher(site, job, schedule, Integer.MAX_VALUE, this, control).run();
             if (fault.isPresent()) {
                 throw fault.get();
             }
@@ -114,7 +117,8 @@ public final class ClusterGrading implements Errand {
         }
         GradingJob.Output output = Notes.read(file, GradingJob.Output.class);
         for (int program = 0; program < programs.size(); program++) {
-            for (Map.Entry<String, String> digest : output.programs().get(program).entrySet()) {
+            for (Map.Entry<String, String> digest :
+                    output.programs().get(program).entrySet()) {
                 String known = programs.get(program).putIfAbsent(digest.getKey(), digest.getValue());
                 if (known != null && !known.equals(digest.getValue())) {
                     throw StudyException.custody(

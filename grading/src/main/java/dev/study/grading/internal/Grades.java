@@ -73,7 +73,9 @@ public final class Grades {
         void each(Consumer<Criterion.Ruling> out) throws IOException;
     }
 
-    static ObjectNode write(Result result, Rubric rubric, Path draft, Rulings rulings, Supplier<List<Map<String, String>>> programFiles) throws IOException {
+    static ObjectNode write(
+            Result result, Rubric rubric, Path draft, Rulings rulings, Supplier<List<Map<String, String>>> programFiles)
+            throws IOException {
         Optional<String> packet;
         try (var judgments = new JsonLines(draft.resolve("judgments.jsonl"));
                 var questions = new PacketWriter(draft, result.seal())) {

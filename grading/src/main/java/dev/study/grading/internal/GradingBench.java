@@ -60,7 +60,8 @@ public final class GradingBench implements Bench {
 
         @Override
         public Outcome perform(TrialId trial) throws IOException {
-            TrialRecord record = Notes.read(batch.input(trial), GradingJob.Input.class).record();
+            TrialRecord record =
+                    Notes.read(batch.input(trial), GradingJob.Input.class).record();
             synchronized (this) {
                 grading = Thread.currentThread();
             }

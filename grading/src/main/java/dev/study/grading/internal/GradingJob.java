@@ -20,9 +20,21 @@ import tools.jackson.databind.JsonNode;
 /** What a worker must know to grade a job's trials, whose rubric is that of the study frozen in the job. */
 public record GradingJob(List<JsonNode> drivers, boolean recorded, boolean offline) {
     /** A trial as it travels, so that no worker has to read the whole result. */
-    record Input(String arm, Scenario scenario, Attempt attempt, List<Evidence> evidence, List<Call> calls, List<Exchange> exchanges) {
+    record Input(
+            String arm,
+            Scenario scenario,
+            Attempt attempt,
+            List<Evidence> evidence,
+            List<Call> calls,
+            List<Exchange> exchanges) {
         static Input of(TrialRecord trial) {
-            return new Input(trial.arm(), trial.scenario(), trial.attempt(), trial.evidence(), trial.calls(), trial.exchanges().get());
+            return new Input(
+                    trial.arm(),
+                    trial.scenario(),
+                    trial.attempt(),
+                    trial.evidence(),
+                    trial.calls(),
+                    trial.exchanges().get());
         }
 
         TrialRecord record() {
@@ -45,7 +57,9 @@ public record GradingJob(List<JsonNode> drivers, boolean recorded, boolean offli
     static GradingJob of(Result result) {
         Manifest.Replay replay = result.manifest().replay();
         return new GradingJob(
-                result.manifest().definition().arms().stream().map(Manifest.Arm::driver).toList(),
+                result.manifest().definition().arms().stream()
+                        .map(Manifest.Arm::driver)
+                        .toList(),
                 result.recorded(),
                 replay != null && replay.offline());
     }

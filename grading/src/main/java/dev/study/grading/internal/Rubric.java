@@ -274,7 +274,9 @@ public final class Rubric implements ScenarioCheck {
 
     /** For each program that grades, the digests of its files, as far as they have been found. */
     List<Map<String, String>> programFiles() {
-        return criteria.stream().flatMap(criterion -> criterion.parts().programs().stream()).toList();
+        return criteria.stream()
+                .flatMap(criterion -> criterion.parts().programs().stream())
+                .toList();
     }
 
     /** The same list as a grading stores it, with each program's criterion. */

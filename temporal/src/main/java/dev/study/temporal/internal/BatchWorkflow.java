@@ -24,7 +24,8 @@ public interface BatchWorkflow {
                     .setHeartbeatTimeout(BatchActivity.HEARTBEAT)
                     // Trials have deadlines of their own, and Temporal asks for some.
                     .setStartToCloseTimeout(Duration.ofDays(3650))
-                    .setRetryOptions(RetryOptions.newBuilder().setMaximumAttempts(1).build())
+                    .setRetryOptions(
+                            RetryOptions.newBuilder().setMaximumAttempts(1).build())
                     .build();
             try {
                 return Workflow.newActivityStub(BatchActivity.class, options).take(order);

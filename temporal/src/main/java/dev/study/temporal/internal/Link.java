@@ -34,7 +34,8 @@ public record Link(WorkflowClient client, String address, String queue) implemen
     public static Link open(String address, Map<String, String> environment) {
         Matcher parts = ADDRESS.matcher(address);
         if (!parts.matches() || Integer.parseInt(parts.group(2)) > 65_535) {
-            throw StudyException.config("a Temporal server is named as HOST:PORT, such as localhost:7233, with no scheme");
+            throw StudyException.config(
+                    "a Temporal server is named as HOST:PORT, such as localhost:7233, with no scheme");
         }
         ClientConfigProfile profile;
         WorkflowServiceStubs service;
@@ -43,11 +44,14 @@ public record Link(WorkflowClient client, String address, String queue) implemen
             service = WorkflowServiceStubs.newServiceStubs(options(profile, address));
         } catch (IOException | RuntimeException e) {
             // A parser's message may quote the file, and with it a key.
-            String why = e instanceof IOException ? "its configuration file is not valid" : Text.reason(requireNonNullElse(e.getCause(), e));
+            String why = e instanceof IOException
+                    ? "its configuration file is not valid"
+                    : Text.reason(requireNonNullElse(e.getCause(), e));
             throw StudyException.config("cannot use the settings for Temporal: " + why
                     + "\n  fix: check the TEMPORAL_ variables and temporal.toml");
         }
-        var options = WorkflowClientOptions.newBuilder(profile.toWorkflowClientOptions()).validateAndBuildWithDefaults();
+        var options = WorkflowClientOptions.newBuilder(profile.toWorkflowClientOptions())
+                .validateAndBuildWithDefaults();
         String queue = environment.getOrDefault("TEMPORAL_TASK_QUEUE", "").strip();
         var link = new Link(WorkflowClient.newInstance(service, options), address, queue.isEmpty() ? "study" : queue);
         try {
@@ -63,7 +67,9 @@ public record Link(WorkflowClient client, String address, String queue) implemen
         Map<String, String> variables = new HashMap<>(environment);
         // Temporal's command takes 1 for true, where the library would take it for false and turn TLS off.
         variables.replace("TEMPORAL_TLS", "1", "true");
-        return ClientConfigProfile.load(LoadClientConfigProfileOptions.newBuilder().setEnvOverrides(variables).build());
+        return ClientConfigProfile.load(LoadClientConfigProfileOptions.newBuilder()
+                .setEnvOverrides(variables)
+                .build());
     }
 
     private static WorkflowServiceStubsOptions options(ClientConfigProfile profile, String address) {
@@ -91,7 +97,9 @@ public record Link(WorkflowClient client, String address, String queue) implemen
             try {
                 client.getWorkflowServiceStubs()
                         .blockingStub()
-                        .describeNamespace(DescribeNamespaceRequest.newBuilder().setNamespace(namespace).build());
+                        .describeNamespace(DescribeNamespaceRequest.newBuilder()
+                                .setNamespace(namespace)
+                                .build());
                 return;
             } catch (StatusRuntimeException e) {
                 Status.Code code = e.getStatus().getCode();
@@ -101,11 +109,13 @@ public record Link(WorkflowClient client, String address, String queue) implemen
                 }
                 if (System.nanoTime() - began > PATIENCE.toNanos()) {
                     throw code == Status.Code.NOT_FOUND
-                            ? StudyException.config("Temporal at " + address + " has no namespace " + Text.quote(namespace)
-                                    + "\n  fix: make it with temporal operator namespace create, or set TEMPORAL_NAMESPACE")
-                            : StudyException.fault("cannot reach Temporal at " + address + ": "
-                                    + Text.line(Text.reason(requireNonNullElse(e.getCause(), e)))
-                                    + "\n  fix: check the address and the TLS settings, or start one with temporal server start-dev");
+                            ? StudyException.config(
+                                    "Temporal at " + address + " has no namespace " + Text.quote(namespace)
+                                            + "\n  fix: make it with temporal operator namespace create, or set TEMPORAL_NAMESPACE")
+                            : StudyException.fault(
+                                    "cannot reach Temporal at " + address + ": "
+                                            + Text.line(Text.reason(requireNonNullElse(e.getCause(), e)))
+                                            + "\n  fix: check the address and the TLS settings, or start one with temporal server start-dev");
                 }
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(200));
             }

@@ -37,11 +37,13 @@ public final class Poller implements BatchActivity {
         this.workshop = workshop;
         name = link.identity();
         factory = WorkerFactory.newInstance(link.client());
-        worker = factory.newWorker(link.queue(), WorkerOptions.newBuilder()
-                .setMaxConcurrentActivityExecutionSize(slots)
-                .setMaxConcurrentActivityTaskPollers(Math.min(slots, 2))
-                .setMaxHeartbeatThrottleInterval(BEAT)
-                .build());
+        worker = factory.newWorker(
+                link.queue(),
+                WorkerOptions.newBuilder()
+                        .setMaxConcurrentActivityExecutionSize(slots)
+                        .setMaxConcurrentActivityTaskPollers(Math.min(slots, 2))
+                        .setMaxHeartbeatThrottleInterval(BEAT)
+                        .build());
     }
 
     /** Serves until {@code control} is drained, and then until the batches in hand have ended. */

@@ -35,18 +35,21 @@ public final class TemporalCourier implements Courier, AutoCloseable {
     private final Map<Order, Sent> open = new ConcurrentHashMap<>();
     private final AtomicBoolean unreachable = new AtomicBoolean();
 
-    private record Sent(CompletableFuture<WorkflowStub> started, CompletableFuture<Receipt> receipt, AtomicBoolean withdrawn) {}
+    private record Sent(
+            CompletableFuture<WorkflowStub> started, CompletableFuture<Receipt> receipt, AtomicBoolean withdrawn) {}
 
     public TemporalCourier(Link link, Consumer<String> notices) {
         this.link = link;
         this.notices = notices;
         workflows = WorkerFactory.newInstance(link.client());
         workflows
-                .newWorker(link.queue(), WorkerOptions.newBuilder()
-                        .setLocalActivityWorkerOnly(true)
-                        // The check for stuck workflow code would trip on a machine that is only busy.
-                        .setDefaultDeadlockDetectionTimeout(TimeUnit.MINUTES.toMillis(1))
-                        .build())
+                .newWorker(
+                        link.queue(),
+                        WorkerOptions.newBuilder()
+                                .setLocalActivityWorkerOnly(true)
+                                // The check for stuck workflow code would trip on a machine that is only busy.
+                                .setDefaultDeadlockDetectionTimeout(TimeUnit.MINUTES.toMillis(1))
+                                .build())
                 .registerWorkflowImplementationTypes(BatchWorkflow.Once.class);
         workflows.start();
     }
@@ -62,7 +65,10 @@ public final class TemporalCourier implements Courier, AutoCloseable {
 
     private void start(Order order, Sent sent) {
         String id = "study/" + order.result() + "/" + order.job() + "/" + order.batch();
-        var options = WorkflowOptions.newBuilder().setWorkflowId(id).setTaskQueue(link.queue()).build();
+        var options = WorkflowOptions.newBuilder()
+                .setWorkflowId(id)
+                .setTaskQueue(link.queue())
+                .build();
         while (!sent.withdrawn().get() && !Thread.currentThread().isInterrupted()) {
             WorkflowStub workflow = link.client().newUntypedWorkflowStub("StudyBatch", options);
             try {

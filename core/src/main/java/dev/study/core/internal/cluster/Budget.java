@@ -25,7 +25,16 @@ final class Budget {
     /** The bounds of each, in the order in which terms and statuses list them. */
     static List<Bounds> of(Bounds bounds) {
         var any = new Limits(Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE, null);
-        var bytes = new Bounds(any, any, any, new Limits(any.duration(), any.calls(), any.tokens(), bounds.series().bytes(), null));
+        var bytes = new Bounds(
+                any,
+                any,
+                any,
+                new Limits(
+                        any.duration(),
+                        any.calls(),
+                        any.tokens(),
+                        bounds.series().bytes(),
+                        null));
         return List.of(bounds, bytes, bytes);
     }
 
@@ -43,7 +52,9 @@ final class Budget {
         for (Batch batch : running) {
             if (batch.due() || grants.stream().anyMatch(some -> some.containsKey(batch))) {
                 batch.grant(IntStream.range(0, pools.size())
-                        .mapToObj(kind -> requireNonNullElseGet(grants.get(kind).get(batch), () -> pools.get(kind).again(batch)))
+                        .mapToObj(kind -> requireNonNullElseGet(
+                                grants.get(kind).get(batch),
+                                () -> pools.get(kind).again(batch)))
                         .toList());
             }
         }

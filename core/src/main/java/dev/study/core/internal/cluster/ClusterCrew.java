@@ -55,7 +55,8 @@ public final class ClusterCrew implements Crew {
                     new TrialJob(plan.fingerprint(), plan.definition().limit(), call.offline(), mostAtOnce));
             Outstanding.note(call.folder(), site.store(), job);
             int lanes = requireNonNullElse(mostAtOnce, Integer.MAX_VALUE);
-            Optional<StudyException> fault = new Dispatcher(site, job, plan.schedule(), lanes, series, call.control()).run();
+            Optional<StudyException> fault =
+                    new Dispatcher(site, job, plan.schedule(), lanes, series, call.control()).run();
             collected = job;
             if (fault.isPresent()) {
                 throw fault.get();

@@ -70,7 +70,8 @@ final class ClusterSeries implements Errand {
         Recording stored = recordings.apply(trial);
         List<Exchange> resumed = new ArrayList<>(stored.resumed());
         resumed.addAll(paidFor.getOrDefault(trial, List.of()));
-        var input = new TrialJob.Input(ledger.starts(trial) + 1, new Recording(resumed, stored.replayed(), stored.live()));
+        var input =
+                new TrialJob.Input(ledger.starts(trial) + 1, new Recording(resumed, stored.replayed(), stored.live()));
         if (!input.equals(TrialJob.Input.FRESH)) {
             Notes.write(folder.input(trial), input);
         }
@@ -128,7 +129,9 @@ final class ClusterSeries implements Errand {
             reportedAt = now;
             report(
                     running.stream().mapToInt(batch -> batch.status().done()).sum(),
-                    running.stream().mapToInt(batch -> batch.status().failures()).sum());
+                    running.stream()
+                            .mapToInt(batch -> batch.status().failures())
+                            .sum());
         }
     }
 

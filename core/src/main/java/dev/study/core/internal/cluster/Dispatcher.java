@@ -56,7 +56,9 @@ public final class Dispatcher {
         this.errand = errand;
         this.control = control;
         this.notices = new Notices(site.notices());
-        IntStream.range(0, schedule.size()).filter(index -> !errand.finished(index)).forEach(pending::set);
+        IntStream.range(0, schedule.size())
+                .filter(index -> !errand.finished(index))
+                .forEach(pending::set);
         left = pending.cardinality();
     }
 
@@ -108,7 +110,8 @@ public final class Dispatcher {
         }
         long collecting = System.nanoTime() - began;
         beat();
-        List<Batch> running = open.stream().filter(batch -> batch.at(Status.Stage.RUNNING)).toList();
+        List<Batch> running =
+                open.stream().filter(batch -> batch.at(Status.Stage.RUNNING)).toList();
         if (stopping) {
             running.forEach(batch -> batch.stop(abort));
         }
@@ -116,7 +119,8 @@ public final class Dispatcher {
         for (Batch batch : running) {
             batch.tell();
         }
-        long queued = open.stream().filter(batch -> batch.at(Status.Stage.QUEUED)).count();
+        long queued =
+                open.stream().filter(batch -> batch.at(Status.Stage.QUEUED)).count();
         notices.waiting(queued > 0 && queued == open.size());
         long wanted = Math.max(FEWEST_QUEUED, running.size() / 2);
         for (; queued < wanted && !stopping && left > 0 && open.size() < mostAtOnce; queued++) {

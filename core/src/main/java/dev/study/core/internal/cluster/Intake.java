@@ -125,7 +125,13 @@ final class Intake implements Closeable {
         private long skip;
         private long seq;
 
-        Copy(BatchFolder batch, List<TrialId> trials, Outlet outlet, long at, ToLongFunction<Row> present, Consumer<Taken> taken) {
+        Copy(
+                BatchFolder batch,
+                List<TrialId> trials,
+                Outlet outlet,
+                long at,
+                ToLongFunction<Row> present,
+                Consumer<Taken> taken) {
             this.batch = batch;
             this.expected = new HashSet<>(trials);
             this.outlet = outlet;
@@ -140,7 +146,9 @@ final class Intake implements Closeable {
                 endStart();
                 start = row;
                 skip = present.applyAsLong(row);
-            } else if (start == null || row.type() == RowType.START || !start.trial().equals(row.trial())) {
+            } else if (start == null
+                    || row.type() == RowType.START
+                    || !start.trial().equals(row.trial())) {
                 throw StudyException.custody(batch.root() + " holds rows of " + row.trial() + " that it was not given");
             }
             if (skip > 0) {
@@ -193,7 +201,9 @@ final class Intake implements Closeable {
         }
 
         private <T> T content(Row row, Class<T> type) throws IOException {
-            byte[] data = row.blob() == null ? row.data() : Files.readAllBytes(batch.rows().blob(row.blob()));
+            byte[] data = row.blob() == null
+                    ? row.data()
+                    : Files.readAllBytes(batch.rows().blob(row.blob()));
             return Json.MAPPER.readValue(data, type);
         }
 

@@ -37,7 +37,8 @@ public record Outstanding(String store, String job) {
     }
 
     /** Awaits the workers' last checks, and removes a job whose batches have all been taken in. */
-    static void settle(ResultFolder result, JobFolder job, Control control, Consumer<String> notices) throws IOException {
+    static void settle(ResultFolder result, JobFolder job, Control control, Consumer<String> notices)
+            throws IOException {
         Optional<StudyException> doubt = Seats.await(job, control, notices);
         if (doubt.isPresent()) {
             Runs.spoilIfDoubtful(result, doubt.get());
@@ -67,9 +68,12 @@ public record Outstanding(String store, String job) {
                     .map(store -> store.job(manifest.id(), note.job()))
                     .filter(folder -> Files.isDirectory(folder.root()))
                     .findFirst()
-                    .orElseThrow(() -> StudyException.custody(path + " ran on a cluster, and what its workers last did is in the store "
-                            + Text.line(note.store()) + ", which is not there\n  fix: name that store with --temporal and --store."
-                            + " If it is lost for good, delete " + file(result) + ": what they last spent then goes uncounted"));
+                    .orElseThrow(() -> StudyException.custody(
+                            path + " ran on a cluster, and what its workers last did is in the store "
+                                    + Text.line(note.store())
+                                    + ", which is not there\n  fix: name that store with --temporal and --store."
+                                    + " If it is lost for good, delete " + file(result)
+                                    + ": what they last spent then goes uncounted"));
             takeIn(result, manifest.definition().schedule(), job);
             settle(result, job, control, notices);
         } catch (IOException e) {
@@ -88,7 +92,9 @@ public record Outstanding(String store, String job) {
         try (var journal = new JournalReader(result, schedule);
                 var intake = new Intake(result)) {
             for (BatchFolder batch : batches) {
-                String worker = Notes.peek(batch.status(), Status.class).map(Status::worker).orElse("");
+                String worker = Notes.peek(batch.status(), Status.class)
+                        .map(Status::worker)
+                        .orElse("");
                 intake.take(batch, worker, 0, start -> present(journal, start), taken -> {});
             }
         }
@@ -106,6 +112,8 @@ public record Outstanding(String store, String job) {
                 .flatMap(List::stream)
                 .toList();
         boolean movedOn = rows.stream().anyMatch(row -> row.start() > start.start() || row.type() == RowType.ATTEMPT);
-        return movedOn ? Long.MAX_VALUE : rows.stream().filter(row -> row.start() == start.start()).count();
+        return movedOn
+                ? Long.MAX_VALUE
+                : rows.stream().filter(row -> row.start() == start.start()).count();
     }
 }

@@ -33,7 +33,10 @@ final class Pool<K> {
     private static final class Holder {
         Amount lease = Amount.ZERO;
         Standing standing = Standing.NEW;
-        @Nullable Grant last;
+
+        @Nullable
+        Grant last;
+
         boolean answered = true;
         /** Its place among those who want, or 0. */
         long turn;
@@ -114,7 +117,8 @@ final class Pool<K> {
         Holder holder = requireNonNull(holders.get(key));
         Grant last = requireNonNull(holder.last);
         // One that it has not answered may never be read, so its call to give way is made again.
-        holder.last = new Grant(holder.lease, last.elsewhere(), last.recalled(), holder.answered ? null : last.deadlocked());
+        holder.last =
+                new Grant(holder.lease, last.elsewhere(), last.recalled(), holder.answered ? null : last.deadlocked());
         holder.answered = false;
         return holder.last;
     }

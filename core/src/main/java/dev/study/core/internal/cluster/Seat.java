@@ -58,7 +58,8 @@ final class Seat {
         }
         try {
             Bench bench = opener.open(job);
-            var made = new Open(bench, new Semaphore(bench.lanes(), true), job.seats().resolve(UUID.randomUUID() + ".json"));
+            var made = new Open(
+                    bench, new Semaphore(bench.lanes(), true), job.seats().resolve(UUID.randomUUID() + ".json"));
             try {
                 if (bench.checksAtTheEnd()) {
                     Notes.write(made.entry(), new Seats.Entry(worker, null));

@@ -100,12 +100,14 @@ final class Shift {
 
     /** Without its coordinator a trial goes on for as long as its lease lasts. */
     private Optional<Failure> abortion() {
-        boolean cancelled = revoked || control.cancelled() || fault.get() != null || (waiting() && coordinatorGone.getAsBoolean());
+        boolean cancelled =
+                revoked || control.cancelled() || fault.get() != null || (waiting() && coordinatorGone.getAsBoolean());
         return Optional.ofNullable(cancelled ? Crew.CANCELLED : terms.abort());
     }
 
     private boolean waiting() {
-        return terms.version() == 0 || work.budgets().stream().anyMatch(budget -> budget.standing().wanted() != null);
+        return terms.version() == 0
+                || work.budgets().stream().anyMatch(budget -> budget.standing().wanted() != null);
     }
 
     /** The store is read and written often only while one side waits for the other. */

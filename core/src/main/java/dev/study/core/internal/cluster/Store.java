@@ -47,7 +47,9 @@ public record Store(Path root) {
     }
 
     public JobFolder newJob(String result) {
-        return job(result, "job-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong(), 12));
+        return job(
+                result,
+                "job-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong(), 12));
     }
 
     public StudyException unusable(IOException cause) {

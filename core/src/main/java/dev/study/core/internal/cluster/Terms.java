@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
  * @param drain no further trial is to start
  * @param abort the failure with which the running trial is to end at once
  */
-record Terms(int version, List<LeasedMeter.Grant> grants, boolean drain, @Nullable Failure abort) {
+record Terms(
+        int version,
+        List<LeasedMeter.Grant> grants,
+        boolean drain,
+        @Nullable Failure abort) {
     static final Terms WAIT = new Terms(0, List.of(), false, null);
 }

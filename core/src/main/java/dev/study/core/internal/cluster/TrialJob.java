@@ -10,7 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param limit the size of the seeded sample
  * @param mostAtOnce the bound on trials at once over all workers, if the study sets one
  */
-public record TrialJob(String fingerprint, @Nullable Integer limit, boolean offline, @Nullable Integer mostAtOnce) {
+public record TrialJob(
+        String fingerprint,
+        @Nullable Integer limit,
+        boolean offline,
+        @Nullable Integer mostAtOnce) {
     /** Which start a trial is on, and the stored replies that it is fed. */
     record Input(int start, Recording recording) {
         static final Input FRESH = new Input(1, Recording.NONE);

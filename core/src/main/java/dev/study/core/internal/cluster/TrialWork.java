@@ -42,7 +42,9 @@ final class TrialWork implements Bench.Work {
         this.batch = batch;
         this.worker = worker;
         budgets = Budget.of(plan.bounds()).stream().map(LeasedMeter::new).toList();
-        stocks = List.of(new LeasedStock(budgets.get(1).meter()), new LeasedStock(budgets.get(2).meter()));
+        stocks = List.of(
+                new LeasedStock(budgets.get(1).meter()),
+                new LeasedStock(budgets.get(2).meter()));
         var journal = new Journal(batch.rows(), plan.declaration().secrets());
         lease = new Lease(budgets.get(0).meter(), journal, stocks.get(0), stocks.get(1), this::end, this::requireHeld);
     }
@@ -135,7 +137,8 @@ final class TrialWork implements Bench.Work {
             TrialRun run = running;
             try {
                 if (run != null) {
-                    run.offTheClock(() -> taker.admit(Ask.of(Role.AGENT, 0, bytes)).settle(Usage.UNKNOWN));
+                    run.offTheClock(
+                            () -> taker.admit(Ask.of(Role.AGENT, 0, bytes)).settle(Usage.UNKNOWN));
                 }
                 return true;
             } catch (FailureException refused) {

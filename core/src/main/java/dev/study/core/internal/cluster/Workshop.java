@@ -29,14 +29,16 @@ public final class Workshop implements AutoCloseable {
     private final ScheduledExecutorService sweepers = Executors.newScheduledThreadPool(2);
 
     /** {@code control} stops it as it would a run: trials end, or are cancelled, and the rest are handed back. */
-    public Workshop(Store store, String name, String build, Bench.Opener opener, Control control, Consumer<String> notices) {
+    public Workshop(
+            Store store, String name, String build, Bench.Opener opener, Control control, Consumer<String> notices) {
         this.store = store;
         this.name = name;
         this.build = build;
         this.opener = opener;
         this.control = control;
         this.notices = notices;
-        sweepers.scheduleWithFixedDelay(() -> seats.values().forEach(Seat::listen), 0, SWEEP_MILLIS, TimeUnit.MILLISECONDS);
+        sweepers.scheduleWithFixedDelay(
+                () -> seats.values().forEach(Seat::listen), 0, SWEEP_MILLIS, TimeUnit.MILLISECONDS);
         sweepers.scheduleWithFixedDelay(this::sweep, 0, SWEEP_MILLIS, TimeUnit.MILLISECONDS);
     }
 

@@ -69,7 +69,15 @@ public final class Journal implements Closeable {
         synchronized (out) {
             requireIntact();
             try {
-                out.write(new Row(row.trial(), row.start(), written.get() + 1, row.type(), row.ticket(), at, row.data(), row.blob())
+                out.write(new Row(
+                                row.trial(),
+                                row.start(),
+                                written.get() + 1,
+                                row.type(),
+                                row.ticket(),
+                                at,
+                                row.data(),
+                                row.blob())
                         .encode());
             } catch (IOException e) {
                 throw breakOn(e);

@@ -12,4 +12,9 @@ import java.util.function.Consumer;
  * @param beforeSending runs when an admission is on the disk, and throws if its request may no longer be sent
  */
 public record Lease(
-        Meter meter, Journal journal, Stock productBytes, Stock evidenceBytes, Consumer<Failure> end, Runnable beforeSending) {}
+        Meter meter,
+        Journal journal,
+        Stock productBytes,
+        Stock evidenceBytes,
+        Consumer<Failure> end,
+        Runnable beforeSending) {}

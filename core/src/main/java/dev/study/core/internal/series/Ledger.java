@@ -96,7 +96,8 @@ public final class Ledger {
                 .collect(Collectors.toSet());
         return exchanges.stream()
                 .filter(exchange -> !fedAgain.contains(exchange.ticket()))
-                .filter(exchange -> exchange.failure() == null || exchange.failure().cause() != Cause.INTERRUPTED)
+                .filter(exchange ->
+                        exchange.failure() == null || exchange.failure().cause() != Cause.INTERRUPTED)
                 .toList();
     }
 

@@ -17,7 +17,12 @@ final class LocalCrew implements Crew {
         this.call = call;
         int concurrency = call.plan().definition().concurrency();
         drivers = new StartedDrivers(
-                call.plan(), new Driver.Run(call.offline(), concurrency, call.control(), call.folder().root()));
+                call.plan(),
+                new Driver.Run(
+                        call.offline(),
+                        concurrency,
+                        call.control(),
+                        call.folder().root()));
     }
 
     @Override

@@ -21,7 +21,6 @@ import dev.study.core.internal.io.Secrets;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.plan.Plan;
 import dev.study.core.internal.plan.Qualification;
-import dev.study.core.meter.Source;
 import dev.study.core.result.Call;
 import dev.study.core.result.History;
 import dev.study.core.result.Result;
@@ -48,7 +47,12 @@ public final class Runs {
      * @param place gives the folder for the result's id
      */
     public static Path execute(
-            Plan plan, Map<String, byte[]> rubric, Function<String, Path> place, Sources sources, Control control, Crew.Maker maker) {
+            Plan plan,
+            Map<String, byte[]> rubric,
+            Function<String, Path> place,
+            Sources sources,
+            Control control,
+            Crew.Maker maker) {
         var result = new NewResult(place);
         if (sources.replay() != null) {
             sources.replay().check(plan);
@@ -86,7 +90,13 @@ public final class Runs {
         Ledger ledger = Ledger.of(earlier);
         var folder = new ResultFolder(earlier.path());
         try (Crew crew = maker.start(new Crew.Call(plan, earlier.id(), folder, sources.offline(), control))) {
-            carryOn(plan, folder, ledger, trial -> ledger.starts(trial) == 0 ? List.of() : stored(earlier, trial), sources, crew);
+            carryOn(
+                    plan,
+                    folder,
+                    ledger,
+                    trial -> ledger.starts(trial) == 0 ? List.of() : stored(earlier, trial),
+                    sources,
+                    crew);
         } catch (IOException e) {
             throw folder.unwritable(e);
         }

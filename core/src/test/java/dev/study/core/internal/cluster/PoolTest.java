@@ -53,9 +53,11 @@ class PoolTest {
     /** Runs each holder's work on a thread, and carries words late and out of step until all have ended. */
     private static <T> List<T> lend(long limit, int count, Random random, Function<TrialMeter, T> work) {
         var pool = new Pool<Holder>(tokens(limit).series());
-        List<Holder> holders = Stream.generate(() -> new Holder(tokens(limit))).limit(count).toList();
+        List<Holder> holders =
+                Stream.generate(() -> new Holder(tokens(limit))).limit(count).toList();
         List<CompletableFuture<T>> outcomes = holders.stream()
-                .map(holder -> CompletableFuture.supplyAsync(() -> work.apply(holder.meter.meter().openTrial()), task -> new Thread(task).start()))
+                .map(holder -> CompletableFuture.supplyAsync(
+                        () -> work.apply(holder.meter.meter().openTrial()), task -> new Thread(task).start()))
                 .toList();
         while (!outcomes.stream().allMatch(CompletableFuture::isDone)) {
             for (Holder holder : holders) {
@@ -75,7 +77,9 @@ class PoolTest {
                 holder.sent++;
             });
             long lent = holders.stream()
-                    .mapToLong(holder -> Math.max(holder.meter.standing().lease().tokens(), holder.unread == null ? 0 : holder.unread.lease().tokens()))
+                    .mapToLong(holder -> Math.max(
+                            holder.meter.standing().lease().tokens(),
+                            holder.unread == null ? 0 : holder.unread.lease().tokens()))
                     .sum();
             assertThat(lent).isLessThanOrEqualTo(limit);
             Thread.yield();
@@ -85,7 +89,9 @@ class PoolTest {
 
     @Property(tries = 60, seed = "1")
     void holdersSpendUpToTheLimitAndNeverPastIt(
-            @ForAll @IntRange(min = 1, max = 6) int holders, @ForAll @IntRange(max = 2_000) int limit, @ForAll long seed) {
+            @ForAll @IntRange(min = 1, max = 6) int holders,
+            @ForAll @IntRange(max = 2_000) int limit,
+            @ForAll long seed) {
         var spent = new AtomicLong();
         List<Stop> refusals = lend(limit, holders, new Random(seed), trial -> {
             try {
@@ -109,8 +115,16 @@ class PoolTest {
     @Test
     void anIdleLeaseIsRecalledForARequestThatNeedsTheWholeLimit() {
         var first = new AtomicBoolean(true);
-        List<Long> granted = lend(1_000, 5, new Random(1), trial ->
-                first.getAndSet(false) ? trial.admit(Ask.of(Role.AGENT, 1_000, 0)).admission().ceiling().tokens() : 0L);
+        List<Long> granted = lend(
+                1_000,
+                5,
+                new Random(1),
+                trial -> first.getAndSet(false)
+                        ? trial.admit(Ask.of(Role.AGENT, 1_000, 0))
+                                .admission()
+                                .ceiling()
+                                .tokens()
+                        : 0L);
 
         assertThat(granted).containsOnlyOnce(1_000L);
     }

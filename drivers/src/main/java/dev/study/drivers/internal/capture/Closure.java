@@ -107,7 +107,8 @@ public record Closure(
         Path from = folder.toRealPath();
         Files.createDirectories(requireNonNull(to.getParent()));
         try (Stream<Path> all = Files.walk(from)) {
-            for (Path path : all.sorted(Comparator.comparing(from.resolve(Generated.CLOSURE)::equals)).toList()) {
+            for (Path path : all.sorted(Comparator.comparing(from.resolve(Generated.CLOSURE)::equals))
+                    .toList()) {
                 Files.copy(path, to.resolve(from.relativize(path)), LinkOption.NOFOLLOW_LINKS);
             }
         }

@@ -32,7 +32,8 @@ public final class Generated {
 
     static boolean is(Listing.Entry entry) {
         return NAMES.contains(entry.fileName())
-                || (entry.attributes().isDirectory() && (isResult(entry.path()) || isClosure(entry.path()) || holds(entry.path(), Store.MARKER)));
+                || (entry.attributes().isDirectory()
+                        && (isResult(entry.path()) || isClosure(entry.path()) || holds(entry.path(), Store.MARKER)));
     }
 
     /** What lies directly in a folder and is generated or holds credentials. */
