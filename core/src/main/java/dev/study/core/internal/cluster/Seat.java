@@ -78,8 +78,11 @@ final class Seat {
 
     void rise() {
         lock.lock();
-        users--;
-        lock.unlock();
+        try {
+            users--;
+        } finally {
+            lock.unlock();
+        }
     }
 
     boolean coordinatorGone() {

@@ -56,7 +56,7 @@ public final class Lines {
         for (; at + Long.BYTES <= to; at += Long.BYTES) {
             // Line feeds become zeros, and only a zero starts a borrow into a top bit that was clear.
             long word = (long) WORDS.get(bytes, at) ^ ('\n' * EACH_BYTE);
-            if (((word - EACH_BYTE) & ~word & (0x80 * EACH_BYTE)) != 0) {
+            if (((word - EACH_BYTE) & ~word & (EACH_BYTE << 7)) != 0) {
                 break;
             }
         }
