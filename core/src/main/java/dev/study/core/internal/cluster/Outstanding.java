@@ -7,7 +7,6 @@ import dev.study.core.TrialId;
 import dev.study.core.internal.custody.JournalReader;
 import dev.study.core.internal.custody.ResultFolder;
 import dev.study.core.internal.custody.Row;
-import dev.study.core.internal.custody.RowType;
 import dev.study.core.internal.io.Disk;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
@@ -108,12 +107,14 @@ public record Outstanding(String store, String job) {
     /** The coordinator may have been killed halfway through a copy. */
     private static long present(JournalReader journal, Row start) {
         TrialId trial = start.trial();
-        List<Row> rows = Stream.of(journal.rows(trial), journal.exchanges(trial), journal.metadata(trial))
+        int starts = journal.starts(trial);
+        if (starts > start.start() || journal.attempt(trial).isPresent()) {
+            return Long.MAX_VALUE;
+        }
+        long between = Stream.of(journal.rows(trial), journal.exchanges(trial), journal.metadata(trial))
                 .flatMap(List::stream)
-                .toList();
-        boolean movedOn = rows.stream().anyMatch(row -> row.start() > start.start() || row.type() == RowType.ATTEMPT);
-        return movedOn
-                ? Long.MAX_VALUE
-                : rows.stream().filter(row -> row.start() == start.start()).count();
+                .filter(row -> row.start() == start.start())
+                .count();
+        return starts == start.start() ? 1 + between : 0;
     }
 }
