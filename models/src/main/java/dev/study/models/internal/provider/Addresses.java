@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.internal.io.Secrets;
 import dev.study.core.internal.tree.Node;
+import dev.study.models.internal.Memo;
+import dev.study.models.internal.wire.Route;
+import dev.study.models.internal.wire.Wire;
 import java.net.URI;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -11,6 +14,8 @@ import okhttp3.HttpUrl;
 
 /** Reads the addresses of servers. */
 public final class Addresses {
+    private static final Memo<String, URI> PARSED = new Memo<>(URI::create);
+
     private Addresses() {}
 
     /** The address, if it is an HTTP one with no user name in it. Keys in its query become known as secrets. */
@@ -42,6 +47,20 @@ public final class Addresses {
         return address;
     }
 
+    /** An address as services document it, without the route, or the start of one, that Study adds itself. */
+    static URI base(URI address, Wire wire) {
+        Stream<String> routes =
+                Route.ALL.stream().filter(route -> route.wire() == wire).map(Route::path);
+        String shown = shown(address).replaceFirst("/+$", "");
+        String query = address.getRawQuery() == null ? "" : "?" + address.getRawQuery();
+        return Stream.concat(routes, wire == Wire.ANTHROPIC ? Stream.of("/v1") : Stream.empty())
+                .filter(below(address, "").getRawPath()::endsWith)
+                .findFirst()
+                .map(added -> shown.substring(0, shown.length() - added.length()))
+                .map(base -> HttpUrl.get(base + query).uri())
+                .orElse(address);
+    }
+
     /** {@code OLLAMA_HOST} as Ollama reads it: the scheme, the host and the port may each be left out. */
     static String ollamaHost(String typed) {
         if (typed.contains("://")) {
@@ -55,8 +74,12 @@ public final class Addresses {
     /** {@code path} below {@code base}, keeping the base's query. */
     public static URI below(URI base, String path) {
         String query = base.getRawQuery() == null ? "" : "?" + base.getRawQuery();
-        return URI.create(base.getScheme() + "://" + base.getRawAuthority()
-                + base.getRawPath().replaceFirst("/+$", "") + path + query);
+        String folder = base.getRawPath();
+        int end = folder.length();
+        while (folder.startsWith("/", end - 1)) {
+            end--;
+        }
+        return PARSED.of(base.getScheme() + "://" + base.getRawAuthority() + folder.substring(0, end) + path + query);
     }
 
     public static boolean hostedByOpenAi(URI address) {

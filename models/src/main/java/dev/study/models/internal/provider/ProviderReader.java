@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads one provider: a declared one, a built-in one, or a built-in one with some settings of the study's. */
@@ -54,6 +55,7 @@ final class ProviderReader {
         URI url = builtIn != null
                 ? builtInUrl(builtIn)
                 : Addresses.read(node.required("url", "\"http://127.0.0.1:8000/v1\""), declaration.secrets())
+                        .map(address -> Addresses.base(address, wire))
                         .orElse(NOWHERE);
         boolean hosted = builtIn != null && wire != Wire.OLLAMA;
 
@@ -65,12 +67,7 @@ final class ProviderReader {
         Map<String, String> headers = wire.headers(key(builtIn, needsKey));
         headers.putAll(extra.values());
 
-        Node keepAlive = node.get("keepAlive");
-        if (keepAlive.present()
-                && (wire != Wire.OLLAMA || !keepAlive.text("").matches("-?\\d+|-?(\\d+(\\.\\d+)?(ms|s|m|h))+"))) {
-            keepAlive.problem(
-                    "keepAlive is for Ollama, and is seconds or a duration", "write it like 10m, or remove it");
-        }
+        JsonNode keepAlive = keepAlive(node.get("keepAlive"), wire);
         boolean requireUsage = node.get("requireUsage").flag(false);
         ObjectNode definition = Json.object()
                 .put("name", name)
@@ -78,8 +75,8 @@ final class ProviderReader {
                 .put("url", declaration.secrets().redact(url.toString()))
                 .put("requireUsage", requireUsage)
                 .set("headers", Json.of(extra.definition()));
-        if (keepAlive.present()) {
-            definition.set("keepAlive", keepAlive.json());
+        if (keepAlive != null) {
+            definition.set("keepAlive", keepAlive);
         }
         Policy policy = Policy.read(node, wire);
         policy.describe(definition);
@@ -90,7 +87,7 @@ final class ProviderReader {
                 url,
                 headers,
                 (int) node.get("resends").count(0, 100, 4),
-                keepAlive.present() ? keepAlive.json() : null,
+                keepAlive,
                 requireUsage,
                 hosted,
                 obstacles.isEmpty()
@@ -103,6 +100,20 @@ final class ProviderReader {
                 new Health(),
                 policy,
                 upkeep);
+    }
+
+    private static @Nullable JsonNode keepAlive(Node keepAlive, Wire wire) {
+        if (!keepAlive.present()) {
+            return null;
+        }
+        String typed = keepAlive.text("");
+        boolean seconds = typed.matches("-?\\d{1,18}");
+        if (wire != Wire.OLLAMA || !(seconds || typed.matches("-?(\\d+(\\.\\d+)?(ms|s|m|h))++"))) {
+            keepAlive.problem(
+                    "keepAlive is for Ollama, and is seconds or a duration", "write it like 10m, or remove it");
+        }
+        // Ollama refuses seconds that are in quotes.
+        return seconds ? Json.of(Long.parseLong(typed)) : keepAlive.json();
     }
 
     private URI builtInUrl(BuiltIn builtIn) {

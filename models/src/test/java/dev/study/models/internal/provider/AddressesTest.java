@@ -2,6 +2,7 @@ package dev.study.models.internal.provider;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.study.models.internal.wire.Wire;
 import java.net.URI;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,5 +26,19 @@ class AddressesTest {
     void aRouteGoesBetweenTheBasesPathAndItsQuery() {
         assertThat(Addresses.below(URI.create("http://localhost/v1/?api-version=2"), "/responses"))
                 .hasToString("http://localhost/v1/responses?api-version=2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "OPENAI, http://localhost/v1/chat/completions, http://localhost/v1",
+        "OPENAI, http://localhost/d/responses/?api-version=2, http://localhost/d?api-version=2",
+        "OPENAI, http://localhost/v1/, http://localhost/v1/",
+        "OPENAI, http://responses, http://responses",
+        "ANTHROPIC, http://localhost/v1/messages, http://localhost/",
+        "ANTHROPIC, http://localhost/api/v1, http://localhost/api",
+        "OLLAMA, http://localhost:8/api/chat, http://localhost:8/"
+    })
+    void anAddressThatIsPastedWithItsRouteIsReadWithout(Wire wire, URI typed, String base) {
+        assertThat(Addresses.base(typed, wire)).hasToString(base);
     }
 }
