@@ -57,6 +57,22 @@ class GatewayKeysTest extends UnderBudget {
     }
 
     @Test
+    void aKeyInTheJoinedPartsOfAWholeReplyIsWithheldToo() throws Exception {
+        String parts = "[{'text':'It is sk-the'},{'text':'-real-key.'}]";
+        String reply = Endpoint.json("{'choices':[{'message':{'content':" + parts + "},'finish_reason':'stop'}]}");
+        try (var server = new RawServer((request, out) -> out.print(RawServer.OK + reply))) {
+            start(1, server.url());
+            Endpoint endpoint = Endpoint.OPENAI_CHAT;
+
+            assertThat(open.post(1, endpoint.path, endpoint.ask(false).toString())
+                            .body())
+                    .contains("spelled out a key")
+                    .doesNotContain("sk-the", "-real-key");
+            assertThat(open.finish().faults()).isEqualTo(Map.of("infrastructure", 1));
+        }
+    }
+
+    @Test
     void textThatOnlyStartsLikeAKeyFlowsOnWhole() throws Exception {
         var heard = new CountDownLatch(1);
         String event = Endpoint.json("{'response':'%s'}\n");

@@ -41,7 +41,8 @@ public record Exchange(
     public record Body(@Nullable String text, @Nullable String base64) {
         public static Body of(byte[] bytes) {
             String text = new String(bytes, UTF_8);
-            return Arrays.equals(text.getBytes(UTF_8), bytes)
+            // Whatever is not UTF-8 is read as this character.
+            return text.indexOf('\uFFFD') < 0 || Arrays.equals(text.getBytes(UTF_8), bytes)
                     ? new Body(text, null)
                     : new Body(null, Base64.getEncoder().encodeToString(bytes));
         }

@@ -44,11 +44,13 @@ public record Pins(Map<String, String> digests) {
 
     /** The one spelling of a name: {@code Tiny} and {@code library/tiny:latest} are both {@code tiny:latest}. */
     public static String canonical(String model) {
-        String name = model.strip()
-                .toLowerCase(Locale.ROOT)
-                .replaceFirst("^registry\\.ollama\\.ai/", "")
-                .replaceFirst("^library/", "");
+        String name =
+                without("library/", without("registry.ollama.ai/", model.strip().toLowerCase(Locale.ROOT)));
         return name.lastIndexOf(':') > name.lastIndexOf('/') ? name : name + ":latest";
+    }
+
+    private static String without(String prefix, String name) {
+        return name.startsWith(prefix) ? name.substring(prefix.length()) : name;
     }
 
     static String digest(String typed) {

@@ -1,9 +1,13 @@
 package dev.study.models.transport;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.internal.io.Text;
+import dev.study.models.internal.Memo;
 import java.io.IOException;
+import java.net.URI;
+import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -13,13 +17,17 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLPeerUnverifiedException;
 import okhttp3.ConnectionPool;
 import okhttp3.ConnectionSpec;
+import okhttp3.HttpUrl;
 import okhttp3.Interceptor;
 import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
 import okhttp3.RequestBody;
+import okhttp3.ResponseBody;
 import okio.BufferedSink;
 import org.jspecify.annotations.Nullable;
 
@@ -27,19 +35,31 @@ import org.jspecify.annotations.Nullable;
 final class OkHttpTransport implements Transport {
     static final Transport INSTANCE = new OkHttpTransport();
 
-    /** By whether they speak TLS: loading the trust store is slow, and a local server does not need it. */
-    private final Map<Boolean, OkHttpClient> clients = new ConcurrentHashMap<>();
+    private static final Pattern IP_ADDRESS = Pattern.compile("[\\d.]+|.*:.*");
+
+    private final Map<Kind, OkHttpClient> clients = new ConcurrentHashMap<>();
+    private final Memo<URI, Target> targets = new Memo<>(this::target);
+
+    /**
+     * What sets clients apart.
+     *
+     * @param tls loading the trust store is slow, and a local server does not need it
+     * @param named the host may have several addresses, which are worth racing
+     */
+    private record Kind(boolean tls, boolean named) {}
+
+    private record Target(HttpUrl url, OkHttpClient client) {}
 
     @Override
     public Response send(Request request, Consumer<Runnable> onCancel) throws IOException {
         var connected = new AtomicBoolean();
+        Target target = targets.of(request.url());
         var built = new okhttp3.Request.Builder()
-                .url(request.url().toString())
+                .url(target.url())
                 .method(request.method(), request.method().equals("GET") ? null : new OneShot(request.body()))
                 .tag(AtomicBoolean.class, connected);
         request.headers().forEach(built::header);
-        okhttp3.Call call = clients.computeIfAbsent("https".equals(request.url().getScheme()), OkHttpTransport::client)
-                .newCall(built.build());
+        okhttp3.Call call = target.client().newCall(built.build());
         onCancel.accept(call::cancel);
         try {
             okhttp3.Response response = call.execute();
@@ -51,14 +71,34 @@ final class OkHttpTransport implements Transport {
             }
             return new Response(response.code(), headers, response.body().byteStream());
         } catch (IOException e) {
-            throw connected.get() ? e : new NotConnectedException(Text.reason(e), e);
+            throw connected.get() ? e : new NotConnectedException(reason(e, target.url()), e);
         }
     }
 
-    private static OkHttpClient client(boolean tls) {
+    /** Java's own words for a refused certificate name neither the cause nor the cure. */
+    private static String reason(IOException error, HttpUrl url) {
+        if (error instanceof SSLPeerUnverifiedException) {
+            return "its certificate is not for " + url.host();
+        }
+        if (error.getCause() instanceof CertificateException refusal) {
+            String why = Text.reason(requireNonNullElse(refusal.getCause(), refusal));
+            return "its certificate is not trusted (" + why
+                    + "). Java's javax.net.ssl.trustStore names the authorities";
+        }
+        return Text.reason(error);
+    }
+
+    private Target target(URI address) {
+        HttpUrl url = HttpUrl.get(address.toString());
+        var kind = new Kind(url.isHttps(), !IP_ADDRESS.matcher(url.host()).matches());
+        return new Target(url, clients.computeIfAbsent(kind, OkHttpTransport::client));
+    }
+
+    private static OkHttpClient client(Kind kind) {
         return new OkHttpClient.Builder()
-                .connectionSpecs(List.of(tls ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT))
+                .connectionSpecs(List.of(kind.tls() ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT))
                 .retryOnConnectionFailure(false)
+                .fastFallback(kind.named())
                 .followRedirects(false)
                 .connectTimeout(Duration.ofSeconds(15))
                 .readTimeout(Duration.ZERO)
@@ -78,7 +118,11 @@ final class OkHttpTransport implements Transport {
         if (response.protocol() == Protocol.HTTP_1_0 && !chain.request().isHttps()) {
             requireNonNull(chain.connection()).socket().shutdownOutput();
         }
-        return response;
+        // OkHttp would parse the body's media type with regular expressions, and nothing here asks for it.
+        ResponseBody body = response.body();
+        return response.newBuilder()
+                .body(ResponseBody.create(body.source(), null, body.contentLength()))
+                .build();
     }
 
     /** OkHttp repeats a request after some 503 replies whatever its settings, unless the body says that it cannot be. */

@@ -105,7 +105,8 @@ public final class Json {
     public static JsonNode parseOrMissing(String text) {
         try {
             JsonNode value = parse(text);
-            return depth(value) <= WIRE_DEPTH ? value : MissingNode.getInstance();
+            // Each level takes two characters.
+            return text.length() <= 2 * WIRE_DEPTH || depth(value) <= WIRE_DEPTH ? value : MissingNode.getInstance();
         } catch (JacksonException notJson) {
             return MissingNode.getInstance();
         }

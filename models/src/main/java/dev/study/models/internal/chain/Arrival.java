@@ -15,7 +15,6 @@ import dev.study.models.internal.provider.Addresses;
 import dev.study.models.internal.provider.Provider;
 import dev.study.models.internal.wire.Decoder;
 import dev.study.models.transport.Transport;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -25,6 +24,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import okio.Buffer;
+import okio.Okio;
+import okio.Source;
 import org.jspecify.annotations.Nullable;
 
 /** One send's reply as it comes in, from the network or from a recording. It keeps what came, and passes it on. */
@@ -35,15 +37,21 @@ final class Arrival {
     /** A reply is held in memory whole. */
     private static final long LARGEST = 512L << 20;
 
+    /** Further pieces are noted as part of the last, so that a trickle cannot make this list larger than the reply. */
+    private static final int MOST_CHUNKS = 1 << 20;
+
+    private static final int READ_BYTES = 8192;
+
     private final Prepared request;
     private final Ticket ticket;
     private final Secrets secrets;
     private final Listener listener;
     private final Decoder decoder;
     private final Spelling spelling;
-    private final ByteArrayOutputStream body = new ByteArrayOutputStream();
+    private final Buffer body = new Buffer();
     private final List<Integer> chunks = new ArrayList<>();
     private final Map<String, String> headers = new TreeMap<>();
+    private long kept;
     private @Nullable Integer status;
     private @Nullable Failure broken;
 
@@ -63,6 +71,7 @@ final class Arrival {
         URI url = Addresses.below(provider.url(), request.route().path());
         Map<String, String> sent = new LinkedHashMap<>(provider.headers());
         sent.putAll(request.headers());
+        var unfinished = new Buffer();
         var send = new Send(trial);
         if (millisLeft != Long.MAX_VALUE) {
             String late = provider.name() + " failed, and the request's deadline passed while it was being resent";
@@ -79,40 +88,34 @@ final class Arrival {
                         headers.put(name, secrets.redactError(value));
                     }
                 });
-                read(in);
+                read(Okio.source(in), unfinished);
             }
         } catch (IOException | RuntimeException e) {
             status = e instanceof Transport.NotConnectedException ? null : status;
             broken = send.failure(e, url, request.role());
         }
+        accept(mask(unfinished.readByteArray()));
     }
 
     /** Passes on whole lines only: a client can use no less, and a key that a read has split is whole again. */
-    private void read(InputStream in) throws IOException {
+    private void read(Source in, Buffer unfinished) throws IOException {
         long room = Math.min(ticket.admission().ceiling().bytes() - request.bytes().length, LARGEST);
-        var unfinished = new ByteArrayOutputStream();
-        byte[] buffer = new byte[8192];
-        try {
-            for (int size = in.read(buffer); size >= 0; size = decoder.over() ? -1 : in.read(buffer)) {
-                if (size > room) {
-                    broken =
-                            ticket.tooManyBytes((long) request.bytes().length + body.size() + unfinished.size() + size);
-                    return;
-                }
-                room -= size;
-                int end = size;
-                while (end > 0 && buffer[end - 1] != '\n') {
-                    end--;
-                }
-                if (end > 0) {
-                    unfinished.write(buffer, 0, end);
-                    accept(mask(unfinished.toByteArray()));
-                    unfinished.reset();
-                }
-                unfinished.write(buffer, end, size - end);
+        var fresh = new Buffer();
+        while (!decoder.over() && in.read(fresh, READ_BYTES) >= 0) {
+            if (fresh.size() > room) {
+                broken = ticket.tooManyBytes(request.bytes().length + kept + unfinished.size() + fresh.size());
+                return;
             }
-        } finally {
-            accept(mask(unfinished.toByteArray()));
+            room -= fresh.size();
+            long end = fresh.size();
+            while (end > 0 && fresh.getByte(end - 1) != '\n') {
+                end--;
+            }
+            if (end > 0) {
+                unfinished.write(fresh, end);
+                accept(mask(unfinished.readByteArray()));
+            }
+            unfinished.write(fresh, fresh.size());
         }
     }
 
@@ -126,16 +129,16 @@ final class Arrival {
         status = recorded.status();
         headers.putAll(recorded.headers());
         byte[] bytes = recorded.reply().bytes();
-        int from = 0;
-        for (int length : recorded.chunks()) {
-            int to = (int) Math.min((long) from + length, bytes.length);
-            accept(Arrays.copyOfRange(bytes, from, to));
-            from = to;
-        }
         broken = Tape.failure(recorded);
         long total = (long) request.bytes().length + bytes.length;
         if (total > ticket.admission().ceiling().bytes()) {
             broken = ticket.tooManyBytes(total);
+        }
+        int from = 0;
+        for (int length : recorded.chunks()) {
+            int to = (int) Math.min((long) from + length, bytes.length);
+            accept(to - from == bytes.length ? bytes : Arrays.copyOfRange(bytes, from, to));
+            from = to;
         }
     }
 
@@ -143,16 +146,25 @@ final class Arrival {
         if (lines.length == 0) {
             return;
         }
-        body.writeBytes(lines);
-        chunks.add(lines.length);
-        if (succeeded()) {
-            tell(request.streamed() ? spelling.pass(lines) : List.of(lines));
-            decoder.read(lines);
+        // A line that a limit cut off is of no use to anyone, and can be as long as that limit.
+        boolean cutOff = broken != null && broken.cause() == Cause.CAPACITY && lines[lines.length - 1] != '\n';
+        try {
+            if (succeeded() && !cutOff) {
+                tell(request.streamed() ? spelling.pass(lines) : List.of(lines));
+                decoder.read(lines);
+            }
+        } finally {
+            // Copied last, since decoding a long line takes several times its size.
+            body.write(lines);
+            kept += lines.length;
+            chunks.add(lines.length + (chunks.size() < MOST_CHUNKS ? 0 : chunks.remove(MOST_CHUNKS - 1)));
         }
     }
 
     private void tell(List<byte[]> pieces) {
-        pieces.forEach(lines -> listener.received(headers, lines));
+        for (byte[] lines : pieces) {
+            listener.received(headers, lines);
+        }
     }
 
     /**
@@ -160,6 +172,7 @@ final class Arrival {
      * events are joined is still in the bytes.
      */
     Arrival end() {
+        decoder.finish();
         if (!secrets.isEmpty() && (spelling.spelled() || holdsKey(decoder.reply()))) {
             return withheld();
         }
@@ -193,10 +206,10 @@ final class Arrival {
     /** The bytes that went out and came back. */
     long size() {
         return Math.min(
-                (long) request.bytes().length + body.size(),
-                ticket.admission().ceiling().bytes());
+                request.bytes().length + kept, ticket.admission().ceiling().bytes());
     }
 
+    /** Hands over the reply's bytes, so it is called once. */
     Exchange exchange() {
         Admission admission = ticket.admission();
         return new Exchange(
@@ -208,7 +221,7 @@ final class Arrival {
                 Exchange.Body.of(request.bytes()),
                 status,
                 headers,
-                Exchange.Body.of(body.toByteArray()),
+                Exchange.Body.of(body.readByteArray()),
                 chunks,
                 broken);
     }

@@ -184,9 +184,9 @@ public final class Chain implements AutoCloseable {
         Exchange exchange = kept.exchange();
         Outcome outcome = Outcome.of(request, exchange, kept.decoder());
         long excess = excess(request, outcome.reply());
+        Usage usage = outcome.usage(request, arrival.size(), excess);
         learn(request, exchange, outcome.reply(), excess);
         trial.record(exchange);
-        Usage usage = outcome.usage(request, arrival.size(), excess);
         Failure failure = outcome.failure();
         try {
             if (failure == null) {

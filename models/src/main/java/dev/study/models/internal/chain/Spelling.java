@@ -32,6 +32,10 @@ final class Spelling {
     private final Map<String, String> begun = new HashMap<>();
 
     private final List<byte[]> held = new ArrayList<>();
+
+    /** How many of those starts are long enough to give something away. */
+    private int telling;
+
     private boolean spelled;
 
     Spelling(Secrets secrets) {
@@ -43,14 +47,17 @@ final class Spelling {
         if (secrets.isEmpty()) {
             return List.of(lines);
         }
-        new String(lines, UTF_8)
-                .lines()
-                .map(line -> line.substring(line.startsWith("data:") ? "data:".length() : 0)
-                        .strip())
-                .filter(line -> line.startsWith("{"))
-                .forEach(line -> read(Json.parseOrMissing(line), ""));
+        for (int from = 0, to = 0; from < lines.length; from = ++to) {
+            int brace = -1;
+            for (; to < lines.length && lines[to] != '\n' && lines[to] != '\r'; to++) {
+                brace = brace < 0 && lines[to] == '{' ? to : brace;
+            }
+            if (brace >= 0) {
+                read(Json.parseOrMissing(new String(lines, brace, to - brace, UTF_8)), "");
+            }
+        }
         held.add(lines);
-        return begun.values().stream().anyMatch(Secrets::telling) ? List.of() : rest();
+        return telling > 0 ? List.of() : rest();
     }
 
     /** What is still held, unless a key was spelled. */
@@ -67,7 +74,7 @@ final class Spelling {
     /** {@code owner} tells apart the answers and tool calls whose pieces arrive in turns. */
     private void read(JsonNode value, String owner) {
         if (value.isArray()) {
-            value.forEach(item -> read(item, owner + item.path("index").asString("") + "/"));
+            value.forEach(item -> read(item, owner + item.path("index").asInt(0) + "/"));
             return;
         }
         for (Map.Entry<String, JsonNode> member : value.properties()) {
@@ -80,9 +87,11 @@ final class Spelling {
     }
 
     private void join(String name, String piece) {
-        String text = begun.getOrDefault(name, "") + piece;
+        String before = begun.getOrDefault(name, "");
+        String text = before.isEmpty() ? piece : before + piece;
         spelled |= secrets.foundIn(text);
         String start = secrets.startAtEndOf(text);
+        telling += (Secrets.telling(start) ? 1 : 0) - (Secrets.telling(before) ? 1 : 0);
         if (start.isEmpty()) {
             begun.remove(name);
         } else {

@@ -73,18 +73,23 @@ final class Incoming {
         String encoding = requireNonNullElse(http.getRequestHeaders().getFirst("content-encoding"), "identity")
                 .strip()
                 .toLowerCase(Locale.ROOT);
-        int limit = limit(most);
-        byte[] bytes;
-        try (InputStream body = decoded(new ByteArrayInputStream(within(limit, sent)), encoding)) {
-            bytes = within(limit, body.readNBytes(limit + 1));
+        if (Json.parseOrMissing(text(sent, encoding, limit(most))) instanceof ObjectNode body) {
+            return folded(body);
+        }
+        throw new FailureException(Cause.CRASH, "the program sent a request that is not a JSON object");
+    }
+
+    private static String text(byte[] sent, String encoding, int limit) {
+        within(limit, sent);
+        if (encoding.equals("identity")) {
+            return new String(sent, UTF_8);
+        }
+        try (InputStream body = decoded(new ByteArrayInputStream(sent), encoding)) {
+            return new String(within(limit, body.readNBytes(limit + 1)), UTF_8);
         } catch (IOException e) {
             throw new FailureException(
                     Cause.CRASH, "the program sent a request that is not the " + encoding + " it claims to be");
         }
-        if (Json.parseOrMissing(new String(bytes, UTF_8)) instanceof ObjectNode body) {
-            return folded(body);
-        }
-        throw new FailureException(Cause.CRASH, "the program sent a request that is not a JSON object");
     }
 
     private static int limit(long most) {
@@ -103,7 +108,6 @@ final class Incoming {
 
     private static InputStream decoded(InputStream body, String encoding) throws IOException {
         return switch (encoding) {
-            case "identity" -> body;
             case "gzip", "x-gzip" -> new GZIPInputStream(body);
             case "deflate" -> new InflaterInputStream(body);
             default ->

@@ -8,10 +8,10 @@ import dev.study.core.Failure;
 import dev.study.core.internal.io.Json;
 import dev.study.models.internal.chain.Listener;
 import dev.study.models.internal.wire.Wire;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Map;
 import java.util.regex.Pattern;
+import okio.Buffer;
 
 /** Writes one answer to a client. A client that hangs up changes nothing: the reply is still read, and charged. */
 final class Relay implements Listener {
@@ -22,9 +22,12 @@ final class Relay implements Listener {
     private static final Pattern USAGE_CHUNK =
             Pattern.compile("(?md)^data:(?=.*\"choices\"\\s*:\\s*\\[\\s*])(?=.*\"usage\"\\s*:\\s*\\{).*\\n?(\\r?\\n)?");
 
+    /** The JDK's server keeps a buffer of twice the largest write for as long as the connection lasts. */
+    private static final int PIECE = 32 << 10;
+
     private final HttpExchange http;
     private final Wire wire;
-    private final ByteArrayOutputStream held = new ByteArrayOutputStream();
+    private final Buffer held = new Buffer();
     private boolean streamed;
     private boolean dropUsage;
     private boolean begun;
@@ -53,7 +56,7 @@ final class Relay implements Listener {
         }
         // A stream's piece without a line end is its last, and may be a torn event, which would garble our error.
         if (!streamed || lines[lines.length - 1] != '\n') {
-            held.writeBytes(lines);
+            held.write(lines);
         } else {
             write(200, 0, shown(lines));
         }
@@ -70,7 +73,7 @@ final class Relay implements Listener {
 
     /** Sends what was held until the chain accepted the reply: all of one that is not streamed. */
     void finish() {
-        write(200, streamed ? 0 : held.size(), shown(held.toByteArray()));
+        write(200, streamed ? 0 : held.size(), shown(held.readByteArray()));
     }
 
     void fail(Failure failure) {
@@ -98,7 +101,9 @@ final class Relay implements Listener {
                 http.sendResponseHeaders(status, length);
             }
             if (!gone && bytes.length > 0) {
-                http.getResponseBody().write(bytes);
+                for (int from = 0; from < bytes.length; from += PIECE) {
+                    http.getResponseBody().write(bytes, from, Math.min(PIECE, bytes.length - from));
+                }
                 http.getResponseBody().flush();
             }
         } catch (IOException hungUp) {

@@ -54,6 +54,9 @@ public interface Upkeep {
 
     /** Why a context is refused, when it is above the model's own: Ollama would silently use the smaller. */
     default Optional<String> exceeds(String model, long context) {
+        if (context == 0) {
+            return Optional.empty();
+        }
         return Optional.ofNullable(models().get(Pins.canonical(model)))
                 .map(Verified.Model::context)
                 .filter(own -> context > own)

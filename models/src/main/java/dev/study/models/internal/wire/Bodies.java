@@ -13,6 +13,8 @@ final class Bodies {
     /** No real count comes near this, and sums of a few stay far from overflow. */
     private static final long LARGEST_COUNT = 1L << 56;
 
+    private static final Set<String> CLIENT_TOOLS = Set.of("", "function", "custom");
+
     private Bodies() {}
 
     /** A whole number that is not negative, or -1. */
@@ -31,7 +33,7 @@ final class Bodies {
     }
 
     static String text(JsonNode value) {
-        return value.stringValueOpt().orElse("");
+        return value.isString() ? value.stringValue() : "";
     }
 
     /** Arguments that a wire sends as JSON inside a string. */
@@ -42,7 +44,10 @@ final class Bodies {
 
     /** Whether every part of some messages' content, at any depth, is of one of the {@code types}. */
     static boolean onlyParts(JsonNode messages, Set<String> types) {
-        for (JsonNode message : messages.isArray() ? messages : Json.array()) {
+        if (!messages.isArray()) {
+            return true;
+        }
+        for (JsonNode message : messages) {
             boolean known = !message.has("type") || types.contains(text(message.path("type")));
             if (!known || !onlyParts(message.path("content"), types) || !onlyParts(message.path("output"), types)) {
                 return false;
@@ -57,9 +62,12 @@ final class Bodies {
 
     /** Whether every tool is the client's own. A server's tool makes further model calls that the request does not show. */
     static boolean onlyClientTools(JsonNode body) {
-        return body.path("tools")
-                .valueStream()
-                .allMatch(tool -> Set.of("", "function", "custom").contains(text(tool.path("type"))));
+        for (JsonNode tool : body.path("tools")) {
+            if (!CLIENT_TOOLS.contains(text(tool.path("type")))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** The tool messages of Ollama's and OpenAI's chat, which have one form. */

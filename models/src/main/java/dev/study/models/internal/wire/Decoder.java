@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.models.chat.Reply;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Reads a reply's bytes as they arrive, whether they are server-sent events, JSON lines or one JSON document. */
@@ -18,11 +20,19 @@ public final class Decoder {
         DOCUMENT
     }
 
+    private static final List<String> EVENT_FIELDS = List.of("data:", "event:", "id:", "retry:", ":");
+    private static final byte[] DATA = "data:".getBytes(UTF_8);
+
     private final Route route;
     private final boolean streamed;
     private final Draft draft;
-    private final StringBuilder pending = new StringBuilder();
+
+    /** The lines of the event or document under way. */
+    private final Pieces pending = new Pieces();
+
     private Framing framing = Framing.UNKNOWN;
+    private boolean finished;
+    private @Nullable Reply whole;
 
     public Decoder(Route route, boolean streamed, long cap) {
         this.route = route;
@@ -32,7 +42,14 @@ public final class Decoder {
 
     /** Reads whole lines. Only the last piece of a reply may end inside one. */
     public void read(byte[] lines) {
-        new String(lines, UTF_8).lines().forEach(this::line);
+        for (int from = 0; from < lines.length && !over(); ) {
+            int to = from;
+            while (to < lines.length && lines[to] != '\n' && lines[to] != '\r') {
+                to++;
+            }
+            line(lines, from, to);
+            from = to + (to + 1 < lines.length && lines[to] == '\r' && lines[to + 1] == '\n' ? 2 : 1);
+        }
     }
 
     /** Whether nothing that follows could matter. */
@@ -40,13 +57,17 @@ public final class Decoder {
         return draft.ended || draft.error != null;
     }
 
-    /** Reads what is left. Gives the reason why the reply is not a whole one, if it is not. */
+    /** Reads what is left, after which nothing may be read. Gives the reason why the reply is not a whole one, if it is not. */
     public Optional<String> finish() {
-        if (framing == Framing.DOCUMENT) {
-            parse(pending.toString()).ifPresent(body -> route.readWhole(body, draft));
-        } else if (framing == Framing.EVENTS) {
-            line("");
+        if (!finished && framing == Framing.DOCUMENT) {
+            JsonNode body = parse(pending.take());
+            if (draft.error == null) {
+                route.readWhole(body, draft);
+            }
+        } else if (!over()) {
+            event(pending.take());
         }
+        finished = true;
         if (draft.error != null) {
             return Optional.of(draft.error);
         }
@@ -54,51 +75,70 @@ public final class Decoder {
     }
 
     public Reply reply() {
-        return draft.reply();
+        if (finished && whole == null) {
+            whole = draft.reply();
+        }
+        return whole != null ? whole : draft.reply();
     }
 
     /** The answer's text from {@code offset} on, as it came and with any inline thinking still in it. */
     public String textFrom(int offset) {
-        return draft.text.substring(offset);
+        return draft.text.from(offset);
     }
 
-    private void line(String line) {
-        if (framing == Framing.UNKNOWN && !line.isBlank()) {
-            framing = Stream.of("data:", "event:", "id:", "retry:", ":").anyMatch(line::startsWith)
-                    ? Framing.EVENTS
-                    : streamed && route.wire() == Wire.OLLAMA ? Framing.LINES : Framing.DOCUMENT;
-        }
-        if (over()) {
-            return;
+    private void line(byte[] bytes, int from, int to) {
+        if (framing == Framing.UNKNOWN) {
+            framing = framing(new String(bytes, from, to - from, UTF_8));
         }
         if (framing == Framing.DOCUMENT) {
-            pending.append(line).append('\n');
+            hold(new String(bytes, from, to - from, UTF_8));
         } else if (framing == Framing.LINES) {
-            event(line);
-        } else if (line.startsWith("data:")) {
-            pending.append(line, "data:".length(), line.length()).append('\n');
-        } else if (line.isEmpty()) {
-            event(pending.toString());
-            pending.setLength(0);
+            event(new String(bytes, from, to - from, UTF_8));
+        } else if (from == to) {
+            event(pending.take());
+        } else if (Arrays.equals(bytes, from, Math.min(to, from + DATA.length), DATA, 0, DATA.length)) {
+            hold(new String(bytes, from + DATA.length, to - from - DATA.length, UTF_8));
         }
+    }
+
+    private Framing framing(String firstLine) {
+        for (String field : EVENT_FIELDS) {
+            if (firstLine.startsWith(field)) {
+                return Framing.EVENTS;
+            }
+        }
+        if (firstLine.isBlank()) {
+            return Framing.UNKNOWN;
+        }
+        return streamed && route.wire() == Wire.OLLAMA ? Framing.LINES : Framing.DOCUMENT;
+    }
+
+    private void hold(String line) {
+        if (!pending.isEmpty()) {
+            pending.append("\n");
+        }
+        pending.append(line);
     }
 
     private void event(String data) {
-        if (data.strip().equals("[DONE]")) {
+        if (data.length() < 64 && data.strip().equals("[DONE]")) {
             draft.ended = route == Route.OPENAI_CHAT && draft.begun;
         } else if (!data.isBlank()) {
-            parse(data).ifPresent(event -> route.readEvent(event, draft));
+            JsonNode event = parse(data);
+            if (draft.error == null) {
+                route.readEvent(event, draft);
+            }
         }
     }
 
-    /** The object in {@code text}, unless it is unreadable or is an error. */
-    private Optional<JsonNode> parse(String text) {
+    /** The object in {@code text}. If it is unreadable or is an error, the draft says so. */
+    private JsonNode parse(String text) {
         JsonNode value = Json.parseOrMissing(text);
         if (!value.isObject()) {
             draft.error = "the reply is cut off or is not the wire's JSON: " + Text.quote(text.strip());
         } else if (value.hasNonNull("error") || Bodies.text(value.path("type")).equals("error")) {
             draft.error = "the provider reported an error: " + Wire.errorText(value);
         }
-        return draft.error == null ? Optional.of(value) : Optional.empty();
+        return value;
     }
 }

@@ -24,10 +24,9 @@ public final class Draft {
     private static final Pattern INLINE_THINKING =
             Pattern.compile("\\A\\s*+<think>(.*?)(?:</think>\\s*+|\\z)|\\A(.*?)(?m:^</think>$)\\s*+", Pattern.DOTALL);
 
-    /** A server may cut a character in two. No provider takes the half back in a later turn. */
     private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
 
-    final StringBuilder text = new StringBuilder();
+    final Pieces text = new Pieces();
     final StringBuilder thinking = new StringBuilder();
     final SortedMap<Long, PartialCall> calls = new TreeMap<>();
     final Map<String, Long> timing = new LinkedHashMap<>();
@@ -99,16 +98,28 @@ public final class Draft {
     }
 
     Reply reply() {
-        String answer = LONE_SURROGATE.matcher(text).replaceAll("\uFFFD");
+        String answer = wellFormed(text.joined());
         String thought = thinking.toString();
-        Matcher inline = INLINE_THINKING.matcher(answer);
-        if (answer.contains("think>") && inline.lookingAt()) {
+        Matcher inline = answer.contains("think>") ? INLINE_THINKING.matcher(answer) : null;
+        if (inline != null && inline.lookingAt()) {
             thought += requireNonNullElse(inline.group(1), inline.group(2)).strip();
             answer = answer.substring(inline.end());
         }
-        List<ToolCall> whole = calls.values().stream()
-                .map(call -> new ToolCall(call.id, call.name, Bodies.arguments(call.arguments.toString())))
-                .toList();
+        List<ToolCall> whole = calls.isEmpty()
+                ? List.of()
+                : calls.values().stream()
+                        .map(call -> new ToolCall(call.id, call.name, Bodies.arguments(call.arguments.toString())))
+                        .toList();
         return new Reply(answer, thought, whole, counts, capped, filtered, timing, malformed, end);
+    }
+
+    /** A server may cut a character in two. No provider takes the half back in a later turn. */
+    private static String wellFormed(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            if (Character.isSurrogate(text.charAt(at))) {
+                return LONE_SURROGATE.matcher(text).replaceAll("\uFFFD");
+            }
+        }
+        return text;
     }
 }

@@ -16,6 +16,8 @@ final class OpenAiChatRoute implements Route {
     /** These models reject the old field wherever they are served. */
     private static final Pattern NEW_CAP_ONLY = Pattern.compile("o\\d(-.*)?|gpt-[5-9].*");
 
+    private static final Set<String> TEXT_PARTS = Set.of("text", "refusal");
+
     @Override
     public Wire wire() {
         return Wire.OPENAI;
@@ -36,8 +38,7 @@ final class OpenAiChatRoute implements Route {
         long own = Math.max(Bodies.count(body.path(OLD_CAP)), Bodies.count(body.path(NEW_CAP)));
         long cap = own > 0 ? own : shaping.output();
         // Other servers, Ollama among them, ignore the new field, and would run uncapped.
-        boolean honoursNew = shaping.hostedByOpenAi()
-                || NEW_CAP_ONLY.matcher(Bodies.text(body.path("model"))).matches();
+        boolean honoursNew = shaping.hostedByOpenAi() || newCapOnly(Bodies.text(body.path("model")));
         long sent = Bodies.cap(body, honoursNew ? NEW_CAP : OLD_CAP, cap);
         String other = honoursNew ? OLD_CAP : NEW_CAP;
         if (Bodies.count(body.path(other)) <= 0 || honoursNew || Bodies.count(body.path(other)) == sent) {
@@ -53,11 +54,18 @@ final class OpenAiChatRoute implements Route {
         for (String key : List.of("n", "best_of")) {
             answers = body.hasNonNull(key) ? Math.max(answers, Bodies.cap(body, key, 1)) : answers;
         }
-        boolean bounded = Bodies.onlyParts(body.path("messages"), Set.of("text", "refusal"))
-                && body.path("messages").valueStream().noneMatch(message -> message.hasNonNull("audio"))
+        boolean bounded = Bodies.onlyParts(body.path("messages"), TEXT_PARTS)
                 && Bodies.onlyClientTools(body)
-                && !Bodies.hasAny(body, "web_search_options");
+                && !body.hasNonNull("web_search_options");
+        for (JsonNode message : body.path("messages")) {
+            bounded &= !message.hasNonNull("audio");
+        }
         return new Shape(cap, answers, bounded, addUsage);
+    }
+
+    private static boolean newCapOnly(String model) {
+        return (model.startsWith("o") || model.startsWith("gpt-"))
+                && NEW_CAP_ONLY.matcher(model).matches();
     }
 
     @Override
