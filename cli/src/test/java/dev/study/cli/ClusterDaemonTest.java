@@ -38,15 +38,29 @@ class ClusterDaemonTest extends DaemonCase {
 
     @Test
     void theDaemonsReceiptIsInItsWorkersSegmentAndNotInTheManifest() throws IOException {
-        String absolute =
-                owned("", "").replace("fake_ollama.py", "\"" + project.folder.resolve("fake_ollama.py") + "\"");
-
-        assertThat(runOnAWorker(absolute + TINY).exits(0).faults()).isEmpty();
+        assertThat(runOnAWorker(absolute() + TINY).exits(0).faults()).isEmpty();
 
         JsonNode first = Json.parse(Files.readAllLines(project.folder.resolve("out/journal/000002.jsonl"))
                 .get(0));
         assertThat(first.at("/data/host/provider:local/digest").asString()).isEqualTo(digest);
         assertThat(Result.manifest(project.folder.resolve("out")).host().has("provider:local"))
                 .isFalse();
+    }
+
+    @Test
+    void anExecutableThatChangesUnderAWorkerLeavesTheResultUnsealedForGood() throws IOException {
+        String script = Files.readString(project.folder.resolve("fake_ollama.py"));
+        // The daemon runs in the closure, and finds its fault and its executable by absolute paths.
+        project.write("fake_ollama.py", "import os; os.chdir('" + project.folder + "')\n" + script);
+        fault("replaced");
+
+        assertThat(runOnAWorker(absolute() + TINY).exits(1).err()).contains("worker ", "(digest)");
+
+        assertThat(project.folder.resolve("out/seal.json")).doesNotExist();
+        assertThat(project.study("resume", "out", "--close").exits(1).err()).contains("run the study again");
+    }
+
+    private String absolute() {
+        return owned("", "").replace("fake_ollama.py", "\"" + project.folder.resolve("fake_ollama.py") + "\"");
     }
 }

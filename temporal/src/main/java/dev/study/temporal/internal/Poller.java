@@ -52,7 +52,7 @@ public final class Poller implements BatchActivity {
         factory.start();
         ready.run();
         while (!control.draining()) {
-            boolean resting = restUntil - System.nanoTime() > 0;
+            boolean resting = restUntil - System.nanoTime() > 0 || workshop.stalled();
             if (resting && !worker.isSuspended()) {
                 worker.suspendPolling();
             } else if (!resting && worker.isSuspended()) {
@@ -90,7 +90,9 @@ public final class Poller implements BatchActivity {
                     }
                     return receipt;
                 } catch (TimeoutException stillWorking) {
-                    beat(context);
+                    if (!workshop.stalled()) {
+                        beat(context);
+                    }
                 }
             }
         } catch (InterruptedException e) {

@@ -21,6 +21,9 @@ public final class Batch {
     /** A worker that is alive changes its status every second. */
     private static final long SILENT_NANOS = TimeUnit.SECONDS.toNanos(5);
 
+    /** After this long it is lost, even if the queue still hears from it or cannot be asked. */
+    private static final long LOST_NANOS = TimeUnit.SECONDS.toNanos(60);
+
     final Order order;
     private final BatchFolder folder;
     private final List<TrialId> trials;
@@ -76,8 +79,11 @@ public final class Batch {
             status = read;
             heardAt = System.nanoTime();
         }
-        boolean alive = at(Status.Stage.RUNNING) && System.nanoTime() - heardAt < SILENT_NANOS;
-        return at(Status.Stage.ENDED) || at(Status.Stage.REFUSED) || (returned.isPresent() && !alive);
+        return switch (status.stage()) {
+            case QUEUED, PREPARING -> returned.isPresent();
+            case RUNNING -> System.nanoTime() - heardAt >= (returned.isPresent() ? SILENT_NANOS : LOST_NANOS);
+            case REFUSED, ENDED -> true;
+        };
     }
 
     /** Whether its worker was told to begin, and never said that it had ended. */

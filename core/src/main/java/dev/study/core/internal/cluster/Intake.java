@@ -88,13 +88,22 @@ final class Intake implements Closeable {
             Segment.read(segment, copy);
             copy.endStart();
         } catch (JacksonException e) {
-            throw StudyException.custody(segment + " holds a row that is refused: " + Text.reason(e));
+            throw damaged(batch, segment + " holds a row that is refused: " + Text.reason(e));
+        } catch (StudyException e) {
+            outlet.journal.requireIntact();
+            throw damaged(batch, e.getMessage());
         }
         if (copy.seq > 0) {
             outlet.journal.sync(copy.seq);
             outlet.at = copy.at;
             accounted = elapsed;
         }
+    }
+
+    /** Every resume may meet the same damage, so the way past it is named. */
+    private static StudyException damaged(BatchFolder batch, String what) {
+        return StudyException.custody(what + "\n  fix: resume it. If that meets the same damage, delete " + batch.root()
+                + " first: its unfinished trials run again, and what they spent after the damage goes uncounted");
     }
 
     private Outlet outlet(String worker, List<TrialId> trials) throws IOException {

@@ -88,6 +88,8 @@ public record Outstanding(String store, String job) {
         for (BatchFolder batch : batches) {
             batch.revoke();
         }
+        // What was copied and never synced must be on the disk before the rows that follow it, or the batch's removal.
+        Runs.sync(result);
         try (var journal = new JournalReader(result, schedule);
                 var intake = new Intake(result)) {
             for (BatchFolder batch : batches) {
@@ -97,8 +99,6 @@ public record Outstanding(String store, String job) {
                 intake.take(batch, worker, 0, start -> present(journal, start), taken -> {});
             }
         }
-        // A batch may have been copied whole and never synced.
-        Runs.sync(result);
         for (BatchFolder batch : batches) {
             batch.retire();
         }

@@ -45,6 +45,10 @@ final class Seat {
             if (open == null) {
                 open = setUp(opener);
             }
+            // A worker that was taken for lost has been excused from its last check, and owes it again.
+            if (open.bench().checksAtTheEnd() && !Files.exists(open.entry())) {
+                Notes.write(open.entry(), new Seats.Entry(worker, null));
+            }
             users++;
             return open;
         } finally {
@@ -58,17 +62,8 @@ final class Seat {
         }
         try {
             Bench bench = opener.open(job);
-            var made = new Open(
+            return new Open(
                     bench, new Semaphore(bench.lanes(), true), job.seats().resolve(UUID.randomUUID() + ".json"));
-            try {
-                if (bench.checksAtTheEnd()) {
-                    Notes.write(made.entry(), new Seats.Entry(worker, null));
-                }
-            } catch (IOException e) {
-                bench.close();
-                throw e;
-            }
-            return made;
         } catch (RuntimeException e) {
             refusal = e;
             refusedAt = System.nanoTime();

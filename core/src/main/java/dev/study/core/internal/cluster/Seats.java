@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class Seats {
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(60);
 
+    /** A run that is cancelled is resumed, so its checks matter as much. A worker that is alive needs little time. */
+    private static final long HASTE_NANOS = TimeUnit.SECONDS.toNanos(10);
+
     /** A seat's file. The trouble is that of a check which failed. */
     record Entry(String worker, @Nullable Trouble trouble) {}
 
@@ -45,8 +48,7 @@ final class Seats {
         long began = System.nanoTime();
         Collection<Entry> seats = read(job).values();
         while (seats.stream().anyMatch(seat -> seat.trouble() == null)
-                && System.nanoTime() - began < PATIENCE_NANOS
-                && !control.cancelled()) {
+                && System.nanoTime() - began < (control.cancelled() ? HASTE_NANOS : PATIENCE_NANOS)) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
             seats = read(job).values();
         }

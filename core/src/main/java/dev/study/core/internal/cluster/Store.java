@@ -33,6 +33,11 @@ public record Store(Path root) {
         return store;
     }
 
+    /** Returns when the file system has answered, whatever it says. It opens a file, since a look may be cached. */
+    void probe() {
+        Notes.peek(root.resolve(MARKER), String.class);
+    }
+
     public Path result(String id) {
         return child(root, id);
     }

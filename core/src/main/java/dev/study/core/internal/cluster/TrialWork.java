@@ -35,6 +35,7 @@ final class TrialWork implements Bench.Work {
     private final Lease lease;
     private final AtomicReference<Failure> ending = new AtomicReference<>();
     private volatile @Nullable TrialRun running;
+    private volatile @Nullable Failure aborted;
     private boolean begun;
 
     TrialWork(Plan plan, BatchFolder batch, String worker) throws IOException {
@@ -63,6 +64,10 @@ final class TrialWork implements Bench.Work {
         var run = new TrialRun(plan, trial, input.start(), lease, input.recording());
         running = run;
         try {
+            // After an abort the stocks refuse everything, which a new trial would take for a series limit.
+            if (aborted != null) {
+                return Outcome.CANCELLED;
+            }
             return run.run(where)
                     .map(attempt -> attempt.completed() ? Outcome.COMPLETED : Outcome.FAILED)
                     .orElse(Outcome.CANCELLED);
@@ -86,11 +91,15 @@ final class TrialWork implements Bench.Work {
 
     @Override
     public void abort(Failure cause) {
+        aborted = cause;
         TrialRun run = running;
         if (run != null) {
             run.abort(cause);
         }
-        stocks.forEach(stock -> stock.taker.stop(cause));
+        // A trial that the series' deadline ends still keeps its partial product, its evidence and its files.
+        if (cause.cause() == Cause.INTERRUPTED) {
+            stocks.forEach(stock -> stock.taker.stop(cause));
+        }
     }
 
     @Override

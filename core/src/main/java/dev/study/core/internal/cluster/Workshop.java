@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 /** A worker, apart from its queue: it takes orders, several at once, for any jobs in its store. */
 public final class Workshop implements AutoCloseable {
     private static final long SWEEP_MILLIS = 200;
+    private static final long STALLED_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private final Store store;
     private final String name;
@@ -26,7 +27,9 @@ public final class Workshop implements AutoCloseable {
     private final AtomicReference<String> lastNotice = new AtomicReference<>("");
 
     // Closing a bench can take long, and the other jobs' pulses must still be read.
-    private final ScheduledExecutorService sweepers = Executors.newScheduledThreadPool(2);
+    private final ScheduledExecutorService sweepers = Executors.newScheduledThreadPool(3);
+
+    private volatile long answeredAt = System.nanoTime();
 
     /** {@code control} stops it as it would a run: trials end, or are cancelled, and the rest are handed back. */
     public Workshop(
@@ -40,6 +43,17 @@ public final class Workshop implements AutoCloseable {
         sweepers.scheduleWithFixedDelay(
                 () -> seats.values().forEach(Seat::listen), 0, SWEEP_MILLIS, TimeUnit.MILLISECONDS);
         sweepers.scheduleWithFixedDelay(this::sweep, 0, SWEEP_MILLIS, TimeUnit.MILLISECONDS);
+        sweepers.scheduleWithFixedDelay(this::probe, 0, 1, TimeUnit.SECONDS);
+    }
+
+    private void probe() {
+        store.probe();
+        answeredAt = System.nanoTime();
+    }
+
+    /** Whether the store has stopped answering, as a mount that hangs does. Its batches must then go to others. */
+    public boolean stalled() {
+        return System.nanoTime() - answeredAt > STALLED_NANOS;
     }
 
     /** Works on one batch, for as long as that takes. */
@@ -80,9 +94,12 @@ public final class Workshop implements AutoCloseable {
             seats.putIfAbsent(job, seat);
             if (open.lanes().tryAcquire(Pace.BATCH_MILLIS, TimeUnit.MILLISECONDS)) {
                 try {
-                    new Shift(batch, open.bench().begin(batch), name, control, seat::coordinatorGone)
-                            .run()
-                            .ifPresent(fault -> say(order, Trouble.of(fault).message()));
+                    // To begin a batch that was taken back meanwhile would make its folder again.
+                    if (batch.held()) {
+                        new Shift(batch, open.bench().begin(batch), name, control, seat::coordinatorGone)
+                                .run()
+                                .ifPresent(fault -> say(order, Trouble.of(fault).message()));
+                    }
                 } finally {
                     open.lanes().release();
                 }
