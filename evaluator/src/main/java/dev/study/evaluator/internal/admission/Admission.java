@@ -133,6 +133,7 @@ public final class Admission {
 
     private void readClaims() {
         Set<String> seen = new HashSet<>();
+        var citations = new Citations(proposal.get("claims").json(), docket);
         for (Part item : proposal.get("claims").items()) {
             Part id = item.only("obligationId", "judgment", "evidence", "reasoning", "preconditions")
                     .get("obligationId");
@@ -140,7 +141,7 @@ public final class Admission {
             if (leaf == null) {
                 continue;
             }
-            Claim claim = Claim.read(item, leaf, docket);
+            Claim claim = Claim.read(item, leaf, docket, citations);
             if (item.get("preconditions").present()) {
                 ownSoundness.put(leaf.id(), Claim.soundness(item.get("preconditions"), docket));
             }

@@ -1,6 +1,5 @@
 package dev.study.evaluator.internal.admission;
 
-import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.evaluator.Decision.Assessment;
 import dev.study.evaluator.Judgment;
@@ -9,8 +8,6 @@ import dev.study.evaluator.internal.rules.Obligation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.MissingNode;
 
 /**
  * What a proposal says of one leaf.
@@ -19,7 +16,7 @@ import tools.jackson.databind.node.MissingNode;
  * @param crashes those of them in which a process exited non-zero or was killed
  */
 record Claim(Part at, Assessment assessment, List<Fact> facts, List<String> crashes) {
-    static Claim read(Part item, Obligation leaf, Docket docket) {
+    static Claim read(Part item, Obligation leaf, Docket docket, Citations citations) {
         Judgment judgment = item.get("judgment").judgment();
         List<Part> evidence = item.get("evidence").items();
         List<Fact> facts = new ArrayList<>();
@@ -30,11 +27,10 @@ record Claim(Part at, Assessment assessment, List<Fact> facts, List<String> cras
                     .get("supports")
                     .text());
             Fact fact = cited.get("observationRef").fact(docket).orElse(null);
-            JsonNode content =
-                    fact == null ? MissingNode.getInstance() : docket.contents().apply(fact);
+
             cited.get("excerpt")
                     .optional()
-                    .filter(excerpt -> !holds(content, excerpt))
+                    .filter(excerpt -> fact == null || !citations.holds(fact, excerpt))
                     .ifPresent(excerpt -> cited.get("excerpt")
                             .fault(
                                     Repair.EXCERPT,
@@ -42,9 +38,7 @@ record Claim(Part at, Assessment assessment, List<Fact> facts, List<String> cras
                                             + (fact == null ? "a delivery fact that is cited" : fact.ref())));
             if (fact != null) {
                 facts.add(fact);
-                if (fact.channel().equals("process")
-                        && (content.path("exit").asInt(0) != 0
-                                || content.path("killed").asBoolean(false))) {
+                if (citations.crashed(fact)) {
                     crashes.add(fact.ref());
                 }
             }
@@ -70,18 +64,6 @@ record Claim(Part at, Assessment assessment, List<Fact> facts, List<String> cras
 
     static String onlyRead(Obligation obligation) {
         return Text.quote(obligation.id()) + " has mode execution, so reading files does not pass it";
-    }
-
-    /** An excerpt may be copied from the stored JSON, or from a text in it. */
-    private static boolean holds(JsonNode content, String excerpt) {
-        return !content.isMissingNode()
-                && (Json.string(content).contains(excerpt) || inText(content, excerpt.replace("\r\n", "\n")));
-    }
-
-    private static boolean inText(JsonNode value, String excerpt) {
-        return value.isString()
-                ? value.asString().replace("\r\n", "\n").contains(excerpt)
-                : value.valueStream().anyMatch(member -> inText(member, excerpt));
     }
 
     /** The facts by which {@code preconditions} show that the environment was sound: none unless they are satisfied. */

@@ -13,13 +13,20 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.node.MissingNode;
 
 /** A part of an agent's answer, with its place. Reading never throws: what is wrong is noted, so one pass finds it all. */
 public record Part(JsonNode json, String place, List<Fault> faults) {
     private static final int LONGEST_ANSWER = 4 << 20;
     private static final int LONGEST_LIST = 10_000;
+    private static final int MOST_FAULTS = 1_000;
+
+    /** Of a key that is given twice, one value would be dropped unseen. */
+    private static final ObjectReader READER =
+            Json.MAPPER.readerFor(JsonNode.class).with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
 
     /** Reads one JSON object, which may stand in a code fence as models are apt to put it. */
     public static Part of(String answer) {
@@ -31,11 +38,14 @@ public record Part(JsonNode json, String place, List<Fault> faults) {
         String text = answer.replaceFirst("\\A\uFEFF", "").strip();
         String[] fenced = text.split("(?mi)^```(json)?[ \\t]*\\r?$", -1);
         try {
-            JsonNode json = Json.parse(fenced.length == 3 ? fenced[1] : text);
-            if (json.isObject()) {
+            JsonNode json = READER.readValue(fenced.length == 3 ? fenced[1] : text);
+            if (!json.isObject()) {
+                whole.fault("format", "the answer is not a JSON object");
+            } else if (Json.depth(json) > Json.MAX_DEPTH) {
+                whole.fault("format", "the answer is nested more than " + Json.MAX_DEPTH + " levels deep");
+            } else {
                 return new Part(json, "", whole.faults);
             }
-            whole.fault("format", "the answer is not a JSON object");
         } catch (JacksonException e) {
             whole.fault(
                     "format",
@@ -46,7 +56,11 @@ public record Part(JsonNode json, String place, List<Fault> faults) {
     }
 
     public void fault(String code, String message) {
-        faults.add(new Fault(place, code, message));
+        if (faults.size() < MOST_FAULTS) {
+            faults.add(new Fault(place, code, message));
+        } else if (faults.size() == MOST_FAULTS) {
+            faults.add(new Fault("", "format", "there are more than " + Text.count(MOST_FAULTS, "fault")));
+        }
     }
 
     public boolean present() {

@@ -23,6 +23,9 @@ import java.util.stream.Stream;
 public final class Graph {
     private static final int DEEPEST = 100;
 
+    /** A suggestion compares every id, so one for each of many mistakes would take minutes. */
+    private static final int MOST_SUGGESTIONS = 20;
+
     /** A mistake in the structure, at the obligation {@code id}. */
     public record Fault(String id, String what, String fix) {}
 
@@ -61,7 +64,9 @@ public final class Graph {
                 fault(
                         obligation,
                         "has the child " + Text.quote(child) + ", which is no obligation",
-                        Node.suggest(child, byId.keySet()));
+                        faults.size() < MOST_SUGGESTIONS
+                                ? Node.suggest(child, byId.keySet())
+                                : "declare it, or remove it");
             }
         }
         Obligation.Applicability condition = obligation.applicability();
@@ -92,6 +97,10 @@ public final class Graph {
             if (byId.containsKey(child)) {
                 height = Math.max(height, 1 + visit(get(child), path, heights));
             }
+        }
+        if (height == DEEPEST && faults.isEmpty()) {
+            // Where children are declared before their parents, no path gets long.
+            fault(obligation, "is more than " + DEEPEST + " levels deep", "flatten the obligations");
         }
         path.remove(obligation.id());
         heights.put(obligation.id(), height);

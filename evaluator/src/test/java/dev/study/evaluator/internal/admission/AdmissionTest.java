@@ -8,6 +8,7 @@ import dev.study.evaluator.Decision.Assessment;
 import dev.study.evaluator.Fault;
 import dev.study.evaluator.Judgment;
 import dev.study.evaluator.internal.rules.Obligation;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -61,6 +62,69 @@ class AdmissionTest {
     private static Judgment admitted(String proposal, Docket docket) {
         assertThat(Admission.of(proposal, docket).faults()).isEmpty();
         return Admission.of(proposal, docket).judgment();
+    }
+
+    @Test
+    void aKeyThatIsGivenTwiceIsNotAdmitted() {
+        String twice = PASS.replaceFirst("\\{", "{\"ambiguities\": [\"which sum?\"], \"ambiguities\": [],");
+
+        assertThat(Admission.of(twice, Dockets.plain()).faults().get(0).toString())
+                .contains("ambiguities");
+    }
+
+    @Test
+    void anAnswerTooDeepToBeStoredIsNotAdmitted() {
+        assertThat(places(with(PASS, "/limitations", "[".repeat(219) + "]".repeat(219)), Dockets.plain()))
+                .containsExactly("");
+    }
+
+    @Test
+    void faultsAreListedUpToALimitAndThenCannotBeRepaired() {
+        String cited = "{'observationRef': 'obs:99', 'supports': 'x'}";
+        List<Fault> faults = Admission.of(
+                        with(PASS, "/claims/0/evidence", "[" + (cited + ",").repeat(5_000) + cited + "]"),
+                        Dockets.plain())
+                .faults();
+
+        assertThat(faults).hasSize(1_001);
+        assertThat(Repair.possible(faults)).isFalse();
+    }
+
+    @Test
+    void aFactIsReadOnceHoweverOftenItIsCited() {
+        Docket plain = Dockets.plain();
+        List<String> read = new ArrayList<>();
+        var counting = new Docket(
+                plain.targets(),
+                List.of(),
+                false,
+                List.of(),
+                plain.facts(),
+                fact -> {
+                    read.add(fact.ref());
+                    return plain.contents().apply(fact);
+                },
+                List.of());
+        String again =
+                with(PASS, "/claims/0/evidence/-", "{'observationRef': 'obs:1', 'supports': 'x', 'excerpt': '5'}");
+
+        assertThat(admitted(again, counting)).isEqualTo(Judgment.PASS);
+        assertThat(read).containsExactly("obs:1");
+    }
+
+    @Test
+    void obligationsAreHeldToOneDepthInWhateverOrderTheyCome() {
+        String chain = PASS;
+        for (int level = 2; level <= 101; level++) {
+            assertThat(places(chain, Dockets.plain())).isEmpty();
+            chain = with(
+                    chain,
+                    "/obligations/-",
+                    "{'id': 'o" + level + "', 'sourceId': 'spec', 'kind': 'all', 'children': ['o" + (level - 1)
+                            + "']}");
+        }
+
+        assertThat(places(chain, Dockets.plain())).containsExactly("/obligations/100");
     }
 
     @Test
