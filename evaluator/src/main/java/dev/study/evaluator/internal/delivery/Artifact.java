@@ -9,12 +9,15 @@ import dev.study.process.internal.Programs;
 import dev.study.process.internal.capture.Listing;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -140,7 +143,9 @@ public final class Artifact {
     }
 
     public String digest() {
-        return Json.digest(members());
+        MessageDigest digest = Sha256.start();
+        Json.MAPPER.writeValue(new DigestOutputStream(OutputStream.nullOutputStream(), digest), members());
+        return Sha256.hex(digest);
     }
 
     /** The first path at which the folder now differs, if one does. */

@@ -15,6 +15,7 @@ public final class Target {
     private final boolean binding;
     private final String text;
     private final String flowed;
+    private final String digest;
 
     public Target(String id, String authority, boolean includeCommitments, String text) {
         this.id = id;
@@ -22,6 +23,7 @@ public final class Target {
         this.binding = authority.equals("commitment") ? includeCommitments : !authority.equals("inferred");
         this.text = text;
         this.flowed = flowed(text);
+        this.digest = Sha256.of(text.getBytes(UTF_8));
     }
 
     public String id() {
@@ -41,7 +43,7 @@ public final class Target {
     }
 
     public String digest() {
-        return Sha256.of(text.getBytes(UTF_8));
+        return digest;
     }
 
     /** Where its text lies in a record. */

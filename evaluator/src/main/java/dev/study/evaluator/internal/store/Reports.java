@@ -27,6 +27,9 @@ import tools.jackson.databind.node.ObjectNode;
 final class Reports {
     private static final int SHOWN_CHARACTERS = 10_000;
 
+    /** The page links to each whole fact, so with many it shows less of each. */
+    private static final int SHOWN_OF_ALL = 2_000_000;
+
     private record Report(
             int format,
             Decision decision,
@@ -117,6 +120,11 @@ final class Reports {
                                     : obligation.kind() + ": " + String.join(", ", obligation.children()));
         });
         ArrayNode facts = page.putArray("facts");
+        int shown = Math.max(
+                200,
+                Math.min(
+                        SHOWN_CHARACTERS,
+                        SHOWN_OF_ALL / Math.max(1, ledger.facts().size())));
         for (Fact fact : ledger.facts()) {
             ArrayNode parts = facts.addObject()
                     .put("ref", fact.ref())
@@ -128,7 +136,7 @@ final class Reports {
                     .putArray("parts");
             ledger.content(fact).forEachEntry((name, value) -> {
                 if (!value.isNull() && !name.endsWith("Base64") && !(value.isContainer() && value.isEmpty())) {
-                    parts.addObject().put("name", name).put("text", Text.shorten(Json.text(value), SHOWN_CHARACTERS));
+                    parts.addObject().put("name", name).put("text", Text.shorten(Json.text(value), shown));
                 }
             });
         }

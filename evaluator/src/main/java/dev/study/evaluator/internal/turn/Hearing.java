@@ -57,6 +57,7 @@ public final class Hearing {
     private final List<Diagnostic> diagnostics;
     private final List<String> notes = new ArrayList<>();
     private final List<Need> needs = new CopyOnWriteArrayList<>();
+    private List<Fact> shown = List.of();
     private int supplementsLeft = MOST_SUPPLEMENTS;
     private long verdictUntil;
     private @Nullable String proposal;
@@ -99,15 +100,20 @@ public final class Hearing {
         return new Answers(proposal, repair, agents.counterReview() && proposal != null, counterReview);
     }
 
-    private Docket docket() {
+    /** Each read of a fact asks for it, so the facts are masked anew only when there are more of them. */
+    private synchronized Docket docket() {
+        List<Fact> facts = ledger.facts();
+        if (facts.size() != shown.size()) {
+            shown = facts.stream()
+                    .map(fact -> Json.MAPPER.treeToValue(ledger.redacted(fact), Fact.class))
+                    .toList();
+        }
         return new Docket(
                 checked.targets(),
                 checked.obligations(),
                 checked.grouped(),
                 checked.checked(),
-                ledger.facts().stream()
-                        .map(fact -> Json.MAPPER.treeToValue(ledger.redacted(fact), Fact.class))
-                        .toList(),
+                shown,
                 checked.contents(),
                 needs());
     }
