@@ -53,7 +53,8 @@ class ObserverTest extends EvaluationCase {
     }
 
     private Observed ask(String request) throws Refusal {
-        return observer.observe(Json.parse(request.replace('\'', '"')));
+        Fact fact = observer.observe(Json.parse(request.replace('\'', '"')));
+        return new Observed(fact, ledger.content(fact));
     }
 
     private void isInvalid(String request, String words) {
@@ -73,6 +74,9 @@ class ObserverTest extends EvaluationCase {
         isInvalid("{'browser': {'action': 'click', 'css': 'button'}}", "only by its reference");
         isInvalid("{'browser': {'action': 'navigate', 'path': 'javascript:go()'}}", "not a path");
         isInvalid("{'source': {'id': 'gold'}}", "no target");
+        isInvalid("{'process': {'argv': ['true'], 'cwd': '\\ud800'}}", "not a path");
+        isInvalid("{'process': {'argv': ['true', '" + "x".repeat(200_000) + "']}}", "limit of 100 KiB");
+        isInvalid("{'process': {'argv': ['true'" + ", 'x'".repeat(20_000) + "]}}", "4,000 words");
 
         assertThat(ledger.facts()).isEmpty();
         assertThat(observer.actions()).isZero();

@@ -43,10 +43,7 @@ import tools.jackson.databind.node.ObjectNode;
  * and actions run one at a time. Closing stops the browser and the services.
  */
 public final class Observer implements AutoCloseable {
-    /** In a process fact, a tool that the command could not find. */
-    public static final String MISSING_TOOL = "missingTool";
-
-    /** {@code answer} is an {@link Observed} or a {@link Refusal}. */
+    /** {@code answer} is a {@link Fact}, whose content stays on the disk, or a {@link Refusal}. */
     private record Asked(JsonNode request, Object answer) {}
 
     private final Artifact artifact;
@@ -54,6 +51,7 @@ public final class Observer implements AutoCloseable {
     private final Rig rig;
     private final Ledger ledger;
     private final Stage stage;
+    private final Libraries libraries;
     private final Deployment deployment;
     private final HttpProbe http;
     private final BrowserProbe browser;
@@ -79,6 +77,7 @@ public final class Observer implements AutoCloseable {
         this.rig = rig;
         this.ledger = ledger;
         stage = new Stage(artifact, rig, hidden);
+        libraries = new Libraries(stage.bare(), rig);
         deployment = new Deployment(stage, rig.services());
         http = new HttpProbe(deployment, rig.caps().outputBytes());
         browser = new BrowserProbe(artifact, rig.services(), deployment, environment);
@@ -114,6 +113,7 @@ public final class Observer implements AutoCloseable {
                                 + ", which is not on this machine");
             }
             ProcessProbe.preflight(stage, programs);
+            libraries.preflight(declared);
             if (browses) {
                 browser.requireTools();
             }
@@ -136,14 +136,14 @@ public final class Observer implements AutoCloseable {
      * An agent's request, such as {@code {"id": "r1", "process": {"argv": ["make"]}}}. One whose id was used before gets
      * the earlier answer, and is not run again.
      */
-    public synchronized Observed observe(JsonNode request) throws Refusal {
+    public synchronized Fact observe(JsonNode request) throws Refusal {
         String id = request.hasNonNull("id") ? Json.text(request.path("id")) : null;
         Asked before = id == null ? null : asked.get(id);
         if (before == null) {
             Request valid = read(request);
             Object answer;
             try {
-                answer = observe(valid);
+                answer = observe(valid).fact();
             } catch (Refusal refusal) {
                 answer = refusal;
             }
@@ -159,7 +159,7 @@ public final class Observer implements AutoCloseable {
         if (before.answer() instanceof Refusal refusal) {
             throw refusal;
         }
-        return (Observed) before.answer();
+        return (Fact) before.answer();
     }
 
     private Request read(JsonNode request) throws Refusal {
@@ -185,6 +185,16 @@ public final class Observer implements AutoCloseable {
         Observed observed = store(request.channel(), request.stored(), () -> dispatch(request));
         actions += request.acts() ? 1 : 0;
         return observed;
+    }
+
+    /** Throws if a declared request failed for lack of a library that is the machine's to supply. */
+    public synchronized void requireLibraries(Request declared, Observed seen) throws Refusal {
+        if (declared instanceof Request.Command command) {
+            worker.run(() -> {
+                libraries.requirePresent(command, seen.content().path("stderr").asString());
+                return true;
+            });
+        }
     }
 
     /** Has a request's authorization masked wherever it turns up, as it does when a service echoes it. */

@@ -97,7 +97,7 @@ final class ProcessProbe {
                                 Stage.DELIVERY.resolve(request.cwd()),
                                 request.argv(),
                                 outcome.finished().stderr())
-                        .ifPresent(tool -> content.put(Observer.MISSING_TOOL, tool));
+                        .ifPresent(tool -> content.put(Observed.MISSING_TOOL, tool));
             }
         } else {
             content.put("killed", true);

@@ -15,18 +15,21 @@ import java.util.Map;
  *
  * @param isolatedCopy whether they work in a copy that they may add to
  * @param derived the folders of that copy that they may rebuild
+ * @param requires commands that must succeed in the sandbox before it has a delivery
  */
 public record Rig(
         boolean isolatedCopy,
         List<String> derived,
         boolean loopback,
         Caps caps,
+        List<List<String>> requires,
         Toolchain toolchain,
         Topology services) {
 
     /** Reads {@code execution}, {@code runtime} and {@code services}, and notes their mistakes. */
     public static Rig read(Node manifest, Map<String, String> environment) {
-        Node execution = manifest.get("execution").only("workspace", "derivedDirectories", "network", "caps");
+        Node execution =
+                manifest.get("execution").only("workspace", "derivedDirectories", "network", "caps", "requires");
         boolean copy = execution
                 .get("workspace")
                 .choice("read-only", List.of("read-only", "isolated-copy"))
@@ -50,6 +53,9 @@ public record Rig(
                         .choice("none", List.of("none", "loopback-only"))
                         .equals("loopback-only"),
                 caps(execution.get("caps")),
+                execution.get("requires").items().stream()
+                        .map(item -> Declared.argv(item.only("argv")))
+                        .toList(),
                 Toolchain.read(manifest.get("runtime"), environment),
                 Topology.read(manifest.get("services")));
     }

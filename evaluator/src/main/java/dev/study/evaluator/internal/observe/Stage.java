@@ -38,6 +38,11 @@ final class Stage implements AutoCloseable {
         base = hidden.from(Sandbox.create().with(rig.toolchain()).with(rig.caps()));
     }
 
+    /** The sandbox with nothing of the delivery in it. */
+    Sandbox bare() {
+        return base;
+    }
+
     /** The copy that processes share, unless the delivery is read-only. */
     Optional<WorkingCopy> copy() throws IOException {
         if (copy == null && rig.isolatedCopy()) {

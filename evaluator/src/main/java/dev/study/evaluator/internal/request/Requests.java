@@ -1,5 +1,7 @@
 package dev.study.evaluator.internal.request;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
@@ -23,6 +25,10 @@ public final class Requests {
             Stream.concat(PROBES.stream(), Stream.of("source", "capabilities")).toList();
     public static final long LONGEST_FOR_AGENT = 180_000;
 
+    /** Linux starts no program with a word above 128 KiB, and bubblewrap none with 9,000 words, its own included. */
+    private static final int LONGEST_ARGV = 100 << 10;
+
+    private static final int MOST_WORDS = 4_000;
     private static final long TIMEOUT = 30_000;
     private static final long LONGEST = Duration.ofDays(1).toMillis();
     private static final List<String> METHODS = List.of("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS");
@@ -89,13 +95,24 @@ public final class Requests {
                 : body.name().equals("file")
                         ? body.only("path").required("path", "README.md")
                         : body.only("path").get("path");
-        return new Request.Read(body.name(), Declared.inside(path, "the delivery"));
+        return new Request.Read(body.name(), inDelivery(path));
+    }
+
+    private static String inDelivery(Node path) {
+        return path.path().isPresent() ? Declared.inside(path, "the delivery") : "";
     }
 
     private Request command(Node body) {
         body.only("argv", "cwd", "timeout", "stdin");
         List<String> argv = Declared.argv(body);
-        String cwd = Declared.inside(body.get("cwd"), "the delivery");
+        if (argv.size() > MOST_WORDS
+                || argv.stream().mapToLong(word -> word.getBytes(UTF_8).length).sum() > LONGEST_ARGV) {
+            body.get("argv")
+                    .problem(
+                            "the command is above the limit of 100 KiB or " + Text.count(MOST_WORDS, "word"),
+                            "give long input as stdin");
+        }
+        String cwd = inDelivery(body.get("cwd"));
         for (Service service : services.nodes()) {
             if (service.cwd().equals(cwd) && plain(service.argv()).equals(plain(argv))) {
                 body.get("argv")

@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import tools.jackson.databind.JsonNode;
 
 /** Runs a declared check, and compares each fact with what was expected of it. */
 final class Checks {
@@ -60,13 +59,14 @@ final class Checks {
                 return new Assessment(id, Judgment.INDETERMINATE, voided(seen.fact()), evidence);
             }
             evidence.add(seen.fact().ref());
+            observer.requireLibraries(step.request(), seen);
             Optional<Finding> shortfall = compare(step, seen);
-            JsonNode tool = seen.content().path(Observer.MISSING_TOOL);
-            if (tool.isString()
+            Optional<String> tool = seen.missingTool();
+            if (tool.isPresent()
                     && (shortfall.isPresent()
                             || step.expectations().stream()
                                     .noneMatch(each -> each.part().equals("exit")))) {
-                throw Refusal.missingTool(tool.asString());
+                throw Refusal.missingTool(tool.get());
             }
             if (shortfall.isPresent()) {
                 boolean doubtful = observer.workLost() && !(step.request() instanceof Request.Read);

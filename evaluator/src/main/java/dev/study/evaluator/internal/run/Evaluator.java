@@ -17,11 +17,11 @@ import dev.study.evaluator.internal.delivery.Hidden;
 import dev.study.evaluator.internal.manifest.Manifest;
 import dev.study.evaluator.internal.manifest.Step;
 import dev.study.evaluator.internal.observe.Clock;
+import dev.study.evaluator.internal.observe.Observed;
 import dev.study.evaluator.internal.observe.Observer;
 import dev.study.evaluator.internal.request.Refusal;
 import dev.study.evaluator.internal.request.Request;
 import dev.study.evaluator.internal.rules.Ending;
-import dev.study.evaluator.internal.rules.Fact;
 import dev.study.evaluator.internal.rules.Target;
 import dev.study.evaluator.internal.store.Ledger;
 import dev.study.evaluator.internal.store.Retention;
@@ -37,6 +37,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -139,9 +140,8 @@ public final class Evaluator {
                 targets,
                 Review.identity(options.identity(), agents.definition()));
         ledger.writeJson("declaration.json", manifest.stored());
-        ledger.writeJson(
-                Stored.INVENTORY,
-                Json.object().put("format", ResultFolder.FORMAT).set("members", Json.of(original.members())));
+        record Inventory(int format, Collection<Artifact.Member> members) {}
+        ledger.write(Stored.INVENTORY, secrets.json(new Inventory(ResultFolder.FORMAT, original.members())));
         ledger.append(
                 "start", Json.object().put("created", Instant.now().toString()).set("identities", Json.of(identities)));
         return identities;
@@ -222,9 +222,14 @@ public final class Evaluator {
     private void probe(Observer observer, Predicate<Request> wanted) throws Refusal {
         for (Request request : manifest.probes().stream().filter(wanted).toList()) {
             try {
-                Fact fact = observer.observe(request).fact();
-                if (!fact.voided().isEmpty()) {
-                    diagnostics.add(new Diagnostic("void", Checks.voided(fact)));
+                Observed seen = observer.observe(request);
+                // A build that the rig could not run would otherwise fail every check that needs it.
+                observer.requireLibraries(request, seen);
+                if (seen.missingTool().isPresent()) {
+                    throw Refusal.missingTool(seen.missingTool().get());
+                }
+                if (!seen.fact().voided().isEmpty()) {
+                    diagnostics.add(new Diagnostic("void", Checks.voided(seen.fact())));
                 }
             } catch (Refusal refusal) {
                 if (!Checks.passing(refusal)) {

@@ -21,6 +21,9 @@ import tools.jackson.databind.JsonNode;
 
 /** The observer as agents reach it, through all their turns: one count of actions, and one coverage plan. */
 final class Channels {
+    /** Every request is kept, and is shown to each later turn. */
+    private static final int LONGEST_REQUEST = 1 << 20;
+
     private final Observer observer;
     private final Ledger ledger;
     private final int limit;
@@ -56,8 +59,11 @@ final class Channels {
     }
 
     JsonNode observe(JsonNode request, Docket docket) {
-        if (!request.isObject() || Json.depth(request) > Json.MAX_DEPTH) {
-            return refuse("invalid", "a request is one JSON object, such as {\"files\": {\"path\": \".\"}}");
+        if (!request.isObject()
+                || Json.depth(request) > Json.MAX_DEPTH
+                || Json.bytes(request).length > LONGEST_REQUEST) {
+            return refuse(
+                    "invalid", "a request is one JSON object of at most 1 MiB, such as {\"files\": {\"path\": \".\"}}");
         }
         if (request.has("coverage")) {
             var whole = new Part(request, "", new ArrayList<>());
@@ -75,7 +81,7 @@ final class Channels {
             return refuse("out-of-actions", "every action has been used; end the turn");
         }
         try {
-            Fact fact = observer.observe(request).fact();
+            Fact fact = observer.observe(request);
             if (id != null) {
                 answered.add(id);
             }
