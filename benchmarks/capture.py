@@ -9,12 +9,11 @@ from __future__ import annotations
 import argparse
 import json
 import random
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from throughput import STUDY, Measurement, measure, print_against_target
+from harness import Measurement, build, measure, print_against_target
 
 FILES = 20_000
 FILES_A_FOLDER = 10
@@ -48,7 +47,7 @@ def write_study(file: Path, roots: list[str]) -> None:
 
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
-    subprocess.run([STUDY, "--version"], check=True)  # the launcher builds now, outside the measurement
+    build()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         print(f"{FILES:,} files, {write_root(folder / 'lib') / 1e6:.0f} MB, in the page cache")
@@ -56,7 +55,7 @@ def main() -> None:
         write_study(folder / "rooted.json", ["lib"])
 
         def timed(*words: str) -> Measurement:
-            run = measure([str(STUDY), *words], folder)
+            run = measure(folder, *words)
             print(f"{' '.join(words):<36}{run.wall_seconds:6.2f} s wall {run.cpu_seconds:6.2f} s CPU")
             return run
 

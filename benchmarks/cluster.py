@@ -8,7 +8,6 @@ one whole `study run`, with workers that have just started. Needs `temporal` on 
 from __future__ import annotations
 
 import argparse
-import json
 import os
 import socket
 import subprocess
@@ -19,8 +18,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from server import instant_model
-from throughput import STUDY, measure
+from harness import STUDY, build, expect, measure_run, verdict, write_study
+from server import instant_model, quiz
 
 SLOTS = 4
 WAITING_TRIALS = 1_440
@@ -61,25 +60,20 @@ def wall_seconds(folder: Path, address: str, workers: int, trials: int, delay: f
             worker = stack.enter_context(running([str(STUDY), "worker", *cluster, "--slots", str(SLOTS)], folder))
             if worker.stderr is None or b"is ready" not in worker.stderr.readline():
                 sys.exit("A worker did not start")
-        rows = (json.dumps({"q": f"Q{number}", "a": f"A{number}"}) + "\n" for number in range(trials))
-        (folder / "quiz.jsonl").write_text("".join(rows))
         declaration = {
-            "dataset": "quiz.jsonl",
-            "input": "{{q}}",
             "providers": {"lab": {"wire": "openai", "url": model.url}},
             "arms": {"a": {"model": "lab/a"}},
             "criteria": [{"id": "right", "assertion": {"equals": "{{a}}"}}],
         }
-        (folder / "study.json").write_text(json.dumps(declaration))
-        run = measure([str(STUDY), "run", "study.json", "--format", "json", *cluster], folder)
-        if model.calls() != trials or json.loads(run.output)["scores"][0]["achieved"] != trials:
-            sys.exit(f"Expected {trials:,} calls, all achieved")
+        write_study(folder, quiz(trials), declaration)
+        run = measure_run(folder, [trials], *cluster)
+        expect("Calls", model.calls(), trials)
     return run.wall_seconds
 
 
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
-    subprocess.run([STUDY, "--version"], check=True)  # the launcher builds now, outside the measurement
+    build()
     with tempfile.TemporaryDirectory() as name, temporal(Path(name)) as address:
         folder = Path(name)
         (folder / "store").mkdir()
@@ -88,9 +82,9 @@ def main() -> None:
         one = wall_seconds(folder, address, 1, WAITING_TRIALS, 1)
     scales, flows = one / three >= TARGET_SPEED_UP, rate >= TARGET_TRIALS_A_SECOND
     print(f"{WAITING_TRIALS:,} trials of 1 s, {SLOTS} slots a worker: one worker {one:.1f} s, three {three:.1f} s")
-    print(f"speed-up {one / three:.2f}, target {TARGET_SPEED_UP}: {'met' if scales else 'MISSED'}")
+    print(f"speed-up {one / three:.2f}, target {TARGET_SPEED_UP}: {verdict(scales)}")
     print(f"{INSTANT_TRIALS:,} instant trials on three workers")
-    print(f"{rate:.0f} a second, target {TARGET_TRIALS_A_SECOND}: {'met' if flows else 'MISSED'}")
+    print(f"{rate:.0f} a second, target {TARGET_TRIALS_A_SECOND}: {verdict(flows)}")
     sys.exit(0 if scales and flows else 1)
 
 

@@ -22,9 +22,9 @@ from pathlib import Path
 from statistics import median
 from urllib.parse import urlsplit
 
+from harness import STUDY, build, machine, verdict
 from server import instant_model
 
-STUDY = Path(__file__).resolve().parent.parent / "study"
 CALLS = 2_000
 TARGET_ADDED_MS = 2
 JOURNAL_ROW = b"x" * 300 + b"\n"
@@ -100,12 +100,12 @@ def write_study(folder: Path, url: str) -> None:
 
 
 def row(name: str, value: float, unit: str = "ms", met: bool | None = None, target: str = "") -> None:
-    verdict = "" if met is None else f"  target {target}: {'met' if met else 'MISSED'}"
-    print(f"  {name:<28}{value:7.2f} {unit}{verdict}")
+    against = "" if met is None else f"  target {target}: {verdict(met)}"
+    print(f"  {name:<28}{value:7.2f} {unit}{against}")
 
 
 def measure() -> bool:
-    subprocess.run([STUDY, "--version"], check=True)  # the launcher builds now, outside the measurement
+    build()
     # Results lie beside a study, and the system's temporary folder may be memory, where an fsync is free.
     with instant_model() as model, tempfile.TemporaryDirectory(dir=".") as name:
         folder = Path(name).resolve()
@@ -116,7 +116,7 @@ def measure() -> bool:
             sys.exit(f"The server saw {model.calls():,} calls, not {3 * CALLS:,}: replay should send none")
     added = live.medians["gateway first"] - live.medians["direct first"] - live.medians["fsync"]
     quick, replay_quick = added <= TARGET_ADDED_MS, replay.wall_seconds <= live.wall_seconds
-    print(f"{CALLS:,} streamed calls, one at a time, on {os.cpu_count()} cores at load {os.getloadavg()[0]:.1f}")
+    print(f"{CALLS:,} streamed calls, one at a time, on {machine()}")
     print("Median time to the first chunk")
     row("through the gateway", live.medians["gateway first"])
     row("straight from the server", live.medians["direct first"])

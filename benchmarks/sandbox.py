@@ -8,14 +8,11 @@ Exits with 1 if a verdict was wrong or a target was missed.
 from __future__ import annotations
 
 import argparse
-import json
-import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from throughput import STUDY, Measurement, measure, print_against_target
+from harness import Measurement, build, machine, measure_run, print_against_target, write_study
 
 FEW = 20
 MORE = 200
@@ -25,19 +22,14 @@ TARGET_SECONDS = 40
 
 
 def run(declaration: dict[str, object], rows: list[dict[str, str]], achieved: list[int], folder: Path) -> Measurement:
-    (folder / "rows.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
-    (folder / "study.json").write_text(json.dumps({"dataset": "rows.jsonl", "input": "{{prompt}}", **declaration}))
-    measured = measure([str(STUDY), "run", "study.json", "--format", "json"], folder)
-    scores = json.loads(measured.output)["scores"]
-    if [score["achieved"] for score in scores] != achieved or any(score["unknown"] for score in scores):
-        sys.exit(f"Expected {achieved} achieved and none unknown, but got {scores}")
-    return measured
+    write_study(folder, rows, declaration)
+    return measure_run(folder, achieved)
 
 
 def arm(sandbox: bool) -> dict[str, object]:
     return {
         "arms": {"echo": {"command": ["cat"], "sandbox": sandbox}},
-        "criteria": [{"id": "same", "assertion": {"equals": "{{prompt}}"}}],
+        "criteria": [{"id": "same", "assertion": {"equals": "{{q}}"}}],
         "concurrency": 1,
     }
 
@@ -46,7 +38,7 @@ def grader(sandbox: bool) -> dict[str, object]:
     confined = {"tests": {"command": ["cat"], "stdin": "{{proof}}"}}
     plain = {"command": ["echo", '{"verdict": "achieved", "reason": "it ran"}']}
     return {
-        "arms": {"echo": {"recorded": "{{prompt}}"}},
+        "arms": {"echo": {"recorded": "{{q}}"}},
         "criteria": [{"id": "ran", "assertion": confined if sandbox else plain}],
     }
 
@@ -54,7 +46,7 @@ def grader(sandbox: bool) -> dict[str, object]:
 def milliseconds_a_trial(declaration: dict[str, object], folder: Path) -> tuple[float, float]:
     """Wall and CPU time. A short run is subtracted from a long one, which leaves out Study's own start."""
     short, long = (
-        run(declaration, [{"prompt": f"w{number}"} for number in range(trials)], [trials], folder)
+        run(declaration, [{"q": f"w{number}"} for number in range(trials)], [trials], folder)
         for trials in (FEW, FEW + MORE)
     )
     return (long.wall_seconds - short.wall_seconds) * 1000 / MORE, (long.cpu_seconds - short.cpu_seconds) * 1000 / MORE
@@ -66,7 +58,7 @@ def task(number: int) -> dict[str, str]:
         f"    assert candidate({limit}) == {list(range(step, limit, step))}\n" for limit in range(0, 8 * step, step)
     )
     return {
-        "prompt": f'from typing import List\n\ndef multiples(limit: int) -> List[int]:\n    """Of {step}."""\n',
+        "q": f'from typing import List\n\ndef multiples(limit: int) -> List[int]:\n    """Of {step}."""\n',
         "solution": f"    return [n for n in range(1, limit) if n % {step} == 0]\n",
         "empty": "    pass\n",
         "quits": "    import os; os._exit(0)\n",
@@ -76,7 +68,7 @@ def task(number: int) -> dict[str, str]:
 
 def gradings(folder: Path) -> Measurement:
     tests = {
-        "stdin": "{{prompt}}{{output}}\n{{test}}\ncheck(multiples)\nprint('{{proof}}')\n",
+        "stdin": "{{q}}{{output}}\n{{test}}\ncheck(multiples)\nprint('{{proof}}')\n",
         "command": ["python3", "-"],
     }
     declaration: dict[str, object] = {
@@ -88,17 +80,17 @@ def gradings(folder: Path) -> Measurement:
 
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
-    subprocess.run([STUDY, "--version"], check=True)  # the launcher builds now, outside the measurement
+    build()
     with tempfile.TemporaryDirectory() as name:
         quick = True
         for what, declare in (("a command, four at once", grader), ("an arm, with its relay to the gateway", arm)):
             plain_wall, plain_cpu = milliseconds_a_trial(declare(False), Path(name))
             wall, cpu = milliseconds_a_trial(declare(True), Path(name))
-            print(f"Added to {what}, on {os.cpu_count()} cores at a load of {os.getloadavg()[0]:.1f}")
+            print(f"Added to {what}, on {machine()}")
             quick &= print_against_target("wall", wall - plain_wall, TARGET_MILLISECONDS, "ms")
             quick &= print_against_target("CPU", cpu - plain_cpu, TARGET_MILLISECONDS, "ms")
         graded = gradings(Path(name))
-    print(f"A whole run with {3 * TASKS} gradings, at a load of {os.getloadavg()[0]:.1f}")
+    print(f"A whole run with {3 * TASKS} gradings, on {machine()}")
     in_time = print_against_target("wall", graded.wall_seconds, TARGET_SECONDS, "s")
     print(f"{'CPU':<9}{graded.cpu_seconds:8.1f} s")
     sys.exit(0 if quick and in_time else 1)

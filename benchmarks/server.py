@@ -1,12 +1,14 @@
 """A model server that answers at once, or after a set wait, so that a benchmark measures Study alone.
 
-It speaks OpenAI chat completions, streamed or whole, and answers the prompt "Q7" with "A7".
+It speaks OpenAI chat completions, streamed or whole, and answers the prompt "Q7" with "A7". The model "flawed" gets
+every fifth question wrong, so that a benchmark can tell grading from counting.
 """
 
 from __future__ import annotations
 
 import json
 import multiprocessing
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -19,24 +21,35 @@ from typing import Any
 
 Json = dict[str, Any]
 USAGE = {"prompt_tokens": 20, "completion_tokens": 40, "total_tokens": 60}
+FLAWED = "flawed"
+FILLER = "some words of a long reply,\n"
 
 
-def answer(request: Json) -> Json:
+def quiz(questions: int) -> Iterator[dict[str, str]]:
+    return ({"q": f"Q{number}", "a": f"A{number}"} for number in range(questions))
+
+
+def right_answers(model: str, questions: int) -> int:
+    return questions - len(range(0, questions, 5)) if model == FLAWED else questions
+
+
+def answer(request: Json, padding: str) -> Json:
     content = request["messages"][-1]["content"]
     prompt = content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
-    return {"role": "assistant", "content": "A" + prompt[1:]}
+    wrong = request["model"] == FLAWED and prompt.endswith(("0", "5"))
+    return {"role": "assistant", "content": padding + ("B" if wrong else "A") + prompt[1:]}
 
 
-def whole(request: Json) -> str:
+def whole(request: Json, padding: str) -> str:
     head = {"id": "c1", "object": "chat.completion", "created": 1, "model": request["model"]}
-    choice = {"index": 0, "message": answer(request), "finish_reason": "stop"}
+    choice = {"index": 0, "message": answer(request, padding), "finish_reason": "stop"}
     return json.dumps({**head, "choices": [choice], "usage": USAGE})
 
 
-def streamed(request: Json) -> str:
+def streamed(request: Json, padding: str) -> str:
     head = {"id": "c1", "object": "chat.completion.chunk", "created": 1, "model": request["model"]}
     chunks: list[Json] = [
-        {"choices": [{"index": 0, "delta": answer(request), "finish_reason": None}]},
+        {"choices": [{"index": 0, "delta": answer(request, padding), "finish_reason": None}]},
         {"choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}]},
     ]
     if (request.get("stream_options") or {}).get("include_usage"):
@@ -47,11 +60,18 @@ def streamed(request: Json) -> str:
 class Server(ThreadingHTTPServer):
     request_queue_size = 1024
 
-    def __init__(self, delay: float) -> None:
+    def __init__(self, delay: float, padding_bytes: int) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
         self.lock = threading.Lock()
         self.calls = 0
+        self.waiting = 0
+        self.most_waiting = 0
         self.delay = delay
+        self.padding = FILLER * (padding_bytes // len(FILLER))
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exception(), ConnectionError):  # a client that is interrupted hangs up
+            super().handle_error(request, client_address)
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -70,12 +90,16 @@ class Handler(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         with self.server.lock:
             self.server.calls += 1
+            self.server.waiting += 1
+            self.server.most_waiting = max(self.server.most_waiting, self.server.waiting)
         if self.server.delay:
             time.sleep(self.server.delay)
+        with self.server.lock:
+            self.server.waiting -= 1
         if request.get("stream"):
-            self.reply("text/event-stream", streamed(request))
+            self.reply("text/event-stream", streamed(request, self.server.padding))
         else:
-            self.reply("application/json", whole(request))
+            self.reply("application/json", whole(request, self.server.padding))
 
     def reply(self, content_type: str, text: str) -> None:
         body = text.encode()
@@ -86,15 +110,15 @@ class Handler(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
 
-def serve(parent: Connection, delay: float) -> None:
-    """Sends its port, then answers each message with the count of calls, until the parent goes away."""
-    server = Server(delay)
+def serve(parent: Connection, delay: float, padding_bytes: int) -> None:
+    """Sends its port, then answers each message with its counts, until the parent goes away."""
+    server = Server(delay, padding_bytes)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     parent.send(server.server_port)
     with suppress(EOFError, KeyboardInterrupt):
         while True:
             parent.recv()
-            parent.send(server.calls)
+            parent.send((server.calls, server.most_waiting))
 
 
 @dataclass(frozen=True)
@@ -105,15 +129,20 @@ class InstantModel:
     def calls(self) -> int:
         """How many model calls have arrived so far."""
         self.connection.send(None)
-        return int(self.connection.recv())
+        return int(self.connection.recv()[0])
+
+    def most_at_once(self) -> int:
+        """The most calls that have waited out the delay together."""
+        self.connection.send(None)
+        return int(self.connection.recv()[1])
 
 
 @contextmanager
-def instant_model(delay: float = 0) -> Iterator[InstantModel]:
+def instant_model(delay: float = 0, padding_bytes: int = 0) -> Iterator[InstantModel]:
     """Runs the server in a process of its own, on a free loopback port."""
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
-    process = context.Process(target=serve, args=(theirs, delay))
+    process = context.Process(target=serve, args=(theirs, delay, padding_bytes))
     process.start()
     theirs.close()
     try:

@@ -9,7 +9,6 @@ Linux only, since the viewer's CPU time is read from /proc. Exits with 1 if a ta
 from __future__ import annotations
 
 import argparse
-import json
 import os
 import random
 import statistics
@@ -20,7 +19,7 @@ import time
 import urllib.request
 from pathlib import Path
 
-from throughput import STUDY, print_against_target
+from harness import STUDY, machine, print_against_target, write_study
 
 SCENARIOS = 50_000
 SAMPLES = 50
@@ -34,14 +33,11 @@ def make_result(folder: Path) -> Path:
         {"q": f"Q{n}", "a": f"A{n}", "old": f"A{n}" if n % 4 else "no", "new": f"A{n}" if n % 5 else "no"}
         for n in range(SCENARIOS)
     )
-    (folder / "quiz.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
     declaration = {
-        "dataset": "quiz.jsonl",
-        "input": "{{q}}",
         "arms": {"old": {"recorded": "{{old}}"}, "new": {"recorded": "{{new}}"}},
         "criteria": [{"id": "right", "assertion": {"equals": "{{a}}"}}],
     }
-    (folder / "study.json").write_text(json.dumps(declaration))
+    write_study(folder, rows, declaration)
     subprocess.run([STUDY, "run", "study.json", "--out", "result"], cwd=folder, check=True, stdout=subprocess.DEVNULL)
     return folder / "result"
 
@@ -78,7 +74,7 @@ def measure(result: Path) -> bool:
             search_ms = fetch_ms(f"{rows}&text=nowhere", '"rows":[]')
         finally:
             viewer.terminate()
-    print(f"{2 * SCENARIOS:,} recorded trials on {os.cpu_count()} cores, at a load of {os.getloadavg()[0]:.1f}")
+    print(f"{2 * SCENARIOS:,} recorded trials on {machine()}")
     print(f"{'start':<9}{started_ms:8.1f} ms   until the address is printed")
     open_met = print_against_target("open", open_ms, TARGET_OPEN_MS, "ms")
     print(f"{'its CPU':<9}{open_cpu_ms:8.1f} ms")

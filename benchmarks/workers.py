@@ -8,7 +8,6 @@ Trials run one at a time. Exits with 1 if a trial went wrong or a target was mis
 from __future__ import annotations
 
 import argparse
-import json
 import os
 import subprocess
 import sys
@@ -16,9 +15,9 @@ import tempfile
 import venv
 from pathlib import Path
 
-from throughput import STUDY, Measurement, measure, print_against_target
+from harness import ROOT, Measurement, build, measure_run, print_against_target, write_study
 
-CLIENTS = STUDY.parent / "clients"
+CLIENTS = ROOT / "clients"
 FEW = 10
 MORE = 100
 TARGET_MILLISECONDS = {"python": 60, "java": 400}
@@ -56,29 +55,23 @@ def write_adapters(folder: Path) -> None:
         (folder / client.name).write_bytes(client.read_bytes())
     # What is installed in the machine's own Python can slow every start of it.
     venv.create(folder / "venv", symlinks=True)
-    api = next((STUDY.parent / ".build/launcher/current").glob("study-adapter-*.jar"))
+    api = next((ROOT / ".build/launcher/current").glob("study-adapter-*.jar"))
     subprocess.run(["javac", "-cp", api, "-d", "classes", "Echo.java"], cwd=folder, check=True)
 
 
 def run(arm: object, trials: int, folder: Path) -> Measurement:
-    (folder / "words.csv").write_text("word\n" + "".join(f"w{number}\n" for number in range(trials)))
     declaration = {
-        "dataset": "words.csv",
-        "input": "{{word}}",
         "arms": {"echo": arm},
-        "criteria": [{"id": "same", "assertion": {"equals": "{{word}}"}}],
+        "criteria": [{"id": "same", "assertion": {"equals": "{{q}}"}}],
         "concurrency": 1,
     }
-    (folder / "study.json").write_text(json.dumps(declaration))
-    measured = measure([str(STUDY), "run", "study.json", "--format", "json"], folder)
-    if json.loads(measured.output)["scores"][0]["achieved"] != trials:
-        sys.exit(f"Not every trial of {arm} was achieved")
-    return measured
+    write_study(folder, ({"q": f"w{number}"} for number in range(trials)), declaration)
+    return measure_run(folder, [trials])
 
 
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
-    subprocess.run([STUDY, "--version"], check=True)  # the launcher builds now, outside the measurement
+    build()
     all_met = True
     print(f"CPU time a trial, Study's and the worker's together, on {os.cpu_count()} cores")
     with tempfile.TemporaryDirectory() as name:
