@@ -1,12 +1,9 @@
 package dev.study.grading.internal;
 
-import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
-import dev.study.core.result.TrialRecord;
 import dev.study.grading.Grading;
 import dev.study.grading.internal.assertion.Subject;
 import dev.study.grading.internal.label.PacketWriter;
@@ -15,16 +12,9 @@ import dev.study.grading.internal.store.JsonLines;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import tools.jackson.databind.node.ObjectNode;
@@ -33,8 +23,6 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Grades {
     /** Raised when an assertion comes to judge the same trial differently. */
     private static final int RULES = 1;
-
-    private static final int PROGRAMS_AT_ONCE = 4;
 
     private Grades() {}
 
@@ -108,37 +96,11 @@ public final class Grades {
     private static void judge(Result result, Rubric rubric, Consumer<Criterion.Ruling> out) {
         Subject.Store store = GradingJob.of(result).store(result::blob);
         if (rubric.runsPrograms()) {
-            judgeSeveralAtOnce(result, rubric, store, out);
+            SeveralAtOnce.judge(result, trial -> rubric.judge(trial, store), out);
             return;
         }
         for (TrialId trial : result.trials()) {
             rubric.judge(result.trial(trial), store).forEach(out);
-        }
-    }
-
-    /** Judgments are still written in the order of the schedule, and only a few trials are held at a time. */
-    private static void judgeSeveralAtOnce(
-            Result result, Rubric rubric, Subject.Store store, Consumer<Criterion.Ruling> out) {
-        ExecutorService threads = Executors.newFixedThreadPool(PROGRAMS_AT_ONCE);
-        Deque<Future<List<Criterion.Ruling>>> pending = new ArrayDeque<>();
-        try {
-            Iterator<TrialId> trials = result.trials().iterator();
-            while (trials.hasNext() || !pending.isEmpty()) {
-                while (trials.hasNext() && pending.size() < 4 * PROGRAMS_AT_ONCE) {
-                    TrialRecord trial = result.trial(trials.next());
-                    pending.add(threads.submit(() -> rubric.judge(trial, store)));
-                }
-                pending.remove().get().forEach(out);
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw StudyException.fault("grading was interrupted, and nothing was stored");
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof StudyException refusal
-                    ? refusal
-                    : new StudyException(StudyException.Code.FAULT, "grading failed: " + Text.reason(e), e);
-        } finally {
-            threads.shutdownNow();
         }
     }
 }

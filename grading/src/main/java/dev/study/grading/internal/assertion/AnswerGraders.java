@@ -5,6 +5,7 @@ import dev.study.core.internal.tree.Node;
 import dev.study.grading.internal.reading.Choices;
 import dev.study.grading.internal.reading.Numbers;
 import dev.study.grading.internal.reading.Outputs;
+import dev.study.grading.internal.reading.Unreadable;
 import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.Set;

@@ -21,6 +21,7 @@ import dev.study.process.internal.capture.Generated;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -137,7 +138,13 @@ final class CommandGrader implements Grader {
                 files.put(file.path(), folder.relativize(copy).toString());
             }
         }
-        return (Json.string(input) + "\n").getBytes(UTF_8);
+        // It holds the output twice, and a buffer that grows in memory would hold that several times over.
+        Path spool = folder.resolve("input.json");
+        Json.MAPPER.writeValue(spool, input);
+        Files.writeString(spool, "\n", StandardOpenOption.APPEND);
+        byte[] bytes = Files.readAllBytes(spool);
+        Files.delete(spool);
+        return bytes;
     }
 
     private Finding finding(Finished finished, Subject subject, UnaryOperator<String> clean) {

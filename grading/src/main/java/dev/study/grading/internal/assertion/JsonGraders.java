@@ -4,6 +4,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
 import dev.study.grading.internal.reading.Outputs;
+import dev.study.grading.internal.reading.Unreadable;
 import tools.jackson.databind.JsonNode;
 
 /** {@code json} and {@code schema}. */

@@ -6,6 +6,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
 import dev.study.grading.internal.reading.Outputs;
+import dev.study.grading.internal.reading.Unreadable;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;

@@ -10,6 +10,7 @@ import dev.study.core.internal.dataset.Template;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.grading.internal.reading.Outputs;
+import dev.study.grading.internal.reading.Unreadable;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

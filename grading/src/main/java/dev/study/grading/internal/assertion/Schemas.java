@@ -8,6 +8,7 @@ import com.networknt.schema.SpecificationVersion;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
+import dev.study.grading.internal.reading.Unreadable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -21,6 +22,9 @@ import tools.jackson.databind.JsonNode;
 final class Schemas {
     /** The validator writes out every digit of a number such as 1e999999999. */
     private static final int LARGEST_SCALE = 10_000;
+
+    /** In a value of more parts only the first error is sought, since the validator keeps every one. */
+    private static final int MOST_EXPLAINED = 10_000;
 
     /** The drafts' own schemas, which the library holds. */
     private static final Pattern DRAFT =
@@ -122,7 +126,8 @@ final class Schemas {
             return Finding.unknown(JsonGraders.show(value)
                     + " has a number with an exponent beyond 10,000, which is too large to validate");
         }
-        List<com.networknt.schema.Error> errors = schema.validate(value);
+        List<com.networknt.schema.Error> errors = schema.validate(
+                value, context -> context.executionConfig(config -> config.failFast(size(value) > MOST_EXPLAINED)));
         String listed = errors.stream().limit(3).map(Schemas::describe).collect(Collectors.joining("; "));
         return Finding.of(
                 errors.isEmpty(),
@@ -133,6 +138,14 @@ final class Schemas {
     private static String describe(com.networknt.schema.Error error) {
         String at = error.getInstanceLocation().toString();
         return Text.line(Text.shorten((at.isEmpty() ? "" : at + " ") + error.getMessage(), 200));
+    }
+
+    private static long size(JsonNode value) {
+        long size = 1;
+        for (JsonNode part : value) {
+            size += size(part);
+        }
+        return size;
     }
 
     private static boolean unwieldy(JsonNode value) {

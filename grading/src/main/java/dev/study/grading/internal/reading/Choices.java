@@ -1,6 +1,7 @@
 package dev.study.grading.internal.reading;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -65,6 +66,9 @@ public final class Choices {
             "(?i)[)\\]]? (?:is (?:also|equally|possible)|(?:could|might|may) (?:also|be (?:correct|right)))\\b");
     private static final int CONTEXT = 90;
 
+    /** Each costs a dozen patterns, and a model that loops can write millions. */
+    private static final int MOST_MENTIONS = 10_000;
+
     private record Mention(char letter, int at) {}
 
     private final String text;
@@ -73,7 +77,7 @@ public final class Choices {
     private Choices(String text) {
         this.text = text;
         Matcher letter = LETTER.matcher(text).useTransparentBounds(true);
-        for (int at = 0; at < text.length(); at++) {
+        for (int at = text.length() - 1; at >= 0 && mentions.size() <= MOST_MENTIONS; at--) {
             // Most letters are within words, which is quicker to see without the pattern.
             boolean single = isAsciiLetter(at) && !isAsciiLetter(at - 1) && !isAsciiLetter(at + 1);
             if (single && letter.region(at, text.length()).lookingAt()) {
@@ -83,6 +87,7 @@ public final class Choices {
                 }
             }
         }
+        Collections.reverse(mentions);
     }
 
     private boolean isAsciiLetter(int at) {
@@ -116,6 +121,11 @@ public final class Choices {
             if (before(DECLARED, mentions.get(i)) && !opensList(i)) {
                 return withAlternatives(i);
             }
+        }
+        if (mentions.size() > MOST_MENTIONS) {
+            throw new Unreadable(
+                    "the output names options more than 10,000 times after any answer that it states",
+                    "pick the answer out with extract");
         }
         List<Mention> praised =
                 mentions.stream().filter(mention -> after(PRAISED, mention)).toList();

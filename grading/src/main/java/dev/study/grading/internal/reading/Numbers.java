@@ -77,9 +77,9 @@ public final class Numbers {
             Matcher token = TOKEN.matcher(line);
             int[] starts = token.results().mapToInt(MatchResult::start).toArray();
             for (int i = starts.length - 1; i >= 0; i--) {
-                boolean named = follows(PART_OF_NAME, line, starts[i]);
+                boolean named = follows(PART_OF_NAME, 4, line, starts[i]);
                 if ((!named || inName == null) && token.find(starts[i])) {
-                    Reading reading = read(line, token, follows(MINUS, line, starts[i]), false);
+                    Reading reading = read(line, token, follows(MINUS, 16, line, starts[i]), false);
                     if (!named) {
                         return Optional.of(reading);
                     }
@@ -142,16 +142,17 @@ public final class Numbers {
         };
     }
 
-    private static boolean follows(Pattern ending, String text, int at) {
+    /** {@code reach} is the most characters that {@code ending} matches. */
+    private static boolean follows(Pattern ending, int reach, String text, int at) {
         return ending.matcher(text)
                 .useTransparentBounds(true)
-                .region(Math.max(0, at - 16), at)
+                .region(Math.max(0, at - reach), at)
                 .find();
     }
 
     private static Reading read(String text, Matcher token, boolean negative, boolean alone) {
         String shown = (negative ? "-" : "") + token.group();
-        if (shown.length() > LONGEST || follows(ROOT, text, token.start())) {
+        if (shown.length() > LONGEST || follows(ROOT, 5, text, token.start())) {
             return new Reading(shown, List.of(), true);
         }
         try {
