@@ -13,6 +13,7 @@ import dev.study.grading.Verdict;
 import dev.study.report.internal.Formats;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -25,6 +26,15 @@ class TextReportTest {
     private static List<String> scoring(int... right) {
         String[] arms = Arrays.copyOf(new String[] {"a", "b", "c"}, right.length);
         return lines(new Studies(100, arms).marked(trial -> trial.scenario() <= right[trial.arm() - 1]));
+    }
+
+    @Test
+    void ofVeryManyPairsOnlyTheFirstAreListed() {
+        String[] arms = IntStream.range(0, 40).mapToObj(arm -> "arm" + arm).toArray(String[]::new);
+        Report report = new Studies(2, arms).marked(trial -> true);
+
+        assertThat(report.comparisons()).hasSize(780);
+        assertThat(lines(report)).contains("  The JSON report has 280 more.").hasSizeLessThan(600);
     }
 
     @Test

@@ -11,12 +11,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a report for people that say how the arms did. */
 final class ScoreSections {
     /** Past this many criteria or clusters a table is no longer read; the JSON has them all. */
     private static final int MAX_GROUPS = 20;
+
+    /** Pairs grow with the square of the arms. Those with the first arm come first. */
+    private static final int MAX_PAIRS = 500;
 
     private ScoreSections() {}
 
@@ -52,7 +56,8 @@ final class ScoreSections {
                 .countIfAny("critical", row -> row.score().critical());
     }
 
-    static Section comparisons(List<Comparison> comparisons) {
+    static Section comparisons(List<Comparison> all) {
+        List<Comparison> comparisons = first(all, MAX_PAIRS);
         boolean several = comparisons.size() > 1;
         Table table = Table.of(comparisons)
                 .text("arm", Comparison::arm)
@@ -71,7 +76,10 @@ final class ScoreSections {
                 .flatMap(row -> Headlines.nearMiss(row, "the adjusted p").stream()
                         .map(why -> new Note(row.arm() + " against " + row.baseline() + " is undecided: " + why + ".")))
                 .toList();
-        return new Section("Comparisons, in percentage points", table, notes);
+        return new Section(
+                "Comparisons, in percentage points",
+                table,
+                Stream.concat(notes.stream(), leftOut(all, MAX_PAIRS).stream()).toList());
     }
 
     private static String obstacle(Comparison.@Nullable Settle settle) {
@@ -89,7 +97,7 @@ final class ScoreSections {
         List<Metrics.Criterion> criteria = report.metrics().criteria();
         List<Row> rows = new ArrayList<>();
         if (criteria.size() > 1 || criteria.stream().anyMatch(Metrics.Criterion::scored)) {
-            for (Metrics.Criterion criterion : first(criteria)) {
+            for (Metrics.Criterion criterion : first(criteria, MAX_GROUPS)) {
                 String name = criterion.criterion() + (criterion.scored() ? " (mean score)" : "");
                 for (int arm = 0; arm < criterion.scores().size(); arm++) {
                     // The first comparisons are those with the first arm, in declared order.
@@ -106,28 +114,28 @@ final class ScoreSections {
                         "against " + report.scores().get(0).arm(),
                         Row::standing)
                 .build();
-        return new Section("By criterion", table, leftOut(criteria));
+        return new Section("By criterion", table, leftOut(criteria, MAX_GROUPS));
     }
 
     static Section clusters(Report report) {
         List<Metrics.Cluster> clusters = report.metrics().clusters();
-        List<Row> rows = first(clusters).stream()
+        List<Row> rows = first(clusters, MAX_GROUPS).stream()
                 .flatMap(cluster -> cluster.scores().stream().map(score -> new Row(cluster.cluster(), score, "")))
                 .toList();
         return new Section(
                 "By cluster",
                 withScore(Table.of(rows).text("cluster", Row::group)).build(),
-                leftOut(clusters));
+                leftOut(clusters, MAX_GROUPS));
     }
 
-    private static <T> List<T> first(List<T> groups) {
-        return groups.subList(0, Math.min(groups.size(), MAX_GROUPS));
+    private static <T> List<T> first(List<T> groups, int most) {
+        return groups.subList(0, Math.min(groups.size(), most));
     }
 
-    private static List<Note> leftOut(List<?> groups) {
-        return groups.size() <= MAX_GROUPS
+    private static List<Note> leftOut(List<?> groups, int most) {
+        return groups.size() <= most
                 ? List.of()
-                : List.of(new Note("The JSON report has " + Figures.count(groups.size() - MAX_GROUPS) + " more."));
+                : List.of(new Note("The JSON report has " + Figures.count(groups.size() - most) + " more."));
     }
 
     static Section repetitions(Report report) {

@@ -12,34 +12,57 @@ final class Paired {
     private static final NormalDistribution NORMAL = NormalDistribution.of(0, 1);
     private static final double POWER = 0.8;
 
-    private final Sample differences;
+    private record Quantile(double freedom, double value) {}
+
+    /** Finding one is a search, and all the pairs of a report ask for the same. */
+    private static volatile Quantile last = new Quantile(0, 0);
+
+    // The differences are not kept: a study of many arms has a pair for every two of them.
+    private final double mean;
+    private final double units;
+    private final double variance;
+    private final boolean onlySigns;
+    private final int wins;
+    private final int losses;
     private final double centre;
     private final double error;
     private final TDistribution t;
 
     Paired(Sample differences) {
-        this.differences = differences;
-        double count = differences.effectiveCount() + 2;
-        this.centre = differences.effectiveCount() * differences.mean() / count;
+        this.mean = differences.mean();
+        this.units = differences.effectiveCount();
+        this.variance = differences.squaresAround(mean) / units;
+        this.onlySigns = differences.onlySigns();
+        this.wins = differences.count(1);
+        this.losses = differences.count(-1);
+        double count = units + 2;
+        this.centre = units * mean / count;
         double squares = differences.squaresAround(centre) + 2 * (1 + centre * centre);
         this.error = Math.sqrt(squares / (count * (count - 1)));
         this.t = TDistribution.of(count - 1);
     }
 
     double mean() {
-        return differences.mean();
+        return mean;
     }
 
     Range interval() {
-        double half = t.inverseSurvivalProbability(Contrast.LEVEL / 2) * error;
+        double half = quantile(t) * error;
         return new Range(Math.max(-1, centre - half), Math.min(1, centre + half));
+    }
+
+    private static double quantile(TDistribution t) {
+        Quantile known = last;
+        if (known.freedom() != t.getDegreesOfFreedom()) {
+            known = new Quantile(t.getDegreesOfFreedom(), t.inverseSurvivalProbability(Contrast.LEVEL / 2));
+            last = known;
+        }
+        return known.value();
     }
 
     /** Two-sided. */
     double p() {
-        return differences.onlySigns()
-                ? mcNemar(differences.count(1), differences.count(-1))
-                : 2 * t.survivalProbability(Math.abs(centre) / error);
+        return onlySigns ? mcNemar(wins, losses) : 2 * t.survivalProbability(Math.abs(centre) / error);
     }
 
     private static double mcNemar(int wins, int losses) {
@@ -53,12 +76,11 @@ final class Paired {
     double growthToShow(double level) {
         double z = NORMAL.inverseSurvivalProbability(level / 2) + NORMAL.inverseCumulativeProbability(POWER);
         double gap = Math.abs(mean());
-        double variance = differences.squaresAround(mean()) / differences.effectiveCount();
         // The n at which n * gap = z * sqrt(n * variance + the imagined units' squares).
         double linear = z * z * variance;
         double constant = z * z * 2 * (1 + gap * gap);
-        double units = (linear + Math.sqrt(linear * linear + 4 * gap * gap * constant)) / (2 * gap * gap);
+        double needed = (linear + Math.sqrt(linear * linear + 4 * gap * gap * constant)) / (2 * gap * gap);
         // An exact test moves in whole units, which costs about one discordant pair.
-        return (differences.onlySigns() ? units + 1 / gap : units) / differences.effectiveCount();
+        return (onlySigns ? needed + 1 / gap : needed) / units;
     }
 }
