@@ -145,6 +145,41 @@ class PromptfooImportTest extends ModelCase {
     }
 
     @Test
+    void testsMayBeSavedWithSemicolonsAndEmptyRows() {
+        project.write("t.csv", "\uFEFFq;__expected\r\na, b;a, b\r\nc;d\r\n;\r\n");
+
+        imported("{prompts: ['{{q}}'], providers: [echo], tests: 'file://t.csv'}")
+                .exits(0);
+
+        assertThat(run(0).counts("echo")).containsExactly(1, 1, 0);
+    }
+
+    @Test
+    void tooManyCombinationsAreRefusedAndLeaveNothingBehind() {
+        String ten = "[a, b, c, d, e, f, g, h, i, j]";
+        String vars = "{a: X, b: X, c: X, d: X, e: X, f: X}".replace("X", ten);
+
+        assertThat(imported("{prompts: [Hi], providers: [echo], tests: [{}, {vars: " + vars + "}]}")
+                        .exits(64)
+                        .err())
+                .contains("100,000 tests");
+        assertThat(project.folder.resolve("tests.jsonl")).doesNotExist();
+    }
+
+    @Test
+    void anImpossibleFileNameOrWeightDoesNotEndTheImport() {
+        Ran ran = imported("""
+                prompts: ["{{q}}"]
+                providers: [echo]
+                tests:
+                  - "file://a\\0.csv"
+                  - {vars: {q: a}, assert: [{type: equals, value: a, weight: 1e999}]}
+                """).exits(0);
+
+        assertThat(listed(ran, "notCarried")).anyMatch(line -> line.contains("no file's name"));
+    }
+
+    @Test
     void nothingIsOverwritten() {
         Path mine = project.write("tests.jsonl", "mine");
 

@@ -1,13 +1,19 @@
 package dev.study.api.interchange;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.study.api.Results;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Text;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
+import dev.study.process.internal.Scratch;
 import dev.study.report.internal.interchange.InspectImport;
 import dev.study.report.internal.promptfoo.Translation;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -67,15 +73,30 @@ public final class Imports {
                         folder.resolve(name) + " already exists\n  fix: name another folder with --out");
             }
         }
-        Translation translation = Translation.of(config);
-        try {
+        // The dataset is written aside, so that a refusal leaves nothing behind.
+        try (Scratch scratch = Scratch.create()) {
+            Path dataset = scratch.work().resolve(Translation.DATASET);
+            Translation translation = translate(config, dataset);
             Files.createDirectories(folder.toAbsolutePath());
-            Files.writeString(folder.resolve(names.get(1)), translation.dataset(), StandardOpenOption.CREATE_NEW);
-            Files.writeString(folder.resolve(names.get(0)), translation.study(), StandardOpenOption.CREATE_NEW);
-        } catch (IOException e) {
+            Files.move(dataset, folder.resolve(names.get(1)));
+            Files.write(
+                    folder.resolve(names.get(0)), translation.study().getBytes(UTF_8), StandardOpenOption.CREATE_NEW);
+            return new Declared(
+                    names, translation.arms(), translation.scenarios(), translation.lost(), translation.changed());
+        } catch (IOException | UncheckedIOException e) {
             throw StudyException.fault("cannot write the study: " + Text.reason(e));
         }
-        return new Declared(
-                names, translation.arms(), translation.scenarios(), translation.lost(), translation.changed());
+    }
+
+    private static Translation translate(Path config, Path dataset) throws IOException {
+        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(dataset))) {
+            return Translation.of(config, row -> {
+                try {
+                    out.write((row + "\n").getBytes(UTF_8));
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            });
+        }
     }
 }

@@ -60,7 +60,8 @@ final class Checks {
     private void add(JsonNode assertion) {
         String type = Nunjucks.text(assertion.path(assertion.has("$ref") ? "$ref" : "type"));
         try {
-            if (assertion.path("weight").isNumber() && assertion.path("weight").asDouble() == 0) {
+            if (assertion.path("weight").isNumber()
+                    && assertion.path("weight").decimalValue().signum() == 0) {
                 config.lost.add("the assertion " + type + ", whose weight of 0 decides nothing", test.place());
             } else {
                 translate(type, assertion);

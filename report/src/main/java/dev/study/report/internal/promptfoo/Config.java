@@ -11,6 +11,7 @@ import dev.study.core.internal.tree.Documents;
 import dev.study.core.internal.tree.Origin;
 import dev.study.core.internal.tree.Problems;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +28,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** A promptfoo configuration and the files that it names. No code in them is run. */
 final class Config {
     static final String FILE = "file://";
+    static final Set<String> DOCUMENTS = Set.of("yaml", "yml", "json");
 
     private static final Pattern GLOB = Pattern.compile("[*?\\[{]");
     private static final int MOST_REFERENCES = 1_000_000;
@@ -40,7 +42,7 @@ final class Config {
 
     Config(Path file) {
         folder = requireNonNull(file.toAbsolutePath().getParent());
-        if (!Set.of("yaml", "yml", "json").contains(extension(file))) {
+        if (!DOCUMENTS.contains(extension(file))) {
             throw StudyException.config(
                     file + " is not YAML or JSON, and Study runs no code to read it\n  fix: save it as one of those");
         }
@@ -106,6 +108,9 @@ final class Config {
         if (name.contains("://")) {
             throw new Untranslatable("the source " + name.substring(0, name.indexOf("://")) + "://");
         }
+        if (name.indexOf('\0') >= 0) {
+            throw new Untranslatable("the file " + Text.quote(name) + ", which is no file's name");
+        }
         List<Path> files = matches(name);
         if (files.isEmpty() || !files.stream().allMatch(file -> kinds.contains(extension(file)))) {
             boolean missing = files.isEmpty() && kinds.contains(extension(Path.of(name)));
@@ -133,7 +138,7 @@ final class Config {
                     .filter(file -> !String.valueOf(file.getFileName()).startsWith("."))
                     .sorted()
                     .toList();
-        } catch (IOException | IllegalArgumentException e) {
+        } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
             throw new Untranslatable("the files " + Text.quote(name));
         }
     }

@@ -11,8 +11,8 @@ import dev.study.core.internal.io.Text;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
@@ -31,13 +31,24 @@ final class CsvTests {
 
     private CsvTests() {}
 
-    static List<JsonNode> read(Path file) {
-        try (CsvReader<NamedCsvRecord> rows = CsvReader.builder().ofNamedCsvRecord(Config.text(file))) {
-            return rows.stream().map(CsvTests::test).toList();
+    static void read(Path file, Consumer<JsonNode> reader) {
+        String text = Config.text(file);
+        try (CsvReader<NamedCsvRecord> rows =
+                CsvReader.builder().fieldSeparator(separator(text)).ofNamedCsvRecord(text)) {
+            rows.stream()
+                    .filter(row -> !row.getFields().stream().allMatch(String::isBlank))
+                    .map(CsvTests::test)
+                    .forEach(reader);
         } catch (IOException | CsvParseException | NoSuchElementException | IllegalArgumentException e) {
             throw StudyException.config(
                     "cannot read " + file + ": " + Text.reason(requireNonNullElse(e.getCause(), e)));
         }
+    }
+
+    /** No variable's name holds a semicolon or a tab, so a header that has one, and no comma, is separated by it. */
+    private static char separator(String text) {
+        String header = text.lines().filter(line -> !line.isBlank()).findFirst().orElse("");
+        return header.contains(",") ? ',' : header.contains(";") ? ';' : header.contains("\t") ? '\t' : ',';
     }
 
     private static JsonNode test(NamedCsvRecord row) {

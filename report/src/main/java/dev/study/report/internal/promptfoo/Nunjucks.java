@@ -1,6 +1,7 @@
 package dev.study.report.internal.promptfoo;
 
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.tree.Documents;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -39,6 +40,13 @@ final class Nunjucks {
 
     static String render(String template, JsonNode vars) {
         fields(template);
+        long length = FIELD.matcher(template)
+                .results()
+                .mapToLong(found -> value(found.group(1), vars).length())
+                .sum();
+        if (length > Documents.MAX_BYTES) {
+            throw new Untranslatable("a template that fills in to more than the limit of 16 MiB");
+        }
         return FIELD.matcher(template).replaceAll(found -> Matcher.quoteReplacement(value(found.group(1), vars)));
     }
 

@@ -77,7 +77,7 @@ record Provider(String name, ObjectNode arm) {
             JsonNode item = items.get(i);
             attempt.accept(() -> {
                 List<JsonNode> found = Config.namesFile(item)
-                        ? config.files(item.stringValue(), Set.of("yaml", "yml", "json")).stream()
+                        ? config.files(item.stringValue(), Config.DOCUMENTS).stream()
                                 .flatMap(file -> Config.items(config.document(file)).stream())
                                 .toList()
                         : List.of(item);

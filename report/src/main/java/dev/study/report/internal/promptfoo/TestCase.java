@@ -1,13 +1,14 @@
 package dev.study.report.internal.promptfoo;
 
-import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -25,8 +26,6 @@ record TestCase(
         ObjectNode vars,
         List<JsonNode> asserts,
         @Nullable String obstacle) {
-    private static final int MOST = 100_000;
-    private static final Set<String> DOCUMENTS = Set.of("yaml", "yml", "json");
     private static final Set<String> TEXTS = Set.of("txt", "md", "json", "html", "xml", "csv", "sql", "yaml", "yml");
 
     /** These change what is asked, or who is asked. */
@@ -45,53 +44,14 @@ record TestCase(
     private static final List<String> REGRADING =
             List.of("/threshold", "/assertScoringFunction", "/options/transform", "/options/postprocess");
 
-    static List<TestCase> all(Config config) {
-        JsonNode defaults = config.root.path("defaultTest");
-        if (defaults.isString()) {
-            defaults = config.document(
-                    config.files(defaults.stringValue(), DOCUMENTS).get(0));
-        }
-        config.noteKeys(defaults.path("options"));
-        List<JsonNode> written = new ArrayList<>();
-        Config.items(config.root.path("tests")).forEach(item -> written.addAll(load(config, item)));
-        if (Config.items(config.root.path("tests")).isEmpty() && !config.root.has("scenarios")) {
-            written.add(Json.object());
-        }
-        List<TestCase> tests = new ArrayList<>();
-        for (int i = 0; i < written.size(); i++) {
-            try {
-                tests.addAll(read(config, String.valueOf(i + 1), defaults, written.get(i), MOST - tests.size()));
-            } catch (Untranslatable e) {
-                config.lost.add("a whole test, for " + e.what(), "test " + (i + 1));
-            }
-        }
-        return tests;
-    }
-
-    private static List<JsonNode> load(Config config, JsonNode item) {
-        if (!item.isString()) {
-            return List.of(item);
-        }
-        List<JsonNode> tests = new ArrayList<>();
-        try {
-            for (Path file : config.files(item.stringValue(), Set.of("yaml", "yml", "json", "jsonl", "csv"))) {
-                switch (Config.extension(file)) {
-                    case "csv" -> tests.addAll(CsvTests.read(file));
-                    case "jsonl" ->
-                        Config.text(file)
-                                .lines()
-                                .filter(line -> !line.isBlank())
-                                .forEach(line -> tests.add(Json.parseOrMissing(line)));
-                    default -> tests.addAll(Config.items(config.document(file)));
-                }
-            }
-        } catch (Untranslatable e) {
-            config.lost.add("the tests in " + e.what(), "tests");
-        }
-        return tests;
-    }
-
-    private static List<TestCase> read(Config config, String id, JsonNode defaults, JsonNode own, int room) {
+    /** Gives {@code reader} a test for each combination of its variables, after telling {@code count} how many. */
+    static void expand(
+            Config config,
+            String id,
+            JsonNode defaults,
+            JsonNode own,
+            DoubleConsumer count,
+            Consumer<TestCase> reader) {
         if (!own.isObject()) {
             throw new Untranslatable("an entry that is not a mapping");
         }
@@ -117,18 +77,23 @@ record TestCase(
         }
         asserts.addAll(Config.items(own.path("assert")));
         ObjectNode vars = merged(declaredVars(config, defaults), declaredVars(config, own));
-        List<ObjectNode> combinations =
-                combinations(config, vars, !options.path("disableVarExpansion").asBoolean(false), room);
-        List<TestCase> tests = new ArrayList<>();
-        for (ObjectNode combination : combinations) {
-            tests.add(new TestCase(
-                    combinations.size() == 1 ? id : id + "-" + (tests.size() + 1),
-                    Nunjucks.text(own.path("description")),
-                    resolved(combination),
-                    asserts,
-                    firstOf(test, REGRADING).orElse(null)));
+        Map<String, List<JsonNode>> values =
+                values(config, vars, !options.path("disableVarExpansion").asBoolean(false));
+        double combinations = values.values().stream().mapToDouble(List::size).reduce(1, (a, b) -> a * b);
+        count.accept(combinations);
+        for (int number = 0; number < combinations; number++) {
+            String name = combinations == 1 ? id : id + "-" + (number + 1);
+            try {
+                reader.accept(new TestCase(
+                        name,
+                        Nunjucks.text(own.path("description")),
+                        resolved(combination(values, number, (int) combinations)),
+                        asserts,
+                        firstOf(test, REGRADING).orElse(null)));
+            } catch (Untranslatable e) {
+                config.lost.add("a whole test, for " + e.what(), "test " + name);
+            }
         }
-        return tests;
     }
 
     private static Optional<String> firstOf(JsonNode test, List<String> pointers) {
@@ -149,7 +114,7 @@ record TestCase(
         ObjectNode vars = Json.object();
         for (JsonNode part : Config.items(test.path("vars"))) {
             List<JsonNode> mappings = part.isString()
-                    ? config.files(part.stringValue(), DOCUMENTS).stream()
+                    ? config.files(part.stringValue(), Config.DOCUMENTS).stream()
                             .map(config::document)
                             .toList()
                     : List.of(part);
@@ -159,21 +124,25 @@ record TestCase(
     }
 
     /** A list of texts, or a pattern of files, makes a test for each. */
-    private static List<ObjectNode> combinations(Config config, ObjectNode vars, boolean expand, int room) {
-        List<ObjectNode> combinations = List.of(Json.object());
-        for (Map.Entry<String, JsonNode> variable : vars.properties()) {
-            JsonNode value = variable.getValue();
-            List<JsonNode> values = (expand && value.path(0).isString() ? Config.items(value) : List.of(value))
-                    .stream().flatMap(one -> loaded(config, one)).toList();
-            if ((long) combinations.size() * values.size() > room) {
-                throw StudyException.config("the configuration has more than the limit of 100,000 tests");
-            }
-            combinations = combinations.stream()
-                    .flatMap(known -> values.stream()
-                            .map(one -> merged(known, Json.object().set(variable.getKey(), one))))
-                    .toList();
+    private static Map<String, List<JsonNode>> values(Config config, ObjectNode vars, boolean expand) {
+        Map<String, List<JsonNode>> values = new LinkedHashMap<>();
+        vars.forEachEntry((name, value) -> {
+            List<JsonNode> listed = expand && value.path(0).isString() ? Config.items(value) : List.of(value);
+            values.put(name, listed.stream().flatMap(one -> loaded(config, one)).toList());
+        });
+        return values;
+    }
+
+    /** The last variable changes fastest. */
+    private static ObjectNode combination(Map<String, List<JsonNode>> values, int number, int combinations) {
+        ObjectNode combination = Json.object();
+        int stride = combinations;
+        for (Map.Entry<String, List<JsonNode>> variable : values.entrySet()) {
+            List<JsonNode> choices = variable.getValue();
+            stride /= choices.size();
+            combination.set(variable.getKey(), choices.get(number / stride % choices.size()));
         }
-        return combinations;
+        return combination;
     }
 
     private static Stream<JsonNode> loaded(Config config, JsonNode value) {

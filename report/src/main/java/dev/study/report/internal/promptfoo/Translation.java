@@ -1,31 +1,21 @@
 package dev.study.report.internal.promptfoo;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.tree.Documents;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
-import org.snakeyaml.engine.v2.api.Dump;
-import org.snakeyaml.engine.v2.api.DumpSettings;
-import org.snakeyaml.engine.v2.common.FlowStyle;
+import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A promptfoo configuration as the texts of a study file and its dataset.
+ * A promptfoo configuration as the text of a study file.
  *
  * @param lost what was not carried over
  * @param changed what was, and does not mean quite the same
  */
-public record Translation(
-        String study, String dataset, int arms, int scenarios, List<String> lost, List<String> changed) {
+public record Translation(String study, int arms, int scenarios, List<String> lost, List<String> changed) {
     public static final String DATASET = "tests.jsonl";
 
     private static final List<String> UNDERSTOOD = List.of(
@@ -40,19 +30,20 @@ public record Translation(
             "env",
             "assertionTemplates");
 
-    public static Translation of(Path file) {
+    /** Gives {@code rows} the lines of the study's dataset, one at a time. */
+    public static Translation of(Path file, Consumer<String> rows) {
         var config = new Config(file);
         if (!config.root.has("providers") && !config.root.has("targets") && !config.root.has("prompts")) {
             throw StudyException.config(file + " is not a promptfoo configuration: it has no prompts and no providers");
         }
         try {
-            return translate(config);
+            return translate(config, rows);
         } catch (Untranslatable e) {
             throw StudyException.config("cannot import " + file + ", because of " + e.what());
         }
     }
 
-    private static Translation translate(Config config) {
+    private static Translation translate(Config config, Consumer<String> rows) {
         config.noteKeys(config.root.path("env"));
         config.lost.others(config.root, UNDERSTOOD, "", "top level");
         config.lost.others(config.root.path("env"), List.of(), "env.", "top level");
@@ -78,34 +69,27 @@ public record Translation(
         }
         study.set("arms", arms);
         schedule(config, study);
-        var rows = new StringBuilder();
-        Map<String, ObjectNode> criteria = new LinkedHashMap<>();
-        for (TestCase test : TestCase.all(config)) {
-            try {
-                rows.append(Json.string(row(config, test, prompts, arms))).append('\n');
-                criteria.put(test.id(), Checks.criterion(config, test));
-            } catch (Untranslatable e) {
-                config.lost.add("a whole test, for " + e.what(), test.place());
-            }
-        }
-        if (criteria.isEmpty()) {
+        var text = new StudyText(config);
+        Tests.forEach(config, test -> {
+            String row = Json.string(row(config, test, prompts, arms));
+            text.add(test.id(), Checks.criterion(config, test));
+            rows.accept(config.masked(row, DATASET));
+        });
+        if (text.tests() == 0) {
             throw new Untranslatable(
                     "what leaves no test:\n  " + config.masked(String.join("\n  ", config.lost.lines()), ""));
         }
-        study.set("criteria", listed(criteria));
-        String yaml = yaml(Json.parse(config.masked(Json.string(study), "the study")));
-        String dataset = config.masked(rows.toString(), DATASET);
+        String yaml = text.yaml(study);
         List<String> lost = config.lost.lines().stream()
                 .map(line -> config.masked(line, "this list"))
                 .toList();
         List<String> changed = config.changed.lines();
         return new Translation(
-                comment("Not carried over from promptfoo:", lost)
-                        + comment("Different from promptfoo:", changed)
+                StudyText.comment("Not carried over from promptfoo:", lost)
+                        + StudyText.comment("Different from promptfoo:", changed)
                         + yaml,
-                dataset,
                 arms.size(),
-                criteria.size(),
+                text.tests(),
                 lost,
                 changed);
     }
@@ -183,33 +167,5 @@ public record Translation(
             }
         }
         return row;
-    }
-
-    private static JsonNode listed(Map<String, ObjectNode> criteria) {
-        ArrayNode list = Json.array();
-        if (Set.copyOf(criteria.values()).size() == 1) {
-            return list.add(criteria.values().iterator().next());
-        }
-        criteria.forEach((id, criterion) -> list.addObject().put("scenario", id).setAll(criterion));
-        return list;
-    }
-
-    private static String yaml(JsonNode study) {
-        var settings = DumpSettings.builder()
-                .setDefaultFlowStyle(FlowStyle.BLOCK)
-                .setSplitLines(false)
-                .build();
-        String yaml = new Dump(settings).dumpToString(Json.MAPPER.readValue(Json.string(study), Object.class));
-        if (yaml.getBytes(UTF_8).length > Documents.MAX_BYTES - (1 << 20)) {
-            throw new Untranslatable("its assertions, which pass the limit of 15 MiB");
-        }
-        return yaml;
-    }
-
-    private static String comment(String heading, List<String> lines) {
-        return lines.isEmpty()
-                ? ""
-                : "# " + heading + "\n"
-                        + lines.stream().map(line -> "#   " + line + "\n").collect(Collectors.joining()) + "\n";
     }
 }
