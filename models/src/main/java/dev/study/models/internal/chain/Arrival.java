@@ -24,6 +24,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import okio.Buffer;
 import okio.Okio;
 import okio.Source;
@@ -41,6 +43,11 @@ final class Arrival {
     private static final int MOST_CHUNKS = 1 << 20;
 
     private static final int READ_BYTES = 8192;
+    private static final int LONG_BYTES = 128 << 10;
+
+    /** Decoding takes several times a text's size, and more at once than there are processors would be no faster. */
+    private static final Semaphore DECODING_LONG =
+            new Semaphore(Runtime.getRuntime().availableProcessors());
 
     private final Prepared request;
     private final Ticket ticket;
@@ -150,14 +157,32 @@ final class Arrival {
         boolean cutOff = broken != null && broken.cause() == Cause.CAPACITY && lines[lines.length - 1] != '\n';
         try {
             if (succeeded() && !cutOff) {
-                tell(request.streamed() ? spelling.pass(lines) : List.of(lines));
-                decoder.read(lines);
+                tell(inTurn(lines.length, () -> decode(lines)));
             }
         } finally {
             // Copied last, since decoding a long line takes several times its size.
             body.write(lines);
             kept += lines.length;
             chunks.add(lines.length + (chunks.size() < MOST_CHUNKS ? 0 : chunks.remove(MOST_CHUNKS - 1)));
+        }
+    }
+
+    /** Gives the lines that may now be passed on. */
+    private List<byte[]> decode(byte[] lines) {
+        List<byte[]> passed = request.streamed() ? spelling.pass(lines) : List.of(lines);
+        decoder.read(lines);
+        return passed;
+    }
+
+    private static <T> T inTurn(long bytes, Supplier<T> decoding) {
+        if (bytes < LONG_BYTES) {
+            return decoding.get();
+        }
+        DECODING_LONG.acquireUninterruptibly();
+        try {
+            return decoding.get();
+        } finally {
+            DECODING_LONG.release();
         }
     }
 
@@ -172,7 +197,7 @@ final class Arrival {
      * events are joined is still in the bytes.
      */
     Arrival end() {
-        decoder.finish();
+        inTurn(kept, decoder::finish);
         if (!secrets.isEmpty() && (spelling.spelled() || holdsKey(decoder.reply()))) {
             return withheld();
         }
