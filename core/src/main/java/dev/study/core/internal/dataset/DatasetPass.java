@@ -4,10 +4,10 @@ import dev.study.core.Goal;
 import dev.study.core.Scenario;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Documents;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,58 +17,89 @@ import tools.jackson.databind.node.StringNode;
 
 /** The second pass over a dataset: fills in each row's goals, checks it, and spools the rows that will run. */
 final class DatasetPass implements Rows.Visitor {
-    /** {@code ordinal} is 0 for a scenario that is checked but does not run. */
-    private record Place(Roster.Group group, int ordinal, int repetition, int line) {}
+    /** Twice the largest row. A field that templates name many times could otherwise fill any memory or disk. */
+    private static final long MOST_FILLED = 2L * Documents.MAX_BYTES;
 
     private final Map<String, Template> goals;
     private final List<? extends ScenarioCheck> checks;
     private final Spool spool;
-    private final Map<Integer, Place> places = new HashMap<>();
-    private int position;
+    private final int repetitions;
 
+    /** In the file's order. */
+    private final List<Roster.Entry> entries;
+
+    /** By position in the file, each row's line in the spool from 1, or 0 for a row that is checked but does not run. */
+    private final int[] places;
+
+    private int position;
+    private int next;
+
+    /** {@code running} holds those of the entries that will run, in the spool's order. */
     DatasetPass(
-            List<Roster.Group> groups,
-            BitSet chosen,
+            List<Roster.Entry> entries,
+            List<Roster.Entry> running,
+            int repetitions,
             Map<String, Template> goals,
             List<? extends ScenarioCheck> checks,
             Spool spool) {
         this.goals = goals;
         this.checks = checks;
         this.spool = spool;
-        int taken = 0;
-        for (int i = 0; i < groups.size(); i++) {
-            Roster.Group group = groups.get(i);
-            int ordinal = chosen.get(i) ? ++taken : 0;
-            for (int r = 0; r < group.rows().size(); r++) {
-                Roster.Entry row = group.rows().get(r);
-                places.put(row.position(), new Place(group, ordinal, r + 1, row.line()));
-            }
+        this.repetitions = repetitions;
+        this.entries = new ArrayList<>(entries);
+        this.entries.sort(Comparator.comparingInt(Roster.Entry::position));
+        this.places = new int[this.entries.get(entries.size() - 1).position() + 1];
+        for (int i = 0; i < running.size(); i++) {
+            places[running.get(i).position()] = i + 1;
         }
     }
 
     @Override
     public void row(int line, ObjectNode row) {
-        Place place = places.get(position);
-        if (place == null || place.line() != line) {
-            position++;
+        Roster.Entry entry = entries.get(next);
+        if (entry.position() != position++ || entry.line() != line) {
             return;
         }
-        places.remove(position++);
-        Roster.Group group = place.group();
+        next++;
+        boolean fits = fits(entry.id(), row);
         List<Goal> filled = new ArrayList<>(goals.size());
-        goals.forEach((id, template) -> filled.add(new Goal(id, input(template, group.id(), row))));
-        var scenario = new Scenario(group.id(), group.cluster(), filled, row);
+        goals.forEach((id, template) ->
+                filled.add(new Goal(id, fits ? input(template, entry.id(), row) : StringNode.valueOf(""))));
+        var scenario = new Scenario(entry.id(), entry.cluster(), filled, row);
         checks.forEach(check -> check.check(scenario));
-        if (place.ordinal() > 0) {
+        int index = places[entry.position()] - 1;
+        if (index >= 0) {
             try {
                 spool.put(
-                        (place.ordinal() - 1) * group.rows().size() + place.repetition() - 1,
+                        index,
                         new Scenarios.Line(
-                                place.ordinal(), place.repetition(), group.id(), group.cluster(), filled, row));
+                                index / repetitions + 1,
+                                index % repetitions + 1,
+                                entry.id(),
+                                entry.cluster(),
+                                filled,
+                                row));
             } catch (IOException e) {
                 throw Spool.failure(e);
             }
         }
+    }
+
+    private boolean fits(String scenario, ObjectNode row) {
+        long filled = 0;
+        for (Template template : goals.values()) {
+            filled += template.filledIn(row);
+            if (filled > MOST_FILLED) {
+                template.source()
+                        .rowProblem(
+                                "{{size}}",
+                                "the fields put more than the limit of 32 MiB into the goals of scenario "
+                                        + Text.quote(scenario),
+                                "name a large field fewer times, or move its content into files");
+                return false;
+            }
+        }
+        return true;
     }
 
     /** An input that cannot be made is noted and left empty, so that the row's other mistakes are still found. */
@@ -91,6 +122,6 @@ final class DatasetPass implements Rows.Visitor {
     /** True once every row that the first pass placed has been seen again. */
     @Override
     public boolean done() {
-        return places.isEmpty();
+        return next == entries.size();
     }
 }

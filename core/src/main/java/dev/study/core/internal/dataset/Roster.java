@@ -1,5 +1,8 @@
 package dev.study.core.internal.dataset;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.Schedule;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
@@ -8,38 +11,43 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The first pass over a dataset: which scenario each row belongs to. It keeps ids, never rows. */
 final class Roster implements Rows.Visitor {
-    static final int MOST_ROWS = 1_000_000;
+    private static final int MOST_ROWS = Schedule.MAX_TRIALS;
 
     private static final Pattern NUMBER = Pattern.compile("[-+]?\\d{1,30}(\\.\\d{1,30})?");
 
-    /** A row. {@code position} counts the file's rows from 0. */
-    record Entry(int position, int line, String repetition) {}
-
-    /** A scenario, with a row for each repetition. */
-    record Group(String id, @Nullable String cluster, List<Entry> rows) {}
+    /** A row. {@code scenario} counts from 0, in the order of the scenarios' first rows, and {@code position} counts the file's rows from 0. */
+    record Entry(int scenario, String id, @Nullable String cluster, String repetition, int line, int position) {}
 
     private final Dataset dataset;
     private final String idColumn;
-    private final Map<String, Group> groups = new LinkedHashMap<>();
+    private final List<Entry> entries = new ArrayList<>();
+    private final Map<String, Entry> firstRows = new HashMap<>();
+
+    /** One copy of each cluster's and repetition's name, which many rows share. */
+    private final Map<String, String> names = new HashMap<>();
 
     /** The declared columns that the file lacks from its first row on. */
     private final Set<String> absent = new HashSet<>();
 
     private int rows;
+    private int scenarios;
     private boolean numbered;
     private boolean cut;
     private boolean sound = true;
@@ -52,7 +60,7 @@ final class Roster implements Rows.Visitor {
     @Override
     public void row(int line, ObjectNode row) {
         boolean repeated = dataset.repetition().present();
-        if (!repeated && groups.size() == dataset.limit()) {
+        if (!repeated && scenarios == dataset.limit()) {
             cut = true;
             return;
         }
@@ -66,38 +74,43 @@ final class Roster implements Rows.Visitor {
             return;
         }
         String id = id(position, line, row);
-        Group group = groups.get(id);
-        if (group == null && groups.size() == dataset.limit()) {
+        Entry first = firstRows.get(id);
+        if (first == null && scenarios == dataset.limit()) {
             cut = true;
             return;
         }
         String cluster = dataset.cluster()
                 .text()
-                .map(column -> cell(dataset.cluster(), column, line, row))
+                .map(column -> shared(cell(dataset.cluster(), column, line, row)))
                 .orElse(null);
         String repetition = dataset.repetition()
                 .text()
-                .map(column -> cell(dataset.repetition(), column, line, row))
+                .map(column -> shared(cell(dataset.repetition(), column, line, row)))
                 .orElse("");
-        if (group == null) {
-            group = new Group(id, cluster, new ArrayList<>(1));
-            groups.put(id, group);
-        } else if (!repeated) {
+        if (first == null) {
+            var entry = new Entry(scenarios++, id, cluster, repetition, line, position);
+            firstRows.put(id, entry);
+            entries.add(entry);
+            return;
+        }
+        if (!repeated) {
             problem(
                     "duplicate",
                     line,
-                    "duplicate id " + Text.quote(id) + ", first used on line "
-                            + group.rows().get(0).line(),
+                    "duplicate id " + Text.quote(id) + ", first used on line " + first.line(),
                     "give each row its own id, or name another id column or a repetition column under dataset");
-        } else if (!Objects.equals(cluster, group.cluster())) {
+        } else if (!Objects.equals(cluster, first.cluster())) {
             problem(
                     "clusters",
                     line,
-                    "scenario " + Text.quote(id) + " has another cluster here than on line "
-                            + group.rows().get(0).line(),
+                    "scenario " + Text.quote(id) + " has another cluster here than on line " + first.line(),
                     "give all repetitions of a scenario the same cluster");
         }
-        group.rows().add(new Entry(position, line, repetition));
+        entries.add(new Entry(first.scenario(), first.id(), first.cluster(), repetition, line, position));
+    }
+
+    private String shared(String name) {
+        return names.computeIfAbsent(name, Function.identity());
     }
 
     @Override
@@ -152,44 +165,62 @@ final class Roster implements Rows.Visitor {
         return "";
     }
 
-    /** Puts each scenario's rows in the order of their repetitions, once the whole file is read. */
-    void order() {
-        if (!dataset.repetition().present() || !sound || groups.isEmpty()) {
-            return;
+    /**
+     * Ends the pass, and gives the rows scenario by scenario, in the order of their repetitions.
+     *
+     * @param whole whether every row could be read, without which the repetitions cannot be counted
+     */
+    List<Entry> finish(boolean whole) {
+        firstRows.clear();
+        names.clear();
+        if (dataset.repetition().present() && whole && sound && !entries.isEmpty()) {
+            Comparator<Entry> order = repetitionOrder();
+            entries.sort(Comparator.comparingInt(Entry::scenario).thenComparing(order));
+            checkRepetitions(order);
         }
-        boolean numeric = groups.values().stream()
-                .flatMap(group -> group.rows().stream())
-                .allMatch(row -> NUMBER.matcher(row.repetition()).matches());
-        Comparator<Entry> order = numeric
-                ? Comparator.comparing(row -> new BigDecimal(row.repetition()))
-                : Comparator.comparing(Entry::repetition);
-        Map<Integer, Long> sizes = groups.values().stream()
-                .collect(
-                        Collectors.groupingBy(group -> group.rows().size(), LinkedHashMap::new, Collectors.counting()));
+        return entries;
+    }
+
+    private Comparator<Entry> repetitionOrder() {
+        Map<String, BigDecimal> numbers = new HashMap<>();
+        for (Entry entry : entries) {
+            if (!NUMBER.matcher(entry.repetition()).matches()) {
+                return Comparator.comparing(Entry::repetition);
+            }
+            numbers.computeIfAbsent(entry.repetition(), BigDecimal::new);
+        }
+        return Comparator.comparing(entry -> requireNonNull(numbers.get(entry.repetition())));
+    }
+
+    private void checkRepetitions(Comparator<Entry> order) {
+        int[] sizes = new int[scenarios];
+        entries.forEach(entry -> sizes[entry.scenario()]++);
+        Map<Integer, Long> counts = IntStream.of(sizes)
+                .boxed()
+                .collect(Collectors.groupingBy(Function.identity(), LinkedHashMap::new, Collectors.counting()));
         int usual =
-                Collections.max(sizes.entrySet(), Map.Entry.comparingByValue()).getKey();
-        for (Group group : groups.values()) {
-            List<Entry> entries = group.rows();
-            entries.sort(order);
-            String scenario = "scenario " + Text.quote(group.id());
-            for (int i = 1; i < entries.size(); i++) {
-                if (order.compare(entries.get(i - 1), entries.get(i)) == 0) {
+                Collections.max(counts.entrySet(), Map.Entry.comparingByValue()).getKey();
+        Entry before = null;
+        for (Entry entry : entries) {
+            if (before == null || before.scenario() != entry.scenario()) {
+                if (sizes[entry.scenario()] != usual) {
                     problem(
-                            "twice",
-                            entries.get(i).line(),
-                            scenario + " has a duplicate repetition "
-                                    + Text.quote(entries.get(i).repetition()) + ", first on line "
-                                    + entries.get(i - 1).line(),
-                            "remove or renumber one of the two");
+                            "ragged",
+                            entry.line(),
+                            "scenario " + Text.quote(entry.id()) + " has "
+                                    + Text.count(sizes[entry.scenario()], "repetition") + ", where others have "
+                                    + usual,
+                            "give every scenario the same number of rows");
                 }
-            }
-            if (entries.size() != usual) {
+            } else if (order.compare(before, entry) == 0) {
                 problem(
-                        "ragged",
-                        entries.get(0).line(),
-                        scenario + " has " + Text.count(entries.size(), "repetition") + ", where others have " + usual,
-                        "give every scenario the same number of rows");
+                        "twice",
+                        entry.line(),
+                        "scenario " + Text.quote(entry.id()) + " has a duplicate repetition "
+                                + Text.quote(entry.repetition()) + ", first on line " + before.line(),
+                        "remove or renumber one of the two");
             }
+            before = entry;
         }
     }
 
@@ -199,9 +230,8 @@ final class Roster implements Rows.Visitor {
         origin.problems().addOnce(List.of(origin.name(), kind), origin.name(), line, what, fix);
     }
 
-    /** The scenarios, in the order of their first rows. */
-    List<Group> groups() {
-        return List.copyOf(groups.values());
+    int scenarios() {
+        return scenarios;
     }
 
     /** Whether the declared limit leaves scenarios out. */

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -103,26 +104,23 @@ public final class ScenarioReader {
         Origin origin = dataset.origin();
         var roster = new Roster(dataset);
         boolean whole = Rows.read(dataset.file(), origin, expected, roster) && !roster.overflowed();
-        List<Roster.Group> groups = roster.groups();
-        if (whole) {
-            roster.order();
-            if (groups.isEmpty()) {
-                origin.problems()
-                        .add(
-                                origin.name(),
-                                1,
-                                "the dataset is empty",
-                                "add a row for each scenario; a table needs a header above them");
-            }
+        List<Roster.Entry> entries = roster.finish(whole);
+        if (whole && entries.isEmpty()) {
+            origin.problems()
+                    .add(
+                            origin.name(),
+                            1,
+                            "the dataset is empty",
+                            "add a row for each scenario; a table needs a header above them");
         }
-        if (groups.isEmpty() || goals.isEmpty() || roster.overflowed()) {
+        if (entries.isEmpty() || goals.isEmpty() || roster.overflowed()) {
             return Optional.empty();
         }
         boolean sound = whole && roster.sound();
-        BitSet chosen = sound ? Sample.of(groups.stream().map(Roster.Group::id).toList(), sample) : new BitSet();
-        try (var spool =
-                new Spool(file, chosen.cardinality() * groups.get(0).rows().size())) {
-            var pass = new DatasetPass(groups, chosen, goals, checks, spool);
+        int repetitions = entries.size() / roster.scenarios();
+        List<Roster.Entry> running = sound ? drawn(entries, repetitions, sample) : List.of();
+        try (var spool = new Spool(file, running.size())) {
+            var pass = new DatasetPass(entries, running, repetitions, goals, checks, spool);
             // The first pass has reported the file's own faults.
             Rows.read(dataset.file(), new Origin(origin.name(), origin.folder(), new Problems()), expected, pass);
             if (!pass.done()) {
@@ -137,5 +135,14 @@ public final class ScenarioReader {
             }
             return Optional.of(spool.finish());
         }
+    }
+
+    /** The rows of the scenarios in a sample. Each scenario has as many as any other, and they stand together. */
+    private static List<Roster.Entry> drawn(List<Roster.Entry> entries, int repetitions, @Nullable Integer sample) {
+        List<String> ids = IntStream.range(0, entries.size() / repetitions)
+                .mapToObj(scenario -> entries.get(scenario * repetitions).id())
+                .toList();
+        BitSet chosen = Sample.of(ids, sample);
+        return entries.stream().filter(entry -> chosen.get(entry.scenario())).toList();
     }
 }

@@ -41,9 +41,23 @@ public final class Scenarios implements Closeable {
     private final int repetitions;
     private final int mostGoals;
 
+    /** {@code offsets} are where each line starts, and then the file's size. */
+    record Index(long[] offsets, int repetitions, int mostGoals) {}
+
     /** Indexes a file of {@link Line}s. */
     public Scenarios(Path path) throws IOException {
+        this(path, index(path));
+    }
+
+    Scenarios(Path path, Index index) throws IOException {
         this.path = path;
+        this.offsets = index.offsets();
+        this.repetitions = index.repetitions();
+        this.mostGoals = index.mostGoals();
+        this.file = new RandomAccessFile(path.toFile(), "r");
+    }
+
+    private static Index index(Path path) throws IOException {
         LongStream.Builder starts = LongStream.builder();
         var highest = new AtomicInteger(1);
         var goals = new AtomicInteger(1);
@@ -53,10 +67,7 @@ public final class Scenarios implements Closeable {
             highest.accumulateAndGet(shape.repetition(), Math::max);
             goals.accumulateAndGet(shape.goals().size(), Math::max);
         });
-        offsets = starts.add(Files.size(path)).build().toArray();
-        repetitions = highest.get();
-        mostGoals = goals.get();
-        file = new RandomAccessFile(path.toFile(), "r");
+        return new Index(starts.add(Files.size(path)).build().toArray(), highest.get(), goals.get());
     }
 
     /** Opens a stored file, and shows each of its scenarios to the checks as its dataset once was. */

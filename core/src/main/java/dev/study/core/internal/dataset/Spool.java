@@ -23,6 +23,8 @@ final class Spool implements Closeable {
     private final int[] lengths;
     private long size;
     private int written;
+    private int repetitions = 1;
+    private int mostGoals = 1;
     private boolean inOrder = true;
 
     Spool(Path target, int lines) throws IOException {
@@ -41,6 +43,8 @@ final class Spool implements Closeable {
         lengths[index] = bytes.length + 1;
         size += lengths[index];
         inOrder &= index == written++;
+        repetitions = Math.max(repetitions, line.repetition());
+        mostGoals = Math.max(mostGoals, line.goals().size());
     }
 
     static StudyException failure(IOException cause) {
@@ -66,7 +70,11 @@ final class Spool implements Closeable {
                 Files.deleteIfExists(sorted);
             }
         }
-        return new Scenarios(target);
+        long[] starts = new long[lengths.length + 1];
+        for (int i = 0; i < lengths.length; i++) {
+            starts[i + 1] = starts[i] + lengths[i];
+        }
+        return new Scenarios(target, new Scenarios.Index(starts, repetitions, mostGoals));
     }
 
     @Override

@@ -4,8 +4,9 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
 import java.util.Collections;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -24,7 +25,11 @@ public final class Template {
     private static final Pattern FIELD = Pattern.compile("\\{\\{\\s*+([^{}\"\\n]{1,200}?)\\s*+}}");
 
     private final Node source;
-    private final Set<String> fields = new LinkedHashSet<>();
+
+    /** How often it names each field. */
+    private final Map<String, Integer> uses = new LinkedHashMap<>();
+
+    private final Set<String> fields = uses.keySet();
 
     public Template(Node source) {
         this.source = source;
@@ -33,7 +38,7 @@ public final class Template {
 
     private void collect(JsonNode value) {
         if (value.isString()) {
-            FIELD.matcher(value.stringValue()).results().forEach(found -> fields.add(found.group(1)));
+            FIELD.matcher(value.stringValue()).results().forEach(found -> uses.merge(found.group(1), 1, Integer::sum));
         }
         value.forEach(this::collect);
     }
@@ -46,6 +51,16 @@ public final class Template {
     /** The fields that it names, in order. */
     public Set<String> fields() {
         return Collections.unmodifiableSet(fields);
+    }
+
+    /** How many characters a row's fields would put into it. */
+    long filledIn(JsonNode row) {
+        long length = 0;
+        for (Map.Entry<String, Integer> use : uses.entrySet()) {
+            length += (long) use.getValue()
+                    * Json.text(orNull(Fields.find(row, use.getKey()))).length();
+        }
+        return length;
     }
 
     /**
@@ -62,7 +77,8 @@ public final class Template {
                 whole = false;
                 String what = "scenario " + Text.quote(scenario) + " has no "
                         + (value.isNull() ? "value for " : "field ") + Text.quote(field);
-                source.rowProblem(field, what, value.isNull() ? "fill it in, or remove the row" : fix(field, row));
+                source.rowProblem(
+                        field, what, () -> value.isNull() ? "fill it in, or remove the row" : fix(field, row));
             }
         }
         return whole;

@@ -9,12 +9,12 @@ import java.math.BigDecimal;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
@@ -36,11 +36,17 @@ public final class Node {
     private static final Map<String, Long> MILLISECONDS =
             Map.of("ms", 1L, "s", 1_000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
 
+    /** A file may hold a million mappings, so those with this many members or fewer are kept in a compact form. */
+    private static final int FEW = 8;
+
     private final Origin origin;
     private final int line;
     private final String name;
     private final JsonNode value;
+
+    /** In no order: the value has that. */
     private final Map<String, Node> members;
+
     private final List<Node> items;
 
     private Node(Origin origin, int line, String name, JsonNode value, Map<String, Node> members, List<Node> items) {
@@ -59,7 +65,7 @@ public final class Node {
     static Node mapping(Origin origin, int line, String name, Map<String, Node> members) {
         ObjectNode value = Json.object();
         members.forEach((key, member) -> value.set(key, member.value));
-        return new Node(origin, line, name, value, Collections.unmodifiableMap(members), List.of());
+        return new Node(origin, line, name, value, members.size() <= FEW ? Map.copyOf(members) : members, List.of());
     }
 
     static Node list(Origin origin, int line, String name, List<Node> items) {
@@ -73,14 +79,14 @@ public final class Node {
         if (!value.isObject() || !other.value.isObject()) {
             return other.value.isMissingNode() ? this : other;
         }
-        Map<String, Node> merged = new LinkedHashMap<>(members);
-        other.members.forEach((key, member) -> merged.merge(key, member, Node::overlaid));
+        Map<String, Node> merged = inOrder();
+        other.inOrder().forEach((key, member) -> merged.merge(key, member, Node::overlaid));
         return mapping(origin, line, name, merged);
     }
 
     /** This mapping with one member set, or removed when {@code member} is not present. */
     public Node with(String key, Node member) {
-        Map<String, Node> changed = new LinkedHashMap<>(members);
+        Map<String, Node> changed = inOrder();
         changed.compute(key, (unused, old) -> member.present() ? member : null);
         return mapping(origin, line, name, changed);
     }
@@ -98,6 +104,11 @@ public final class Node {
     /** A list of other nodes that stands in this one's place. */
     public Node listOf(List<Node> others) {
         return list(origin, line, name, others);
+    }
+
+    /** The same value in another place. */
+    Node at(int otherLine, String otherName) {
+        return new Node(origin, otherLine, otherName, value, members, items);
     }
 
     public Node without(String key) {
@@ -132,7 +143,16 @@ public final class Node {
 
     /** A mistake here that may show in every row of a dataset. It is reported once for each {@code kind}. */
     public void rowProblem(String kind, String what, String fix) {
-        origin.problems().addOnce(List.of(origin.name(), line, kind), origin.name(), line, what, fix);
+        origin.problems().addOnce(rowKind(kind), origin.name(), line, what, fix);
+    }
+
+    /** The same, with a fix that is too dear to work out again for every row. */
+    public void rowProblem(String kind, String what, Supplier<String> fix) {
+        rowProblem(kind, what, origin.problems().has(rowKind(kind)) ? "" : fix.get());
+    }
+
+    private Object rowKind(String kind) {
+        return List.of(origin.name(), line, kind);
     }
 
     public Node get(String key) {
@@ -177,7 +197,13 @@ public final class Node {
     /** The members of a mapping, in order. None when it is absent. */
     public Map<String, Node> members() {
         expect(value.isObject(), "a mapping", "write it as {key: value}");
-        return members;
+        return inOrder();
+    }
+
+    private Map<String, Node> inOrder() {
+        Map<String, Node> ordered = new LinkedHashMap<>();
+        value.propertyNames().forEach(key -> ordered.put(key, get(key)));
+        return ordered;
     }
 
     /** The items of a list. None when it is absent. */

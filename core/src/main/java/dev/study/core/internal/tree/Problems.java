@@ -30,6 +30,10 @@ public final class Problems {
         }
     }
 
+    boolean has(Object kind) {
+        return found.containsKey(kind);
+    }
+
     public boolean isEmpty() {
         return found.isEmpty();
     }

@@ -185,4 +185,16 @@ class ScenarioReaderTest {
                         1, 1, "007", "k", List.of(new Goal("g", Json.object().put("say", "{{q}}"))), Json.object()));
         assertThat(witness.seen).containsExactly("007", "end");
     }
+
+    @Test
+    void goalsCannotMultiplyALargeFieldPastTheirLimit() {
+        String half = "{{q}} ".repeat(20);
+
+        refused(
+                "dataset: d.csv\ngoals:\n- {id: a, input: '" + half + "'}\n- {id: b, input: '" + half + "'}",
+                "q\nsmall\n" + "x".repeat(1 << 20),
+                "s.yaml:4",
+                "32 MiB",
+                "scenario \"2\"");
+    }
 }
