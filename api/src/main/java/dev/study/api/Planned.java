@@ -157,7 +157,7 @@ final class Planned implements AutoCloseable {
     /** A result's declaration as it was stored. */
     static Node stored(Result result) {
         Path stored = new ResultFolder(result.path()).inputs().resolve(ResultFolder.DECLARATION);
-        return Documents.read(stored, new Origin(stored.toString(), result.source(), new Problems()));
+        return Documents.stored(stored, new Origin(stored.toString(), result.source(), new Problems()));
     }
 
     /** A result's declaration in a form from which its arms can be started. */

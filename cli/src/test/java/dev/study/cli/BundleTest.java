@@ -6,6 +6,7 @@ import dev.study.core.Control;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -100,5 +101,21 @@ class BundleTest {
         Files.createSymbolicLink(project.folder.resolve(path), moved);
 
         assertThat(project.study("check", "memory").exits(64).err()).contains(path + " is a symbolic link");
+    }
+
+    @Test
+    void filesWithinTheirLimitsResumeThoughTogetherTheyPassThem() {
+        String input = "[".repeat(197) + "\"" + "x".repeat(9 << 20) + "\"" + "]".repeat(197);
+        for (String id : List.of("shift", "night")) {
+            project.write(
+                    "studies/desk/scenarios/" + id + ".json",
+                    SCENARIO.replace("shift", id).replace("\"hello\"", input));
+        }
+        project.write("studies/memory/study.json", STUDY.replace("\"shift\"", "\"shift\", \"night\""));
+        project.write("studies/desk/agent.sh", "cat >/dev/null; printf hello");
+        project.study(Control::drain, "execute", "memory", "--out", "out").exits(130);
+
+        project.study("resume", "out").exits(0);
+        project.study("grade", "out").exits(0);
     }
 }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -37,22 +38,36 @@ public final class Documents {
 
     /** Reads JSON when the origin's name ends in {@code .json}, else YAML. */
     public static Node parse(byte[] bytes, Origin origin) {
-        try {
+        return refusing(origin, () -> {
             String text = text(bytes);
-            Optional<Node> root = origin.name().toLowerCase(Locale.ROOT).endsWith(".json")
-                    ? json(text, origin)
+            return origin.name().toLowerCase(Locale.ROOT).endsWith(".json")
+                    ? json(Json.MAPPER.createParser(text), origin, Json.MAX_DEPTH)
                     : YamlDocument.read(text, origin);
-            return root.orElseThrow(
-                    () -> new Unreadable(1, "the file is empty", "write its keys and values, or name another file"));
-        } catch (Unreadable e) {
-            throw refusal(e, origin);
+        });
+    }
+
+    /**
+     * Reads JSON that Study wrote from a user's files. Their limits do not apply, since it is indented, has its aliases
+     * written out, and may join many files.
+     */
+    public static Node stored(Path file, Origin origin) {
+        try (InputStream in = Files.newInputStream(file)) {
+            return refusing(origin, () -> json(Json.MAPPER.createParser(in), origin, Integer.MAX_VALUE));
+        } catch (IOException e) {
+            throw refusal(Unreadable.of(file, e), origin);
         }
     }
 
     /** A tree that was built in code. */
     public static Node of(JsonNode value, Origin origin) {
+        return refusing(origin, () -> json(Json.MAPPER.createParser(Json.pretty(value)), origin, Json.MAX_DEPTH));
+    }
+
+    private static Node refusing(Origin origin, Supplier<Optional<Node>> reading) {
         try {
-            return json(Json.pretty(value), origin).orElseThrow();
+            return reading.get()
+                    .orElseThrow(() ->
+                            new Unreadable(1, "the file is empty", "write its keys and values, or name another file"));
         } catch (JacksonException e) {
             throw refusal(JsonMistakes.explain(e, 1), origin);
         } catch (Unreadable e) {
@@ -82,13 +97,13 @@ public final class Documents {
         return text.toString();
     }
 
-    private static Optional<Node> json(String text, Origin origin) {
-        try (JsonParser parser = Json.MAPPER.createParser(text)) {
+    private static Optional<Node> json(JsonParser parser, Origin origin, int levels) {
+        try (parser) {
             try {
                 if (parser.nextToken() == null) {
                     return Optional.empty();
                 }
-                Node root = node(parser, origin, origin.name(), 1, 1);
+                Node root = node(parser, origin, origin.name(), 1, levels);
                 if (parser.nextToken() != null) {
                     throw new Unreadable(
                             line(parser),
@@ -106,11 +121,12 @@ public final class Documents {
         return parser.currentTokenLocation().getLineNr();
     }
 
-    private static Node node(JsonParser parser, Origin origin, String name, int line, int depth) {
+    /** {@code levels} is how deep the value may nest. */
+    private static Node node(JsonParser parser, Origin origin, String name, int line, int levels) {
         if (!parser.currentToken().isStructStart()) {
             return Node.scalar(origin, line, name, Json.tree(parser));
         }
-        if (depth > Json.MAX_DEPTH) {
+        if (levels == 0) {
             throw Unreadable.tooDeep(line);
         }
         if (parser.currentToken() == JsonToken.START_OBJECT) {
@@ -118,13 +134,13 @@ public final class Documents {
             for (String key = parser.nextName(); key != null; key = parser.nextName()) {
                 int at = line(parser);
                 parser.nextToken();
-                add(members, node(parser, origin, key, at, depth + 1));
+                add(members, node(parser, origin, key, at, levels - 1));
             }
             return Node.mapping(origin, line, name, members);
         }
         List<Node> items = new ArrayList<>();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
-            items.add(node(parser, origin, name, line(parser), depth + 1));
+            items.add(node(parser, origin, name, line(parser), levels - 1));
         }
         return Node.list(origin, line, name, items);
     }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
+import java.io.IOException;
+import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.common.Anchor;
@@ -38,26 +41,42 @@ final class YamlDocument {
     private static final String STANDARD_TAG = "tag:yaml.org,2002:";
     private static final Set<String> TAGS = Set.of("str", "int", "float", "bool", "null", "map", "seq", "merge");
 
+    /** Each becomes an object when it is read back, however short its text. */
+    private static final int MOST_ALIASED = 1_000_000;
+
     /** What an alias stands for. {@code size} is about its length when written out. */
-    private record Anchored(Node node, long size, int height) {}
+    private record Anchored(Node node, long size, long values, int height) {}
 
     private final Parser parser;
     private final Origin origin;
     private final Map<String, Anchored> anchors = new HashMap<>();
 
+    /** One copy of each key, which every item of a long list repeats. */
+    private final Map<String, String> keys = new HashMap<>();
+
     /** Slips that leave the file readable. They are reported unless a syntax error, their likely cause, follows. */
     private final List<Unreadable> slips = new ArrayList<>();
 
     private long size;
+    private long values;
+    private long aliased;
     private int deepest;
 
     private YamlDocument(String text, Origin origin) {
-        // With a smaller buffer the parser copies a long scalar again for every refill.
+        // The parser copies a line that is longer than its buffer again for every refill.
+        int room = text.lines().mapToInt(String::length).max().orElse(0) + 1024;
         LoadSettings settings = LoadSettings.builder()
                 .setCodePointLimit(Integer.MAX_VALUE)
-                .setBufferSize(text.length() + 1)
+                .setBufferSize(room)
                 .build();
-        this.parser = new ParserImpl(settings, new StreamReader(settings, text));
+        // It overruns a buffer that is full to the end with half a surrogate pair, so the last place stays free.
+        var source = new StringReader(text) {
+            @Override
+            public int read(char[] to, int offset, int length) throws IOException {
+                return super.read(to, offset, Math.min(length, room - 1));
+            }
+        };
+        this.parser = new ParserImpl(settings, new StreamReader(settings, source));
         this.origin = origin;
     }
 
@@ -95,6 +114,7 @@ final class YamlDocument {
             return alias(alias, name, line, depth);
         }
         long sizeBefore = size++;
+        long valuesBefore = values++;
         int deepestBefore = deepest;
         deepest = depth - 1;
         Node node;
@@ -114,7 +134,7 @@ final class YamlDocument {
                         "YAML reads " + Text.quote("&" + anchor) + " as an anchor, not as text",
                         "put it in quotes");
             }
-            anchors.put(anchor, new Anchored(node, size - sizeBefore, deepest - depth + 1));
+            anchors.put(anchor, new Anchored(node, size - sizeBefore, values - valuesBefore, deepest - depth + 1));
         });
         deepest = Math.max(deepest, deepestBefore);
         return node;
@@ -138,20 +158,16 @@ final class YamlDocument {
                     "put text that starts with * in quotes, or declare the anchor first");
         }
         size += target.size();
-        if (size > Documents.MAX_BYTES) {
+        values += target.values();
+        aliased += target.values();
+        if (size > Documents.MAX_BYTES || aliased > MOST_ALIASED) {
             throw new Unreadable(
                     line(alias),
-                    "aliases make the file larger than the limit of 16 MiB",
+                    "aliases make the file larger than the limit of 16 MiB, or repeat more than 1,000,000 values",
                     "use fewer aliases, or move the data into a dataset");
         }
         reach(depth - 1 + target.height(), alias);
-        Node node = target.node();
-        if (node.json().isObject()) {
-            return Node.mapping(origin, line, name, node.members());
-        }
-        return node.json().isArray()
-                ? Node.list(origin, line, name, node.items())
-                : Node.scalar(origin, line, name, node.json());
+        return target.node().at(line, name);
     }
 
     private Node list(String name, int line, int depth) {
@@ -170,6 +186,7 @@ final class YamlDocument {
             JsonNode key = node(event, name, line(event), depth + 1).json();
             String word =
                     event instanceof ScalarEvent scalar ? scalar.getValue() : key.isContainer() ? "" : Json.text(key);
+            word = keys.computeIfAbsent(word, Function.identity());
             boolean plain = event instanceof ScalarEvent scalar && scalar.isPlain();
             Event valueEvent = parser.next();
             Node value = node(valueEvent, word, line(event), depth + 1);

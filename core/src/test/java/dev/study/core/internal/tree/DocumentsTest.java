@@ -165,4 +165,34 @@ class DocumentsTest {
         assertThatThrownBy(() -> Documents.read(folder, new Origin("s", folder, problems)))
                 .hasMessageContaining("folder");
     }
+
+    @Test
+    void aliasesCannotRepeatMillionsOfEmptyValues() {
+        String bomb = IntStream.range(1, 22)
+                .mapToObj(i -> "a%d: &a%d [*a%d, *a%d]\n".formatted(i, i, i - 1, i - 1))
+                .collect(Collectors.joining());
+
+        assertThatThrownBy(() -> yaml("a0: &a0 []\n" + bomb)).hasMessageContaining("more than 1,000,000 values");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "\n", "\n\n"})
+    void aSurrogatePairMayStandAtTheEndOfTheParsersBuffer(String shift) {
+        String item = "😀".repeat(20);
+
+        assertThat(yaml(shift + ("- " + item + "\n").repeat(500)).texts())
+                .hasSize(500)
+                .containsOnly(item);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {8, 9})
+    void membersKeepTheirOrder(int size) {
+        List<String> keys =
+                IntStream.range(0, size).mapToObj(i -> "k" + (size - i)).toList();
+        Node root = yaml(keys.stream().map(key -> key + ": 1\n").collect(Collectors.joining()));
+
+        assertThat(root.members().keySet()).containsExactlyElementsOf(keys);
+        assertThat(root.overlaid(root).without("other").json().propertyNames()).containsExactlyElementsOf(keys);
+    }
 }
