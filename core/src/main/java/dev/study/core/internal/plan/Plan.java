@@ -14,6 +14,7 @@ import dev.study.core.meter.Limits;
 import dev.study.core.result.Manifest;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -25,6 +26,7 @@ import tools.jackson.databind.JsonNode;
  * A checked study: everything that will run, fixed before any of it does.
  *
  * @param bounds as they are enforced; {@link Bounds#nested()} gives those in force
+ * @param declaredPerTrial the limits below the series that the study sets itself
  * @param recordBytes the allowance for one trial's exchanges, when they are recorded
  * @param qualification the capacity result that a quality study names
  */
@@ -34,6 +36,7 @@ public record Plan(
         List<Arm> arms,
         Scenarios scenarios,
         Bounds bounds,
+        JsonNode declaredPerTrial,
         long recordBytes,
         Map<String, String> identity,
         @Nullable Path qualification) {
@@ -43,7 +46,16 @@ public record Plan(
     }
 
     public Plan under(Bounds other) {
-        return new Plan(declaration, definition, arms, scenarios, other, recordBytes, identity, qualification);
+        return new Plan(
+                declaration,
+                definition,
+                arms,
+                scenarios,
+                other,
+                BoundsReader.perTrial(declaration.root().get("bounds"), other),
+                recordBytes,
+                identity,
+                qualification);
     }
 
     public String fingerprint() {
@@ -78,12 +90,13 @@ public record Plan(
      */
     public String key(TrialId trial, Scenario scenario) {
         Arm arm = arm(trial);
-        List<JsonNode> fields = arm.driver().templates().stream()
-                .flatMap(template -> template.fields().stream())
-                .map(field -> Fields.find(scenario.row(), field))
-                .filter(value -> !value.isMissingNode())
-                .toList();
-        JsonNode perTrial = BoundsReader.perTrial(declaration.root().get("bounds"), bounds);
+        List<JsonNode> fields = new ArrayList<>();
+        for (String field : arm.fields()) {
+            JsonNode value = Fields.find(scenario.row(), field);
+            if (!value.isMissingNode()) {
+                fields.add(value);
+            }
+        }
         return Json.digest(List.of(
                 arm.definitionDigest(),
                 arm.codeDigest(),
@@ -91,7 +104,7 @@ public record Plan(
                 scenario.goals(),
                 fields,
                 trial.repetition(),
-                perTrial));
+                declaredPerTrial));
     }
 
     /** The most that the series can spend. Money is absent unless a limit or the arms' prices bound it. */
@@ -99,13 +112,19 @@ public record Plan(
         Limits series = bounds.series();
         Limits perTrial = bounds.nested().trial();
         Limits sum = new Limits(series.duration(), 0, 0, 0, BigDecimal.ZERO);
-        for (TrialId trial : schedule().trials()) {
-            Limits most = arm(trial)
-                    .driver()
-                    .worstCase(scenarios.get(trial))
-                    .map(own -> own.within(perTrial))
-                    .orElse(perTrial);
-            sum = sum.plus(most);
+        // Repetitions of one row all cost the same, so each row is read once.
+        int times = definition.repetitions() / scenarios.repetitions();
+        for (int ordinal = 1; ordinal <= scenarios.count(); ordinal++) {
+            for (int repetition = 1; repetition <= scenarios.repetitions(); repetition++) {
+                Scenario scenario = scenarios.get(new TrialId(repetition, ordinal, 1));
+                for (Arm arm : arms) {
+                    Limits most = arm.driver()
+                            .worstCase(scenario)
+                            .map(own -> own.within(perTrial))
+                            .orElse(perTrial);
+                    sum = sum.plus(most.times(times));
+                }
+            }
         }
         return sum.within(series);
     }

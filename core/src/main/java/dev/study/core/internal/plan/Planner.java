@@ -122,7 +122,16 @@ public final class Planner {
                                     : "",
                             definition.record(),
                             recordBytes));
-            return new Plan(declaration, definition, arms, scenarios, bounds, recordBytes, identity, qualification);
+            return new Plan(
+                    declaration,
+                    definition,
+                    arms,
+                    scenarios,
+                    bounds,
+                    BoundsReader.perTrial(study.get("bounds"), bounds),
+                    recordBytes,
+                    identity,
+                    qualification);
         } catch (RuntimeException refused) {
             if (scenarios != null) {
                 scenarios.close();
