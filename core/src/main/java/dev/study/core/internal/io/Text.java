@@ -44,7 +44,9 @@ public final class Text {
 
     /** For a spreadsheet: printable, never a formula, and cut to fit. {@code source} is what has all of it. */
     public static String cell(String text, String source) {
-        String inert = FORMULA.matcher(printable(text)).replaceFirst("'");
+        // Only what can show is looked at. That is twice the cell, since CRLF becomes one character.
+        String inert =
+                FORMULA.matcher(printable(shorten(text, 2 * LONGEST_CELL + 4))).replaceFirst("'");
         return inert.length() > LONGEST_CELL
                 ? shorten(inert, LONGEST_CELL) + " [cut here; " + source + " has all of it]"
                 : inert;
