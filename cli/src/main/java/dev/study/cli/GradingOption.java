@@ -1,6 +1,7 @@
 package dev.study.cli;
 
 import dev.study.core.StudyException;
+import dev.study.core.internal.io.ShellWords;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import java.util.List;
@@ -22,7 +23,8 @@ final class GradingOption {
         }
         List<String> all = Grading.list(result);
         if (all.isEmpty()) {
-            throw StudyException.config(result.path() + " has not been graded\n  fix: study grade " + result.path());
+            throw StudyException.config(result.path() + " has not been graded\n  fix: study grade "
+                    + ShellWords.path(result.path().toString()));
         }
         if (all.size() > 1) {
             throw StudyException.config(

@@ -3,6 +3,7 @@ package dev.study.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.StudyException;
+import dev.study.core.internal.io.ShellWords;
 import dev.study.core.internal.io.Text;
 import java.io.IOException;
 import java.io.InputStream;
@@ -49,8 +50,8 @@ final class InitVerb implements Verb {
             terminal.document(Map.of("files", files), "run", files.get(0));
         } else {
             terminal.out()
-                    .println(Text.printable(
-                            "Wrote " + String.join(" and ", files) + ".\nNext: study run " + files.get(0)));
+                    .println(Text.printable("Wrote " + String.join(" and ", files) + ".\nNext: study run "
+                            + ShellWords.path(files.get(0))));
         }
         return Exit.DONE;
     }
