@@ -153,7 +153,7 @@ class SchemasTest {
         return List.of(known.group(1).split(", "));
     }
 
-    private static Schema schema(String kind) {
+    static Schema schema(String kind) {
         return REGISTRY.getSchema(SchemaLocation.of("https://schemas.invalid/" + kind + ".schema.json"));
     }
 
@@ -166,7 +166,7 @@ class SchemasTest {
                 .json();
     }
 
-    private static JsonNode parse(String yaml) {
+    static JsonNode parse(String yaml) {
         return Documents.parse(yaml.getBytes(UTF_8), new Origin("file.yaml", ROOT, new Problems()))
                 .json();
     }
