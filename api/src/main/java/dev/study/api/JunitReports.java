@@ -1,7 +1,5 @@
 package dev.study.api;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
 import dev.study.grading.internal.assertion.Finding;
@@ -15,11 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.List;
 import java.util.regex.PatternSyntaxException;
-import javax.xml.stream.XMLInputFactory;
-import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
-import javax.xml.stream.XMLStreamReader;
-import org.jspecify.annotations.Nullable;
 
 /** The {@code junit} of a {@code tests} assertion: a report, a glob of them, or a folder of them. */
 final class JunitReports {
@@ -27,9 +21,6 @@ final class JunitReports {
 
     private final String declared;
     private final PathMatcher matcher;
-
-    /** @param failed the name of the first test that failed, or null when none did */
-    record Tally(long passed, @Nullable String failed) {}
 
     JunitReports(Node node) {
         declared = TestsAssertion.inside(node.text(""), node);
@@ -52,8 +43,12 @@ final class JunitReports {
 
     /** Links are not followed, since the tested code chooses where they lead. */
     private List<Path> find(Path work) throws IOException {
-        return Listing.of(work, folder -> folder.toFile().setReadable(true), entry -> true).stream()
-                .filter(entry -> entry.attributes().isRegularFile() && matcher.matches(Path.of(entry.name())))
+        return Listing.of(
+                        work,
+                        folder -> folder.toFile().setReadable(true),
+                        entry -> entry.attributes().isDirectory() || matcher.matches(work.relativize(entry.path())))
+                .stream()
+                .filter(entry -> entry.attributes().isRegularFile())
                 .map(Listing.Entry::path)
                 .toList();
     }
@@ -70,60 +65,22 @@ final class JunitReports {
                 if (Files.size(report) > LARGEST) {
                     return Finding.of(false, "a report is larger than 64 MiB");
                 }
-                Tally tally = read(report);
+                JunitReport tally = read(report);
                 if (tally.failed() != null) {
                     return Finding.of(false, "the report has a failure in " + Text.quote(tally.failed()));
                 }
                 passed += tally.passed();
             }
-        } catch (IOException | XMLStreamException | NumberFormatException e) {
+        } catch (IOException | XMLStreamException e) {
             return Finding.of(false, Text.quote(declared) + " cannot be read as JUnit XML");
         }
         return Finding.of(
                 passed > 0, passed > 0 ? Text.count(passed, "test") + " passed" : "the report has no test that ran");
     }
 
-    private static Tally read(Path report) throws IOException, XMLStreamException {
-        XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
-        factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
-        factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
-        long cases = 0;
-        long skipped = 0;
-        long counted = 0;
-        String name = "";
-        String failedSuite = null;
+    private static JunitReport read(Path report) throws IOException, XMLStreamException {
         try (InputStream in = Files.newInputStream(report, LinkOption.NOFOLLOW_LINKS)) {
-            for (XMLStreamReader xml = factory.createXMLStreamReader(in); xml.hasNext(); ) {
-                if (xml.next() != XMLStreamConstants.START_ELEMENT) {
-                    continue;
-                }
-                switch (xml.getLocalName()) {
-                    case "testsuites", "testsuite" -> {
-                        name = requireNonNullElse(xml.getAttributeValue(null, "name"), "a suite");
-                        failedSuite = count(xml, "failures") + count(xml, "errors") > 0 ? name : failedSuite;
-                        counted += xml.getLocalName().equals("testsuite")
-                                ? count(xml, "tests") - count(xml, "skipped")
-                                : 0;
-                    }
-                    case "testcase" -> {
-                        name = requireNonNullElse(xml.getAttributeValue(null, "name"), "a test");
-                        cases++;
-                    }
-                    case "skipped" -> skipped++;
-                    case "failure", "error" -> {
-                        return new Tally(0, name);
-                    }
-                    default -> {}
-                }
-            }
+            return JunitReport.read(in);
         }
-        // Some runners write only the totals.
-        return new Tally(cases > 0 ? cases - skipped : counted, failedSuite);
-    }
-
-    private static long count(XMLStreamReader xml, String attribute) {
-        String value =
-                requireNonNullElse(xml.getAttributeValue(null, attribute), "").strip();
-        return value.isEmpty() ? 0 : Long.parseLong(value);
     }
 }
