@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.KeptFile;
+import dev.study.core.internal.io.Json;
 import dev.study.grading.internal.assertion.Subject;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Lays a trial's work out in a folder again. */
 final class KeptFiles {
@@ -31,6 +33,16 @@ final class KeptFiles {
             }
         }
         return deleted;
+    }
+
+    /** Whether some arm's {@code keep} could take a module of this name. All arms are judged alike. */
+    static boolean couldHold(Subject subject, String module) {
+        return subject.store().drivers().stream()
+                .filter(driver -> driver.hasNonNull("keep"))
+                .map(driver -> driver.path("keep"))
+                .flatMap(keep -> keep.isArray() ? keep.valueStream() : Stream.of(keep))
+                .map(Json::text)
+                .anyMatch(glob -> glob.contains(module) || !glob.matches("[\\w/.-]+\\.\\w+"));
     }
 
     /** A result keeps no modes, so a file is made executable when it begins as a script or a program does. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.Failure;
+import dev.study.core.KeptFile;
 import dev.study.core.internal.dataset.Fields;
 import dev.study.core.internal.dataset.Template;
 import dev.study.core.internal.io.Json;
@@ -38,7 +39,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.StringNode;
 
 /** {@code tests}: hidden tests run on a trial's kept files and output in a fresh sandbox, and prove that they ended. */
 final class TestsAssertion implements Grader {
@@ -46,6 +49,9 @@ final class TestsAssertion implements Grader {
     private static final String OUTPUT = "output";
     private static final String PROOF = "proof";
     private static final String INSTALL = "; install it, or name it under runtime";
+    private static final List<String> RUNNERS =
+            List.of("python python3 pytest node npm npx go cargo java javac mvn gradle ruby php dotnet make gcc g++"
+                    .split(" "));
     private static final Path WORK = Path.of("/work");
     private static final long DEFAULT_TIMEOUT = 60_000;
     private static final SecureRandom RANDOM = new SecureRandom();
@@ -138,32 +144,25 @@ final class TestsAssertion implements Grader {
         RANDOM.nextBytes(random);
         // It begins with a letter, so that no language reads it as a number.
         String proof = "proof" + HexFormat.of().formatHex(random);
-        Function<String, JsonNode> values = Template.values(
-                Json.object().put(PROOF, proof).set(OUTPUT, subject.output()),
-                field -> Fields.find(subject.row(), field));
-        List<String> argv =
-                command.stream().map(word -> Json.text(word.render(values))).toList();
+        Function<String, JsonNode> values = values(subject, subject.output(), proof);
+        List<String> argv = argv(values);
         Path work = null;
         try {
             work = Scratch.folder();
-            layOut(subject, work, values);
-            Sandbox around = sandbox.write(work, WORK);
-            Outcome outcome = around.run(
-                    new Launch(argv, WORK, Map.of()),
-                    stdin.map(text -> Json.text(text.render(values))).orElse("").getBytes(UTF_8),
-                    timeout);
-            if (outcome.exited() && outcome.finished().exit() == MissingTool.STATUS) {
-                // As declared, since a command that the product names is the trial's own slip.
-                List<String> declared = command.stream()
-                        .map(word -> Json.text(word.source().json()))
-                        .toList();
-                Optional<String> tool = MissingTool.in(
-                        around, WORK, declared, outcome.finished().stderr());
-                if (tool.isPresent()) {
-                    return Finding.unknown("the sandbox has no " + Text.quote(tool.get()) + INSTALL);
-                }
+            layOutTests(subject, work, values);
+            files.copyWork(subject, studyFolder, work);
+            if (junit.isPresent()) {
+                junit.get().clear(work);
             }
-            return unlessIncomplete(subject, judge(outcome, proof, work));
+            Programs.awaitWritten();
+            Outcome outcome = sandbox.write(work, WORK)
+                    .run(new Launch(argv, WORK, Map.of()), input(values).getBytes(UTF_8), timeout);
+            Finding finding = judge(outcome, proof, work);
+            Optional<String> lacking = outcome.exited() && finding.verdict() == Verdict.UNSUCCESSFUL
+                    ? lacking(subject, outcome)
+                    : Optional.empty();
+            return lacking.map(what -> Finding.unknown("the sandbox has no " + what + INSTALL))
+                    .orElseGet(() -> unlessIncomplete(subject, finding));
         } catch (SandboxException e) {
             // A program in the tests' folder is the trial's to deliver.
             if (e.missingProgram() && argv.get(0).indexOf('/') > 0) {
@@ -179,8 +178,21 @@ final class TestsAssertion implements Grader {
         }
     }
 
+    private static Function<String, JsonNode> values(Subject subject, JsonNode output, String proof) {
+        return Template.values(
+                Json.object().put(PROOF, proof).set(OUTPUT, output), field -> Fields.find(subject.row(), field));
+    }
+
+    private List<String> argv(Function<String, JsonNode> values) {
+        return command.stream().map(word -> Json.text(word.render(values))).toList();
+    }
+
+    private String input(Function<String, JsonNode> values) {
+        return stdin.map(text -> Json.text(text.render(values))).orElse("");
+    }
+
     /** From the top layer down, since a place that is taken stays so. No file of the trial's can block a hidden one. */
-    private void layOut(Subject subject, Path work, Function<String, JsonNode> values) throws IOException {
+    private void layOutTests(Subject subject, Path work, Function<String, JsonNode> values) throws IOException {
         for (Map.Entry<String, Template> file : written.entrySet()) {
             Path path = work.resolve(file.getKey());
             String text = Json.text(file.getValue().render(values));
@@ -189,11 +201,47 @@ final class TestsAssertion implements Grader {
             path.toFile().setExecutable(text.startsWith("#!"));
         }
         files.copy(subject.row(), work);
-        files.copyWork(subject, studyFolder, work);
-        if (junit.isPresent()) {
-            junit.get().clear(work);
+    }
+
+    /** What the tests need and the sandbox lacks. It is settled on the author's files, laid out anew with no trial's. */
+    private Optional<String> lacking(Subject subject, Outcome outcome) throws IOException {
+        String stderr = outcome.finished().stderr();
+        List<MissingLibrary> libraries =
+                MissingLibrary.namedIn(new String(outcome.finished().stdout(), UTF_8) + "\n" + stderr);
+        if (libraries.isEmpty() && !MissingTool.complainedOf(stderr)) {
+            return Optional.empty();
         }
-        Programs.awaitWritten();
+        Function<String, JsonNode> values = values(subject, StringNode.valueOf(""), "");
+        Path folder = Scratch.folder();
+        try {
+            layOutTests(subject, folder, values);
+            List<String> argv = argv(values);
+            var tests = new TestSources(folder, argv, input(values));
+            Sandbox alone = sandbox.write(folder, WORK);
+            // Another word in a script may be a function or a program that the trial was to supply.
+            List<String> tools = Stream.concat(
+                            outcome.finished().exit() == MissingTool.STATUS ? argv.stream() : Stream.empty(),
+                            RUNNERS.stream().filter(tests::calls))
+                    .toList();
+            Optional<String> tool = MissingTool.in(alone, WORK, tools, stderr);
+            if (tool.isPresent()) {
+                return tool.map(Text::quote);
+            }
+            List<String> delivered = subject.trial().attempt().files().stream()
+                    .map(KeptFile::path)
+                    .toList();
+            // A shell or a build tool could make files from the output.
+            boolean direct = argv.get(0).matches("(.*/)?(python[\\d.]*|pytest|node)");
+            for (MissingLibrary library : libraries) {
+                boolean deliverable = !direct || KeptFiles.couldHold(subject, library.name());
+                if (library.neededBy(tests, delivered, deliverable) && library.absent(tests, alone, WORK)) {
+                    return Optional.of("library " + Text.quote(library.name()));
+                }
+            }
+            return Optional.empty();
+        } finally {
+            Scratch.remove(folder);
+        }
     }
 
     private Finding judge(Outcome outcome, String proof, Path work) {

@@ -18,6 +18,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 @ExtendWith(NeedsSandbox.class)
@@ -228,6 +230,77 @@ class HiddenTestsTest {
         assertThat(judgments())
                 .extracting(judgment -> judgment.verdict().toString())
                 .containsExactly("unknown", "unsuccessful");
+    }
+
+    @Test
+    void aLibraryThatTheTestsImportAndTheSandboxLacksIsUnknown() {
+        project.write("hidden/run.py", "import solution\nimport helper\n");
+        project.write("hidden/helper.py", "import os, absent_lib as lib\n");
+        declare(
+                "{files: hidden, write: {solution.py: \"{{output}}\"}, command: [python3, run.py], junit: r.xml}",
+                "",
+                "import other_lib",
+                "import os; os.remove('helper.py')");
+
+        assertThat(verdicts())
+                .satisfiesExactly(
+                        said -> assertThat(said).startsWith("unknown: the sandbox has no library \"absent_lib\""),
+                        said -> assertThat(said).startsWith("unsuccessful").contains("other_lib"),
+                        said -> assertThat(said).startsWith("unsuccessful").contains("helper"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "command: [python3, -m, absent_runner]",
+                "command: [sh, run.sh], write: {run.sh: 'python3 -m nose2'}",
+                "command: [/bin/sh, run.sh], write: {run.sh: \"go test\\necho done\"}, runtime: {environment: {PATH: /none}}",
+                "command: [python3, -m, unittest], write: {test_it.py: 'from absent_lib.part import x'}",
+                "command: [node, it.cjs], write: {it.cjs: 'const lib = require(\"absent-lib\");'}",
+                "command: [node, it.mjs], write: {it.mjs: 'import { x } from \"absent-lib\";'}"
+            })
+    void aRunnerOrALibraryIsMissedHoweverTheTestsAreStarted(String tests) {
+        declare("{junit: r.xml, " + tests + "}", "x");
+
+        assertThat(verdicts()).singleElement().asString().startsWith("unknown: the sandbox has no");
+    }
+
+    @Test
+    void theTestedCodeCannotPassItsFailureOffAsSomethingThatTheSandboxLacks() {
+        project.write("hidden/unused.py", "import absent_lib\n");
+        project.write("hidden/run.py", """
+                #!/usr/bin/env python3
+                import json
+                try:
+                    import optional_lib
+                except ImportError:
+                    pass
+                import solution
+                """);
+        declare(
+                "{files: hidden, write: {solution.py: \"{{output}}\"}, command: [python3, ./run.py], junit: r.xml}",
+                "import absent_lib",
+                "import optional_lib",
+                "raise ImportError(\"No module named 'json'\")",
+                "raise ImportError(\"No module named 'solution'\")",
+                "import os; open('run.py', 'w').write('#!/usr/bin/env gone'); os.chmod('run.py', 0o755);"
+                        + " os.system('gone'); os._exit(127)");
+
+        assertThat(judgments()).extracting(Judgment::verdict).containsOnly(Verdict.UNSUCCESSFUL);
+    }
+
+    @Test
+    void aModuleThatWasTheTrialsToDeliverIsItsFailureAndAWellKnownLibraryIsNot() {
+        project.write("rows.csv", "work\ntrue\ntouch calc.py\n");
+        project.write("study.yaml", """
+                dataset: rows.csv
+                input: "{{work}}"
+                arms: {one: {command: [sh], keep: ["*.py"]}}
+                criteria:
+                  - {id: passes, assertion: {tests: {stdin: "import calc\\nimport nose2", command: [python3, "-"], junit: r.xml}}}
+                """);
+
+        assertThat(judgments()).extracting(Judgment::verdict).containsExactly(Verdict.UNSUCCESSFUL, Verdict.UNKNOWN);
     }
 
     @Test

@@ -33,6 +33,11 @@ public final class MissingTool {
 
     private MissingTool() {}
 
+    /** Whether {@link #in} could find anything. */
+    public static boolean complainedOf(String stderr) {
+        return COMPLAINT.matcher(stderr).find();
+    }
+
     /**
      * A program can print any complaint, so one counts only if the tool is really absent, and {@code declared} or the
      * first line of a script that it names asks for it. What only the program's own code calls is its own slip.
