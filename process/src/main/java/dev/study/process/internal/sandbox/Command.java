@@ -102,7 +102,7 @@ final class Command {
 
     /** How many process namespaces lie between Study and the program. */
     int depth() {
-        return 1 + (Tools.ROOT ? 1 : 0) + (sandbox.ports.isEmpty() ? 0 : 1);
+        return Tools.ROOT || !sandbox.ports.isEmpty() ? 2 : 1;
     }
 
     /** The command's process id, and then {@code started} or {@code missing}, as far as it has come. */
@@ -149,10 +149,13 @@ final class Command {
         if (sandbox.ports.isEmpty()) {
             return List.of();
         }
-        List<String> words = new ArrayList<>(List.of(Tools.path("bwrap")));
-        words.addAll(
-                words(
-                        "--unshare-user --unshare-net --unshare-pid --as-pid-1 --die-with-parent --dev-bind / / --proc /proc --"));
+        List<String> words = new ArrayList<>();
+        // As root the stage before has made the network, which spares a third bubblewrap.
+        if (!Tools.ROOT) {
+            words.add(Tools.path("bwrap"));
+            words.addAll(words("--unshare-user --unshare-net --unshare-pid --as-pid-1 --die-with-parent"
+                    + " --dev-bind / / --proc /proc --"));
+        }
         words.addAll(List.of("/bin/sh", "-c", RELAYS, "sh", Tools.path("socat")));
         for (Sandbox.Port port : sandbox.ports) {
             words.addAll(List.of(
@@ -196,6 +199,9 @@ final class Command {
         words.addAll(words("--unshare-pid --as-pid-1 --die-with-parent --dev-bind / / --proc /proc --tmpfs /tmp"
                 + " --bind /proc /tmp/proc --dir /tmp/shown"));
         words.addAll(staged);
+        if (!sandbox.ports.isEmpty()) {
+            words.add("--unshare-net");
+        }
         // Unlike a walk from here, chown cannot be led astray by a running program that swaps a folder for a link.
         String handOver =
                 filled.isEmpty() ? "" : "chown -hRP " + NOBODY + ":" + NOBODY + " " + String.join(" ", filled) + "; ";
