@@ -48,6 +48,9 @@ final class Pipes {
                     }
                 } catch (IOException closed) {
                     // A pipe that was closed has ended.
+                } catch (OutOfMemoryError e) {
+                    // What was read so far must not pass for the whole.
+                    ended.completeExceptionally(e);
                 } finally {
                     ended.complete(null);
                 }
@@ -78,6 +81,9 @@ final class Pipes {
         } catch (TimeoutException e) {
             return false;
         } catch (ExecutionException e) {
+            if (e.getCause() instanceof OutOfMemoryError memory) {
+                throw memory;
+            }
             throw new IllegalStateException(e);
         }
     }

@@ -86,6 +86,9 @@ final class ChildPeer implements Peer {
             split(in);
         } catch (Violation broken) {
             listener.ended(Cause.CRASH, String.valueOf(broken.getMessage()));
+        } catch (OutOfMemoryError e) {
+            // Left unsaid, the silence would count as the worker's own.
+            listener.ended(Cause.INFRASTRUCTURE, "sent more than Study had memory for; lower the concurrency");
         } catch (IOException closedPipe) {
             // It has ended, like one that was read to its end.
         }

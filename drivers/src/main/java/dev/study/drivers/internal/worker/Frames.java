@@ -12,6 +12,9 @@ import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -19,6 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Reads what a worker sends, and throws {@link Violation} at whatever the protocol does not allow. */
 final class Frames {
     static final int LARGEST = 16 << 20;
+    private static final int MOST_VALUES = 500_000;
     private static final int LONGEST_NAME = 200;
 
     /** Only the user interrupts, and only Study reads its own limits. */
@@ -43,7 +47,10 @@ final class Frames {
         }
         JsonNode frame;
         try {
+            measure(line);
             frame = Json.parse(line);
+        } catch (StreamConstraintsException e) {
+            throw new Violation("sent a number of more than 1,000 digits, or a key of more than 50,000 characters");
         } catch (JacksonException notJson) {
             frame = MissingNode.getInstance();
         }
@@ -51,15 +58,22 @@ final class Frames {
             throw new Violation("printed " + Text.quote(new String(line, UTF_8))
                     + ", which is not a frame; stdout is for the protocol alone");
         }
-        if (deeperThan(frame, Json.MAX_DEPTH + 1)) {
-            throw new Violation("sent a value that nests more than " + Json.MAX_DEPTH + " deep");
-        }
         return frame;
     }
 
-    private static boolean deeperThan(JsonNode value, int levels) {
-        return value.isContainer()
-                && (levels == 0 || value.valueStream().anyMatch(part -> deeperThan(part, levels - 1)));
+    /** Before the tree is made, which for small values takes many times their bytes. */
+    private static void measure(byte[] line) {
+        try (JsonParser parser = Json.MAPPER.createParser(line)) {
+            int values = 0;
+            for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+                if (parser.streamReadContext().getNestingDepth() > Json.MAX_DEPTH + 1) {
+                    throw new Violation("sent a value that nests more than " + Json.MAX_DEPTH + " deep");
+                }
+                if ((token.isScalarValue() || token.isStructStart()) && ++values > MOST_VALUES) {
+                    throw new Violation("sent a frame of more than " + Text.count(MOST_VALUES, "value"));
+                }
+            }
+        }
     }
 
     static long count(JsonNode frame, String key) {
