@@ -34,11 +34,11 @@ public record Finished(Ending ending, int exit, byte[] stdout, long printed, Str
         return ending == Ending.EXITED && exit == 0;
     }
 
-    /** Standard output, or nothing when it is not UTF-8. */
+    /** Standard output without a byte order mark, or nothing when it is not UTF-8. */
     public Optional<String> text() {
         try {
-            return Optional.of(
-                    UTF_8.newDecoder().decode(ByteBuffer.wrap(stdout)).toString());
+            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(stdout)).toString();
+            return Optional.of(text.startsWith("\uFEFF") ? text.substring(1) : text);
         } catch (CharacterCodingException e) {
             return Optional.empty();
         }

@@ -55,6 +55,11 @@ class RunTest {
     }
 
     @Test
+    void aByteOrderMarkIsNoPartOfTheText() throws IOException {
+        assertThat(shell("printf '\\357\\273\\277yes'").text()).contains("yes");
+    }
+
+    @Test
     void programNeedNotReadItsInput() throws IOException {
         assertThat(new Run(launch("true")).complete(new byte[1 << 20], 0, LONG).succeeded())
                 .isTrue();
