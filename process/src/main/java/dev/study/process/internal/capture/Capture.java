@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -148,13 +147,6 @@ public final class Capture {
     /** A file's own digest, or one of all the files and links in a folder that does not depend on where it lies. */
     public String digest() {
         return digest;
-    }
-
-    /** Each file's digest, by its name relative to the declaration. */
-    public Map<String, String> digests() {
-        Map<String, String> digests = new TreeMap<>();
-        files.forEach((within, file) -> digests.put(nameOf(within), file.digest()));
-        return digests;
     }
 
     /** Whether it is, or holds, the file or folder that has this name and digest. */

@@ -10,19 +10,20 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.security.MessageDigest;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /** A file's digest, with what the file system said of the file at the time, so that a change shows without reading it. */
 public final class CapturedFile {
     private static final int OWNER_EXECUTE = 0100;
 
-    private record Stamp(long size, long inode, FileTime written, FileTime touched, boolean program) {
+    private record Stamp(long size, long inode, long written, long touched, boolean program) {
         static Stamp of(Path path) throws IOException {
             Map<String, Object> facts = Files.readAttributes(path, "unix:size,ino,lastModifiedTime,ctime,mode");
             return new Stamp(
                     (Long) requireNonNull(facts.get("size")),
                     (Long) requireNonNull(facts.get("ino")),
-                    (FileTime) requireNonNull(facts.get("lastModifiedTime")),
-                    (FileTime) requireNonNull(facts.get("ctime")),
+                    ((FileTime) requireNonNull(facts.get("lastModifiedTime"))).to(TimeUnit.NANOSECONDS),
+                    ((FileTime) requireNonNull(facts.get("ctime"))).to(TimeUnit.NANOSECONDS),
                     ((Integer) requireNonNull(facts.get("mode")) & OWNER_EXECUTE) != 0);
         }
     }
@@ -85,7 +86,7 @@ public final class CapturedFile {
             if (now.equals(was)) {
                 return false;
             }
-            boolean written = now.inode() != was.inode() || !now.written().equals(was.written());
+            boolean written = now.inode() != was.inode() || now.written() != was.written();
             if (written || !Files.isRegularFile(path) || !Sha256.of(path).equals(digest)) {
                 return true;
             }

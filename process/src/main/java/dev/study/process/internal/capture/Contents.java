@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /**
@@ -39,19 +41,21 @@ record Contents(
     static Contents of(Path root, Set<Path> without) throws IOException {
         var contents =
                 new Contents(new TreeMap<>(), new TreeMap<>(), new ArrayList<>(), new ArrayList<>(), new HashMap<>());
-        long bytes = 0;
+        var bytes = new AtomicLong();
         try {
-            for (Listing.Entry entry : Listing.of(
+            Listing.walk(
                     root,
                     folder -> contents.listed.put(folder, touched(folder)),
-                    entry -> !without.contains(entry.path()) && contents.wanted(entry))) {
-                contents.add(entry, root);
-                bytes += entry.attributes().size();
-            }
+                    entry -> !without.contains(entry.path()) && contents.wanted(entry),
+                    entry -> {
+                        requireWithinLimit(bytes.addAndGet(entry.attributes().size()));
+                        contents.add(entry, root);
+                    });
         } catch (UncheckedIOException e) {
             throw new IOException(Text.reason(requireNonNull(e.getCause())), e);
         }
-        requireWithinLimit(bytes);
+        contents.folders.sort(null);
+        contents.skipped.sort(Comparator.comparing(Skipped::path));
         return contents;
     }
 
@@ -77,8 +81,9 @@ record Contents(
                     .ifPresentOrElse(
                             target -> links.put(entry.name(), target),
                             () -> skipped.add(new Skipped(entry.name(), "it is a link that leaves the folder")));
-        } else {
-            files.put(entry.name(), entry.path());
+        } else if (files.put(entry.name(), entry.path()) != null) {
+            throw new IOException(
+                    "two files read as " + Text.quote(entry.name()) + ", since their names are not UTF-8");
         }
     }
 

@@ -25,9 +25,15 @@ public final class Listing {
 
     private final Consumer<Path> beforeReading;
     private final Predicate<Entry> wanted;
-    private final List<Entry> entries = new ArrayList<>();
+    private final Sink sink;
+    private int count;
 
-    private Listing(Consumer<Path> beforeReading, Predicate<Entry> wanted) {
+    interface Sink {
+        void take(Entry entry) throws IOException;
+    }
+
+    private Listing(Consumer<Path> beforeReading, Predicate<Entry> wanted, Sink sink) {
+        this.sink = sink;
         this.beforeReading = beforeReading;
         this.wanted = wanted;
     }
@@ -57,10 +63,15 @@ public final class Listing {
      * @param beforeReading is given each folder just before it is read
      */
     public static List<Entry> of(Path root, Consumer<Path> beforeReading, Predicate<Entry> wanted) throws IOException {
-        var listing = new Listing(beforeReading, wanted);
-        listing.add(root, "", 1);
-        listing.entries.sort(Comparator.comparing(Entry::name));
-        return listing.entries;
+        List<Entry> entries = new ArrayList<>();
+        walk(root, beforeReading, wanted, entries::add);
+        entries.sort(Comparator.comparing(Entry::name));
+        return entries;
+    }
+
+    /** The same in the file system's order, holding no entry. */
+    static void walk(Path root, Consumer<Path> beforeReading, Predicate<Entry> wanted, Sink sink) throws IOException {
+        new Listing(beforeReading, wanted, sink).add(root, "", 1);
     }
 
     private void add(Path folder, String prefix, int depth) throws IOException {
@@ -75,8 +86,8 @@ public final class Listing {
                 if (attributes.isOther() || !wanted.test(entry)) {
                     continue;
                 }
-                entries.add(entry);
-                if (entries.size() > MOST_ENTRIES) {
+                sink.take(entry);
+                if (++count > MOST_ENTRIES) {
                     throw new TooLargeException("it has more than " + Text.count(MOST_ENTRIES, "file"));
                 }
                 if (attributes.isDirectory()) {

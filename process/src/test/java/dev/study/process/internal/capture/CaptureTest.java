@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class CaptureTest {
@@ -40,7 +42,8 @@ class CaptureTest {
         write("two/a/b.py", "x");
         write("three/a/c.py", "x");
 
-        assertThat(capture("one").digests()).isEqualTo(Map.of("one/a/b.py", Sha256.of("x".getBytes(UTF_8))));
+        assertThat(capture("one").covers("one/a/b.py", Sha256.of("x".getBytes(UTF_8))))
+                .isTrue();
         assertThat(capture("one").digest())
                 .isEqualTo(capture("two").digest())
                 .isNotEqualTo(capture("three").digest());
@@ -60,11 +63,24 @@ class CaptureTest {
 
         Capture lib = capture("lib");
 
-        assertThat(lib.digests()).containsOnlyKeys("lib/cacert.pem", "lib/parser.py", "lib/.env/site.py");
+        assertThat(lib.files())
+                .extracting(file -> folder.toRealPath().relativize(file.path()).toString())
+                .containsOnly("lib/cacert.pem", "lib/parser.py", "lib/.env/site.py");
         assertThat(lib.skipped())
                 .extracting(Skipped::path)
                 .containsExactlyInAnyOrder(
                         "lib/.env.local", "lib/deep/.npmrc", "lib/deploy", "lib/account.json", "lib/out");
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void twoNamesThatReadAlikeAreRefusedSinceOneFileWouldGoUnhashed() throws IOException, InterruptedException {
+        new ProcessBuilder("sh", "-c", "mkdir lib; touch $(printf 'lib/caf\\351 lib/caf\\352')")
+                .directory(folder.toFile())
+                .start()
+                .waitFor();
+
+        assertThatThrownBy(() -> capture("lib")).hasMessageContaining("not UTF-8");
     }
 
     @Test
