@@ -56,11 +56,11 @@ record Gauge(BigDecimal scale, long overhead) {
                     + (long) PER_IMAGE * user.images().size();
         }
         if (message instanceof Message.Assistant assistant) {
-            return PER_MESSAGE
-                    + tokens(assistant.text())
-                    + assistant.calls().stream()
-                            .mapToLong(call -> tokens(call.name() + Json.text(call.arguments())))
-                            .sum();
+            long tokens = PER_MESSAGE + tokens(assistant.text());
+            for (var call : assistant.calls()) {
+                tokens += tokens(call.name() + Json.text(call.arguments()));
+            }
+            return tokens;
         }
         return PER_MESSAGE + tokens(((Message.ToolResult) message).text());
     }

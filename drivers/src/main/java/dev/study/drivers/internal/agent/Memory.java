@@ -26,7 +26,9 @@ final class Memory {
     }
 
     void add(Message.Assistant reply, List<Message.ToolResult> results) {
-        steps.add(Stream.<Message>concat(Stream.of(reply), results.stream()).toList());
+        List<Message> step = new ArrayList<>(results);
+        step.add(0, reply);
+        steps.add(step);
     }
 
     /** The summary joins the user's message where it can, since some servers refuse two of those in a row. */

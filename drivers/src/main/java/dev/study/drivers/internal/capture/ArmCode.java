@@ -52,6 +52,12 @@ final class ArmCode implements Code {
 
     @Override
     public Optional<String> changed() {
-        return all.stream().flatMap(capture -> capture.changed().stream()).findFirst();
+        for (Capture capture : all) {
+            Optional<String> changed = capture.changed();
+            if (changed.isPresent()) {
+                return changed;
+            }
+        }
+        return Optional.empty();
     }
 }
