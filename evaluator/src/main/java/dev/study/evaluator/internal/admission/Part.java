@@ -13,9 +13,13 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.node.MissingNode;
 
 /** A part of an agent's answer, with its place. Reading never throws: what is wrong is noted, so one pass finds it all. */
@@ -24,9 +28,16 @@ public record Part(JsonNode json, String place, List<Fault> faults) {
     private static final int LONGEST_LIST = 10_000;
     private static final int MOST_FAULTS = 1_000;
 
-    /** Of a key that is given twice, one value would be dropped unseen. */
-    private static final ObjectReader READER =
-            Json.MAPPER.readerFor(JsonNode.class).with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
+    private static final int MOST_TOKENS = 500_000;
+
+    /** An answer is scanned before it is held. Of a key that is given twice, one value would be dropped unseen. */
+    private static final JsonFactory SCANNER = JsonFactory.builder()
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(Json.MAX_DEPTH)
+                    .maxTokenCount(MOST_TOKENS)
+                    .build())
+            .build();
 
     /** Reads one JSON object, which may stand in a code fence as models are apt to put it. */
     public static Part of(String answer) {
@@ -37,15 +48,20 @@ public record Part(JsonNode json, String place, List<Fault> faults) {
         }
         String text = answer.replaceFirst("\\A\uFEFF", "").strip();
         String[] fenced = text.split("(?mi)^```(json)?[ \\t]*\\r?$", -1);
-        try {
-            JsonNode json = READER.readValue(fenced.length == 3 ? fenced[1] : text);
-            if (!json.isObject()) {
-                whole.fault("format", "the answer is not a JSON object");
-            } else if (Json.depth(json) > Json.MAX_DEPTH) {
-                whole.fault("format", "the answer is nested more than " + Json.MAX_DEPTH + " levels deep");
-            } else {
+        String body = fenced.length == 3 ? fenced[1] : text;
+        try (JsonParser scan = SCANNER.createParser(ObjectReadContext.empty(), body)) {
+            scan.nextToken();
+            scan.skipChildren();
+            JsonNode json = Json.parse(body);
+            if (json.isObject()) {
                 return new Part(json, "", whole.faults);
             }
+            whole.fault("format", "the answer is not a JSON object");
+        } catch (StreamConstraintsException e) {
+            whole.fault(
+                    "format",
+                    "the answer is above the limit of " + Text.count(MOST_TOKENS, "JSON token") + " or "
+                            + Json.MAX_DEPTH + " levels, or has a key or a number of absurd length");
         } catch (JacksonException e) {
             whole.fault(
                     "format",

@@ -21,7 +21,12 @@ public final class Repair {
     }
 
     public static Admitted admit(String original, String repaired, Docket docket) {
-        List<Fault> faults = Admission.of(original, docket).faults();
+        Admitted first = Admission.of(original, docket);
+        List<Fault> faults = first.faults();
+        if (faults.isEmpty()) {
+            // A replay may find nothing wrong with what once needed the repair.
+            return first;
+        }
         Part after = Part.of(repaired);
         if (!possible(faults) || !after.faults().isEmpty()) {
             return Admitted.refused(possible(faults) ? after.faults() : faults);

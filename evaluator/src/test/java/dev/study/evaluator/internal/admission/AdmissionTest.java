@@ -79,6 +79,19 @@ class AdmissionTest {
     }
 
     @Test
+    void anAnswerOfTooManyPartsIsRefusedBeforeItIsHeld() {
+        String swarm = "{\"limitations\": [" + "{},".repeat(300_000) + "{}]}";
+
+        assertThat(Admission.of(swarm, Dockets.plain()).faults().get(0).toString())
+                .contains("500,000");
+    }
+
+    @Test
+    void aProposalThatNeedsNoRepairStandsAsItIs() {
+        assertThat(Repair.admit(FAIL, PASS, Dockets.plain()).judgment()).isEqualTo(Judgment.FAIL);
+    }
+
+    @Test
     void faultsAreListedUpToALimitAndThenCannotBeRepaired() {
         String cited = "{'observationRef': 'obs:99', 'supports': 'x'}";
         List<Fault> faults = Admission.of(
@@ -108,7 +121,7 @@ class AdmissionTest {
         String again =
                 with(PASS, "/claims/0/evidence/-", "{'observationRef': 'obs:1', 'supports': 'x', 'excerpt': '5'}");
 
-        assertThat(admitted(again, counting)).isEqualTo(Judgment.PASS);
+        assertThat(Admission.of(again, counting).judgment()).isEqualTo(Judgment.PASS);
         assertThat(read).containsExactly("obs:1");
     }
 
