@@ -5,24 +5,26 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.study.core.internal.io.Sha256;
 import java.text.Normalizer;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A text of requirements. */
 public final class Target {
-    private static final Pattern SPACES = Pattern.compile("(?U)\\s+");
+    /** All white space but a single plain space, which is already as it should be. */
+    private static final Pattern SPACES = Pattern.compile("(?U)\\s{2,}|[\\s&&[^ ]]");
 
     private final String id;
     private final String authority;
     private final boolean binding;
     private final String text;
-    private final String flowed;
     private final String digest;
+    private volatile @Nullable String flowed;
 
     public Target(String id, String authority, boolean includeCommitments, String text) {
         this.id = id;
         this.authority = authority;
         this.binding = authority.equals("commitment") ? includeCommitments : !authority.equals("inferred");
         this.text = text;
-        this.flowed = flowed(text);
+
         this.digest = Sha256.of(text.getBytes(UTF_8));
     }
 
@@ -54,7 +56,13 @@ public final class Target {
     /** Whether the words occur in it, however its lines are wrapped and its accents saved. */
     public boolean holds(String quote) {
         String words = flowed(quote);
-        return !words.isEmpty() && flowed.contains(words);
+        String whole = flowed;
+        if (whole == null) {
+            // A second copy of a long text is made only if something quotes it.
+            whole = flowed(text);
+            flowed = whole;
+        }
+        return !words.isEmpty() && whole.contains(words);
     }
 
     private static String flowed(String text) {
