@@ -147,8 +147,8 @@ class CampaignTest extends MeasureCase {
     void aDuplicateIsDroppedAndALineageStaysInOneGroup() throws IOException {
         String list = deliveries(
                 entry("late", "pass", HOLDOUT),
-                entry("v1", "pass", DEVELOPMENT + ", lineage: shop"),
-                entry("v2", "pass", HOLDOUT + ", lineage: shop"),
+                entry("v1", "pass", DEVELOPMENT + ", lineage: caf\u00e9"),
+                entry("v2", "pass", HOLDOUT + ", lineage: cafe\u0301"),
                 entry("copy", "pass", HOLDOUT + ", lineage: fork"),
                 entry("forked", "pass", HOLDOUT + ", lineage: fork"));
         project.write("copy/say.txt", "pass v2");

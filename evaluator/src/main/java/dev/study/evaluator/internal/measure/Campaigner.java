@@ -9,6 +9,7 @@ import dev.study.core.internal.tree.Node;
 import dev.study.evaluator.internal.measure.Inventory.Group;
 import dev.study.evaluator.internal.measure.Inventory.Listed;
 import java.io.IOException;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -65,7 +66,8 @@ public final class Campaigner {
         Node list = setup.root().required("deliveries", "[{id: first, manifest: manifest.yaml, artifact: first}]");
         Setup.entries(list, "delivery").forEach((id, entry) -> {
             entry.only("id", "manifest", "artifact", "lineage", "group");
-            String lineage = entry.get("lineage").text(id);
+            // Two spellings that look alike would let a holdout share its lineage with development unseen.
+            String lineage = Normalizer.normalize(entry.get("lineage").text(id).strip(), Normalizer.Form.NFC);
             String word = entry.get("group").choice("development", List.of("development", "holdout"));
             setup.item(id, entry, manifest -> manifest, manifest -> {}).ifPresent(item -> {
                 items.put(id, item);
