@@ -83,7 +83,10 @@ final class ToolServer implements AutoCloseable {
                     }
                 }
             } else {
-                Tools.Result result = call(verb, new String(in.readNBytes(LONGEST), UTF_8));
+                String argument = new String(in.readNBytes(LONGEST), UTF_8);
+                // A client that is still sending would not hear that it has sent too much.
+                in.transferTo(OutputStream.nullOutputStream());
+                Tools.Result result = call(verb, argument);
                 out.write(((result.failed() ? "1\n" : "0\n") + result.text()).getBytes(UTF_8));
             }
         } catch (IOException gone) {
