@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
+@ExtendWith(NeedsSandbox.class)
 class EvaluationLibrariesTest extends EvaluationCase {
     private static final String PYTEST = "{process: {argv: [python3, -m, pytest]}, expect: {exit: 0}}";
 
