@@ -116,6 +116,18 @@ class NumberTest {
     }
 
     @Test
+    void noBreakSpacesMayGroupDigitsBeforeADecimalComma() {
+        Fixture trial = answering("Il reste 1\u202f234\u00a0200,5 €.");
+        assertThat(trial.verdict("{number: 1234200.5}")).isEqualTo(ACHIEVED);
+        assertThat(trial.verdict("{number: 5}")).isEqualTo(UNSUCCESSFUL);
+    }
+
+    @Test
+    void aKeyInBracketsMayBeNegativeAndIsRefused() {
+        assertThat(answering("4").key("(4)").refusalOf("{number: '{{a}}'}")).contains("two ways");
+    }
+
+    @Test
     void aNumberWithTwoReadingsIsUnknownOnlyWhenOneOfThemIsRight() {
         assertThat(answering("3,5").key("3.5").verdict(LAST)).isEqualTo(UNKNOWN);
         assertThat(answering("3,5").key("5").verdict(LAST)).isEqualTo(UNKNOWN);

@@ -9,6 +9,7 @@ import dev.study.grading.internal.reading.Unreadable;
 import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
@@ -16,6 +17,8 @@ import tools.jackson.databind.JsonNode;
 final class AnswerGraders {
     /** Adding a tolerance to a key writes all of its digits out. */
     private static final int LARGEST_SCALE = 10_000;
+
+    private static final Pattern BRACKETED = Pattern.compile("\\p{Sc}?\\h*+\\([^()-]++\\)");
 
     private AnswerGraders() {}
 
@@ -53,7 +56,8 @@ final class AnswerGraders {
                 .orElseThrow(() -> new Unreadable(
                         "the answer key " + Text.quote(text) + " is not a number",
                         "mend the key, or pick the number out of it with extractExpected"));
-        if (!key.sure()) {
+        // Accountants write -4 as (4).
+        if (!key.sure() || BRACKETED.matcher(text).matches()) {
             throw new Unreadable(
                     "the answer key " + Text.quote(text) + " can be read in two ways",
                     "write it like -1234.5, with a decimal point");

@@ -29,7 +29,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Reads labels from a JSON file or a filled-in sheet, and refuses the file with every mistake that it holds. */
 public final class LabelFile {
-    private static final Pattern SCORE = Pattern.compile("(\\d{1,9}([.,]\\d{0,30})?|[.,]\\d{1,30})([eE]-?\\d{1,3})?");
+    private static final Pattern SCORE =
+            Pattern.compile("(\\d{1,9}([.,]\\d{0,30})?|[.,]\\d{1,30})([eE][-+]?\\d{1,3})?");
     private static final Pattern PADDING = Pattern.compile("^[\\h\\v\\u200B]++|(?<![\\h\\v\\u200B])[\\h\\v\\u200B]++$");
     private static final List<String> METHODS = List.of(Label.HUMAN, Label.MODEL);
 

@@ -30,6 +30,11 @@ public final class Numbers {
 
     private static final Pattern GROUP_MARK =
             Pattern.compile("(?<=\\d)(?:[\\u00a0\\u2009\\u202f'\\u2019_]|\\\\[, ])(?=\\d{3}(?!\\d))");
+
+    /** Before a decimal comma, a space between thousands cannot become another comma. */
+    private static final Pattern GROUP_SPACE =
+            Pattern.compile("[\\u00a0\\u2009\\u202f](?<=\\d.)(?=\\d{3}(?:\\h\\d{3}){0,8},\\d)");
+
     private static final Pattern LATEX_BEFORE_NUMBER = Pattern.compile("\\\\[A-Za-z]++(?=[\\d-])");
     private static final Pattern MIXED_FRACTION = Pattern.compile("(?<=\\d)(?=\\\\[dt]?frac)");
     private static final Pattern LATEX_FRACTION =
@@ -121,8 +126,11 @@ public final class Numbers {
             char c = written.charAt(i);
             ascii.append(c < 128 ? c : ascii(c));
         }
-        String text =
-                GROUP_MARK.matcher(ascii).replaceAll(",").replace('\u00a0', ' ').replace('\u202f', ' ');
+        String text = GROUP_MARK
+                .matcher(GROUP_SPACE.matcher(ascii).replaceAll("."))
+                .replaceAll(",")
+                .replace('\u00a0', ' ')
+                .replace('\u202f', ' ');
         if (text.indexOf('\\') >= 0) {
             text = MIXED_FRACTION.matcher(text).replaceAll(" ");
             text = LATEX_FRACTION.matcher(text).replaceAll("$1$2/$3$4");
