@@ -244,4 +244,12 @@ class InspectImportTest {
 
         assertThat(imported("log.eval").exits(64).err()).contains("limit of 128 MiB");
     }
+
+    @Test
+    void aTextThatWouldFillTheMemoryIsRefused() throws IOException {
+        String sample = "[\"" + "x".repeat(33 << 20) + "\"]";
+        zip("header.json", "{" + EVAL.formatted("", "") + "}", "samples/1.json", sample);
+
+        assertThat(imported("log.eval").exits(64).err()).contains("limit of 32 MiB");
+    }
 }

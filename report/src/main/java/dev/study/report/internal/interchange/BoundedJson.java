@@ -10,6 +10,7 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.JsonNode;
@@ -20,6 +21,10 @@ import tools.jackson.databind.node.StringNode;
 /** Reads one value of a log into a tree, within an allowance of memory and without the members that nobody needs. */
 final class BoundedJson {
     private static final int MOST = 128 << 20;
+
+    /** While a text is read, it takes four bytes for each character. */
+    private static final int LONGEST_TEXT = 32 << 20;
+
     private static final int BYTES_PER_VALUE = 64;
 
     /** Python writes a bare NaN. */
@@ -28,7 +33,7 @@ final class BoundedJson {
             .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(Json.MAX_DEPTH)
-                    .maxStringLength(MOST / 2)
+                    .maxStringLength(LONGEST_TEXT)
                     .build())
             .build();
 
@@ -55,7 +60,11 @@ final class BoundedJson {
         if (token == null) {
             throw new IOException("it is empty");
         }
-        spend(token.isScalarValue() ? parser.getStringLength() : 0);
+        try {
+            spend(token.isScalarValue() ? parser.getStringLength() : 0);
+        } catch (StreamConstraintsException e) {
+            throw new IOException("a text in it is longer than the limit of 32 MiB", e);
+        }
         if (token == JsonToken.START_ARRAY) {
             ArrayNode items = Json.array();
             while (parser.nextToken() != JsonToken.END_ARRAY) {
