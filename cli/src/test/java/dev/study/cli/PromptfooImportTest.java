@@ -146,7 +146,7 @@ class PromptfooImportTest extends ModelCase {
 
     @Test
     void testsMayBeSavedWithSemicolonsAndEmptyRows() {
-        project.write("t.csv", "\uFEFFq;__expected\r\na, b;a, b\r\nc;d\r\n;\r\n");
+        project.write("t.csv", "\uFEFFsep=;\r\nq;__expected\r\na, b;a, b\r\n \r\nc;d\r\n;\r\n");
 
         imported("{prompts: ['{{q}}'], providers: [echo], tests: 'file://t.csv'}")
                 .exits(0);
@@ -177,6 +177,15 @@ class PromptfooImportTest extends ModelCase {
                 """).exits(0);
 
         assertThat(listed(ran, "notCarried")).anyMatch(line -> line.contains("no file's name"));
+    }
+
+    @Test
+    void aVariableThatNoTestSetsIsNamed() {
+        project.write("t.csv", "City,__expected\nOslo,Oslo\n");
+
+        Ran ran = imported("{prompts: ['{{city}}'], providers: [echo], tests: 'file://t.csv'}");
+
+        assertThat(listed(ran.exits(0), "different")).contains("a variable that no test sets is empty (city)");
     }
 
     @Test

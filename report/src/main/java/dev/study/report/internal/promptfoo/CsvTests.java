@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.NamedCsvRecord;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
@@ -29,16 +30,27 @@ final class CsvTests {
                     + "|ruby|similar|tool-call-f1|skill-used|trajectory(?=:)|trace-[a-z-]+|webhook|word-count)"
                     + "|(?:fn|eval|grade)(?=:))(?:\\((\\d+(?:\\.\\d+)?)\\))?(?::(.*))?");
 
+    /** Excel's hint, such as {@code sep=;}. It is left as an empty line, so that the others keep their numbers. */
+    private static final Pattern SEPARATOR_LINE = Pattern.compile("\\A\"?sep=.*");
+
     private CsvTests() {}
 
     static void read(Path file, Consumer<JsonNode> reader) {
-        String text = Config.text(file);
-        try (CsvReader<NamedCsvRecord> rows =
-                CsvReader.builder().fieldSeparator(separator(text)).ofNamedCsvRecord(text)) {
-            rows.stream()
-                    .filter(row -> !row.getFields().stream().allMatch(String::isBlank))
-                    .map(CsvTests::test)
-                    .forEach(reader);
+        String text = SEPARATOR_LINE.matcher(Config.text(file)).replaceFirst("");
+        try (CsvReader<NamedCsvRecord> rows = CsvReader.builder()
+                .fieldSeparator(separator(text))
+                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .ofNamedCsvRecord(text)) {
+            for (NamedCsvRecord row : rows) {
+                if (row.getFields().stream().allMatch(String::isBlank)) {
+                    continue;
+                }
+                if (row.getFieldCount() < row.getHeader().size()) {
+                    throw StudyException.config(
+                            file + ":" + row.getStartingLineNumber() + ": the row has fewer cells than the header");
+                }
+                reader.accept(test(row));
+            }
         } catch (IOException | CsvParseException | NoSuchElementException | IllegalArgumentException e) {
             throw StudyException.config(
                     "cannot read " + file + ": " + Text.reason(requireNonNullElse(e.getCause(), e)));

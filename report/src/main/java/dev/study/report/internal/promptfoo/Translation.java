@@ -3,8 +3,10 @@ package dev.study.report.internal.promptfoo;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -70,7 +72,10 @@ public record Translation(String study, int arms, int scenarios, List<String> lo
         study.set("arms", arms);
         schedule(config, study);
         var text = new StudyText(config);
+        Set<String> unset = new LinkedHashSet<>();
+        prompts.forEach(prompt -> unset.addAll(prompt.fields()));
         Tests.forEach(config, test -> {
+            unset.removeIf(field -> test.vars().has(field.split("\\.", 2)[0]));
             String row = Json.string(row(config, test, prompts, arms));
             text.add(test.id(), Checks.criterion(config, test));
             rows.accept(config.masked(row, DATASET));
@@ -79,6 +84,7 @@ public record Translation(String study, int arms, int scenarios, List<String> lo
             throw new Untranslatable(
                     "what leaves no test:\n  " + config.masked(String.join("\n  ", config.lost.lines()), ""));
         }
+        unset.forEach(field -> config.changed.add("a variable that no test sets is empty", field));
         String yaml = text.yaml(study);
         List<String> lost = config.lost.lines().stream()
                 .map(line -> config.masked(line, "this list"))
