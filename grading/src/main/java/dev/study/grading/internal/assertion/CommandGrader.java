@@ -18,6 +18,7 @@ import dev.study.process.internal.Launch;
 import dev.study.process.internal.Run;
 import dev.study.process.internal.Scratch;
 import dev.study.process.internal.capture.Generated;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -142,9 +143,12 @@ final class CommandGrader implements Grader {
         Path spool = folder.resolve("input.json");
         Json.MAPPER.writeValue(spool, input);
         Files.writeString(spool, "\n", StandardOpenOption.APPEND);
-        byte[] bytes = Files.readAllBytes(spool);
-        Files.delete(spool);
-        return bytes;
+        // Files.readAllBytes would leave each thread with a direct buffer of the same size.
+        try (var in = new FileInputStream(spool.toFile())) {
+            return in.readAllBytes();
+        } finally {
+            Files.delete(spool);
+        }
     }
 
     private Finding finding(Finished finished, Subject subject, UnaryOperator<String> clean) {
