@@ -8,7 +8,8 @@ import java.util.function.Supplier;
 
 /** Kills processes and makes sure that they are gone. */
 final class Kill {
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    /** A killed process still needs a turn on a core to end, and a busy machine makes it wait. */
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private Kill() {}
 
@@ -17,10 +18,10 @@ final class Kill {
         long start = System.nanoTime();
         long pause = TimeUnit.MILLISECONDS.toNanos(1);
         for (List<Long> pids = running.get(); !pids.isEmpty(); pids = running.get()) {
+            pids.forEach(pid -> ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly));
             if (System.nanoTime() - start > PATIENCE.toNanos()) {
                 return false;
             }
-            pids.forEach(pid -> ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly));
             LockSupport.parkNanos(pause);
             pause = Math.min(2 * pause, TimeUnit.MILLISECONDS.toNanos(50));
         }
