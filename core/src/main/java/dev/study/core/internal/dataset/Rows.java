@@ -102,11 +102,12 @@ public final class Rows {
                 throw new Unreadable(1, "the file is compressed with gzip", "add .gz to its name");
             }
             return new UserText(
-                    gzipped ? new GZIPInputStream(in, 1 << 16) : in,
-                    line -> new Unreadable(
-                            line,
-                            "the row is larger than the limit of 16 MiB",
-                            "look for an unclosed quote, or move large content into files"));
+                            gzipped ? new GZIPInputStream(in, 1 << 16) : in,
+                            line -> new Unreadable(
+                                    line,
+                                    "the row is larger than the limit of 16 MiB",
+                                    "look for an unclosed quote, or move large content into files"))
+                    .refusingFence();
         } catch (IOException | Unreadable e) {
             in.close();
             throw e;

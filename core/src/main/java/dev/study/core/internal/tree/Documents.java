@@ -89,7 +89,7 @@ public final class Documents {
             throw tooLarge(1);
         }
         var text = new StringWriter(bytes.length);
-        try (var in = new UserText(new ByteArrayInputStream(bytes), Documents::tooLarge)) {
+        try (var in = new UserText(new ByteArrayInputStream(bytes), Documents::tooLarge).refusingFence()) {
             in.transferTo(text);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

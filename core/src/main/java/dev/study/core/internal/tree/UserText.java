@@ -29,12 +29,21 @@ public final class UserText extends Reader {
     private long rowLine = 1;
     private long rowBytes;
 
+    /** How many backticks the text starts with, or -1 when they are not counted any more. */
+    private int backticks = -1;
+
     /** {@code tooLarge} words the refusal of more than 16 MiB that start at a line. */
     public UserText(InputStream bytes, LongFunction<Unreadable> tooLarge) {
         this.in = new InputStreamReader(
                 bytes,
                 UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE).replaceWith(String.valueOf(BAD)));
         this.tooLarge = tooLarge;
+    }
+
+    /** For data, which unlike prose starts with a Markdown code fence only when it was pasted with one. */
+    public UserText refusingFence() {
+        backticks = 0;
+        return this;
     }
 
     /** Starts the 16 MiB allowance again. */
@@ -59,6 +68,11 @@ public final class UserText extends Reader {
             }
             if (c == BYTE_ORDER_MARK && before == 0 && line == 1) {
                 continue;
+            }
+            backticks = backticks >= 0 && c == '`' ? backticks + 1 : -1;
+            if (backticks == 3) {
+                throw new Unreadable(
+                        1, "the file starts with a Markdown code fence", "remove the ``` lines above and below");
             }
             to[offset + count++] = c;
             boolean lineEnd = c == '\r' || c == '\n';

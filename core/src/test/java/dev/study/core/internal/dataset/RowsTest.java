@@ -160,4 +160,11 @@ class RowsTest {
         assertThatThrownBy(() -> read("d.csv.gz", "q\n" + cell + "x\n", "q")).hasMessageContainingAll(":2:", "16 MiB");
         assertThatThrownBy(() -> read("d.jsonl.gz", "{\"q\":\"" + cell, "q")).hasMessageContainingAll(":1:", "16 MiB");
     }
+
+    @Test
+    void aFenceAroundAPastedTableIsNamedAndNeverBecomesARow() throws IOException {
+        assertThatThrownBy(() -> read("d.csv", "```csv\nq\nx\n```\n", "q"))
+                .hasMessageContaining("d.csv:1: the file starts with a Markdown code fence");
+        assertThat(read("d.csv", "q\n```\n", "q")).hasSize(1);
+    }
 }

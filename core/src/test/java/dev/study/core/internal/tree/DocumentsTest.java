@@ -10,6 +10,8 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -194,5 +196,15 @@ class DocumentsTest {
 
         assertThat(root.members().keySet()).containsExactlyElementsOf(keys);
         assertThat(root.overlaid(root).without("other").json().propertyNames()).containsExactlyElementsOf(keys);
+    }
+
+    @Test
+    void aStoredDeclarationMayHaveGrownPastTheLimit(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("s.json"), "{" + " ".repeat(Documents.MAX_BYTES) + "\"a\": 1}");
+
+        assertThat(Documents.stored(file, new Origin("s.json", folder, problems))
+                        .get("a")
+                        .text())
+                .contains("1");
     }
 }
