@@ -2,9 +2,11 @@ package dev.study.cli;
 
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.ShellWords;
+import dev.study.core.internal.io.Text;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -27,9 +29,18 @@ final class GradingOption {
                     + ShellWords.path(result.path().toString()));
         }
         if (all.size() > 1) {
-            throw StudyException.config(
-                    result.path() + " has several gradings. Name one with --grading:\n  " + String.join("\n  ", all));
+            throw StudyException.config(result.path() + " has several gradings. Name one with --grading:\n  "
+                    + all.stream()
+                            .map(each -> describe(Grading.open(result, each)))
+                            .collect(Collectors.joining("\n  ")));
         }
         return Grading.open(result, all.get(0));
+    }
+
+    private static String describe(Grading grading) {
+        return grading.id()
+                + grading.parent()
+                        .map(parent -> "  (builds on " + Text.shorten(parent, 8) + ")")
+                        .orElse("");
     }
 }

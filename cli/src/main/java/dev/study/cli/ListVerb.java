@@ -43,12 +43,13 @@ final class ListVerb implements Verb {
                 terminal.out()
                         .println(Text.line(String.format(
                                 Locale.ROOT,
-                                "%-22s  %-11s  %s: %s, %s",
+                                "%-22s  %-11s  %s: %s, %s%s",
                                 entry.result(),
                                 entry.status(),
                                 entry.name(),
                                 String.join(" against ", entry.arms()),
-                                Text.count(entry.trials(), "trial"))));
+                                Text.count(entry.trials(), "trial"),
+                                entry.path().endsWith(entry.result()) ? "" : ", in " + entry.path())));
             }
         }
         return Exit.DONE;

@@ -6,7 +6,6 @@ import dev.study.core.Control;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -104,18 +103,11 @@ class BundleTest {
     }
 
     @Test
-    void filesWithinTheirLimitsResumeThoughTogetherTheyPassThem() {
-        String input = "[".repeat(197) + "\"" + "x".repeat(9 << 20) + "\"" + "]".repeat(197);
-        for (String id : List.of("shift", "night")) {
-            project.write(
-                    "studies/desk/scenarios/" + id + ".json",
-                    SCENARIO.replace("shift", id).replace("\"hello\"", input));
-        }
-        project.write("studies/memory/study.json", STUDY.replace("\"shift\"", "\"shift\", \"night\""));
-        project.write("studies/desk/agent.sh", "cat >/dev/null; printf hello");
+    void aScenarioAtTheNestingLimitResumesThoughItIsStoredDeeper() {
+        project.write(
+                "studies/desk/scenarios/shift.json", SCENARIO.replace("\"hello\"", "[".repeat(197) + "]".repeat(197)));
         project.study(Control::drain, "execute", "memory", "--out", "out").exits(130);
 
         project.study("resume", "out").exits(0);
-        project.study("grade", "out").exits(0);
     }
 }

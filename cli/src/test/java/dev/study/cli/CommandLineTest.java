@@ -62,6 +62,14 @@ class CommandLineTest {
     }
 
     @Test
+    void aListNamesEachFolderThatIsNotCalledByItsId() {
+        project.study("init").exits(0);
+        project.study("execute", "--out", "first").exits(0);
+
+        assertThat(project.study("list", ".").exits(0).out()).containsPattern(", in .*first");
+    }
+
+    @Test
     void helpWorksAnywhereAndBadArgumentsExit64() {
         assertThat(project.study("--help").exits(0).out()).contains("run", "verify");
         assertThat(project.study("run", "missing.yaml", "--nonsense", "--help")
