@@ -19,6 +19,9 @@ import java.security.MessageDigest;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,15 +31,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Journal implements Closeable {
     private static final int BLOB_BYTES = 64 << 10;
+    private static final long GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
     private final ResultFolder folder;
     private final Secrets secrets;
     // A stream, because a channel closes itself when a thread that uses it is interrupted.
     private final FileOutputStream out;
     private final long openedAt = System.nanoTime();
-    private final Object syncLock = new Object();
+    private final ReentrantLock syncLock = new ReentrantLock();
+    private final Condition syncEnded = syncLock.newCondition();
     private final AtomicLong written = new AtomicLong();
-    private volatile long synced;
+    private long synced;
+    private boolean syncing;
+    private boolean crowded;
     private volatile @Nullable StudyException broken;
 
     public Journal(ResultFolder folder, Secrets secrets) throws IOException {
@@ -88,19 +95,53 @@ public final class Journal implements Closeable {
 
     /** Returns when the row {@code seq} is on the disk. One fsync serves everyone who is waiting. */
     public void sync(long seq) {
-        synchronized (syncLock) {
+        boolean gathers;
+        syncLock.lock();
+        try {
+            while (syncing && synced < seq) {
+                crowded = true;
+                syncEnded.awaitUninterruptibly();
+            }
             if (synced >= seq) {
                 return;
             }
-            requireIntact();
-            long covered = written.get();
-            try {
-                out.getFD().sync();
-            } catch (IOException e) {
-                throw breakOn(e);
-            }
-            synced = covered;
+            syncing = true;
+            gathers = crowded;
+            crowded = false;
+        } finally {
+            syncLock.unlock();
         }
+        long covered = 0;
+        try {
+            covered = syncAll(gathers);
+        } finally {
+            syncLock.lock();
+            try {
+                synced = Math.max(synced, covered);
+                syncing = false;
+                syncEnded.signalAll();
+            } finally {
+                syncLock.unlock();
+            }
+        }
+    }
+
+    /** An fsync costs as much CPU as many rows, so in a crowd it first lets the threads that are still writing catch up. */
+    private long syncAll(boolean gathers) {
+        requireIntact();
+        long began = System.nanoTime();
+        long covered = 0;
+        while (covered != written.get() && System.nanoTime() - began < GATHER_NANOS && gathers) {
+            covered = written.get();
+            LockSupport.parkNanos(GATHER_NANOS / 4);
+        }
+        covered = written.get();
+        try {
+            out.getFD().sync();
+        } catch (IOException e) {
+            throw breakOn(e);
+        }
+        return covered;
     }
 
     /** Stores a blob, and returns its name once it is on the disk. */

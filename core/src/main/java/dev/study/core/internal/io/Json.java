@@ -8,7 +8,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -26,6 +25,7 @@ import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.ObjectWriter;
 import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
@@ -48,7 +48,7 @@ public final class Json {
 
     private static final int STORED_DEPTH = WIRE_DEPTH + 10;
 
-    private static final Pattern PLAIN_INTEGER = Pattern.compile("0|-?[1-9]\\d{0,17}");
+    private static final int LONGEST_PLAIN_INTEGER = 18;
 
     public static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
                     // Threads that read many small values would contend for the shared pool.
@@ -76,6 +76,13 @@ public final class Json {
         }
     };
 
+    private static final ClassValue<ObjectWriter> WRITERS = new ClassValue<>() {
+        @Override
+        protected ObjectWriter computeValue(Class<?> type) {
+            return MAPPER.writerFor(type);
+        }
+    };
+
     private Json() {}
 
     /** Reads exactly one value, without the mapper's search for its type's reader at each call. */
@@ -93,12 +100,12 @@ public final class Json {
 
     /** Reads exactly one JSON value, or throws {@link JacksonException}. */
     public static JsonNode parse(String text) {
-        return MAPPER.readValue(text, JsonNode.class);
+        return READERS.get(JsonNode.class).readValue(text);
     }
 
     /** Reads exactly one JSON value, or throws {@link JacksonException}. */
     public static JsonNode parse(byte[] bytes) {
-        return MAPPER.readValue(bytes, JsonNode.class);
+        return read(bytes, JsonNode.class);
     }
 
     /** The value, or a missing node when the text is not JSON or nests too deeply to be read back once it is stored. */
@@ -149,7 +156,8 @@ public final class Json {
 
     private static JsonNode number(JsonParser parser) {
         String text = parser.getString();
-        if (PLAIN_INTEGER.matcher(text).matches()) {
+        int digits = text.length() - (text.startsWith("-") ? 1 : 0);
+        if (parser.hasToken(JsonToken.VALUE_NUMBER_INT) && digits <= LONGEST_PLAIN_INTEGER && !text.equals("-0")) {
             long value = Long.parseLong(text);
             return value == (int) value
                     ? JsonNodeFactory.instance.numberNode((int) value)
@@ -172,7 +180,7 @@ public final class Json {
     }
 
     public static byte[] bytes(Object value) {
-        return MAPPER.writeValueAsBytes(value);
+        return WRITERS.get(value.getClass()).writeValueAsBytes(value);
     }
 
     /** Indented, and ended by a line feed. */

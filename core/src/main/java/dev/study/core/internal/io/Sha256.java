@@ -15,6 +15,9 @@ import java.util.regex.Pattern;
 public final class Sha256 {
     private static final Pattern FORM = Pattern.compile("[0-9a-f]{64}");
 
+    /** Looking the algorithm up costs more than hashing a short text. */
+    private static final ThreadLocal<MessageDigest> REUSED = ThreadLocal.withInitial(Sha256::start);
+
     private Sha256() {}
 
     public static MessageDigest start() {
@@ -30,7 +33,7 @@ public final class Sha256 {
     }
 
     public static String of(byte[] bytes) {
-        return HexFormat.of().formatHex(start().digest(bytes));
+        return HexFormat.of().formatHex(REUSED.get().digest(bytes));
     }
 
     public static String of(Path file) throws IOException {

@@ -120,6 +120,7 @@ public final class Runs {
         var folder = new ResultFolder(earlier.path());
         var interrupted = Failure.of(Cause.INTERRUPTED, "the run was interrupted, and closed before this trial ended");
         try {
+            sync(folder);
             try (var journal = new Journal(folder, new Secrets())) {
                 for (TrialId trial : earlier.trials()) {
                     History history = earlier.history(trial);
@@ -151,6 +152,7 @@ public final class Runs {
             return new Recording(stored.apply(trial), replayed.replayed(), replayed.live());
         };
         boolean whole;
+        sync(folder);
         try (var journal = new Journal(folder, plan.declaration().secrets())) {
             if (sources.reuse() != null) {
                 new Reuse(sources.reuse(), plan).copy(journal, ledger);
@@ -179,8 +181,9 @@ public final class Runs {
         }
     }
 
-    /** A writer that was killed never synced its last rows. */
+    /** A writer that was killed never synced its last rows, and later ones are going to rest on them. */
     public static void sync(ResultFolder folder) throws IOException {
+        Files.createDirectories(folder.journal());
         for (String segment : Checksums.files(folder.journal(), Set.of())) {
             Disk.sync(folder.journal().resolve(segment));
         }
@@ -214,7 +217,6 @@ public final class Runs {
                 throw StudyException.custody(folder.journal() + " lacks the attempts of some scheduled trials");
             }
         }
-        sync(folder);
         Seal.write(folder);
     }
 }
