@@ -32,6 +32,15 @@ public record Exchange(
         List<Integer> chunks,
         @Nullable Failure failure) {
 
+    public Exchange {
+        requireNonNull(role, "it has no role");
+        requireNonNull(route, "it has no route");
+        requireNonNull(request, "it has no request");
+        requireNonNull(headers, "it has no headers");
+        requireNonNull(reply, "it has no reply");
+        requireNonNull(chunks, "it has no chunks");
+    }
+
     /** This exchange under another provider's name. */
     public Exchange from(String name) {
         return new Exchange(ticket, goal, role, name, route, request, status, headers, reply, chunks, failure);

@@ -1,5 +1,6 @@
 package dev.study.core.meter;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -21,6 +22,12 @@ public record Admission(
         Amount ceiling,
         boolean priced,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Reading reading) {
+    public Admission {
+        requireNonNull(role, "it has no role");
+        requireNonNull(source, "it has no source");
+        requireNonNull(ceiling, "it has no ceiling");
+    }
+
     public Admission(int ticket, @Nullable String goal, Role role, Source source, Amount ceiling, boolean priced) {
         this(ticket, goal, role, source, ceiling, priced, null);
     }

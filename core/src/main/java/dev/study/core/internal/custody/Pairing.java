@@ -8,12 +8,16 @@ import java.util.Optional;
 
 /** Checks, row by row, that each trial's rows tell one story: starts in order, and each request admitted, then settled. */
 final class Pairing {
+    /** Tickets are numbered in turn, but requests made at once may be written in another order. */
+    private static final int FURTHEST_AHEAD = 1 << 16;
+
     private static final class Start {
         final int number;
         final int segment;
         final BitSet admitted = new BitSet();
         final BitSet recorded = new BitSet();
         final BitSet settled = new BitSet();
+        int admissions;
 
         Start(int number, int segment) {
             this.number = number;
@@ -22,6 +26,11 @@ final class Pairing {
     }
 
     private final Map<TrialId, Start> running = new HashMap<>();
+
+    /** Takes it that a trial was started so often in segments that it is not shown. */
+    void assumeStarts(TrialId trial, int starts) {
+        running.putIfAbsent(trial, new Start(starts, 0));
+    }
 
     /** What is wrong with the next row, if anything. */
     Optional<String> add(Row row, int segment) {
@@ -37,7 +46,10 @@ final class Pairing {
         }
         int ticket = row.ticket();
         return switch (row.type()) {
-            case ADMISSION -> unless(ticket > 0 && mark(start.admitted, ticket), "admits a request twice");
+            case ADMISSION ->
+                ticket > ++start.admissions + FURTHEST_AHEAD
+                        ? Optional.of("admits a request out of turn")
+                        : unless(ticket > 0 && mark(start.admitted, ticket), "admits a request twice");
             case EXCHANGE ->
                 unless(
                         open(start, ticket) && mark(start.recorded, ticket),

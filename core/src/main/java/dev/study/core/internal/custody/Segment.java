@@ -43,8 +43,8 @@ public final class Segment {
         if (torn || row.seq() != line) {
             throw StudyException.custody(file + ":" + line + ": a row before this one is damaged or missing");
         }
-        for (int start = 1; row.type() == RowType.START && start < row.start(); start++) {
-            pairing.add(new Row(row.trial(), start, 0, RowType.START, 0, 0, row.data(), null), 0);
+        if (row.type() == RowType.START && row.start() > 1) {
+            pairing.assumeStarts(row.trial(), row.start() - 1);
         }
         pairing.add(row, 1).ifPresent(complaint -> {
             throw StudyException.custody(file + ":" + line + ": " + row.trial() + " " + complaint);

@@ -87,7 +87,11 @@ public final class Json {
 
     /** Reads exactly one value, without the mapper's search for its type's reader at each call. */
     public static <T> T read(byte[] bytes, Class<T> type) {
-        return READERS.get(type).readValue(bytes);
+        T value = READERS.get(type).readValue(bytes);
+        if (value == null) {
+            throw new StreamReadException("it is null");
+        }
+        return value;
     }
 
     public static ObjectNode object() {

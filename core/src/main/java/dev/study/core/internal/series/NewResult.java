@@ -119,7 +119,7 @@ final class NewResult {
     }
 
     private static byte[] redacted(Object document, Secrets secrets) {
-        return Json.pretty(Json.parse(secrets.json(document))).getBytes(UTF_8);
+        return Json.pretty(secrets.isEmpty() ? document : Json.parse(secrets.json(document))).getBytes(UTF_8);
     }
 
     private StudyException taken() {

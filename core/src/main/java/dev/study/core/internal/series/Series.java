@@ -74,6 +74,9 @@ final class Series {
         watch(working);
         lease.journal().requireIntact();
         Throwable broken = fault.get();
+        if (broken instanceof OutOfMemoryError full) {
+            throw full;
+        }
         if (broken != null) {
             throw broken instanceof StudyException known
                     ? known

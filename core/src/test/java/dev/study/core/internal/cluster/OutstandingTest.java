@@ -7,6 +7,7 @@ import dev.study.core.Attempt;
 import dev.study.core.Cause;
 import dev.study.core.Control;
 import dev.study.core.Evidence;
+import dev.study.core.Exchange;
 import dev.study.core.Failure;
 import dev.study.core.Observation;
 import dev.study.core.Role;
@@ -105,12 +106,13 @@ class OutstandingTest {
         Notes.write(batch.list(), List.of(FINISHED, CUT_OFF));
         var ceiling = new Amount(1, 10, 10, BigDecimal.ZERO);
         var admission = new Admission(1, "answer", Role.AGENT, Source.LIVE, ceiling, false);
+        var large = new Exchange.Body("x".repeat(70_000), null);
         Failure crash = Failure.of(Cause.CRASH, "it exited");
         List<Observation> goals = List.of(Observation.unexecuted("answer", crash));
         try (var journal = new Journal(batch.rows(), new Secrets())) {
             journal.append(FINISHED, 1, RowType.START, 0, Json.object());
             journal.append(FINISHED, 1, RowType.ADMISSION, 1, admission);
-            journal.append(FINISHED, 1, RowType.EXCHANGE, 1, Json.object().put("body", "x".repeat(70_000)));
+            journal.append(FINISHED, 1, RowType.EXCHANGE, 1, new Exchange(1, "answer", Role.AGENT, "lab", "/chat", large, 200, Map.of(), large, List.of(), null));
             journal.append(FINISHED, 1, RowType.SETTLEMENT, 1, new Settlement(1, Usage.UNKNOWN, ceiling, null, 0));
             journal.append(
                     FINISHED,

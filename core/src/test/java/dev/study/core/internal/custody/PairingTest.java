@@ -26,6 +26,11 @@ class PairingTest {
     }
 
     @Test
+    void aTicketFarAboveAllOthersIsRefusedBeforeRoomIsMadeForIt() {
+        assertThat(add(RowType.ADMISSION, Integer.MAX_VALUE, 1)).hasValue("admits a request out of turn");
+    }
+
+    @Test
     void anAttemptFollowsItsSettlements() {
         assertThat(add(RowType.SETTLEMENT, 1, 1)).isEmpty();
         assertThat(add(RowType.ATTEMPT, 0, 1)).isEmpty();
