@@ -2,6 +2,7 @@ package dev.study.core.internal.io;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
+import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
@@ -189,12 +190,24 @@ public final class Json {
 
     /** Indented, and ended by a line feed. */
     public static String pretty(Object value) {
+        return indenting().writeValueAsString(value) + "\n";
+    }
+
+    /** The same in UTF-8, for a value too large to be held as text as well. */
+    public static byte[] prettyBytes(Object value) {
+        var bytes = new ByteArrayOutputStream();
+        indenting().writeValue(bytes, value);
+        bytes.write('\n');
+        return bytes.toByteArray();
+    }
+
+    private static ObjectWriter indenting() {
         var layout = new DefaultPrettyPrinter(Separators.createDefaultInstance()
                         .withObjectNameValueSpacing(Separators.Spacing.AFTER)
                         .withObjectEmptySeparator("")
                         .withArrayEmptySeparator(""))
                 .withObjectIndenter(new DefaultIndenter("  ", "\n"));
-        return MAPPER.writer().with(layout).writeValueAsString(value) + "\n";
+        return MAPPER.writer().with(layout);
     }
 
     /** A record, list or map as a tree. */

@@ -1,6 +1,5 @@
 package dev.study.core.internal.series;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.StudyException;
@@ -119,7 +118,7 @@ final class NewResult {
     }
 
     private static byte[] redacted(Object document, Secrets secrets) {
-        return Json.pretty(secrets.isEmpty() ? document : Json.parse(secrets.json(document))).getBytes(UTF_8);
+        return Json.prettyBytes(secrets.isEmpty() ? document : Json.parse(secrets.json(document)));
     }
 
     private StudyException taken() {
