@@ -76,7 +76,9 @@ final class Cli {
             return Exit.USAGE;
         } catch (OutOfMemoryError e) {
             terminal.error(new StudyException(
-                    StudyException.Code.CAPACITY, "out of memory\n  fix: give Java more, as with STUDY_JAVA_OPTIONS=-Xmx2g, or lower the concurrency or bounds.request.bytes", e));
+                    StudyException.Code.CAPACITY,
+                    "out of memory\n  fix: give Java more, as with STUDY_JAVA_OPTIONS=-Xmx2g, or lower the concurrency or bounds.request.bytes",
+                    e));
             return Exit.FAILED;
         } catch (RuntimeException | StackOverflowError e) {
             terminal.error(StudyException.fault(Text.reason(e)));

@@ -13,8 +13,8 @@ import dev.study.grading.Verdict;
 import dev.study.report.internal.Formats;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class TextReportTest {

@@ -112,7 +112,13 @@ class OutstandingTest {
         try (var journal = new Journal(batch.rows(), new Secrets())) {
             journal.append(FINISHED, 1, RowType.START, 0, Json.object());
             journal.append(FINISHED, 1, RowType.ADMISSION, 1, admission);
-            journal.append(FINISHED, 1, RowType.EXCHANGE, 1, new Exchange(1, "answer", Role.AGENT, "lab", "/chat", large, 200, Map.of(), large, List.of(), null));
+            journal.append(
+                    FINISHED,
+                    1,
+                    RowType.EXCHANGE,
+                    1,
+                    new Exchange(
+                            1, "answer", Role.AGENT, "lab", "/chat", large, 200, Map.of(), large, List.of(), null));
             journal.append(FINISHED, 1, RowType.SETTLEMENT, 1, new Settlement(1, Usage.UNKNOWN, ceiling, null, 0));
             journal.append(
                     FINISHED,

@@ -22,13 +22,21 @@ class MalformedRowsTest {
     private static final TrialId TRIAL = new TrialId(1, 1, 1);
 
     @ParameterizedTest
-    @CsvSource({"ADMISSION, dev.study.core.meter.Admission", "SETTLEMENT, dev.study.core.meter.Settlement", "EXCHANGE, dev.study.core.Exchange", "EVIDENCE, dev.study.core.Evidence", "ATTEMPT, dev.study.core.Attempt"})
-    void contentThatIsNullOrEmptyIsRefusedAsCustody(RowType type, Class<?> content, @TempDir Path folder) throws IOException {
+    @CsvSource({
+        "ADMISSION, dev.study.core.meter.Admission",
+        "SETTLEMENT, dev.study.core.meter.Settlement",
+        "EXCHANGE, dev.study.core.Exchange",
+        "EVIDENCE, dev.study.core.Evidence",
+        "ATTEMPT, dev.study.core.Attempt"
+    })
+    void contentThatIsNullOrEmptyIsRefusedAsCustody(RowType type, Class<?> content, @TempDir Path folder)
+            throws IOException {
         try (var journal = new JournalReader(new ResultFolder(folder), new Schedule(1, 1, 1, List.of()))) {
             for (String data : List.of("null", "{}", "{\"ticket\":1}")) {
                 var row = new Row(TRIAL, 1, 1, type, 1, 0, data.getBytes(UTF_8), null);
 
-                assertThat(catchThrowableOfType(StudyException.class, () -> journal.content(row, content)).code())
+                assertThat(catchThrowableOfType(StudyException.class, () -> journal.content(row, content))
+                                .code())
                         .isEqualTo(StudyException.Code.CUSTODY);
             }
         }
