@@ -13,6 +13,7 @@ Needs Linux with `unshare` and `ip`, 5 GB of disk, and for promptfoo Node 22.22 
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 import tempfile
 from collections.abc import Callable
@@ -147,9 +148,9 @@ class Bench:
             run: list[str | Path] = [STUDY, "run", "study.json", "--out", "result"]
             _, cost = measure_tree(run, folder, environment, exit_code=130, stop_when=lambda: model.calls() > calls / 3)
             costs = [show("run", cost, f"interrupted after {model.calls():,} calls")]
-            for verb, *flags in (["resume"], ["grade"], ["report", "--format", "json"]):
-                output, cost = measure_tree([STUDY, verb, "result", *flags], folder, environment)
-                costs.append(show(verb, cost))
+            for words in ("resume", "grade", "report --format html", "report --format json"):
+                output, cost = measure_tree([STUDY, *words.split(), "result"], folder, environment)
+                costs.append(show(words, cost))
             require("Right answers", achieved(output), [right_answers(each, calls // len(MODELS)) for each in MODELS])
             if not calls <= model.calls() <= calls + MANY.concurrency:  # those in flight may be sent again
                 raise Failed(f"The server saw {model.calls():,} calls for {calls:,} outputs")
@@ -217,6 +218,8 @@ def main() -> None:
     if not isolation.inside():
         build()
         contenders.install(tools)
+        if options := os.environ.get("STUDY_JAVA_OPTIONS"):
+            print(f"Study does not keep its defaults: STUDY_JAVA_OPTIONS={options}")
         isolation.enter()
     # The system's temporary folder may be memory, where an fsync is free.
     with tempfile.TemporaryDirectory(dir=ROOT / ".build") as name:
