@@ -172,12 +172,16 @@ public final class OllamaDaemon implements AutoCloseable {
                 return;
             }
             stopped = true;
-            launched.stop(settings.grace, kill);
-            tell(Event.STOPPED);
-            Executable.requireDigest(
-                    requireNonNull(settings.executable),
-                    requireNonNull(settings.digest),
-                    "changed while it was in use");
+            try {
+                launched.stop(settings.grace, kill);
+                tell(Event.STOPPED);
+            } finally {
+                // A changed executable spoils the evidence, which matters more than a stop that failed.
+                Executable.requireDigest(
+                        requireNonNull(settings.executable),
+                        requireNonNull(settings.digest),
+                        "changed while it was in use");
+            }
         }
     }
 
