@@ -63,6 +63,16 @@ class ReuseTest {
     }
 
     @Test
+    void aStudyThatRecordsRefusesTrialsThatWereNotRecorded() {
+        String rest = server.provider("openai", "") + "arms: {a: {model: lab/a}}\n";
+        old(2, rest + "record: false");
+
+        assertThat(reuse(2, rest).err()).contains("was run with record: false");
+        assertThat(project.folder.resolve("new")).doesNotExist();
+        assertThat(reused(reuse(2, rest + "record: false").exits(0))).isEqualTo(2);
+    }
+
+    @Test
     void aThirdArmCostsOnlyItsOwnTrialsAndTheReportSaysWhatWasReused() {
         String rest = server.provider("openai", "")
                 + "prices: {lab/a: {input: 1000, output: 1000}, lab/c: {input: 1000, output: 1000}}\n";

@@ -60,6 +60,15 @@ final class Reuse {
         }
     }
 
+    /** In a result that records, a trial without exchanges would be graded as one that called no model or tool. */
+    static void check(Result source, Plan plan) {
+        if (plan.definition().record() && !source.manifest().definition().record()) {
+            throw StudyException.config(source.path()
+                    + " was run with record: false, so its trials lack the recording that this study keeps"
+                    + "\n  fix: set record: false here too, or run without --reuse");
+        }
+    }
+
     private boolean stands(Attempt attempt) {
         Failure failure = attempt.failure();
         return failure == null || (source.trial(attempt.trial()).failedByItself() && !lifted(failure.stop()));

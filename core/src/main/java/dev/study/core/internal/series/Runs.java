@@ -57,6 +57,9 @@ public final class Runs {
         if (sources.replay() != null) {
             sources.replay().check(plan);
         }
+        if (sources.reuse() != null) {
+            Reuse.check(sources.reuse(), plan);
+        }
         try (Crew crew = maker.start(new Crew.Call(plan, result.id(), result.folder(), sources.offline(), control))) {
             ResultFolder folder = result.create();
             Closeable lock = folder.lock();
