@@ -3,6 +3,7 @@ package dev.study.api;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.study.core.KeptFile;
 import dev.study.core.StudyException;
 import dev.study.core.internal.dataset.Template;
 import dev.study.core.internal.io.Json;
@@ -12,6 +13,7 @@ import dev.study.grading.internal.assertion.Assertions;
 import dev.study.grading.internal.assertion.Subject;
 import dev.study.process.internal.Scratch;
 import dev.study.process.internal.capture.Capture;
+import dev.study.process.internal.capture.Listing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -147,6 +149,17 @@ final class HiddenFiles {
         if (driver.path("keep").asString("").equals("changes") && driver.hasNonNull("workspace")) {
             String name = new Template(declared.textOf(Json.text(driver.path("workspace")))).text(subject.row());
             copy(capture(name, studyFolder.resolve(name)), to, Set.copyOf(deleted));
+        }
+    }
+
+    /** The names of what {@link #copyWork} lays out, and of what the trial deleted. */
+    List<String> namesOfWork(Subject subject, Path studyFolder) throws IOException {
+        try (Scratch scratch = Scratch.create()) {
+            copyWork(subject, studyFolder, scratch.work());
+            return Stream.concat(
+                            subject.trial().attempt().files().stream().map(KeptFile::path),
+                            Listing.of(scratch.work(), each -> {}).stream().map(Listing.Entry::name))
+                    .toList();
         }
     }
 

@@ -37,7 +37,7 @@ record MissingLibrary(Language language, String name) {
         PYTHON(
                 "No module named '?(\\w{1,80})(?:'|$)",
                 "(.*/)?(python[\\d.]*|pytest)",
-                "^(?:from +%1$s[. ]|import +(?:[\\w., ]*, *)?%1$s\\b)|(?:^| )-m +%1$s\\b",
+                "^(?:from +%1$s[. ]|import +(?:[\\w., ]*, *)?%1$s\\b)",
                 """
                 program=$(command -v -- "$1") || exit 1
                 case $1 in *pytest) program=$(sed -n '1s/^#!//p' "$program") ;; esac
@@ -82,7 +82,7 @@ record MissingLibrary(Language language, String name) {
     /**
      * Whether the tests need it, and it was not the trial's to deliver: {@code import calc} reads like any other import.
      *
-     * @param delivered the names of the trial's files, deleted ones too
+     * @param delivered the names of the trial's files, with deleted ones and its workspace's
      * @param deliverable whether a trial could have made a file for it
      */
     boolean neededBy(TestSources tests, List<String> delivered, boolean deliverable) {
@@ -90,7 +90,7 @@ record MissingLibrary(Language language, String name) {
         Pattern own = Pattern.compile("(^|/)" + Pattern.quote(name) + "($|/|\\.(py|[cm]?js)$)");
         return (!deliverable || WELL_KNOWN.contains(name))
                 && Stream.concat(tests.names(), delivered.stream()).noneMatch(own.asPredicate())
-                && tests.texts().stream().anyMatch(asks.asPredicate());
+                && (tests.runsModule(name) || tests.texts().stream().anyMatch(asks.asPredicate()));
     }
 
     /** Asks the tests' own interpreter, in a sandbox that holds nothing of a trial's. */

@@ -23,6 +23,7 @@ final class TestSources {
     private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\w./@-]+");
 
     private final List<Listing.Entry> entries;
+    private final String commandLine;
     private final Set<Listing.Entry> run = new HashSet<>();
     private final List<String> texts = new ArrayList<>();
     private final List<String> shellScripts = new ArrayList<>();
@@ -32,7 +33,8 @@ final class TestSources {
     TestSources(Path folder, List<String> command, String stdin) throws IOException {
         entries = Listing.of(folder, each -> {});
         command.forEach(this::add);
-        add(String.join(" ", command));
+        commandLine = String.join(" ", command);
+        add(commandLine);
         add(stdin);
         follow();
         if (stdin.isBlank() && run.stream().noneMatch(TestSources::source)) {
@@ -114,6 +116,13 @@ final class TestSources {
     boolean calls(String program) {
         Pattern line = Pattern.compile("(?m)^(exec )?" + Pattern.quote(program) + "( |$)");
         return shellScripts.stream().anyMatch(line.asPredicate());
+    }
+
+    /** Whether the command or a shell script has Python run this module. */
+    boolean runsModule(String module) {
+        Pattern call =
+                Pattern.compile("(?m)^[^#\\n]*\\bpython[\\d.]*(?: +-\\w+)* +-m +" + Pattern.quote(module) + "\\b");
+        return call.matcher(commandLine).find() || shellScripts.stream().anyMatch(call.asPredicate());
     }
 
     /** The names of all the files and folders, whether they are run or not. */

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.Failure;
-import dev.study.core.KeptFile;
 import dev.study.core.internal.dataset.Fields;
 import dev.study.core.internal.dataset.Template;
 import dev.study.core.internal.io.Json;
@@ -220,16 +219,16 @@ final class TestsAssertion implements Grader {
             Sandbox alone = sandbox.write(folder, WORK);
             // Another word in a script may be a function or a program that the trial was to supply.
             List<String> tools = Stream.concat(
-                            outcome.finished().exit() == MissingTool.STATUS ? argv.stream() : Stream.empty(),
+                            outcome.finished().exit() == MissingTool.STATUS
+                                    ? MissingTool.programsOf(argv).stream()
+                                    : Stream.empty(),
                             RUNNERS.stream().filter(tests::calls))
                     .toList();
             Optional<String> tool = MissingTool.in(alone, WORK, tools, stderr);
             if (tool.isPresent()) {
                 return tool.map(Text::quote);
             }
-            List<String> delivered = subject.trial().attempt().files().stream()
-                    .map(KeptFile::path)
-                    .toList();
+            List<String> delivered = files.namesOfWork(subject, studyFolder);
             // A shell or a build tool could make files from the output.
             boolean direct = argv.get(0).matches("(.*/)?(python[\\d.]*|pytest|node)");
             for (MissingLibrary library : libraries) {

@@ -290,6 +290,31 @@ class HiddenTestsTest {
     }
 
     @Test
+    void anArgumentOfTheCommandIsNeitherAToolNorAModule() {
+        declare(
+                "{stdin: \"{{output}}\", command: [python3, \"-\", quick, -m, slow], junit: r.xml}",
+                "import os; os.system('quick'); os._exit(127)",
+                "import slow");
+
+        assertThat(judgments()).extracting(Judgment::verdict).containsOnly(Verdict.UNSUCCESSFUL);
+    }
+
+    @Test
+    void aLibraryThatTheWorkspaceHoldsIsNotTheSandboxsToSupply() {
+        project.write("start/nose2/__init__.py", "");
+        project.write("rows.csv", "work\necho 'raise ImportError(\"No module named nose2\")' > calc.py\n");
+        project.write("study.yaml", """
+                dataset: rows.csv
+                input: "{{work}}"
+                arms: {one: {command: [sh], workspace: start, keep: changes}}
+                criteria:
+                  - {id: passes, assertion: {tests: {stdin: "import nose2\\nimport calc", command: [python3, "-"], junit: r.xml}}}
+                """);
+
+        assertThat(judgments()).extracting(Judgment::verdict).containsExactly(Verdict.UNSUCCESSFUL);
+    }
+
+    @Test
     void aModuleThatWasTheTrialsToDeliverIsItsFailureAndAWellKnownLibraryIsNot() {
         project.write("rows.csv", "work\ntrue\ntouch calc.py\n");
         project.write("study.yaml", """

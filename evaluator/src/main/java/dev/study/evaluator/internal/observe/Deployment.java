@@ -89,7 +89,7 @@ final class Deployment implements AutoCloseable {
                     Optional<String> tool = MissingTool.in(
                             stage.showing(copy),
                             Stage.DELIVERY.resolve(service.cwd()),
-                            service.argv(),
+                            MissingTool.programsOf(service.argv()),
                             started.stderr());
                     if (tool.isPresent()) {
                         throw Refusal.missingTool(tool.get());

@@ -95,7 +95,7 @@ final class ProcessProbe {
                 MissingTool.in(
                                 stage.forProcess(),
                                 Stage.DELIVERY.resolve(request.cwd()),
-                                request.argv(),
+                                MissingTool.programsOf(request.argv()),
                                 outcome.finished().stderr())
                         .ifPresent(tool -> content.put(Observed.MISSING_TOOL, tool));
             }

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Finds the tool that a shell or a script's {@code #!} line needed, and the sandbox lacks. */
 public final class MissingTool {
@@ -19,6 +18,14 @@ public final class MissingTool {
     private static final Pattern COMPLAINT =
             Pattern.compile("(?m)^/usr/bin/env: [\u2018']([\\w.+-]{1,80})[\u2019']: No such file"
                     + "|: ([\\w.+-]{1,80}): (?:command )?not found$");
+
+    private static final Pattern SHELL = Pattern.compile("(.*/)?(ba|da|z)?sh");
+    private static final Pattern BETWEEN_COMMANDS = Pattern.compile("[;|()`\\n]|(?<![<>])&");
+
+    /** A variable, a keyword, or a program that starts another, with its options and its number. */
+    private static final Pattern BEFORE_PROGRAM =
+            Pattern.compile("|\\w+=.*|-.*|\\d[\\d.]*[smh]?|[!{]|if|then|else|elif|do|while|until"
+                    + "|(.*/)?(exec|env|time|timeout|nice|nohup|setsid|xargs)");
 
     private static final String CONFIRM = """
             tool=$1
@@ -38,11 +45,28 @@ public final class MissingTool {
         return COMPLAINT.matcher(stderr).find();
     }
 
+    /** The words of a command that name a program to start, and none of their arguments. */
+    public static List<String> programsOf(List<String> command) {
+        List<String> words =
+                command.stream().dropWhile(BEFORE_PROGRAM.asMatchPredicate()).toList();
+        List<String> programs = new ArrayList<>(words.subList(0, Math.min(1, words.size())));
+        if (words.size() > 2 && SHELL.matcher(words.get(0)).matches()) {
+            words.stream()
+                    .dropWhile(word -> !word.matches("-[a-z]*c[a-z]*"))
+                    .skip(1)
+                    .limit(1)
+                    .flatMap(BETWEEN_COMMANDS::splitAsStream)
+                    .forEach(part ->
+                            programs.addAll(programsOf(List.of(part.strip().split("\\s+")))));
+        }
+        return programs;
+    }
+
     /**
-     * A program can print any complaint, so one counts only if the tool is really absent, and {@code declared} or the
-     * first line of a script that it names asks for it. What only the program's own code calls is its own slip.
+     * A program can print any complaint, so one counts only if the tool is really absent, and is one of the declared
+     * {@code programs} or in the first line of one. What only the program's own code calls is its own slip.
      */
-    public static Optional<String> in(Sandbox sandbox, Path folder, List<String> declared, String stderr)
+    public static Optional<String> in(Sandbox sandbox, Path folder, List<String> programs, String stderr)
             throws IOException {
         Optional<String> tool = COMPLAINT
                 .matcher(stderr)
@@ -53,10 +77,7 @@ public final class MissingTool {
             return tool;
         }
         List<String> argv = new ArrayList<>(List.of("/bin/sh", "-c", CONFIRM, "sh", tool.get()));
-        declared.stream()
-                .flatMap(word -> Stream.of(word.split("[\\s;&|()]+")))
-                .distinct()
-                .forEach(argv::add);
+        argv.addAll(programs);
         boolean confirmed = sandbox.run(new Launch(argv, folder, Map.of()), new byte[0], Duration.ofMinutes(1))
                 .succeeded();
         return confirmed ? tool : Optional.empty();

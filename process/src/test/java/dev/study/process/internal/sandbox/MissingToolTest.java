@@ -1,0 +1,18 @@
+package dev.study.process.internal.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class MissingToolTest {
+    @Test
+    void theProgramsOfACommandLeaveOutItsArguments() {
+        assertThat(MissingTool.programsOf(List.of("python3", "-c", "ruby"))).containsExactly("python3");
+        assertThat(MissingTool.programsOf(List.of("/usr/bin/env", "A=b", "ruby", "it.rb")))
+                .containsExactly("ruby");
+        assertThat(MissingTool.programsOf(
+                        List.of("bash", "-ec", "cd app && CI=1 timeout 5s go test 2>&1 | tee log; exec ./run now")))
+                .containsExactly("bash", "cd", "go", "tee", "./run");
+    }
+}
