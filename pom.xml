@@ -102,6 +102,8 @@
           <configuration>
             <compilerArgs>
               <arg>-Xlint:all,-processing,-serial,-classfile,-options</arg>
+              <!-- Otherwise each shape of concatenation makes classes at its first use, which slows every start. -->
+              <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
           </configuration>
         </plugin>

@@ -7,6 +7,17 @@ if ! command -v "$java" >/dev/null; then
   exit 1
 fi
 
+# Rehearses a study and keeps its classes ready-parsed, which halves every later start. Study runs without them too.
+# Usage: archive_classes JARS_FOLDER
+archive_classes() (
+  stage=$(mktemp -d "$1/rehearsal-XXXXXX") || exit
+  trap 'rm -rf "$stage"' EXIT
+  cd "$stage" &&
+    "$java" -XX:DumpLoadedClassList=classes.txt -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -cp "$1/*" dev.study.cli.Rehearsal &&
+    "$java" -Xshare:dump -XX:SharedClassListFile=classes.txt -XX:SharedArchiveFile=classes.jsa -cp "$1/*" &&
+    mv -f classes.jsa "$1"
+)
+
 # Usage: start_study CONFIG_FOLDER JARS_FOLDER ARGUMENT...
 start_study() {
   config=$1 jars=$2
@@ -24,8 +35,12 @@ start_study() {
   classes=-Xshare:auto
   if [ -f "$jars/classes.jsa" ]; then classes=-XX:SharedArchiveFile=$jars/classes.jsa; fi
 
+  # Large pages save a run about 5% of its CPU time. Only Linux's Java knows the option.
+  pages=
+  if [ -d /sys/kernel/mm/transparent_hugepage ]; then pages=-XX:+UseTransparentHugePages; fi
+
   # shellcheck disable=SC2086 # STUDY_JAVA_OPTIONS is a list of words
   exec "$java" "@$config/java-options.txt" -XX:CompilerDirectivesFile="$config/compiler-directives.txt" "$classes" \
     -Djava.io.tmpdir="${TMPDIR:-/tmp}" -Dstudy.terminal=$terminal \
-    ${STUDY_JAVA_OPTIONS:-} -cp "$jars/*" dev.study.cli.Main "$@"
+    $pages ${STUDY_JAVA_OPTIONS:-} -cp "$jars/*" dev.study.cli.Main "$@"
 }

@@ -21,7 +21,7 @@ public final class Rehearsal {
 
     private Rehearsal() {}
 
-    /** The one argument is a new folder to work in. */
+    /** It works in the current folder. */
     public static void main(String[] arguments) throws IOException {
         HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
         server.createContext("/", exchange -> {
@@ -32,12 +32,15 @@ public final class Rehearsal {
             }
         });
         server.start();
-        Path folder = Files.createDirectory(Path.of(arguments[0]));
+        Path folder = Path.of("");
         var terminal = new Terminal(folder, System.getenv(), System.out, System.err, false, Signals::route);
         Cli.run(terminal, "init");
         Files.writeString(
                 folder.resolve("study.yaml"),
                 STUDY.formatted(server.getAddress().getPort()));
-        System.exit(Cli.run(terminal, "run", "--out", "result") + Cli.run(terminal, "report", "result"));
+        if (Cli.run(terminal, "run", "--out", "result") + Cli.run(terminal, "report", "result") != Exit.DONE) {
+            System.exit(Exit.FAILED);
+        }
+        Main.main(new String[] {"run", "--format", "json"});
     }
 }
