@@ -7,12 +7,12 @@ import dev.study.core.Schedule;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.LineFile;
 import dev.study.core.internal.io.Lines;
 import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.io.Text;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,7 +29,7 @@ public final class JournalReader implements Closeable {
 
     private final ResultFolder folder;
     private final Schedule schedule;
-    private final List<RandomAccessFile> segments = new ArrayList<>();
+    private final List<LineFile> segments = new ArrayList<>();
     private final BitSet finished = new BitSet();
     private long elapsed;
 
@@ -54,7 +54,7 @@ public final class JournalReader implements Closeable {
         var pairing = new Pairing();
         try {
             for (int number = 1; Files.exists(folder.segment(number)); number++) {
-                segments.add(new RandomAccessFile(folder.segment(number).toFile(), "r"));
+                segments.add(new LineFile(folder.segment(number)));
                 var scan = new Scan(number, pairing);
                 Lines.read(folder.segment(number), scan);
                 elapsed += scan.at;
@@ -203,8 +203,7 @@ public final class JournalReader implements Closeable {
 
     private byte[] line(int number) {
         try {
-            return Lines.at(
-                    segments.get(segment(number) - 1), places[number] & ((1L << OFFSET_BITS) - 1), lengths[number]);
+            return segments.get(segment(number) - 1).at(places[number] & ((1L << OFFSET_BITS) - 1), lengths[number]);
         } catch (IOException e) {
             throw StudyException.custody("cannot read " + folder.segment(segment(number)) + ": " + Text.reason(e));
         }
@@ -241,7 +240,7 @@ public final class JournalReader implements Closeable {
 
     @Override
     public void close() throws IOException {
-        for (RandomAccessFile segment : segments) {
+        for (LineFile segment : segments) {
             segment.close();
         }
     }

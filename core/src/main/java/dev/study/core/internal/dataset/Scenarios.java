@@ -5,11 +5,11 @@ import dev.study.core.Scenario;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.LineFile;
 import dev.study.core.internal.io.Lines;
 import dev.study.core.internal.io.Text;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +36,7 @@ public final class Scenarios implements Closeable {
             JsonNode row) {}
 
     private final Path path;
-    private final RandomAccessFile file;
+    private final LineFile file;
     private final long[] offsets;
     private final int repetitions;
     private final int mostGoals;
@@ -54,7 +54,7 @@ public final class Scenarios implements Closeable {
         this.offsets = index.offsets();
         this.repetitions = index.repetitions();
         this.mostGoals = index.mostGoals();
-        this.file = new RandomAccessFile(path.toFile(), "r");
+        this.file = new LineFile(path);
     }
 
     private static Index index(Path path) throws IOException {
@@ -113,7 +113,7 @@ public final class Scenarios implements Closeable {
     public Scenario get(TrialId trial) {
         int index = (trial.scenario() - 1) * repetitions + (repetitions == 1 ? 0 : trial.repetition() - 1);
         try {
-            return scenario(Lines.at(file, offsets[index], (int) (offsets[index + 1] - offsets[index])));
+            return scenario(file.at(offsets[index], (int) (offsets[index + 1] - offsets[index])));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -70,29 +71,23 @@ public final class Json {
                     .setDeserializerModifier(new RecordReader.Modifier()))
             .build();
 
-    private static final ClassValue<ObjectReader> READERS = new ClassValue<>() {
-        @Override
-        protected ObjectReader computeValue(Class<?> type) {
-            return MAPPER.readerFor(type);
-        }
-    };
-
-    private static final ClassValue<ObjectWriter> WRITERS = new ClassValue<>() {
-        @Override
-        protected ObjectWriter computeValue(Class<?> type) {
-            return MAPPER.writerFor(type);
-        }
-    };
+    // Trials start together. With these maps, one of them studies a type and the others wait for it.
+    private static final Map<Class<?>, ObjectReader> READERS = new ConcurrentHashMap<>();
+    private static final Map<Class<?>, ObjectWriter> WRITERS = new ConcurrentHashMap<>();
 
     private Json() {}
 
     /** Reads exactly one value, without the mapper's search for its type's reader at each call. */
     public static <T> T read(byte[] bytes, Class<T> type) {
-        T value = READERS.get(type).readValue(bytes);
+        T value = reader(type).readValue(bytes);
         if (value == null) {
             throw new StreamReadException("it is null");
         }
         return value;
+    }
+
+    private static ObjectReader reader(Class<?> type) {
+        return READERS.computeIfAbsent(type, unknown -> MAPPER.readerFor(unknown));
     }
 
     public static ObjectNode object() {
@@ -105,7 +100,7 @@ public final class Json {
 
     /** Reads exactly one JSON value, or throws {@link JacksonException}. */
     public static JsonNode parse(String text) {
-        return READERS.get(JsonNode.class).readValue(text);
+        return reader(JsonNode.class).readValue(text);
     }
 
     /** Reads exactly one JSON value, or throws {@link JacksonException}. */
@@ -185,7 +180,8 @@ public final class Json {
     }
 
     public static byte[] bytes(Object value) {
-        return WRITERS.get(value.getClass()).writeValueAsBytes(value);
+        return WRITERS.computeIfAbsent(value.getClass(), type -> MAPPER.writerFor(type))
+                .writeValueAsBytes(value);
     }
 
     /** Indented, and ended by a line feed. */
