@@ -7,6 +7,14 @@ if ! command -v "$java" >/dev/null; then
   exit 1
 fi
 
+# An archive of classes suits one Java and one folder, and naming any other would turn off Java's own.
+# Usage: archive_in JARS_FOLDER
+archive_in() {
+  real=$(readlink -f "$(command -v "$java")")
+  key=$({ echo "$real $1" && cat "${real%/bin/*}/release"; } 2>/dev/null | cksum)
+  echo "$1/classes-${key%% *}.jsa"
+}
+
 # Rehearses a study and keeps its classes ready-parsed, which halves every later start. Study runs without them too.
 # Usage: archive_classes JARS_FOLDER
 archive_classes() (
@@ -15,7 +23,8 @@ archive_classes() (
   cd "$stage" &&
     "$java" -XX:DumpLoadedClassList=classes.txt -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -cp "$1/*" dev.study.cli.Rehearsal &&
     "$java" -Xshare:dump -XX:SharedClassListFile=classes.txt -XX:SharedArchiveFile=classes.jsa -cp "$1/*" &&
-    mv -f classes.jsa "$1"
+    rm -f "$1"/*.jsa &&
+    mv classes.jsa "$(archive_in "$1")"
 )
 
 # Usage: start_study CONFIG_FOLDER JARS_FOLDER ARGUMENT...
@@ -31,9 +40,9 @@ start_study() {
   terminal=false
   if [ -t 2 ] && [ "${TERM:-dumb}" != dumb ]; then terminal=true; fi
 
-  # Naming an archive of classes that is not there would turn off Java's own.
+  archive=$(archive_in "$jars")
   classes=-Xshare:auto
-  if [ -f "$jars/classes.jsa" ]; then classes=-XX:SharedArchiveFile=$jars/classes.jsa; fi
+  if [ -f "$archive" ]; then classes=-XX:SharedArchiveFile=$archive; fi
 
   # Large pages save a run about 5% of its CPU time. Only Linux's Java knows the option.
   pages=
