@@ -13,7 +13,6 @@ import dev.study.grading.internal.assertion.Assertions;
 import dev.study.grading.internal.assertion.Subject;
 import dev.study.process.internal.Scratch;
 import dev.study.process.internal.capture.Capture;
-import dev.study.process.internal.capture.Listing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -31,6 +30,8 @@ import tools.jackson.databind.JsonNode;
 
 /** The {@code files} of a {@code tests} assertion. A folder's contents, or a file by its last name, go at the top. */
 final class HiddenFiles {
+    private static final Pattern IMPORTED = Pattern.compile("(?s)^(?:src/|lib/|node_modules/)?([^/]*).*");
+
     /** @param place where it goes, when that is declared */
     private record Entry(Template source, Optional<String> place) {}
 
@@ -145,22 +146,30 @@ final class HiddenFiles {
     /** Copies a trial's kept files. Where those are changes, the rest of the workspace that they were made to follows. */
     void copyWork(Subject subject, Path studyFolder, Path to) throws IOException {
         List<String> deleted = KeptFiles.copy(subject, to);
-        JsonNode driver = subject.store().drivers().get(subject.trial().id().arm() - 1);
-        if (driver.path("keep").asString("").equals("changes") && driver.hasNonNull("workspace")) {
-            String name = new Template(declared.textOf(Json.text(driver.path("workspace")))).text(subject.row());
-            copy(capture(name, studyFolder.resolve(name)), to, Set.copyOf(deleted));
+        Optional<Capture> workspace = workspace(subject, studyFolder);
+        if (workspace.isPresent()) {
+            copy(workspace.get(), to, Set.copyOf(deleted));
         }
     }
 
-    /** The names of what {@link #copyWork} lays out, and of what the trial deleted. */
+    /** The files that the trial kept or deleted, and those of its workspace that an import would find by name. */
     List<String> namesOfWork(Subject subject, Path studyFolder) throws IOException {
-        try (Scratch scratch = Scratch.create()) {
-            copyWork(subject, studyFolder, scratch.work());
-            return Stream.concat(
-                            subject.trial().attempt().files().stream().map(KeptFile::path),
-                            Listing.of(scratch.work(), each -> {}).stream().map(Listing.Entry::name))
-                    .toList();
+        return Stream.concat(
+                        subject.trial().attempt().files().stream().map(KeptFile::path),
+                        workspace(subject, studyFolder).stream()
+                                .flatMap(capture -> capture.names().stream())
+                                .map(file -> IMPORTED.matcher(file).replaceFirst("$1"))
+                                .distinct())
+                .toList();
+    }
+
+    private Optional<Capture> workspace(Subject subject, Path studyFolder) throws IOException {
+        JsonNode driver = subject.store().drivers().get(subject.trial().id().arm() - 1);
+        if (!driver.path("keep").asString("").equals("changes") || !driver.hasNonNull("workspace")) {
+            return Optional.empty();
         }
+        String name = new Template(declared.textOf(Json.text(driver.path("workspace")))).text(subject.row());
+        return Optional.of(capture(name, studyFolder.resolve(name)));
     }
 
     private void copy(Capture capture, Path to, Set<String> without) throws IOException {

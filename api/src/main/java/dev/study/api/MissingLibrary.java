@@ -88,9 +88,14 @@ record MissingLibrary(Language language, String name) {
     boolean neededBy(TestSources tests, List<String> delivered, boolean deliverable) {
         Pattern asks = Pattern.compile("(?m)" + language.asks.formatted(Pattern.quote(name)));
         Pattern own = Pattern.compile("(^|/)" + Pattern.quote(name) + "($|/|\\.(py|[cm]?js)$)");
-        return (!deliverable || WELL_KNOWN.contains(name))
+        // After a program other than Python, -m may be followed by anything, such as pytest's marker.
+        Pattern run = Pattern.compile("(?m)(?:^| )-m +" + Pattern.quote(name) + "\\b");
+        boolean known = WELL_KNOWN.contains(name);
+        return (!deliverable || known)
                 && Stream.concat(tests.names(), delivered.stream()).noneMatch(own.asPredicate())
-                && (tests.runsModule(name) || tests.texts().stream().anyMatch(asks.asPredicate()));
+                && (tests.runsModule(name)
+                        || (known && tests.texts().stream().anyMatch(run.asPredicate()))
+                        || tests.texts().stream().anyMatch(asks.asPredicate()));
     }
 
     /** Asks the tests' own interpreter, in a sandbox that holds nothing of a trial's. */

@@ -120,8 +120,8 @@ final class TestSources {
 
     /** Whether the command or a shell script has Python run this module. */
     boolean runsModule(String module) {
-        Pattern call =
-                Pattern.compile("(?m)^[^#\\n]*\\bpython[\\d.]*(?: +-\\w+)* +-m +" + Pattern.quote(module) + "\\b");
+        Pattern call = Pattern.compile(
+                "(?m)^[^#\\n]*\\bpython[\\d.]*(?: +-[WX] *\\S+| +-(?!m)\\w+)*+ +-m +" + Pattern.quote(module) + "\\b");
         return call.matcher(commandLine).find() || shellScripts.stream().anyMatch(call.asPredicate());
     }
 

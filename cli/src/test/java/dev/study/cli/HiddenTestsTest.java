@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
@@ -252,7 +253,9 @@ class HiddenTestsTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "command: [python3, -m, absent_runner]",
+                "command: [python3, -W, ignore, -m, absent_runner]",
+                "command: [timeout, '60', absent-runner, test]",
+                "command: [sh], stdin: 'PY=python3; $PY -m nose2'",
                 "command: [sh, run.sh], write: {run.sh: 'python3 -m nose2'}",
                 "command: [/bin/sh, run.sh], write: {run.sh: \"go test\\necho done\"}, runtime: {environment: {PATH: /none}}",
                 "command: [python3, -m, unittest], write: {test_it.py: 'from absent_lib.part import x'}",
@@ -299,9 +302,10 @@ class HiddenTestsTest {
         assertThat(judgments()).extracting(Judgment::verdict).containsOnly(Verdict.UNSUCCESSFUL);
     }
 
-    @Test
-    void aLibraryThatTheWorkspaceHoldsIsNotTheSandboxsToSupply() {
-        project.write("start/nose2/__init__.py", "");
+    @ParameterizedTest
+    @CsvSource({"nose2/__init__.py, UNSUCCESSFUL", "app/testing/nose2.py, UNKNOWN"})
+    void aLibraryThatTheWorkspaceHoldsIsNotTheSandboxsToSupply(String file, Verdict verdict) {
+        project.write("start/" + file, "");
         project.write("rows.csv", "work\necho 'raise ImportError(\"No module named nose2\")' > calc.py\n");
         project.write("study.yaml", """
                 dataset: rows.csv
@@ -311,7 +315,7 @@ class HiddenTestsTest {
                   - {id: passes, assertion: {tests: {stdin: "import nose2\\nimport calc", command: [python3, "-"], junit: r.xml}}}
                 """);
 
-        assertThat(judgments()).extracting(Judgment::verdict).containsExactly(Verdict.UNSUCCESSFUL);
+        assertThat(judgments()).extracting(Judgment::verdict).containsExactly(verdict);
     }
 
     @Test

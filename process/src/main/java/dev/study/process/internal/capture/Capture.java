@@ -164,6 +164,11 @@ public final class Capture {
         return List.copyOf(files.values());
     }
 
+    /** The names of its files within the folder. */
+    public List<String> names() {
+        return List.copyOf(files.keySet());
+    }
+
     /** The folders within it, empty ones too. */
     public List<String> folders() {
         Contents found = contents;

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Finds the tool that a shell or a script's {@code #!} line needed, and the sandbox lacks. */
@@ -15,17 +16,21 @@ public final class MissingTool {
     /** The status with which shells and {@code env} give up. */
     public static final int STATUS = 127;
 
-    private static final Pattern COMPLAINT =
-            Pattern.compile("(?m)^/usr/bin/env: [\u2018']([\\w.+-]{1,80})[\u2019']: No such file"
-                    + "|: ([\\w.+-]{1,80}): (?:command )?not found$");
+    private static final String WRAPPERS = "env|time|timeout|nice|nohup|setsid|xargs";
+
+    private static final Pattern COMPLAINT = Pattern.compile("(?m)^(?:/usr/bin/)?(?:" + WRAPPERS + "): "
+            + "(?:failed to run command |failed to execute |cannot run )?[\u2018']?([\\w.+-]{1,80})[\u2019']?: No such file"
+            + "|: ([\\w.+-]{1,80}): (?:command )?not found$");
 
     private static final Pattern SHELL = Pattern.compile("(.*/)?(ba|da|z)?sh");
     private static final Pattern BETWEEN_COMMANDS = Pattern.compile("[;|()`\\n]|(?<![<>])&");
 
-    /** A variable, a keyword, or a program that starts another, with its options and its number. */
-    private static final Pattern BEFORE_PROGRAM =
-            Pattern.compile("|\\w+=.*|-.*|\\d[\\d.]*[smh]?|[!{]|if|then|else|elif|do|while|until"
-                    + "|(.*/)?(exec|env|time|timeout|nice|nohup|setsid|xargs)");
+    private static final Pattern WORD = Pattern.compile("(?:\"[^\"]*+\"|'[^']*+'|\\S)++");
+    private static final Pattern WRAPPER = Pattern.compile("(.*/)?(" + WRAPPERS + ")");
+
+    /** A variable, a shell's own word, or a wrapper's option or number. */
+    private static final Pattern NO_PROGRAM =
+            Pattern.compile("(?s)\\w+=.*|-.*|\\d[\\d.]*[smh]?|[!{]|if|then|else|elif|do|while|until|exec|command|eval");
 
     private static final String CONFIRM = """
             tool=$1
@@ -47,19 +52,31 @@ public final class MissingTool {
 
     /** The words of a command that name a program to start, and none of their arguments. */
     public static List<String> programsOf(List<String> command) {
-        List<String> words =
-                command.stream().dropWhile(BEFORE_PROGRAM.asMatchPredicate()).toList();
-        List<String> programs = new ArrayList<>(words.subList(0, Math.min(1, words.size())));
-        if (words.size() > 2 && SHELL.matcher(words.get(0)).matches()) {
-            words.stream()
-                    .dropWhile(word -> !word.matches("-[a-z]*c[a-z]*"))
-                    .skip(1)
-                    .limit(1)
-                    .flatMap(BETWEEN_COMMANDS::splitAsStream)
-                    .forEach(part ->
-                            programs.addAll(programsOf(List.of(part.strip().split("\\s+")))));
+        List<String> programs = new ArrayList<>();
+        for (String word : command) {
+            if (!NO_PROGRAM.matcher(word).matches()) {
+                programs.add(word);
+                if (SHELL.matcher(word).matches()) {
+                    programs.addAll(programsOfShell(command.subList(command.indexOf(word), command.size())));
+                }
+                if (!WRAPPER.matcher(word).matches()) {
+                    break;
+                }
+            }
         }
         return programs;
+    }
+
+    private static List<String> programsOfShell(List<String> command) {
+        return command.stream()
+                .dropWhile(word -> !word.matches("-[a-z]*c[a-z]*"))
+                .skip(1)
+                .limit(1)
+                .flatMap(BETWEEN_COMMANDS::splitAsStream)
+                .map(part ->
+                        WORD.matcher(part).results().map(MatchResult::group).toList())
+                .flatMap(words -> programsOf(words).stream())
+                .toList();
     }
 
     /**

@@ -10,9 +10,9 @@ class MissingToolTest {
     void theProgramsOfACommandLeaveOutItsArguments() {
         assertThat(MissingTool.programsOf(List.of("python3", "-c", "ruby"))).containsExactly("python3");
         assertThat(MissingTool.programsOf(List.of("/usr/bin/env", "A=b", "ruby", "it.rb")))
-                .containsExactly("ruby");
-        assertThat(MissingTool.programsOf(
-                        List.of("bash", "-ec", "cd app && CI=1 timeout 5s go test 2>&1 | tee log; exec ./run now")))
-                .containsExactly("bash", "cd", "go", "tee", "./run");
+                .containsExactly("/usr/bin/env", "ruby");
+        assertThat(MissingTool.programsOf(List.of(
+                        "bash", "-ec", "cd app && FLAGS='-tags a' timeout 5s go test 2>&1 | tee log; exec ./run now")))
+                .containsExactly("bash", "cd", "timeout", "go", "tee", "./run");
     }
 }
