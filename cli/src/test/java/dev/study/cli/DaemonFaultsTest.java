@@ -9,6 +9,7 @@ import dev.study.core.Role;
 import dev.study.core.internal.io.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -114,7 +115,10 @@ class DaemonFaultsTest extends DaemonCase {
     void ctrlCDuringTheStartStopsTheDaemon() throws Exception {
         fault("silent");
         project.quiz(2, owned("", "") + TINY);
-        Process study = project.process("execute", "study.yaml", "--out", "out").start();
+        ProcessBuilder launch = project.process("execute", "study.yaml", "--out", "out");
+        // A build that runs in the background hands down an ignored SIGINT.
+        launch.command().addAll(0, List.of("env", "--default-signal=INT"));
+        Process study = launch.start();
         try {
             while (!Files.exists(project.folder.resolve("environment"))) {
                 assertThat(study.waitFor(20, TimeUnit.MILLISECONDS)).isFalse();

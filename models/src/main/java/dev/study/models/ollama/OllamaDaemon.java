@@ -174,15 +174,21 @@ public final class OllamaDaemon implements AutoCloseable {
             stopped = true;
             try {
                 launched.stop(settings.grace, kill);
-                tell(Event.STOPPED);
-            } finally {
-                // A changed executable spoils the evidence, which matters more than a stop that failed.
-                Executable.requireDigest(
-                        requireNonNull(settings.executable),
-                        requireNonNull(settings.digest),
-                        "changed while it was in use");
+            } catch (OllamaException unconfirmed) {
+                // A changed executable spoils the evidence, so it is the failure to give if there are both.
+                requireUnchanged(", and " + unconfirmed.getMessage());
+                throw unconfirmed;
             }
+            tell(Event.STOPPED);
+            requireUnchanged("");
         }
+    }
+
+    private void requireUnchanged(String besides) {
+        Executable.requireDigest(
+                requireNonNull(settings.executable),
+                requireNonNull(settings.digest),
+                "changed while it was in use" + besides);
     }
 
     private MetadataCalls calls(Runnable guard, Consumer<Exchange> recorder) {
