@@ -151,6 +151,10 @@ class Bench:
             for words in ("resume", "grade", "report --format html", "report --format json"):
                 output, cost = measure_tree([STUDY, *words.split(), "result"], folder, environment)
                 costs.append(show(words, cost))
+            output, cost = measure_tree(
+                [STUDY, "run", "study.json", "--reuse", "result", "--format", "json"], folder, environment
+            )
+            costs.append(show("run --reuse", cost, "to its end, with its page"))
             require("Right answers", achieved(output), [right_answers(each, calls // len(MODELS)) for each in MODELS])
             if not calls <= model.calls() <= calls + MANY.concurrency:  # those in flight may be sent again
                 raise Failed(f"The server saw {model.calls():,} calls for {calls:,} outputs")
