@@ -62,7 +62,10 @@ final class Reuse {
 
     /** In a result that records, a trial without exchanges would be graded as one that called no model or tool. */
     static void check(Result source, Plan plan) {
-        if (plan.definition().record() && !source.manifest().definition().record()) {
+        if (plan.definition().record()
+                && !source.recorded()
+                && source.trials().stream()
+                        .anyMatch(id -> !source.history(id).distinctCalls().isEmpty())) {
             throw StudyException.config(source.path()
                     + " was run with record: false, so its trials lack the recording that this study keeps"
                     + "\n  fix: set record: false here too, or run without --reuse");
