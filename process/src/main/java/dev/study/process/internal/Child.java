@@ -41,8 +41,7 @@ public final class Child implements AutoCloseable {
     private Child(ProcessBuilder builder, ObjIntConsumer<byte[]> onStderr) throws IOException {
         command = builder.command();
         started = ProcessTable.Moment.now();
-        process = Spawn.start(builder);
-        Watchdog.watch(process.pid());
+        process = Watchdog.watch(builder);
         stderrEnded = Pipes.drain(process.getErrorStream(), (bytes, length) -> {
             stderr.add(bytes, length);
             onStderr.accept(bytes, length);

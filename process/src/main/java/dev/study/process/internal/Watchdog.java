@@ -42,7 +42,19 @@ final class Watchdog {
         return root;
     }
 
-    static synchronized void watch(long pid) {
+    /** Starts a child, and watches it from before it has an id. */
+    static Process watch(ProcessBuilder builder) throws IOException {
+        tell("(");
+        try {
+            Process child = Spawn.start(builder);
+            watch(child.pid());
+            return child;
+        } finally {
+            tell(")");
+        }
+    }
+
+    private static synchronized void watch(long pid) {
         WATCHED.add(pid);
         tell("+" + pid);
     }
@@ -68,7 +80,7 @@ final class Watchdog {
         }
     }
 
-    private static void tell(String line) {
+    private static synchronized void tell(String line) {
         if (process == null) {
             return;
         }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,6 +28,28 @@ class WatchdogTest {
 
     @TempDir
     Path folder;
+
+    @Test
+    void aChildThatWasStillBeingStartedIsKilledToo() throws Exception {
+        Path root = Files.createDirectory(folder.resolve("root"));
+        String script = Files.readString(
+                Path.of(Watchdog.class.getResource("watchdog.sh").toURI()));
+        Process watchdog = new ProcessBuilder("sh", "-c", script, "watchdog", root.toString()).start();
+        Process late =
+                new ProcessBuilder("sh", "-c", "sleep 0.2; HOME=$0/home exec sleep 600", root.toString()).start();
+        try {
+            try (var lines = watchdog.outputWriter()) {
+                lines.write("(\n");
+            }
+
+            watchdog.waitFor();
+
+            assertThat(late.waitFor()).isEqualTo(137);
+            assertThat(root).doesNotExist();
+        } finally {
+            late.destroyForcibly();
+        }
+    }
 
     @ParameterizedTest
     @CsvSource({"KILL, ''", "KILL, -", "INT, -"})
