@@ -1,5 +1,7 @@
 package dev.study.grading.internal.reading;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.study.core.internal.io.Json;
 import java.text.Normalizer;
 import java.util.ArrayList;
@@ -31,6 +33,9 @@ public final class Outputs {
 
     public static String normalized(String text) {
         String lines = text.replace("\r\n", "\n");
+        if (lines.getBytes(UTF_8).length == lines.length()) {
+            return lines; // ASCII has no accents, and this tells it many times faster than the walk below.
+        }
         List<String> pieces = new ArrayList<>();
         int start = 0;
         int accents = 0;
