@@ -41,6 +41,9 @@ public final class Journal implements Closeable {
     private final ReentrantLock syncLock = new ReentrantLock();
     private final Condition syncEnded = syncLock.newCondition();
     private final AtomicLong written = new AtomicLong();
+    private final Path path;
+    private long bytes;
+    private int attempts;
     private long synced;
     private boolean syncing;
     private boolean crowded;
@@ -54,8 +57,8 @@ public final class Journal implements Closeable {
         while (Files.exists(folder.segment(segment))) {
             segment++;
         }
-        this.out =
-                new FileOutputStream(Files.createFile(folder.segment(segment)).toFile(), true);
+        this.path = Files.createFile(folder.segment(segment));
+        this.out = new FileOutputStream(path.toFile(), true);
         Disk.sync(folder.journal());
         Disk.sync(folder.root());
     }
@@ -75,21 +78,31 @@ public final class Journal implements Closeable {
     public long copy(Row row, long at) {
         synchronized (out) {
             requireIntact();
+            byte[] line = new Row(
+                            row.trial(),
+                            row.start(),
+                            written.get() + 1,
+                            row.type(),
+                            row.ticket(),
+                            at,
+                            row.data(),
+                            row.blob())
+                    .encode();
             try {
-                out.write(new Row(
-                                row.trial(),
-                                row.start(),
-                                written.get() + 1,
-                                row.type(),
-                                row.ticket(),
-                                at,
-                                row.data(),
-                                row.blob())
-                        .encode());
+                out.write(line);
             } catch (IOException e) {
                 throw breakOn(e);
             }
+            bytes += line.length;
+            attempts += row.type() == RowType.ATTEMPT ? 1 : 0;
             return written.incrementAndGet();
+        }
+    }
+
+    /** Whether this segment alone has the attempts of so many trials, and nobody has cut or replaced it. */
+    public boolean holds(int trials) {
+        synchronized (out) {
+            return attempts == trials && path.toFile().length() == bytes;
         }
     }
 

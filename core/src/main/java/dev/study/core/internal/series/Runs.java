@@ -156,14 +156,18 @@ public final class Runs {
         };
         boolean whole;
         sync(folder);
-        try (var journal = new Journal(folder, plan.declaration().secrets())) {
+        var journal = new Journal(folder, plan.declaration().secrets());
+        try (journal) {
             if (sources.reuse() != null) {
                 new Reuse(sources.reuse(), plan).copy(journal, ledger);
             }
             whole = crew.run(journal, ledger, recordings);
         }
         finish(crew, folder);
-        if (whole) {
+        if (whole && journal.holds(plan.schedule().size())) {
+            // Whoever opens the result checks every row, so a run that wrote them all need not read them first.
+            Seal.write(folder);
+        } else if (whole) {
             seal(folder, plan.schedule());
         }
     }
