@@ -15,7 +15,7 @@ archive_in() {
   echo "$1/classes-${key%% *}.jsa"
 }
 
-# Rehearses a study and keeps its classes ready-parsed, which halves every later start. Study runs without them too.
+# Rehearses a study and keeps its classes ready-parsed, which shortens every later start. Study runs without them too.
 # Usage: archive_classes JARS_FOLDER
 archive_classes() (
   stage=$(mktemp -d "$1/rehearsal-XXXXXX") || exit
