@@ -68,7 +68,7 @@ class RealClientsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"ollama", "openai", "anthropic"})
-    void cancellingFromAnotherThreadGivesTheTextSoFar(String wire) {
+    void cancellingFromAnotherThreadGivesTheTextSoFar(String wire) throws Exception {
         ModelCall call = client(wire).call(capped(wire, 3000));
         var seen = new StringBuilder();
         var partial = new AtomicReference<Reply>();
@@ -80,6 +80,7 @@ class RealClientsTest {
                         partial.set(CompletableFuture.supplyAsync(call::cancel).join());
                     }
                 }));
+        RealOllama.get().unload();
 
         assertThat(error.kind()).isEqualTo(Kind.CANCELLED);
         assertThat(error.partial()).isEqualTo(partial.get());

@@ -2,9 +2,12 @@ package dev.study.cli;
 
 import static org.junit.jupiter.api.Assumptions.abort;
 
+import dev.study.core.internal.io.Json;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -71,6 +74,27 @@ final class RealOllama {
     String provider(String wire, String more) {
         return "providers: {lab: {wire: %s, url: \"%s\"%s}}\n"
                 .formatted(wire, url() + (wire.equals("openai") ? "/v1" : ""), more);
+    }
+
+    /**
+     * A test that hangs up in mid-stream must end with this. Now and then Ollama keeps the slot of such a stream, and
+     * every later request to the model waits for it until the model is unloaded.
+     */
+    void unload() throws IOException, InterruptedException {
+        run("stop", executable.toString(), "stop", MODEL);
+        Instant deadline = Instant.now().plus(PATIENCE);
+        while (isLoaded()) {
+            if (Instant.now().isAfter(deadline)) {
+                throw new AssertionError(MODEL + " is still loaded:\n" + Files.readString(log("daemon")));
+            }
+            Thread.sleep(20);
+        }
+    }
+
+    private boolean isLoaded() throws IOException {
+        try (InputStream reply = URI.create(url() + "/api/ps").toURL().openStream()) {
+            return !Json.parse(reply.readAllBytes()).path("models").isEmpty();
+        }
     }
 
     private static Path onPath() {
