@@ -35,6 +35,7 @@ class NumberTest {
             It is −5                         | -5
             It is –5                         | -5
             -$5                              | -5
+            -$\\$5$                          | -5
             $-5                              | -5
             USD-5                            | -5
             x = - 5                          | -5

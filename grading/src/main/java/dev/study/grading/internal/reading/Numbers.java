@@ -58,7 +58,7 @@ public final class Numbers {
 
     /** A dash after an operand, as in 10-12 or x-3, is no sign; nor is one that starts an item of a list. */
     private static final Pattern MINUS = Pattern.compile("(?:(?<![\\w)\\]%\\u00b0-])-|(?<=" + CURRENCY
-            + ")-|[=(] ?- |\\b[Nn]egative )[*{]{0,2}(?:" + CURRENCY + " ?)?$");
+            + ")-|[=(] ?- |\\b[Nn]egative )[*{]{0,2}\\$?(?:" + CURRENCY + " ?)?$");
 
     /** The digits of CO2, m^2 and x_1 belong to a name or a unit. */
     private static final Pattern PART_OF_NAME =
