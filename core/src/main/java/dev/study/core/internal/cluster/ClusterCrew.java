@@ -47,7 +47,7 @@ public final class ClusterCrew implements Crew {
         JobFolder job = site.store().newJob(call.result());
         ClusterSeries series;
         try (var intake = new Intake(call.folder())) {
-            series = new ClusterSeries(plan, ledger, recordings, intake, call.control());
+            series = new ClusterSeries(plan, job, ledger, recordings, intake, call.control());
             job.create();
             Disk.sync(site.store().result(call.result()));
             Notes.write(

@@ -34,6 +34,7 @@ final class ClusterSeries implements Errand {
     private static final long PROGRESS_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
     private final Plan plan;
+    private final JobFolder job;
     private final Schedule schedule;
     private final Ledger ledger;
     private final Function<TrialId, Recording> recordings;
@@ -53,8 +54,15 @@ final class ClusterSeries implements Errand {
     private long readAt = System.nanoTime();
     private long reportedAt = readAt;
 
-    ClusterSeries(Plan plan, Ledger ledger, Function<TrialId, Recording> recordings, Intake intake, Control control) {
+    ClusterSeries(
+            Plan plan,
+            JobFolder job,
+            Ledger ledger,
+            Function<TrialId, Recording> recordings,
+            Intake intake,
+            Control control) {
         this.plan = plan;
+        this.job = job;
         this.schedule = plan.schedule();
         this.ledger = ledger;
         this.recordings = recordings;
@@ -112,7 +120,7 @@ final class ClusterSeries implements Errand {
     }
 
     @Override
-    public void tend(Dispatcher dispatcher, List<Batch> running) {
+    public void tend(Dispatcher dispatcher, List<Batch> running) throws IOException {
         long now = System.nanoTime();
         worked += running.isEmpty() ? 0 : now - readAt;
         readAt = now;
@@ -127,6 +135,7 @@ final class ClusterSeries implements Errand {
         budget.lend(running, ledger);
         if (now - reportedAt >= PROGRESS_NANOS) {
             reportedAt = now;
+            Notes.write(job.clock(), elapsed);
             report(
                     running.stream().mapToInt(batch -> batch.status().done()).sum(),
                     running.stream()

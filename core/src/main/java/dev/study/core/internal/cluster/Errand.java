@@ -19,5 +19,5 @@ public interface Errand {
     void giveUp(TrialId trial, String why);
 
     /** Is called many times a second, before the running batches are told anything. */
-    void tend(Dispatcher dispatcher, List<Batch> running);
+    void tend(Dispatcher dispatcher, List<Batch> running) throws IOException;
 }

@@ -17,6 +17,11 @@ public record JobFolder(String result, Path root) {
         return root.resolve("pulse");
     }
 
+    /** The milliseconds that the series has run. A result's journal knows of them only once a batch has ended. */
+    Path clock() {
+        return root.resolve("clock");
+    }
+
     Path batches() {
         return root.resolve("batches");
     }

@@ -92,11 +92,12 @@ public record Outstanding(String store, String job) {
         Runs.sync(result);
         try (var journal = new JournalReader(result, schedule);
                 var intake = new Intake(result)) {
+            long uncounted = Math.max(0, Notes.peek(job.clock(), Long.class).orElse(0L) - journal.elapsed());
             for (BatchFolder batch : batches) {
                 String worker = Notes.peek(batch.status(), Status.class)
                         .map(Status::worker)
                         .orElse("");
-                intake.take(batch, worker, 0, start -> present(journal, start), taken -> {});
+                intake.take(batch, worker, uncounted, start -> present(journal, start), taken -> {});
             }
         }
         for (BatchFolder batch : batches) {

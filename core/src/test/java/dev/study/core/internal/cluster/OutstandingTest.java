@@ -181,6 +181,21 @@ class OutstandingTest {
     }
 
     @Test
+    void theTimeThatTheKilledCoordinatorHadCountedStaysSpent() throws IOException {
+        List<Row> rows = work();
+        try (var journal = new Journal(result, new Secrets())) {
+            journal.copy(rows.get(0), 400);
+        }
+        Notes.write(job.clock(), 9_000);
+
+        recover();
+
+        try (var journal = new JournalReader(result, SCHEDULE)) {
+            assertThat(journal.elapsed()).isEqualTo(9_000);
+        }
+    }
+
+    @Test
     void aDamagedBatchIsRefusedWithTheWayPastIt() throws IOException {
         work();
         Path segment = batch.rows().segment(1);
