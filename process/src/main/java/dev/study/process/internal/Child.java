@@ -25,9 +25,6 @@ public final class Child implements AutoCloseable {
     /** How long descendants may go on writing after the program has ended. */
     static final Duration GRACE = Duration.ofMillis(600);
 
-    /** How long the last bytes of a stopped tree may take to arrive. */
-    static final Duration LAST_BYTES = Duration.ofMillis(200);
-
     private static final int STDERR_BYTES = 16 << 10;
 
     private final List<String> command;
@@ -130,7 +127,7 @@ public final class Child implements AutoCloseable {
     @Override
     public void close() {
         stop();
-        Pipes.await(stderrEnded, LAST_BYTES);
+        Pipes.awaitLastBytes(stderrEnded);
     }
 
     CompletableFuture<Void> stderrEnded() {

@@ -70,6 +70,18 @@ final class Pipes {
         });
     }
 
+    /**
+     * Gives the reader of a stopped tree 200 ms to come to the end, which a daemon that holds the pipe can keep it from.
+     * The time is taken in steps, so that a pause of the whole process, which stops the reader too, uses up only one.
+     */
+    static void awaitLastBytes(Future<?> drained) {
+        for (int step = 0; step < 40; step++) {
+            if (await(drained, Duration.ofMillis(5))) {
+                return;
+            }
+        }
+    }
+
     /** Whether {@code event} happens within {@code time}. An interrupt ends the wait, and stays set. */
     static boolean await(Future<?> event, Duration time) {
         try {

@@ -77,7 +77,7 @@ public final class Run {
             if (!child.stop()) {
                 throw new IOException("a process that it started could not be stopped");
             }
-            Pipes.await(drained, Child.LAST_BYTES);
+            Pipes.awaitLastBytes(drained);
             if (child.neverRan()) {
                 throw new IOException(
                         Text.line(child.stderr().substring("setsid: ".length()).strip())
