@@ -139,7 +139,8 @@ class ClusterFaultsTest extends ClusterCase {
     @Test
     void aServerThatRestartsAndForgetsEverythingCostsNoTrial() throws Exception {
         ModelServer model = holding();
-        project.quiz(8, model.arm() + TWO_GOALS + "concurrency: 2");
+        // Enough that a batch is still to be sent when the server goes.
+        project.quiz(40, model.arm() + TWO_GOALS + "concurrency: 2");
         try (var own = new RealTemporal(project.folder)) {
             temporal = own;
             Control worker = worker(1);
@@ -154,7 +155,7 @@ class ClusterFaultsTest extends ClusterCase {
             assertThat(run.waitFor()).as(read("run.log")).isZero();
             worker.cancel();
         }
-        assertThat(model.requests).hasSize(16);
+        assertThat(model.requests).hasSize(80);
         project.study("verify", "out").exits(0);
     }
 

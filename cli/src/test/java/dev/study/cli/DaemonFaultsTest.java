@@ -137,7 +137,7 @@ class DaemonFaultsTest extends DaemonCase {
     void aModelThatStaysLoadedEndsTheSeriesBeforeItIsAskedAnything() throws IOException {
         fault("stuck");
 
-        run(2, owned(", readiness: 3s", "") + TINY, 1);
+        run(2, owned(", readiness: 6s", "") + TINY, 1);
 
         assertThat(failure().message()).contains("(unload)");
         assertThat(failure().role()).isEqualTo(Role.METADATA);

@@ -182,7 +182,7 @@ class EvaluationAgentsTest extends TurnCase {
             new CountDownLatch(1).await();
             return tools(request);
         })) {
-            assertThat(evaluate(MODELS + server.provider("openai", "") + "budget: {duration: 3s}\n")
+            assertThat(evaluate(MODELS + server.provider("openai", "") + "budget: {duration: 7s}\n")
                             .exits(3)
                             .json()
                             .at("/usage/tokens")

@@ -212,7 +212,7 @@ class GatewayFaultsTest extends UnderBudget {
             new Semaphore(0).acquire();
         };
         try (var server = new RawServer(endless)) {
-            start(3, server.url(), "duration: 500, bytes: 500000000");
+            start(3, server.url(), "duration: 3s, bytes: 500000000");
             try (Socket stalled = connect(1, 0);
                     Socket unfinished = connect(3, 5)) {
                 assertThat(stalled.getInputStream().read()).isEqualTo('H');

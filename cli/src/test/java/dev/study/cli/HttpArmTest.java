@@ -280,7 +280,7 @@ class HttpArmTest {
             return Answer.ok("");
         };
 
-        Ran report = run(1, arm("", "") + "bounds: {request: {duration: 200}}").exits(0);
+        Ran report = run(1, arm("", "") + "bounds: {request: {duration: 2s}}").exits(0);
 
         assertThat(report.faults()).isEqualTo(Map.of("deadline", 1));
         assertThat(project.run("--replay", "result").faults()).isEqualTo(report.faults());

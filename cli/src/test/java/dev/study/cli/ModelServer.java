@@ -17,12 +17,17 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** A loopback server that answers from a script, for the faults that a real one cannot be made to show. */
 final class ModelServer implements AutoCloseable {
+    /** Test JVMs that run side by side begin far apart. */
+    private static final AtomicLong NEXT_PORT =
+            new AtomicLong(ProcessHandle.current().pid() * 7_919);
+
     static {
         System.setProperty("sun.net.httpserver.nodelay", "true");
     }
@@ -136,13 +141,18 @@ final class ModelServer implements AutoCloseable {
                 Stream.of(data).map(each -> "data: " + each + "\n\n").collect(Collectors.joining()));
     }
 
-    /** The address of a loopback port that was ours a moment ago, and where nothing listens. */
+    /** Nothing listens there. The port lies below those that the system hands out, so no other test is given it meanwhile. */
     static String closedAddress() {
-        try (var socket = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
-            return "http://127.0.0.1:" + socket.getLocalPort();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        IOException taken = null;
+        for (int tries = 0; tries < 100; tries++) {
+            int port = 12_000 + (int) (NEXT_PORT.getAndIncrement() % 20_000);
+            try (var socket = new ServerSocket(port, 1, InetAddress.getByName("127.0.0.1"))) {
+                return "http://127.0.0.1:" + socket.getLocalPort();
+            } catch (IOException e) {
+                taken = e;
+            }
         }
+        throw new UncheckedIOException(taken);
     }
 
     String url() {

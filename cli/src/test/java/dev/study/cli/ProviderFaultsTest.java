@@ -44,8 +44,9 @@ class ProviderFaultsTest extends ModelCase {
             return ModelServer.quiz(request);
         });
 
-        Ran ran = run(1, server.arm() + "bounds: {request: {duration: 300}}", 0);
+        Ran ran = run(1, server.arm() + "bounds: {request: {duration: 3s}}", 0);
 
+        assertThat(server.requests).hasSize(1);
         assertThat(ran.counts("a")).containsExactly(0, 0, 1);
         assertThat(failure().cause()).isEqualTo(Cause.DEADLINE);
         assertThat(calls()).hasSize(1);

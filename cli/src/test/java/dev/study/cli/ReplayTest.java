@@ -182,11 +182,11 @@ class ReplayTest {
     void aRecordedResendIsNotWaitedFor() {
         var first = new AtomicBoolean(true);
         script = request -> first.getAndSet(false)
-                ? new Answer(429, Map.of("retry-after-ms", "700"), "")
+                ? new Answer(429, Map.of("retry-after-ms", "2500"), "")
                 : ModelServer.quiz(request);
         Ran live = record(1, server.arm());
         // The chain gives up rather than wait past a request's deadline, so any wait would fail this replay.
-        project.quiz(1, server.arm() + "bounds: {request: {duration: 690}}");
+        project.quiz(1, server.arm() + "bounds: {request: {duration: 2490}}");
 
         assertAlike(replay(), live);
     }

@@ -29,7 +29,7 @@ class TurnsTest extends TurnCase {
     private static final String PASS = "completed pass null";
     private static final String PROTOCOL = "completed indeterminate protocol-cost";
     private static final String UNRESOLVED = "completed indeterminate scope-unresolved";
-    private static final String SHORT = "budget: {duration: 4s}\n";
+    private static final String SHORT = "budget: {duration: 10s}\n";
     private static final String COUNTER = "agents: {counterReview: true}\n";
     private static final String READ = "{\"file\": {\"path\": \"add.sh\"}}";
 
@@ -109,7 +109,7 @@ class TurnsTest extends TurnCase {
         assertThat(outcome(decision)).isEqualTo(PASS);
         assertThat(phases).containsExactly(Phase.COLLECT, Phase.FINAL);
         assertThat(ledger("invocation").stream().map(row -> row.path("until").asInt()))
-                .containsExactly(1800, 4000);
+                .containsExactly(4500, 10_000);
     }
 
     @Test
@@ -118,7 +118,7 @@ class TurnsTest extends TurnCase {
                 .isEqualTo("interrupted indeterminate protocol-cost");
         assertThat(phases).containsExactly(Phase.COLLECT, Phase.REVIEW, Phase.FINAL);
         assertThat(ledger("invocation").stream().map(row -> row.path("until").asInt()))
-                .containsExactly(1800, 2800, 4000);
+                .containsExactly(4500, 7000, 10_000);
     }
 
     @Test
@@ -339,7 +339,7 @@ class TurnsTest extends TurnCase {
     void aFailThatRestsOnATimeoutAloneIsIndeterminate() {
         Decision decision = heard(
                 "",
-                turn -> turn.observe(Json.parse("{\"process\": {\"argv\": [\"sleep\", \"600\"], \"timeout\": 300}}"))
+                turn -> turn.observe(Json.parse("{\"process\": {\"argv\": [\"sleep\", \"600\"], \"timeout\": 2000}}"))
                         .toString(),
                 turn -> Json.string(proposal("fail", "obs:1")));
 

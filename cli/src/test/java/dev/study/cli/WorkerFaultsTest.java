@@ -152,7 +152,7 @@ class WorkerFaultsTest {
 
     @Test
     void aWorkerThatNeverAnswersAGoalMeetsItsDeadline() {
-        run(Stream.of("silence", "sound after silence"), "bounds: {goal: {duration: 2s}}", "worker.py");
+        run(Stream.of("silence", "sound after silence"), "bounds: {goal: {duration: 5s}}", "worker.py");
 
         assertThat(attempts.get("silence").failure().stop().id()).isEqualTo("Goal duration");
         assertThat(attempts.get("silence").failure().cause()).isEqualTo(Cause.DEADLINE);

@@ -34,9 +34,17 @@ class WatchdogTest {
         Path root = Files.createDirectory(folder.resolve("root"));
         String script = Files.readString(
                 Path.of(Watchdog.class.getResource("watchdog.sh").toURI()));
-        Process watchdog = new ProcessBuilder("sh", "-c", script, "watchdog", root.toString()).start();
-        Process late =
-                new ProcessBuilder("sh", "-c", "sleep 0.2; HOME=$0/home exec sleep 600", root.toString()).start();
+        // The child becomes its program during the watchdog's wait, however slow the machine is.
+        String waiting = """
+                sleep() {
+                    touch "$root/go"
+                    until grep -qsF "HOME=$root/" "/proc/$(cat "$root/pid")/environ"; do command sleep 0.01; done
+                }
+                """;
+        String starting = "until [ -e \"$0/go\" ]; do sleep 0.01; done; HOME=$0/home exec sleep 600";
+        Process watchdog = new ProcessBuilder("sh", "-c", waiting + script, "watchdog", root.toString()).start();
+        Process late = new ProcessBuilder("sh", "-c", starting, root.toString()).start();
+        Files.writeString(root.resolve("pid"), Long.toString(late.pid()));
         try {
             try (var lines = watchdog.outputWriter()) {
                 lines.write("(\n");
