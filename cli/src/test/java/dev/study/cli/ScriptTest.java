@@ -81,4 +81,13 @@ class ScriptTest extends AgentCase {
     void aMistakeInAScriptIsRefused(String script, String message) {
         assertThat(refusal("arms: {a: {script: " + script + "}}")).contains(message);
     }
+
+    @Test
+    void aReplyWithAVeryLongKeyIsReadBack() {
+        String key = "語".repeat(20_000);
+
+        run(1, "arms: {a: {schema: {}, script: ['{\"" + key + "\": 1}']}}", 0);
+
+        assertThat(product().value().propertyNames()).containsExactly(key);
+    }
 }
