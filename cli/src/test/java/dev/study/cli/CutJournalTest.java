@@ -10,6 +10,8 @@ import dev.study.core.TrialId;
 import dev.study.core.result.Call;
 import dev.study.core.result.Result;
 import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -57,6 +59,24 @@ class CutJournalTest extends ResumeCase {
                 resumesAlike(whole, expected, cut);
             }
         }
+    }
+
+    @Test
+    void aJournalThatIsChangedInPlaceDuringItsRunIsNotSealed() {
+        script = request -> {
+            try (var journal = new RandomAccessFile(
+                    project.folder.resolve("out/journal/000001.jsonl").toFile(), "rw")) {
+                journal.seek(60);
+                journal.write('X');
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            return right(request);
+        };
+        project.quiz(1, server.arm());
+
+        assertThat(project.run("--out", "out").exits(1).err()).contains("a row is damaged");
+        assertThat(project.folder.resolve("out/seal.json")).doesNotExist();
     }
 
     private void resumesAlike(Result whole, Ran expected, int cut) throws IOException {

@@ -12,6 +12,7 @@ import java.io.Closeable;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestInputStream;
@@ -22,6 +23,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +45,7 @@ public final class Journal implements Closeable {
     private final Condition syncEnded = syncLock.newCondition();
     private final AtomicLong written = new AtomicLong();
     private final Path path;
-    private long bytes;
+    private final CRC32C sum = new CRC32C();
     private int attempts;
     private long synced;
     private boolean syncing;
@@ -93,16 +96,22 @@ public final class Journal implements Closeable {
             } catch (IOException e) {
                 throw breakOn(e);
             }
-            bytes += line.length;
+            sum.update(line);
             attempts += row.type() == RowType.ATTEMPT ? 1 : 0;
             return written.incrementAndGet();
         }
     }
 
-    /** Whether this segment alone has the attempts of so many trials, and nobody has cut or replaced it. */
-    public boolean holds(int trials) {
+    /** Whether this segment alone has the attempts of so many trials, and is on the disk as it was written. */
+    public boolean holds(int trials) throws IOException {
         synchronized (out) {
-            return attempts == trials && path.toFile().length() == bytes;
+            if (attempts != trials || !Files.isRegularFile(path)) {
+                return false;
+            }
+            try (var stored = new CheckedInputStream(Files.newInputStream(path), new CRC32C())) {
+                stored.transferTo(OutputStream.nullOutputStream());
+                return stored.getChecksum().getValue() == sum.getValue();
+            }
         }
     }
 
