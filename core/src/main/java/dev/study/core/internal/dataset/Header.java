@@ -63,6 +63,7 @@ record Header(long line, String separator, boolean spaced, int rowWidth) {
                         .thenComparingLong(Candidate::line)
                         .thenComparingInt(row -> -row.width()));
         named.ifPresent(row -> refuseRival(row, all));
+        named.ifPresent(row -> refuseTableAbove(row, requireNonNull(readings.get(row.separator()))));
         Optional<Candidate> chosen = named.or(() -> byShape(readings.values()));
         if (chosen.isEmpty()) {
             return new Header(declared.isPresent() ? 2 : 1, separators.get(0), false, 0);
@@ -169,12 +170,34 @@ record Header(long line, String separator, boolean spaced, int rowWidth) {
                     && other.filled() > 1
                     && other.known() > 0;
             if (header.known() == 1 && (fullRowAbove || widerBelow)) {
-                throw new Unreadable(
-                        Math.min(header.line(), other.line()),
-                        "either this line or line " + Math.max(header.line(), other.line()) + " could be the header",
-                        "remove what stands above the header, and check the names of the fields");
+                throw eitherOf(header, other);
             }
         }
+    }
+
+    /** Rows that fill the header's columns right down to it may be data, which must not be dropped as a title. */
+    private static void refuseTableAbove(Candidate header, List<Candidate> rows) {
+        int at = rows.indexOf(header);
+        int first = at;
+        while (first > 0
+                && rows.get(first - 1).filled() == header.filled()
+                && (header.width() > 1
+                        || rows.get(first - 1).line() == rows.get(first).line() - 1)) {
+            first--;
+        }
+        boolean table = header.width() == 1
+                ? at - first >= TITLE_LINES
+                : header.filled() > 1 && at - first > 1 && rows.get(first).known() > 0;
+        if (table) {
+            throw eitherOf(rows.get(first), header);
+        }
+    }
+
+    private static Unreadable eitherOf(Candidate one, Candidate other) {
+        return new Unreadable(
+                Math.min(one.line(), other.line()),
+                "either this line or line " + Math.max(one.line(), other.line()) + " could be the header",
+                "remove what stands above the header, and check the names of the fields");
     }
 
     /** With no known name to go by, the header is the first row that is as wide as most. */

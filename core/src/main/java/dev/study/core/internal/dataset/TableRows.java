@@ -36,6 +36,7 @@ final class TableRows {
     private static final int MOST_COLUMNS = 16_384;
     private static final int MOST_MISFITS = 1000;
     private static final Pattern LINE = Pattern.compile("(?:at|in) line (\\d+)");
+    private static final Pattern RULE = Pattern.compile(" *(:?-{3,}:?)? *");
     private static final FieldModifier UNSPACE = new FieldModifier() {
         @Override
         public String modify(long line, int index, boolean quoted, String cell) {
@@ -182,10 +183,29 @@ final class TableRows {
         }
         if (names.size() > 1
                 && IntStream.range(0, names.size())
-                        .allMatch(i -> cells.get(i).strip().equals(typed.get(i)))) {
+                        .allMatch(i -> Header.name(cells.get(i)).equalsIgnoreCase(typed.get(i)))) {
             return misfit("header", line, "the row repeats the header", "remove it");
         }
+        if (header.separator().equals("|") && cells.stream().allMatch(RULE.asMatchPredicate())) {
+            return misfit("rule", line, "the row is the rule of a Markdown table", "save the table as CSV");
+        }
+        if (header.separator().equals("\t") && couldBeSeveralRows(cells)) {
+            return misfit(
+                    "quote",
+                    line,
+                    "a quote opens in this row, and either is part of the text or makes one cell of several rows",
+                    "put that cell in double quotes and double each quote inside it (\"\"), or use JSON Lines");
+        }
         return true;
+    }
+
+    /** Many TSV files quote nothing, so two stray quotes may enclose whole rows. */
+    private boolean couldBeSeveralRows(List<String> cells) {
+        List<String> lines =
+                String.join("\t", cells).lines().filter(line -> !line.isEmpty()).toList();
+        return cells.size() > 1
+                && lines.size() > 1
+                && lines.stream().allMatch(line -> line.split("\t", -1).length == cells.size());
     }
 
     private String counts(List<String> cells) {

@@ -124,6 +124,10 @@ class RowsTest {
                 arguments("d.csv", "q,a, q\n1,2,3\n", 1, "duplicate column \"q\""),
                 arguments("d.csv", "q,a\n1,2\nq,a\n", 3, "repeats the header"),
                 arguments("d.csv", "x,y\n1,2\nq,4\n5,6\n", 2, "could be the header"),
+                arguments("d.csv", "q,a\n1,2\n\uFEFFQ,A\n", 3, "repeats the header"),
+                arguments("d.txt", "|q|a|\n|---|:---|\n|1|2|\n", 2, "Markdown"),
+                arguments("d.tsv", "q\ta\n\"open\t1\nfine\t2\n6'2\"\t3\n", 2, "several rows"),
+                arguments("d.csv", "prompt\nfirst\nsecond\nq\nthird\n", 1, "line 4 could be the header"),
                 arguments("d.csv", "Q\nq,a\n1,2\n", 1, "could be the header"),
                 arguments("d.csv", "PK\3\4", 1, "workbook"),
                 arguments("d.xlsx", "", 1, "CSV UTF-8"),
@@ -143,6 +147,12 @@ class RowsTest {
                 .isInstanceOf(StudyException.class)
                 .hasMessageStartingWith(name + ":" + line + ": ")
                 .hasMessageContaining(cause);
+    }
+
+    @Test
+    void aTableAboveABetterHeaderIsNoTitle() {
+        assertThatThrownBy(() -> read("d.csv", "q,label\n1,2\n3,4\nq,a\n5,6\n", "q", "a"))
+                .hasMessageContaining("d.csv:1: either this line or line 4 could be the header");
     }
 
     @Test
