@@ -51,6 +51,9 @@ class ChoiceTest {
             A | I think A fits best.
             B | The answer is B, not A.
             B | It is not A. It is B.
+            B | It isn’t A, it’s B.
+            B | The answer is (B) E. coli
+            B | Answer: B) C
             B | B rather than C
             B | A is wrong. B is correct. C is too small.
             B | The answer is B. A common mistake is C.
@@ -97,6 +100,11 @@ class ChoiceTest {
                 "The answer is not B.",
                 "I don't think the answer is B.",
                 "B is wrong.",
+                "It can’t be A.",
+                "Option A isn’t correct.",
+                "I don’t think the answer is A.",
+                "I wouldn’t choose A.",
+                "The answer is A) B)",
                 "B) Paris or C) Oslo"
             })
     void anOutputThatHedgesOrNamesNoOptionMatchesNoKey(String output) {

@@ -108,6 +108,18 @@ class OutputTest {
     }
 
     @Test
+    void aFenceMayHaveWindowsLineEndsAndASpaceBeforeItsLanguage() {
+        for (String output : List.of("```json\r\n{\"n\":1}\r\n```", "``` json\n{\"n\":1}\n```")) {
+            assertThat(answering(output).verdict("{json: {n: 1}}")).as(output).isEqualTo(ACHIEVED);
+        }
+    }
+
+    @Test
+    void outerSpacesThatDoNotBreakAreTrimmedToo() {
+        assertThat(answering("\u00a0Paris\u202f").verdict("{equals: Paris}")).isEqualTo(ACHIEVED);
+    }
+
+    @Test
     void anOutputMustBeJsonOrHaveOneBlockOfIt() {
         for (String output :
                 List.of("", "{\"n\": 1} or not", "```\n{\"n\": 1}\n```\n```\n{\"n\": 2}\n```", "```json\n{\"n\": 1}")) {

@@ -19,7 +19,7 @@ public final class Choices {
 
     /** A letter that is no part of a word, an abbreviation or a formula. */
     private static final Pattern LETTER = Pattern.compile(
-            "(?<![\\p{IsLatin}\\d\\u00b0\\\\])(?<![A-Za-z][.'\\u2019-])[A-Za-z](?![\\p{IsLatin}\\d+]|[.'\\u2019-][A-Za-z])");
+            "(?<![\\p{IsLatin}\\d\\u00b0\\\\])(?<![A-Za-z][.'-])[A-Za-z](?![\\p{IsLatin}\\d+]|[.'-][A-Za-z])");
 
     private static final String OPENING = "(?:\\s|[(\\[':]|\\b(?:option|choice|letter)\\b)*+$";
     private static final String SURELY =
@@ -109,9 +109,10 @@ public final class Choices {
     public static Set<Character> offered(String text) {
         return alone(text)
                 .map(Set::of)
-                .orElseGet(() -> new Choices(MARKUP.matcher(text.replace("\\boxed", " \\boxed "))
-                                .replaceAll("")
-                                .strip())
+                .orElseGet(() -> new Choices(
+                                MARKUP.matcher(text.replace('\u2019', '\'').replace("\\boxed", " \\boxed "))
+                                        .replaceAll("")
+                                        .strip())
                         .offered());
     }
 
@@ -205,7 +206,10 @@ public final class Choices {
     private boolean joined(int index) {
         String between = text.substring(
                 mentions.get(index).at() + 1, mentions.get(index + 1).at());
-        return !between.contains("\n") && JOINED.matcher(between).matches();
+        // In "(B) E. coli", the second letter begins the option's text.
+        boolean ownText = between.equals(") ")
+                && !text.startsWith(")", mentions.get(index + 1).at() + 1);
+        return !ownText && !between.contains("\n") && JOINED.matcher(between).matches();
     }
 
     private static Set<Character> letters(List<Mention> mentions) {

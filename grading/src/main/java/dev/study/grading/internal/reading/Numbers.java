@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.text.Normalizer;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
@@ -25,7 +26,7 @@ public final class Numbers {
     public record Reading(String text, List<BigDecimal> values, boolean sure) {}
 
     private static final int LONGEST = 10_000;
-    private static final String CURRENCY = "(?:\\p{Sc}|US\\$|USD|EUR|GBP|INR|JPY|CHF|Rs\\.?)";
+    private static final String CURRENCY = "(?:\\p{Sc}|[A-Z]{1,2}\\$|USD|EUR|GBP|INR|JPY|CHF|Rs\\.?)";
     private static final String EXPONENT = "[-+]?\\d++";
 
     private static final Pattern GROUP_MARK =
@@ -34,6 +35,11 @@ public final class Numbers {
     /** Before a decimal comma, a space between thousands cannot become another comma. */
     private static final Pattern GROUP_SPACE =
             Pattern.compile("[\\u00a0\\u2009\\u202f](?<=\\d.)(?=\\d{3}(?:\\h\\d{3}){0,8},\\d)");
+
+    private static final Pattern SPACED_MINUS = Pattern.compile("(\\{|\\\\[(\\[]|(?<!\\S)\\$\\$?) ?- ");
+    private static final Pattern SUPERSCRIPT =
+            Pattern.compile("(?<=\\d)\\u207b?[\\u2070\\u00b9\\u00b2\\u00b3\\u2074-\\u2079]{1,9}");
+    private static final Pattern FRACTION_SIGN = Pattern.compile("(\\d?)([\\u00bc-\\u00be\\u2150-\\u215e])");
 
     private static final Pattern LATEX_BEFORE_NUMBER = Pattern.compile("\\\\[A-Za-z]++(?=[\\d-])");
     private static final Pattern MIXED_FRACTION = Pattern.compile("(?<=\\d)(?=\\\\[dt]?frac)");
@@ -57,14 +63,18 @@ public final class Numbers {
     private static final Pattern ONE_COMMA = Pattern.compile("\\d++,\\d++");
 
     /** A dash after an operand, as in 10-12 or x-3, is no sign; nor is one that starts an item of a list. */
-    private static final Pattern MINUS = Pattern.compile("(?:(?<![\\w)\\]%\\u00b0-])-|(?<=" + CURRENCY
-            + ")-|[=(] ?- |\\b[Nn]egative )[*{]{0,2}\\$?(?:" + CURRENCY + " ?)?$");
+    private static final Pattern MINUS = Pattern.compile("(?:(?<![A-Za-z\\d)\\]%\\u00b0-])(?<![A-Za-z\\d]_)-|(?<="
+            + CURRENCY + ")-|[=(] ?- |\\b[Nn]egative )[*{]{0,2}\\$?(?:" + CURRENCY + " ?)?$");
 
     /** The digits of CO2, m^2 and x_1 belong to a name or a unit. */
     private static final Pattern PART_OF_NAME =
             Pattern.compile("(?:[A-Za-z](?<!" + CURRENCY + ")_?|[A-Za-z}]\\^[{(]?-?|[A-Za-z]_\\{)$");
 
-    private static final Pattern ROOT = Pattern.compile("(?:\\u221a|sqrt)[{( ]?$");
+    /** A number under a root, in a fraction with a symbol, or before pi is only a part of the value. */
+    private static final Pattern FORMULA_BEFORE =
+            Pattern.compile("(?:(?:\\u221a|sqrt)[{( ]?|(?:frac|})\\{-?|(?:\\u03c0|\\\\pi|\\d})/)$");
+
+    private static final Pattern FORMULA_AFTER = Pattern.compile(" ?(?:\\u03c0|\\\\pi\\b)");
     private static final Pattern OPENING =
             Pattern.compile("(?:[\\s*_`\"'\\u201c\\u2018(\\[{+]|" + CURRENCY + ")*+-?(?:[\\s*{]|" + CURRENCY + ")*+");
     private static final Pattern CLOSING =
@@ -121,9 +131,13 @@ public final class Numbers {
 
     /** The text with ASCII digits and signs, and without LaTeX's wrappers. */
     private static String plain(String written) {
-        var ascii = new StringBuilder(written.length());
-        for (int i = 0; i < written.length(); i++) {
-            char c = written.charAt(i);
+        String spelled = SUPERSCRIPT.matcher(written).replaceAll(power -> "^" + spelledOut(power.group()));
+        spelled = FRACTION_SIGN
+                .matcher(spelled)
+                .replaceAll(sign -> (sign.group(1).isEmpty() ? "" : "$1 ") + spelledOut(sign.group(2)));
+        var ascii = new StringBuilder(spelled.length());
+        for (int i = 0; i < spelled.length(); i++) {
+            char c = spelled.charAt(i);
             ascii.append(c < 128 ? c : ascii(c));
         }
         String text = GROUP_MARK
@@ -131,6 +145,7 @@ public final class Numbers {
                 .replaceAll(",")
                 .replace('\u00a0', ' ')
                 .replace('\u202f', ' ');
+        text = SPACED_MINUS.matcher(text).replaceAll("$1-");
         if (text.indexOf('\\') >= 0) {
             text = MIXED_FRACTION.matcher(text).replaceAll(" ");
             text = LATEX_FRACTION.matcher(text).replaceAll("$1$2/$3$4");
@@ -138,6 +153,10 @@ public final class Numbers {
             text = LATEX_BEFORE_NUMBER.matcher(text).replaceAll("$0 ");
         }
         return text.replace("{,}", ",");
+    }
+
+    private static String spelledOut(String sign) {
+        return Normalizer.normalize(sign, Normalizer.Form.NFKC);
     }
 
     private static char ascii(char c) {
@@ -160,7 +179,12 @@ public final class Numbers {
 
     private static Reading read(String text, Matcher token, boolean negative, boolean alone) {
         String shown = (negative ? "-" : "") + token.group();
-        if (shown.length() > LONGEST || follows(ROOT, 5, text, token.start())) {
+        if (shown.length() > LONGEST
+                || follows(FORMULA_BEFORE, 6, text, token.start())
+                || FORMULA_AFTER
+                        .matcher(text)
+                        .region(token.end(), text.length())
+                        .lookingAt()) {
             return new Reading(shown, List.of(), true);
         }
         try {

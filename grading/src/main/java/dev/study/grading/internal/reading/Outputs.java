@@ -16,7 +16,8 @@ import tools.jackson.databind.node.MissingNode;
 
 /** Reads an output as text or as JSON. */
 public final class Outputs {
-    private static final Pattern OPENING_FENCE = Pattern.compile("^[A-Za-z][\\w+-]*+[ \\t]*+(?=[\\n{\\[])");
+    private static final Pattern OPENING_FENCE =
+            Pattern.compile("^[ \\t]*+(?!(?:true|false|null)\\s*+$)[A-Za-z][\\w+-]*+[ \\t]*+(?=[\\r\\n{\\[])");
 
     /** A tree takes up to a hundred times the memory of its text. */
     private static final int MOST_VALUES = 1_000_000;
@@ -28,7 +29,24 @@ public final class Outputs {
 
     /** Trimmed, and the same however line ends and accents were saved. */
     public static String text(JsonNode value) {
-        return normalized(Json.text(value).strip());
+        return normalized(trimmed(Json.text(value)));
+    }
+
+    /** Without outer spaces of any kind. {@link String#strip} leaves those that do not break, or have no width. */
+    public static String trimmed(String text) {
+        int start = 0;
+        int end = text.length();
+        while (start < end && isSpace(text.charAt(start))) {
+            start++;
+        }
+        while (start < end && isSpace(text.charAt(end - 1))) {
+            end--;
+        }
+        return text.substring(start, end);
+    }
+
+    private static boolean isSpace(char c) {
+        return Character.isWhitespace(c) || Character.isSpaceChar(c) || c == '\u200B';
     }
 
     public static String normalized(String text) {
