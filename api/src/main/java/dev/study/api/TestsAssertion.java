@@ -204,10 +204,10 @@ final class TestsAssertion implements Grader {
 
     /** What the tests need and the sandbox lacks. It is settled on the author's files, laid out anew with no trial's. */
     private Optional<String> lacking(Subject subject, Outcome outcome) throws IOException {
-        String stderr = outcome.finished().stderr();
-        List<MissingLibrary> libraries =
-                MissingLibrary.namedIn(new String(outcome.finished().stdout(), UTF_8) + "\n" + stderr);
-        if (libraries.isEmpty() && !MissingTool.complainedOf(stderr)) {
+        String printed = new String(outcome.finished().stdout(), UTF_8) + "\n"
+                + outcome.finished().stderr();
+        List<MissingLibrary> libraries = MissingLibrary.namedIn(printed);
+        if (libraries.isEmpty() && !MissingTool.complainedOf(printed)) {
             return Optional.empty();
         }
         Function<String, JsonNode> values = values(subject, StringNode.valueOf(""), "");
@@ -217,14 +217,15 @@ final class TestsAssertion implements Grader {
             List<String> argv = argv(values);
             var tests = new TestSources(folder, argv, input(values));
             Sandbox alone = sandbox.write(folder, WORK);
+            // A pipe hides the status of a tool that is missing, but after || the command can do without one.
+            boolean needsAll = outcome.finished().exit() == MissingTool.STATUS
+                    || argv.stream().noneMatch(word -> word.contains("||"));
             // Another word in a script may be a function or a program that the trial was to supply.
             List<String> tools = Stream.concat(
-                            outcome.finished().exit() == MissingTool.STATUS
-                                    ? MissingTool.programsOf(argv).stream()
-                                    : Stream.empty(),
+                            needsAll ? MissingTool.programsOf(argv).stream() : Stream.empty(),
                             RUNNERS.stream().filter(tests::calls))
                     .toList();
-            Optional<String> tool = MissingTool.in(alone, WORK, tools, stderr);
+            Optional<String> tool = MissingTool.in(alone, WORK, tools, printed);
             if (tool.isPresent()) {
                 return tool.map(Text::quote);
             }

@@ -105,6 +105,32 @@ class HiddenTestsTest {
         assertThat(judgments()).extracting(Judgment::verdict).containsExactly(Verdict.UNSUCCESSFUL, Verdict.UNKNOWN);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "timeout, -s, KILL, '10', no-such-tool",
+                "env, -u, FOO, -C, ., no-such-tool",
+                "stdbuf, -oL, no-such-tool",
+                "sh, -c, 'no-such-tool t 2>&1'",
+                "sh, -c, 'no-such-tool t | tee log'",
+                "sh, -c, '> log \"no-such-tool\" t'",
+                "sh, -c, '/usr/local/bin/no-such-tool t'",
+                "bash, -c, '/opt/no-such-tool t'"
+            })
+    void aMissingToolIsUnknownHoweverTheCommandStartsIt(String command) {
+        declare("{command: [" + command + "], junit: report.xml}", "any");
+
+        assertThat(judgments()).extracting(Judgment::verdict).containsExactly(Verdict.UNKNOWN);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"no-such-tool || false", "/tmp/built", "/work/delivered"})
+    void aToolThatIsOptionalOrTheTrialsToMakeExcusesNothing(String script) {
+        declare("{command: [sh, -c, '" + script + "'], junit: report.xml}", "any");
+
+        assertThat(judgments()).extracting(Judgment::verdict).containsExactly(Verdict.UNSUCCESSFUL);
+    }
+
     @Test
     void aReportMustHaveATestThatRanAndNoFailure() {
         Path outside = project.write("outside.xml", "<testsuite><testcase/></testsuite>");

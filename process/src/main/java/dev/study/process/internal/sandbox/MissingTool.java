@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Finds the tool that a shell or a script's {@code #!} line needed, and the sandbox lacks. */
@@ -16,11 +15,14 @@ public final class MissingTool {
     /** The status with which shells and {@code env} give up. */
     public static final int STATUS = 127;
 
-    private static final String WRAPPERS = "env|time|timeout|nice|nohup|setsid|xargs";
+    private static final String WRAPPERS = "env|time|timeout|nice|nohup|setsid|stdbuf|xargs";
+
+    /** Any other path may be one that the tested code was to make. */
+    private static final String TOOL = "((?:/(?:usr|opt|bin)/[\\w./+-]{0,200})?[\\w.+-]{1,80})";
 
     private static final Pattern COMPLAINT = Pattern.compile("(?m)^(?:/usr/bin/)?(?:" + WRAPPERS + "): "
-            + "(?:failed to run command |failed to execute |cannot run )?[\u2018']?([\\w.+-]{1,80})[\u2019']?: No such file"
-            + "|: ([\\w.+-]{1,80}): (?:command )?not found$");
+            + "(?:failed to run command |failed to execute |cannot run )?[\u2018']?" + TOOL + "[\u2019']?: No such file"
+            + "|: " + TOOL + ": (?:(?:command )?not found|(?<=: line \\d{1,9}: /.{1,300})No such file or directory)$");
 
     private static final Pattern SHELL = Pattern.compile("(.*/)?(ba|da|z)?sh");
     private static final Pattern BETWEEN_COMMANDS = Pattern.compile("[;|()`\\n]|(?<![<>])&");
@@ -28,9 +30,12 @@ public final class MissingTool {
     private static final Pattern WORD = Pattern.compile("(?:\"[^\"]*+\"|'[^']*+'|\\S)++");
     private static final Pattern WRAPPER = Pattern.compile("(.*/)?(" + WRAPPERS + ")");
 
-    /** A variable, a shell's own word, or a wrapper's option or number. */
-    private static final Pattern NO_PROGRAM =
-            Pattern.compile("(?s)\\w+=.*|-.*|\\d[\\d.]*[smh]?|[!{]|if|then|else|elif|do|while|until|exec|command|eval");
+    /** A variable, a redirection, a shell's own word, or a wrapper's option or number. */
+    private static final Pattern NO_PROGRAM = Pattern.compile(
+            "(?s)\\w+=.*|\\d?[<>].*|-.*|\\d[\\d.]*[smh]?|[!{]|if|then|else|elif|do|while|until|exec|command|eval");
+
+    /** The word after one of these is its value. */
+    private static final Pattern TAKES_VALUE = Pattern.compile("\\d?[<>]+|-[uCsIo]|--(unset|chdir|signal)");
 
     private static final String CONFIRM = """
             tool=$1
@@ -53,11 +58,13 @@ public final class MissingTool {
     /** The words of a command that name a program to start, and none of their arguments. */
     public static List<String> programsOf(List<String> command) {
         List<String> programs = new ArrayList<>();
-        for (String word : command) {
-            if (!NO_PROGRAM.matcher(word).matches()) {
+        for (int i = 0; i < command.size(); i++) {
+            String word = command.get(i);
+            boolean value = i > 0 && TAKES_VALUE.matcher(command.get(i - 1)).matches();
+            if (!value && !NO_PROGRAM.matcher(word).matches()) {
                 programs.add(word);
                 if (SHELL.matcher(word).matches()) {
-                    programs.addAll(programsOfShell(command.subList(command.indexOf(word), command.size())));
+                    programs.addAll(programsOfShell(command.subList(i, command.size())));
                 }
                 if (!WRAPPER.matcher(word).matches()) {
                     break;
@@ -73,8 +80,10 @@ public final class MissingTool {
                 .skip(1)
                 .limit(1)
                 .flatMap(BETWEEN_COMMANDS::splitAsStream)
-                .map(part ->
-                        WORD.matcher(part).results().map(MatchResult::group).toList())
+                .map(part -> WORD.matcher(part)
+                        .results()
+                        .map(word -> word.group().replaceAll("^([\"'])(.*)\\1$", "$2"))
+                        .toList())
                 .flatMap(words -> programsOf(words).stream())
                 .toList();
     }
