@@ -116,6 +116,22 @@ class LabelsTest {
     }
 
     @Test
+    void aRowThatSaysAModelLabelledItIsNoHumansLabel() throws IOException {
+        grade(KIND, "a");
+        String sheet = "item,verdict,Method\n" + item("a") + ",achieved,";
+
+        assertThat(send(first(), sheet + "gpt", "--labeler", "one").exits(64).err())
+                .contains("human or model");
+        String byModel = send(first(), sheet + "Model", "--labeler", "one")
+                .exits(0)
+                .json()
+                .path("grading")
+                .asString();
+
+        assertThat(counts(label(byModel, "two", "human", "a", "unsuccessful,"))).containsExactly(0, 1, 0);
+    }
+
+    @Test
     void noCellOfTheSheetStartsAFormulaAndItCanBeSavedWhereItLies() throws IOException {
         grade(KIND, "=1+1", " @SUM(A1)", "-2", "+3", "\t=4", "x".repeat(40_000));
         Path sheet = path(graded, "sheetPath");

@@ -111,6 +111,38 @@ class ViewerTest extends EvaluationCase {
     }
 
     @Test
+    void aFileThatIsAddedWhileAResultIsOpenIsRefusedByName() {
+        project.quiz(1, ARMS);
+        project.run("--out", "out").exits(0);
+        try (var view = new Viewing(project, "out")) {
+            String page = "result?id=" + view.key();
+            assertThat(view.get(page).status()).isEqualTo(200);
+
+            project.write("out/extra.txt", "");
+
+            assertThat(view.get(page).body()).contains("extra.txt was added");
+        }
+    }
+
+    @Test
+    void twoPeopleWhoLabelFromOneLinkEndInOneGrading() {
+        project.quiz(1, "arms: {a: {recorded: '{{q}}'}}\ncriteria: [{id: kind, assertion: {semantic: 'Is it kind?'}}]");
+        String base =
+                project.run("--out", "out").exits(0).json().path("grading").asString();
+        String last = "";
+        try (var view = new Viewing(project, "out")) {
+            for (String verdict : List.of("achieved", "unsuccessful")) {
+                String mine = "id=" + view.key() + "&grading=" + base + "&labeler=says-" + verdict;
+                view.post("api/label", mine + "&position=1&verdict=" + verdict).json();
+                last = view.post("api/finish", mine).json().asString();
+            }
+        }
+
+        assertThat(project.study("report", "out", "--grading", last).counts("a"))
+                .containsExactly(0, 0, 1);
+    }
+
+    @Test
     void labelsOutliveTheViewerAndASampleOfThemCountsAsRandom() {
         project.quiz(5, ARMS + "criteria: [{id: kind, assertion: {semantic: 'Is it kind?'}}]");
         project.run("--out", "out").exits(0);

@@ -146,8 +146,11 @@ final class Desk {
         return screen(nextOpen(position));
     }
 
-    /** Makes a new grading of the labels so far. They stay here too, so that the work can go on. */
-    Grading finish(Result result) throws IOException {
+    /**
+     * Makes a new grading of the labels so far, on top of those that others have added since this work began. They stay
+     * here too, so that the work can go on.
+     */
+    Grading finish(Opened open) throws IOException {
         List<Label> labels = new ArrayList<>();
         for (Place place : places) {
             label(place.item()).ifPresent(labels::add);
@@ -155,7 +158,9 @@ final class Desk {
         if (labels.isEmpty()) {
             throw StudyException.config("label an item first");
         }
-        Packet parent = sample == 0 ? packet : new Packet(new Labelling(result, packet).sample(sample, SEED));
+        Result result = open.result();
+        var latest = new Packet(open.latestFrom(grading));
+        Packet parent = sample == 0 ? latest : new Packet(new Labelling(result, latest).sample(sample, SEED));
         return new Labelling(result, parent).add(new Batch(Json.object().put("labeler", labeler), labels));
     }
 }

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -59,7 +60,11 @@ final class Opened implements AutoCloseable {
     /** Blobs may be many, and each is checked against its name whenever it is read. */
     private static List<String> sealedFiles(Path path) {
         var folder = new ResultFolder(path);
-        return stamps(Stream.of(folder.manifest(), folder.seal(), folder.sums(), folder.inputs(), folder.journal()));
+        Stream<String> names =
+                Stream.ofNullable(path.toFile().list()).flatMap(Stream::of).filter(name -> !name.equals("local"));
+        List<String> files =
+                stamps(Stream.of(folder.manifest(), folder.seal(), folder.sums(), folder.inputs(), folder.journal()));
+        return Stream.concat(names.sorted(), files.stream()).toList();
     }
 
     private static List<String> stamps(Stream<Path> paths) {
@@ -102,6 +107,18 @@ final class Opened implements AutoCloseable {
             throw StudyException.config(result.path() + " has no grading " + Text.quote(id));
         }
         return found;
+    }
+
+    /** The newest end of a chain of labels that begins at a grading; with no such chain, the grading itself. */
+    Grading latestFrom(Grading start) {
+        return gradings().stream()
+                .filter(end -> Stream.iterate(
+                                end,
+                                Objects::nonNull,
+                                each -> each.parent().map(gradings::get).orElse(null))
+                        .anyMatch(each -> each.id().equals(start.id())))
+                .findFirst()
+                .orElse(start);
     }
 
     Grading requireGrading(String id) {

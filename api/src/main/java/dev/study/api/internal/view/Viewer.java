@@ -108,7 +108,7 @@ public final class Viewer implements AutoCloseable {
             case "api/label" ->
                 json(desk(asked).put(number(asked, "position"), asked.apply("verdict"), asked.apply("reason")));
             case "api/finish" ->
-                json(desk(asked).finish(open(asked.apply("id")).result()).id());
+                json(desk(asked).finish(open(asked.apply("id"))).id());
             default -> missing();
         };
     }

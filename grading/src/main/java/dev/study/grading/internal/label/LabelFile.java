@@ -31,7 +31,6 @@ import tools.jackson.databind.node.ObjectNode;
 public final class LabelFile {
     private static final Pattern SCORE =
             Pattern.compile("(\\d{1,9}([.,]\\d{0,30})?|[.,]\\d{1,30})([eE][-+]?\\d{1,3})?");
-    private static final Pattern PADDING = Pattern.compile("^[\\h\\v\\u200B]++|(?<![\\h\\v\\u200B])[\\h\\v\\u200B]++$");
     private static final List<String> METHODS = List.of(Label.HUMAN, Label.MODEL);
 
     private final Packet packet;
@@ -114,19 +113,24 @@ public final class LabelFile {
         }
         Rows.read(file, origin, Set.copyOf(Sheet.COLUMNS), (line, row) -> {
             Function<String, JsonNode> cell = key -> Fields.find(row, key);
+            UnaryOperator<String> text =
+                    cell.andThen(value -> value.isContainer() ? Json.string(value) : value.asString(""))::apply;
+            String own = Outputs.trimmed(text.apply("method")).toLowerCase(Locale.ROOT);
             if (cell.apply("item").isMissingNode()
                     || (cell.apply("verdict").isMissingNode()
                             && cell.apply("score").isMissingNode())) {
                 problem("columns", line, "the row needs the columns item and verdict", "keep the sheet's header");
+            } else if (!own.isEmpty() && !METHODS.contains(own)) {
+                problem("method", line, "the method is " + Text.quote(own), "write human or model, or leave it empty");
             } else {
-                take(line, key -> cell.apply(key).asString(""), labeler, method);
+                take(line, text, labeler, own.isEmpty() ? method : own);
             }
         });
         return Json.object().put("labeler", labeler);
     }
 
     private void take(int line, UnaryOperator<String> cells, String labeler, String method) {
-        UnaryOperator<String> cell = key -> PADDING.matcher(cells.apply(key)).replaceAll("");
+        UnaryOperator<String> cell = key -> Outputs.trimmed(cells.apply(key));
         String id = cell.apply("item").toLowerCase(Locale.ROOT);
         String verdict = cell.apply("verdict");
         String score = cell.apply("score");
