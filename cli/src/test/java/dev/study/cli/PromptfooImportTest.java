@@ -84,6 +84,7 @@ class PromptfooImportTest extends ModelCase {
                   - {vars: {q: c}, threshold: 0.5, assert: [{type: contains, value: z}]}
                   - {vars: {q: d}, options: {prefix: "So "}}
                   - {vars: {q: e}, assert: [{type: llm-rubric, value: Polite}, {type: llm-rubric, value: Short}]}
+                  - {vars: {q: f}, assert: [{type: equals, value: z}, {type: javascript, value: "true"}]}
                 """).exits(0);
 
         assertThat(String.join("\n", listed(ran, "notCarried")))
@@ -92,12 +93,46 @@ class PromptfooImportTest extends ModelCase {
                         "Nunjucks",
                         "make.py",
                         "python:agent.py",
-                        "javascript (test 1)",
+                        "javascript (test 1, test 6)",
                         "regex",
                         "threshold")
                 .contains("a whole test, for options.prefix (test 4)");
-        assertThat(project.stored("study.yaml")).contains("#   the assertion javascript", "pass-in-part");
-        assertThat(run(0).counts("echo")).containsExactly(1, 0, 3);
+        assertThat(project.stored("study.yaml")).contains("#   the assertion javascript");
+        assertThat(run(0).counts("echo")).containsExactly(0, 1, 4);
+    }
+
+    @Test
+    void codeAndFormulasInVariablesAndAPlaceholderForAKeyStayAsWritten() {
+        project.write("v.yaml", "q: root");
+        project.write("tests/v.yaml", "q: beside");
+        project.write("tests/more.yaml", "- {vars: v.yaml, assert: [{type: equals, value: beside}]}");
+
+        Ran ran = imported("""
+                prompts: ["{{q}}"]
+                providers: [{id: echo, config: {apiKey: placeholder}}]
+                tests:
+                  - {vars: {q: '${#a[@]} x^{{a+b}}'}, assert: [{type: contains, value: '#a[@]'}]}
+                  - {vars: {q: Add a placeholder}, assert: [{type: regex, value: 'place.older'}]}
+                  - {vars: {a: x, q: '{{a | upper}}'}}
+                  - file://tests/more.yaml
+                """).exits(0);
+
+        assertThat(listed(ran, "notCarried")).anyMatch(line -> line.contains("Nunjucks") && line.contains("(test 3)"));
+        assertThat(run(0).counts("echo")).containsExactly(3, 0, 0);
+    }
+
+    @Test
+    void aCapLeavesRoomForThinkingAndOnlyAReasoningModelIsGivenAnEffort() {
+        Ran ran = imported("""
+                prompts: [Hi]
+                providers:
+                  - {id: "anthropic:messages:m", config: {thinking: {type: enabled, budget_tokens: 16000}}}
+                  - {id: "openai:chat:plain", config: {reasoning_effort: low}}
+                  - {id: "openai:chat:o3", config: {reasoning_effort: high}}
+                """).exits(0);
+
+        assertThat(listed(ran, "notCarried")).singleElement().asString().contains("reasoning_effort", "provider 2");
+        assertThat(project.stored("study.yaml")).contains("17024", "high").doesNotContain("\"low\"", ": low");
     }
 
     @Test

@@ -4,6 +4,7 @@ import com.google.re2j.Pattern;
 import dev.study.core.Goal;
 import dev.study.core.Scenario;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Documents;
 import dev.study.core.internal.tree.Origin;
 import dev.study.core.internal.tree.Problems;
@@ -27,7 +28,6 @@ final class Checks {
     private final TestCase test;
     private final List<JsonNode> parts = new ArrayList<>();
     private final List<String> questions = new ArrayList<>();
-    private boolean whole = true;
 
     private Checks(Config config, TestCase test) {
         this.config = config;
@@ -50,11 +50,7 @@ final class Checks {
                     .put("id", "review")
                     .set("assertion", Json.object().put("semantic", "Is this a good reply?"));
         }
-        if (!checks.whole) {
-            config.changed.add(
-                    "a test that lost an assertion is graded by the rest, as \"pass-in-part\"", test.place());
-        }
-        return Json.object().put("id", checks.whole ? "pass" : "pass-in-part").set("assertion", joined("all", parts));
+        return Json.object().put("id", "pass").set("assertion", joined("all", parts));
     }
 
     private void add(JsonNode assertion) {
@@ -67,7 +63,10 @@ final class Checks {
                 translate(type, assertion);
             }
         } catch (Untranslatable e) {
-            whole = false;
+            // The rest can show that the test fails, but not that it passes.
+            questions.add("It passes the promptfoo assertion " + Text.quote(type.replace("{", ""))
+                    + ", which is not shown here. Only someone who has run that can say.");
+            config.changed.add("a test that lost an assertion is unknown unless one of the rest fails", test.place());
             config.lost.add("the assertion " + type + (e.what().isEmpty() ? "" : ", for " + e.what()), test.place());
         }
     }

@@ -143,6 +143,12 @@ final class Config {
         }
     }
 
+    /** What to put before a name so that {@link #files} looks for it beside this file. */
+    String folderOf(Path file) {
+        String relative = folder.relativize(file.resolveSibling("")).toString();
+        return relative.isEmpty() ? "" : relative + "/";
+    }
+
     JsonNode document(Path file) {
         var origin = new Origin(file.toString(), folder, new Problems());
         JsonNode document = Documents.read(file, origin).json();
@@ -192,7 +198,9 @@ final class Config {
     /** Remembers the keys among some settings, so that a copy of one elsewhere is masked. */
     void noteKeys(JsonNode settings) {
         settings.forEachEntry((name, value) -> {
-            if (isKeyName(name) && value.isString()) {
+            // Local servers are given a word such as "placeholder", and masking that would rewrite the tests.
+            boolean word = name.equals("apiKey") && value.stringValue("").matches("[A-Za-z_-]{1,19}");
+            if (isKeyName(name) && value.isString() && !word) {
                 keys.add(value.stringValue().replaceFirst("^Bearer ", ""));
             }
         });

@@ -12,6 +12,8 @@ import tools.jackson.databind.JsonNode;
 final class Nunjucks {
     private static final Pattern FIELD = Pattern.compile("\\{\\{\\s*+([A-Za-z_]\\w*+(?:\\.[A-Za-z_]\\w*+)*+)\\s*+}}");
     private static final Pattern TAG = Pattern.compile("\\{[{%#]");
+    private static final Pattern CLOSED_TAG = Pattern.compile("\\{[{%]([^{}]*+)}");
+    private static final Pattern BETWEEN_NAMES = Pattern.compile("\\W++");
     private static final Set<String> COMPUTED = Set.of(
             "env", "_conversation", "__evalId", "__evalStepId", "__repeatIndex", "true", "false", "none", "null");
 
@@ -65,6 +67,15 @@ final class Nunjucks {
             return value.decimalValue().stripTrailingZeros().toPlainString();
         }
         return value.isMissingNode() || value.isNull() ? "" : Json.text(value);
+    }
+
+    /** Whether a tag names one of the variables, or the environment. Code and formulas are full of tags that do not. */
+    static boolean readsAny(String text, JsonNode vars) {
+        return CLOSED_TAG
+                .matcher(text)
+                .results()
+                .flatMap(tag -> BETWEEN_NAMES.splitAsStream(tag.group(1)))
+                .anyMatch(name -> vars.has(name) || name.equals("env"));
     }
 
     static boolean hasTag(String text) {

@@ -56,6 +56,7 @@ record Provider(String name, ObjectNode arm) {
             "(openai|anthropic|ollama|openrouter):(?:(chat|messages|completion|responses|embeddings?|assistant|image|video"
                     + "|realtime|moderation|transcription|agents|chatkit|codex[\\w-]*|claude-agent-sdk|claude-code)(?::|$))?(\\S*)");
     private static final Pattern REASONS = Pattern.compile("(.*/)?(o\\d|gpt-5).*");
+    private static final Pattern TAKES_EFFORT = Pattern.compile(REASONS + "|.*gpt-(6|oss).*");
 
     boolean echoes() {
         return arm.isEmpty();
@@ -123,7 +124,14 @@ record Provider(String name, ObjectNode arm) {
             config.changed.add("the model is asked through its provider's chat route", place);
         }
         ObjectNode arm = Json.object().put("model", connection(config, item, kind, wire, declared) + "/" + model);
-        settings(config, item.path("config"), wire, REASONS.matcher(model).matches(), arm, place);
+        JsonNode given = item.path("config");
+        if (kind.equals("openai")
+                && given.has("reasoning_effort")
+                && !TAKES_EFFORT.matcher(model).matches()) {
+            config.lost.add("config.reasoning_effort, which promptfoo does not send to this model", place);
+            given = ((ObjectNode) given).deepCopy().without("reasoning_effort");
+        }
+        settings(config, given, wire, REASONS.matcher(model).matches(), arm, place);
         return new Provider(name, arm);
     }
 
@@ -231,6 +239,10 @@ record Provider(String name, ObjectNode arm) {
                 config.lost.add("config." + key, place);
             }
         });
+        long thinking = options.at("/thinking/budget_tokens").asLong(0);
+        if (thinking > 0 && room.path("output").asLong(0) <= thinking) {
+            room.put("output", thinking + 1024);
+        }
         if (!room.has("output")) {
             config.changed.add("replies are capped at Study's default room.output", place);
         }

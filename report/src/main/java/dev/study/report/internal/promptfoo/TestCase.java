@@ -87,7 +87,7 @@ record TestCase(
                 reader.accept(new TestCase(
                         name,
                         Nunjucks.text(own.path("description")),
-                        resolved(combination(values, number, (int) combinations)),
+                        resolved(config, combination(values, number, (int) combinations), name),
                         asserts,
                         firstOf(test, REGRADING).orElse(null)));
             } catch (Untranslatable e) {
@@ -161,21 +161,23 @@ record TestCase(
     }
 
     /** A variable may name others. One that names what is not set stays as it is written. */
-    private static ObjectNode resolved(ObjectNode vars) {
+    private static ObjectNode resolved(Config config, ObjectNode vars, String id) {
         ObjectNode resolved = Json.object();
         vars.forEachEntry((name, value) -> {
             resolved.set(name, value);
-            if (value.isString() && Nunjucks.hasTag(value.stringValue())) {
-                Set<String> fields = Nunjucks.fields(value.stringValue());
-                if (fields.stream().anyMatch(field -> vars.has(field.split("\\.", 2)[0]))) {
-                    if (fields.stream()
-                            .map(field -> Nunjucks.value(field, vars))
-                            .anyMatch(text -> text.isEmpty() || Nunjucks.hasTag(text))) {
-                        throw new Untranslatable("the nested templates of the variable " + name);
-                    }
-                    resolved.put(name, Nunjucks.render(value.stringValue(), vars));
-                }
+            if (!value.isString() || !Nunjucks.hasTag(value.stringValue())) {
+                return;
             }
+            if (!Nunjucks.readsAny(value.stringValue(), vars)) {
+                config.changed.add("braces in a variable stay as written, and promptfoo may render them", "test " + id);
+                return;
+            }
+            if (Nunjucks.fields(value.stringValue()).stream()
+                    .map(field -> Nunjucks.value(field, vars))
+                    .anyMatch(text -> text.isEmpty() || Nunjucks.hasTag(text))) {
+                throw new Untranslatable("the nested templates of the variable " + name);
+            }
+            resolved.put(name, Nunjucks.render(value.stringValue(), vars));
         });
         return resolved;
     }

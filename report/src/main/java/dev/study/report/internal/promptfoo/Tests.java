@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
 
 /** Walks a configuration's tests, and those of the files that it names, holding one at a time. */
 final class Tests {
@@ -53,12 +55,27 @@ final class Tests {
                                 .lines()
                                 .filter(line -> !line.isBlank())
                                 .forEach(line -> take(Json.parseOrMissing(line)));
-                    default -> Config.items(config.document(file)).forEach(this::take);
+                    default -> Config.items(config.document(file)).forEach(test -> take(withVarsBeside(file, test)));
                 }
             }
         } catch (Untranslatable e) {
             config.lost.add("the tests in " + e.what(), "tests");
         }
+    }
+
+    /** A file of variables is found from the file of tests that names it. Other files are found from the configuration. */
+    private JsonNode withVarsBeside(Path file, JsonNode test) {
+        if (!(test instanceof ObjectNode own) || !own.has("vars")) {
+            return test;
+        }
+        List<JsonNode> parts = Config.items(own.path("vars")).stream()
+                .map(part -> part.isString()
+                                && !part.stringValue().contains("://")
+                                && !part.stringValue().startsWith("/")
+                        ? StringNode.valueOf(config.folderOf(file) + part.stringValue())
+                        : part)
+                .toList();
+        return own.set("vars", Json.array().addAll(parts));
     }
 
     private void take(JsonNode test) {

@@ -78,7 +78,7 @@ public record Translation(String study, int arms, int scenarios, List<String> lo
             unset.removeIf(field -> test.vars().has(field.split("\\.", 2)[0]));
             String row = Json.string(row(config, test, prompts, arms));
             text.add(test.id(), Checks.criterion(config, test));
-            rows.accept(config.masked(row, DATASET));
+            rows.accept(config.masked(row, test.place()));
         });
         if (text.tests() == 0) {
             throw new Untranslatable(
