@@ -56,6 +56,32 @@ class ExportTest extends ModelCase {
     }
 
     @Test
+    void anExampleInALaterRequestIsToldAndHalfACharacterIsReplaced() throws IOException {
+        var server = serve(request -> ModelServer.say(request, "A0"));
+        project.write("agent.py", """
+                import json, os, urllib.request
+                for texts in (["one"], ["shot", "example \\ud83d", "two"]):
+                    messages = [{"role": ["user", "assistant"][i % 2], "content": text} for i, text in enumerate(texts)]
+                    body = json.dumps({"model": "a", "messages": messages}).encode()
+                    urllib.request.urlopen(os.environ["OPENAI_BASE_URL"] + "/chat/completions", body).read()
+                print("A0")
+                """);
+        run(1, server.provider("openai", "") + "arms: {a: {provider: lab, command: [python3, agent.py]}}", 0);
+
+        JsonNode log = read(export(0));
+
+        assertThat(log.at("/samples/0/messages/3/content").asString()).isEqualTo("example \uFFFD");
+        assertThat(said(read("x/atif/r1-s1-a1/agent/trajectory.json")))
+                .containsExactly(
+                        "1 user one",
+                        "2 agent A0",
+                        "3 user shot",
+                        "4 agent example \uFFFD",
+                        "5 user two",
+                        "6 agent A0");
+    }
+
+    @Test
     void aTrajectoryTellsEachMessageOnceWithResultsBesideTheirCalls() throws IOException {
         run(1, """
                 goals: [{id: first, input: "{{q}}"}, {id: second, input: again}]

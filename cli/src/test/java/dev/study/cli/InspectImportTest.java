@@ -173,6 +173,13 @@ class InspectImportTest {
     }
 
     @Test
+    void aSampleThatAScorerOfMappingsLeftUnscoredIsUnknownForEachKey() {
+        imported(log("NaN", "{\"a\": 1, \"b\": 1}")).exits(0);
+
+        assertThat(project.study("report", "out").counts("m")).containsExactly(2, 0, 2);
+    }
+
+    @Test
     void samplesThatAKilledRunPlannedAreUnknown() throws IOException {
         zip(
                 "_journal/start.json",

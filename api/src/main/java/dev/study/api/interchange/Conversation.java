@@ -112,14 +112,29 @@ final class Conversation {
                 && request.get(same).equals(lastRequest.get(same))) {
             same++;
         }
-        for (Transcript.Said message : request.subList(same, request.size())) {
-            if (lastRequest.isEmpty() || !List.of("assistant", "tool").contains(message.role())) {
+        for (int i = same; i < request.size(); i++) {
+            Transcript.Said message = request.get(i);
+            boolean echo = i == same && same == lastRequest.size();
+            if (lastRequest.isEmpty()
+                    || !List.of("assistant", "tool").contains(message.role())
+                    || (!echo && isExample(request, i))) {
                 steps.add(said(message.role(), message.text()));
             }
         }
         lastRequest = request;
         List<Step.ToolUse> uses = turn.reply().calls().stream().map(this::use).toList();
         steps.add(new Step("assistant", turn.reply().text(), turn.reply().thinking(), uses, turn.usage()));
+    }
+
+    /** Whether the agent itself put these words in the model's mouth. */
+    private boolean isExample(List<Transcript.Said> request, int at) {
+        String text = request.get(at).text().strip();
+        return request.get(at).role().equals("assistant")
+                && !text.isEmpty()
+                && (at + 1 == request.size() || request.get(at + 1).role().equals("user"))
+                && steps.stream()
+                        .noneMatch(step -> step.role().equals("assistant")
+                                && step.text().strip().equals(text));
     }
 
     private static Step said(String role, String text) {

@@ -116,7 +116,9 @@ public final class Exports {
             try {
                 Path agent = Files.createDirectories(
                         folder.resolve(Path.of("atif", trial.id().toString(), "agent")));
-                Files.write(agent.resolve("trajectory.json"), Json.bytes(Atif.of(result, trial, steps, ofTrial)));
+                Files.writeString(
+                        agent.resolve("trajectory.json"),
+                        Text.wellFormed(Json.string(Atif.of(result, trial, steps, ofTrial))));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

@@ -119,4 +119,9 @@ public final class Text {
         }
         return requireNonNullElse(error.getMessage(), error.getClass().getSimpleName());
     }
+
+    /** With the replacement character for each lone half of a surrogate pair, which UTF-8 cannot hold. */
+    public static String wellFormed(String text) {
+        return text.replaceAll("\\p{Cs}", "\uFFFD");
+    }
 }

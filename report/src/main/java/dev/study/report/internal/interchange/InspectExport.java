@@ -4,6 +4,7 @@ import dev.study.core.Failure;
 import dev.study.core.Observation;
 import dev.study.core.Product;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.core.result.TrialRecord;
@@ -21,6 +22,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.JsonNode;
@@ -76,11 +78,11 @@ public final class InspectExport implements Closeable {
         }
         ObjectNode sample = Json.object()
                 .put("id", trial.scenario().id())
-                .put("epoch", trial.id().repetition())
-                .put("input", Json.text(trial.scenario().goals().get(0).input()))
-                .put(
-                        "target",
-                        trial.scenario().row().path("target").stringValueOpt().orElse(""));
+                .put("epoch", trial.id().repetition());
+        JsonNode input = trial.scenario().goals().get(0).input();
+        sample.set("input", isListOf(input, InspectExport::isMessage) ? input : Json.of(Json.text(input)));
+        JsonNode target = trial.scenario().row().path("target");
+        sample.set("target", target.isString() || isListOf(target, JsonNode::isString) ? target : Json.of(""));
         ArrayNode messages = sample.putArray("messages");
         steps.forEach(step -> say(messages, step));
         sample.set("output", output(trial));
@@ -95,9 +97,12 @@ public final class InspectExport implements Closeable {
                 // Inspect's metrics would count any value at all as a 0.
                 metadata.withObjectProperty("unknown").put(judgment.criterion(), judgment.reason());
             } else {
-                scores.putObject(judgment.criterion())
+                ObjectNode score = scores.putObject(judgment.criterion())
                         .put("value", judgment.verdict() == Verdict.ACHIEVED ? "C" : "I")
                         .put("explanation", judgment.reason());
+                if (judgment.score() != null) {
+                    score.putObject("metadata").put("score", judgment.score());
+                }
             }
         }
         Failure failure = trial.attempt().failure();
@@ -113,7 +118,23 @@ public final class InspectExport implements Closeable {
             }
         }
         addUsage(trial, sample);
-        Json.MAPPER.writeValue(samples, sample);
+        Json.MAPPER.writeValue(samples, wellFormed(sample));
+    }
+
+    private static boolean isListOf(JsonNode value, Predicate<JsonNode> item) {
+        return value.isArray() && !value.isEmpty() && value.valueStream().allMatch(item);
+    }
+
+    private static boolean isMessage(JsonNode value) {
+        return value.size() == 2
+                && value.path("content").isString()
+                && List.of("system", "user", "assistant")
+                        .contains(value.path("role").stringValue(""));
+    }
+
+    /** Inspect refuses a whole log for one half of a character, such as a cut reply can end in. */
+    private static JsonNode wellFormed(JsonNode value) {
+        return Json.parse(Text.wellFormed(Json.string(value)));
     }
 
     private void addUsage(TrialRecord trial, ObjectNode sample) {
@@ -197,7 +218,7 @@ public final class InspectExport implements Closeable {
         try (JsonGenerator out = Json.MAPPER.createGenerator(Files.newOutputStream(file));
                 var in = Json.MAPPER.createParser(spool)) {
             out.writeStartObject();
-            header().forEachEntry(out::writePOJOProperty);
+            wellFormed(header()).forEachEntry(out::writePOJOProperty);
             out.writeName("samples");
             while (in.nextToken() != null) {
                 out.copyCurrentEventExact(in);
@@ -217,6 +238,7 @@ public final class InspectExport implements Closeable {
                 .put("run_id", result.id())
                 .put("created", manifest.created())
                 .put("task", study.name())
+                .put("task_display_name", study.name() + ": " + arm.name())
                 .put("task_id", id)
                 .put("model", model);
         eval.putObject("dataset").put("samples", study.scenarios()).set("sample_ids", sampleIds);

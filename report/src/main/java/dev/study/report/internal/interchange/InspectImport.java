@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -30,6 +31,7 @@ public final class InspectImport {
 
     /** What a scorer's values were like, from the plainest to the least. */
     private enum Scale {
+        UNSCORED,
         VERDICTS,
         FRACTIONS,
         OPEN
@@ -117,6 +119,9 @@ public final class InspectImport {
     }
 
     private static Scale scale(JsonNode value) {
+        if (value.isNull() || value.stringValue("").equals("NaN")) {
+            return Scale.UNSCORED;
+        }
         BigDecimal number = ImportedScore.number(value).orElse(BigDecimal.ZERO);
         if (!ImportedScore.isFraction(number)) {
             return Scale.OPEN;
@@ -145,6 +150,12 @@ public final class InspectImport {
     }
 
     private JsonNode rubric() {
+        // A scorer of mappings gives a lone NaN where it has no score, and that is no criterion of its own.
+        Set<String> named = Set.copyOf(scorers.keySet());
+        scorers.entrySet()
+                .removeIf(scorer -> scorer.getValue() == Scale.UNSCORED
+                        && named.stream().anyMatch(name -> name.startsWith(scorer.getKey() + "/")));
+        scorers.replaceAll((name, scale) -> scale == Scale.UNSCORED ? Scale.VERDICTS : scale);
         for (JsonNode declared : eval.path("scorers")) {
             String name = declared.path("name").asString("score");
             // Scores are kept under a scorer's name without its package.
