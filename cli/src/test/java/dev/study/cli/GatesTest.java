@@ -110,6 +110,26 @@ class GatesTest {
     }
 
     @Test
+    void aLossThatFewClustersCouldNeverProveDoesNotPass() {
+        project.write(
+                "rows.csv",
+                "topic,old,new\n"
+                        + IntStream.range(0, 40).mapToObj(i -> i % 5 + ",y,n\n").collect(Collectors.joining()));
+        String study = """
+                dataset: {file: rows.csv, cluster: topic}
+                input: Hello
+                arms: {old: {recorded: "{{old}}"}, new: {recorded: "{{%s}}"}}
+                criteria: [{id: right, assertion: {equals: y}}]
+                gates: [{arm: new, noRegressionFrom: old}]
+                """;
+
+        project.write("study.yaml", study.formatted("new"));
+        assertThat(project.study("run", "study.yaml").exits(3).out()).contains("too few clusters");
+        project.write("study.yaml", study.formatted("old"));
+        project.run().exits(0);
+    }
+
+    @Test
     void anotherRubricBringsItsOwnGates() {
         baseline("yn");
         String rubric = "criteria: [{id: right, assertion: {equals: y}}]\ngates: [{arm: %s, atLeast: 1}]";

@@ -3,6 +3,7 @@ package dev.study.report;
 import dev.study.report.internal.stats.Contrast;
 import dev.study.report.internal.stats.Pair;
 import dev.study.report.internal.stats.Readings;
+import dev.study.report.internal.stats.Sample;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -54,6 +55,17 @@ record Field(List<Entrant> arms, int scenarios) {
         worst.set(0, new Readings(other.high(), other.high()));
         worst.set(1, new Readings(own.low(), own.low()));
         return own.blank() || other.blank() || Pair.all(worst).get(0).winner() < 0;
+    }
+
+    /** Whether scenarios fall into so few clusters that not even the loss of all would make the second arm worse. */
+    boolean clustersHideAnyLoss() {
+        List<Readings> total =
+                new ArrayList<>(arms.stream().map(Entrant::readings).toList());
+        Sample all = total.get(0).low().uniform(true);
+        Sample none = all.uniform(false);
+        total.set(0, new Readings(all, all));
+        total.set(1, new Readings(none, none));
+        return all.units() < scenarios && Pair.all(total).get(0).winner() == 0;
     }
 
     private Comparison comparison(Pair pair, int pairs) {

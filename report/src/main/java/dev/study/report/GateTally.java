@@ -124,7 +124,9 @@ final class GateTally {
         double floor = -gate.figure().doubleValue();
         Outcome outcome = gate.kind() == Gate.Kind.NOT_WORSE_THAN
                 ? Outcome.of(found.interval().low() > floor, found.interval().high() < floor)
-                : Outcome.of(!field.unknownsCouldHideALoss(), found.verdict() == Comparison.Verdict.WORSE);
+                : Outcome.of(
+                        !field.unknownsCouldHideALoss() && !(found.upper() < 0 && field.clustersHideAnyLoss()),
+                        found.verdict() == Comparison.Verdict.WORSE);
         return new GateResult(gate, outcome, found.lower(), found.upper(), found);
     }
 }

@@ -87,7 +87,9 @@ public final class GateText {
         if (result.gate().kind() == Gate.Kind.NOT_WORSE_THAN) {
             return gap + (open ? "; it spans the margin" : "");
         }
-        return gap + (open ? "; unknowns could hide a regression" : ", p " + Figures.p(comparison.adjusted()));
+        String doubt =
+                lower == upper ? "; too few clusters to prove a regression" : "; unknowns could hide a regression";
+        return gap + (open ? doubt : ", p " + Figures.p(comparison.adjusted()));
     }
 
     /** A score, with more digits where rounding would take it to the gate's figure or past it. */

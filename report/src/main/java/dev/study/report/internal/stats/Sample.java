@@ -37,7 +37,12 @@ public final class Sample {
         return mean;
     }
 
-    int units() {
+    /** The same units, with every judgment achieved or with none. */
+    public Sample uniform(boolean achieved) {
+        return new Sample(sizes, achieved ? sizes : new double[sizes.length]);
+    }
+
+    public int units() {
         return sizes.length;
     }
 
