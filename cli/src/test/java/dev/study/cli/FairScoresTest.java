@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.cli.ModelServer.Answer;
 import dev.study.cli.Project.Ran;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -78,6 +79,24 @@ class FairScoresTest extends ModelCase {
         assertThat(project.run().exits(64).err())
                 .contains("study.yaml:1", "holds the value of a key", "[redacted] is a database")
                 .doesNotContain("postgres");
+    }
+
+    @Test
+    void aMissOnTextInWhichAVariableWasMaskedIsUnknown() {
+        project.write("study.yaml", """
+                scenarios: [{id: one, input: pass}]
+                arms:
+                  says: {command: [sh, -c, 'echo "$(cat)word"'], env: {DB_PASSWORD: password}, keep: changes}
+                  keeps: {command: [sh, -c, 'echo "$(cat)word" > out'], keep: changes}
+                  wrong: {command: [cat], keep: changes}
+                criteria:
+                  - {id: right, assertion: {any: [{regex: "pas+word"}, {file: out, assertion: {regex: "pas+word"}}]}}
+                """);
+
+        Project.Ran ran = project.run().exits(0);
+
+        assertThat(List.of(ran.counts("says"), ran.counts("keeps"))).containsOnly(List.of(0, 0, 1));
+        assertThat(ran.counts("wrong")).containsExactly(0, 1, 0);
     }
 
     @Test

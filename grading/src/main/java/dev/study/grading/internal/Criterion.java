@@ -12,6 +12,7 @@ import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
 import dev.study.core.result.TrialRecord;
 import dev.study.grading.Judgment;
+import dev.study.grading.Verdict;
 import dev.study.grading.internal.assertion.Assertions;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.assertion.Grader;
@@ -105,17 +106,15 @@ record Criterion(
         Failure failure = observed.failure();
         Finding finding = failure != null
                 ? failed(trial, observed, failure, counted)
-                : Grader.safely(
-                        grader,
-                        new Subject(
-                                store,
-                                trial,
-                                observed,
-                                goal == null,
-                                threshold,
-                                true,
-                                requireNonNull(observed.product()).value(),
-                                Subject.Form.WHOLE));
+                : graded(new Subject(
+                        store,
+                        trial,
+                        observed,
+                        goal == null,
+                        threshold,
+                        true,
+                        requireNonNull(observed.product()).value(),
+                        Subject.Form.WHOLE));
         List<String> references =
                 finding.references().isEmpty() ? List.of(trial.id() + "/attempt") : finding.references();
         var judgment = new Judgment(
@@ -128,6 +127,14 @@ record Criterion(
                 finding.score(),
                 critical);
         return new Ruling(judgment, finding.open(), threshold);
+    }
+
+    private Finding graded(Subject subject) {
+        Finding finding = Grader.safely(grader, subject);
+        return finding.verdict() == Verdict.UNSUCCESSFUL
+                        && Masking.altered(subject, source.get("assertion").json())
+                ? Finding.unknown(finding.reason() + Masking.REASON)
+                : finding;
     }
 
     private static Finding failed(TrialRecord trial, Observation goal, Failure failure, Set<Cause> counted) {

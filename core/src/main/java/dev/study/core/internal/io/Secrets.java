@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
@@ -51,14 +52,20 @@ public final class Secrets {
     }
 
     public boolean foundIn(Path file) throws IOException {
-        if (known.isEmpty()) {
-            return false;
-        }
+        return !known.isEmpty() && anyPart(file, this::foundIn);
+    }
+
+    /** Whether something was masked in a file, or it has the same words of its own. */
+    public static boolean maskIn(Path file) throws IOException {
+        return anyPart(file, text -> text.contains(MASK));
+    }
+
+    private static boolean anyPart(Path file, Predicate<String> holds) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
             String text = "";
             for (byte[] chunk = in.readNBytes(CHUNK); chunk.length > 0; chunk = in.readNBytes(CHUNK)) {
                 text = text.substring(Math.max(0, text.length() - LONGEST)) + new String(chunk, ISO_8859_1);
-                if (foundIn(text)) {
+                if (holds.test(text)) {
                     return true;
                 }
             }
