@@ -64,7 +64,7 @@ public record ImportedScore(
                 return judge(score).citing(List.of(subject.trial().id() + "/evidence#" + (i + 1)));
             }
         }
-        return Finding.unknown("the log has no score from " + Text.quote(scorer) + " for this sample");
+        return Finding.unknown("no score from " + Text.quote(scorer) + " was imported for this trial");
     }
 
     private Finding judge(JsonNode score) {

@@ -4,7 +4,6 @@ import com.google.re2j.Pattern;
 import dev.study.core.Goal;
 import dev.study.core.Scenario;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Documents;
 import dev.study.core.internal.tree.Origin;
 import dev.study.core.internal.tree.Problems;
@@ -64,8 +63,7 @@ final class Checks {
             }
         } catch (Untranslatable e) {
             // The rest can show that the test fails, but not that it passes.
-            questions.add("It passes the promptfoo assertion " + Text.quote(type.replace("{", ""))
-                    + ", which is not shown here. Only someone who has run that can say.");
+            parts.add(Json.object().put("imported", "promptfoo's " + type));
             config.changed.add("a test that lost an assertion is unknown unless one of the rest fails", test.place());
             config.lost.add("the assertion " + type + (e.what().isEmpty() ? "" : ", for " + e.what()), test.place());
         }
