@@ -143,6 +143,26 @@ class ViewerTest extends EvaluationCase {
     }
 
     @Test
+    void aSampleStaysRandomBesideLabelsOutsideIt() {
+        project.quiz(3, "arms: {a: {recorded: '{{q}}'}}\ncriteria: [{id: kind, assertion: {semantic: 'Is it kind?'}}]");
+        String base =
+                project.run("--out", "out").exits(0).json().path("grading").asString();
+        try (var view = new Viewing(project, "out");
+                Result result = project.open("out")) {
+            String picking = "id=" + view.key() + "&grading=" + base + "&labeler=one";
+            view.post("api/label", picking + "&position=1&verdict=achieved").json();
+            view.post("api/label", picking + "&position=2&verdict=achieved").json();
+            view.post("api/finish", picking).json();
+            String drawing = picking.replace("=one", "=two&sample=1");
+            view.post("api/label", drawing + "&position=1&verdict=achieved").json();
+
+            String sampled = view.post("api/finish", drawing).json().asString();
+
+            assertThat(Grading.open(result, sampled).randomHumanSample()).isTrue();
+        }
+    }
+
+    @Test
     void labelsOutliveTheViewerAndASampleOfThemCountsAsRandom() {
         project.quiz(5, ARMS + "criteria: [{id: kind, assertion: {semantic: 'Is it kind?'}}]");
         project.run("--out", "out").exits(0);

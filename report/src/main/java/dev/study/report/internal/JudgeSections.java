@@ -54,7 +54,7 @@ final class JudgeSections {
         }
         if (resting.stream().anyMatch(arm -> arm.checked() > 0 && !arm.randomSample())) {
             notes.add(new Note("The human labels are not a random sample, so there is no corrected score, and agreement"
-                    + " on the other items may differ. Draw a sample with study label --sample, from a grading"
+                    + " on the other items may differ. Label the rest of a sample that was drawn, or draw one with study label --sample, from a grading"
                     + " without these labels."));
         }
         return new Section("The model's labels against people's", table, notes);

@@ -1,5 +1,7 @@
 package dev.study.api.internal.view;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Disk;
 import dev.study.core.internal.io.Json;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -159,8 +162,24 @@ final class Desk {
             throw StudyException.config("label an item first");
         }
         Result result = open.result();
-        var latest = new Packet(open.latestFrom(grading));
+        Grading newest = open.latestFrom(grading);
+        var latest = new Packet(sample == 0 || keepsSampleRandom(newest) ? newest : grading);
         Packet parent = sample == 0 ? latest : new Packet(new Labelling(result, latest).sample(sample, SEED));
         return new Labelling(result, parent).add(new Batch(Json.object().put("labeler", labeler), labels));
+    }
+
+    /** Labels that someone chose to give outside the draw would cost the corrected score. */
+    private boolean keepsSampleRandom(Grading others) {
+        Set<List<Object>> drawn = places.stream()
+                .map(place -> requireNonNull(packet.items().get(place.item())))
+                .map(item -> List.<Object>of(item.trial(), item.criterion()))
+                .collect(Collectors.toSet());
+        Set<List<Object>> byPeople = new HashSet<>();
+        others.forEachLabelled(item -> {
+            if (item.human() != null) {
+                byPeople.add(List.of(item.trial(), item.criterion()));
+            }
+        });
+        return others.randomHumanSample() || drawn.containsAll(byPeople);
     }
 }
