@@ -22,6 +22,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class LabelsTest {
@@ -314,6 +316,24 @@ class LabelsTest {
         assertThat(grade.apply("id,a\n9,Q1\n").exits(64).err()).contains("no scenario \"9\"");
         assertThat(grade.apply("id,b\n2,Q1\n").exits(64).err()).contains("sets \"b\"");
         assertThat(grade.apply("id,a\n2,Q1\n2,B2\n").exits(64).err()).contains("key.csv:3: duplicate id");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aKeyOfAnotherFormatThanTheDatasetKeepsTheTypesOfFields(boolean table) {
+        project.write("rows.csv", "n,ok\n1,true\n");
+        project.write("rows.jsonl", "{\"n\": 1, \"ok\": true}");
+        project.write("key.yaml", "1: {n: 2}");
+        project.write("key.csv", "id,n\n1,2\n");
+        project.write("study.yaml", """
+                dataset: %s
+                key: %s
+                input: Hello
+                arms: {a: {script: ['{"n": 2, "ok": true}']}}
+                criteria: [{id: right, assertion: {json: {n: "{{n}}", ok: "{{ok}}"}}}]
+                """.formatted(table ? "rows.csv" : "rows.jsonl", table ? "key.yaml" : "key.csv"));
+
+        assertThat(project.run().exits(0).counts("a")).containsExactly(1, 0, 0);
     }
 
     @Test

@@ -14,6 +14,7 @@ import dev.study.core.internal.tree.Origin;
 import java.nio.file.Files;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -21,6 +22,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
 
 /** {@code key: FILE}: fields that stand in for those of the sealed rows, by scenario id. */
 final class AnswerKey {
@@ -109,9 +111,24 @@ final class AnswerKey {
         ObjectNode row = (ObjectNode) scenario.row().deepCopy();
         fields.path(scenario.id()).forEachEntry((name, value) -> {
             List<String> alike = Fields.alike(row.propertyNames(), name);
-            row.set(alike.size() == 1 ? alike.get(0) : name, value);
+            String field = alike.size() == 1 ? alike.get(0) : name;
+            row.set(field, fitted(value, scenario.row(), field));
         });
         return new Scenario(scenario.id(), scenario.cluster(), scenario.goals(), row);
+    }
+
+    /** A table's cell stands for the value that it spells, so a key of another format takes on the dataset's. */
+    private JsonNode fitted(JsonNode value, JsonNode row, String field) {
+        if (row.valueStream().allMatch(JsonNode::isString)) {
+            return value.isNumber() || value.isBoolean() ? StringNode.valueOf(Json.text(value)) : value;
+        }
+        JsonNode old = row.path(field);
+        if (!value.isString() || old.isString() || named.text("").matches("(?is).*\\.(\\w*json\\w*|ya?ml)(\\.gz)?")) {
+            return value;
+        }
+        JsonNode spelled = Json.parseOrMissing(
+                old.isBoolean() ? value.stringValue().toLowerCase(Locale.ROOT) : value.stringValue());
+        return spelled.isMissingNode() ? value : spelled;
     }
 
     /** Notes a field that is neither in the row nor read by a template: a slip in its name would mend nothing. */
