@@ -181,8 +181,7 @@ record Header(long line, String separator, boolean spaced, int rowWidth) {
         int first = at;
         while (first > 0
                 && rows.get(first - 1).filled() == header.filled()
-                && (header.width() > 1
-                        || rows.get(first - 1).line() == rows.get(first).line() - 1)) {
+                && rows.get(first - 1).line() == rows.get(first).line() - 1) {
             first--;
         }
         boolean table = header.width() == 1

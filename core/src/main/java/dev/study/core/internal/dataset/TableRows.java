@@ -199,13 +199,14 @@ final class TableRows {
         return true;
     }
 
-    /** Many TSV files quote nothing, so two stray quotes may enclose whole rows. */
+    /** Many TSV files quote nothing, so two stray quotes may enclose whole rows. Indented code is none. */
     private boolean couldBeSeveralRows(List<String> cells) {
         List<String> lines =
                 String.join("\t", cells).lines().filter(line -> !line.isEmpty()).toList();
         return cells.size() > 1
                 && lines.size() > 1
-                && lines.stream().allMatch(line -> line.split("\t", -1).length == cells.size());
+                && lines.stream()
+                        .allMatch(line -> !line.startsWith("\t") && line.split("\t", -1).length == cells.size());
     }
 
     private String counts(List<String> cells) {

@@ -150,6 +150,14 @@ class RowsTest {
     }
 
     @Test
+    void aLegendAboveABlankLineAndIndentedCodeInACellAreRead() throws IOException {
+        assertThat(read("d.csv", "q,the question\na,its answer\n\nq,a\n1,2\n", "q", "a"))
+                .hasSize(1);
+        assertThat(read("d.tsv", "a\tq\n1\t\"def f():\n\treturn 1\"\n", "q", "a"))
+                .hasSize(1);
+    }
+
+    @Test
     void aTableAboveABetterHeaderIsNoTitle() {
         assertThatThrownBy(() -> read("d.csv", "q,label\n1,2\n3,4\nq,a\n5,6\n", "q", "a"))
                 .hasMessageContaining("d.csv:1: either this line or line 4 could be the header");
