@@ -54,6 +54,7 @@ class ChoiceTest {
             B | It isn’t A, it’s B.
             B | The answer is (B) E. coli
             B | Answer: B) C
+            C | The answer is ‘C’.
             B | B rather than C
             B | A is wrong. B is correct. C is too small.
             B | The answer is B. A common mistake is C.

@@ -88,6 +88,10 @@ class NumberTest {
             25 m²                            | 25
             2½                               | 2.5
             -¾                               | -0.75
+            \\boxed{\\color{blue}{42}}        | 42
+            Έχει 12 παιδιά                   | 12
+            Entre 10 $ - 20 $                | 20
+            It is 25⁰C                       | 25
             A7                               | 7
             答案是４２。                       | 42
             123456789012345678901234567890   | 123456789012345678901234567890
@@ -149,6 +153,9 @@ class NumberTest {
         assertThat(answering("3,5").key("3.5").verdict(LAST)).isEqualTo(UNKNOWN);
         assertThat(answering("3,5").key("5").verdict(LAST)).isEqualTo(UNKNOWN);
         assertThat(answering("3,5").key("4").verdict(LAST)).isEqualTo(UNSUCCESSFUL);
+        assertThat(answering("founded in 1889².").key("1889").verdict(LAST)).isEqualTo(UNKNOWN);
+        assertThat(answering("2³").key("8").verdict(LAST)).isEqualTo(UNKNOWN);
+        assertThat(answering("2 π bonds").key("2").verdict(LAST)).isEqualTo(UNKNOWN);
         assertThat(answering("12 345").key("345").verdict(LAST)).isEqualTo(UNKNOWN);
     }
 

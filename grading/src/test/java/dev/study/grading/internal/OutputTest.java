@@ -117,6 +117,8 @@ class OutputTest {
     @Test
     void outerSpacesThatDoNotBreakAreTrimmedToo() {
         assertThat(answering("\u00a0Paris\u202f").verdict("{equals: Paris}")).isEqualTo(ACHIEVED);
+        assertThat(answering("a\u00a0b\u200b").verdict("{all: [{contains: \"\\u00a0\"}, {contains: \"\\u200b\"}]}"))
+                .isEqualTo(ACHIEVED);
     }
 
     @Test

@@ -71,7 +71,8 @@ final class TextGraders {
                         kind + " looks for one text, not " + JsonGraders.show(value),
                         "for several, put one assertion each under all: [...] or any: [...]");
             }
-            String text = Outputs.text(value);
+            // A key that is only a no-break space asks for that character.
+            String text = Outputs.text(value).isEmpty() ? Json.text(value).strip() : Outputs.text(value);
             if (text.isEmpty()) {
                 throw new Unreadable(
                         "the answer key is empty, so any output would match", "fill it in, or remove the row");

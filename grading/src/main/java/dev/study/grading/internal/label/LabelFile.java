@@ -121,7 +121,11 @@ public final class LabelFile {
                             && cell.apply("score").isMissingNode())) {
                 problem("columns", line, "the row needs the columns item and verdict", "keep the sheet's header");
             } else if (!own.isEmpty() && !METHODS.contains(own)) {
-                problem("method", line, "the method is " + Text.quote(own), "write human or model, or leave it empty");
+                problem(
+                        "method",
+                        line,
+                        "the method is " + Text.quote(own),
+                        "write human or model, or rename the column if it means something else");
             } else {
                 take(line, text, labeler, own.isEmpty() ? method : own);
             }
@@ -130,7 +134,7 @@ public final class LabelFile {
     }
 
     private void take(int line, UnaryOperator<String> cells, String labeler, String method) {
-        UnaryOperator<String> cell = key -> Outputs.trimmed(cells.apply(key));
+        UnaryOperator<String> cell = key -> Outputs.trimmed(cells.apply(key).replace("\u200B", ""));
         String id = cell.apply("item").toLowerCase(Locale.ROOT);
         String verdict = cell.apply("verdict");
         String score = cell.apply("score");

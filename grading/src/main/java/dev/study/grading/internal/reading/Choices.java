@@ -109,10 +109,11 @@ public final class Choices {
     public static Set<Character> offered(String text) {
         return alone(text)
                 .map(Set::of)
-                .orElseGet(() -> new Choices(
-                                MARKUP.matcher(text.replace('\u2019', '\'').replace("\\boxed", " \\boxed "))
-                                        .replaceAll("")
-                                        .strip())
+                .orElseGet(() -> new Choices(MARKUP.matcher(text.replace('\u2018', '\'')
+                                        .replace('\u2019', '\'')
+                                        .replace("\\boxed", " \\boxed "))
+                                .replaceAll("")
+                                .strip())
                         .offered());
     }
 

@@ -36,9 +36,14 @@ public final class Numbers {
     private static final Pattern GROUP_SPACE =
             Pattern.compile("[\\u00a0\\u2009\\u202f](?<=\\d.)(?=\\d{3}(?:\\h\\d{3}){0,8},\\d)");
 
-    private static final Pattern SPACED_MINUS = Pattern.compile("(\\{|\\\\[(\\[]|(?<!\\S)\\$\\$?) ?- ");
-    private static final Pattern SUPERSCRIPT =
-            Pattern.compile("(?<=\\d)\\u207b?[\\u2070\\u00b9\\u00b2\\u00b3\\u2074-\\u2079]{1,9}");
+    private static final Pattern SPACED_MINUS = Pattern.compile("(\\{|\\\\[(\\[]|(?<!\\S)\\$(?:\\$|(?=-))) ?- ");
+    private static final String RAISED =
+            "\\u207b?[\\u00b9\\u00b2\\u00b3\\u2074-\\u2079][\\u2070\\u00b9\\u00b2\\u00b3\\u2074-\\u2079]{0,8}";
+    private static final Pattern POWER_OF_TEN = Pattern.compile("(?<=10)(?<![\\d.,]10)" + RAISED);
+
+    /** After any other number it may be a footnote's mark. */
+    private static final Pattern POWER_OR_NOTE = Pattern.compile(RAISED);
+
     private static final Pattern FRACTION_SIGN = Pattern.compile("(\\d?)([\\u00bc-\\u00be\\u2150-\\u215e])");
 
     private static final Pattern LATEX_BEFORE_NUMBER = Pattern.compile("\\\\[A-Za-z]++(?=[\\d-])");
@@ -72,9 +77,14 @@ public final class Numbers {
 
     /** A number under a root, in a fraction with a symbol, or before pi is only a part of the value. */
     private static final Pattern FORMULA_BEFORE =
-            Pattern.compile("(?:(?:\\u221a|sqrt)[{( ]?|(?:frac|})\\{-?|(?:\\u03c0|\\\\pi|\\d})/)$");
+            Pattern.compile("(?:(?:\\u221a|sqrt)[{( ]?|frac\\{-?|(?:\\u03c0|\\\\pi|\\d})/)$");
 
-    private static final Pattern FORMULA_AFTER = Pattern.compile(" ?(?:\\u03c0|\\\\pi\\b)");
+    private static final Pattern SECOND_ARGUMENT = Pattern.compile("}\\{-?$");
+    private static final Pattern TIMES_PI = Pattern.compile("\\u03c0(?!\\p{IsGreek})| ?\\\\pi\\b");
+
+    /** "2 π" may be a product, or begin "2 π bonds". */
+    private static final Pattern MAYBE_PI = Pattern.compile(" \\u03c0(?!\\p{IsGreek})");
+
     private static final Pattern OPENING =
             Pattern.compile("(?:[\\s*_`\"'\\u201c\\u2018(\\[{+]|" + CURRENCY + ")*+-?(?:[\\s*{]|" + CURRENCY + ")*+");
     private static final Pattern CLOSING =
@@ -131,7 +141,7 @@ public final class Numbers {
 
     /** The text with ASCII digits and signs, and without LaTeX's wrappers. */
     private static String plain(String written) {
-        String spelled = SUPERSCRIPT.matcher(written).replaceAll(power -> "^" + spelledOut(power.group()));
+        String spelled = POWER_OF_TEN.matcher(written).replaceAll(power -> "^" + spelledOut(power.group()));
         spelled = FRACTION_SIGN
                 .matcher(spelled)
                 .replaceAll(sign -> (sign.group(1).isEmpty() ? "" : "$1 ") + spelledOut(sign.group(2)));
@@ -177,15 +187,20 @@ public final class Numbers {
                 .find();
     }
 
+    private static Optional<String> next(Pattern start, String text, Matcher token) {
+        Matcher found = start.matcher(text).region(token.end(), text.length());
+        return found.lookingAt() ? Optional.of(found.group()) : Optional.empty();
+    }
+
     private static Reading read(String text, Matcher token, boolean negative, boolean alone) {
         String shown = (negative ? "-" : "") + token.group();
-        if (shown.length() > LONGEST
-                || follows(FORMULA_BEFORE, 6, text, token.start())
-                || FORMULA_AFTER
-                        .matcher(text)
-                        .region(token.end(), text.length())
-                        .lookingAt()) {
+        if (shown.length() > LONGEST) {
             return new Reading(shown, List.of(), true);
+        }
+        if (follows(FORMULA_BEFORE, 6, text, token.start())
+                || (follows(SECOND_ARGUMENT, 3, text, token.start()) && text.contains("frac"))
+                || next(TIMES_PI, text, token).isPresent()) {
+            return new Reading("a formula with " + shown + " in it", List.of(), true);
         }
         try {
             if (token.group("fraction") != null) {
@@ -195,7 +210,16 @@ public final class Numbers {
             Reading reading = digits(digits, negative, alone);
             List<BigDecimal> values =
                     reading.values().stream().map(value -> scaled(value, token)).toList();
-            return new Reading(shown, values, reading.sure());
+            Optional<String> raised = next(POWER_OR_NOTE, text, token);
+            if (raised.isPresent()) {
+                String power = spelledOut(raised.get()).replace('\u2212', '-');
+                List<BigDecimal> both = values.stream()
+                        .flatMap(value -> Stream.of(value, raised(value, power)))
+                        .toList();
+                return new Reading(shown + raised.get(), both, false);
+            }
+            return new Reading(
+                    shown, values, reading.sure() && next(MAYBE_PI, text, token).isEmpty());
         } catch (ArithmeticException | NumberFormatException outOfRange) {
             return new Reading(shown, List.of(), true);
         }
@@ -244,9 +268,11 @@ public final class Numbers {
             return value.scaleByPowerOfTen(Integer.parseInt(tens));
         }
         String power = token.group("power");
-        return power == null
-                ? value
-                : signed(value.abs().pow(Integer.parseInt(power), new MathContext(1_000)), value.signum() < 0);
+        return power == null ? value : raised(value, power);
+    }
+
+    private static BigDecimal raised(BigDecimal value, String power) {
+        return signed(value.abs().pow(Integer.parseInt(power), new MathContext(1_000)), value.signum() < 0);
     }
 
     private static Reading sure(String text, BigDecimal value) {

@@ -32,7 +32,7 @@ public final class Outputs {
         return normalized(trimmed(Json.text(value)));
     }
 
-    /** Without outer spaces of any kind. {@link String#strip} leaves those that do not break, or have no width. */
+    /** Without outer spaces of any kind. {@link String#strip} leaves those that do not break. */
     public static String trimmed(String text) {
         int start = 0;
         int end = text.length();
@@ -46,7 +46,7 @@ public final class Outputs {
     }
 
     private static boolean isSpace(char c) {
-        return Character.isWhitespace(c) || Character.isSpaceChar(c) || c == '\u200B';
+        return Character.isWhitespace(c) || Character.isSpaceChar(c);
     }
 
     public static String normalized(String text) {
