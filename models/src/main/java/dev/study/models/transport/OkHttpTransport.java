@@ -19,6 +19,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLPeerUnverifiedException;
+import okhttp3.Connection;
 import okhttp3.ConnectionPool;
 import okhttp3.ConnectionSpec;
 import okhttp3.HttpUrl;
@@ -38,6 +39,7 @@ final class OkHttpTransport implements Transport {
     private static final Pattern IP_ADDRESS = Pattern.compile("[\\d.]+|.*:.*");
 
     private final Map<Kind, OkHttpClient> clients = new ConcurrentHashMap<>();
+    private final Map<String, Reuse> servers = new ConcurrentHashMap<>();
     private final Memo<URI, Target> targets = new Memo<>(this::target);
 
     /**
@@ -48,7 +50,10 @@ final class OkHttpTransport implements Transport {
      */
     private record Kind(boolean tls, boolean named) {}
 
-    private record Target(HttpUrl url, OkHttpClient client) {}
+    private record Target(HttpUrl url, OkHttpClient client, Reuse reuse) {}
+
+    /** A pooled connection was given up before anything was written on it. */
+    private static final class StaleConnectionException extends IOException {}
 
     @Override
     public Response send(Request request, Consumer<Runnable> onCancel) throws IOException {
@@ -57,7 +62,8 @@ final class OkHttpTransport implements Transport {
         var built = new okhttp3.Request.Builder()
                 .url(target.url())
                 .method(request.method(), request.method().equals("GET") ? null : new OneShot(request.body()))
-                .tag(AtomicBoolean.class, connected);
+                .tag(AtomicBoolean.class, connected)
+                .tag(Reuse.class, target.reuse());
         request.headers().forEach(built::header);
         okhttp3.Call call = target.client().newCall(built.build());
         onCancel.accept(call::cancel);
@@ -91,7 +97,8 @@ final class OkHttpTransport implements Transport {
     private Target target(URI address) {
         HttpUrl url = HttpUrl.get(address.toString());
         var kind = new Kind(url.isHttps(), !IP_ADDRESS.matcher(url.host()).matches());
-        return new Target(url, clients.computeIfAbsent(kind, OkHttpTransport::client));
+        Reuse reuse = servers.computeIfAbsent(url.host() + ":" + url.port(), server -> new Reuse());
+        return new Target(url, clients.computeIfAbsent(kind, OkHttpTransport::client), reuse);
     }
 
     private static OkHttpClient client(Kind kind) {
@@ -106,17 +113,34 @@ final class OkHttpTransport implements Transport {
                 // Servers drop an idle connection after as little as two seconds, and a request sent on a dropped one
                 // is lost.
                 .connectionPool(new ConnectionPool(4096, 1, TimeUnit.SECONDS))
+                .addInterceptor(OkHttpTransport::pastStaleConnections)
                 .addNetworkInterceptor(OkHttpTransport::onConnection)
                 .build();
     }
 
+    private static okhttp3.Response pastStaleConnections(Interceptor.Chain chain) throws IOException {
+        while (true) {
+            try {
+                return chain.proceed(chain.request());
+            } catch (StaleConnectionException unsent) {
+                // The pool has one fewer, and a new connection is never stale.
+            }
+        }
+    }
+
     private static okhttp3.Response onConnection(Interceptor.Chain chain) throws IOException {
+        Connection connection = requireNonNull(chain.connection());
+        Reuse reuse = requireNonNull(chain.request().tag(Reuse.class));
+        if (!reuse.allows(connection)) {
+            throw new StaleConnectionException(); // OkHttp closes the connection of an exchange that fails
+        }
         requireNonNull(chain.request().tag(AtomicBoolean.class)).set(true);
         okhttp3.Response response = chain.proceed(chain.request());
+        reuse.answered(connection, response.code());
         // An HTTP/1.0 server closes after each reply without saying so. This keeps its connection from being used
         // again.
         if (response.protocol() == Protocol.HTTP_1_0 && !chain.request().isHttps()) {
-            requireNonNull(chain.connection()).socket().shutdownOutput();
+            connection.socket().shutdownOutput();
         }
         // OkHttp would parse the body's media type with regular expressions, and nothing here asks for it.
         ResponseBody body = response.body();
