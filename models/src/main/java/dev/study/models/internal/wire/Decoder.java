@@ -20,8 +20,9 @@ public final class Decoder {
         DOCUMENT
     }
 
-    private static final List<String> EVENT_FIELDS = List.of("data:", "event:", "id:", "retry:", ":");
+    private static final List<String> EVENT_FIELDS = List.of("data:", "event:", "id:", "retry:", "error:", ":");
     private static final byte[] DATA = "data:".getBytes(UTF_8);
+    private static final String REPORTED = "the provider reported an error: ";
 
     private final Route route;
     private final boolean streamed;
@@ -31,6 +32,7 @@ public final class Decoder {
     private final Pieces pending = new Pieces();
 
     private Framing framing = Framing.UNKNOWN;
+    private boolean errorEvent;
     private boolean finished;
     private @Nullable Reply whole;
 
@@ -98,7 +100,24 @@ public final class Decoder {
             event(pending.take());
         } else if (Arrays.equals(bytes, from, Math.min(to, from + DATA.length), DATA, 0, DATA.length)) {
             hold(new String(bytes, from + DATA.length, to - from - DATA.length, UTF_8));
+        } else if (bytes[from] == 'e') {
+            field(new String(bytes, from, to - from, UTF_8));
         }
+    }
+
+    /** Some servers name an error outside an event's data, and then end the stream as if it were whole. */
+    private void field(String line) {
+        String value = line.substring(line.indexOf(':') + 1).strip();
+        if (line.startsWith("event:")) {
+            errorEvent = value.equals("error");
+        } else if (line.startsWith("error:") && !value.isEmpty()) {
+            reported(value);
+        }
+    }
+
+    private void reported(String error) {
+        JsonNode value = Json.parseOrMissing(error);
+        draft.error = REPORTED + (value.isObject() ? Wire.errorText(value) : Text.quote(error.strip()));
     }
 
     private Framing framing(String firstLine) {
@@ -121,7 +140,9 @@ public final class Decoder {
     }
 
     private void event(String data) {
-        if (data.length() < 64 && data.strip().equals("[DONE]")) {
+        if (errorEvent) {
+            reported(data);
+        } else if (data.length() < 64 && data.strip().equals("[DONE]")) {
             draft.ended = route == Route.OPENAI_CHAT && draft.begun;
         } else if (!data.isBlank()) {
             JsonNode event = parse(data);
@@ -136,8 +157,10 @@ public final class Decoder {
         JsonNode value = Json.parseOrMissing(text);
         if (!value.isObject()) {
             draft.error = "the reply is cut off or is not the wire's JSON: " + Text.quote(text.strip());
-        } else if (value.hasNonNull("error") || Bodies.text(value.path("type")).equals("error")) {
-            draft.error = "the provider reported an error: " + Wire.errorText(value);
+        } else if (value.hasNonNull("error")
+                || Bodies.text(value.path("type")).equals("error")
+                || Bodies.text(value.path("object")).equals("error")) {
+            draft.error = REPORTED + Wire.errorText(value);
         }
         return value;
     }

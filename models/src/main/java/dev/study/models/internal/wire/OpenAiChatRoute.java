@@ -3,6 +3,7 @@ package dev.study.models.internal.wire;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
@@ -17,6 +18,11 @@ final class OpenAiChatRoute implements Route {
     private static final Pattern NEW_CAP_ONLY = Pattern.compile("o\\d(-.*)?|gpt-[5-9].*");
 
     private static final Set<String> TEXT_PARTS = Set.of("text", "refusal");
+
+    /** Finish reasons, with those that other servers add to OpenAI's. */
+    private static final Set<String> CAPPED = Set.of("length", "model_length", "max_tokens");
+
+    private static final Set<String> BROKEN_OFF = Set.of("error", "abort", "aborted", "insufficient_system_resource");
 
     @Override
     public Wire wire() {
@@ -82,11 +88,11 @@ final class OpenAiChatRoute implements Route {
 
     private static void read(JsonNode event, String part, Draft reply) {
         for (JsonNode choice : event.path("choices")) {
-            String finish = Bodies.text(choice.path("finish_reason"));
+            String finish = Bodies.text(choice.path("finish_reason")).toLowerCase(Locale.ROOT);
             reply.begun |= choice.path(part).isObject();
-            reply.capped |= finish.equals("length");
+            reply.capped |= CAPPED.contains(finish);
             reply.filtered |= finish.equals("content_filter");
-            if (finish.equals("error") || finish.equals("abort")) {
+            if (BROKEN_OFF.contains(finish)) {
                 reply.error = "the provider ended the reply with " + Text.quote(finish);
             }
             if (Bodies.count(choice.path("index")) <= 0) {

@@ -73,6 +73,33 @@ class DecoderTest {
         assertThat(decoder.reply().counts()).isNull();
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            error: {'code':500,'message':'it died'}                             | error: it died
+            event: error~data: {'message':'it died'}                            | error: it died
+            data: it died~event:error                                           | it died
+            event: error                                                        | reported an error
+            data: {'object':'error','message':'it died'}                        | error: it died
+            data: {'choices':[{'finish_reason':'aborted'}]}                      | aborted
+            data: {'choices':[{'finish_reason':'insufficient_system_resource'}]} | insufficient
+            """)
+    void aStreamThatItsServerBrokeOffIsNotWholeThoughItEndsAsUsual(String event, String why) {
+        String rest = json(event).replace('~', '\n') + "\n\n" + events("[DONE]");
+        Decoder decoder = read("chat", events("{'choices':[{'delta':{'content':'A'}}]}") + rest);
+
+        assertThat(decoder.finish().orElseThrow()).contains(why);
+        assertThat(decoder.reply().text()).isEqualTo("A");
+        assertThat(read("chat", rest).finish()).isEqualTo(decoder.finish());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"model_length, true", "max_tokens, true", "MAX_TOKENS, true", "STOP, false", "'', false"})
+    void otherServersNamesForTheCapAreKnown(String reason, boolean capped) {
+        String stream = events("{'choices':[{'delta':{'content':'A'},'finish_reason':'" + reason + "'}]}", "[DONE]");
+
+        assertThat(whole("chat", stream).capped()).isEqualTo(capped);
+    }
+
     @Test
     void aRealToolCallIsReadWithOllamasTimings() throws IOException {
         Reply reply = whole("ollama", capture("chat-tool-call"));
