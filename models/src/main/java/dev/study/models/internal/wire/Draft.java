@@ -29,6 +29,7 @@ public final class Draft {
     final Pieces text = new Pieces();
     final StringBuilder thinking = new StringBuilder();
     final SortedMap<Long, PartialCall> calls = new TreeMap<>();
+    final CallPieces callPieces = new CallPieces();
     final Map<String, Long> timing = new LinkedHashMap<>();
     final List<String> malformed = new ArrayList<>();
 
@@ -82,8 +83,12 @@ public final class Draft {
         return calls.computeIfAbsent(index, unused -> new PartialCall());
     }
 
+    PartialCall nextCall() {
+        return call(calls.isEmpty() ? 0 : calls.lastKey() + 1);
+    }
+
     void addCall(String id, String name, String arguments) {
-        PartialCall call = call(calls.isEmpty() ? 0 : calls.lastKey() + 1);
+        PartialCall call = nextCall();
         call.id = id;
         call.name = name;
         call.arguments.append(arguments);

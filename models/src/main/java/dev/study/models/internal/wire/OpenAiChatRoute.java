@@ -96,7 +96,7 @@ final class OpenAiChatRoute implements Route {
                 reply.error = "the provider ended the reply with " + Text.quote(finish);
             }
             if (Bodies.count(choice.path("index")) <= 0) {
-                readMessage(choice.path(part), reply);
+                readMessage(choice.path(part), part.equals("delta"), reply);
             }
         }
         JsonNode usage = event.path("usage");
@@ -113,7 +113,7 @@ final class OpenAiChatRoute implements Route {
         reply.end = event;
     }
 
-    private static void readMessage(JsonNode message, Draft reply) {
+    private static void readMessage(JsonNode message, boolean inPieces, Draft reply) {
         JsonNode content = message.path("content");
         if (content.isArray()) {
             reply.parts(content).forEach(part -> reply.say(part.path("text")));
@@ -128,15 +128,10 @@ final class OpenAiChatRoute implements Route {
             JsonNode function = piece.path("function");
             String name = Bodies.text(function.path("name"));
             String arguments = function.hasNonNull("arguments") ? Json.text(function.path("arguments")) : "";
-            long index = Bodies.count(piece.path("index"));
-            Draft.PartialCall call = reply.calls.get(index);
-            if (index < 0 || (call != null && !id.isEmpty() && !id.equals(call.id))) {
-                reply.addCall(id, name, arguments);
+            if (inPieces) {
+                reply.callPieces.add(reply, Bodies.count(piece.path("index")), id, name, arguments);
             } else {
-                call = reply.call(index);
-                call.id = id.isEmpty() ? call.id : id;
-                call.name = name.isEmpty() ? call.name : name;
-                call.arguments.append(arguments);
+                reply.addCall(id, name, arguments);
             }
         }
     }

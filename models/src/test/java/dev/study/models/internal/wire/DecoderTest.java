@@ -126,6 +126,34 @@ class DecoderTest {
         assertThat(whole("chat", stream).calls()).containsExactly(new ToolCall("c", "add", Json.parse("[1,2]")));
     }
 
+    /** A piece is {@code index/id/name/arguments}, and a call is the same without the index. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            0/a/f/ 1/b/g/[2 0///[1] 1///]           | a/f/[1] b/g/[2]
+            1/b/g/[2] 0/a/f/[1]                     | a/f/[1] b/g/[2]
+            /a/f/ ///[1 ///] /b/f/ ///[2]           | a/f/[1] b/f/[2]
+            0/a/f/ 0///[1] 0/b/f/ 0///[2] 1/c/f/[3] | a/f/[1] b/f/[2] c/f/[3]
+            0//f/[1] 0//f/[2]                       | /f/[1] /f/[2]
+            0//f/ 0///[1] 0//f/ 0///[2]             | /f/[1] /f/[2]
+            //f/ //g/                               | /f/{} /g/{}
+            0/a/f/ 0/b//[1 0/c//]                   | a/f/[1]
+            0//f/ 0/a//[1]                          | a/f/[1]
+            0/a// 0//f/[1]                          | a/f/[1]
+            0/a/f/[[1] 0/a/f/] 0/a/f/               | a/f/[[1]]
+            0//f/['\\'] 0//f/']                     | /f/['\\']']
+            """)
+    void toolCallsAreToldApartHoweverTheirPiecesAreMarked(String pieces, String calls) {
+        String stream = Stream.of(json(pieces).split(" ", -1))
+                .map(piece -> piece.split("/", -1))
+                .map(part -> json("data: {'choices':[{'delta':{'tool_calls':[{%s'id':'%s','function':{'name':'%s','arguments':%s}}]}}]}\n\n")
+                        .formatted(part[0].isEmpty() ? "" : "\"index\":" + part[0] + ",", part[1], part[2], Json.string(part[3])))
+                .collect(Collectors.joining());
+
+        assertThat(whole("chat", stream + events("[DONE]")).calls())
+                .map(call -> call.id() + "/" + call.name() + "/" + Json.string(call.arguments()))
+                .containsExactly(json(calls).split(" ", -1));
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             chat      | {'choices':[{'message':{},'finish_reason':'stop'}],'usage':{'prompt_tokens':100,'completion_tokens':5,'prompt_tokens_details':{'cached_tokens':60,'cache_write_tokens':30}}}
