@@ -1,7 +1,5 @@
 package dev.study.models.internal.wire;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.models.chat.Reply;
@@ -13,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -21,9 +18,6 @@ import tools.jackson.databind.node.NullNode;
 
 /** A reply while its events arrive. Only the first of several answers is kept as text. */
 public final class Draft {
-    private static final Pattern INLINE_THINKING =
-            Pattern.compile("\\A\\s*+<think>(.*?)(?:</think>\\s*+|\\z)|\\A(.*?)(?m:^</think>$)\\s*+", Pattern.DOTALL);
-
     private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
 
     final Pieces text = new Pieces();
@@ -103,19 +97,14 @@ public final class Draft {
     }
 
     Reply reply() {
-        String answer = wellFormed(text.joined());
-        String thought = thinking.toString();
-        Matcher inline = answer.contains("think>") ? INLINE_THINKING.matcher(answer) : null;
-        if (inline != null && inline.lookingAt()) {
-            thought += requireNonNullElse(inline.group(1), inline.group(2)).strip();
-            answer = answer.substring(inline.end());
-        }
+        InlineThinking inline = InlineThinking.of(wellFormed(text.joined()));
+        String thought = thinking + inline.thinking();
         List<ToolCall> whole = calls.isEmpty()
                 ? List.of()
                 : calls.values().stream()
                         .map(call -> new ToolCall(call.id, call.name, Bodies.arguments(call.arguments.toString())))
                         .toList();
-        return new Reply(answer, thought, whole, counts, capped, filtered, timing, malformed, end);
+        return new Reply(inline.answer(), thought, whole, counts, capped, filtered, timing, malformed, end);
     }
 
     /** A server may cut a character in two. No provider takes the half back in a later turn. */

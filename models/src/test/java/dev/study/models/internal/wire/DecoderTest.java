@@ -145,8 +145,13 @@ class DecoderTest {
     void toolCallsAreToldApartHoweverTheirPiecesAreMarked(String pieces, String calls) {
         String stream = Stream.of(json(pieces).split(" ", -1))
                 .map(piece -> piece.split("/", -1))
-                .map(part -> json("data: {'choices':[{'delta':{'tool_calls':[{%s'id':'%s','function':{'name':'%s','arguments':%s}}]}}]}\n\n")
-                        .formatted(part[0].isEmpty() ? "" : "\"index\":" + part[0] + ",", part[1], part[2], Json.string(part[3])))
+                .map(part ->
+                        json("data: {'choices':[{'delta':{'tool_calls':[{%s'id':'%s','function':{'name':'%s','arguments':%s}}]}}]}\n\n")
+                                .formatted(
+                                        part[0].isEmpty() ? "" : "\"index\":" + part[0] + ",",
+                                        part[1],
+                                        part[2],
+                                        Json.string(part[3])))
                 .collect(Collectors.joining());
 
         assertThat(whole("chat", stream + events("[DONE]")).calls())
@@ -203,6 +208,11 @@ class DecoderTest {
     @CsvSource(delimiter = '|', textBlock = """
             <think>hm</think> A        | A                      | hm
             hm~</think>~A              | A                      | hm
+            hm? No.</think>A           | A                      | hm? No.
+            hm. </think>~~A            | A                      | hm.
+            hm~</think>A               | A                      | hm
+            say "A"</think>"A"         | "A"                    | say "A"
+            no `</think>`.</think>A    | A                      | no `</think>`.
             <think>never ends          | ''                     | never ends
             Close it with </think> tag | Close it with </think> tag | ''
             Use <think>x</think> here  | Use <think>x</think> here  | ''
@@ -214,6 +224,24 @@ class DecoderTest {
 
         assertThat(reply.text()).isEqualTo(answer);
         assertThat(reply.thinking()).isEqualTo(thinking);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "A. Like so:\n```\n<think>\nhm\n</think>\nA\n```",
+                "A. Like so:\n<think>\nhm\n</think>\nA",
+                "A. Like so:\n```xml\nhm\n</think>\nA\n```",
+                "Split at `</think>`",
+                "text.split('</think>')",
+                "{\"a\": \"\\\"hm</think>A\"}",
+                "It is “</think>”",
+                "It ends with </think>."
+            })
+    void anAnswerThatQuotesTheClosingTagIsKeptWhole(String said) {
+        Reply reply = whole("ollama", "{\"message\":{\"content\":%s},\"done\":true}".formatted(Json.string(said)));
+
+        assertThat(reply.text()).isEqualTo(said);
     }
 
     private static Decoder read(String route, String body) {

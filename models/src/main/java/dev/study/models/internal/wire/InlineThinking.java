@@ -1,0 +1,51 @@
+package dev.study.models.internal.wire;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A reply's text, parted into the thinking that leads it and the answer. */
+record InlineThinking(String thinking, String answer) {
+    private static final String OPEN = "<think>";
+    private static final String CLOSE = "</think>";
+    private static final Pattern OPENED = Pattern.compile("\\s*+" + OPEN);
+
+    /** A closing tag, or else a stretch of text in which one is only spoken of. */
+    private static final Pattern CLOSE_OR_MENTION = Pattern.compile(String.join(
+            "|",
+            "(?<tag>" + CLOSE + ")",
+            "(?m:^[ \\t]*+(?<fence>```|~~~)(?s:.*?)^[ \\t]*+\\k<fence>)",
+            "(?<!`)`++[^`\\n]++`++",
+            "(?<!\\\\)\"(?:[^\"\\\\\\n]++|\\\\.)*+\"",
+            "“[^“”\\n]*+”",
+            "['‘]" + CLOSE + "['’]",
+            // A word of a sentence.
+            "\\p{L} " + CLOSE + "(?= \\p{Ll}|[.,;:?!]|\\s*+\\z)"));
+
+    static InlineThinking of(String text) {
+        if (!text.contains("think>")) {
+            return new InlineThinking("", text);
+        }
+        Matcher opened = OPENED.matcher(text);
+        if (opened.lookingAt()) {
+            int close = text.indexOf(CLOSE);
+            return close < 0
+                    ? new InlineThinking(text.substring(opened.end()).strip(), "")
+                    : parted(text, opened.end(), close);
+        }
+        // Some chat templates put the opening tag in the prompt, so that a reply has only the closing one.
+        int open = text.indexOf(OPEN);
+        Matcher found = CLOSE_OR_MENTION.matcher(text);
+        while (found.find() && (open < 0 || found.start() < open)) {
+            if (found.start("tag") >= 0) {
+                return parted(text, 0, found.start());
+            }
+        }
+        return new InlineThinking("", text);
+    }
+
+    private static InlineThinking parted(String text, int from, int close) {
+        return new InlineThinking(
+                text.substring(from, close).strip(),
+                text.substring(close + CLOSE.length()).stripLeading());
+    }
+}
