@@ -34,6 +34,25 @@ final class Tail {
                 .put(ring, at, ring.length - at)
                 .put(ring, 0, at)
                 .array();
-        return "[" + Text.count(total - ring.length, "earlier byte") + " left out]\n" + new String(ordered, UTF_8);
+        int from = cleanStart(ordered);
+        return "[" + Text.count(total - ring.length + from, "earlier byte") + " left out]\n"
+                + new String(ordered, from, ordered.length - from, UTF_8);
+    }
+
+    /**
+     * Where the next line starts, or in a long line the next word. The cut may have fallen inside a key, and nothing
+     * would mask the rest of that.
+     */
+    private static int cleanStart(byte[] bytes) {
+        for (int at = 0; at < bytes.length / 2; at++) {
+            if (bytes[at] == '\n') {
+                return at + 1;
+            }
+        }
+        int at = 0;
+        while (at < bytes.length && bytes[at] > ' ' && bytes[at] != '"') {
+            at++;
+        }
+        return at;
     }
 }
