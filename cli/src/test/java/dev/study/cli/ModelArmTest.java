@@ -177,6 +177,17 @@ class ModelArmTest extends ModelCase {
                 .noneMatch(text -> text.contains("4f9a"));
     }
 
+    @Test
+    void aUsualKeyIsMaskedThoughItsProviderHasAnAddressThatIsNotSentIt() {
+        ModelServer server = serve(request -> ModelServer.say(request, KEY));
+        project.environment.put("OPENAI_API_KEY", KEY);
+
+        run(1, "providers: {openai: {url: '%s/v1'}}\narms: {a: {model: openai/a}}".formatted(server.url()), 0);
+
+        assertThat(server.requests.get(0).headers()).doesNotContainKey("authorization");
+        assertThat(project.stored("run1")).doesNotContain(KEY);
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             ''                  | model: a                                       | provider/name

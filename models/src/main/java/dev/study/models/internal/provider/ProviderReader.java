@@ -1,5 +1,7 @@
 package dev.study.models.internal.provider;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.study.core.internal.driver.Declaration;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.tree.Node;
@@ -50,6 +52,10 @@ final class ProviderReader {
         // A built-in provider's key goes only where its own variables point, never to an address from a study file.
         BuiltIn builtIn = node.has("url") ? null : BUILT_IN.get(name);
         boolean named = BUILT_IN.containsKey(name);
+        if (named) {
+            // Sent or not, it is a key, which a program may come across and print.
+            declaration.secrets().add(variable(requireNonNull(BUILT_IN.get(name)).keyVariable()));
+        }
         Wire wire = Wire.named((named ? node.get("wire") : node.required("wire", "openai"))
                 .choice(named ? name : "openai", Wire.NAMES));
         URI url = builtIn != null
