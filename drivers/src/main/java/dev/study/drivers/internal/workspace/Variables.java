@@ -11,6 +11,7 @@ import dev.study.core.internal.io.Secrets;
 import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
+import dev.study.models.internal.provider.Headers;
 import dev.study.process.internal.Scratch;
 import dev.study.process.internal.capture.Generated;
 import java.nio.file.Path;
@@ -50,10 +51,19 @@ public final class Variables {
         JsonNode root = declaration.root().json();
         Stream.concat(Stream.of(root), root.path("profiles").valueStream())
                 .flatMap(part -> part.path("providers").valueStream())
-                .filter(provider -> provider.hasNonNull("keyEnv"))
-                .forEach(provider -> providerKeys.add(Json.text(provider.path("keyEnv"))));
+                .flatMap(Variables::keyVariables)
+                .forEach(providerKeys::add);
         arm.get("passEnv").items().forEach(this::readPassed);
         arm.get("env").members().forEach(this::readDeclared);
+    }
+
+    private static Stream<String> keyVariables(JsonNode provider) {
+        Stream<JsonNode> inHeaders = provider.path("headers")
+                .propertyStream()
+                .filter(header -> Headers.secretName(header.getKey()))
+                .map(header -> header.getValue().path("env"));
+        return Stream.concat(Stream.of(provider.path("keyEnv")), inHeaders)
+                .flatMap(name -> name.stringValueOpt().stream());
     }
 
     private void readPassed(Node item) {

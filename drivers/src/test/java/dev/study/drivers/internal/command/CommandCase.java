@@ -44,7 +44,9 @@ abstract class CommandCase {
     /** Reads and checks an arm, given as the members of a YAML mapping. */
     Driver arm(String members, String... rows) {
         var problems = new Problems();
-        String study = "arm: {" + members + "}\nproviders: {lab: {keyEnv: LAB_KEY}}\ndataset: data/rows.csv\n";
+        String study = "arm: {" + members
+                + "}\nproviders: {lab: {keyEnv: LAB_KEY, headers: {Api-Key: {env: AZURE_KEY}, X-Team: {env: MINE}}}}"
+                + "\ndataset: data/rows.csv\n";
         Node root = Documents.parse(study.getBytes(UTF_8), new Origin("study.yaml", folder, problems));
         Driver driver = new CommandKind(extension).read(root.get("arm"), new Declaration(root, environment, secrets));
         for (String row : rows) {
