@@ -177,6 +177,18 @@ class ModelArmTest extends ModelCase {
                 .noneMatch(text -> text.contains("4f9a"));
     }
 
+    @ParameterizedTest
+    @CsvSource({"mine, max_completion_tokens, max_tokens", "gpt-5, max_tokens, max_completion_tokens"})
+    void aProviderMayNameTheFieldOfItsCap(String model, String field, String other) {
+        ModelServer server = serve(ModelServer::quiz);
+        String arm = "arms: {a: {model: lab/%s, options: {%s: 500}}}".formatted(model, other);
+
+        run(1, server.provider("openai", ", capField: " + field) + arm, 0);
+
+        assertThat(server.requests.get(0).body().path(field).asInt()).isEqualTo(500);
+        assertThat(server.requests.get(0).body().has(other)).isFalse();
+    }
+
     @Test
     void aUsualKeyIsMaskedThoughItsProviderHasAnAddressThatIsNotSentIt() {
         ModelServer server = serve(request -> ModelServer.say(request, KEY));
@@ -194,6 +206,7 @@ class ModelArmTest extends ModelCase {
             ''                  | model: lap/a                                   | lab
             ', keyEnv: LAB_KEY' | model: lab/a                                   | export LAB_KEY
             ', keyEnv: sk-4f9a' | model: lab/a                                   | not the key itself
+            ', capField: max_tokens' | model: lab/a                              | for the openai wire
             ''                  | model: lab/a, options: {temprature: 0}         | temperature
             ''                  | model: lab/a, options: {max_tokens: 9}         | room: {output
             ''                  | model: lab/a, options: {temperature: "0,7"}    | a number

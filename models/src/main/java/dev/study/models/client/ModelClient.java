@@ -142,7 +142,7 @@ public final class ModelClient {
         boolean openAi = Addresses.hostedByOpenAi(server.url());
         boolean hosted = openAi || "api.anthropic.com".equals(server.url().getHost());
         Route.Shape shape =
-                route.shape(body, new Route.Shaping(hosted ? HOSTED_CAP : USUAL_CAP, null, null, null, openAi));
+                route.shape(body, new Route.Shaping(hosted ? HOSTED_CAP : USUAL_CAP, null, null, null, openAi, null));
         return new ModelCall(server, route, body, shape.cap(), deadline, maxReplyBytes);
     }
 

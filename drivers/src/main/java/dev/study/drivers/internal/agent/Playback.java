@@ -63,6 +63,7 @@ final class Playback implements Transport {
                 Map.of(),
                 0,
                 null,
+                null,
                 false,
                 false,
                 null,

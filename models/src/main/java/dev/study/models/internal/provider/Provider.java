@@ -27,6 +27,7 @@ public record Provider(
         Map<String, String> headers,
         int resends,
         @Nullable JsonNode keepAlive,
+        @Nullable String capField,
         boolean requireUsage,
         boolean hosted,
         @Nullable String unusable,
@@ -38,7 +39,8 @@ public record Provider(
         Upkeep upkeep) {
 
     public Route.Shaping shaping(Room room) {
-        return new Route.Shaping(room.output(), room.context(), room.think(), keepAlive, Addresses.hostedByOpenAi(url));
+        return new Route.Shaping(
+                room.output(), room.context(), room.think(), keepAlive, Addresses.hostedByOpenAi(url), capField);
     }
 
     /** Refuses a run that would have to call this provider and could not. */

@@ -39,6 +39,7 @@ final class ProviderReader {
                 "headers",
                 "resends",
                 "keepAlive",
+                "capField",
                 "requireUsage",
                 "pins",
                 "daemon",
@@ -54,7 +55,9 @@ final class ProviderReader {
         boolean named = BUILT_IN.containsKey(name);
         if (named) {
             // Sent or not, it is a key, which a program may come across and print.
-            declaration.secrets().add(variable(requireNonNull(BUILT_IN.get(name)).keyVariable()));
+            declaration
+                    .secrets()
+                    .add(variable(requireNonNull(BUILT_IN.get(name)).keyVariable()));
         }
         Wire wire = Wire.named((named ? node.get("wire") : node.required("wire", "openai"))
                 .choice(named ? name : "openai", Wire.NAMES));
@@ -84,6 +87,10 @@ final class ProviderReader {
         if (keepAlive != null) {
             definition.set("keepAlive", keepAlive);
         }
+        String capField = capField(node.get("capField"), wire);
+        if (capField != null) {
+            definition.put("capField", capField);
+        }
         Policy policy = Policy.read(node, wire);
         policy.describe(definition);
         Upkeep upkeep = new PinsReader(node, declaration, definition).read(name, wire, url, headers);
@@ -94,6 +101,7 @@ final class ProviderReader {
                 headers,
                 (int) node.get("resends").count(0, 100, 4),
                 keepAlive,
+                capField,
                 requireUsage,
                 hosted,
                 obstacles.isEmpty()
@@ -120,6 +128,16 @@ final class ProviderReader {
         }
         // Ollama refuses seconds that are in quotes.
         return seconds ? Json.of(Long.parseLong(typed)) : keepAlive.json();
+    }
+
+    private static @Nullable String capField(Node capField, Wire wire) {
+        if (!capField.present()) {
+            return null;
+        }
+        if (wire != Wire.OPENAI) {
+            capField.problem("capField is for the openai wire", "remove it");
+        }
+        return capField.choice("max_tokens", List.of("max_tokens", "max_completion_tokens"));
     }
 
     private URI builtInUrl(BuiltIn builtIn) {

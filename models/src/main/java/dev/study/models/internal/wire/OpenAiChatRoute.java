@@ -15,7 +15,7 @@ final class OpenAiChatRoute implements Route {
     private static final String NEW_CAP = "max_completion_tokens";
 
     /** These models reject the old field wherever they are served. */
-    private static final Pattern NEW_CAP_ONLY = Pattern.compile("o\\d(-.*)?|gpt-[5-9].*");
+    private static final Pattern NEW_CAP_ONLY = Pattern.compile("o\\d(-.*)?|gpt-[5-9].*|ft:(o\\d[-:]|gpt-[5-9]).*");
 
     private static final Set<String> TEXT_PARTS = Set.of("text", "refusal");
 
@@ -44,7 +44,9 @@ final class OpenAiChatRoute implements Route {
         long own = Math.max(Bodies.count(body.path(OLD_CAP)), Bodies.count(body.path(NEW_CAP)));
         long cap = own > 0 ? own : shaping.output();
         // Other servers, Ollama among them, ignore the new field, and would run uncapped.
-        boolean honoursNew = shaping.hostedByOpenAi() || newCapOnly(Bodies.text(body.path("model")));
+        boolean honoursNew = shaping.capField() != null
+                ? NEW_CAP.equals(shaping.capField())
+                : shaping.hostedByOpenAi() || newCapOnly(Bodies.text(body.path("model")));
         long sent = Bodies.cap(body, honoursNew ? NEW_CAP : OLD_CAP, cap);
         String other = honoursNew ? OLD_CAP : NEW_CAP;
         if (Bodies.count(body.path(other)) <= 0 || honoursNew || Bodies.count(body.path(other)) == sent) {
@@ -70,7 +72,7 @@ final class OpenAiChatRoute implements Route {
     }
 
     private static boolean newCapOnly(String model) {
-        return (model.startsWith("o") || model.startsWith("gpt-"))
+        return (model.startsWith("o") || model.startsWith("gpt-") || model.startsWith("ft:"))
                 && NEW_CAP_ONLY.matcher(model).matches();
     }
 

@@ -39,13 +39,15 @@ public interface Route {
      *
      * @param output the cap for a request that has none
      * @param hostedByOpenAi the upstream is OpenAI's own service
+     * @param capField the field of a chat completion that holds its cap, if the provider declares it
      */
     record Shaping(
             long output,
             @Nullable Long context,
             @Nullable JsonNode think,
             @Nullable JsonNode keepAlive,
-            boolean hostedByOpenAi) {}
+            boolean hostedByOpenAi,
+            @Nullable String capField) {}
 
     /**
      * What a shaped request can cost.

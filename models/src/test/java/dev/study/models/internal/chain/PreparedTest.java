@@ -40,6 +40,10 @@ class PreparedTest {
         "https://lab.openai.azure.com/openai/v1, mine, max_completion_tokens",
         "http://127.0.0.1:1/v1, o3-mini, max_completion_tokens",
         "http://127.0.0.1:1/v1, gpt-5, max_completion_tokens",
+        "http://127.0.0.1:1/v1, ft:o4-mini:acme::x1, max_completion_tokens",
+        "http://127.0.0.1:1/v1, ft:gpt-5:acme::x1, max_completion_tokens",
+        "http://127.0.0.1:1/v1, ft:open-mistral-7b:x1, max_tokens",
+        "http://127.0.0.1:1/v1, o1:latest, max_tokens",
         "http://127.0.0.1:1/v1, gpt-oss:20b, max_tokens",
         "http://127.0.0.1:1/v1, qwen3, max_tokens"
     })
@@ -125,6 +129,7 @@ class PreparedTest {
                 URI.create(url),
                 Map.of(),
                 0,
+                null,
                 null,
                 false,
                 false,
