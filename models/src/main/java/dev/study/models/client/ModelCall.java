@@ -228,7 +228,7 @@ public final class ModelCall {
         JsonNode json = Json.parseOrMissing(words);
         String said = json.isMissingNode() ? words : Wire.errorText(json);
         return failure(
-                Wire.promptTooLong(status, said) ? Kind.PROMPT_TOO_LONG : Kind.REJECTED,
+                Wire.promptTooLong(status, said, json) ? Kind.PROMPT_TOO_LONG : Kind.REJECTED,
                 "HTTP %d%s: %s".formatted(status, status / 100 == 3 ? ", a redirect, which is refused" : "", said));
     }
 

@@ -54,7 +54,7 @@ record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean res
         String said = Text.shorten(json.isMissingNode() ? body : Wire.errorText(json), 500);
         String message = "%s answered HTTP %d%s: %s"
                 .formatted(name(request), status, status / 100 == 3 ? ", a redirect, which is refused" : "", said);
-        if (Wire.promptTooLong(status, said)) {
+        if (Wire.promptTooLong(status, said, json)) {
             Stop stop = Stop.of("window", "Context", request.room().context(), null);
             return new Outcome(
                     none,

@@ -21,7 +21,11 @@ public enum Wire {
             Stream.of(values()).map(Wire::toString).toList();
 
     private static final Pattern TOO_LONG =
-            Pattern.compile("(?i)context[ _]length|context (window|size)|prompt is too long");
+            Pattern.compile("(?i)context[ _]length|context (window|size)|prompt is too long"
+                    + "|exceed context limit" // Anthropic
+                    + "|input token count.{0,20} exceeds the maximum" // Gemini
+                    + "|maximum prompt length" // xAI
+                    + "|reduce the length of the messages"); // Groq
 
     public static Wire named(String name) {
         return valueOf(name.toUpperCase(Locale.ROOT));
@@ -76,8 +80,11 @@ public enum Wire {
     }
 
     /** Whether a refusal says that the prompt does not fit the model's context. */
-    public static boolean promptTooLong(int status, String errorText) {
-        return status / 100 == 4 && status != 429 && TOO_LONG.matcher(errorText).find();
+    public static boolean promptTooLong(int status, String errorText, JsonNode body) {
+        String code = Bodies.text(body.path("error").path("code"));
+        return status / 100 == 4
+                && status != 429
+                && (TOO_LONG.matcher(errorText).find() || TOO_LONG.matcher(code).find());
     }
 
     @Override
