@@ -59,7 +59,8 @@ public record Finished(Ending ending, int exit, byte[] stdout, long printed, Str
             // The cut falls between lines or words where it can, so that it leaves no half of a key, which nothing
             // would mask.
             String end = said.substring(Character.isLowSurrogate(said.charAt(from)) ? from + 1 : from);
-            said = "... " + end.substring(end.indexOf(end.contains("\n") ? '\n' : ' ') + 1);
+            int gap = end.indexOf(end.contains("\n") ? '\n' : ' ');
+            said = "... " + (gap < 0 ? end.replaceFirst("^[\\w.+/=-]++", "") : end.substring(gap + 1));
         }
         return said.isEmpty() ? how : how + ": " + Text.printable(said);
     }

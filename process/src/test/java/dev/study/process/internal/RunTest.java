@@ -164,6 +164,15 @@ class RunTest {
     }
 
     @Test
+    void aLongComplaintWithNoSpaceKeepsNoHalfOfAKey() {
+        String said = "key=sk-secret-end" + ",".repeat(990);
+
+        assertThat(new Finished(Finished.Ending.EXITED, 1, new byte[0], 0, said).describe())
+                .contains("... ,")
+                .doesNotContain("end");
+    }
+
+    @Test
     void signalAndStderrAreDescribed() throws IOException {
         assertThat(shell("echo oops >&2; kill -9 $$").describe()).isEqualTo("exited with status 137 (SIGKILL): oops");
     }
