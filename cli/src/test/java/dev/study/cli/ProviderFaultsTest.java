@@ -266,11 +266,11 @@ class ProviderFaultsTest extends ModelCase {
         assertThat(failure().stop().layer()).isEqualTo("window");
     }
 
-    @Test
-    void aRefusalByModerationFailsOnlyItsTrial() {
-        ModelServer server = serve(request -> request.prompt().equals("Q0")
-                ? ModelServer.Answer.error(403, "Your input was flagged by moderation")
-                : ModelServer.quiz(request));
+    @ParameterizedTest
+    @CsvSource({"403, Your input was flagged by moderation", "400, The model called tool x which was not found"})
+    void aRefusalOfOneRequestFailsOnlyItsTrial(int status, String said) {
+        ModelServer server = serve(request ->
+                request.prompt().equals("Q0") ? ModelServer.Answer.error(status, said) : ModelServer.quiz(request));
 
         assertThat(run(3, server.arm() + "concurrency: 1", 1).counts("a")).containsExactly(2, 0, 1);
         assertThat(server.requests).hasSize(3);

@@ -30,7 +30,7 @@ import tools.jackson.databind.JsonNode;
  */
 record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean resendable, boolean endsSeries) {
     private static final Pattern NO_SUCH_MODEL = Pattern.compile(
-            "(?i)model_not_found|(invalid|unknown) model|not a valid model|model\\b.{0,200}\\b(not found|does not exist)|api key not valid");
+            "(?i)model_not_found|(invalid|unknown) model|not a valid model|model\\b(?:(?! tool ).){0,200}\\b(not found|does not exist)|api key not valid");
 
     private static final Pattern NO_CREDIT = Pattern.compile("insufficient_quota|credit balance is too low");
 
