@@ -87,6 +87,11 @@ final class EvaluateAssertion implements Grader {
             return Optional.empty();
         }
         node.origin().needs().withhold(file);
+        try {
+            node.origin().needs().exposure().hidden(node, name, file, Optional.empty());
+        } catch (IOException gone) {
+            // Reading it says so.
+        }
         Origin beside = node.origin().beside(name);
         return Optional.of(manifests.computeIfAbsent(name, unused -> {
             Manifest manifest = beside.needs()

@@ -60,17 +60,20 @@ final class HiddenFiles {
         Template template = context.template(source);
         entries.add(new Entry(template, place));
         if (template.fields().isEmpty()) {
-            check(template, Json.object(), "");
+            check(template, place, Json.object(), "");
         } else {
             withholdEveryRows(source);
             context.eachScenario(
-                    scenario -> check(template, scenario.row(), " of scenario " + Text.quote(scenario.id())));
+                    scenario -> check(template, place, scenario.row(), " of scenario " + Text.quote(scenario.id())));
         }
     }
 
-    private void check(Template template, JsonNode row, String whose) {
+    private void check(Template template, Optional<String> place, JsonNode row, String whose) {
         try {
-            capture(template, row).neededBy(template.source());
+            Node source = template.source();
+            Capture capture = capture(template, row);
+            capture.neededBy(source);
+            source.origin().needs().exposure().hidden(source, template.text(row), capture.path(), place);
         } catch (IOException | InvalidPathException e) {
             template.source()
                     .rowProblem(

@@ -392,4 +392,48 @@ class HiddenTestsTest {
                         .counts("one"))
                 .containsExactly(1, 0, 0);
     }
+
+    private void declareWork(String workspace, String assertion, String... scripts) {
+        project.write(
+                "rows.jsonl",
+                Stream.of(scripts)
+                        .map(script -> Json.string(Map.of("script", script, "task", "a", "path", "tasks/a/tests")) + "\n")
+                        .collect(Collectors.joining()));
+        project.write("study.yaml", """
+                dataset: rows.jsonl
+                input: "{{script}}"
+                arms: {one: {command: [sh], workspace: "%s", keep: changes}}
+                criteria: [{id: passes, assertion: %s}]
+                """.formatted(workspace, assertion));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{tests: {files: tasks/a/tests, command: [sh], junit: r.xml}}",
+                "{tests: {files: 'tasks/{{task}}/tests', command: [sh], junit: r.xml}}",
+                "{tests: {files: {other: '{{path}}'}, command: [sh], junit: r.xml}}",
+                "{evaluate: 'tasks/{{task}}/manifest.yaml'}"
+            })
+    void refusesHiddenFilesThatLieInAWorkspace(String assertion) {
+        project.write("tasks/a/tests/run.sh", "");
+        project.write("tasks/a/manifest.yaml", "{}");
+        for (String workspace : List.of("tasks/a", "tasks/{{task}}")) {
+            declareWork(workspace, assertion, "true");
+
+            assertThat(project.study("check").exits(64).err()).contains("lies in an arm's workspace");
+        }
+    }
+
+    @Test
+    void testsThatGoBackToTheirPlaceInTheWorkspaceAreSeenAndCannotBeAltered() {
+        project.write("start/tests/run.sh", "test -f done");
+        declareWork(
+                "start",
+                "{tests: {files: {tests: start/tests}, command: [sh], stdin: 'sh tests/run.sh && echo {{proof}}'}}",
+                "test -f tests/run.sh && touch done",
+                "echo true >tests/run.sh");
+
+        assertThat(judgments()).extracting(Judgment::verdict).containsExactly(Verdict.ACHIEVED, Verdict.UNSUCCESSFUL);
+    }
 }

@@ -24,6 +24,11 @@ public final class Needs {
     private final Set<Path> withheld = new HashSet<>();
     private final Set<Path> ofGraders = new HashSet<>();
     private final Set<Skipped> skipped = new TreeSet<>(Comparator.comparing(Skipped::path));
+    private final Exposure exposure = new Exposure();
+
+    public Exposure exposure() {
+        return exposure;
+    }
 
     /** Notes something that holds answers, which a sandboxed arm never sees. */
     public synchronized void withhold(Path path) {
