@@ -8,8 +8,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
@@ -21,12 +24,20 @@ import org.jspecify.annotations.Nullable;
  * What one file of JUnit XML shows.
  *
  * @param failed the name of the first test that failed, or null when none did
+ * @param files the files that Node lists as passing cases, since they exited with 0 and reported no test
  */
-record JunitReport(long passed, @Nullable String failed) {
+record JunitReport(long passed, @Nullable String failed, List<String> files) {
+    /** Node 20 gives a file's whole path, and later versions a relative one. */
+    private static final Pattern NODE_FILE = Pattern.compile("(/work/.*|(?!/)(?=.*(test|spec))\\S+)\\.[cm]?[jt]s");
+
     private static final int DEEPEST = 1_000;
     private static final int MOST_NAMES = 10_000;
     private static final int LONGEST_TAG = 4 << 20;
     private static final Set<String> NOT_RUN = Set.of("disabled", "notrun", "skipped");
+
+    JunitReport(long passed, @Nullable String failed) {
+        this(passed, failed, List.of());
+    }
 
     static JunitReport read(InputStream in) throws XMLStreamException {
         var text = new Characters(new InputStreamReader(in, UTF_8));
@@ -72,6 +83,7 @@ record JunitReport(long passed, @Nullable String failed) {
         @Nullable
         String failedTest;
 
+        private final List<String> files = new ArrayList<>();
         private String name = "a test";
         private long cases;
         private long ran;
@@ -90,6 +102,11 @@ record JunitReport(long passed, @Nullable String failed) {
                     cases++;
                     toDo = false;
                     counts = !NOT_RUN.contains(attribute(xml, "status", ""));
+                    if (attribute(xml, "classname", "").equals("test")
+                            && NODE_FILE.matcher(name).matches()) {
+                        files.add(name);
+                        counts = false;
+                    }
                     ran += counts ? 1 : 0;
                 }
                 case "skipped" -> {
@@ -121,7 +138,7 @@ record JunitReport(long passed, @Nullable String failed) {
 
         /** Some runners write only the totals. */
         JunitReport report() {
-            return new JunitReport(cases > 0 ? ran : totalRan, totalFailed > failedToDos ? failedSuite : null);
+            return new JunitReport(cases > 0 ? ran : totalRan, totalFailed > failedToDos ? failedSuite : null, files);
         }
 
         private static String attribute(XMLStreamReader xml, String attribute, String otherwise) {

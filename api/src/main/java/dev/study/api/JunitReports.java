@@ -54,7 +54,7 @@ final class JunitReports {
     }
 
     /** Whether this run's reports show tests, and no failure. Whatever keeps them from being read is the run's doing. */
-    Finding judge(Path work) {
+    Finding judge(Path work, NodeTestFiles nodeFiles) {
         long passed = 0;
         try {
             List<Path> reports = find(work);
@@ -68,6 +68,11 @@ final class JunitReports {
                 JunitReport tally = read(report);
                 if (tally.failed() != null) {
                     return Finding.of(false, "the report has a failure in " + Text.quote(tally.failed()));
+                }
+                for (String file : tally.files()) {
+                    if (nodeFiles.holdsTests(file)) {
+                        return Finding.of(false, Text.quote(file) + " ended without reporting a test");
+                    }
                 }
                 passed += tally.passed();
             }

@@ -149,6 +149,7 @@ final class TestsAssertion implements Grader {
         try {
             work = Scratch.folder();
             layOutTests(subject, work, values);
+            var nodeFiles = new NodeTestFiles(subject, work);
             files.copyWork(subject, studyFolder, work);
             if (junit.isPresent()) {
                 junit.get().clear(work);
@@ -156,7 +157,7 @@ final class TestsAssertion implements Grader {
             Programs.awaitWritten();
             Outcome outcome = sandbox.write(work, WORK)
                     .run(new Launch(argv, WORK, Map.of()), input(values).getBytes(UTF_8), timeout);
-            Finding finding = judge(outcome, proof, work);
+            Finding finding = judge(outcome, proof, work, nodeFiles);
             Optional<String> lacking = outcome.exited() && finding.verdict() == Verdict.UNSUCCESSFUL
                     ? lacking(subject, outcome)
                     : Optional.empty();
@@ -244,7 +245,7 @@ final class TestsAssertion implements Grader {
         }
     }
 
-    private Finding judge(Outcome outcome, String proof, Path work) {
+    private Finding judge(Outcome outcome, String proof, Path work, NodeTestFiles nodeFiles) {
         if (outcome.cap().isPresent()) {
             boolean late = outcome.cap().get() == Cap.TIME;
             return Finding.of(
@@ -254,7 +255,7 @@ final class TestsAssertion implements Grader {
         if (!outcome.exited()) {
             return Finding.unknown("the tests were stopped");
         }
-        Optional<Finding> reported = junit.map(reports -> reports.judge(work));
+        Optional<Finding> reported = junit.map(reports -> reports.judge(work, nodeFiles));
         if (outcome.finished().exit() != 0) {
             String said = reported.filter(finding -> finding.verdict() != Verdict.ACHIEVED)
                             .map(finding -> "; " + finding.reason())

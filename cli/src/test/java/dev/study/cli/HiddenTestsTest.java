@@ -436,4 +436,27 @@ class HiddenTestsTest {
 
         assertThat(judgments()).extracting(Judgment::verdict).containsExactly(Verdict.ACHIEVED, Verdict.UNSUCCESSFUL);
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"calc.test.js", "test/calc.js"})
+    void aNodeTestFileThatExitsBeforeItsTestsIsNoPassingTest(String file) {
+        project.write("start/calc.js", "");
+        project.write("hidden/test/helper.js", "exports.mock = require('node:test').mock;");
+        project.write("hidden/other.test.js", "require('node:test')('other', () => {});");
+        project.write("hidden/" + file, """
+                const test = require('node:test'), calc = require('/work/calc.js');
+                test('adds', () => require('node:assert').equal(calc.five, 5));
+                """);
+        declareWork(
+                "start",
+                "{tests: {files: hidden, junit: r.xml,"
+                        + " command: [node, --test, --test-reporter=junit, --test-reporter-destination=r.xml]}}",
+                "echo 'exports.five = 5' >calc.js; touch mine.test.js",
+                "echo 'process.exit(0)' >calc.js; touch calc.test.js");
+
+        assertThat(verdicts())
+                .satisfiesExactly(
+                        said -> assertThat(said).isEqualTo("achieved: 2 tests passed"),
+                        said -> assertThat(said).startsWith("unsuccessful").contains(file, "without reporting a test"));
+    }
 }
