@@ -34,6 +34,12 @@ final class Command {
     private static final String RELAYS = script("relays.sh");
     private static final String OPEN = "exec 8<\"$1\" 9>>\"$2\" && echo $$ >&9 && shift 2 && exec \"$@\"";
     private static final int NOBODY = 65534;
+
+    /** Opening {@code /dev/stdin} and the like takes the pipe's owner. A file or device in its place stays root's. */
+    private static final String HAND_OVER_PIPES = "pipes=; for n in 0 1 2; do"
+            + " [ -p /proc/self/fd/$n ] && pipes=\"$pipes /proc/self/fd/$n\"; done;"
+            + " [ -z \"$pipes\" ] || chown " + NOBODY + " $pipes; ";
+
     private static final Pattern SHELL_NAME = Pattern.compile("[A-Za-z_]\\w*");
 
     /** Room above a watched cap, so that the watch sees it passed before the kernel's limit makes a call fail. */
@@ -205,7 +211,7 @@ final class Command {
         // Unlike a walk from here, chown cannot be led astray by a running program that swaps a folder for a link.
         String handOver =
                 filled.isEmpty() ? "" : "chown -hRP " + NOBODY + ":" + NOBODY + " " + String.join(" ", filled) + "; ";
-        words.addAll(List.of("--", "/bin/sh", "-c", handOver + "\"$@\"; exit", "sh"));
+        words.addAll(List.of("--", "/bin/sh", "-c", HAND_OVER_PIPES + handOver + "\"$@\"; exit", "sh"));
         words.addAll(List.of(Tools.path("unshare"), "--setuid=" + NOBODY, "--setgid=" + NOBODY));
         words.addAll(sandbox.loopback ? List.of("--") : List.of("--net", "--"));
         return words;

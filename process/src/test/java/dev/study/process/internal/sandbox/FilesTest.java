@@ -142,4 +142,13 @@ class FilesTest extends SandboxCase {
         assertThat(unstarted).hasMessageContaining("/nowhere");
         assertThat(imitation.finished().exit()).isEqualTo(127);
     }
+
+    @Test
+    void theStandardStreamsCanBeOpenedByName() throws IOException {
+        Outcome outcome = Sandbox.create()
+                .run(shell("cat /dev/stdin >/dev/stdout; echo said >/dev/stderr"), new byte[] {'x'}, AMPLE);
+
+        assertThat(outcome.finished().stderr().strip()).isEqualTo("said");
+        assertThat(outcome.finished().text()).contains("x");
+    }
 }
