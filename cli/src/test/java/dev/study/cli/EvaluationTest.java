@@ -322,4 +322,14 @@ class EvaluationTest extends EvaluationCase {
 
         assertThat(diagnostics(ran.exits(2))).containsExactly("missing-tool");
     }
+
+    @Test
+    void pythonsCachesAreDerivedAtAnyDepth() {
+        project.write("delivery/pkg/__pycache__/calc.pyc", "stale");
+        project.write("delivery/.pytest_cache/v/nodeids", "stale");
+
+        evaluate("execution: {workspace: isolated-copy}\n"
+                        + checks(shell("echo new | tee pkg/__pycache__/calc.pyc .pytest_cache/v/nodeids", "{exit: 0}")))
+                .exits(0);
+    }
 }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -24,6 +25,9 @@ import java.util.stream.Collectors;
  * written to only while none of them runs.
  */
 public final class WorkingCopy implements AutoCloseable {
+    /** Python and its tools rewrite these unasked, wherever they lie. */
+    private static final Pattern CACHE = Pattern.compile("(^|/)(__pycache__|\\.(pytest|mypy|ruff)_cache)(/|$)");
+
     private final Artifact artifact;
     private final List<String> derived;
     private final Scratch scratch;
@@ -92,7 +96,8 @@ public final class WorkingCopy implements AutoCloseable {
     }
 
     private boolean derived(String path) {
-        return derived.stream().anyMatch(folder -> path.equals(folder) || path.startsWith(folder + "/"));
+        return CACHE.matcher(path).find()
+                || derived.stream().anyMatch(folder -> path.equals(folder) || path.startsWith(folder + "/"));
     }
 
     private boolean intact(Member member) {
