@@ -125,7 +125,7 @@ final class EvaluateAssertion implements Grader {
                         manifest.targets().stream().map(Target::digest).toList())));
         try (Scratch scratch = Scratch.create()) {
             Path delivery = Files.createDirectory(scratch.work().resolve("delivery"));
-            workspace.copyWork(subject, studyFolder, delivery);
+            workspace.copyWork(subject, studyFolder, Layers.closedIn(delivery));
             var options = new Evaluator.Options(
                     scratch.work().resolve("record"),
                     null,

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -142,16 +143,21 @@ final class HiddenFiles {
             String usual = Files.isDirectory(capture.path())
                     ? ""
                     : String.valueOf(capture.path().getFileName());
-            copy(capture, to.resolve(entry.place().orElse(usual)), Set.of());
+            try (Scratch scratch = Scratch.create()) {
+                Layers.in(to).lay(copy(capture, scratch), entry.place().orElse(usual), Set.of(), Instant.now());
+            }
         }
     }
 
     /** Copies a trial's kept files. Where those are changes, the rest of the workspace that they were made to follows. */
-    void copyWork(Subject subject, Path studyFolder, Path to) throws IOException {
-        List<String> deleted = KeptFiles.copy(subject, to);
+    void copyWork(Subject subject, Path studyFolder, Layers to) throws IOException {
         Optional<Capture> workspace = workspace(subject, studyFolder);
-        if (workspace.isPresent()) {
-            copy(workspace.get(), to, Set.copyOf(deleted));
+        if (workspace.isEmpty()) {
+            KeptFiles.lay(subject, Optional.empty(), to);
+            return;
+        }
+        try (Scratch scratch = Scratch.create()) {
+            KeptFiles.lay(subject, Optional.of(copy(workspace.get(), scratch)), to);
         }
     }
 
@@ -175,26 +181,13 @@ final class HiddenFiles {
         return Optional.of(capture(name, studyFolder.resolve(name)));
     }
 
-    private void copy(Capture capture, Path to, Set<String> without) throws IOException {
+    private Path copy(Capture capture, Scratch scratch) throws IOException {
         digests.put(capture.name(), capture.digest());
-        try (Scratch scratch = Scratch.create()) {
-            Path whole = scratch.work().resolve("copy");
-            capture.copyTo(whole).ifPresent(name -> {
-                throw StudyException.custody("the tests' file " + name
-                        + " changed while it was grading, and nothing was stored; grade again");
-            });
-            if (Files.isRegularFile(whole)) {
-                KeptFiles.place(whole, requireNonNull(to.getParent()), String.valueOf(to.getFileName()));
-                return;
-            }
-            try (Stream<Path> files = Files.walk(whole)) {
-                for (Path file : files.filter(Files::isRegularFile).toList()) {
-                    String name = whole.relativize(file).toString();
-                    if (!without.contains(name)) {
-                        KeptFiles.place(file, to, name);
-                    }
-                }
-            }
-        }
+        Path whole = scratch.work().resolve("copy");
+        capture.copyTo(whole).ifPresent(name -> {
+            throw StudyException.custody(
+                    "the tests' file " + name + " changed while it was grading, and nothing was stored; grade again");
+        });
+        return whole;
     }
 }

@@ -1,38 +1,52 @@
 package dev.study.api;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.Objects.requireNonNull;
-
 import dev.study.core.KeptFile;
 import dev.study.core.internal.io.Json;
 import dev.study.grading.internal.assertion.Subject;
-import java.io.BufferedInputStream;
+import dev.study.process.internal.capture.Listing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Lays a trial's work out in a folder again. */
 final class KeptFiles {
     private KeptFiles() {}
 
-    /**
-     * Copies the kept files into a folder that has no links. What is there already stays, and so does its place.
-     *
-     * @return the names of the files that the trial deleted
-     */
-    static List<String> copy(Subject subject, Path to) throws IOException {
-        List<String> deleted = new ArrayList<>();
-        for (KeptFile file : subject.trial().attempt().files()) {
+    /** Lays the kept files, and under them the rest of the {@code workspace} that they are changes to. */
+    static void lay(Subject subject, Optional<Path> workspace, Layers layers) throws IOException {
+        List<KeptFile> files = subject.trial().attempt().files();
+        Map<String, String> blobs = new HashMap<>();
+        files.stream().filter(file -> file.blob() != null).forEach(file -> blobs.put(file.path(), file.blob()));
+        Instant start = Instant.now();
+        Set<String> deleted = new HashSet<>();
+        for (KeptFile file : files) {
             if (file.blob() == null) {
                 deleted.add(file.path());
-            } else {
-                place(subject.store().blobs().apply(file.blob()), to, file.path());
+            } else if (workspace.isEmpty() || !stillALink(file, workspace.get(), blobs)) {
+                layers.file(subject.store().blobs().apply(file.blob()), file.path(), false, start);
             }
         }
-        return deleted;
+        if (workspace.isPresent()) {
+            layers.lay(workspace.get(), "", deleted, start);
+        }
+    }
+
+    /** A link is kept as the file that it leads to, so it reads as edited when only that file was. */
+    private static boolean stillALink(KeptFile file, Path workspace, Map<String, String> blobs) {
+        Path link = workspace.resolve(file.path());
+        return Files.isSymbolicLink(link)
+                && Listing.targetWithin(link, workspace)
+                        .map(target -> blobs.get(workspace.relativize(target).toString()))
+                        .filter(blob -> blob.equals(file.blob()))
+                        .isPresent();
     }
 
     /** Whether some arm's {@code keep} could take a module of this name. All arms are judged alike. */
@@ -43,31 +57,5 @@ final class KeptFiles {
                 .flatMap(keep -> keep.isArray() ? keep.valueStream() : Stream.of(keep))
                 .map(Json::text)
                 .anyMatch(glob -> glob.contains(module) || !glob.matches("[\\w/.-]+\\.\\w+"));
-    }
-
-    /** A result keeps no modes, so a file is made executable when it begins as a script or a program does. */
-    static void place(Path content, Path folder, String name) throws IOException {
-        Path file = folder.resolve(name).normalize();
-        if (!file.startsWith(folder) || !vacant(file)) {
-            return;
-        }
-        Files.createDirectories(requireNonNull(file.getParent()));
-        try (var in = new BufferedInputStream(Files.newInputStream(content))) {
-            in.mark(4);
-            String head = new String(in.readNBytes(4), ISO_8859_1);
-            in.reset();
-            Files.copy(in, file);
-            if (head.startsWith("#!") || head.equals("\177ELF")) {
-                file.toFile().setExecutable(true);
-            }
-        }
-    }
-
-    private static boolean vacant(Path file) {
-        Path existing = file;
-        while (!existing.toFile().exists()) {
-            existing = requireNonNull(existing.getParent());
-        }
-        return !existing.equals(file) && Files.isDirectory(existing);
     }
 }

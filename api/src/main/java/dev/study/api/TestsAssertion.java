@@ -150,7 +150,7 @@ final class TestsAssertion implements Grader {
             work = Scratch.folder();
             layOutTests(subject, work, values);
             var nodeFiles = new NodeTestFiles(subject, work);
-            files.copyWork(subject, studyFolder, work);
+            files.copyWork(subject, studyFolder, Layers.in(work));
             if (junit.isPresent()) {
                 junit.get().clear(work);
             }

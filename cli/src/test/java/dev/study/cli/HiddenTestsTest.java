@@ -7,6 +7,8 @@ import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.grading.Judgment;
 import dev.study.grading.Verdict;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -458,5 +460,49 @@ class HiddenTestsTest {
                 .satisfiesExactly(
                         said -> assertThat(said).isEqualTo("achieved: 2 tests passed"),
                         said -> assertThat(said).startsWith("unsuccessful").contains(file, "without reporting a test"));
+    }
+
+    private void link(String name, String target) throws IOException {
+        Files.createDirectories(project.folder.resolve(name).getParent());
+        Files.createSymbolicLink(project.folder.resolve(name), Path.of(target));
+    }
+
+    @Test
+    void theWorkspaceIsLaidAgainWithItsLinksModesAndEmptyFolders() throws IOException {
+        project.write("start/src/tool", "true\n").toFile().setExecutable(true);
+        project.write("start/old/file", "");
+        Files.createDirectories(project.folder.resolve("start/old/empty"));
+        Files.createDirectories(project.folder.resolve("start/data"));
+        link("start/bin/tool", "../src/tool");
+        link("start/lib", "src");
+        link("start/dangling", "absent");
+        String holds = "test -L bin/tool && test -d data && ! test -e old";
+        project.write("SPEC.md", "It works, always.");
+        project.write(
+                "manifest.yaml",
+                "targets: [{id: spec, path: SPEC.md}]\n"
+                        + EvaluationCase.checks(EvaluationCase.shell(holds + " && bin/tool", "{exit: 0}")));
+        declareWork(
+                "start",
+                "{all: [{evaluate: manifest.yaml},"
+                        + " {tests: {command: [sh], stdin: '" + holds + " && lib/tool && echo {{proof}}'}}]}",
+                "rm -r old",
+                "rm -r old; echo '#!/bin/sh' >src/tool");
+
+        assertThat(verdicts()).allMatch(said -> said.startsWith("achieved"));
+    }
+
+    @Test
+    void nothingOfATrialsTakesThePlaceOfAHiddenLinkOrIsWrittenThroughIt() throws IOException {
+        project.write("start/given", "");
+        project.write("hidden/real/run.sh", "test -L checks && ! test -e real/mine");
+        link("hidden/checks", "real");
+        declareWork(
+                "start",
+                "{tests: {files: hidden, command: [sh], stdin: 'sh checks/run.sh && echo {{proof}}'}}",
+                "mkdir checks; echo false | tee checks/run.sh checks/mine",
+                "touch checks real");
+
+        assertThat(verdicts()).allMatch(said -> said.startsWith("achieved"));
     }
 }
