@@ -1,5 +1,7 @@
 package dev.study.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.study.core.KeptFile;
 import dev.study.core.internal.io.Json;
 import dev.study.grading.internal.assertion.Subject;
@@ -18,6 +20,9 @@ import java.util.stream.Stream;
 
 /** Lays a trial's work out in a folder again. */
 final class KeptFiles {
+    /** Build tools go by times: the workspace is oldest, then come the kept files in order, then the hidden ones. */
+    private static final Instant START = Instant.parse("2000-01-01T00:00:00Z");
+
     private KeptFiles() {}
 
     /** Lays the kept files, and under them the rest of the {@code workspace} that they are changes to. */
@@ -25,17 +30,20 @@ final class KeptFiles {
         List<KeptFile> files = subject.trial().attempt().files();
         Map<String, String> blobs = new HashMap<>();
         files.stream().filter(file -> file.blob() != null).forEach(file -> blobs.put(file.path(), file.blob()));
-        Instant start = Instant.now();
         Set<String> deleted = new HashSet<>();
         for (KeptFile file : files) {
             if (file.blob() == null) {
                 deleted.add(file.path());
             } else if (workspace.isEmpty() || !stillALink(file, workspace.get(), blobs)) {
-                layers.file(subject.store().blobs().apply(file.blob()), file.path(), false, start);
+                layers.file(
+                        subject.store().blobs().apply(file.blob()),
+                        file.path(),
+                        requireNonNullElse(file.executable(), false),
+                        START.plusSeconds(requireNonNullElse(file.order(), 1)));
             }
         }
         if (workspace.isPresent()) {
-            layers.lay(workspace.get(), "", deleted, start);
+            layers.lay(workspace.get(), "", deleted, START);
         }
     }
 

@@ -505,4 +505,18 @@ class HiddenTestsTest {
 
         assertThat(verdicts()).allMatch(said -> said.startsWith("achieved"));
     }
+
+    @Test
+    void keptFilesHaveTheirModesAndTheirOrderInTimeBetweenTheWorkspaceAndTheTests() {
+        project.write("start/given", "");
+        project.write("hidden/check", "");
+        declareWork(
+                "start",
+                "{tests: {files: hidden, command: [sh],"
+                        + " stdin: 'test \"$(ls -tr | xargs)\" = \"given prog main.c check\" && ./prog && echo {{proof}}'}}",
+                "echo true >prog; chmod +x prog; touch -t 202001010000 prog; touch main.c");
+
+        assertThat(verdicts()).containsExactly("achieved: the tests ran to their end");
+        assertThat(gradingsAfterAnother()).isEqualTo(1);
+    }
 }

@@ -106,7 +106,7 @@ final class Fixture {
     Fixture file(String name, String text) throws IOException {
         byte[] bytes = text.getBytes(UTF_8);
         Files.write(folder.resolve(Sha256.of(bytes)), bytes);
-        files.add(new KeptFile(name, Sha256.of(bytes), bytes.length, null));
+        files.add(new KeptFile(name, Sha256.of(bytes), bytes.length, null, null, null));
         return this;
     }
 

@@ -10,7 +10,6 @@ import dev.study.core.Exchange;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
 import dev.study.core.Goal;
-import dev.study.core.KeptFile;
 import dev.study.core.Observation;
 import dev.study.core.Product;
 import dev.study.core.Scenario;
@@ -35,8 +34,8 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,7 +63,7 @@ public final class TrialRun implements Trial {
     private final Allowance products;
     private final Allowance evidence;
     private final AtomicLong recordedBytes = new AtomicLong();
-    private final List<KeptFile> files = Collections.synchronizedList(new ArrayList<>());
+    private final Kept kept = new Kept();
     private final AtomicReference<Failure> failure = new AtomicReference<>();
     private final Signal stop = new Signal();
     private final Signal abort = new Signal();
@@ -121,7 +120,7 @@ public final class TrialRun implements Trial {
                 ended,
                 meter.duration(),
                 plan.key(id, scenario),
-                files,
+                kept.files(),
                 unmetered,
                 diverged,
                 null);
@@ -273,11 +272,12 @@ public final class TrialRun implements Trial {
     @Override
     public void keep(String path, @Nullable Path file, @Nullable String change) {
         if (file == null) {
-            files.add(new KeptFile(path, null, 0, change));
+            kept.deleted(path, change);
             return;
         }
         try (InputStream content = Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
-            long size = Files.size(file);
+            var attributes = Files.readAttributes(file, PosixFileAttributes.class);
+            long size = attributes.size();
             Optional<Failure> refusal = evidence.take(size, true);
             Secrets secrets = plan.declaration().secrets();
             if (refusal.isPresent()) {
@@ -285,9 +285,9 @@ public final class TrialRun implements Trial {
             } else if (secrets.foundIn(file)) {
                 byte[] masked = secrets.redact(content.readAllBytes());
                 String blob = lease.journal().store(new ByteArrayInputStream(masked));
-                files.add(new KeptFile(path, blob, masked.length, change));
+                kept.add(path, blob, masked.length, change, attributes);
             } else {
-                files.add(new KeptFile(path, lease.journal().store(content), size, change));
+                kept.add(path, lease.journal().store(content), size, change, attributes);
             }
         } catch (IOException e) {
             latch(Failure.of(Cause.INFRASTRUCTURE, "cannot keep " + path + ": " + Text.reason(e)));

@@ -1,0 +1,50 @@
+package dev.study.core.internal.series;
+
+import dev.study.core.KeptFile;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The files that a trial keeps. Of their times only the order is stored, which is what build tools go by. */
+final class Kept {
+    private record Entry(
+            String path,
+            @Nullable String blob,
+            long bytes,
+            @Nullable String change,
+            @Nullable FileTime written,
+            @Nullable Boolean executable) {}
+
+    private final List<Entry> entries = new ArrayList<>();
+
+    synchronized void deleted(String path, @Nullable String change) {
+        entries.add(new Entry(path, null, 0, change, null, null));
+    }
+
+    synchronized void add(String path, String blob, long bytes, @Nullable String change, PosixFileAttributes file) {
+        boolean executable = file.permissions().contains(PosixFilePermission.OWNER_EXECUTE);
+        entries.add(new Entry(path, blob, bytes, change, file.lastModifiedTime(), executable));
+    }
+
+    synchronized List<KeptFile> files() {
+        List<FileTime> times = entries.stream()
+                .map(Entry::written)
+                .filter(Objects::nonNull)
+                .distinct()
+                .sorted()
+                .toList();
+        List<KeptFile> files = new ArrayList<>();
+        for (Entry entry : entries) {
+            FileTime written = entry.written();
+            Integer order = written == null ? null : Collections.binarySearch(times, written) + 1;
+            files.add(
+                    new KeptFile(entry.path(), entry.blob(), entry.bytes(), entry.change(), order, entry.executable()));
+        }
+        return files;
+    }
+}
