@@ -200,4 +200,57 @@ class EvaluationServicesTest extends EvaluationCase {
         assertThat(fact(1).at("/request/action").asString()).isEqualTo("launch");
         assertThat(fact(2).at("/request/action").asString()).isEqualTo("restart");
     }
+
+    private static String onPage(String steps) {
+        return "{browser: {entry: index.html, steps: [" + steps + "]}, expect: {snapshot: {regex: .}}}";
+    }
+
+    @Test
+    void aWaitMatchesWholeWordsInTheirLetterCase() {
+        needsBrowser();
+        project.write("delivery/index.html", """
+                <p role="status">Invalid   <b>email</b> (it's "$5")</p><ul><li>Got: bread<button>remove</button></ul>
+                <p>\u5df2\u4fdd\u5b58\u4e86</p>
+                """);
+
+        Project.Ran ran = evaluate(checks(
+                onPage("{action: wait, text: Invalid email}, {action: wait, role: status, text: '(it''s \"$5\")'},"
+                        + " {action: wait, text: bread}, {action: wait, role: listitem, text: 'Got: bread'},"
+                        + " {action: wait, text: \u4fdd\u5b58}, {action: wait, role: button, name: remove}"),
+                onPage("{action: wait, text: valid email, timeout: 500ms}"),
+                onPage("{action: wait, role: status, text: invalid, timeout: 500ms}"),
+                onPage("{action: wait, role: listitem, text: brea, timeout: 500ms}")));
+
+        assertThat(judgments(ran)).as(ran.err()).containsExactly("pass", "fail", "fail", "fail");
+    }
+
+    @Test
+    void theBrowserUsesAPageAsAPersonWould() {
+        needsBrowser();
+        project.write("delivery/about/index.html", "<script>document.write('About ' + location.search)</script>");
+        project.write("delivery/index.html", """
+                <div style="position: fixed" onchange="out.textContent = 'Set ' + event.target.value">
+                  <input id="mail"><label for="mail" style="position: absolute; left: 0; width: 250px">Mail</label><br>
+                  <label><input type="checkbox" style="position: absolute; clip: rect(0, 0, 0, 0)">Dark</label>
+                  <select><option>km<option value="mi">miles</select><input id="off" disabled>
+                  <a href="about?us">About</a><p id="out"></p>
+                </div>
+                <script>onkeydown = event => out.textContent = event.key</script>
+                """);
+
+        Project.Ran ran = evaluate(checks(
+                onPage("{action: press, css: body, key: ArrowUp}, {action: wait, text: ArrowUp}"),
+                onPage("{action: fill, role: textbox, name: Mail, value: a}, {action: press, css: '#mail', key: Tab},"
+                        + " {action: wait, text: Set a}"),
+                onPage("{action: press, role: checkbox, name: Dark, key: Space}, {action: wait, text: Set on}"),
+                onPage("{action: click, role: checkbox, name: Dark, timeout: 5s}, {action: wait, text: Set on}"),
+                onPage("{action: fill, css: '#off', value: a, timeout: 500ms}"),
+                onPage("{action: fill, role: combobox, value: feet, timeout: 500ms}"),
+                onPage("{action: fill, role: combobox, value: miles}, {action: wait, text: Set mi}"),
+                onPage("{action: click, role: link, name: About}, {action: wait, text: 'About ?us'}")));
+
+        assertThat(judgments(ran))
+                .as(ran.err())
+                .containsExactly("pass", "pass", "pass", "pass", "fail", "fail", "pass", "pass");
+    }
 }

@@ -51,6 +51,14 @@ public final class StaticSite implements AutoCloseable {
         try (exchange) {
             String asked = exchange.getRequestURI().getPath();
             String name = (asked.endsWith("/") ? asked + "index.html" : asked).substring(1);
+            if (artifact.member(name + "/index.html").isPresent()) {
+                // Without the slash, the page's relative links would start from the folder above.
+                String query = exchange.getRequestURI().getRawQuery();
+                exchange.getResponseHeaders()
+                        .set("Location", exchange.getRequestURI().getRawPath() + (query == null ? "/" : "/?" + query));
+                exchange.sendResponseHeaders(301, -1);
+                return;
+            }
             boolean found = artifact.member(name)
                     .filter(member -> member.kind() != Artifact.Kind.FOLDER)
                     .isPresent();

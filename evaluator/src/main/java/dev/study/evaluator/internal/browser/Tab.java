@@ -11,6 +11,7 @@ import com.microsoft.playwright.Response;
 import com.microsoft.playwright.TimeoutError;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.AriaSnapshotMode;
+import com.microsoft.playwright.options.WaitForSelectorState;
 import com.microsoft.playwright.options.WaitUntilState;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
@@ -25,6 +26,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -33,6 +35,8 @@ import tools.jackson.databind.node.StringNode;
 /** One page, with cookies and storage of its own. Each step ends in an accessibility snapshot. */
 final class Tab implements AutoCloseable {
     private static final Pattern REASON = Pattern.compile("message='(.*)");
+    private static final String UNUSABLE = "was not there to be used";
+    private static final String TOGGLES = "input[type=checkbox], input[type=radio]";
     private static final long SETTLE_MILLIS = 2_000;
     private static final long QUIET_MILLIS = 100;
     private static final long SNAPSHOT_MILLIS = 10_000;
@@ -135,30 +139,71 @@ final class Tab implements AutoCloseable {
                     origin + value, new Page.NavigateOptions().setWaitUntil(WaitUntilState.DOMCONTENTLOADED));
             content.put("status", response == null ? null : response.status());
         } else if (step.action().equals("wait")) {
-            Locator sought = element == null
-                    ? page.getByText(value)
-                    : locate(element).filter(new Locator.FilterOptions().setHasText(value));
+            Locator sought = sought(element, value);
             return await(step, "did not appear", () -> visible(sought).first().waitFor());
         } else if (element != null) {
-            return use(step, visible(locate(element)), value);
+            return switch (step.action()) {
+                case "click" -> click(step, visible(locate(element)));
+                case "fill" -> fill(step, visible(locate(element)), value);
+                default -> press(step, element, value);
+            };
         } else if (step.action().equals("press")) {
             page.keyboard().press(value);
         }
         return Optional.empty();
     }
 
-    /** The wait comes first and does nothing, so that its end leaves no doubt about what was done. */
-    private Optional<String> use(Request.Browse step, Locator element, String value) {
-        Optional<String> unmet =
-                await(step, "was not there to be used", () -> element.click(new Locator.ClickOptions().setTrial(true)));
+    private Locator sought(Request.@Nullable Element element, String text) {
+        if (element == null) {
+            return new Phrase(text).on(page);
+        }
+        return text.isEmpty() ? locate(element) : new Phrase(text).in(locate(element));
+    }
+
+    /** A wait comes first and does nothing, so that its end leaves no doubt about what was done. */
+    private Optional<String> click(Request.Browse step, Locator element) {
+        Optional<String> unmet = await(step, UNUSABLE, () -> element.click(new Locator.ClickOptions().setTrial(true)));
         if (unmet.isEmpty()) {
-            switch (step.action()) {
-                case "click" -> element.click();
-                case "fill" -> element.fill(value);
-                default -> element.press(value);
-            }
+            element.click();
+            return unmet;
+        }
+        // A styled checkbox lies hidden in its label, which is what a person clicks.
+        Locator label = element.and(page.locator(TOGGLES)).locator("xpath=ancestor::label");
+        return label.count() == 1 ? click(step, label) : unmet;
+    }
+
+    private Optional<String> fill(Request.Browse step, Locator element, String value) {
+        Optional<String> unmet = awaitEnabled(step, element);
+        if (unmet.isPresent()) {
+            return unmet;
+        }
+        if (element.and(page.locator("select")).count() > 0) {
+            return await(step, "had no option " + Text.quote(value), () -> element.selectOption(value));
+        }
+        element.fill(value);
+        return unmet;
+    }
+
+    private Optional<String> press(Request.Browse step, Request.Element named, String key) {
+        Locator found = locate(named);
+        // These take keys even when they have no size.
+        Locator element = named.ref() == null
+                ? visible(found).or(found.and(page.locator("html, body, " + TOGGLES)))
+                : visible(found);
+        Optional<String> unmet = awaitEnabled(step, element);
+        if (unmet.isEmpty()) {
+            element.press(key);
         }
         return unmet;
+    }
+
+    /** The keyboard reaches an element that the pointer cannot, such as a field under its floating label. */
+    private Optional<String> awaitEnabled(Request.Browse step, Locator element) {
+        return await(
+                step,
+                UNUSABLE,
+                () -> element.and(page.locator("css=:not(:disabled, [aria-disabled=true])"))
+                        .waitFor(new Locator.WaitForOptions().setState(WaitForSelectorState.ATTACHED)));
     }
 
     private static Optional<String> await(Request.Browse step, String shortfall, Runnable wait) {
