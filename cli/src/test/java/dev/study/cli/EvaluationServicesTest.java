@@ -37,6 +37,7 @@ class EvaluationServicesTest extends EvaluationCase {
                         if what == "echo": text = f"{self.headers['Authorization']} {self.headers['Content-Type']} {body}"
                         if what == "variable": text = os.environ[rest]
                         if what == "away": status = 302
+                        if what == "status": status = int(rest)
                         if what == "busy": calls += 1; status, text = 503, str(calls)
                         if what == "edit": open("README.md", "a").write("edited")
                         if what == "file": text = open(rest).read()
@@ -49,6 +50,7 @@ class EvaluationServicesTest extends EvaluationCase {
                         self.send_response(status)
                         self.send_header("Location", "/ok")
                         self.send_header("Retry-After", "0")
+                        if status == 204: self.send_header("Content-Length", "2")
                         self.end_headers()
                         self.wfile.write(text.encode())
                     do_POST = do_GET
@@ -252,5 +254,20 @@ class EvaluationServicesTest extends EvaluationCase {
         assertThat(judgments(ran))
                 .as(ran.err())
                 .containsExactly("pass", "pass", "pass", "pass", "fail", "fail", "pass", "pass");
+    }
+
+    @Test
+    void headerNamesHaveNoCaseBrokenJsonGoesAsJsonAndEveryStatusIsAReply() {
+        Project.Ran ran = evaluate(
+                ONE
+                        + checks(
+                                "{http: {path: /ok}, expect: {headers: {not: {contains: Retry-After}}}}",
+                                "{http: {path: /ok}, expect: {headers: {json: {Location: /OK}}}}",
+                                "{http: {path: /ok}, expect: {headers: {json: {Location: /ok, retry-after: '0'}}}}",
+                                "{http: {method: POST, path: /echo, body: '{\"a\":'}, expect: {body: {contains: application/json}}}",
+                                "{http: {path: /status/407}, expect: {status: 407, body: ok}}",
+                                "{http: {method: POST, path: /status/204}, expect: {status: 204, headers: {contains: Location}}}"));
+
+        assertThat(judgments(ran)).as(ran.err()).containsExactly("fail", "fail", "pass", "pass", "pass", "pass");
     }
 }

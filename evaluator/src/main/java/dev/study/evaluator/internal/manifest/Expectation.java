@@ -23,7 +23,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
 /** What one part of a fact must be. */
@@ -39,12 +42,16 @@ public final class Expectation {
     private static final List<String> ABOUT_TRIALS =
             List.of("tool", "evidence", "request", "within", "file", "semantic");
 
+    private static final Pattern WORD = Pattern.compile("\\w[\\w-]*");
+
     private final String part;
     private final Grader grader;
+    private final JsonNode declared;
 
-    private Expectation(String part, Grader grader) {
+    private Expectation(String part, Grader grader, JsonNode declared) {
         this.part = part;
         this.grader = grader;
+        this.declared = declared;
     }
 
     /** The assertions that can judge a text with no trial around it. */
@@ -72,7 +79,7 @@ public final class Expectation {
             } else if (!node.present()) {
                 node.problem(Text.quote(part) + " has no value", "give it one; nothing at all is {equals: \"\"}");
             } else {
-                all.add(new Expectation(part, grader(part, node, assertions)));
+                all.add(new Expectation(part, grader(part, node, assertions), node.json()));
             }
         });
         return all;
@@ -108,8 +115,24 @@ public final class Expectation {
                             ? "there is no " + Text.quote(content.path("path").asString())
                             : "there is none");
         }
-        String text = Json.text(content.path(part));
+        String text = Json.text(part.equals("headers") ? spelledAsDeclared(content.path(part)) : content.path(part));
         return Grader.safely(grader, alone(StringNode.valueOf(text.startsWith("\ufeff") ? text.substring(1) : text)));
+    }
+
+    /** Header names have no letter case, so each is also given as the expectation spells it, or a part of it. */
+    private JsonNode spelledAsDeclared(JsonNode headers) {
+        ObjectNode all = Json.object();
+        List<String> words = WORD.matcher(Json.text(declared))
+                .results()
+                .map(MatchResult::group)
+                .toList();
+        for (Map.Entry<String, JsonNode> header : headers.properties()) {
+            all.set(header.getKey(), header.getValue());
+            for (String word : words) {
+                all.set(header.getKey().replaceFirst("(?i)\\b" + word + "\\b", word), header.getValue());
+            }
+        }
+        return all;
     }
 
     /** Assertions look at trials, so the text is given as the product of one in which nothing else happened. */

@@ -10,12 +10,14 @@ import dev.study.evaluator.internal.request.Request;
 import dev.study.evaluator.internal.request.Sighting;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.net.ProtocolException;
 import java.net.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import okhttp3.Call;
 import okhttp3.ConnectionSpec;
+import okhttp3.EventListener;
 import okhttp3.Headers;
 import okhttp3.OkHttpClient;
 import okhttp3.RequestBody;
@@ -46,7 +48,6 @@ final class HttpProbe {
         Call call = client(request, content).newCall(build(request));
         running = call;
         try (Response response = call.execute()) {
-            content.put("status", response.code());
             byte[] body = response.body().byteStream().readNBytes((int) mostBytes + 1);
             if (body.length > mostBytes) {
                 call.cancel();
@@ -56,6 +57,11 @@ final class HttpProbe {
             }
             return deployment.guarded(Sighting.of(content, conditions));
         } catch (IOException e) {
+            int status = content.path("status").asInt(0);
+            if (e instanceof ProtocolException && (status == 204 || status == 205)) {
+                // OkHttp refuses a Content-Length on a reply that has no body. Browsers and curl accept it.
+                return deployment.guarded(Sighting.of(content.put("body", ""), conditions));
+            }
             content.put(
                     Sighting.UNMET,
                     e instanceof InterruptedIOException
@@ -72,9 +78,10 @@ final class HttpProbe {
                 .header("Connection", "close");
         String body = request.body();
         if (body != null) {
+            // Broken JSON goes as JSON too, or a check could not see how a service answers it.
             built.header(
                     "Content-Type",
-                    Json.parseOrMissing(body).isContainer() ? "application/json" : "text/plain; charset=utf-8");
+                    body.matches("(?s)\\s*[{\\[].*") ? "application/json" : "text/plain; charset=utf-8");
         }
         if (request.authorization() != null) {
             built.header("Authorization", request.authorization());
@@ -98,15 +105,22 @@ final class HttpProbe {
                 .callTimeout(Duration.ofMillis(request.timeout()))
                 .readTimeout(Duration.ZERO)
                 .writeTimeout(Duration.ZERO)
+                .eventListener(new EventListener() {
+                    @Override
+                    public void responseHeadersEnd(Call call, Response response) {
+                        Headers headers = response.headers();
+                        ObjectNode seen = content.put("status", response.code()).putObject("headers");
+                        headers.names()
+                                .forEach(name -> seen.put(
+                                        name.toLowerCase(Locale.ROOT), String.join(", ", headers.values(name))));
+                    }
+                })
+                // The status is noted by now. OkHttp would act on some: it refuses a 407, and may repeat after a 503.
                 .addNetworkInterceptor(chain -> {
                     Response response = chain.proceed(chain.request());
-                    Headers headers = response.headers();
-                    ObjectNode seen = content.putObject("headers");
-                    headers.names()
-                            .forEach(name ->
-                                    seen.put(name.toLowerCase(Locale.ROOT), String.join(", ", headers.values(name))));
-                    // With this header OkHttp would send the request again.
-                    return response.newBuilder().removeHeader("Retry-After").build();
+                    return response.code() < 400
+                            ? response
+                            : response.newBuilder().code(400).build();
                 })
                 .build();
     }
