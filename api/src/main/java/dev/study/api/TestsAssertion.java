@@ -218,13 +218,11 @@ final class TestsAssertion implements Grader {
             List<String> argv = argv(values);
             var tests = new TestSources(folder, argv, input(values));
             Sandbox alone = sandbox.write(folder, WORK);
-            // A pipe hides the status of a tool that is missing, but after || the command can do without one.
-            boolean needsAll = outcome.finished().exit() == MissingTool.STATUS
-                    || argv.stream().noneMatch(word -> word.contains("||"));
+            List<String> needed = outcome.finished().exit() == MissingTool.STATUS
+                    ? MissingTool.programsOf(argv)
+                    : MissingTool.pipedProgramsOf(argv);
             // Another word in a script may be a function or a program that the trial was to supply.
-            List<String> tools = Stream.concat(
-                            needsAll ? MissingTool.programsOf(argv).stream() : Stream.empty(),
-                            RUNNERS.stream().filter(tests::calls))
+            List<String> tools = Stream.concat(needed.stream(), RUNNERS.stream().filter(tests::calls))
                     .toList();
             Optional<String> tool = MissingTool.in(alone, WORK, tools, printed);
             if (tool.isPresent()) {

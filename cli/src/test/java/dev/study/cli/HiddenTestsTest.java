@@ -115,6 +115,7 @@ class HiddenTestsTest {
                 "stdbuf, -oL, no-such-tool",
                 "sh, -c, 'no-such-tool t 2>&1'",
                 "sh, -c, 'no-such-tool t | tee log'",
+                "sh, -c, '{ no-such-tool t; date; } 2>&1 | tee log'",
                 "sh, -c, '> log \"no-such-tool\" t'",
                 "sh, -c, '/usr/local/bin/no-such-tool t'",
                 "bash, -c, '/opt/no-such-tool t'"
@@ -126,7 +127,8 @@ class HiddenTestsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"no-such-tool || false", "/tmp/built", "/work/delivered"})
+    @ValueSource(
+            strings = {"no-such-tool || false", "no-such-tool . ; false | cat; false", "/tmp/built", "/work/delivered"})
     void aToolThatIsOptionalOrTheTrialsToMakeExcusesNothing(String script) {
         declare("{command: [sh, -c, '" + script + "'], junit: report.xml}", "any");
 
@@ -399,7 +401,8 @@ class HiddenTestsTest {
         project.write(
                 "rows.jsonl",
                 Stream.of(scripts)
-                        .map(script -> Json.string(Map.of("script", script, "task", "a", "path", "tasks/a/tests")) + "\n")
+                        .map(script ->
+                                Json.string(Map.of("script", script, "task", "a", "path", "tasks/a/tests")) + "\n")
                         .collect(Collectors.joining()));
         project.write("study.yaml", """
                 dataset: rows.jsonl
@@ -484,8 +487,8 @@ class HiddenTestsTest {
                         + EvaluationCase.checks(EvaluationCase.shell(holds + " && bin/tool", "{exit: 0}")));
         declareWork(
                 "start",
-                "{all: [{evaluate: manifest.yaml},"
-                        + " {tests: {command: [sh], stdin: '" + holds + " && lib/tool && echo {{proof}}'}}]}",
+                "{all: [{evaluate: manifest.yaml}," + " {tests: {command: [sh], stdin: '" + holds
+                        + " && lib/tool && echo {{proof}}'}}]}",
                 "rm -r old",
                 "rm -r old; echo '#!/bin/sh' >src/tool");
 

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds the tool that a shell or a script's {@code #!} line needed, and the sandbox lacks. */
 public final class MissingTool {
@@ -26,6 +27,8 @@ public final class MissingTool {
 
     private static final Pattern SHELL = Pattern.compile("(.*/)?(ba|da|z)?sh");
     private static final Pattern BETWEEN_COMMANDS = Pattern.compile("[;|()`\\n]|(?<![<>])&");
+    private static final Pattern BETWEEN_PIPELINES = Pattern.compile("[;\\n]|(?<![<>|])&");
+    private static final Pattern PIPED_GROUP = Pattern.compile("(\\)|; *}|\\bdone|\\bfi) *(2>&1 *)?\\|");
 
     private static final Pattern WORD = Pattern.compile("(?:\"[^\"]*+\"|'[^']*+'|\\S)++");
     private static final Pattern WRAPPER = Pattern.compile("(.*/)?(" + WRAPPERS + ")");
@@ -64,7 +67,7 @@ public final class MissingTool {
             if (!value && !NO_PROGRAM.matcher(word).matches()) {
                 programs.add(word);
                 if (SHELL.matcher(word).matches()) {
-                    programs.addAll(programsOfShell(command.subList(i, command.size())));
+                    programs.addAll(programsIn(script(command.subList(i, command.size()))));
                 }
                 if (!WRAPPER.matcher(word).matches()) {
                     break;
@@ -74,12 +77,25 @@ public final class MissingTool {
         return programs;
     }
 
-    private static List<String> programsOfShell(List<String> command) {
-        return command.stream()
+    /** Those that stand in a shell's pipeline, which hides their status. After {@code ||} it can do without them. */
+    public static List<String> pipedProgramsOf(List<String> command) {
+        List<String> shell =
+                command.stream().dropWhile(SHELL.asMatchPredicate().negate()).toList();
+        return programsIn(script(shell)
+                .flatMap(text ->
+                        PIPED_GROUP.matcher(text).find() ? Stream.of(text) : BETWEEN_PIPELINES.splitAsStream(text))
+                .filter(part -> part.contains("|") && !part.contains("||")));
+    }
+
+    private static Stream<String> script(List<String> shell) {
+        return shell.stream()
                 .dropWhile(word -> !word.matches("-[a-z]*c[a-z]*"))
                 .skip(1)
-                .limit(1)
-                .flatMap(BETWEEN_COMMANDS::splitAsStream)
+                .limit(1);
+    }
+
+    private static List<String> programsIn(Stream<String> scripts) {
+        return scripts.flatMap(BETWEEN_COMMANDS::splitAsStream)
                 .map(part -> WORD.matcher(part)
                         .results()
                         .map(word -> word.group().replaceAll("^([\"'])(.*)\\1$", "$2"))
