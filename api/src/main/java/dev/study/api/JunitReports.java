@@ -12,6 +12,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.PatternSyntaxException;
 import javax.xml.stream.XMLStreamException;
 
@@ -70,8 +71,9 @@ final class JunitReports {
                     return Finding.of(false, "the report has a failure in " + Text.quote(tally.failed()));
                 }
                 for (String file : tally.files()) {
-                    if (nodeFiles.holdsTests(file)) {
-                        return Finding.of(false, Text.quote(file) + " ended without reporting a test");
+                    Optional<Finding> silence = nodeFiles.silence(file);
+                    if (silence.isPresent()) {
+                        return silence.get();
                     }
                 }
                 passed += tally.passed();

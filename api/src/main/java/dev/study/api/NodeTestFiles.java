@@ -3,6 +3,8 @@ package dev.study.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.study.core.KeptFile;
+import dev.study.core.internal.io.Text;
+import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.assertion.Subject;
 import dev.study.process.internal.capture.Listing;
 import java.io.IOException;
@@ -33,21 +35,33 @@ final class NodeTestFiles {
                 .collect(Collectors.toSet());
     }
 
-    /** Whether a file, as a report names it, should have reported a test. */
-    boolean holdsTests(String reported) throws IOException {
+    /** What it means that a file, as a report names it, reported no test. Nothing, if it had none to report. */
+    Optional<Finding> silence(String reported) throws IOException {
         String name = reported.replaceFirst("^(/work/|\\./)", "");
         if (trials.contains(name)) {
-            return false;
+            return Optional.empty();
         }
-        if (NAMED.matcher(name).matches()) {
-            return true;
+        String source = source(name);
+        if (!NAMED.matcher(name).matches() && !DECLARES.matcher(source).find()) {
+            return Optional.empty();
         }
+        String what = Text.quote(reported) + " ended without reporting a test";
+        // A plain script of assertions looks the same whether it ran to its end or not.
+        return Optional.of(
+                source.isEmpty()
+                                || source.contains("node:test")
+                                || DECLARES.matcher(source).find()
+                        ? Finding.of(false, what)
+                        : Finding.unknown(what + "; use node:test in it, or {{proof}} in place of junit"));
+    }
+
+    private String source(String name) throws IOException {
         Optional<Path> file = Listing.targetWithin(work.resolve(name), work).filter(Files::isRegularFile);
         if (file.isEmpty()) {
-            return false;
+            return "";
         }
         try (InputStream in = Files.newInputStream(file.get())) {
-            return DECLARES.matcher(new String(in.readNBytes(MOST_READ), UTF_8)).find();
+            return new String(in.readNBytes(MOST_READ), UTF_8);
         }
     }
 }

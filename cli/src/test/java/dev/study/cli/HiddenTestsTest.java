@@ -442,6 +442,20 @@ class HiddenTestsTest {
         assertThat(judgments()).extracting(Judgment::verdict).containsExactly(Verdict.ACHIEVED, Verdict.UNSUCCESSFUL);
     }
 
+    @Test
+    void aPlainScriptUnderNodesRunnerProvesNoPassAndCanFail() {
+        project.write("start/calc.js", "");
+        project.write("hidden/calc.test.js", "require('node:assert').equal(require('./calc.js').five, 5);");
+        declareWork(
+                "start",
+                "{tests: {files: hidden, junit: r.xml,"
+                        + " command: [node, --test, --test-reporter=junit, --test-reporter-destination=r.xml]}}",
+                "echo 'exports.five = 5' >calc.js",
+                "echo 'exports.five = 4' >calc.js");
+
+        assertThat(judgments()).extracting(Judgment::verdict).containsExactly(Verdict.UNKNOWN, Verdict.UNSUCCESSFUL);
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"calc.test.js", "test/calc.js"})
     void aNodeTestFileThatExitsBeforeItsTestsIsNoPassingTest(String file) {
