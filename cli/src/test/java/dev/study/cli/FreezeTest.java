@@ -247,4 +247,24 @@ class FreezeTest {
         assertThat(project.study("grade", "out", "--closure", "moved").exits(1).err())
                 .contains("grade.sh was changed");
     }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "arms: {a: {command: [python3, main.py]}}",
+                "arms: {a: {worker: [python3, main.py]}}",
+                "arms: {a: {recorded: x}}\ncriteria: [{id: c, assertion: {command: [python3, main.py]}}]"
+            })
+    void aModuleThatAScriptImportsMustBeAmongTheRoots(String study) {
+        project.write("main.py", "import helper");
+        project.write("helper.py", "");
+        project.quiz(1, study);
+
+        assertThat(project.study("freeze", "--to", "frozen").exits(64).err())
+                .contains("\"main.py\" imports \"helper.py\"", "roots: [\"helper.py\"]");
+
+        project.quiz(1, study + "\nroots: [helper.py]");
+        project.study("freeze", "--to", "frozen").exits(0);
+        assertThat(project.folder.resolve("frozen/files/helper.py")).exists();
+    }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.HashSet;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Disk;
 import dev.study.core.internal.io.Json;
@@ -33,6 +34,8 @@ import java.util.stream.Stream;
  * declaration is copied as it is.
  */
 public final class Freezer {
+    private static final Set<String> COMMANDS = Set.of("command", "worker", "setup", "mcp");
+
     private final Plan plan;
     private final Node study;
     private final Path folder;
@@ -125,6 +128,7 @@ public final class Freezer {
         for (Map.Entry<Path, Capture> copy : copies.entrySet()) {
             requireUnchanged(copy.getValue().copyTo(copy.getKey()));
         }
+        requireImports();
         Manifest.Definition definition = plan.definition();
         var layout = new Layout(
                 folder, member(source.resolve(Path.of(definition.study()).getFileName())), moved());
@@ -144,6 +148,30 @@ public final class Freezer {
                 .digested();
         Disk.publish(folder.resolve(Generated.CLOSURE), Json.pretty(closure).getBytes(UTF_8), folder);
         return closure;
+    }
+
+    /** A script finds its neighbours where it was written. In a copy without them, every trial would crash. */
+    private void requireImports() throws IOException {
+        Set<Path> said = new HashSet<>();
+        for (Needs.Need need : needs) {
+            Node by = need.by();
+            if (by != null && COMMANDS.contains(by.name())) {
+                Imports.missing(need.path(), this::copied).forEach((module, importer) -> {
+                    if (said.add(module)) {
+                        String name = Text.quote(source.relativize(module).toString());
+                        by.problem(
+                                Text.quote(source.relativize(importer).toString()) + " imports " + name
+                                        + ", which is not captured, so a frozen copy would lack it",
+                                "name it or its folder under the study's roots, as in roots: [" + name + "]");
+                    }
+                });
+            }
+        }
+        plan.declaration().problems().throwIfAny();
+    }
+
+    private boolean copied(Path path) {
+        return path.startsWith(top) && Files.exists(folder.resolve(member(path)));
     }
 
     private Map<String, String> moved() {
