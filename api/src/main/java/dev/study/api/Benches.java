@@ -48,7 +48,9 @@ record Benches(Store store, String worker, int slots, Map<String, String> enviro
         var graders =
                 new Graders(study.json(), () -> study, study.origin().folder(), folder.root(), environment, Map.of());
         try {
-            return new GradingBench(Rubric.read(study, graders.kinds()), job, graders::close, slots);
+            Rubric rubric = Rubric.read(study, graders.kinds());
+            PassedVariables.requireSame(graders.passedBy(rubric), environment, job.passed());
+            return new GradingBench(rubric, job, graders::close, slots);
         } catch (RuntimeException refused) {
             graders.close();
             throw refused;

@@ -1,5 +1,6 @@
 package dev.study.api;
 
+import java.util.stream.Stream;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
 import dev.study.core.internal.cluster.ClusterCrew;
@@ -103,9 +104,12 @@ public final class Cluster {
         try {
             Optional<String> hindrance = share(result, rubric, environment, job);
             hindrance.ifPresent(why -> site.notices().accept("Grading on this machine alone: " + why));
+            Map<String, String> passed = PassedVariables.digests(
+                    Stream.concat(PassedVariables.of(rubric), PassedVariables.ofAdapters(Planned.stored(result).json())),
+                    environment);
             return hindrance.isPresent()
                     ? Grades.grade(result, rubric)
-                    : ClusterGrading.grade(result, rubric, site, job, control);
+                    : ClusterGrading.grade(result, rubric, passed, site, job, control);
         } finally {
             job.discard();
         }

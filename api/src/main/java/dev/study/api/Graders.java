@@ -1,5 +1,8 @@
 package dev.study.api;
 
+import java.util.stream.Stream;
+import java.util.List;
+import dev.study.grading.internal.Rubric;
 import dev.study.core.StudyException;
 import dev.study.core.internal.driver.Declaration;
 import dev.study.core.internal.io.Json;
@@ -62,6 +65,14 @@ final class Graders implements AutoCloseable {
                 source,
                 new AdapterAssertion.Context(study, this::adapters, secrets, (node, value) -> {}),
                 Json.object());
+    }
+
+    /** The variables that a rubric, which was read with these kinds, hands to its programs. */
+    List<String> passedBy(Rubric rubric) {
+        return Stream.concat(
+                        PassedVariables.of(rubric),
+                        adapters == null ? Stream.empty() : PassedVariables.ofAdapters(study))
+                .toList();
     }
 
     /** Only a rubric that uses them needs the adapters' files to be still there. */

@@ -215,6 +215,25 @@ class ClusterTest extends ClusterCase {
     }
 
     @Test
+    void aWorkerWhoseGraderWouldGetAnotherSettingIsGivenNothingToGrade() throws InterruptedException {
+        project.write("grade.sh", "[ \"$MODE\" = lenient ] && echo '{\"score\": 1}'");
+        project.quiz(2, """
+                arms: {a: {recorded: x}}
+                criteria: [{id: c, assertion: {command: [sh, grade.sh], passEnv: [MODE, SEARCH_KEY]}}]""");
+        Control strict = worker(1, Map.of("MODE", "strict"));
+        project.environment.put("MODE", "lenient");
+        Process run = start(project.process(on("run", "--out", "out")), "run.log");
+
+        await(() -> read("run.log").contains("is not the coordinator's, in MODE\n") || !run.isAlive());
+        assertThat(run.isAlive()).as(read("run.log")).isTrue();
+        strict.cancel();
+        worker(1, Map.of("SEARCH_KEY", KEY));
+
+        assertThat(run.waitFor()).as(read("run.log")).isZero();
+        assertThat(project.study("report", "out").counts("a")).containsExactly(2, 0, 0);
+    }
+
+    @Test
     void theNamespaceComesFromTemporalsOwnConfigurationFile() {
         Path file = project.write("temporal.toml", "[profile.lab]\nnamespace = \"second\"\n");
         project.environment.putAll(Map.of("TEMPORAL_CONFIG_FILE", file.toString(), "TEMPORAL_PROFILE", "lab"));

@@ -62,13 +62,13 @@ public final class ClusterGrading implements Errand {
     }
 
     /** Gives the grading that {@link Grades#grade} would. The job's closure must hold a study with this rubric. */
-    public static Grading grade(Result result, Rubric rubric, Site site, JobFolder job, Control control) {
+    public static Grading grade(Result result, Rubric rubric, Map<String, String> passed, Site site, JobFolder job, Control control) {
         return Drafts.store(result, draft -> {
             Grades.check(result, rubric);
             Path file = draft.resolve("rulings");
             try (var spool = new RandomAccessFile(file.toFile(), "rw")) {
                 var errand = new ClusterGrading(result, rubric, control, spool);
-                errand.spread(site, job);
+                errand.spread(site, job, passed);
                 return Grades.write(result, rubric, draft, errand::replay, () -> errand.programs);
             } finally {
                 Files.delete(file);
@@ -76,10 +76,10 @@ public final class ClusterGrading implements Errand {
         });
     }
 
-    private void spread(Site site, JobFolder job) {
+    private void spread(Site site, JobFolder job, Map<String, String> passed) {
         try {
             job.create();
-            Notes.write(GradingJob.file(job), GradingJob.of(result));
+            Notes.write(GradingJob.file(job), GradingJob.of(result, passed));
             Optional<StudyException> fault =
                     new Dispatcher(site, job, schedule, Integer.MAX_VALUE, this, control).run();
             if (fault.isPresent()) {

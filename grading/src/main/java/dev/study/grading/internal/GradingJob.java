@@ -17,8 +17,12 @@ import java.util.Map;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 
-/** What a worker must know to grade a job's trials, whose rubric is that of the study frozen in the job. */
-public record GradingJob(List<JsonNode> drivers, boolean recorded, boolean offline) {
+/**
+ * What a worker must know to grade a job's trials, whose rubric is that of the study frozen in the job.
+ *
+ * @param passed digests of the values that the coordinator would pass to graders, by variable
+ */
+public record GradingJob(List<JsonNode> drivers, boolean recorded, boolean offline, Map<String, String> passed) {
     /** A trial as it travels, so that no worker has to read the whole result. */
     record Input(
             String arm,
@@ -54,14 +58,14 @@ public record GradingJob(List<JsonNode> drivers, boolean recorded, boolean offli
         }
     }
 
-    static GradingJob of(Result result) {
+    static GradingJob of(Result result, Map<String, String> passed) {
         Manifest.Replay replay = result.manifest().replay();
         return new GradingJob(
                 result.manifest().definition().arms().stream()
                         .map(Manifest.Arm::driver)
                         .toList(),
                 result.recorded(),
-                replay != null && replay.offline());
+                replay != null && replay.offline(), passed);
     }
 
     Subject.Store store(Function<String, Path> blobs) {
