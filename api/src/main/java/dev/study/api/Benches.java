@@ -1,5 +1,8 @@
 package dev.study.api;
 
+import java.nio.file.Path;
+import dev.study.process.internal.Scratch;
+import dev.study.core.StudyException;
 import dev.study.core.internal.cluster.Bench;
 import dev.study.core.internal.cluster.JobFolder;
 import dev.study.core.internal.cluster.Notes;
@@ -22,35 +25,69 @@ import java.util.Optional;
 record Benches(Store store, String worker, int slots, Map<String, String> environment) implements Bench.Opener {
     @Override
     public Bench open(JobFolder job) throws IOException {
-        return Files.exists(TrialJob.file(job)) ? forTrials(job) : forGrading(job);
+        Path shared = Files.exists(TrialJob.file(job)) ? store.closure(job.result()) : GradingJob.closure(job);
+        try {
+            return open(job, shared, () -> {});
+        } catch (StudyException refused) {
+            if (refused.code() != StudyException.Code.CUSTODY || Closure.state(shared) != Closure.State.ADDED_TO) {
+                throw refused;
+            }
+            return openCopy(job, shared);
+        }
     }
 
-    private Bench forTrials(JobFolder folder) throws IOException {
+    /** A program that writes beside its script adds to the shared closure. What it added must not be run. */
+    private Bench openCopy(JobFolder job, Path shared) throws IOException {
+        Path own = Scratch.folder();
+        try {
+            Path closure = own.resolve("closure");
+            Closure.copy(shared, closure);
+            return open(job, closure, () -> Scratch.remove(own));
+        } catch (IOException | RuntimeException refused) {
+            Scratch.remove(own);
+            throw refused;
+        }
+    }
+
+    private Bench open(JobFolder job, Path closure, Runnable afterwards) throws IOException {
+        return Files.exists(TrialJob.file(job))
+                ? forTrials(job, closure, afterwards)
+                : forGrading(job, closure, afterwards);
+    }
+
+    private static Runnable both(Runnable first, Runnable second) {
+        return () -> {
+            first.run();
+            second.run();
+        };
+    }
+
+    private Bench forTrials(JobFolder folder, Path closure, Runnable afterwards) throws IOException {
         TrialJob job = Notes.read(TrialJob.file(folder), TrialJob.class);
         var settings = new Settings(null);
-        settings.closure = new Settings.InClosure(store.closure(folder.result()), null);
+        settings.closure = new Settings.InClosure(closure, null);
         settings.limit = job.limit();
         settings.environment = environment;
         Planned planned = Planned.of(settings);
         try {
-            return new TrialBench(planned.plan(), planned::close, job, store, worker, slots);
+            return new TrialBench(planned.plan(), both(planned::close, afterwards), job, store, worker, slots);
         } catch (RuntimeException refused) {
             planned.close();
             throw refused;
         }
     }
 
-    private Bench forGrading(JobFolder folder) throws IOException {
+    private Bench forGrading(JobFolder folder, Path frozen, Runnable afterwards) throws IOException {
         GradingJob job = Notes.read(GradingJob.file(folder), GradingJob.class);
-        Closure closure = Closure.open(GradingJob.closure(folder));
-        Layout layout = closure.layout(GradingJob.closure(folder));
+        Closure closure = Closure.open(frozen);
+        Layout layout = closure.layout(frozen);
         Node study = Profiles.apply(Closures.read(layout, closure.profile()), Optional.ofNullable(closure.profile()));
         var graders =
                 new Graders(study.json(), () -> study, study.origin().folder(), folder.root(), environment, Map.of());
         try {
             Rubric rubric = Rubric.read(study, graders.kinds());
             PassedVariables.requireSame(graders.passedBy(rubric), environment, job.passed());
-            return new GradingBench(rubric, job, graders::close, slots);
+            return new GradingBench(rubric, job, both(graders::close, afterwards), slots);
         } catch (RuntimeException refused) {
             graders.close();
             throw refused;

@@ -60,11 +60,11 @@ public final class Cluster {
         };
     }
 
-    /** The crew for an interrupted one, whose study is frozen now if it was not then. */
+    /** The crew for an interrupted one, whose study is frozen now if it was not then, or has been damaged since. */
     Crew.Maker crew(Result earlier, Map<String, String> environment) {
         return call -> {
             Path closure = site.store().closure(call.result());
-            if (!Files.exists(closure.resolve(Generated.CLOSURE))) {
+            if (Closure.state(closure) == Closure.State.BROKEN) {
                 Settings source = sourceOf(earlier, environment);
                 try (Planned now = Planned.of(source)) {
                     if (!now.plan().fingerprint().equals(call.plan().fingerprint())) {

@@ -234,6 +234,46 @@ class ClusterTest extends ClusterCase {
     }
 
     @Test
+    void aLaterWorkerCarriesOnWithoutWhatAProgramWroteBesideItsScript() throws InterruptedException {
+        Path go = project.folder.resolve("go");
+        project.write(
+                "agent.sh",
+                "echo \"$MACHINE_KEY\" >> \"$0.log\"; until [ -e \"$1\" ]; do sleep 0.1; done; sort -u \"$0.log\" | wc -l");
+        project.quiz(12, """
+                arms: {a: {command: [sh, agent.sh, "%s"], passEnv: [MACHINE_KEY]}}
+                criteria: [{id: alone, assertion: {number: 1}}]""".formatted(go));
+        Control first = worker(1, Map.of("MACHINE_KEY", "the-first-worker"));
+        Process run = coordinator();
+        await(() -> project.folder.resolve("out/manifest.json").toFile().exists());
+        Path closure = project.folder.resolve(
+                "store/" + Result.manifest(project.folder.resolve("out")).id() + "/closure");
+        await(() -> closure.resolve("files/agent.sh.log").toFile().exists());
+        first.drain();
+        worker(1, Map.of("MACHINE_KEY", "the-second-worker"));
+        project.write("go/now", "");
+
+        await(() -> read("run.log").contains("was added") || !run.isAlive());
+
+        assertThat(run.isAlive()).as(read("run.log")).isFalse();
+        assertThat(project.study("report", "out").counts("a")).containsExactly(12, 0, 0);
+    }
+
+    @Test
+    void aResumeFreezesAgainAStudyWhoseFilesInTheStoreWereChanged() throws InterruptedException {
+        project.quiz(2, "arms: {a: {recorded: '{{a}}'}}");
+        project.study(Control::drain, on("execute", "--out", "out")).exits(130);
+        String id = Result.manifest(project.folder.resolve("out")).id();
+        project.write("store/" + id + "/closure/files/quiz.csv", "damaged");
+        worker(1);
+
+        Process resume = start(project.process(on("resume", "out")), "run.log");
+
+        await(() -> read("run.log").contains("was changed") || !resume.isAlive());
+        assertThat(resume.isAlive()).as(read("run.log")).isFalse();
+        assertThat(resume.waitFor()).isZero();
+    }
+
+    @Test
     void theNamespaceComesFromTemporalsOwnConfigurationFile() {
         Path file = project.write("temporal.toml", "[profile.lab]\nnamespace = \"second\"\n");
         project.environment.putAll(Map.of("TEMPORAL_CONFIG_FILE", file.toString(), "TEMPORAL_PROFILE", "lab"));

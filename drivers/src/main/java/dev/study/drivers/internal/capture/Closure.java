@@ -2,6 +2,9 @@ package dev.study.drivers.internal.capture;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Set;
+import java.util.HashSet;
+import dev.study.process.internal.capture.Listing;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
@@ -44,11 +47,32 @@ public record Closure(
     static final int FORMAT = 1;
     private static final int MOST_NAMED = 20;
 
+    /** How a folder stands to what was frozen in it. */
+    public enum State {
+        AS_FROZEN,
+        /** Every member is as it was, and there are other files too. */
+        ADDED_TO,
+        BROKEN
+    }
+
+    public static State state(Path folder) {
+        try {
+            List<Member> members = read(folder).members();
+            Set<Member> found = new HashSet<>(Member.in(folder));
+            if (!found.containsAll(members)) {
+                return State.BROKEN;
+            }
+            return found.size() == members.size() ? State.AS_FROZEN : State.ADDED_TO;
+        } catch (IOException | JacksonException | StudyException unreadable) {
+            return State.BROKEN;
+        }
+    }
+
     /** Reads a closure, and refuses it unless its folder holds its members and nothing else. */
     public static Closure open(Path folder) {
         Path file = folder.resolve(Generated.CLOSURE);
         try {
-            Closure closure = parse(file, Json.parse(Files.readAllBytes(file)));
+            Closure closure = read(folder);
             closure.requireHeldBy(folder);
             return closure;
         } catch (NoSuchFileException e) {
@@ -58,7 +82,9 @@ public record Closure(
         }
     }
 
-    private static Closure parse(Path file, JsonNode document) {
+    private static Closure read(Path folder) throws IOException {
+        Path file = folder.resolve(Generated.CLOSURE);
+        JsonNode document = Json.parse(Files.readAllBytes(file));
         JsonNode format = document.path("format");
         if (format.isNumber() && format.asDouble() > FORMAT) {
             throw StudyException.custody(
@@ -102,16 +128,17 @@ public record Closure(
         }
     }
 
-    /** Copies a closure to a folder that does not exist, with {@code closure.json} last. */
+    /** Copies a closure's folders and members to a folder that does not exist, with {@code closure.json} last. */
     public static void copy(Path folder, Path to) throws IOException {
         Path from = folder.toRealPath();
-        Files.createDirectories(requireNonNull(to.getParent()));
-        try (Stream<Path> all = Files.walk(from)) {
-            for (Path path : all.sorted(Comparator.comparing(from.resolve(Generated.CLOSURE)::equals))
-                    .toList()) {
-                Files.copy(path, to.resolve(from.relativize(path)), LinkOption.NOFOLLOW_LINKS);
+        Set<String> members = read(from).members().stream().map(Member::path).collect(Collectors.toSet());
+        Files.createDirectories(to);
+        for (Listing.Entry entry : Listing.of(from, unused -> {})) {
+            if (entry.attributes().isDirectory() || members.contains(entry.name())) {
+                Files.copy(entry.path(), to.resolve(from.relativize(entry.path())), LinkOption.NOFOLLOW_LINKS);
             }
         }
+        Files.copy(from.resolve(Generated.CLOSURE), to.resolve(Generated.CLOSURE));
     }
 
     /** The folder of the closure that holds a declaration's folder, if one does. */
