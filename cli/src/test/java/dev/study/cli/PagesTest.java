@@ -250,4 +250,53 @@ class PagesTest {
                     .contains("reviewer-1 (human) labelled it unsuccessful: unkind");
         }
     }
+
+    private Viewing labelling(int items) {
+        project.quiz(
+                items, "arms: {a: {recorded: '{{a}}'}}\ncriteria: [{id: kind, assertion: {semantic: 'Is it kind?'}}]");
+        project.run("--out", "out").exits(0);
+        var view = new Viewing(project, "out");
+        page.navigate(view.url.resolve("label?id=" + view.key() + "&labeler=one").toString());
+        return view;
+    }
+
+    @Test
+    void aReasonThatIsTypedAfterItsVerdictIsKept() {
+        Viewing view = labelling(2);
+        try (view) {
+            page.keyboard().press("y");
+            assertThat(page.locator("#desk h2")).hasText("Item 2 of 2. 1 labelled.");
+            page.keyboard().press("n");
+            assertThat(page.locator("#desk h2")).hasText("Item 2 of 2. All are labelled.");
+            page.getByLabel("Reason").fill("curt");
+            press("Back");
+            assertThat(page.locator("#desk h2")).containsText("Item 1 of 2");
+            page.getByLabel("Reason").fill("warm");
+            press("Make a grading");
+            assertThat(page.locator(ROWS)).hasCount(2);
+
+            assertThat(project.stored("out/gradings/" + page.url().replaceFirst(".*grading=", "")))
+                    .contains("labelled it achieved: warm", "labelled it unsuccessful: curt");
+        }
+    }
+
+    @Test
+    void neitherSpaceAfterAClickNorAHeldEnterLabelsTheNextItem() {
+        Viewing view = labelling(5);
+        try (view) {
+            page.locator("button[value=achieved]").click();
+            assertThat(page.locator("#desk h2")).hasText("Item 2 of 5. 1 labelled.");
+            page.keyboard().press("Space");
+            page.keyboard().press("ArrowRight");
+            assertThat(page.locator("#desk h2")).hasText("Item 3 of 5. 1 labelled.");
+
+            page.locator("button[value=achieved]").focus();
+            page.keyboard().down("Enter");
+            assertThat(page.locator("#desk h2")).hasText("Item 4 of 5. 2 labelled.");
+            page.keyboard().down("Enter");
+            page.keyboard().up("Enter");
+            page.keyboard().press("ArrowRight");
+            assertThat(page.locator("#desk h2")).hasText("Item 5 of 5. 2 labelled.");
+        }
+    }
 }

@@ -2,13 +2,14 @@
 function labelling(about, first) {
   let screen = first;
   let busy = false;
+  let queue = Promise.resolve();
   const status = make("h2", { role: "status" });
   const progress = make("progress", { ariaLabel: "Labelled items" });
   const parts = make("div", {});
-  const reason = make("input", { className: "grow", placeholder: "Reason, if you like; then Enter", ariaLabel: "Reason", maxLength: 2000 });
+  const reason = make("input", { className: "grow", placeholder: "Reason for this item, if you like; then Enter", ariaLabel: "Reason", maxLength: 2000 });
   const hint = (/** @type {string} */ key) => make("kbd", { ariaHidden: "true" }, key);
   const verdicts = [["achieved", "y"], ["unsuccessful", "n"], ["unknown", "u"]].map(([verdict, key]) =>
-    make("button", { value: verdict, name: key, onclick: () => give(verdict) }, `${SIGNS[verdict]} ${verdict}`, hint(key)),
+    make("button", { value: verdict, name: key, onclick: choose, onkeydown: ignoreHeld }, `${SIGNS[verdict]} ${verdict}`, hint(key)),
   );
   const previous = make("button", { name: "arrowleft", onclick: () => move(-1) }, "Back", hint("←"));
   const next = make("button", { name: "arrowright", onclick: () => move(1) }, "Skip", hint("→"));
@@ -18,6 +19,7 @@ function labelling(about, first) {
 
   const unsent = () => `reason ${about.labeler} ${screen.item}`;
   reason.oninput = () => sessionStorage.setItem(unsent(), reason.value);
+  reason.onblur = () => inTurn(keepReason);
   reason.onkeydown = (event) => {
     if (event.key === "Enter" || event.key === "Escape") reason.blur();
   };
@@ -31,8 +33,35 @@ function labelling(about, first) {
   async function alone(work) {
     if (busy) return;
     busy = true;
-    await attempt(work);
+    await inTurn(work);
     busy = false;
+  }
+
+  /** A click that takes the focus from the reason waits until that is saved. @param {() => Promise<void>} work */
+  function inTurn(work) {
+    queue = queue.then(() => attempt(work));
+    return queue;
+  }
+
+  /** A button that kept the focus after the mouse would be pressed by the Space that is meant to scroll. @param {MouseEvent} event */
+  function choose(event) {
+    const button = /** @type {HTMLButtonElement} */ (event.currentTarget);
+    if (event.detail > 0) button.blur();
+    return give(button.value);
+  }
+
+  /** A button is pressed again and again while Enter is held. @param {KeyboardEvent} event */
+  function ignoreHeld(event) {
+    if (event.repeat && event.key === "Enter") event.preventDefault();
+  }
+
+  /** Adds the reason to the item's label. Without a label it waits for the verdict. */
+  async function keepReason() {
+    const typed = reason.value;
+    if (screen.verdict === "" || typed === screen.reason) return;
+    await ask("POST", "api/label", { ...about, position: String(screen.position), verdict: screen.verdict, reason: typed });
+    screen.reason = typed;
+    if (reason.value === typed) sessionStorage.removeItem(unsent());
   }
 
   /** @param {string} verdict */
@@ -47,10 +76,14 @@ function labelling(about, first) {
 
   /** @param {number} step */
   function move(step) {
-    return alone(async () => show(await ask("GET", "api/item", { ...about, position: String(screen.position + step) })));
+    return alone(async () => {
+      await keepReason();
+      show(await ask("GET", "api/item", { ...about, position: String(screen.position + step) }));
+    });
   }
 
   async function grade() {
+    await keepReason();
     /** @type {string} */
     const grading = await ask("POST", "api/finish", about);
     location.assign(`result?${new URLSearchParams({ id: about.id, grading })}`);
