@@ -1,5 +1,11 @@
 package dev.study.report.internal;
 
+import static java.util.Objects.requireNonNull;
+import dev.study.core.result.TrialRecord;
+import dev.study.core.result.Call;
+import dev.study.core.meter.Amount;
+import dev.study.core.Stop;
+import dev.study.core.Failure;
 import dev.study.core.Attempt;
 import dev.study.core.Role;
 import dev.study.core.TrialId;
@@ -26,12 +32,12 @@ final class TradeOffs {
     private TradeOffs() {}
 
     static List<Charts.Scatter> of(Report report, Result result) {
-        return Stream.of(cost(report), latency(report, result))
+        return Stream.of(cost(report, result), latency(report, result))
                 .flatMap(Optional::stream)
                 .toList();
     }
 
-    private static Optional<Charts.Scatter> cost(Report report) {
+    private static Optional<Charts.Scatter> cost(Report report, Result result) {
         Map<String, List<Consumption>> spent = report.usage().stream()
                 .filter(row -> row.role() != Role.JUDGE)
                 .collect(Collectors.groupingBy(Consumption::arm));
@@ -45,15 +51,18 @@ final class TradeOffs {
                 && all.stream().anyMatch(row -> usd(row) > 0);
         DoubleFunction<String> unit =
                 value -> money ? Figures.dollars(BigDecimal.valueOf(value)) : Text.count(Math.round(value), "token");
+        Map<String, List<Amount>> cut = cutShort(report, result);
         List<Charts.Measure> measures = new ArrayList<>();
         for (Score score : report.scores()) {
             List<Consumption> rows = spent.get(score.arm());
-            long trials = executed(report, score.arm());
+            List<Amount> leftOut = cut.getOrDefault(score.arm(), List.of());
+            long trials = executed(report, score.arm()) - leftOut.size();
             if (rows != null && trials > 0) {
-                double each = rows.stream()
-                                .mapToDouble(row -> money ? usd(row) : row.charged())
-                                .sum()
-                        / trials;
+                double whole = rows.stream()
+                        .mapToDouble(row -> money ? usd(row) : row.charged())
+                        .sum();
+                Amount less = leftOut.stream().reduce(Amount.ZERO, Amount::plus);
+                double each = Math.max(0, whole - (money ? less.usd().doubleValue() : less.tokens())) / trials;
                 String bound = rows.stream().anyMatch(row -> row.unknown() > 0) ? "up to " : "";
                 measures.add(
                         new Charts.Measure(report.scores().indexOf(score) + 1, score, each, bound + unit.apply(each)));
@@ -61,6 +70,35 @@ final class TradeOffs {
         }
         String caption = "The mean for a trial that ran, without judges." + missing(report, measures);
         return Optional.of(Charts.scatter("Score against cost", caption, measures, unit));
+    }
+
+    /** By arm, what each trial spent that a series limit ended. That is no measure of what a whole one costs. */
+    private static Map<String, List<Amount>> cutShort(Report report, Result result) {
+        boolean any = report.operations().trials().attributions().stream()
+                .flatMap(group -> group.stops().stream()
+                        .map(stop -> new Stop(requireNonNull(group.layer()), stop.id(), null, null)))
+                .anyMatch(Stop::ofSeries);
+        if (!any) {
+            return Map.of();
+        }
+        return result.trials().stream()
+                .flatMap(trial -> result.attempt(trial).stream())
+                .filter(attempt -> attempt.executed() && endedBySeries(attempt))
+                .map(attempt -> result.trial(attempt.trial()))
+                .collect(Collectors.groupingBy(
+                        TrialRecord::arm, Collectors.mapping(TradeOffs::charged, Collectors.toList())));
+    }
+
+    private static Amount charged(TrialRecord trial) {
+        return trial.calls().stream()
+                .filter(call -> call.admission().role() != Role.JUDGE)
+                .map(Call::charged)
+                .reduce(Amount.ZERO, Amount::plus);
+    }
+
+    private static boolean endedBySeries(Attempt attempt) {
+        Failure failure = attempt.failure();
+        return failure != null && failure.stop() != null && failure.stop().ofSeries();
     }
 
     /** Trials that never ran spent nothing, and would make an arm look cheaper than it is. */
@@ -90,7 +128,7 @@ final class TradeOffs {
                     .map(nth -> (int) ((long) nth * trials / timed))
                     .mapToObj(place -> new TrialId(place / scenarios + 1, place % scenarios + 1, arm))
                     .flatMap(trial -> result.attempt(trial).stream())
-                    .filter(Attempt::executed)
+                    .filter(attempt -> attempt.executed() && !endedBySeries(attempt))
                     .mapToLong(Attempt::duration)
                     .sorted()
                     .toArray();
