@@ -5,6 +5,7 @@ import static dev.study.grading.Verdict.UNKNOWN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import dev.study.core.internal.io.Json;
 import dev.study.grading.Judgment;
 import dev.study.grading.Verdict;
@@ -85,6 +86,22 @@ class CommandTest {
         assertThat(judgedBy("echo \"$PASSED $OTHER $HOME\" >&2; exit 1", ", passEnv: [PASSED]")
                         .reason())
                 .endsWith("[redacted]  ./home");
+    }
+
+    @Test
+    void theReasonIsTheSameWhereverTheStudyLies() throws IOException {
+        Path real = Files.createDirectories(trial.folder.resolve("a long way down/study"));
+        Path link = Files.createSymbolicLink(trial.folder.resolve("mount"), real.resolve(".."));
+        Files.writeString(
+                real.resolveSibling("grade.sh"),
+                "for i in $(seq 20); do echo \"$0 $(cd -P \"${0%/*}\"; pwd)/lib.sh\"; done >&2; exit 1");
+
+        for (Path folder : List.of(real, link.resolve("study"))) {
+            trial.folder = folder;
+            assertThat(trial.judgment("{command: [sh, ../grade.sh]}").reason())
+                    .isEqualTo("the grader exited with status 1: "
+                            + "../grade.sh ../lib.sh\n".repeat(20).strip());
+        }
     }
 
     @Test

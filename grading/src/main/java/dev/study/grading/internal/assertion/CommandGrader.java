@@ -42,6 +42,7 @@ final class CommandGrader implements Grader {
             Pattern.compile("(?:.*/)?(?:(?:ba|da|z|k)?sh|python[\\d.]*|node|ruby|perl) (?:-\\w*[ce]|--eval)");
 
     private final Argv argv;
+    private final RelativePaths paths;
     private final Duration timeout;
     private final Map<String, String> parent;
     private final Map<String, String> variables = new HashMap<>();
@@ -50,6 +51,7 @@ final class CommandGrader implements Grader {
     CommandGrader(Node assertion, Assertions context, Map<String, String> environment) {
         parent = environment;
         argv = Argv.read(assertion.get("command"), environment);
+        paths = new RelativePaths(assertion.origin().folder(), argv.captured().keySet());
         variables.putAll(Generated.variablesFor(assertion.origin().folder()));
         argv.templates().forEach(template -> context.template(template.source()));
         refuseFieldsInCode(assertion.get("command"));
@@ -105,7 +107,7 @@ final class CommandGrader implements Grader {
             return finding(
                     finished,
                     subject,
-                    text -> secrets.redact(text).replace(folder + "/work/", "").replace(folder, "."));
+                    text -> paths.in(secrets.redact(text).replace(folder + "/work/", "").replace(folder, ".")));
         } catch (IOException e) {
             return Finding.unknown("the grader could not be run: " + Text.reason(e));
         }
@@ -156,7 +158,10 @@ final class CommandGrader implements Grader {
             return Finding.unknown("the grader did not end within its timeout of " + timeout.toMillis() + " ms");
         }
         if (!finished.succeeded()) {
-            return Finding.unknown("the grader " + clean.apply(finished.describe()));
+            // It is cleaned first, or the length of its paths would decide where it is cut.
+            var cleaned = new Finished(
+                    finished.ending(), finished.exit(), finished.stdout(), finished.printed(), clean.apply(finished.stderr()));
+            return Finding.unknown("the grader " + cleaned.describe());
         }
         String printed = new String(finished.stdout(), UTF_8);
         JsonNode answer = Json.parseOrMissing(printed);
