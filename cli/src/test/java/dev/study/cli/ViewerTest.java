@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import java.util.regex.Pattern;
 import dev.study.core.internal.io.Json;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
@@ -74,6 +75,24 @@ class ViewerTest extends EvaluationCase {
         }
 
         assertThat(read("out/local/report.html")).contains(" at 120 tokens");
+    }
+
+    @Test
+    void aComparisonNamesTheGradingsThatItUses() {
+        project.quiz(2, ARMS);
+        String one = project.run("--out", "one").exits(0).json().path("grading").asString();
+        String two = project.run("--out", "two").exits(0).json().path("grading").asString();
+        try (var view = new Viewing(project, "one", "two")) {
+            List<String> keys = Pattern.compile("result\\?id(?:=|&#x3D;)(\\w+)")
+                    .matcher(view.get("").body())
+                    .results()
+                    .map(found -> found.group(1))
+                    .toList();
+
+            assertThat(view.get("compare?a=" + keys.get(0) + "&b=" + keys.get(1))
+                            .body())
+                    .contains(one, two);
+        }
     }
 
     @Test

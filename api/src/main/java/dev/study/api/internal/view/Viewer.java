@@ -173,12 +173,11 @@ public final class Viewer implements AutoCloseable {
         String is = asked.apply("armB");
         Page page;
         try {
-            page = Page.of(Changes.between(
-                    before.result(),
-                    before.requireGrading(""),
-                    after.result(),
-                    after.requireGrading(""),
-                    was.isEmpty() || is.isEmpty() ? Map.of() : Map.of(is, was)));
+            Grading ofBefore = before.requireGrading("");
+            Grading ofAfter = after.requireGrading("");
+            Map<String, String> arms = was.isEmpty() || is.isEmpty() ? Map.of() : Map.of(is, was);
+            page = Page.of(Changes.between(before.result(), ofBefore, after.result(), ofAfter, arms))
+                    .with("compared", Map.of("before", ofBefore.id(), "after", ofAfter.id()));
         } catch (StudyException unpaired) {
             // The choice of arms below may mend it.
             page = Page.titled("Comparison").with("problem", unpaired.getMessage());
