@@ -8,6 +8,7 @@ import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import java.net.URI;
 import dev.study.core.internal.io.Json;
 import dev.study.evaluator.internal.browser.BrowserTools;
 import dev.study.evaluator.internal.request.Refusal;
@@ -297,6 +298,23 @@ class PagesTest {
             page.keyboard().up("Enter");
             page.keyboard().press("ArrowRight");
             assertThat(page.locator("#desk h2")).hasText("Item 5 of 5. 2 labelled.");
+        }
+    }
+
+    @Test
+    void theFileAndTheViewerSearchFailuresAndNotTheMarkOfACut() {
+        project.write("agent.sh", "[ $(cat) = Q1 ] && { echo jammed >&2; exit 1; }; seq 2000");
+        project.quiz(2, "arms: {a: {command: [sh, agent.sh]}}");
+        project.run("--out", "out").exits(0);
+        try (var view = new Viewing(project, "out")) {
+            for (URI address :
+                    List.of(project.folder.resolve("out/local/report.html").toUri(), view.url)) {
+                page.navigate(address.toString());
+                page.locator("input[type=search]").fill("jammed");
+                assertThat(page.locator(ROWS + " th div")).hasText(new String[] {"Q1"});
+                page.locator("input[type=search]").fill("cut here");
+                assertThat(page.locator("#grid [role=status]")).hasText("No scenario matches.");
+            }
         }
     }
 }

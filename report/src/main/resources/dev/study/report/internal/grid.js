@@ -2,9 +2,11 @@
 function heldSource(held, shape) {
   const byOrdinal = new Map(held.map((each) => [each.row.ordinal, each.repetitions]));
   const of = (/** @type {number} */ scenario) => byOrdinal.get(scenario) ?? [];
+  // Study's own words at the end of a text that was cut are not searched.
+  const cutMark = /\.\.\.\n\[cut here; study show has all [\d,]+ characters\]$/;
   const texts = (/** @type {SideBySide} */ trials) => [
     trials.id,
-    ...[...trials.inputs, ...trials.cards.flatMap((card) => card.outputs)].map((step) => step.text),
+    ...[...trials.inputs, ...trials.cards.flatMap((card) => card.outputs)].map((step) => step.text.replace(cutMark, "")),
   ];
   return {
     async rows(from, tag, text) {
@@ -44,7 +46,7 @@ function grid(source, shape) {
   // The buttons wait on this and are not disabled, which would take the focus from them.
   let turning = false;
 
-  const search = make("input", { type: "search", className: "grow", placeholder: "Search ids, inputs and outputs", ariaLabel: "Search" });
+  const search = make("input", { type: "search", className: "grow", placeholder: "Search ids, inputs, outputs and failures", ariaLabel: "Search" });
   const buttons = filters
     .filter(([value]) => value !== "disagree" || shape.arms.length > 1)
     .map(([value, name]) => make("button", { value, onclick: () => filter(value) }, name));

@@ -2,6 +2,8 @@ package dev.study.api.internal.view;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.study.core.Failure;
+import dev.study.core.Attempt;
 import dev.study.core.Scenario;
 import dev.study.core.Schedule;
 import dev.study.core.TrialId;
@@ -139,7 +141,8 @@ final class Grid {
                 return true;
             }
             for (int arm = 1; arm <= schedule.arms(); arm++) {
-                if (outputs(new TrialId(repetition, scenario, arm)).anyMatch(found)) {
+                var trial = new TrialId(repetition, scenario, arm);
+                if (outputs(trial).anyMatch(found) || failure(trial).anyMatch(found)) {
                     return true;
                 }
             }
@@ -152,6 +155,10 @@ final class Grid {
                 .flatMap(attempt -> attempt.observations().stream())
                 .flatMap(goal -> Stream.ofNullable(goal.product()))
                 .map(product -> Json.text(product.value()));
+    }
+
+    private Stream<String> failure(TrialId trial) {
+        return result.attempt(trial).map(Attempt::failure).map(Failure::message).stream();
     }
 
     /** One repetition of a scenario in every arm, with no text longer than {@code longest}. */
