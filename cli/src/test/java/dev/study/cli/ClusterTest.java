@@ -105,6 +105,8 @@ class ClusterTest extends ClusterCase {
 
         assertThat(ran.err()).contains("Series product bytes");
         assertThat(ran.counts("a")).containsExactly(20, 0, 40);
+        assertThat(ran.json().at("/unknowns/0/command").asString())
+                .matches("study run .* --reuse .* --temporal HOST:PORT --store DIR");
     }
 
     @ParameterizedTest

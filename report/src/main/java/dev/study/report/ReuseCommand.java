@@ -3,19 +3,25 @@ package dev.study.report;
 import static dev.study.core.internal.io.ShellWords.path;
 import static dev.study.core.internal.io.ShellWords.quote;
 
+import dev.study.core.internal.cluster.ClusterCrew;
 import dev.study.core.result.Manifest;
 
 /** The shell command that runs a study again, keeping the trials of a result that need no second try. */
 final class ReuseCommand {
     private ReuseCommand() {}
 
-    static String of(Manifest.Definition definition, String result) {
+    static String of(Manifest manifest, String result) {
+        Manifest.Definition definition = manifest.definition();
         var command = new StringBuilder("study run " + path(definition.study()) + " --reuse " + path(result));
         if (definition.profile() != null) {
             command.append(" --profile ").append(quote(definition.profile()));
         }
         if (definition.limit() != null) {
             command.append(" --limit ").append(definition.limit());
+        }
+        if (manifest.host().has(ClusterCrew.HOST)) {
+            // A result does not say where its cluster is. Without these blanks, one machine would take on all the rest.
+            command.append(" --temporal HOST:PORT --store DIR");
         }
         return command.toString();
     }

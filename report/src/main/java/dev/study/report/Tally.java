@@ -47,7 +47,7 @@ final class Tally {
         this.definition = manifest.definition();
         this.path = path;
         this.arms = definition.arms().stream().map(Manifest.Arm::name).toList();
-        this.reuseCommand = manifest.imported() != null ? null : ReuseCommand.of(definition, path);
+        this.reuseCommand = manifest.imported() != null ? null : ReuseCommand.of(manifest, path);
         this.marks = new Marks(arms, definition.scenarios(), criteria, reuseCommand);
         this.gates = new GateTally(gates, arms);
         this.labels = new LabelTally(arms);
