@@ -1,7 +1,5 @@
 package dev.study.api;
 
-import java.nio.file.Path;
-import dev.study.process.internal.Scratch;
 import dev.study.core.StudyException;
 import dev.study.core.internal.cluster.Bench;
 import dev.study.core.internal.cluster.JobFolder;
@@ -16,8 +14,10 @@ import dev.study.drivers.internal.capture.Layout;
 import dev.study.grading.internal.GradingBench;
 import dev.study.grading.internal.GradingJob;
 import dev.study.grading.internal.Rubric;
+import dev.study.process.internal.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 

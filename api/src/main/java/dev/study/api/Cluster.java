@@ -1,6 +1,5 @@
 package dev.study.api;
 
-import java.util.stream.Stream;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
 import dev.study.core.internal.cluster.ClusterCrew;
@@ -20,14 +19,13 @@ import dev.study.grading.internal.ClusterGrading;
 import dev.study.grading.internal.Grades;
 import dev.study.grading.internal.GradingJob;
 import dev.study.grading.internal.Rubric;
-import dev.study.process.internal.capture.Generated;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -105,7 +103,9 @@ public final class Cluster {
             Optional<String> hindrance = share(result, rubric, environment, job);
             hindrance.ifPresent(why -> site.notices().accept("Grading on this machine alone: " + why));
             Map<String, String> passed = PassedVariables.digests(
-                    Stream.concat(PassedVariables.of(rubric), PassedVariables.ofAdapters(Planned.stored(result).json())),
+                    Stream.concat(
+                            PassedVariables.of(rubric),
+                            PassedVariables.ofAdapters(Planned.stored(result).json())),
                     environment);
             return hindrance.isPresent()
                     ? Grades.grade(result, rubric)

@@ -1,8 +1,5 @@
 package dev.study.api;
 
-import java.util.stream.Stream;
-import java.util.List;
-import dev.study.grading.internal.Rubric;
 import dev.study.core.StudyException;
 import dev.study.core.internal.driver.Declaration;
 import dev.study.core.internal.io.Json;
@@ -11,11 +8,14 @@ import dev.study.core.internal.tree.Node;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.worker.Adapters;
 import dev.study.drivers.internal.worker.InProcess;
+import dev.study.grading.internal.Rubric;
 import dev.study.grading.internal.assertion.Kinds;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 

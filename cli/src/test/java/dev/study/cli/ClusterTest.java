@@ -237,13 +237,13 @@ class ClusterTest extends ClusterCase {
 
     @Test
     void aLaterWorkerCarriesOnWithoutWhatAProgramWroteBesideItsScript() throws InterruptedException {
-        Path go = project.folder.resolve("go");
+        project.environment.put("GO", project.folder.resolve("go").toString());
         project.write(
                 "agent.sh",
-                "echo \"$MACHINE_KEY\" >> \"$0.log\"; until [ -e \"$1\" ]; do sleep 0.1; done; sort -u \"$0.log\" | wc -l");
+                "echo \"$MACHINE_KEY\" >> \"$0.log\"; until [ -e \"$GO\" ]; do sleep 0.1; done; sort -u \"$0.log\" | wc -l");
         project.quiz(12, """
-                arms: {a: {command: [sh, agent.sh, "%s"], passEnv: [MACHINE_KEY]}}
-                criteria: [{id: alone, assertion: {number: 1}}]""".formatted(go));
+                arms: {a: {command: [sh, agent.sh], passEnv: [MACHINE_KEY, GO]}}
+                criteria: [{id: alone, assertion: {number: 1}}]""");
         Control first = worker(1, Map.of("MACHINE_KEY", "the-first-worker"));
         Process run = coordinator();
         await(() -> project.folder.resolve("out/manifest.json").toFile().exists());
@@ -252,7 +252,7 @@ class ClusterTest extends ClusterCase {
         await(() -> closure.resolve("files/agent.sh.log").toFile().exists());
         first.drain();
         worker(1, Map.of("MACHINE_KEY", "the-second-worker"));
-        project.write("go/now", "");
+        project.write("go", "");
 
         await(() -> read("run.log").contains("was added") || !run.isAlive());
 

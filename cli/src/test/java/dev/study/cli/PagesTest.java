@@ -8,10 +8,10 @@ import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
-import java.net.URI;
 import dev.study.core.internal.io.Json;
 import dev.study.evaluator.internal.browser.BrowserTools;
 import dev.study.evaluator.internal.request.Refusal;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -257,7 +257,8 @@ class PagesTest {
                 items, "arms: {a: {recorded: '{{a}}'}}\ncriteria: [{id: kind, assertion: {semantic: 'Is it kind?'}}]");
         project.run("--out", "out").exits(0);
         var view = new Viewing(project, "out");
-        page.navigate(view.url.resolve("label?id=" + view.key() + "&labeler=one").toString());
+        page.navigate(
+                view.url.resolve("label?id=" + view.key() + "&labeler=one").toString());
         return view;
     }
 

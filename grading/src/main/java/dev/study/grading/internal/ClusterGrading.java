@@ -62,7 +62,8 @@ public final class ClusterGrading implements Errand {
     }
 
     /** Gives the grading that {@link Grades#grade} would. The job's closure must hold a study with this rubric. */
-    public static Grading grade(Result result, Rubric rubric, Map<String, String> passed, Site site, JobFolder job, Control control) {
+    public static Grading grade(
+            Result result, Rubric rubric, Map<String, String> passed, Site site, JobFolder job, Control control) {
         return Drafts.store(result, draft -> {
             Grades.check(result, rubric);
             Path file = draft.resolve("rulings");
@@ -79,7 +80,7 @@ public final class ClusterGrading implements Errand {
     private void spread(Site site, JobFolder job, Map<String, String> passed) {
         try {
             job.create();
-            Notes.write(GradingJob.file(job), GradingJob.of(result, passed));
+            Notes.write(GradingJob.file(job), GradingJob.of(result).passing(passed));
             Optional<StudyException> fault =
                     new Dispatcher(site, job, schedule, Integer.MAX_VALUE, this, control).run();
             if (fault.isPresent()) {

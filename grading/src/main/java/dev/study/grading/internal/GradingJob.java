@@ -58,14 +58,19 @@ public record GradingJob(List<JsonNode> drivers, boolean recorded, boolean offli
         }
     }
 
-    static GradingJob of(Result result, Map<String, String> passed) {
+    static GradingJob of(Result result) {
         Manifest.Replay replay = result.manifest().replay();
         return new GradingJob(
                 result.manifest().definition().arms().stream()
                         .map(Manifest.Arm::driver)
                         .toList(),
                 result.recorded(),
-                replay != null && replay.offline(), passed);
+                replay != null && replay.offline(),
+                Map.of());
+    }
+
+    GradingJob passing(Map<String, String> digests) {
+        return new GradingJob(drivers, recorded, offline, digests);
     }
 
     Subject.Store store(Function<String, Path> blobs) {

@@ -1,16 +1,17 @@
 package dev.study.report.internal;
 
 import static java.util.Objects.requireNonNull;
-import dev.study.core.result.TrialRecord;
-import dev.study.core.result.Call;
-import dev.study.core.meter.Amount;
-import dev.study.core.Stop;
-import dev.study.core.Failure;
+
 import dev.study.core.Attempt;
+import dev.study.core.Failure;
 import dev.study.core.Role;
+import dev.study.core.Stop;
 import dev.study.core.TrialId;
 import dev.study.core.internal.io.Text;
+import dev.study.core.meter.Amount;
+import dev.study.core.result.Call;
 import dev.study.core.result.Result;
+import dev.study.core.result.TrialRecord;
 import dev.study.report.Consumption;
 import dev.study.report.Report;
 import dev.study.report.Score;

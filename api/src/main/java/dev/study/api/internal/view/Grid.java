@@ -2,8 +2,8 @@ package dev.study.api.internal.view;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.study.core.Failure;
 import dev.study.core.Attempt;
+import dev.study.core.Failure;
 import dev.study.core.Scenario;
 import dev.study.core.Schedule;
 import dev.study.core.TrialId;

@@ -1,27 +1,23 @@
 package dev.study.drivers.internal.capture;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.Set;
-import java.util.HashSet;
-import dev.study.process.internal.capture.Listing;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.process.internal.capture.Generated;
+import dev.study.process.internal.capture.Listing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;

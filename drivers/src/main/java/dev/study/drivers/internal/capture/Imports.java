@@ -27,8 +27,7 @@ final class Imports {
     private static final int MOST_READ = 4 << 20;
     private static final String QUOTED = "\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|'(?:[^'\\\\\\n]++|\\\\.)*+'";
 
-    private static final Pattern PYTHON_PROSE =
-            Pattern.compile("(?s)\"\"\".*?\"\"\"|'''.*?'''|#[^\\n]*|" + QUOTED);
+    private static final Pattern PYTHON_PROSE = Pattern.compile("(?s)\"\"\".*?\"\"\"|'''.*?'''|#[^\\n]*|" + QUOTED);
     private static final Pattern PYTHON_IMPORT = Pattern.compile(
             "(?mU)(?:^|[;:])[ \\t]*+(?:from +(\\.*)([\\w.]*) +)?import\\b[ \\t]*(?:\\(([^)]*)|([^;\\n]*))");
 
@@ -38,8 +37,23 @@ final class Imports {
 
     /** Node takes its own, although packages of these names are often installed. */
     private static final Set<String> IN_NODE = Set.of(
-            "assert", "buffer", "crypto", "events", "fs", "http", "https", "os", "path", "process", "punycode",
-            "querystring", "stream", "string_decoder", "url", "util", "zlib");
+            "assert",
+            "buffer",
+            "crypto",
+            "events",
+            "fs",
+            "http",
+            "https",
+            "os",
+            "path",
+            "process",
+            "punycode",
+            "querystring",
+            "stream",
+            "string_decoder",
+            "url",
+            "util",
+            "zlib");
 
     private Imports() {}
 
@@ -88,7 +102,8 @@ final class Imports {
         Matcher found = PYTHON_IMPORT.matcher(PYTHON_PROSE.matcher(text).replaceAll(""));
         while (found.find()) {
             int dots = Objects.toString(found.group(1), "").length();
-            Path base = dots == 0 ? home : folder.resolve("../".repeat(dots - 1)).normalize();
+            Path base =
+                    dots == 0 ? home : folder.resolve("../".repeat(dots - 1)).normalize();
             for (String name : Objects.toString(found.group(3), found.group(4)).split(",", -1)) {
                 Path place = base;
                 String dotted = Objects.toString(found.group(2), "") + "."

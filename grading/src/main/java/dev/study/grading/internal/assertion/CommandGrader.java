@@ -107,7 +107,8 @@ final class CommandGrader implements Grader {
             return finding(
                     finished,
                     subject,
-                    text -> paths.in(secrets.redact(text).replace(folder + "/work/", "").replace(folder, ".")));
+                    text -> paths.in(
+                            secrets.redact(text).replace(folder + "/work/", "").replace(folder, ".")));
         } catch (IOException e) {
             return Finding.unknown("the grader could not be run: " + Text.reason(e));
         }
@@ -160,7 +161,11 @@ final class CommandGrader implements Grader {
         if (!finished.succeeded()) {
             // It is cleaned first, or the length of its paths would decide where it is cut.
             var cleaned = new Finished(
-                    finished.ending(), finished.exit(), finished.stdout(), finished.printed(), clean.apply(finished.stderr()));
+                    finished.ending(),
+                    finished.exit(),
+                    finished.stdout(),
+                    finished.printed(),
+                    clean.apply(finished.stderr()));
             return Finding.unknown("the grader " + cleaned.describe());
         }
         String printed = new String(finished.stdout(), UTF_8);
