@@ -17,6 +17,9 @@ final class CallPieces {
         Open open = index < 0 ? latest : byIndex.get(index);
         if (open == null) {
             open = new Open(index < 0 || reply.calls.containsKey(index) ? reply.nextCall() : reply.call(index));
+        } else if (open.restatedBy(id, arguments)) {
+            open.call.arguments.setLength(0);
+            open = new Open(open.call);
         } else if (open.endsBefore(id, name, arguments)) {
             String repeated = open.call.name;
             open = new Open(reply.nextCall());
@@ -40,6 +43,15 @@ final class CallPieces {
 
         Open(Draft.PartialCall call) {
             this.call = call;
+        }
+
+        /** Under its own id, a whole call comes again, or its arguments follow an empty object. */
+        boolean restatedBy(String id, String arguments) {
+            return whole
+                    && !id.isEmpty()
+                    && id.equals(call.id)
+                    && !arguments.isBlank()
+                    && (arguments.contentEquals(call.arguments) || "{}".contentEquals(call.arguments));
         }
 
         boolean endsBefore(String id, String name, String arguments) {

@@ -9,6 +9,11 @@ record InlineThinking(String thinking, String answer) {
     private static final String CLOSE = "</think>";
     private static final Pattern OPENED = Pattern.compile("\\s*+" + OPEN);
 
+    /** In the midst of a line, the opening tag is only spoken of. */
+    private static final Pattern OPENS_BLOCK = Pattern.compile("(?m)^[ \\t]*+" + OPEN + "|" + OPEN + "[ \\t]*+$");
+
+    private static final Pattern FENCE = Pattern.compile("(?m)^[ \\t]*+(?:```|~~~)");
+
     /** A closing tag, or else a stretch of text in which one is only spoken of. */
     private static final Pattern CLOSE_OR_MENTION = Pattern.compile(String.join(
             "|",
@@ -17,7 +22,9 @@ record InlineThinking(String thinking, String answer) {
             "(?<!`)`++[^`\\n]++`++",
             "(?<!\\\\)\"(?:[^\"\\\\\\n]++|\\\\.)*+\"",
             "“[^“”\\n]*+”",
-            "['‘]" + CLOSE + "['’]",
+            "(?<![\\p{L}\\d])[bfr]?'[^'\\n]*+'(?!\\p{L})",
+            "(?:‘|\\*\\*)" + CLOSE + "(?:’|\\*\\*)",
+            OPEN + "[^<\\n]*+" + CLOSE,
             // A word of a sentence.
             "\\p{L} " + CLOSE + "(?= \\p{Ll}|[.,;:?!]|\\s*+\\z)"));
 
@@ -33,9 +40,16 @@ record InlineThinking(String thinking, String answer) {
                     : parted(text, opened.end(), close);
         }
         // Some chat templates put the opening tag in the prompt, so that a reply has only the closing one.
-        int open = text.indexOf(OPEN);
-        Matcher found = CLOSE_OR_MENTION.matcher(text);
-        while (found.find() && (open < 0 || found.start() < open)) {
+        Matcher block = OPENS_BLOCK.matcher(text);
+        int open = block.find() ? block.start() : text.length();
+        // Thinking may abandon a draft, and its fence must not pair with one in the answer.
+        boolean paired = FENCE.matcher(text).results().count() % 2 == 0;
+        Matcher found = CLOSE_OR_MENTION.matcher(
+                paired
+                        ? text
+                        : FENCE.matcher(text)
+                                .replaceAll(fence -> " ".repeat(fence.group().length())));
+        while (found.find() && found.start() < open) {
             if (found.start("tag") >= 0) {
                 return parted(text, 0, found.start());
             }

@@ -138,6 +138,8 @@ class DecoderTest {
             //f/ //g/                               | /f/{} /g/{}
             0/a/f/ 0/b//[1 0/c//]                   | a/f/[1]
             0//f/ 0/a//[1]                          | a/f/[1]
+            0/a/f/[1] 0/a/f/[1]                     | a/f/[1]
+            0/a/f/{} 0/a/f/[1 0///]                 | a/f/[1]
             0/a// 0//f/[1]                          | a/f/[1]
             0/a/f/[[1] 0/a/f/] 0/a/f/               | a/f/[[1]]
             0//f/['\\'] 0//f/']                     | /f/['\\']']
@@ -211,6 +213,8 @@ class DecoderTest {
             hm? No.</think>A           | A                      | hm? No.
             hm. </think>~~A            | A                      | hm.
             hm~</think>A               | A                      | hm
+            in <think> tags~</think>A  | A                      | in <think> tags
+            that's it.</think>It's A   | It's A                 | that's it.
             say "A"</think>"A"         | "A"                    | say "A"
             no `</think>`.</think>A    | A                      | no `</think>`.
             <think>never ends          | ''                     | never ends
@@ -236,12 +240,19 @@ class DecoderTest {
                 "text.split('</think>')",
                 "{\"a\": \"\\\"hm</think>A\"}",
                 "It is “</think>”",
+                "It is **</think>**",
+                "re.sub(r'.*</think>', '', text)",
                 "It ends with </think>."
             })
     void anAnswerThatQuotesTheClosingTagIsKeptWhole(String said) {
         Reply reply = whole("ollama", "{\"message\":{\"content\":%s},\"done\":true}".formatted(Json.string(said)));
 
         assertThat(reply.text()).isEqualTo(said);
+    }
+
+    @Test
+    void aDraftThatThinkingLeavesOpenHidesNoClosingTag() {
+        assertThat(InlineThinking.of("```\nB\n</think>\n```\nA\n```").answer()).isEqualTo("```\nA\n```");
     }
 
     private static Decoder read(String route, String body) {
