@@ -136,7 +136,7 @@ final class OkHttpTransport implements Transport {
         }
         requireNonNull(chain.request().tag(AtomicBoolean.class)).set(true);
         okhttp3.Response response = chain.proceed(chain.request());
-        reuse.answered(connection, response.code());
+        reuse.answered(connection, response);
         // An HTTP/1.0 server closes after each reply without saying so. This keeps its connection from being used
         // again.
         if (response.protocol() == Protocol.HTTP_1_0 && !chain.request().isHttps()) {

@@ -5,9 +5,13 @@ import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import okhttp3.Connection;
 import okhttp3.Protocol;
+import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which of one server's pooled connections may carry another request. One that is written on a closed connection is
@@ -17,29 +21,29 @@ final class Reuse {
     /** A server's close follows its reply by a moment, and a socket shows it only to a read. */
     private static final int CLOSING_MILLIS = 20;
 
-    private enum Last {
-        ANSWERED,
-        FAULTED
-    }
+    /** A server may close after some kinds of reply alone, such as its streams. */
+    private record Reply(int statusClass, @Nullable String type) {}
 
-    private final Map<Connection, Last> used = Collections.synchronizedMap(new WeakHashMap<>());
+    private final Map<Connection, Reply> last = Collections.synchronizedMap(new WeakHashMap<>());
 
-    /** It has answered twice on one connection. From then on no request waits to see whether it closes. */
-    private volatile boolean keepsAlive;
+    /** It has answered again on a connection after each of these. No request waits to see whether it closes then. */
+    private final Set<Reply> keepsAliveAfter = ConcurrentHashMap.newKeySet();
 
     boolean allows(Connection connection) {
-        Last last = used.get(connection);
-        return last == null || (last == Last.ANSWERED && (keepsAlive || staysOpen(connection.socket())));
+        Reply reply = last.get(connection);
+        // Some servers, uvicorn among them, close after a fault without saying so.
+        return reply == null
+                || (reply.statusClass() != 5 && (keepsAliveAfter.contains(reply) || staysOpen(connection.socket())));
     }
 
-    void answered(Connection connection, int status) {
+    void answered(Connection connection, Response response) {
         // HTTP/2 announces a close, and other requests share its connection.
         if (connection.protocol() == Protocol.HTTP_2) {
             return;
         }
-        // Some servers, uvicorn among them, close after a fault without saying so.
-        if (used.put(connection, status / 100 == 5 ? Last.FAULTED : Last.ANSWERED) != null) {
-            keepsAlive = true;
+        Reply earlier = last.put(connection, new Reply(response.code() / 100, response.header("Content-Type")));
+        if (earlier != null) {
+            keepsAliveAfter.add(earlier);
         }
     }
 

@@ -68,6 +68,17 @@ class OkHttpTransportTest {
     }
 
     @Test
+    void aServerThatClosesAfterItsStreamsAloneLosesNoRequest() throws Exception {
+        for (String order : List.of("200", "200", "200 stream close")) {
+            send(order);
+        }
+        closed.acquire();
+
+        assertThat(send("200")).isEqualTo("200");
+        assertThat(arrivals).hasSize(4);
+    }
+
+    @Test
     void aConnectionThatStaysOpenIsUsedAgain() throws IOException {
         for (int i = 0; i < 20; i++) {
             assertThat(send("200")).isEqualTo("200");
@@ -92,9 +103,12 @@ class OkHttpTransportTest {
                 if (line.isEmpty()) {
                     String order = in.readLine();
                     String status = order.substring(0, 3);
+                    String type = order.contains("stream") ? "text/event-stream" : "application/json";
                     arrivals.add(client);
                     client.getOutputStream()
-                            .write(("HTTP/1.1 " + status + " X\r\nContent-Length: 3\r\n\r\n" + status).getBytes(UTF_8));
+                            .write(("HTTP/1.1 " + status + " X\r\nContent-Type: " + type
+                                            + "\r\nContent-Length: 3\r\n\r\n" + status)
+                                    .getBytes(UTF_8));
                     if (order.endsWith("close")) {
                         break;
                     }
