@@ -127,6 +127,10 @@ class GatesTest {
         assertThat(project.study("run", "study.yaml").exits(3).out()).contains("too few clusters");
         project.write("study.yaml", study.formatted("old"));
         project.run().exits(0);
+        project.write(
+                "study.yaml",
+                study.replace("recorded: \"{{%s}}\"", "command: [sh, -c, 'test $0 = 0 && echo y', '{{topic}}']"));
+        assertThat(project.study("run", "study.yaml").exits(3).out()).contains("unknowns could hide");
     }
 
     @Test

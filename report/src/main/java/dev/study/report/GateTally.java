@@ -125,7 +125,7 @@ final class GateTally {
         Outcome outcome = gate.kind() == Gate.Kind.NOT_WORSE_THAN
                 ? Outcome.of(found.interval().low() > floor, found.interval().high() < floor)
                 : Outcome.of(
-                        !field.unknownsCouldHideALoss() && !(found.upper() < 0 && field.clustersHideAnyLoss()),
+                        !field.unknownsCouldHideALoss() && !(found.lower() < 0 && field.clustersHideAnyLoss()),
                         found.verdict() == Comparison.Verdict.WORSE);
         return new GateResult(gate, outcome, found.lower(), found.upper(), found);
     }
