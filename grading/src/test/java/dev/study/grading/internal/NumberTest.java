@@ -90,6 +90,8 @@ class NumberTest {
             -¾                               | -0.75
             \\boxed{\\color{blue}{42}}        | 42
             Έχει 12 παιδιά                   | 12
+            So x = $ - 5$                    | -5
+            3.2 × 10⁰                        | 3.2
             Entre 10 $ - 20 $                | 20
             It is 25⁰C                       | 25
             A7                               | 7
@@ -155,6 +157,7 @@ class NumberTest {
         assertThat(answering("3,5").key("4").verdict(LAST)).isEqualTo(UNSUCCESSFUL);
         assertThat(answering("founded in 1889².").key("1889").verdict(LAST)).isEqualTo(UNKNOWN);
         assertThat(answering("2³").key("8").verdict(LAST)).isEqualTo(UNKNOWN);
+        assertThat(answering("1024").key("2¹⁰").verdict(LAST)).isEqualTo(ACHIEVED);
         assertThat(answering("2 π bonds").key("2").verdict(LAST)).isEqualTo(UNKNOWN);
         assertThat(answering("12 345").key("345").verdict(LAST)).isEqualTo(UNKNOWN);
     }

@@ -36,10 +36,12 @@ public final class Numbers {
     private static final Pattern GROUP_SPACE =
             Pattern.compile("[\\u00a0\\u2009\\u202f](?<=\\d.)(?=\\d{3}(?:\\h\\d{3}){0,8},\\d)");
 
-    private static final Pattern SPACED_MINUS = Pattern.compile("(\\{|\\\\[(\\[]|(?<!\\S)\\$(?:\\$|(?=-))) ?- ");
+    private static final Pattern SPACED_MINUS =
+            Pattern.compile("(\\{|\\\\[(\\[]|(?<!\\S)(?:\\$\\$|\\$(?=-)|(?<!\\d )\\$)) ?- ");
     private static final String RAISED =
             "\\u207b?[\\u00b9\\u00b2\\u00b3\\u2074-\\u2079][\\u2070\\u00b9\\u00b2\\u00b3\\u2074-\\u2079]{0,8}";
-    private static final Pattern POWER_OF_TEN = Pattern.compile("(?<=10)(?<![\\d.,]10)" + RAISED);
+    private static final Pattern POWER_OF_TEN =
+            Pattern.compile("(?<=10)(?<![\\d.,]10)" + RAISED + "|\\u2070(?<=[\\u00d7x*\\u00b7] ?10.)");
 
     /** After any other number it may be a footnote's mark. */
     private static final Pattern POWER_OR_NOTE = Pattern.compile(RAISED);
@@ -118,7 +120,8 @@ public final class Numbers {
 
     /** The number that the text is, with nothing around it but marks of currency, emphasis and punctuation. */
     public static Optional<Reading> whole(String written) {
-        String text = plain(written);
+        // By itself, a number has no sentence for a footnote to belong to.
+        String text = plain(POWER_OR_NOTE.matcher(written).replaceAll(power -> "^" + spelledOut(power.group())));
         Matcher token = TOKEN.matcher(text);
         if (!token.find()) {
             return Optional.empty();
