@@ -84,19 +84,52 @@ class FairScoresTest extends ModelCase {
     @Test
     void aMissOnTextInWhichAVariableWasMaskedIsUnknown() {
         project.write("study.yaml", """
-                scenarios: [{id: one, input: pass}]
+                scenarios: [{id: one, input: post}]
                 arms:
-                  says: {command: [sh, -c, 'echo "$(cat)word"'], env: {DB_PASSWORD: password}, keep: changes}
-                  keeps: {command: [sh, -c, 'echo "$(cat)word" > out'], keep: changes}
+                  says: {command: [sh, -c, 'echo "$(cat)gres"'], env: {DB_PASSWORD: postgres}, keep: changes}
+                  keeps: {command: [sh, -c, 'echo "$(cat)gres" > out'], keep: changes}
                   wrong: {command: [cat], keep: changes}
                 criteria:
-                  - {id: right, assertion: {any: [{regex: "pas+word"}, {file: out, assertion: {regex: "pas+word"}}]}}
+                  - {id: right, assertion: {any: [{regex: "pos+tgres"}, {file: out, assertion: {regex: "pos+tgres"}}]}}
                 """);
 
         Project.Ran ran = project.run().exits(0);
 
         assertThat(List.of(ran.counts("says"), ran.counts("keeps"))).containsOnly(List.of(0, 0, 1));
         assertThat(ran.counts("wrong")).containsExactly(0, 1, 0);
+    }
+
+    @Test
+    void maskingIsInDoubtOnlyWhereAnAssertionCouldHaveReadIt() {
+        project.environment.put("DB_PASSWORD", "postgres");
+        project.write("study.yaml", """
+                scenarios: [{id: one, input: post}]
+                arms:
+                  says: {command: [sh, -c, 'echo $DB_PASSWORD'], passEnv: [DB_PASSWORD]}
+                  logs: {command: [sh, -c, 'echo $DB_PASSWORD > log; cat'], passEnv: [DB_PASSWORD], keep: changes}
+                criteria:
+                  - {id: right, assertion: {regex: "pos+tgres"}}
+                  - {id: discreet, assertion: {not: {regex: "pos+tgres"}}}
+                """);
+
+        Project.Ran ran = project.run().exits(0);
+
+        assertThat(ran.counts("says")).containsExactly(0, 0, 2);
+        assertThat(ran.counts("logs")).containsExactly(1, 1, 0);
+    }
+
+    @Test
+    void aWellKnownPlaceholderForAKeyAltersNoOutput() {
+        ModelServer server = serve(request -> ModelServer.say(request, "anything else"));
+        project.environment.put("OPENAI_API_KEY", "anything");
+        project.write("study.yaml", """
+                scenarios: [{id: one, input: Say anything}]
+                providers: {openai: {url: '%s/v1'}}
+                arms: {a: {model: openai/a}}
+                criteria: [{id: right, assertion: {equals: anything else}}]
+                """.formatted(server.url()));
+
+        assertThat(project.run().exits(0).counts("a")).containsExactly(1, 0, 0);
     }
 
     @Test

@@ -12,7 +12,6 @@ import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
 import dev.study.core.result.TrialRecord;
 import dev.study.grading.Judgment;
-import dev.study.grading.Verdict;
 import dev.study.grading.internal.assertion.Assertions;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.assertion.Grader;
@@ -131,8 +130,8 @@ record Criterion(
 
     private Finding graded(Subject subject) {
         Finding finding = Grader.safely(grader, subject);
-        return finding.verdict() == Verdict.UNSUCCESSFUL
-                        && Masking.altered(subject, source.get("assertion").json())
+        return Masking.couldExplain(
+                        finding.verdict(), subject, source.get("assertion").json())
                 ? Finding.unknown(finding.reason() + Masking.REASON)
                 : finding;
     }

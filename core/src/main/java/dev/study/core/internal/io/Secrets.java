@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
@@ -24,13 +25,24 @@ public final class Secrets {
     /** Ordinary words end like the first few characters of a key, and those give nothing away. */
     private static final int TELLING = 4;
 
+    /** What local servers are given for a key. Masking such a word would alter innocent outputs too. */
+    private static final Pattern PLACEHOLDER = Pattern.compile(
+            "(?i)placeholder|anything|whatever|required|password|lm-?studio|not.?(needed|required|used)|sk-no-key-required");
+
+    /** Ends of words only, so that MAX_TOKENS and KEYWORDS stay settings, which a fingerprint must tell apart. */
+    private static final Pattern KEY_NAME = Pattern.compile("(?i)(KEY|TOKEN|SECRET|PASSWORD|PASSWD)(?![a-z])");
+
     private static final int CHUNK = 256 * 1024;
     private static final int LONGEST = 8 * 1024;
 
     private final List<String> known = new CopyOnWriteArrayList<>();
 
+    public static boolean namedLikeAKey(String variable) {
+        return KEY_NAME.matcher(variable).find();
+    }
+
     public void add(String secret) {
-        if (secret.isBlank() || known.contains(secret)) {
+        if (secret.isBlank() || PLACEHOLDER.matcher(secret).matches() || known.contains(secret)) {
             return;
         }
         known.add(secret);

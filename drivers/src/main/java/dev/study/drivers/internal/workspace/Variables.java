@@ -32,11 +32,7 @@ public final class Variables {
     private static final List<String> STUDYS_OWN = List.of("STUDY_TRIAL", "STUDY_ARM", "STUDY_GOAL");
     private static final Pattern NAME = Pattern.compile("[A-Za-z_][\\w.-]*");
 
-    /** Ends of words only, so that MAX_TOKENS and KEYWORDS stay settings, which a fingerprint must tell apart. */
-    private static final Pattern KEY_NAME = Pattern.compile("(?i)(KEY|TOKEN|SECRET|PASSWORD|PASSWD)(?![a-z])");
-
     private static final Pattern PLAIN_SETTING = Pattern.compile("(?i)[\\d.]{0,7}|true|false");
-    private static final int SHORTEST_KEY = 8;
 
     private final Declaration declaration;
     private final Set<String> providerKeys = new HashSet<>(USUAL_KEYS);
@@ -49,7 +45,9 @@ public final class Variables {
         this.declaration = declaration;
         frozen = Generated.variablesFor(declaration.folder());
         JsonNode root = declaration.root().json();
-        Stream.concat(Stream.of(root), root.path("profiles").valueStream())
+        Stream.concat(
+                        Stream.of(root, root.path("judging")),
+                        root.path("profiles").valueStream())
                 .flatMap(part -> part.path("providers").valueStream())
                 .flatMap(Variables::keyVariables)
                 .forEach(providerKeys::add);
@@ -124,9 +122,10 @@ public final class Variables {
     }
 
     private boolean holdsProviderKey(String value) {
-        return providerKeys.stream()
-                .map(name -> declaration.environment().getOrDefault(name, "").strip())
-                .anyMatch(key -> key.length() >= SHORTEST_KEY && value.contains(key));
+        var keys = new Secrets();
+        providerKeys.forEach(name ->
+                keys.add(declaration.environment().getOrDefault(name, "").strip()));
+        return keys.foundIn(value);
     }
 
     private static void refuseKey(String name, Node node) {
@@ -137,7 +136,7 @@ public final class Variables {
 
     /** Whether a variable looks like a key rather than a setting. */
     public static boolean holdsKey(String name, String value) {
-        return KEY_NAME.matcher(name).find() && !PLAIN_SETTING.matcher(value).matches();
+        return Secrets.namedLikeAKey(name) && !PLAIN_SETTING.matcher(value).matches();
     }
 
     private boolean noteIfKey(String name, String value) {

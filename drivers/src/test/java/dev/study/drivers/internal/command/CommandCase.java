@@ -46,7 +46,7 @@ abstract class CommandCase {
         var problems = new Problems();
         String study = "arm: {" + members
                 + "}\nproviders: {lab: {keyEnv: LAB_KEY, headers: {Api-Key: {env: AZURE_KEY}, X-Team: {env: MINE}}}}"
-                + "\ndataset: data/rows.csv\n";
+                + "\njudging: {providers: {j: {keyEnv: JUDGE_KEY}}}\ndataset: data/rows.csv\n";
         Node root = Documents.parse(study.getBytes(UTF_8), new Origin("study.yaml", folder, problems));
         Driver driver = new CommandKind(extension).read(root.get("arm"), new Declaration(root, environment, secrets));
         for (String row : rows) {

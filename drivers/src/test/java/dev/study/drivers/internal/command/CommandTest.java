@@ -235,6 +235,7 @@ class CommandTest extends CommandCase {
             command: [cat], passEnv: [OPENAI_API_KEY]     | provider's key
             command: [cat], passEnv: [LAB_KEY]            | provider's key
             command: [cat], passEnv: [AZURE_KEY]          | provider's key
+            command: [cat], passEnv: [JUDGE_KEY]          | provider's key
             command: [cat], passEnv: [COPY]               | provider's key
             command: [cat], env: {STUDY_ARM: x}           | set by Study
             command: [cat], env: {PATH: '$PATH:/opt'}     | not expanded

@@ -33,10 +33,6 @@ final class Config {
     private static final Pattern GLOB = Pattern.compile("[*?\\[{]");
     private static final int MOST_REFERENCES = 1_000_000;
 
-    /** What local servers are given for a key. Masking such a word would rewrite the tests. */
-    private static final Pattern PLACEHOLDER = Pattern.compile(
-            "(?i)placeholder|anything|whatever|required|password|lm-?studio|not.?(needed|required|used)|sk-no-key-required");
-
     final JsonNode root;
     final Remarks lost = new Remarks();
     final Remarks changed = new Remarks();
@@ -202,9 +198,7 @@ final class Config {
     /** Remembers the keys among some settings, so that a copy of one elsewhere is masked. */
     void noteKeys(JsonNode settings) {
         settings.forEachEntry((name, value) -> {
-            if (isKeyName(name)
-                    && value.isString()
-                    && !PLACEHOLDER.matcher(value.stringValue()).matches()) {
+            if (isKeyName(name) && value.isString()) {
                 keys.add(value.stringValue().replaceFirst("^Bearer ", ""));
             }
         });
