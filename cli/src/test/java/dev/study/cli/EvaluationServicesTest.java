@@ -212,18 +212,21 @@ class EvaluationServicesTest extends EvaluationCase {
         needsBrowser();
         project.write("delivery/index.html", """
                 <p role="status">Invalid   <b>email</b> (it's "$5")</p><ul><li>Got: bread<button>remove</button></ul>
+                <div><button>Less</button>Count: <b>12</b><button>More</button></div><p>Sum: 15 (1 item)</p>
                 <p>\u5df2\u4fdd\u5b58\u4e86</p>
                 """);
 
         Project.Ran ran = evaluate(checks(
                 onPage("{action: wait, text: Invalid email}, {action: wait, role: status, text: '(it''s \"$5\")'},"
-                        + " {action: wait, text: bread}, {action: wait, role: listitem, text: 'Got: bread'},"
+                        + " {action: wait, text: 'Count: 12'}, {action: wait, text: bread}, {action: wait, role: listitem, text: 'Got: bread'},"
                         + " {action: wait, text: \u4fdd\u5b58}, {action: wait, role: button, name: remove}"),
                 onPage("{action: wait, text: valid email, timeout: 500ms}"),
                 onPage("{action: wait, role: status, text: invalid, timeout: 500ms}"),
-                onPage("{action: wait, role: listitem, text: brea, timeout: 500ms}")));
+                onPage("{action: wait, role: listitem, text: brea, timeout: 500ms}"),
+                onPage("{action: wait, text: 'Count: 1', timeout: 500ms}"),
+                onPage("{action: wait, text: 'Sum: 1', timeout: 500ms}")));
 
-        assertThat(judgments(ran)).as(ran.err()).containsExactly("pass", "fail", "fail", "fail");
+        assertThat(judgments(ran)).as(ran.err()).containsExactly("pass", "fail", "fail", "fail", "fail", "fail");
     }
 
     @Test
@@ -234,6 +237,7 @@ class EvaluationServicesTest extends EvaluationCase {
                 <div style="position: fixed" onchange="out.textContent = 'Set ' + event.target.value">
                   <input id="mail"><label for="mail" style="position: absolute; left: 0; width: 250px">Mail</label><br>
                   <label><input type="checkbox" style="position: absolute; clip: rect(0, 0, 0, 0)">Dark</label>
+                  <input type="checkbox" id="loud" value="loud" hidden><label for="loud">Loud</label>
                   <select><option>km<option value="mi">miles</select><input id="off" disabled>
                   <a href="about?us">About</a><p id="out"></p>
                 </div>
@@ -246,6 +250,7 @@ class EvaluationServicesTest extends EvaluationCase {
                         + " {action: wait, text: Set a}"),
                 onPage("{action: press, role: checkbox, name: Dark, key: Space}, {action: wait, text: Set on}"),
                 onPage("{action: click, role: checkbox, name: Dark, timeout: 5s}, {action: wait, text: Set on}"),
+                onPage("{action: click, css: '#loud', timeout: 5s}, {action: wait, text: Set loud}"),
                 onPage("{action: fill, css: '#off', value: a, timeout: 500ms}"),
                 onPage("{action: fill, role: combobox, value: feet, timeout: 500ms}"),
                 onPage("{action: fill, role: combobox, value: miles}, {action: wait, text: Set mi}"),
@@ -253,7 +258,7 @@ class EvaluationServicesTest extends EvaluationCase {
 
         assertThat(judgments(ran))
                 .as(ran.err())
-                .containsExactly("pass", "pass", "pass", "pass", "fail", "fail", "pass", "pass");
+                .containsExactly("pass", "pass", "pass", "pass", "pass", "fail", "fail", "pass", "pass");
     }
 
     @Test

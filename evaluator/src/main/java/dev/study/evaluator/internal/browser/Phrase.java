@@ -12,29 +12,45 @@ final class Phrase {
 
     private static final String MARKS = "!#$%&()*+,-./:;<=>?@[]^_{|}~'";
 
-    private final Pattern anywhere;
-    private final Pattern whole;
-    private final String words;
+    /** Where one end of the phrase is a word's edge: by the letters beside it, or by being the edge of a text node. */
+    private record Edge(String byLetters, String byNode) {}
+
+    private final String escaped;
+    private final Edge start;
+    private final Edge end;
 
     Phrase(String typed) {
         String text = typed.strip().replaceAll("[\\s\\u00a0]+", " ");
         // The browser reads the pattern, and knows none of Java's ways to quote.
-        String escaped = text.chars()
+        escaped = text.chars()
                 .mapToObj(c -> c == ' ' ? "\\s+" : "\\u%04x".formatted(c))
                 .collect(Collectors.joining());
-        anywhere = Pattern.compile(escaped);
-        whole = Pattern.compile((text.matches("(?s)" + LETTER + ".*") ? "(?<!" + LETTER + ")" : "")
-                + escaped
-                + (text.matches("(?s).*" + LETTER) ? "(?!" + LETTER + ")" : ""));
-        words = text.replaceAll("[ \"" + Pattern.quote(MARKS) + "]+", " ").strip();
+        String[] words = text.replaceAll("[ \"" + Pattern.quote(MARKS) + "]+", " ")
+                .strip()
+                .split(" ", -1);
+        start = new Edge(
+                text.matches("(?s)" + LETTER + ".*") ? "(?<!" + LETTER + ")" : "", nodeWith("| " + words[0] + " "));
+        end = new Edge(
+                text.matches("(?s).*" + LETTER) ? "(?!" + LETTER + ")" : "",
+                nodeWith(" " + words[words.length - 1] + " |"));
     }
 
-    Locator on(Page page) {
-        // An element's text runs on into its children's, as in <li>bread<button>Remove, so each node is tried too.
+    /** A test for a text node inside the element. Its marks count as spaces, and a bar stands at each of its ends. */
+    private static String nodeWith(String part) {
         String spaced = "translate(., concat(\"%s\", '\"'), '%s')".formatted(MARKS, " ".repeat(MARKS.length() + 1));
-        String inNode = "xpath=self::*[text()[contains(concat(' ', normalize-space(%s), ' '), ' %s ')]]"
-                .formatted(spaced, words);
-        return page.getByText(whole).or(page.getByText(anywhere).locator(inNode));
+        return "[.//text()[contains(concat('| ', normalize-space(%s), ' |'), '%s')]]".formatted(spaced, part);
+    }
+
+    /** An element's text runs on into its children's, as in {@code <li>bread<button>Remove}, so letters do not suffice. */
+    Locator on(Page page) {
+        return matching(page, start.byLetters(), end.byLetters(), "")
+                .or(matching(page, start.byLetters(), "", end.byNode()))
+                .or(matching(page, "", end.byLetters(), start.byNode()))
+                .or(matching(page, "", "", start.byNode() + end.byNode()));
+    }
+
+    private Locator matching(Page page, String before, String after, String nodes) {
+        return page.getByText(Pattern.compile(before + escaped + after)).locator("xpath=self::*" + nodes);
     }
 
     Locator in(Locator element) {

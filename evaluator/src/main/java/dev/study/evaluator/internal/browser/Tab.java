@@ -143,7 +143,7 @@ final class Tab implements AutoCloseable {
             return await(step, "did not appear", () -> visible(sought).first().waitFor());
         } else if (element != null) {
             return switch (step.action()) {
-                case "click" -> click(step, visible(locate(element)));
+                case "click" -> click(step, locate(element));
                 case "fill" -> fill(step, visible(locate(element)), value);
                 default -> press(step, element, value);
             };
@@ -161,14 +161,20 @@ final class Tab implements AutoCloseable {
     }
 
     /** A wait comes first and does nothing, so that its end leaves no doubt about what was done. */
-    private Optional<String> click(Request.Browse step, Locator element) {
+    private Optional<String> click(Request.Browse step, Locator found) {
+        Locator element = visible(found);
         Optional<String> unmet = await(step, UNUSABLE, () -> element.click(new Locator.ClickOptions().setTrial(true)));
         if (unmet.isEmpty()) {
             element.click();
             return unmet;
         }
-        // A styled checkbox lies hidden in its label, which is what a person clicks.
-        Locator label = element.and(page.locator(TOGGLES)).locator("xpath=ancestor::label");
+        // A styled checkbox is hidden, and a person clicks its label.
+        Locator toggle = found.and(page.locator(TOGGLES));
+        if (toggle.count() != 1) {
+            return unmet;
+        }
+        String id = Json.string(requireNonNullElse(toggle.getAttribute("id"), ""));
+        Locator label = visible(toggle.locator("xpath=ancestor::label").or(page.locator("label[for=" + id + "]")));
         return label.count() == 1 ? click(step, label) : unmet;
     }
 
