@@ -249,12 +249,7 @@ class FreezeTest {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "arms: {a: {command: [python3, main.py]}}",
-                "arms: {a: {worker: [python3, main.py]}}",
-                "arms: {a: {recorded: x}}\ncriteria: [{id: c, assertion: {command: [python3, main.py]}}]"
-            })
+    @ValueSource(strings = {"arms: {a: {command: [python3, main.py]}}", "arms: {a: {worker: [python3, main.py]}}"})
     void aModuleThatAScriptImportsMustBeAmongTheRoots(String study) {
         project.write("main.py", "import helper");
         project.write("helper.py", "");
@@ -266,5 +261,20 @@ class FreezeTest {
         project.quiz(1, study + "\nroots: [helper.py]");
         project.study("freeze", "--to", "frozen").exits(0);
         assertThat(project.folder.resolve("frozen/files/helper.py")).exists();
+    }
+
+    @Test
+    void aModuleThatAGraderImportsIsNamedInItsCommandAndNotAmongTheRoots() {
+        project.write("grade.py", "import answers");
+        project.write("answers.py", "");
+        String study = "arms: {a: {recorded: x}}\ncriteria: [{id: c, assertion: {command: [python3, grade.py%s]}}]";
+        project.quiz(1, study.formatted(""));
+
+        assertThat(project.study("freeze", "--to", "frozen").exits(64).err())
+                .contains("imports \"answers.py\"", "last word of the grader's command")
+                .doesNotContain("roots");
+
+        project.quiz(1, study.formatted(", answers.py"));
+        project.study("freeze", "--to", "frozen").exits(0);
     }
 }

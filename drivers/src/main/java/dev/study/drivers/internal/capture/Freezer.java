@@ -162,12 +162,20 @@ public final class Freezer {
                         by.problem(
                                 Text.quote(source.relativize(importer).toString()) + " imports " + name
                                         + ", which is not captured, so a frozen copy would lack it",
-                                "name it or its folder under the study's roots, as in roots: [" + name + "]");
+                                fix(need, module, name));
                     }
                 });
             }
         }
         plan.declaration().problems().throwIfAny();
+    }
+
+    /** A sandboxed arm sees the roots, and a grader's module may hold the answers. */
+    private String fix(Needs.Need script, Path module, String name) {
+        return study.origin().needs().ofGraders().contains(script.path())
+                        && !module.toString().contains("node_modules")
+                ? "add its path as a last word of the grader's command, which keeps it from sandboxed arms"
+                : "name it or its folder under the study's roots, as in roots: [" + name + "]";
     }
 
     private boolean copied(Path path) {
