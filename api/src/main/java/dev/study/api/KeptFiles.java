@@ -31,7 +31,8 @@ final class KeptFiles {
         Map<String, String> blobs = new HashMap<>();
         files.stream().filter(file -> file.blob() != null).forEach(file -> blobs.put(file.path(), file.blob()));
         Set<String> deleted = new HashSet<>();
-        for (KeptFile file : files) {
+        for (int i = 0; i < files.size(); i++) {
+            KeptFile file = files.get(i);
             if (file.blob() == null) {
                 deleted.add(file.path());
             } else if (workspace.isEmpty() || !stillALink(file, workspace.get(), blobs)) {
@@ -39,7 +40,7 @@ final class KeptFiles {
                         subject.store().blobs().apply(file.blob()),
                         file.path(),
                         requireNonNullElse(file.executable(), false),
-                        START.plusSeconds(requireNonNullElse(file.order(), 1)));
+                        START.plusSeconds(requireNonNullElse(file.order(), i - files.size())));
             }
         }
         if (workspace.isPresent()) {

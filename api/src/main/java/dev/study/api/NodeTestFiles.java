@@ -24,14 +24,17 @@ final class NodeTestFiles {
 
     private final Path work;
     private final Set<String> trials;
+    private final Set<String> hidden;
 
     /** {@code work} holds the hidden files alone so far. */
-    NodeTestFiles(Subject subject, Path work) {
+    NodeTestFiles(Subject subject, Path work) throws IOException {
         this.work = work;
+        hidden =
+                Listing.of(work, folder -> {}).stream().map(Listing.Entry::name).collect(Collectors.toSet());
         trials = subject.trial().attempt().files().stream()
                 .filter(file -> !"edited".equals(file.change()))
                 .map(KeptFile::path)
-                .filter(name -> !work.resolve(name).toFile().exists())
+                .filter(name -> !hidden.contains(name))
                 .collect(Collectors.toSet());
     }
 
@@ -46,13 +49,16 @@ final class NodeTestFiles {
             return Optional.empty();
         }
         String what = Text.quote(reported) + " ended without reporting a test";
-        // A plain script of assertions looks the same whether it ran to its end or not.
-        return Optional.of(
-                source.isEmpty()
-                                || source.contains("node:test")
-                                || DECLARES.matcher(source).find()
-                        ? Finding.of(false, what)
-                        : Finding.unknown(what + "; use node:test in it, or {{proof}} in place of junit"));
+        if (source.isEmpty()
+                || source.contains("node:test")
+                || DECLARES.matcher(source).find()) {
+            return Optional.of(Finding.of(false, what));
+        }
+        // A plain script of assertions looks the same whether it ran to its end or not. One that the trial could read
+        // is not what the verdict rests on.
+        return hidden.contains(name)
+                ? Optional.of(Finding.unknown(what + "; use node:test in it, or {{proof}} in place of junit"))
+                : Optional.empty();
     }
 
     private String source(String name) throws IOException {

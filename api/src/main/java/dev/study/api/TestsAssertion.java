@@ -67,6 +67,7 @@ final class TestsAssertion implements Grader {
     private final boolean proves;
     private final Duration timeout;
     private final Sandbox sandbox;
+    private final Map<String, String> variables;
 
     static GraderKind kind(Map<String, String> environment, Path studyFolder) {
         return new GraderKind(
@@ -106,6 +107,7 @@ final class TestsAssertion implements Grader {
         Toolchain toolchain = Toolchain.read(tests.get("runtime"), environment).required();
         toolchain.captureOwnFiles().forEach(context::runsProgram);
         sandbox = Sandbox.create().loopback().with(toolchain).apartFrom(studyFolder);
+        variables = junit.isPresent() ? NodeExitGuard.variables(toolchain) : Map.of();
         Preflight.problem(false).ifPresent(why -> tests.problem(why, "study doctor says what this machine has"));
     }
 
@@ -146,17 +148,19 @@ final class TestsAssertion implements Grader {
         Function<String, JsonNode> values = values(subject, subject.output(), proof);
         List<String> argv = argv(values);
         Path work = null;
-        try {
+        try (Scratch aside = Scratch.create()) {
             work = Scratch.folder();
             layOutTests(subject, work, values);
             var nodeFiles = new NodeTestFiles(subject, work);
             files.copyWork(subject, studyFolder, Layers.in(work));
+            Sandbox confined = sandbox.write(work, WORK);
             if (junit.isPresent()) {
                 junit.get().clear(work);
+                confined = NodeExitGuard.addTo(confined, aside.work());
             }
             Programs.awaitWritten();
-            Outcome outcome = sandbox.write(work, WORK)
-                    .run(new Launch(argv, WORK, Map.of()), input(values).getBytes(UTF_8), timeout);
+            Outcome outcome = confined.run(
+                    new Launch(argv, WORK, variables), input(values).getBytes(UTF_8), timeout);
             Finding finding = judge(outcome, proof, work, nodeFiles);
             Optional<String> lacking = outcome.exited() && finding.verdict() == Verdict.UNSUCCESSFUL
                     ? lacking(subject, outcome)
@@ -220,7 +224,7 @@ final class TestsAssertion implements Grader {
             Sandbox alone = sandbox.write(folder, WORK);
             List<String> needed = outcome.finished().exit() == MissingTool.STATUS
                     ? MissingTool.programsOf(argv)
-                    : MissingTool.pipedProgramsOf(argv);
+                    : MissingTool.feedersOf(argv);
             // Another word in a script may be a function or a program that the trial was to supply.
             List<String> tools = Stream.concat(needed.stream(), RUNNERS.stream().filter(tests::calls))
                     .toList();

@@ -115,6 +115,8 @@ class HiddenTestsTest {
                 "stdbuf, -oL, no-such-tool",
                 "sh, -c, 'no-such-tool t 2>&1'",
                 "sh, -c, 'no-such-tool t | tee log'",
+                "sh, -c, 'test \"$(no-such-tool t)\" = 1'",
+                "sh, -c, 'no-such-tool t >got; test -s got'",
                 "sh, -c, '{ no-such-tool t; date; } 2>&1 | tee log'",
                 "sh, -c, '> log \"no-such-tool\" t'",
                 "sh, -c, '/usr/local/bin/no-such-tool t'",
@@ -471,12 +473,35 @@ class HiddenTestsTest {
                 "{tests: {files: hidden, junit: r.xml,"
                         + " command: [node, --test, --test-reporter=junit, --test-reporter-destination=r.xml]}}",
                 "echo 'exports.five = 5' >calc.js; touch mine.test.js",
-                "echo 'process.exit(0)' >calc.js; touch calc.test.js");
+                "echo 'process.exit(0)' >calc.js; touch calc.test.js",
+                "echo 'process.reallyExit(0)' >calc.js");
 
         assertThat(verdicts())
                 .satisfiesExactly(
                         said -> assertThat(said).isEqualTo("achieved: 2 tests passed"),
+                        said -> assertThat(said).startsWith("unsuccessful").contains(file),
                         said -> assertThat(said).startsWith("unsuccessful").contains(file, "without reporting a test"));
+    }
+
+    @Test
+    void codeThatExitsBetweenNodeTestsFailsAndAVisiblePlainScriptDecidesNothing() {
+        project.write("start/smoke.test.js", "require('node:assert').ok(true);");
+        project.write("hidden/calc.test.js", """
+                const test = require('node:test');
+                test('starts a program', () => require('node:child_process').execFileSync(process.execPath, ['cli.js']));
+                test('waits', () => new Promise(done => setTimeout(done, 50)));
+                test('closes', () => require('./calc.js').close());
+                """);
+        project.write("start/cli.js", "require('./quit.js')");
+        project.write("start/quit.js", "process.exit(0)");
+        declareWork(
+                "start",
+                "{tests: {files: hidden, junit: r.xml,"
+                        + " command: [node, --test, --test-reporter=junit, --test-reporter-destination=r.xml]}}",
+                "echo 'exports.close = () => {}' >calc.js",
+                "echo 'exports.close = () => process.exit(0)' >calc.js");
+
+        assertThat(judgments()).extracting(Judgment::verdict).containsExactly(Verdict.ACHIEVED, Verdict.UNSUCCESSFUL);
     }
 
     private void link(String name, String target) throws IOException {
@@ -521,6 +546,18 @@ class HiddenTestsTest {
                 "touch checks real");
 
         assertThat(verdicts()).allMatch(said -> said.startsWith("achieved"));
+    }
+
+    @Test
+    void whatWasBuiltBeforeASourceWasPutBackIsOlderThanIt() {
+        project.write("start/a.c", "");
+        declareWork(
+                "start",
+                "{tests: {command: [sh], stdin: 'test a.o -ot a.c && echo {{proof}}'}}",
+                "echo debug >a.c; touch -t 202001010000 a.o; : >a.c; touch -t 202101010000 a.c",
+                "touch -t 202001010000 a.o");
+
+        assertThat(judgments()).extracting(Judgment::verdict).containsExactly(Verdict.ACHIEVED, Verdict.UNSUCCESSFUL);
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.study.core.meter.Ask;
 import dev.study.core.meter.Bounds;
 import dev.study.core.meter.Ticket;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -55,6 +56,9 @@ public interface Trial {
 
     /** Stores a file for grading, under the same allowance. {@code file} is null for one that was deleted. */
     void keep(String path, @Nullable Path file, @Nullable String change);
+
+    /** Notes that a file which is not kept, since it has the bytes that it started with, was written meanwhile. */
+    default void restored(FileTime written) {}
 
     /** Stores an exchange, if the study records them. Call it before its ticket settles. */
     void record(Exchange exchange);

@@ -22,6 +22,13 @@ final class Kept {
 
     private final List<Entry> entries = new ArrayList<>();
 
+    /** When a file that the trial started with was last written with the bytes that it had. */
+    private FileTime restored = FileTime.fromMillis(Long.MIN_VALUE);
+
+    synchronized void restored(FileTime written) {
+        restored = Collections.max(List.of(restored, written));
+    }
+
     synchronized void deleted(String path, @Nullable String change) {
         entries.add(new Entry(path, null, 0, change, null, null));
     }
@@ -41,7 +48,12 @@ final class Kept {
         List<KeptFile> files = new ArrayList<>();
         for (Entry entry : entries) {
             FileTime written = entry.written();
-            Integer order = written == null ? null : Collections.binarySearch(times, written) + 1;
+            Integer order = null;
+            if (written != null) {
+                // What was built before a source was put back is stale, and so must be older than the workspace.
+                boolean stale = "added".equals(entry.change()) && written.compareTo(restored) < 0;
+                order = Collections.binarySearch(times, written) + (stale ? -times.size() : 1);
+            }
             files.add(
                     new KeptFile(entry.path(), entry.blob(), entry.bytes(), entry.change(), order, entry.executable()));
         }

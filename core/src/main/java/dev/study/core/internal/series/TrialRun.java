@@ -34,6 +34,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
@@ -267,6 +268,11 @@ public final class TrialRun implements Trial {
     public void evidence(String event, JsonNode value) {
         evidence.take(Allowance.size(value), false)
                 .ifPresentOrElse(this::latch, () -> log.evidence(new Evidence(event, goal, value)));
+    }
+
+    @Override
+    public void restored(FileTime written) {
+        kept.restored(written);
     }
 
     @Override

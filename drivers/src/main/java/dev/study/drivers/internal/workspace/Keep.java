@@ -12,6 +12,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,7 @@ final class Keep {
     private static final String CHANGES = "changes";
 
     /** A file as it was before the first goal. */
-    record Before(long size, String digest) {}
+    record Before(long size, String digest, FileTime written) {}
 
     private final boolean changes;
     private final List<PathMatcher> globs = new ArrayList<>();
@@ -73,7 +74,9 @@ final class Keep {
         Map<String, Before> before = new TreeMap<>();
         if (changes) {
             for (Map.Entry<String, Path> file : files(work).entrySet()) {
-                before.put(file.getKey(), new Before(Files.size(file.getValue()), Sha256.of(file.getValue())));
+                Path path = file.getValue();
+                before.put(
+                        file.getKey(), new Before(Files.size(path), Sha256.of(path), Files.getLastModifiedTime(path)));
             }
         }
         return before;
@@ -95,6 +98,8 @@ final class Keep {
                 trial.keep(name, file, "added");
             } else if (old.size() != Files.size(file) || !old.digest().equals(Sha256.of(file))) {
                 trial.keep(name, file, "edited");
+            } else if (!old.written().equals(Files.getLastModifiedTime(file))) {
+                trial.restored(Files.getLastModifiedTime(file));
             }
         }
         before.keySet().stream()

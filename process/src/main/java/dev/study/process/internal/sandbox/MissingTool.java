@@ -28,6 +28,7 @@ public final class MissingTool {
     private static final Pattern SHELL = Pattern.compile("(.*/)?(ba|da|z)?sh");
     private static final Pattern BETWEEN_COMMANDS = Pattern.compile("[;|()`\\n]|(?<![<>])&");
     private static final Pattern BETWEEN_PIPELINES = Pattern.compile("[;\\n]|(?<![<>|])&");
+    private static final Pattern FEEDS = Pattern.compile("[|`]|[$<]\\(|(?<![2>])>++(?!&| *+/dev/null)");
     private static final Pattern PIPED_GROUP = Pattern.compile("(\\)|; *}|\\bdone|\\bfi) *(2>&1 *)?\\|");
 
     private static final Pattern WORD = Pattern.compile("(?:\"[^\"]*+\"|'[^']*+'|\\S)++");
@@ -77,14 +78,14 @@ public final class MissingTool {
         return programs;
     }
 
-    /** Those that stand in a shell's pipeline, which hides their status. After {@code ||} it can do without them. */
-    public static List<String> pipedProgramsOf(List<String> command) {
+    /** Those whose output a shell passes on, and whose status it drops. After {@code ||} it can do without them. */
+    public static List<String> feedersOf(List<String> command) {
         List<String> shell =
                 command.stream().dropWhile(SHELL.asMatchPredicate().negate()).toList();
         return programsIn(script(shell)
                 .flatMap(text ->
                         PIPED_GROUP.matcher(text).find() ? Stream.of(text) : BETWEEN_PIPELINES.splitAsStream(text))
-                .filter(part -> part.contains("|") && !part.contains("||")));
+                .filter(part -> FEEDS.matcher(part).find() && !part.contains("||")));
     }
 
     private static Stream<String> script(List<String> shell) {
