@@ -212,7 +212,7 @@ class EvaluationServicesTest extends EvaluationCase {
         needsBrowser();
         project.write("delivery/index.html", """
                 <p role="status">Invalid   <b>email</b> (it's "$5")</p><ul><li>Got: bread<button>remove</button></ul>
-                <div><button>Less</button>Count: <b>12</b><button>More</button></div><p>Sum: 15 (1 item)</p>
+                <div><button>Less</button>Count: <b>12</b><button>+1</button></div><p>Sum: 15 (1 item)</p>
                 <p>\u5df2\u4fdd\u5b58\u4e86</p>
                 """);
 
@@ -237,7 +237,7 @@ class EvaluationServicesTest extends EvaluationCase {
                 <div style="position: fixed" onchange="out.textContent = 'Set ' + event.target.value">
                   <input id="mail"><label for="mail" style="position: absolute; left: 0; width: 250px">Mail</label><br>
                   <label><input type="checkbox" style="position: absolute; clip: rect(0, 0, 0, 0)">Dark</label>
-                  <input type="checkbox" id="loud" value="loud" hidden><label for="loud">Loud</label>
+                  <label><input type="checkbox" id="loud" value="loud" hidden>*</label><label for="loud">Loud</label>
                   <select><option>km<option value="mi">miles</select><input id="off" disabled>
                   <a href="about?us">About</a><p id="out"></p>
                 </div>

@@ -80,6 +80,7 @@ public final class Chromium implements AutoCloseable {
                             "1",
                             "SELENIUM_REMOTE_URL",
                             "")));
+            Phrase.register(playwright);
             return playwright
                     .chromium()
                     .launch(new BrowserType.LaunchOptions()

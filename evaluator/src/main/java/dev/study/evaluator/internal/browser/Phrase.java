@@ -1,7 +1,14 @@
 package dev.study.evaluator.internal.browser;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.Selectors;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -10,47 +17,43 @@ final class Phrase {
     /** Digits, and the Latin, Greek and Cyrillic letters. Many other scripts put no space between words. */
     private static final String LETTER = "[0-9A-Za-z\\u00c0-\\u00d6\\u00d8-\\u00f6\\u00f8-\\u024f\\u0370-\\u052f]";
 
-    private static final String MARKS = "!#$%&()*+,-./:;<=>?@[]^_{|}~'";
+    private static final String ENGINE = "phrase";
 
-    /** Where one end of the phrase is a word's edge: by the letters beside it, or by being the edge of a text node. */
-    private record Edge(String byLetters, String byNode) {}
-
-    private final String escaped;
-    private final Edge start;
-    private final Edge end;
+    private final String text;
 
     Phrase(String typed) {
-        String text = typed.strip().replaceAll("[\\s\\u00a0]+", " ");
-        // The browser reads the pattern, and knows none of Java's ways to quote.
-        escaped = text.chars()
-                .mapToObj(c -> c == ' ' ? "\\s+" : "\\u%04x".formatted(c))
-                .collect(Collectors.joining());
-        String[] words = text.replaceAll("[ \"" + Pattern.quote(MARKS) + "]+", " ")
-                .strip()
-                .split(" ", -1);
-        start = new Edge(
-                text.matches("(?s)" + LETTER + ".*") ? "(?<!" + LETTER + ")" : "", nodeWith("| " + words[0] + " "));
-        end = new Edge(
-                text.matches("(?s).*" + LETTER) ? "(?!" + LETTER + ")" : "",
-                nodeWith(" " + words[words.length - 1] + " |"));
+        text = typed.strip().replaceAll("[\\s\\u00a0]+", " ");
     }
 
-    /** A test for a text node inside the element. Its marks count as spaces, and a bar stands at each of its ends. */
-    private static String nodeWith(String part) {
-        String spaced = "translate(., concat(\"%s\", '\"'), '%s')".formatted(MARKS, " ".repeat(MARKS.length() + 1));
-        return "[.//text()[contains(concat('| ', normalize-space(%s), ' |'), '%s')]]".formatted(spaced, part);
+    /** The engine runs apart from a page's own scripts, which cannot alter it. */
+    static void register(Playwright playwright) throws IOException {
+        try (InputStream script = requireNonNull(Phrase.class.getResourceAsStream("phrase.js"))) {
+            playwright
+                    .selectors()
+                    .register(
+                            ENGINE,
+                            new String(script.readAllBytes(), UTF_8),
+                            new Selectors.RegisterOptions().setContentScript(true));
+        }
     }
 
-    /** An element's text runs on into its children's, as in {@code <li>bread<button>Remove}, so letters do not suffice. */
+    /** An element's text runs on into its children's, as in {@code <li>bread<button>Remove}, so a node's edge ends a word too. */
     Locator on(Page page) {
-        return matching(page, start.byLetters(), end.byLetters(), "")
-                .or(matching(page, start.byLetters(), "", end.byNode()))
-                .or(matching(page, "", end.byLetters(), start.byNode()))
-                .or(matching(page, "", "", start.byNode() + end.byNode()));
+        return page.getByText(Pattern.compile(whole(escaped(""))))
+                .or(page.getByText(Pattern.compile(escaped(""))).locator(ENGINE + "=" + whole(escaped("\\x01*"))));
     }
 
-    private Locator matching(Page page, String before, String after, String nodes) {
-        return page.getByText(Pattern.compile(before + escaped + after)).locator("xpath=self::*" + nodes);
+    /** The browser reads the pattern, and knows none of Java's ways to quote. */
+    private String escaped(String between) {
+        return text.chars()
+                .mapToObj(c -> c == ' ' ? (between.isEmpty() ? "\\s+" : "\\s[\\s\\x01]*") : "\\u%04x".formatted(c))
+                .collect(Collectors.joining(between));
+    }
+
+    private String whole(String pattern) {
+        return (text.matches("(?s)" + LETTER + ".*") ? "(?<!" + LETTER + ")" : "")
+                + pattern
+                + (text.matches("(?s).*" + LETTER) ? "(?!" + LETTER + ")" : "");
     }
 
     Locator in(Locator element) {

@@ -169,13 +169,13 @@ final class Tab implements AutoCloseable {
             return unmet;
         }
         // A styled checkbox is hidden, and a person clicks its label.
-        Locator toggle = found.and(page.locator(TOGGLES));
+        Locator toggle = (element.count() > 0 ? element : found).and(page.locator(TOGGLES));
         if (toggle.count() != 1) {
             return unmet;
         }
         String id = Json.string(requireNonNullElse(toggle.getAttribute("id"), ""));
         Locator label = visible(toggle.locator("xpath=ancestor::label").or(page.locator("label[for=" + id + "]")));
-        return label.count() == 1 ? click(step, label) : unmet;
+        return label.count() > 0 ? click(step, label.first()) : unmet;
     }
 
     private Optional<String> fill(Request.Browse step, Locator element, String value) {
