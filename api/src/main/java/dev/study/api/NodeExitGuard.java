@@ -9,26 +9,29 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Has Node load {@code exit-guard.cjs}, since its test runner's report does not show that a file ended midway. */
 final class NodeExitGuard {
     private static final String NAME = "exit-guard.cjs";
     private static final String OPTIONS = "NODE_OPTIONS";
-    private static final Path PLACE = Path.of("/", NAME);
+    private static final Path PLACE = Path.of("/exit-guard");
 
     private NodeExitGuard() {}
 
-    /** {@code scratch} is a folder that lasts as long as the run. */
-    static Sandbox addTo(Sandbox sandbox, Path scratch) throws IOException {
-        Path file = scratch.resolve(NAME);
+    /** {@code scratch} is a folder that lasts as long as the run, and {@code hidden} are the files that may exit, as the run sees them. */
+    static Sandbox addTo(Sandbox sandbox, Path scratch, Stream<Path> hidden) throws IOException {
+        Files.write(scratch.resolve("hidden.txt"), hidden.map(Path::toString).toList());
         try (InputStream script = requireNonNull(NodeExitGuard.class.getResourceAsStream(NAME))) {
-            Files.copy(script, file);
+            Files.copy(script, scratch.resolve(NAME));
         }
-        return sandbox.read(file, PLACE);
+        return sandbox.read(scratch, PLACE);
     }
 
     static Map<String, String> variables(Toolchain toolchain) {
         return Map.of(
-                OPTIONS, "--require=" + PLACE + " " + toolchain.environment().getOrDefault(OPTIONS, ""));
+                OPTIONS,
+                "--require=" + PLACE.resolve(NAME) + " "
+                        + toolchain.environment().getOrDefault(OPTIONS, ""));
     }
 }

@@ -38,6 +38,10 @@ final class NodeTestFiles {
                 .collect(Collectors.toSet());
     }
 
+    Set<String> hidden() {
+        return hidden;
+    }
+
     /** What it means that a file, as a report names it, reported no test. Nothing, if it had none to report. */
     Optional<Finding> silence(String reported) throws IOException {
         String name = reported.replaceFirst("^(/work/|\\./)", "");

@@ -156,7 +156,8 @@ final class TestsAssertion implements Grader {
             Sandbox confined = sandbox.write(work, WORK);
             if (junit.isPresent()) {
                 junit.get().clear(work);
-                confined = NodeExitGuard.addTo(confined, aside.work());
+                confined = NodeExitGuard.addTo(
+                        confined, aside.work(), nodeFiles.hidden().stream().map(WORK::resolve));
             }
             Programs.awaitWritten();
             Outcome outcome = confined.run(

@@ -489,9 +489,14 @@ class HiddenTestsTest {
         project.write("hidden/calc.test.js", """
                 const test = require('node:test');
                 test('starts a program', () => require('node:child_process').execFileSync(process.execPath, ['cli.js']));
+                test('starts a thread', () => require('node:events')
+                    .once(new (require('node:worker_threads').Worker)('./cli.js'), 'exit')
+                    .then(([code]) => require('node:assert').equal(code, 0)));
+                test.after(require('./teardown.js'));
                 test('waits', () => new Promise(done => setTimeout(done, 50)));
                 test('closes', () => require('./calc.js').close());
                 """);
+        project.write("hidden/teardown.js", "module.exports = () => { setTimeout(() => process.exit(0), 500) }");
         project.write("start/cli.js", "require('./quit.js')");
         project.write("start/quit.js", "process.exit(0)");
         declareWork(
@@ -553,9 +558,9 @@ class HiddenTestsTest {
         project.write("start/a.c", "");
         declareWork(
                 "start",
-                "{tests: {command: [sh], stdin: 'test a.o -ot a.c && echo {{proof}}'}}",
-                "echo debug >a.c; touch -t 202001010000 a.o; : >a.c; touch -t 202101010000 a.c",
-                "touch -t 202001010000 a.o");
+                "{tests: {command: [sh], stdin: 'test a.o -ot a.c && test b.c -nt a.c && echo {{proof}}'}}",
+                "echo debug >a.c; touch -t 202001010000 a.o b.c; : >a.c; touch -t 202101010000 a.c",
+                "touch -t 202001010000 a.o b.c");
 
         assertThat(judgments()).extracting(Judgment::verdict).containsExactly(Verdict.ACHIEVED, Verdict.UNSUCCESSFUL);
     }

@@ -18,7 +18,12 @@ final class Kept {
             long bytes,
             @Nullable String change,
             @Nullable FileTime written,
-            @Nullable Boolean executable) {}
+            @Nullable Boolean executable) {
+        boolean built() {
+            return "added".equals(change)
+                    && (Objects.equals(executable, true) || path.matches("(?s).*\\.(o|a|so|class|jar)"));
+        }
+    }
 
     private final List<Entry> entries = new ArrayList<>();
 
@@ -51,7 +56,7 @@ final class Kept {
             Integer order = null;
             if (written != null) {
                 // What was built before a source was put back is stale, and so must be older than the workspace.
-                boolean stale = "added".equals(entry.change()) && written.compareTo(restored) < 0;
+                boolean stale = entry.built() && written.compareTo(restored) < 0;
                 order = Collections.binarySearch(times, written) + (stale ? -times.size() : 1);
             }
             files.add(
