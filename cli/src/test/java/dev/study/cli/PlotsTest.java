@@ -3,6 +3,8 @@ package dev.study.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PlotsTest extends ModelCase {
     @Test
@@ -14,6 +16,20 @@ class PlotsTest extends ModelCase {
 
         assertThat(executed).isLessThan(4);
         assertThat(project.study("report", lastResult(), "--format", "html").out())
-                .contains(" at " + Math.round((double) ran.spent("charged") / executed) + " tokens</li>");
+                .contains(" at " + ran.spent("charged") / 2 + " tokens</li>");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void aTrialThatASeriesLimitEndedDoesNotMakeItsArmLookCheaper(int calls) {
+        try (var server = new ModelServer(ModelServer::quiz)) {
+            project.quiz(
+                    3,
+                    server.arm() + "goals: [{id: one, input: '{{q}}'}, {id: two, input: '{{q}}'}]\n"
+                            + "concurrency: 1\nbounds: {series: {calls: " + calls + "}}");
+            project.run("--out", "out").exits(1);
+        }
+
+        assertThat(project.study("report", "out", "--format", "html").out()).contains(" at 120 tokens");
     }
 }

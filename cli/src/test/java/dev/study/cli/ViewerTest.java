@@ -12,8 +12,6 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class ViewerTest extends EvaluationCase {
@@ -61,20 +59,6 @@ class ViewerTest extends EvaluationCase {
         String page = read("out/local/report.html");
         assertThat(Json.string(data(page).at("/grid/held/0/row/tags"))).isEqualTo("[\"achieved\",\"unknown\"]");
         assertThat(page).contains("100% at 60 tokens", "Unknown for b.", "<h3>crash</h3>");
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {2, 3})
-    void aTrialThatASeriesLimitEndedDoesNotMakeItsArmLookCheaper(int calls) {
-        try (var server = new ModelServer(ModelServer::quiz)) {
-            project.quiz(
-                    3,
-                    server.arm() + "goals: [{id: one, input: '{{q}}'}, {id: two, input: '{{q}}'}]\n"
-                            + "concurrency: 1\nbounds: {series: {calls: " + calls + "}}");
-            project.run("--out", "out").exits(1);
-        }
-
-        assertThat(read("out/local/report.html")).contains(" at 120 tokens");
     }
 
     @Test
