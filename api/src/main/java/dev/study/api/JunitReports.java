@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.PatternSyntaxException;
@@ -54,35 +55,43 @@ final class JunitReports {
                 .toList();
     }
 
-    /** Whether this run's reports show tests, and no failure. Whatever keeps them from being read is the run's doing. */
-    Finding judge(Path work, NodeTestFiles nodeFiles) {
-        long passed = 0;
+    /** @param results empty when the reports could not be read */
+    record Reading(Finding finding, TestResults results, boolean byNode) {
+        static Reading of(String fault) {
+            return new Reading(Finding.of(false, fault), new TestResults(List.of()), false);
+        }
+    }
+
+    /** Whether this run's reports show a pass. Whatever keeps them from being read is the run's doing. */
+    Reading judge(Path work, NodeTestFiles nodeFiles, List<String> skips, List<String> required) {
         try {
             List<Path> reports = find(work);
             if (reports.isEmpty()) {
-                return Finding.of(false, "the run wrote no report " + Text.quote(declared));
+                return Reading.of("the run wrote no report " + Text.quote(declared));
             }
-            for (Path report : reports) {
-                if (Files.size(report) > LARGEST) {
-                    return Finding.of(false, "a report is larger than 64 MiB");
+            List<JunitReport.Case> cases = new ArrayList<>();
+            Optional<Finding> silence = Optional.empty();
+            boolean byNode = false;
+            long bytes = 0;
+            for (Path file : reports) {
+                bytes += Files.size(file);
+                if (bytes > LARGEST) {
+                    return Reading.of("the reports are larger than 64 MiB");
                 }
-                JunitReport tally = read(report);
-                if (tally.failed() != null) {
-                    return Finding.of(false, "the report has a failure in " + Text.quote(tally.failed()));
+                JunitReport report = read(file);
+                cases.addAll(report.cases());
+                byNode |= report.byNode();
+                for (String silent : report.files()) {
+                    silence = silence.isPresent() ? silence : nodeFiles.silence(silent);
                 }
-                for (String file : tally.files()) {
-                    Optional<Finding> silence = nodeFiles.silence(file);
-                    if (silence.isPresent()) {
-                        return silence.get();
-                    }
-                }
-                passed += tally.passed();
             }
+            var results = new TestResults(cases);
+            Finding finding = results.judge(skips, required);
+            boolean failed = cases.stream().anyMatch(JunitReport.Case::failed);
+            return new Reading(failed ? finding : silence.orElse(finding), results, byNode);
         } catch (IOException | XMLStreamException e) {
-            return Finding.of(false, Text.quote(declared) + " cannot be read as JUnit XML");
+            return Reading.of(Text.quote(declared) + " cannot be read as JUnit XML");
         }
-        return Finding.of(
-                passed > 0, passed > 0 ? Text.count(passed, "test") + " passed" : "the report has no test that ran");
     }
 
     private static JunitReport read(Path report) throws IOException, XMLStreamException {

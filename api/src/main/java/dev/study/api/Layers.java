@@ -106,7 +106,7 @@ final class Layers {
         Files.setLastModifiedTime(file, FileTime.from(written));
     }
 
-    private boolean vacant(String name) {
+    boolean vacant(String name) {
         Path path = root.resolve(name).normalize();
         if (!path.startsWith(root)) {
             return false;

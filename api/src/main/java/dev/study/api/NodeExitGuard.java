@@ -7,6 +7,7 @@ import dev.study.process.internal.sandbox.Toolchain;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -25,7 +26,12 @@ final class NodeExitGuard {
         try (InputStream script = requireNonNull(NodeExitGuard.class.getResourceAsStream(NAME))) {
             Files.copy(script, scratch.resolve(NAME));
         }
-        return sandbox.read(scratch, PLACE);
+        return sandbox.write(scratch, PLACE);
+    }
+
+    /** Whether Node's runner loaded the script. It does not when the command replaces {@code NODE_OPTIONS}. */
+    static boolean loaded(Path scratch) {
+        return Files.exists(scratch.resolve("loaded"), LinkOption.NOFOLLOW_LINKS);
     }
 
     static Map<String, String> variables(Toolchain toolchain) {

@@ -37,7 +37,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
@@ -55,15 +54,15 @@ final class TestsAssertion implements Grader {
     private static final long DEFAULT_TIMEOUT = 60_000;
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    /** Times and addresses differ from run to run, and would give each grading another id. */
-    private static final Pattern VARYING = Pattern.compile("0x\\p{XDigit}{6,}|\\d[\\d.]{0,20} ?(?:m?s|seconds)\\b");
-
     private final Path studyFolder;
     private final HiddenFiles files;
     private final Map<String, Template> written = new LinkedHashMap<>();
     private final Optional<Template> stdin;
     private final List<Template> command = new ArrayList<>();
     private final Optional<JunitReports> junit;
+    private final TestNames skips;
+    private final TestNames required;
+    private final RunnerConfig config;
     private final boolean proves;
     private final Duration timeout;
     private final Sandbox sandbox;
@@ -78,7 +77,19 @@ final class TestsAssertion implements Grader {
 
     private TestsAssertion(Node assertion, Assertions context, Map<String, String> environment, Path studyFolder) {
         this.studyFolder = studyFolder;
-        Node tests = assertion.get(NAME).only("files", "write", "stdin", "command", "junit", "timeout", "runtime");
+        Node tests = assertion
+                .get(NAME)
+                .only(
+                        "files",
+                        "write",
+                        "stdin",
+                        "command",
+                        "junit",
+                        "skips",
+                        "require",
+                        "allowConfig",
+                        "timeout",
+                        "runtime");
         for (String key : List.of("files", "write", "command", "junit", "runtime")) {
             if (namesProof(tests.get(key))) {
                 tests.get(key)
@@ -102,6 +113,19 @@ final class TestsAssertion implements Grader {
                     "the tests give no proof that they ran to their end, and exit 0 is none",
                     "add junit: report.xml, or have stdin print {{proof}} as its last line");
         }
+        skips = new TestNames(tests.get("skips"), context);
+        required = new TestNames(tests.get("require"), context);
+        for (String key : List.of("skips", "require")) {
+            boolean any =
+                    key.equals("skips") && tests.get(key).json().asString("").equals(TestResults.ANY);
+            if (junit.isEmpty() && tests.has(key) && !any) {
+                tests.get(key)
+                        .problem(
+                                Text.quote(key) + " names tests, and only a report shows those",
+                                "add junit: report.xml");
+            }
+        }
+        config = new RunnerConfig(tests.get("allowConfig"), studyFolder);
         timeout = Duration.ofMillis(
                 (tests.has("timeout") ? tests : assertion).get("timeout").duration(DEFAULT_TIMEOUT));
         Toolchain toolchain = Toolchain.read(tests.get("runtime"), environment).required();
@@ -139,8 +163,41 @@ final class TestsAssertion implements Grader {
         return name.replaceFirst("^(\\./)+", "").replaceFirst("/+$", "");
     }
 
+    /**
+     * One run of the command.
+     *
+     * @param failed the names of the tests that failed
+     * @param undone the files of a runner's configuration that it ran without the trial's changes to
+     */
+    private record Run(Finding finding, List<String> failed, List<String> undone) {
+        Run(Finding finding) {
+            this(finding, List.of(), List.of());
+        }
+    }
+
+    /** A trial's own configuration of a runner earns no pass, and leaving it out causes no failure. */
     @Override
     public Finding grade(Subject subject) {
+        Run run = run(subject, true, required.in(subject.row()));
+        if (run.undone().isEmpty() || run.finding().verdict() != Verdict.UNSUCCESSFUL) {
+            return run.finding();
+        }
+        List<String> names = Stream.concat(required.in(subject.row()).stream(), run.failed().stream())
+                .toList();
+        if (run(subject, false, names).finding().verdict() != Verdict.ACHIEVED) {
+            return run.finding();
+        }
+        return Finding.unknown("the tests pass only with the trial's own "
+                        + Text.quote(run.undone().get(0))
+                        + (run.undone().size() > 1
+                                ? " and " + Text.count(run.undone().size() - 1, "other file")
+                                : "")
+                        + ", which can choose what runs; supply yours under files, or name it under allowConfig."
+                        + " Without it, " + run.finding().reason())
+                .withOutput(run.finding().output());
+    }
+
+    private Run run(Subject subject, boolean undoConfig, List<String> mustPass) {
         byte[] random = new byte[16];
         RANDOM.nextBytes(random);
         // It begins with a letter, so that no language reads it as a number.
@@ -148,11 +205,14 @@ final class TestsAssertion implements Grader {
         Function<String, JsonNode> values = values(subject, subject.output(), proof);
         List<String> argv = argv(values);
         Path work = null;
+        List<String> undone = List.of();
         try (Scratch aside = Scratch.create()) {
             work = Scratch.folder();
             layOutTests(subject, work, values);
             var nodeFiles = new NodeTestFiles(subject, work);
-            files.copyWork(subject, studyFolder, Layers.in(work));
+            List<RunnerConfig.Change> changes = undoConfig ? config.changes(subject, work) : List.of();
+            undone = changes.stream().map(RunnerConfig.Change::path).toList();
+            RunnerConfig.layWithout(changes, work, layers -> files.copyWork(subject, studyFolder, layers));
             Sandbox confined = sandbox.write(work, WORK);
             if (junit.isPresent()) {
                 junit.get().clear(work);
@@ -162,20 +222,40 @@ final class TestsAssertion implements Grader {
             Programs.awaitWritten();
             Outcome outcome = confined.run(
                     new Launch(argv, WORK, variables), input(values).getBytes(UTF_8), timeout);
-            Finding finding = judge(outcome, proof, work, nodeFiles);
+            List<String> excused = skips.in(subject.row());
+            Optional<JunitReports.Reading> reading = junit.isPresent() && outcome.exited()
+                    ? Optional.of(junit.get().judge(work, nodeFiles, excused, mustPass))
+                    : Optional.empty();
+            Finding finding = judge(outcome, proof, reading);
+            if (finding.verdict() == Verdict.ACHIEVED) {
+                finding = doubt(outcome, reading, excused, aside.work())
+                        .map(Finding::unknown)
+                        .orElse(finding);
+            }
             Optional<String> lacking = outcome.exited() && finding.verdict() == Verdict.UNSUCCESSFUL
                     ? lacking(subject, outcome)
                     : Optional.empty();
-            return lacking.map(what -> Finding.unknown("the sandbox has no " + what + INSTALL))
-                    .orElseGet(() -> unlessIncomplete(subject, finding));
+            finding = lacking.isPresent()
+                    ? Finding.unknown("the sandbox has no " + lacking.get() + INSTALL)
+                    : unlessIncomplete(subject, finding);
+            return new Run(
+                    finding.withOutput(TestOutput.of(outcome).replace(proof, "{{proof}}")),
+                    reading.stream()
+                            .flatMap(read -> read.results().with(JunitReport.Status.FAILED).stream())
+                            .map(test -> test.owner() + "." + test.name())
+                            .toList(),
+                    undone);
         } catch (SandboxException e) {
             // A program in the tests' folder is the trial's to deliver.
             if (e.missingProgram() && argv.get(0).indexOf('/') > 0) {
-                return unlessIncomplete(subject, Finding.of(false, "there is no program " + Text.quote(argv.get(0))));
+                return new Run(
+                        unlessIncomplete(subject, Finding.of(false, "there is no program " + Text.quote(argv.get(0)))),
+                        List.of(),
+                        undone);
             }
-            return Finding.unknown(e.getMessage() + (e.missingProgram() ? INSTALL : ""));
+            return new Run(Finding.unknown(e.getMessage() + (e.missingProgram() ? INSTALL : "")));
         } catch (IOException e) {
-            return Finding.unknown("the tests could not be run: " + Text.reason(e));
+            return new Run(Finding.unknown("the tests could not be run: " + Text.reason(e)));
         } finally {
             if (work != null) {
                 Scratch.remove(work);
@@ -248,7 +328,7 @@ final class TestsAssertion implements Grader {
         }
     }
 
-    private Finding judge(Outcome outcome, String proof, Path work, NodeTestFiles nodeFiles) {
+    private Finding judge(Outcome outcome, String proof, Optional<JunitReports.Reading> reading) {
         if (outcome.cap().isPresent()) {
             boolean late = outcome.cap().get() == Cap.TIME;
             return Finding.of(
@@ -258,23 +338,43 @@ final class TestsAssertion implements Grader {
         if (!outcome.exited()) {
             return Finding.unknown("the tests were stopped");
         }
-        Optional<Finding> reported = junit.map(reports -> reports.judge(work, nodeFiles));
-        if (outcome.finished().exit() != 0) {
-            String said = reported.filter(finding -> finding.verdict() != Verdict.ACHIEVED)
+        Optional<Finding> reported = reading.map(JunitReports.Reading::finding);
+        TestResults results = reading.map(JunitReports.Reading::results).orElse(new TestResults(List.of()));
+        // pytest exits with 5 when whole files were skipped and nothing else was found.
+        boolean allSkipped =
+                !results.cases().isEmpty() && results.cases().equals(results.with(JunitReport.Status.SKIPPED));
+        if (outcome.finished().exit() != 0 && !allSkipped) {
+            String said = reported.filter(finding -> finding.verdict() == Verdict.UNSUCCESSFUL)
                             .map(finding -> "; " + finding.reason())
                             .orElse("")
                     + lastLine(outcome.finished().stderr())
-                            .map(line -> Text.shorten(line.replace(proof, "{{proof}}"), 300))
-                            .map(line ->
-                                    "; " + Text.printable(VARYING.matcher(line).replaceAll("...")))
+                            .filter(line -> results.cases().stream().noneMatch(JunitReport.Case::failed))
+                            .map(line -> "; " + TestOutput.excerpt(line.replace(proof, "{{proof}}")))
                             .orElse("");
             return Finding.of(
                     false, "the tests exited with status " + outcome.finished().exit() + said);
         }
-        if (proves && !lastLine(new String(outcome.finished().stdout(), UTF_8)).equals(Optional.of(proof))) {
+        if (proves
+                && !allSkipped
+                && !lastLine(new String(outcome.finished().stdout(), UTF_8)).equals(Optional.of(proof))) {
             return Finding.of(false, "the tests exited with 0, but the proof is not their last line of output");
         }
         return reported.orElse(Finding.of(true, "the tests ran to their end"));
+    }
+
+    /** Why a run that passed may not have run all its tests. */
+    private static Optional<String> doubt(
+            Outcome outcome, Optional<JunitReports.Reading> reading, List<String> skips, Path guard) {
+        if (reading.isEmpty()) {
+            return skips.isEmpty() && TestResults.mentionsSkips(TestOutput.of(outcome))
+                    ? Optional.of("the tests ended, but their output says that some did not run;"
+                            + " add junit to see which, or skips: any if that is meant")
+                    : Optional.empty();
+        }
+        return reading.get().byNode() && !NodeExitGuard.loaded(guard)
+                ? Optional.of("the command replaces NODE_OPTIONS, so an exit between tests would pass unseen;"
+                        + " keep $NODE_OPTIONS in its value, or set it under runtime.environment")
+                : Optional.empty();
     }
 
     private static Optional<String> lastLine(String text) {

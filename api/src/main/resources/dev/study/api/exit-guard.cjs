@@ -1,7 +1,11 @@
 // Under "node --test", a file that exits with 0 passes with the tests that it has finished. This makes such an exit a
 // failure, unless the tests or Node itself ask for it.
-const { readFileSync } = require("node:fs");
+const { readFileSync, writeFileSync } = require("node:fs");
 const { isMainThread } = require("node:worker_threads");
+
+if (process.env.NODE_TEST_CONTEXT || process.execArgv.some((word) => word.startsWith("--test"))) {
+  writeFileSync(`${__dirname}/loaded`, "");
+}
 
 if (process.env.NODE_TEST_CONTEXT && isMainThread) {
   // The programs that a test starts may exit as they like.

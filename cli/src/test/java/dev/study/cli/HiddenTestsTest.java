@@ -143,10 +143,8 @@ class HiddenTestsTest {
         Function<String, String> writes = xml -> "mkdir r; echo '" + xml + "' >r/a.xml";
         declare(
                 "{write: {run.sh: \"{{output}}\", r.old: x}, command: [sh, run.sh], junit: \"r/*.xml\"}",
-                writes.apply(
-                        "<testsuites><testsuite><testcase/><testcase><skipped/></testcase></testsuite></testsuites>"),
+                writes.apply("<testsuites><testsuite><testcase/><testcase/></testsuite></testsuites>"),
                 writes.apply("<testsuite tests=\"0\"/>"),
-                writes.apply("<testsuite><testcase><skipped/></testcase></testsuite>"),
                 writes.apply("<testsuite errors=\"1\"><testcase/></testsuite>"),
                 writes.apply("<testsuite><testcase/>"),
                 writes.apply("<!DOCTYPE t [<!ENTITY e SYSTEM \"" + outside.toUri() + "\">]><t>&e;</t>"),
@@ -183,8 +181,8 @@ class HiddenTestsTest {
         assertThat(verdicts())
                 .containsExactly(
                         "achieved: 1 test passed",
-                        "unsuccessful: the report has a failure in \"adds\"",
-                        "unsuccessful: the report has a failure in \"adds\"",
+                        "unsuccessful: 1 of 1 test failed, first \"adds\"",
+                        "unsuccessful: 1 of 1 test failed, first \"adds\"",
                         "unsuccessful: the run wrote no report \"report.xml\"");
     }
 

@@ -14,10 +14,12 @@ import dev.study.evaluator.internal.request.Request;
 import dev.study.evaluator.internal.rules.Fact;
 import dev.study.grading.Verdict;
 import dev.study.grading.internal.assertion.Finding;
+import java.net.HttpURLConnection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import tools.jackson.databind.JsonNode;
 
 /** Runs a declared check, and compares each fact with what was expected of it. */
 final class Checks {
@@ -83,6 +85,10 @@ final class Checks {
         if (seen.unmet().isPresent()) {
             return Optional.of(Finding.of(false, "shows that " + seen.unmet().get()));
         }
+        if (step.expectations().isEmpty()) {
+            return failure(seen.content())
+                    .map(what -> Finding.of(false, "shows " + what + ", and a step with no expect must succeed"));
+        }
         Optional<Finding> unknown = Optional.empty();
         for (Expectation expectation : step.expectations()) {
             Finding finding = expectation.judge(seen.content());
@@ -99,5 +105,18 @@ final class Checks {
             }
         }
         return unknown;
+    }
+
+    private static Optional<String> failure(JsonNode content) {
+        if (content.path("exit").asInt(0) != 0) {
+            return Optional.of("the exit status " + content.path("exit"));
+        }
+        if (content.path("status").asInt(0) >= HttpURLConnection.HTTP_BAD_REQUEST) {
+            return Optional.of("the status " + content.path("status"));
+        }
+        return content.path("exists").asBoolean(true)
+                ? Optional.empty()
+                : Optional.of(
+                        "that there is no " + Text.quote(content.path("path").asString()));
     }
 }

@@ -10,13 +10,24 @@ import org.jspecify.annotations.Nullable;
  * @param references the rows that it rests on
  * @param score from 0 to 1
  * @param open what a label could still decide
+ * @param output what the tests that it ran printed
  */
 public record Finding(
         Verdict verdict,
         String reason,
         List<String> references,
         @Nullable Double score,
-        @Nullable OpenQuestion open) {
+        @Nullable OpenQuestion open,
+        String output) {
+    public Finding(
+            Verdict verdict,
+            String reason,
+            List<String> references,
+            @Nullable Double score,
+            @Nullable OpenQuestion open) {
+        this(verdict, reason, references, score, open, "");
+    }
+
     public Finding(Verdict verdict, String reason, List<String> references, @Nullable Double score) {
         this(verdict, reason, references, score, null);
     }
@@ -30,11 +41,15 @@ public record Finding(
     }
 
     public Finding citing(List<String> rows) {
-        return new Finding(verdict, reason, rows, score, open);
+        return new Finding(verdict, reason, rows, score, open, output);
+    }
+
+    public Finding withOutput(String printed) {
+        return new Finding(verdict, reason, references, score, open, printed);
     }
 
     /** The same, with words in front of its reason. */
     Finding after(String words) {
-        return new Finding(verdict, words + reason, references, score, open);
+        return new Finding(verdict, words + reason, references, score, open, output);
     }
 }

@@ -31,7 +31,8 @@ final class Logic {
                     "not (" + finding.reason() + ")",
                     finding.references(),
                     null,
-                    open == null ? null : open.through(Logic::opposite));
+                    open == null ? null : open.through(Logic::opposite),
+                    finding.output());
         };
     }
 
@@ -48,10 +49,12 @@ final class Logic {
     /** The first finding with the {@code decisive} verdict; else the unknown ones; else all together. */
     static <T> Finding combine(List<T> parts, Function<T, Finding> judge, Verdict decisive) {
         List<Finding> findings = new ArrayList<>();
+        var output = new StringBuilder();
         for (T part : parts) {
             Finding finding = judge.apply(part);
+            output.append(finding.output());
             if (finding.verdict() == decisive) {
-                return new Finding(decisive, finding.reason(), finding.references(), null);
+                return new Finding(decisive, finding.reason(), finding.references(), null, null, output.toString());
             }
             findings.add(finding);
         }
@@ -74,7 +77,8 @@ final class Logic {
                         // Beside another unknown part, only the decisive answer settles anything.
                         .map(open -> open.through(
                                 verdict -> verdict == decisive || unknown.size() == 1 ? verdict : Verdict.UNKNOWN))
-                        .orElse(null));
+                        .orElse(null),
+                output.toString());
     }
 
     private static Verdict opposite(Verdict verdict) {
