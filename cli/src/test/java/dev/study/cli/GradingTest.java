@@ -130,11 +130,11 @@ class GradingTest {
         project.quiz(1, ECHO);
         Path folder = folderOf(run());
         Path head = folder.resolve("grading.json");
-        Files.writeString(head, Files.readString(head).replace("\"format\": 1", "\"format\": 2"));
+        Files.writeString(head, Files.readString(head).replace("\"format\": 2", "\"format\": 3"));
         byte[] sums = Checksums.list(folder, Set.of(Checksums.FILE));
         Files.write(folder.resolve(Checksums.FILE), sums);
         Files.move(folder, folderOf(Sha256.of(sums)));
-        assertThat(project.study("report", "out").exits(1).err()).contains("grading.json has format 2");
+        assertThat(project.study("report", "out").exits(1).err()).contains("grading.json has format 3");
     }
 
     @Test

@@ -105,6 +105,25 @@ class LabelsTest {
     }
 
     @Test
+    void aLongOutputGoesOnInFurtherColumnsOfASheetThatCanBeSentBack() throws IOException {
+        String output = "a".repeat(29_999) + "\uD83D\uDE00" + "b".repeat(29_998) + "=1+1 is my answer";
+        grade(KIND, output, "short");
+        String sheet = Files.readString(path(graded, "sheetPath"));
+
+        assertThat(sheet.lines().findFirst().orElseThrow()).endsWith("\"reason\",\"output 2\",\"output 3\"");
+        assertThat(sheet)
+                .contains("a [goes on in the column output 2]", "\"\uD83D\uDE00b", "\"'=1+1 is my answer\"")
+                .doesNotContain("cut here");
+        String filled = sheet.replace("the reference\",", "the reference\",achieved");
+        assertThat(counts(send(first(), filled, "--labeler", "reviewer-1")
+                        .exits(0)
+                        .json()
+                        .path("grading")
+                        .asString()))
+                .containsExactly(2, 0, 0);
+    }
+
+    @Test
     void thePacketNamesNoArmOrTrialAndLeavesOutFailedGoals() throws IOException {
         grade(KIND, "a", null, "b");
 
@@ -144,7 +163,7 @@ class LabelsTest {
                     .hasSize(6)
                     .allMatch(cell -> cell.startsWith("'") || (cell.startsWith("x") && cell.length() < 32_767));
         }
-        Files.writeString(sheet, Files.readString(sheet).replace(",,,\r\n", ",achieved,,\r\n"));
+        Files.writeString(sheet, Files.readString(sheet).replace("\",,,", "\",achieved,,"));
         project.study("grade", "out").exits(0);
         JsonNode labelled = project.study("label", "out", "--labels", sheet.toString(), "--labeler", "one")
                 .exits(0)

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -26,7 +27,7 @@ import tools.jackson.databind.MappingIterator;
 /** One immutable set of judgments of a result. Its id is the SHA-256 of its {@code SHA256SUMS}. */
 public final class Grading {
     /** The highest format that this version reads, and the one it writes. */
-    public static final int FORMAT = 1;
+    public static final int FORMAT = 2;
 
     private final Path path;
     private final JsonNode head;
@@ -61,9 +62,10 @@ public final class Grading {
             verify(path);
             Path file = path.resolve("grading.json");
             JsonNode head = Json.parse(Files.readAllBytes(file));
-            if (head.path("format").asInt(0) != FORMAT) {
+            long format = head.path("format").asLong(0);
+            if (format < 1 || format > FORMAT) {
                 throw StudyException.custody(file + " has format " + head.path("format")
-                        + ", and this version of Study reads format " + FORMAT + "; use a newer Study");
+                        + ", and this version of Study reads formats 1 to " + FORMAT + "; use a newer Study");
             }
             if (!head.path("seal").asString("").equals(result.seal())) {
                 throw StudyException.custody(file + " is a grading of another result");
@@ -141,6 +143,16 @@ public final class Grading {
         return criteria;
     }
 
+    /** The format that it is stored in. Labels leave that as it was. */
+    public int format() {
+        return head.path("format").asInt();
+    }
+
+    /** What its scores count. Format 1 knew only judgments. */
+    public Scoring scoring() {
+        return format() == 1 ? Scoring.JUDGMENTS : Json.MAPPER.treeToValue(head.path("score"), Scoring.class);
+    }
+
     /** The rubric's gates, in the order they were declared. */
     public List<Gate> gates() {
         return head.path("gates")
@@ -152,6 +164,21 @@ public final class Grading {
     /** Reads the judgments one at a time, in the order of the schedule and then of the criteria. */
     public void forEach(Consumer<Judgment> reader) {
         read("judgments.jsonl", Judgment.class, reader);
+    }
+
+    /** Reads the judgments a trial at a time, in the same order. */
+    public void forEachTrial(Consumer<List<Judgment>> reader) {
+        List<Judgment> ofTrial = new ArrayList<>();
+        forEach(judgment -> {
+            if (!ofTrial.isEmpty() && !ofTrial.get(0).trial().equals(judgment.trial())) {
+                reader.accept(List.copyOf(ofTrial));
+                ofTrial.clear();
+            }
+            ofTrial.add(judgment);
+        });
+        if (!ofTrial.isEmpty()) {
+            reader.accept(List.copyOf(ofTrial));
+        }
     }
 
     /** The grading that labels were added to, to make this one. */

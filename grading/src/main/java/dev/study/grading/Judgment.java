@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One criterion's verdict on one trial.
  *
+ * @param goal the id of the goal that the criterion belongs to; null in a grading of format 1
  * @param method {@code state}, {@code trace} or {@code semantic}
  * @param reason what was compared, or why nothing could be
  * @param references the retained rows that it rests on, such as {@code r1-s1-a1/evidence#3}
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Judgment(
         TrialId trial,
         String criterion,
+        @Nullable String goal,
         Verdict verdict,
         String method,
         String reason,

@@ -11,6 +11,11 @@ public enum Verdict {
 
     private final String word = name().toLowerCase(Locale.ROOT);
 
+    /** The verdict on both together. An unknown matters only when it could decide. */
+    public Verdict and(Verdict other) {
+        return this == ACHIEVED || other == UNSUCCESSFUL ? other : this;
+    }
+
     @Override
     public String toString() {
         return word;

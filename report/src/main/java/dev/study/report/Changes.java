@@ -76,7 +76,9 @@ public record Changes(Overlap overlap, List<Comparison> comparisons, List<Flip> 
                         .ifPresent(way -> flips.add(new Flip(arm, scenario, cell.criterion(), way, from, to)));
             }
         });
-        return new Changes(pairing.overlap(), Field.comparisons(fields), List.copyOf(flips));
+        List<Comparison> comparisons =
+                Field.asOneFamily(fields).stream().flatMap(List::stream).toList();
+        return new Changes(pairing.overlap(), comparisons, List.copyOf(flips));
     }
 
     private static Map<String, String> alike(Side earlier, Side later, String both) {

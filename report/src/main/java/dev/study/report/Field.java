@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Arms that were marked on the same scenarios, ready to be compared. */
@@ -22,15 +21,24 @@ record Field(List<Entrant> arms, int scenarios) {
         return pairs.stream().map(pair -> comparison(pair, pairs.size())).toList();
     }
 
-    /** The first two arms of each field, compared as one family. */
-    static List<Comparison> comparisons(List<Field> fields) {
-        List<Pair> pairs = Pair.adjusted(fields.stream()
-                .map(field -> Pair.of(
-                        0, 1, field.arms.get(0).readings(), field.arms.get(1).readings()))
-                .toList());
-        return IntStream.range(0, pairs.size())
-                .mapToObj(index -> fields.get(index).comparison(pairs.get(index), pairs.size()))
+    /** The comparisons of each field, adjusted for those of all. */
+    static List<List<Comparison>> asOneFamily(List<Field> fields) {
+        List<List<Pair>> pairs = fields.stream()
+                .map(field ->
+                        Pair.all(field.arms.stream().map(Entrant::readings).toList()))
                 .toList();
+        List<Pair> family = Pair.adjusted(pairs.stream().flatMap(List::stream).toList());
+        List<List<Comparison>> comparisons = new ArrayList<>();
+        int from = 0;
+        for (int i = 0; i < fields.size(); i++) {
+            Field field = fields.get(i);
+            int to = from + pairs.get(i).size();
+            comparisons.add(family.subList(from, to).stream()
+                    .map(pair -> field.comparison(pair, family.size()))
+                    .toList());
+            from = to;
+        }
+        return comparisons;
     }
 
     /** The same arms, with these two in front. */
@@ -57,15 +65,20 @@ record Field(List<Entrant> arms, int scenarios) {
         return own.blank() || other.blank() || Pair.all(worst).get(0).winner() < 0;
     }
 
-    /** Whether scenarios fall into so few clusters that not even the loss of all would make the second arm worse. */
-    boolean clustersHideAnyLoss() {
+    /** Whether some scenarios share a cluster. */
+    boolean clustered() {
+        return arms.get(0).readings().low().units() < scenarios;
+    }
+
+    /** Whether there are so few units that not even the loss of all would make the second arm worse. */
+    boolean tooFewToShowALoss() {
         List<Readings> total =
                 new ArrayList<>(arms.stream().map(Entrant::readings).toList());
         Sample all = total.get(0).low().uniform(true);
         Sample none = all.uniform(false);
         total.set(0, new Readings(all, all));
         total.set(1, new Readings(none, none));
-        return all.units() < scenarios && Pair.all(total).get(0).winner() == 0;
+        return Pair.all(total).get(0).winner() == 0;
     }
 
     private Comparison comparison(Pair pair, int pairs) {

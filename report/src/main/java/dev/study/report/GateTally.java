@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class GateTally {
     private final List<Gate> gates;
     private final List<String> arms;
+    private final Rules rules;
     private final Map<Scope, Sums> sums = new HashMap<>();
 
     private record Scope(String arm, @Nullable String criterion) {}
@@ -29,35 +30,34 @@ final class GateTally {
         long criticalMisses;
         long criticalUnknown;
 
-        void add(Judgment judgment, @Nullable Double score) {
+        void add(Mark mark) {
             total++;
-            long critical = judgment.critical() ? 1 : 0;
-            if (judgment.verdict() == Verdict.UNKNOWN) {
-                unknown++;
-                criticalUnknown += critical;
-                return;
-            }
-            boolean achieved = judgment.verdict() == Verdict.ACHIEVED;
-            earned = earned.add(score == null ? BigDecimal.valueOf(achieved ? 1 : 0) : BigDecimal.valueOf(score));
-            criticalMisses += achieved ? 0 : critical;
+            unknown += mark.verdict() == Verdict.UNKNOWN ? 1 : 0;
+            earned = earned.add(BigDecimal.valueOf(mark.earned()));
+            criticalMisses += mark.criticalMisses();
+            criticalUnknown += mark.criticalUnknown();
         }
     }
 
-    GateTally(List<Gate> gates, List<String> arms) {
+    GateTally(List<Gate> gates, List<String> arms, Rules rules) {
         this.gates = gates;
         this.arms = arms;
+        this.rules = rules;
         gates.forEach(gate -> sums.put(new Scope(gate.arm(), gate.criterion()), new Sums()));
     }
 
     void add(Judgment judgment) {
-        String arm = arms.get(judgment.trial().arm() - 1);
-        Sums whole = sums.get(new Scope(arm, null));
-        if (whole != null) {
-            whole.add(judgment, null);
-        }
-        Sums criterion = sums.get(new Scope(arm, judgment.criterion()));
-        if (criterion != null) {
-            criterion.add(judgment, judgment.score());
+        add(Mark.withScore(judgment), judgment.criterion());
+    }
+
+    void addToWhole(Mark mark) {
+        add(mark, null);
+    }
+
+    private void add(Mark mark, @Nullable String criterion) {
+        Sums gated = sums.get(new Scope(arms.get(mark.trial().arm() - 1), criterion));
+        if (gated != null) {
+            gated.add(mark);
         }
     }
 
@@ -119,14 +119,18 @@ final class GateTally {
                         baseline.cells(stored, gate.arm()), Gate.BASELINE + stored, gate.arm(), gate.criterion());
     }
 
-    private static GateResult compared(Gate gate, Field field) {
+    private GateResult compared(Gate gate, Field field) {
         Comparison found = field.comparisons().get(0);
         double floor = -gate.figure().doubleValue();
         Outcome outcome = gate.kind() == Gate.Kind.NOT_WORSE_THAN
                 ? Outcome.of(found.interval().low() > floor, found.interval().high() < floor)
                 : Outcome.of(
-                        !field.unknownsCouldHideALoss() && !(found.lower() < 0 && field.clustersHideAnyLoss()),
+                        !field.unknownsCouldHideALoss() && !(found.lower() < 0 && tooFew(field)),
                         found.verdict() == Comparison.Verdict.WORSE);
         return new GateResult(gate, outcome, found.lower(), found.upper(), found);
+    }
+
+    private boolean tooFew(Field field) {
+        return (rules.doubtsFewScenarios() || field.clustered()) && field.tooFewToShowALoss();
     }
 }

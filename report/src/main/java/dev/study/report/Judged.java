@@ -16,6 +16,6 @@ public record Judged(
         long checked,
         boolean randomSample,
         @Nullable Corrected corrected) {
-    /** An estimate of the score that people would have given, with the unknowns as misses and as achieved. */
+    /** An estimate of the share of judgments that people would have passed, with the unknowns as misses and as achieved. */
     public record Corrected(double lower, double upper, Interval interval) {}
 }

@@ -3,7 +3,6 @@ package dev.study.report;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.grading.Judgment;
-import dev.study.grading.Verdict;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -12,11 +11,12 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts judgments onto sheets: one for the whole study, one for each criterion and one for each cluster. */
+/** Sorts marks onto sheets: one for the whole score, one for each criterion and one for each cluster. */
 final class Marks {
     private final List<String> arms;
     private final @Nullable String reuseCommand;
     private final Sheet whole;
+    private final Sheet judgments;
     private final Map<String, Sheet> criteria = new LinkedHashMap<>();
     private final Set<String> scored = new HashSet<>();
     private final Map<String, Cluster> clusters = new LinkedHashMap<>();
@@ -32,6 +32,7 @@ final class Marks {
         this.reuseCommand = reuseCommand;
         this.clusterOf = new Cluster[scenarios + 1];
         this.whole = new Sheet(arms, this::unitOf);
+        this.judgments = new Sheet(arms, this::unitOf);
         criteria.forEach(criterion -> this.criteria.put(criterion, new Sheet(arms, this::unitOf)));
     }
 
@@ -49,21 +50,28 @@ final class Marks {
 
     /** {@code unfinished} says that the judgment's trial is one that reuse runs again. */
     void add(Judgment judgment, boolean unfinished) {
-        double achieved = judgment.verdict() == Verdict.ACHIEVED ? 1 : 0;
-        whole.add(judgment, achieved, unfinished);
-        Cluster cluster = clusterOf[judgment.trial().scenario()];
-        if (cluster != null) {
-            cluster.sheet().add(judgment, achieved, unfinished);
-        }
-        Double score = judgment.score();
-        if (score != null) {
+        judgments.add(Mark.of(judgment), unfinished);
+        if (judgment.score() != null) {
             scored.add(judgment.criterion());
         }
-        requireNonNull(criteria.get(judgment.criterion())).add(judgment, score == null ? achieved : score, unfinished);
+        requireNonNull(criteria.get(judgment.criterion())).add(Mark.withScore(judgment), unfinished);
+    }
+
+    void addToWhole(Mark mark, boolean unfinished) {
+        whole.add(mark, unfinished);
+        Cluster cluster = clusterOf[mark.trial().scenario()];
+        if (cluster != null) {
+            cluster.sheet().add(mark, unfinished);
+        }
     }
 
     Sheet whole() {
         return whole;
+    }
+
+    /** Each judgment once, whatever the whole score counts. */
+    Sheet judgments() {
+        return judgments;
     }
 
     /** The arms on one criterion, or on the whole score. */
@@ -71,15 +79,22 @@ final class Marks {
         return (criterion == null ? whole : requireNonNull(criteria.get(criterion))).field(reuseCommand);
     }
 
-    Metrics metrics() {
+    Metrics metrics(Rules rules) {
+        // A sample may leave out the only scenario that a criterion applies to.
+        List<String> ids = criteria.entrySet().stream()
+                .filter(criterion -> criterion.getValue().scenarios() > 0)
+                .map(Map.Entry::getKey)
+                .toList();
+        List<Field> fields = ids.stream().map(this::field).toList();
+        List<List<Comparison>> comparisons = rules.adjustsOverCriteria()
+                ? Field.asOneFamily(fields)
+                : fields.stream().map(Field::comparisons).toList();
         List<Metrics.Criterion> byCriterion = new ArrayList<>();
-        criteria.forEach((id, sheet) -> {
-            // A sample may leave out the only scenario that a criterion applies to.
-            if (sheet.scenarios() > 0) {
-                byCriterion.add(new Metrics.Criterion(
-                        id, scored.contains(id), sheet.scores(), field(id).comparisons()));
-            }
-        });
+        for (int i = 0; i < ids.size(); i++) {
+            String id = ids.get(i);
+            byCriterion.add(new Metrics.Criterion(
+                    id, scored.contains(id), requireNonNull(criteria.get(id)).scores(), comparisons.get(i)));
+        }
         List<Metrics.Cluster> byCluster = new ArrayList<>();
         clusters.forEach((name, cluster) -> byCluster.add(new Metrics.Cluster(
                 name, cluster.sheet().scenarios(), cluster.sheet().scores())));

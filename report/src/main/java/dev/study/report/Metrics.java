@@ -12,6 +12,6 @@ public record Metrics(List<Criterion> criteria, List<Cluster> clusters) {
      */
     public record Criterion(String criterion, boolean scored, List<Score> scores, List<Comparison> comparisons) {}
 
-    /** The judgments of one cluster. Within it, the unit is the scenario. */
+    /** The whole score in one cluster. Within it, the unit is the scenario. */
     public record Cluster(String cluster, int scenarios, List<Score> scores) {}
 }

@@ -1,5 +1,6 @@
 package dev.study.report;
 
+import dev.study.grading.Scoring;
 import dev.study.grading.internal.StoredRubric;
 import dev.study.report.internal.stats.Readings;
 import dev.study.report.internal.stats.Sample;
@@ -21,7 +22,11 @@ import org.jspecify.annotations.Nullable;
 /** Two graded results, paired by scenario and criterion. */
 final class Pairing {
     /** One criterion on one scenario, by the later result's ordinal, in an arm of each. */
-    record Cell(int scenario, String criterion, Side.Sum before, Side.Sum after) {}
+    record Cell(int scenario, String criterion, Side.Sum before, Side.Sum after) {
+        private Cell and(Cell other) {
+            return new Cell(scenario, criterion, before.and(other.before), after.and(other.after));
+        }
+    }
 
     private final Side before;
     private final Side after;
@@ -48,6 +53,9 @@ final class Pairing {
         }
         if (!new StoredRubric(before.grading()).judgesLike(new StoredRubric(after.grading()))) {
             parts.add("rubric");
+        }
+        if (before.grading().scoring() != after.grading().scoring()) {
+            parts.add("score");
         }
         Set<String> earlier = Set.copyOf(before.grading().criteria());
         Set<String> later = Set.copyOf(after.grading().criteria());
@@ -82,21 +90,34 @@ final class Pairing {
      * result's, so the two may differ in their repetitions.
      */
     Optional<Field> field(List<Cell> all, String nameBefore, String nameAfter, @Nullable String criterion) {
-        List<Cell> cells = all.stream()
-                .filter(cell -> criterion == null || cell.criterion().equals(criterion))
-                .toList();
+        Collection<Cell> cells = criterion == null
+                ? counted(all)
+                : all.stream()
+                        .filter(cell -> cell.criterion().equals(criterion))
+                        .toList();
         if (cells.isEmpty()) {
             return Optional.empty();
         }
         Collection<List<Cell>> units = cells.stream()
                 .collect(Collectors.groupingBy(this::unit, LinkedHashMap::new, Collectors.toList()))
                 .values();
-        ToDoubleFunction<Side.Sum> earned = sum -> criterion == null ? sum.achieved : sum.earned;
+        ToDoubleFunction<Side.Sum> earned = sum -> criterion == null ? sum.achieved() : sum.earned;
         return Optional.of(new Field(
                 List.of(
                         new Field.Entrant(nameBefore, readings(units, Cell::before, earned), null),
                         new Field.Entrant(nameAfter, readings(units, Cell::after, earned), null)),
                 (int) cells.stream().mapToInt(Cell::scenario).distinct().count()));
+    }
+
+    /** The cells that count as one, joined. Both results are counted by the later one's rule and goals. */
+    private Collection<Cell> counted(List<Cell> cells) {
+        Scoring scoring = after.grading().scoring();
+        Map<List<Object>, Cell> counted = new LinkedHashMap<>();
+        for (Cell cell : cells) {
+            counted.merge(
+                    List.of(cell.scenario(), scoring.countedAs(cell.criterion(), cell.after().goal)), cell, Cell::and);
+        }
+        return counted.values();
     }
 
     private Object unit(Cell cell) {
@@ -108,13 +129,14 @@ final class Pairing {
             Collection<List<Cell>> units, Function<Cell, Side.Sum> side, ToDoubleFunction<Side.Sum> earned) {
         Function<ToDoubleFunction<Side.Sum>, double[]> byUnit = value -> units.stream()
                 .mapToDouble(unit -> unit.stream()
-                        .mapToDouble(cell ->
-                                value.applyAsDouble(side.apply(cell)) * cell.after().total / side.apply(cell).total)
+                        .mapToDouble(cell -> value.applyAsDouble(side.apply(cell))
+                                * cell.after().total()
+                                / side.apply(cell).total())
                         .sum())
                 .toArray();
-        double[] weights = byUnit.apply(sum -> sum.total);
+        double[] weights = byUnit.apply(Side.Sum::total);
         return new Readings(
                 new Sample(weights, byUnit.apply(earned)),
-                new Sample(weights, byUnit.apply(sum -> earned.applyAsDouble(sum) + sum.unknown)));
+                new Sample(weights, byUnit.apply(sum -> earned.applyAsDouble(sum) + sum.unknown())));
     }
 }

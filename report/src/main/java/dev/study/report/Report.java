@@ -2,6 +2,7 @@ package dev.study.report;
 
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
+import dev.study.grading.Scoring;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one grading of one result shows. Its JSON form is the report that the command prints.
  *
+ * @param score what counts once in the scores and their comparisons
  * @param scores in the arms' declared order
  * @param comparisons one for every pair, the earlier arm as the baseline
  * @param gates in declared order
@@ -20,6 +22,7 @@ public record Report(
         String path,
         String grading,
         String name,
+        Scoring score,
         List<Score> scores,
         List<Comparison> comparisons,
         List<GateResult> gates,
@@ -47,9 +50,10 @@ public record Report(
     }
 
     private static Report tally(Result result, Grading grading, @Nullable Pairing baseline) {
-        var tally = new Tally(result.manifest(), result.path().toString(), grading.criteria(), grading.gates());
+        var tally = new Tally(
+                result.manifest(), result.path().toString(), grading.criteria(), grading.gates(), Rules.of(grading));
         result.summarise(Outline::of, tally::add);
-        grading.forEach(tally::add);
+        grading.forEachTrial(tally::add);
         grading.forEachLabelled(tally::add);
         grading.forEachJudgeCall(tally::add);
         return tally.report(grading.id(), grading.randomHumanSample(), baseline);

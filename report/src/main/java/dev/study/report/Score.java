@@ -1,12 +1,12 @@
 package dev.study.report;
 
 /**
- * How an arm did, over every judgment that was scheduled.
+ * How an arm did, over every goal or judgment that was scheduled.
  *
  * @param critical unsuccessful judgments of critical criteria
  * @param lower the score with every unknown as a miss
  * @param upper the score with every unknown as achieved
- * @param coverage the share of the judgments that are decided
+ * @param coverage the share of the total that is decided
  * @param interval from the low end for {@code lower} to the high end for {@code upper}
  */
 public record Score(

@@ -1,6 +1,5 @@
 package dev.study.report;
 
-import dev.study.grading.Judgment;
 import dev.study.grading.Verdict;
 import dev.study.report.internal.stats.Readings;
 import dev.study.report.internal.stats.Sample;
@@ -11,7 +10,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Some judgments, summed by scenario and arm. It holds a row only for the scenarios that have one of them. */
+/** Some marks, summed by scenario and arm. It holds a row only for the scenarios that have one of them. */
 final class Sheet {
     private final List<Column> columns;
     private final IntUnaryOperator unitOf;
@@ -20,7 +19,7 @@ final class Sheet {
     /** Ascending, which is how they arrive, so that a new row goes at the end. */
     private int[] scenarios = new int[1];
 
-    /** Every arm has the same judgments scheduled, so the first arm's count serves for all. */
+    /** Every arm has the same marks scheduled, so the first arm's count serves for all. */
     private double[] sizes = new double[1];
 
     private static final class Column {
@@ -44,26 +43,25 @@ final class Sheet {
         this.unitOf = unitOf;
     }
 
-    /** Counts a judgment as {@code value}, or as anything from 0 to 1 if it is unknown. */
-    void add(Judgment judgment, double value, boolean unfinished) {
-        int row = row(judgment.trial().scenario());
-        if (judgment.trial().arm() == 1) {
+    /** An unknown mark counts as anything from 0 to 1. */
+    void add(Mark mark, boolean unfinished) {
+        int row = row(mark.trial().scenario());
+        if (mark.trial().arm() == 1) {
             sizes[row]++;
         }
-        Column column = columns.get(judgment.trial().arm() - 1);
+        Column column = columns.get(mark.trial().arm() - 1);
         column.total++;
-        if (judgment.verdict() == Verdict.UNKNOWN) {
+        column.critical += mark.criticalMisses();
+        if (mark.verdict() == Verdict.UNKNOWN) {
             column.unknown++;
             column.reuseHelps |= unfinished;
             column.high[row]++;
             return;
         }
-        column.low[row] += value;
-        column.high[row] += value;
-        if (judgment.verdict() == Verdict.ACHIEVED) {
+        column.low[row] += mark.earned();
+        column.high[row] += mark.earned();
+        if (mark.verdict() == Verdict.ACHIEVED) {
             column.achieved++;
-        } else if (judgment.critical()) {
-            column.critical++;
         }
     }
 

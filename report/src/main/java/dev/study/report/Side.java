@@ -7,26 +7,57 @@ import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.grading.Verdict;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One of two graded results that are set beside each other. It needs no open result. */
 record Side(Manifest manifest, Reference reference, Grading grading, Roll roll) {
     /** One criterion on one scenario. */
     record Place(int scenario, String criterion) {}
 
-    /** An arm's judgments at one place, over the repetitions. */
+    /** An arm's judgments at one place, or at several that count as one, over the repetitions. */
     static final class Sum {
-        int total;
-        int achieved;
-        int unknown;
+        /** The goal that its first judgment belongs to. */
+        final @Nullable String goal;
+
+        /** By repetition. */
+        private final List<Verdict> verdicts = new ArrayList<>(1);
 
         /** Of the decided judgments: the score where there is one, and else 1 or 0. */
         double earned;
 
+        private Sum(@Nullable String goal) {
+            this.goal = goal;
+        }
+
+        /** In each repetition, the verdict on both together. */
+        Sum and(Sum other) {
+            var both = new Sum(goal);
+            for (int i = 0; i < total(); i++) {
+                both.verdicts.add(verdicts.get(i).and(other.verdicts.get(i)));
+            }
+            both.earned = both.achieved();
+            return both;
+        }
+
+        int total() {
+            return verdicts.size();
+        }
+
+        int achieved() {
+            return Collections.frequency(verdicts, Verdict.ACHIEVED);
+        }
+
+        int unknown() {
+            return Collections.frequency(verdicts, Verdict.UNKNOWN);
+        }
+
         Changes.Counts counts() {
-            return new Changes.Counts(achieved, total - achieved - unknown, unknown);
+            return new Changes.Counts(achieved(), Collections.frequency(verdicts, Verdict.UNSUCCESSFUL), unknown());
         }
     }
 
@@ -58,15 +89,10 @@ record Side(Manifest manifest, Reference reference, Grading grading, Roll roll) 
                 return;
             }
             Sum sum = sums.computeIfAbsent(
-                    new Place(judgment.trial().scenario(), judgment.criterion().intern()), place -> new Sum());
-            int achieved = judgment.verdict() == Verdict.ACHIEVED ? 1 : 0;
-            sum.total++;
-            sum.achieved += achieved;
-            if (judgment.verdict() == Verdict.UNKNOWN) {
-                sum.unknown++;
-            } else {
-                sum.earned += judgment.score() == null ? achieved : judgment.score();
-            }
+                    new Place(judgment.trial().scenario(), judgment.criterion().intern()),
+                    place -> new Sum(judgment.goal()));
+            sum.verdicts.add(judgment.verdict());
+            sum.earned += Mark.withScore(judgment).earned();
         });
         return sums;
     }

@@ -23,6 +23,7 @@ final class Tally {
     private final Manifest manifest;
     private final Manifest.Definition definition;
     private final String path;
+    private final Rules rules;
     private final List<String> arms;
     private final @Nullable String reuseCommand;
     private final Marks marks;
@@ -38,18 +39,20 @@ final class Tally {
     // One bit for each trial, at its place().
     private final BitSet unfinished = new BitSet();
     private final BitSet failed = new BitSet();
+    private final BitSet notAchieved = new BitSet();
     private final BitSet missed = new BitSet();
 
     private record UnknownGroup(Judgment first, ArmCounts counts) {}
 
-    Tally(Manifest manifest, String path, List<String> criteria, List<Gate> gates) {
+    Tally(Manifest manifest, String path, List<String> criteria, List<Gate> gates, Rules rules) {
+        this.rules = rules;
         this.manifest = manifest;
         this.definition = manifest.definition();
         this.path = path;
         this.arms = definition.arms().stream().map(Manifest.Arm::name).toList();
         this.reuseCommand = manifest.imported() != null ? null : ReuseCommand.of(manifest, path);
         this.marks = new Marks(arms, definition.scenarios(), criteria, reuseCommand);
-        this.gates = new GateTally(gates, arms);
+        this.gates = new GateTally(gates, arms, rules);
         this.labels = new LabelTally(arms);
         this.usage = new UsageTally(arms);
         this.trials = new FaultTally(arms);
@@ -79,11 +82,23 @@ final class Tally {
         }
     }
 
-    void add(Judgment judgment) {
-        int place = place(judgment.trial());
+    /** All the judgments of one trial. */
+    void add(List<Judgment> judgments) {
+        int place = place(judgments.get(0).trial());
+        judgments.forEach(judgment -> add(judgment, place));
+        for (Mark mark : Mark.ofTrial(judgments, rules.scoring())) {
+            marks.addToWhole(mark, unfinished.get(place));
+            gates.addToWhole(mark);
+        }
+    }
+
+    private void add(Judgment judgment, int place) {
         marks.add(judgment, unfinished.get(place));
         gates.add(judgment);
         if (judgment.verdict() != Verdict.ACHIEVED) {
+            notAchieved.set(place);
+        }
+        if (judgment.verdict() == Verdict.UNSUCCESSFUL) {
             missed.set(place);
         }
         if (judgment.verdict() == Verdict.UNKNOWN) {
@@ -125,14 +140,15 @@ final class Tally {
                 path,
                 grading,
                 definition.name(),
+                rules.scoring(),
                 marks.whole().scores(),
                 marks.field(null).comparisons(),
                 gates.results(marks, baseline),
                 baseline == null ? null : baseline.overlap(),
-                marks.metrics(),
+                marks.metrics(rules),
                 repetitions(),
                 labels.agreement(),
-                labels.judged(marks.whole(), randomHumanSample),
+                labels.judged(marks.judgments(), randomHumanSample),
                 unknowns(),
                 usage.rows(),
                 new Operations(trials.counts(), goals.counts()),
@@ -147,18 +163,28 @@ final class Tally {
     }
 
     private List<Repetition> repetitions() {
+        int[][] sure = passes(notAchieved);
+        int[][] possible = passes(missed);
+        List<Repetition> rows = new ArrayList<>();
+        for (int arm = 0; arm < arms.size(); arm++) {
+            List<Reliability> upper = Reliability.of(definition.repetitions(), possible[arm]);
+            for (Reliability least : Reliability.of(definition.repetitions(), sure[arm])) {
+                Reliability most = upper.get(least.k() - 1);
+                rows.add(new Repetition(
+                        arms.get(arm), least.k(), least.passAny(), least.passAll(), most.passAny(), most.passAll()));
+            }
+        }
+        return List.copyOf(rows);
+    }
+
+    /** By arm and scenario, how many trials are not among these. */
+    private int[][] passes(BitSet failing) {
         int[][] passes = new int[arms.size()][definition.scenarios()];
         for (int[] ofArm : passes) {
             Arrays.fill(ofArm, definition.repetitions());
         }
-        missed.stream().forEach(place -> passes[place % arms.size()][place / arms.size() % definition.scenarios()]--);
-        List<Repetition> rows = new ArrayList<>();
-        for (int arm = 0; arm < arms.size(); arm++) {
-            for (Reliability chances : Reliability.of(definition.repetitions(), passes[arm])) {
-                rows.add(new Repetition(arms.get(arm), chances.k(), chances.passAny(), chances.passAll()));
-            }
-        }
-        return List.copyOf(rows);
+        failing.stream().forEach(place -> passes[place % arms.size()][place / arms.size() % definition.scenarios()]--);
+        return passes;
     }
 
     private List<Unknowns> unknowns() {

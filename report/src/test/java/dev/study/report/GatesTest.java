@@ -30,7 +30,7 @@ class GatesTest {
         return study.judged((trial, criterion) -> {
             Verdict verdict =
                     Verdict.values()["yn?".indexOf(marks.get(trial.arm() - 1).charAt(trial.scenario() - 1))];
-            return new Judgment(trial, criterion, verdict, "state", "", List.of(), null, true);
+            return new Judgment(trial, criterion, "answer", verdict, "state", "", List.of(), null, true);
         });
     }
 
@@ -60,7 +60,7 @@ class GatesTest {
                 gate("a", Gate.Kind.AT_LEAST, null, "0.1"));
 
         Report report = study.judged((trial, criterion) ->
-                new Judgment(trial, criterion, Verdict.UNSUCCESSFUL, "state", "", List.of(), 0.1, false));
+                new Judgment(trial, criterion, "answer", Verdict.UNSUCCESSFUL, "state", "", List.of(), 0.1, false));
 
         assertThat(report.gates()).extracting(GateResult::outcome).containsExactly(Outcome.PASSED, Outcome.FAILED);
         assertThat(report.gateOutcome()).contains(Outcome.FAILED);
@@ -82,6 +82,9 @@ class GatesTest {
         "50y, 40y 10n, FAILED",
         "50y, 40y 10?, UNDECIDED",
         "40y 10?, 40y 10n, UNDECIDED",
+        "5y, 5n, UNDECIDED",
+        "5y, 5y, PASSED",
+        "6y, 6n, FAILED",
         "3y, 3?, UNDECIDED"
     })
     void noRegressionFailsOnWorseAndWaitsForUnknownsThatCouldHideIt(String old, String fresh, Outcome outcome) {

@@ -123,17 +123,19 @@ class ScoresTest {
             case "style" ->
                 trial.scenario() == 4
                         ? Studies.judgment(trial, criterion, Verdict.UNKNOWN)
-                        : new Judgment(trial, criterion, Verdict.ACHIEVED, "state", "", List.of(), 0.5, false);
+                        : new Judgment(
+                                trial, criterion, "answer", Verdict.ACHIEVED, "state", "", List.of(), 0.5, false);
             case "safe" ->
                 trial.scenario() == 2
-                        ? new Judgment(trial, criterion, Verdict.UNSUCCESSFUL, "state", "", List.of(), null, true)
+                        ? new Judgment(
+                                trial, criterion, "answer", Verdict.UNSUCCESSFUL, "state", "", List.of(), null, true)
                         : null;
             default -> null;
         });
 
         assertThat(report.scores())
                 .extracting(Score::total, Score::lower, Score::upper, Score::critical)
-                .containsExactly(tuple(5L, 0.6, 0.8, 1L));
+                .containsExactly(tuple(4L, 0.5, 0.75, 1L));
         assertThat(report.metrics().criteria())
                 .extracting(
                         Metrics.Criterion::criterion,
@@ -169,9 +171,9 @@ class ScoresTest {
 
         assertThat(report.repetitions())
                 .containsExactly(
-                        new Repetition("a", 1, 1, 1),
-                        new Repetition("a", 2, 1, 1),
-                        new Repetition("b", 1, 0.75, 0.75),
-                        new Repetition("b", 2, 1, 0.5));
+                        new Repetition("a", 1, 1, 1, 1, 1),
+                        new Repetition("a", 2, 1, 1, 1, 1),
+                        new Repetition("b", 1, 0.75, 0.75, 1, 1),
+                        new Repetition("b", 2, 1, 0.5, 1, 1));
     }
 }

@@ -20,8 +20,10 @@ import dev.study.core.result.Call;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.TrialRecord;
 import dev.study.grading.Gate;
+import dev.study.grading.Grading;
 import dev.study.grading.Judgment;
 import dev.study.grading.Labelled;
+import dev.study.grading.Scoring;
 import dev.study.grading.Verdict;
 import java.math.BigDecimal;
 import java.util.List;
@@ -44,6 +46,7 @@ final class Studies {
     List<Gate> gates = List.of();
     Function<TrialId, List<Labelled>> labelled = trial -> List.of();
     boolean randomHumanSample;
+    Rules rules = new Rules(Scoring.GOALS, Grading.FORMAT);
     String profile;
     Integer limit;
     Manifest.Replay replay;
@@ -68,7 +71,7 @@ final class Studies {
 
     /** A null judgment means that the criterion does not apply. */
     Report judged(BiFunction<TrialId, String, Judgment> judge) {
-        var tally = new Tally(manifest(), path, criteria, gates);
+        var tally = new Tally(manifest(), path, criteria, gates, rules);
         eachTrial(trial -> tally.add(Outline.of(new TrialRecord(
                 trial,
                 arms.get(trial.arm() - 1),
@@ -77,10 +80,10 @@ final class Studies {
                 List.of(),
                 calls.apply(trial),
                 List::of))));
-        eachTrial(trial -> criteria.stream()
+        eachTrial(trial -> tally.add(criteria.stream()
                 .map(criterion -> judge.apply(trial, criterion))
                 .filter(Objects::nonNull)
-                .forEach(tally::add));
+                .toList()));
         eachTrial(trial -> labelled.apply(trial).forEach(tally::add));
         return tally.report("g1", randomHumanSample, null);
     }
@@ -118,7 +121,7 @@ final class Studies {
     }
 
     static Judgment judgment(TrialId trial, String criterion, Verdict verdict) {
-        return new Judgment(trial, criterion, verdict, "state", "as the test says", List.of(), null, false);
+        return new Judgment(trial, criterion, "answer", verdict, "state", "as the test says", List.of(), null, false);
     }
 
     static Attempt completed(TrialId trial) {

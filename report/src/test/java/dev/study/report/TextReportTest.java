@@ -90,7 +90,15 @@ class TextReportTest {
     void withoutADecidedJudgmentThereIsNoScore() {
         Report report = new Studies(5, "a", "b")
                 .judged((trial, criterion) -> new Judgment(
-                        trial, criterion, Verdict.UNKNOWN, "semantic", "no label yet", List.of(), null, false));
+                        trial,
+                        criterion,
+                        "answer",
+                        Verdict.UNKNOWN,
+                        "semantic",
+                        "no label yet",
+                        List.of(),
+                        null,
+                        false));
 
         assertThat(lines(report))
                 .startsWith("There is no score yet: all 10 judgments are unknown.")

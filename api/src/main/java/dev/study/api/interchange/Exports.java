@@ -45,7 +45,6 @@ public final class Exports {
     private final Path folder;
     private final Set<Format> formats;
     private final List<InspectExport> logs = new ArrayList<>();
-    private final List<Judgment> ofTrial = new ArrayList<>();
     private int trajectories;
 
     private Exports(Result result, Path folder, Set<Format> formats) {
@@ -83,13 +82,7 @@ public final class Exports {
             for (int arm = 1; arm <= arms; arm++) {
                 logs.add(new InspectExport(result, grading, arm, folder.resolve("inspect")));
             }
-            grading.forEach(judgment -> {
-                if (!ofTrial.isEmpty() && !ofTrial.get(0).trial().equals(judgment.trial())) {
-                    writeTrial();
-                }
-                ofTrial.add(judgment);
-            });
-            writeTrial();
+            grading.forEachTrial(this::writeTrial);
             List<Path> files = new ArrayList<>();
             for (InspectExport log : logs) {
                 files.add(log.finish());
@@ -106,7 +99,7 @@ public final class Exports {
         }
     }
 
-    private void writeTrial() {
+    private void writeTrial(List<Judgment> ofTrial) {
         TrialRecord trial = result.trial(ofTrial.get(0).trial());
         List<Step> steps = Conversation.of(result, trial);
         if (!logs.isEmpty()) {
@@ -124,6 +117,5 @@ public final class Exports {
             }
             trajectories++;
         }
-        ofTrial.clear();
     }
 }

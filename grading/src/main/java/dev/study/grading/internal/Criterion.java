@@ -119,6 +119,7 @@ record Criterion(
         var judgment = new Judgment(
                 trial.id(),
                 id,
+                observed.goal(),
                 finding.verdict(),
                 method,
                 Text.shorten(finding.reason(), LONGEST_REASON),

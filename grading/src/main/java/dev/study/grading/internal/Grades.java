@@ -5,6 +5,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
+import dev.study.grading.Scoring;
 import dev.study.grading.internal.assertion.Subject;
 import dev.study.grading.internal.label.PacketWriter;
 import dev.study.grading.internal.store.Drafts;
@@ -84,6 +85,7 @@ public final class Grades {
                 .put("seal", result.seal());
         head.put("version", rubric.files().keys().get("version").text().orElse(null));
         head.set("criteria", Json.of(rubric.ids()));
+        head.put("score", rubric.scoring().orElse(Scoring.JUDGMENTS).toString());
         if (!rubric.gates().isEmpty()) {
             head.set("gates", Json.of(rubric.gates()));
         }

@@ -18,6 +18,7 @@ import dev.study.core.result.Result;
 import dev.study.core.result.TrialRecord;
 import dev.study.grading.Gate;
 import dev.study.grading.Grading;
+import dev.study.grading.Scoring;
 import dev.study.grading.internal.assertion.Kinds;
 import dev.study.grading.internal.assertion.Subject;
 import java.io.IOException;
@@ -30,7 +31,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -49,6 +52,7 @@ public final class Rubric implements ScenarioCheck {
     private final RubricFiles files;
     private final List<Criterion> criteria;
     private final Set<Cause> counted;
+    private final @Nullable Scoring scoring;
     private final AnswerKey key;
     private final Gates gates;
 
@@ -64,6 +68,7 @@ public final class Rubric implements ScenarioCheck {
         keys.get("version").text();
         key = new AnswerKey(files);
         counted = counted(keys.get("failures"));
+        scoring = keys.has("score") ? scoring(keys.get("score")) : null;
         Node list = keys.get("criteria");
         criteria =
                 list.items().stream().map(item -> Criterion.read(item, kinds)).toList();
@@ -156,6 +161,16 @@ public final class Rubric implements ScenarioCheck {
     /** The files to put in a result's {@code inputs/}, by name. */
     public Map<String, byte[]> stored() {
         return files.stored();
+    }
+
+    private static Scoring scoring(Node score) {
+        List<String> words = Stream.of(Scoring.values()).map(Scoring::toString).toList();
+        return Scoring.valueOf(score.choice(Scoring.GOALS.toString(), words).toUpperCase(Locale.ROOT));
+    }
+
+    /** Empty when the rubric does not say. */
+    Optional<Scoring> scoring() {
+        return Optional.ofNullable(scoring);
     }
 
     private static Set<Cause> counted(Node failures) {

@@ -28,7 +28,8 @@ import java.util.TreeMap;
  * @param folder where the rubric file lay, relative to the study file; empty when beside it
  */
 record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
-    static final List<String> KEYS = List.of("version", "criteria", "failures", "judges", "judging", "gates", "key");
+    static final List<String> KEYS =
+            List.of("version", "criteria", "score", "failures", "judges", "judging", "gates", "key");
 
     private static final String JSON = "rubric.json";
     private static final String YAML = "rubric.yaml";

@@ -73,6 +73,7 @@ class RubricTest {
                         new Judgment(
                                 Fixture.ID,
                                 "first",
+                                "one",
                                 ACHIEVED,
                                 "state",
                                 "expected \"4\", got \"4\"",
@@ -82,6 +83,7 @@ class RubricTest {
                         new Judgment(
                                 Fixture.ID,
                                 "last",
+                                "three",
                                 UNSUCCESSFUL,
                                 "state",
                                 "goal \"three\" never ran (crash): exit 3",

@@ -31,7 +31,7 @@ final class ChangesText {
         Overlap overlap = changes.overlap();
         List<Note> about = new ArrayList<>(caveats(overlap));
         List<String> parts = overlap.differences().stream()
-                .filter(part -> !part.equals("rubric"))
+                .filter(part -> !part.equals("rubric") && !part.equals("score"))
                 .map(part -> PARTS.containsKey(part) ? part + " (" + PARTS.get(part) + ")" : part)
                 .toList();
         about.add(new Note(
@@ -125,6 +125,10 @@ final class ChangesText {
         }
         if (overlap.differences().contains("rubric")) {
             notes.add(new Note("The rubrics differ, so a change may come from the grading and not from the arm."));
+        }
+        if (overlap.differences().contains("score")) {
+            notes.add(new Note("One result scores goals and the other judgments. Here both are counted as "
+                    + overlap.after().path() + " is."));
         }
         return notes;
     }

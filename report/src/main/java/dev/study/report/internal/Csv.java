@@ -35,7 +35,8 @@ final class Csv {
             "input",
             "output",
             "failure",
-            "gates");
+            "gates",
+            "goal");
 
     private Csv() {}
 
@@ -67,7 +68,8 @@ final class Csv {
                         row.input(),
                         row.output(),
                         failure == null ? null : failure.cause(),
-                        GateResult.Outcome.worst(gates).orElse(null))
+                        GateResult.Outcome.worst(gates).orElse(null),
+                        row.scenario().goals().get(row.goal()).id())
                 .map(value -> Text.cell(Objects.toString(value, ""), "study show"))
                 .toList();
     }

@@ -87,8 +87,9 @@ public final class GateText {
         if (result.gate().kind() == Gate.Kind.NOT_WORSE_THAN) {
             return gap + (open ? "; it spans the margin" : "");
         }
-        String doubt =
-                lower == upper ? "; too few clusters to prove a regression" : "; unknowns could hide a regression";
+        String doubt = lower == upper
+                ? "; too few clusters or scenarios to prove a regression"
+                : "; unknowns could hide a regression";
         return gap + (open ? doubt : ", p " + Figures.p(comparison.adjusted()));
     }
 

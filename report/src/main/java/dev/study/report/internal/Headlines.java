@@ -87,8 +87,9 @@ final class Headlines {
 
     private String finding() {
         if (allUnknown) {
+            String counted = ScoreSections.joinsJudgments(report) ? "goal" : "judgment";
             return "There is no score yet: "
-                    + (unknown == 1 ? "the only judgment is" : "all " + Figures.count(unknown) + " judgments are")
+                    + (unknown == 1 ? "the only " + counted + " is" : "all " + Text.count(unknown, counted) + " are")
                     + " unknown";
         }
         String scenarios = Text.count(report.provenance().scenarios(), "scenario");

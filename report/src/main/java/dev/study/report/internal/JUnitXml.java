@@ -47,7 +47,8 @@ final class JUnitXml {
     }
 
     private void write(Report report, Result result, Grading grading) throws XMLStreamException {
-        Counts judgments = report.scores().stream()
+        Counts judgments = report.metrics().criteria().stream()
+                .flatMap(criterion -> criterion.scores().stream())
                 .map(score -> new Counts(score.total(), score.unsuccessful(), score.unknown()))
                 .reduce(new Counts(0, 0, 0), Counts::plus);
         var gates = new Counts(

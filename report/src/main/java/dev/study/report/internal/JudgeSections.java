@@ -83,8 +83,9 @@ final class JudgeSections {
                 table,
                 rows.isEmpty()
                         ? List.of()
-                        : List.of(new Note("These estimate what people would have scored. Comparisons and gates use the"
-                                + " labels as they stand.")));
+                        : List.of(new Note("These estimate what people would have scored"
+                                + (ScoreSections.joinsJudgments(report) ? ", counting judgments and not goals" : "")
+                                + ". Comparisons and gates use the labels as they stand.")));
     }
 
     private static String percent(@Nullable Double share) {

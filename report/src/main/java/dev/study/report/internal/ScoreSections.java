@@ -9,8 +9,6 @@ import dev.study.report.Score;
 import dev.study.report.internal.Section.Note;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,13 +29,23 @@ final class ScoreSections {
         List<Row> rows =
                 report.scores().stream().map(score -> new Row("", score, "")).toList();
         int clusters = report.metrics().clusters().size();
-        return new Section(
-                "Scores",
-                withScore(Table.of(rows)).build(),
-                clusters == 0
-                        ? List.of()
-                        : List.of(new Note("Intervals and comparisons rest on " + Text.count(clusters, "cluster")
-                                + " of related scenarios; more scenarios help most in new clusters.")));
+        List<Note> notes = new ArrayList<>();
+        if (joinsJudgments(report)) {
+            notes.add(new Note("A goal counts once, and is achieved only when all its criteria are."));
+        }
+        if (clusters > 0) {
+            notes.add(new Note("Intervals and comparisons rest on " + Text.count(clusters, "cluster")
+                    + " of related scenarios; more scenarios help most in new clusters."));
+        }
+        return new Section("Scores", withScore(Table.of(rows)).build(), notes);
+    }
+
+    /** Whether the score counts several judgments as one anywhere. */
+    static boolean joinsJudgments(Report report) {
+        long judgments = report.metrics().criteria().stream()
+                .mapToLong(criterion -> criterion.scores().get(0).total())
+                .sum();
+        return report.scores().get(0).total() < judgments;
     }
 
     private static Table.Builder<Row> withScore(Table.Builder<Row> table) {
@@ -140,16 +148,14 @@ final class ScoreSections {
 
     static Section repetitions(Report report) {
         int most = report.provenance().repetitions();
-        Map<String, Long> unknown = report.scores().stream().collect(Collectors.toMap(Score::arm, Score::unknown));
         List<Repetition> rows = report.repetitions().stream()
                 .filter(row -> most > 1 && (row.k() <= 5 || row.k() == 10 || row.k() == 100 || row.k() == most))
                 .toList();
         Table table = Table.of(rows)
                 .text("arm", Repetition::arm)
                 .count("tries", Repetition::k)
-                .figure("any passes", row -> Figures.percent(row.passAny()))
-                .figure("all pass", row -> Figures.percent(row.passAll()))
-                .countIfAny("unknowns taken as misses", row -> unknown.getOrDefault(row.arm(), 0L))
+                .figure("any passes", row -> Figures.percents(row.passAny(), row.passAnyUpper()))
+                .figure("all pass", row -> Figures.percents(row.passAll(), row.passAllUpper()))
                 .build();
         return new Section("Repetitions", table, List.of());
     }

@@ -10,17 +10,20 @@ import dev.study.core.internal.io.Lines;
 import dev.study.core.internal.io.Text;
 import dev.study.grading.Grading;
 import dev.study.grading.Judgment;
+import dev.study.grading.Scoring;
 import dev.study.grading.Verdict;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.core.JsonParser;
 
-/** A grading's verdicts counted by scenario and arm, and where each trial's judgments lie in its file. */
+/** A grading's verdicts by scenario and arm, counted as its score is, and where each trial's judgments lie. */
 final class Verdicts {
     private static final int KINDS = Verdict.values().length;
     private static final Map<String, Verdict> BY_WORD =
@@ -28,51 +31,74 @@ final class Verdicts {
 
     private final Path file;
     private final Schedule schedule;
+    private final Scoring scoring;
     private final int[] counts;
     private final long[] offsets;
     private final int[] lengths;
 
+    private record Line(TrialId trial, String countedAs, Verdict verdict) {
+        Line and(Line other) {
+            return new Line(trial, countedAs, verdict.and(other.verdict));
+        }
+    }
+
     Verdicts(Schedule schedule, Grading grading) {
         this.file = grading.path().resolve("judgments.jsonl");
         this.schedule = schedule;
+        this.scoring = grading.scoring();
         this.counts = new int[schedule.scenarios() * schedule.arms() * KINDS];
         this.offsets = new long[schedule.size()];
         this.lengths = new int[schedule.size()];
+        Map<String, Line> ofTrial = new HashMap<>();
         try {
-            Lines.read(file, (line, offset, ended) -> {
-                TrialId trial = count(line);
-                int index = schedule.indexOf(trial);
+            Lines.read(file, (bytes, offset, ended) -> {
+                Line line = parse(bytes);
+                int index = schedule.indexOf(line.trial());
                 if (lengths[index] == 0) {
                     offsets[index] = offset;
+                    count(ofTrial.values());
+                    ofTrial.clear();
                 }
-                lengths[index] = (int) (offset - offsets[index]) + line.length;
+                lengths[index] = (int) (offset - offsets[index]) + bytes.length;
+                ofTrial.merge(line.countedAs(), line, Line::and);
             });
         } catch (IOException e) {
             throw unreadable(e);
         }
+        count(ofTrial.values());
     }
 
-    /** Reads no more of a judgment than its trial and its verdict, and returns the trial. */
-    private TrialId count(byte[] judgment) {
+    /** Reads no more of a judgment than it takes to count it. */
+    private Line parse(byte[] judgment) {
         TrialId trial = null;
+        String criterion = null;
+        String goal = null;
         Verdict verdict = null;
         try (JsonParser parser = Json.MAPPER.createParser(judgment)) {
             parser.nextToken();
-            while ((trial == null || verdict == null) && parser.nextName() != null) {
+            while (parser.nextName() != null) {
                 String name = parser.currentName();
                 parser.nextToken();
                 switch (name) {
                     case "trial" -> trial = TrialId.parse(parser.getString());
+                    case "criterion" -> criterion = parser.getString();
+                    case "goal" -> goal = parser.getValueAsString();
                     case "verdict" -> verdict = BY_WORD.get(parser.getString());
                     default -> parser.skipChildren();
                 }
+                if (trial != null
+                        && criterion != null
+                        && verdict != null
+                        && (goal != null || scoring != Scoring.GOALS)) {
+                    return new Line(trial, scoring.countedAs(criterion, goal), verdict);
+                }
             }
         }
-        if (trial == null || verdict == null) {
-            throw StudyException.custody(file + " has a judgment without a trial or a verdict");
-        }
-        counts[place(trial.scenario(), trial.arm(), verdict)]++;
-        return trial;
+        throw StudyException.custody(file + " has a judgment without a trial, a criterion, a goal or a verdict");
+    }
+
+    private void count(Collection<Line> lines) {
+        lines.forEach(line -> counts[place(line.trial().scenario(), line.trial().arm(), line.verdict())]++);
     }
 
     int count(int scenario, int arm, Verdict verdict) {

@@ -57,6 +57,7 @@ public final class Planner {
             Bundle.DRIVER,
             "criteria",
             "rubric",
+            "score",
             "failures",
             "judges",
             "judging",

@@ -154,6 +154,7 @@ public final class Labelling {
         return new Judgment(
                 was.trial(),
                 was.criterion(),
+                was.goal(),
                 by.verdict(),
                 was.method(),
                 by.reason(),

@@ -16,16 +16,23 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** A packet as a table to fill in. It lies outside every seal, so that it can be saved where it was opened. */
 public final class Sheet {
     static final List<String> COLUMNS =
             List.of("item", "question", "input", "output", "context", "verdict", "score", "reason");
+
+    private static final List<String> SHOWN = List.of("question", "input", "output", "context");
+
+    /** Leaves room in a {@linkplain Text#cell cell} to say where the text goes on. */
+    private static final int LONGEST_PIECE = 30_000;
 
     private Sheet() {}
 
@@ -42,10 +49,11 @@ public final class Sheet {
                             .quoteStrategy(QuoteStrategies.NON_EMPTY)
                             .build(out)) {
                 out.write('\uFEFF'); // without it, Excel does not read UTF-8
-                table.writeRecord(COLUMNS);
+                int[] widths = widths(packet, chosen);
+                table.writeRecord(header(widths));
                 packet.forEach(row -> {
                     if (chosen.test(row.item())) {
-                        table.writeRecord(cells(row));
+                        table.writeRecord(cells(row, widths));
                     }
                 });
             }
@@ -57,15 +65,76 @@ public final class Sheet {
         }
     }
 
-    private static List<String> cells(Packet.Row row) {
+    /** For each column that is shown, how many cells its longest text fills. */
+    private static int[] widths(Packet packet, Predicate<String> chosen) {
+        int[] widths = new int[SHOWN.size()];
+        packet.forEach(row -> {
+            if (chosen.test(row.item())) {
+                List<String> texts = shown(row);
+                Arrays.setAll(
+                        widths,
+                        column -> Math.max(
+                                widths[column], pieces(texts.get(column)).size()));
+            }
+        });
+        return widths;
+    }
+
+    private static List<String> header(int[] widths) {
+        List<String> names = new ArrayList<>(COLUMNS);
+        for (int column = 0; column < widths.length; column++) {
+            for (int piece = 1; piece < widths[column]; piece++) {
+                names.add(name(column, piece));
+            }
+        }
+        return names;
+    }
+
+    private static String name(int column, int piece) {
+        return SHOWN.get(column) + " " + (piece + 1);
+    }
+
+    /** A text that one cell cannot hold goes on in columns at the end, so that nobody labels a part for the whole. */
+    private static List<String> cells(Packet.Row row, int[] widths) {
+        List<String> cells = new ArrayList<>(Collections.nCopies(COLUMNS.size(), ""));
+        cells.set(0, row.item());
+        List<String> texts = shown(row);
+        for (int column = 0; column < widths.length; column++) {
+            List<String> pieces = pieces(texts.get(column));
+            for (int piece = 0; piece < widths[column]; piece++) {
+                String more =
+                        piece + 1 < pieces.size() ? " [goes on in the column " + name(column, piece + 1) + "]" : "";
+                String cell = piece < pieces.size() ? Text.cell(pieces.get(piece) + more, "packet.jsonl") : "";
+                if (piece == 0) {
+                    cells.set(COLUMNS.indexOf(SHOWN.get(column)), cell);
+                } else {
+                    cells.add(cell);
+                }
+            }
+        }
+        return cells;
+    }
+
+    private static List<String> shown(Packet.Row row) {
         String context = row.context()
                 .propertyStream()
                 .map(part -> part.getKey() + ": " + Json.text(part.getValue()))
                 .collect(Collectors.joining("\n"));
-        Stream<String> shown =
-                Stream.of(row.question(), row.input(), row.output()).map(Json::text);
-        return Stream.of(Stream.of(row.item()), shown, Stream.of(context, "", "", ""))
-                .flatMap(part -> part.map(text -> Text.cell(text, "packet.jsonl")))
-                .toList();
+        return List.of(Json.text(row.question()), Json.text(row.input()), Json.text(row.output()), context);
+    }
+
+    /** At least one. None ends in half a character. */
+    private static List<String> pieces(String text) {
+        String whole = Text.printable(text);
+        List<String> pieces = new ArrayList<>();
+        int from = 0;
+        while (whole.length() - from > LONGEST_PIECE) {
+            int to = from + LONGEST_PIECE;
+            to -= Character.isLowSurrogate(whole.charAt(to)) ? 1 : 0;
+            pieces.add(whole.substring(from, to));
+            from = to;
+        }
+        pieces.add(whole.substring(from));
+        return pieces;
     }
 }
