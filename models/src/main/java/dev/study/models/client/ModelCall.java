@@ -10,6 +10,7 @@ import dev.study.models.chat.Reply;
 import dev.study.models.client.ModelException.Kind;
 import dev.study.models.internal.chain.Backoff;
 import dev.study.models.internal.wire.Decoder;
+import dev.study.models.internal.wire.PromptText;
 import dev.study.models.internal.wire.Route;
 import dev.study.models.internal.wire.Wire;
 import dev.study.models.transport.Transport;
@@ -38,6 +39,7 @@ public final class ModelCall {
 
     private final Server server;
     private final Route route;
+    private final JsonNode json;
     private final byte[] body;
     private final Supplier<Decoder> decoders;
     private final Duration deadline;
@@ -62,6 +64,7 @@ public final class ModelCall {
         boolean streamed = route.streamed(body);
         this.server = server;
         this.route = route;
+        this.json = body;
         this.body = Json.bytes(body);
         this.decoders = () -> new Decoder(route, streamed, cap);
         this.decoder = decoders.get();
@@ -133,6 +136,10 @@ public final class ModelCall {
                 throw rejection(opened);
             }
             Reply reply = read(opened, text);
+            Optional<String> cut = PromptText.cut(json, reply.counts());
+            if (cut.isPresent()) {
+                throw failure(Kind.PROMPT_TOO_LONG, cut.get());
+            }
             succeeded = true;
             return reply;
         } catch (ExecutionException e) {
@@ -225,10 +232,10 @@ public final class ModelCall {
             requireNotCancelled(); // otherwise the status says more than the break does
         }
         String words = received.toString(UTF_8).strip();
-        JsonNode json = Json.parseOrMissing(words);
-        String said = json.isMissingNode() ? words : Wire.errorText(json);
+        JsonNode error = Json.parseOrMissing(words);
+        String said = error.isMissingNode() ? words : Wire.errorText(error);
         return failure(
-                Wire.promptTooLong(status, said, json) ? Kind.PROMPT_TOO_LONG : Kind.REJECTED,
+                Wire.promptTooLong(status, said, error) ? Kind.PROMPT_TOO_LONG : Kind.REJECTED,
                 "HTTP %d%s: %s".formatted(status, status / 100 == 3 ? ", a redirect, which is refused" : "", said));
     }
 

@@ -17,7 +17,7 @@ public final class ModelException extends RuntimeException {
         UNREACHABLE,
         /** The server answered with a status other than 2xx. A redirect is one, and is not followed. */
         REJECTED,
-        /** The server rejected the prompt because it does not fit the model's context. */
+        /** The prompt does not fit the model's context: the server rejected it, or its count shows that it cut it. */
         PROMPT_TOO_LONG,
         /** The connection was lost, or the reply held an error, was unreadable or lacked its terminal event. */
         INCOMPLETE,

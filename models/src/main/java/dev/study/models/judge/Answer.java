@@ -68,7 +68,9 @@ public sealed interface Answer {
         /** The reply has no logprobs, as when the model ends its turn at once or the server cannot give them. */
         NO_LOGPROBS,
         /** The server broke the protocol: it gave a label twice, or a logprob that cannot be one. */
-        PROTOCOL
+        PROTOCOL,
+        /** The model would rather have said something else: another token is likelier than all the labels together. */
+        OTHER_TOKEN
     }
 
     private static int likeliest(List<Double> probabilities) {

@@ -57,17 +57,32 @@ final class Readout {
             return unanswered(
                     question, Reason.MISSING_LABEL, missing, "the model's " + TOP + " likeliest tokens leave out %s");
         }
-        List<Double> probabilities = softmax(
-                labels.stream()
-                        .map(label -> requireNonNull(given.get(label)).get(0))
-                        .toList(),
-                temperature);
+        List<Double> logprobs = labels.stream()
+                .map(label -> requireNonNull(given.get(label)).get(0))
+                .toList();
+        if (likeliestOther(top, labels)
+                > logprobs.stream().mapToDouble(StrictMath::exp).sum()) {
+            return unanswered(
+                    question, Reason.OTHER_TOKEN, labels, "the model would rather say something else than %s");
+        }
+        List<Double> probabilities = softmax(logprobs, temperature);
         if (question instanceof Question.Choice choice) {
             return new Answer.Choice(choice.options(), probabilities);
         }
         return question instanceof Question.Score
                 ? new Answer.Score(probabilities)
                 : new Answer.YesNo(probabilities.get(1));
+    }
+
+    /** The probability of the likeliest token that is no label in any letter case or padding. */
+    private static double likeliestOther(JsonNode top, List<String> labels) {
+        return top.valueStream()
+                .filter(entry -> labels.stream()
+                        .noneMatch(
+                                entry.path("token").stringValueOpt().orElse("").strip()::equalsIgnoreCase))
+                .mapToDouble(entry -> StrictMath.exp(entry.path("logprob").asDouble(Double.NEGATIVE_INFINITY)))
+                .max()
+                .orElse(0);
     }
 
     /** The largest is taken off first, so that no temperature can make every weight 0. */

@@ -40,7 +40,7 @@ class ReadoutTest {
 
     @Test
     void aChoiceIsInTheQuestionsOrderWhicheverTokenWasSampled() throws IOException {
-        var answer = (Answer.Choice) JUDGE.read(THREE, captured("T", "C", "S", "A", "Q", "B"));
+        var answer = (Answer.Choice) JUDGE.read(THREE, captured("T", "C", "S", "A", "Q", "B", "U", " c"));
 
         assertThat(answer.probabilities().stream().mapToDouble(p -> p).toArray())
                 .containsExactly(
@@ -52,10 +52,19 @@ class ReadoutTest {
     @Test
     void aScoreHasALikeliestLevelAndAnExpectedOne() throws IOException {
         var answer = (Answer.Score) JUDGE.withTemperature(1.124473)
-                .read(Question.score("How good?", "bad", "fair", "good"), captured("T", "A", "S", "B", "Q", "C"));
+                .read(
+                        Question.score("How good?", "bad", "fair", "good"),
+                        captured("T", "A", "S", "B", "Q", "C", "U", "a"));
 
         assertThat(answer.best()).isZero();
         assertThat(answer.expected()).isCloseTo(0.6617972832973229, within(1e-14));
+    }
+
+    @Test
+    void labelsThatTheModelHardlyConsidersAreNoAnswer() throws IOException {
+        var answer = (Answer.Unanswered) JUDGE.read(YES_NO, captured("T", "Yes", "Z", "No"));
+
+        assertThat(answer.reason()).isEqualTo(Reason.OTHER_TOKEN);
     }
 
     @Test

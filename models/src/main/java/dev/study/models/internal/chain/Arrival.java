@@ -14,6 +14,7 @@ import dev.study.models.chat.Reply;
 import dev.study.models.internal.provider.Addresses;
 import dev.study.models.internal.provider.Provider;
 import dev.study.models.internal.wire.Decoder;
+import dev.study.models.internal.wire.Volume;
 import dev.study.models.transport.Transport;
 import java.io.IOException;
 import java.io.InputStream;
@@ -59,6 +60,10 @@ final class Arrival {
     private final List<Integer> chunks = new ArrayList<>();
     private final Map<String, String> headers = new TreeMap<>();
     private long kept;
+
+    /** More came when the reply was already past its cap. Hanging up is then the only way to stop paying. */
+    private boolean runaway;
+
     private @Nullable Integer status;
     private @Nullable Failure broken;
 
@@ -72,7 +77,7 @@ final class Arrival {
                 new Decoder(request.route(), request.streamed(), request.shape().cap());
     }
 
-    /** Sends the request. Only an abort of the trial stops it before its end, or {@code millisLeft} running out. */
+    /** Sends the request. An abort of the trial stops it, as do {@code millisLeft} and a reply that ignores its cap. */
     void fetch(Trial trial, long millisLeft) {
         Provider provider = request.provider();
         URI url = Addresses.below(provider.url(), request.route().path());
@@ -108,7 +113,7 @@ final class Arrival {
     private void read(Source in, Buffer unfinished) throws IOException {
         long room = Math.min(ticket.admission().ceiling().bytes() - request.bytes().length, LARGEST);
         var fresh = new Buffer();
-        while (!decoder.over() && in.read(fresh, READ_BYTES) >= 0) {
+        while (!decoder.over() && !runaway && in.read(fresh, READ_BYTES) >= 0) {
             if (fresh.size() > room) {
                 broken = ticket.tooManyBytes(request.bytes().length + kept + unfinished.size() + fresh.size());
                 return;
@@ -170,7 +175,11 @@ final class Arrival {
     /** Gives the lines that may now be passed on. */
     private List<byte[]> decode(byte[] lines) {
         List<byte[]> passed = request.streamed() ? spelling.pass(lines) : List.of(lines);
+        Volume volume = decoder.volume();
+        long before = volume.bytes();
+        boolean past = volume.past(request.shape().cap());
         decoder.read(lines);
+        runaway |= past && volume.bytes() > before;
         return passed;
     }
 

@@ -184,10 +184,14 @@ public final class Chain implements AutoCloseable {
         Exchange exchange = kept.exchange();
         Outcome outcome = Outcome.of(request, exchange, kept.decoder());
         long excess = excess(request, outcome.reply());
-        Usage usage = outcome.usage(request, arrival.size(), excess);
+        Usage usage = outcome.usage(request, arrival.size(), excess, request.promptBound(requestLimits.tokens()));
         learn(request, exchange, outcome.reply(), excess);
         trial.record(exchange);
         Failure failure = outcome.failure();
+        if (failure != null && outcome.endsSeries()) {
+            // Before the ticket settles, so that its room goes to no other request, and an overrun does not hide why.
+            trial.endSeries(failure);
+        }
         try {
             if (failure == null) {
                 ticket.settle(usage);
@@ -223,9 +227,7 @@ public final class Chain implements AutoCloseable {
 
     private FailureException failed(Sent sent) {
         Failure failure = requireNonNull(sent.outcome().failure());
-        return withPartial(
-                sent.outcome().endsSeries() ? trial.endSeries(failure) : trial.fail(failure),
-                sent.outcome().reply());
+        return withPartial(trial.fail(failure), sent.outcome().reply());
     }
 
     private static FailureException withPartial(FailureException latched, Reply reply) {

@@ -9,10 +9,13 @@ import dev.study.core.Failure;
 import dev.study.core.Stop;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
+import dev.study.core.meter.Amount;
 import dev.study.core.meter.Usage;
 import dev.study.models.chat.Reply;
 import dev.study.models.internal.provider.Room;
 import dev.study.models.internal.wire.Decoder;
+import dev.study.models.internal.wire.PromptText;
+import dev.study.models.internal.wire.Volume;
 import dev.study.models.internal.wire.Wire;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +30,10 @@ import tools.jackson.databind.JsonNode;
  * @param free it costs a call and no tokens
  * @param resendable no reply began, and asking again may help
  * @param endsSeries every later trial would meet the same failure
+ * @param uncounted the estimated tokens of an output that passed its cap and was not counted by the server, else 0
  */
-record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean resendable, boolean endsSeries) {
+record Outcome(
+        Reply reply, @Nullable Failure failure, boolean free, boolean resendable, boolean endsSeries, long uncounted) {
     private static final Pattern NO_SUCH_MODEL = Pattern.compile(
             "(?i)model_not_found|(invalid|unknown) model|not a valid model|model\\b(?:(?! tool ).){0,200}\\b(not found|does not exist)|api key not valid");
 
@@ -37,6 +42,10 @@ record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean res
     /** A 403 is about the key unless it is about this one prompt. */
     private static final Pattern MODERATED =
             Pattern.compile("(?i)moderation|flagged|content (policy|filter)|guardrail");
+
+    private Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean resendable, boolean endsSeries) {
+        this(reply, failure, free, resendable, endsSeries, 0);
+    }
 
     static Outcome of(Prepared request, Exchange exchange, Decoder decoder) {
         Integer status = exchange.status();
@@ -82,13 +91,36 @@ record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean res
                 ? broken
                 : flaw.map(why -> new Failure(Cause.INFRASTRUCTURE, request.role(), name(request) + ": " + why, null))
                         .orElse(null);
-        if (failure == null) {
-            return new Outcome(reply, policy(request, reply), false, false, false);
-        }
         // Counts that came before a break may not be the last word, so the ceiling is charged.
-        var cut = new Reply(
-                reply.text(), reply.thinking(), List.of(), null, false, false, Map.of(), List.of(), reply.end());
-        return new Outcome(cut, failure, false, false, false);
+        Reply kept = failure == null
+                ? reply
+                : new Reply(
+                        reply.text(),
+                        reply.thinking(),
+                        List.of(),
+                        null,
+                        false,
+                        false,
+                        Map.of(),
+                        List.of(),
+                        reply.end());
+        Reply.Counts counts = kept.counts();
+        Volume volume = decoder.volume();
+        if (counts != null && Volume.pastAsCounted(request.body(), counts.output(), request.outputBound())) {
+            return new Outcome(kept, uncapped(request, counts.output()), false, false, true);
+        }
+        if (counts == null && broken == null && volume.past(request.shape().cap())) {
+            return new Outcome(kept, uncapped(request, volume.tokens()), false, false, true, volume.tokens());
+        }
+        return new Outcome(kept, failure != null ? failure : policy(request, reply), false, false, false);
+    }
+
+    private static Failure uncapped(Prepared request, long tokens) {
+        String message = ("%s ignored the cap of %d tokens and sent about %d, so no limit can be held."
+                        + " Use a server that honours the cap. For chat completions, set the provider's capField"
+                        + " to the field that it reads: max_tokens or max_completion_tokens")
+                .formatted(name(request), request.shape().cap(), tokens);
+        return new Failure(Cause.INFRASTRUCTURE, request.role(), message, null);
     }
 
     /** Why the study does not accept a whole reply, if it does not. */
@@ -109,6 +141,11 @@ record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean res
             return new Failure(
                     Cause.CAPACITY, request.role(), message, Stop.of("window", "Prompt tokens", space, counts.input()));
         }
+        Optional<String> cut = PromptText.cut(request.body(), counts);
+        if (counts != null && cut.isPresent()) {
+            Stop stop = Stop.of("window", "Prompt tokens", counts.input(), null);
+            return new Failure(Cause.CAPACITY, request.role(), name(request) + ": " + cut.get(), stop);
+        }
         if (reply.capped() && !room.gradeCapped()) {
             long cap = request.shape().cap();
             String message = "the reply was cut at its cap of %d tokens (%s)"
@@ -126,7 +163,8 @@ record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean res
         return request.provider().name() + "/" + request.model();
     }
 
-    Usage usage(Prepared request, long bytes, long excess) {
+    /** {@code promptBound} is charged beside an output that is {@link #uncounted}. */
+    Usage usage(Prepared request, long bytes, long excess, long promptBound) {
         Reply.Counts counts = free ? new Reply.Counts(0, 0, 0, 0) : reply.counts();
         var call = new Usage.ModelCall(
                 name(request),
@@ -138,6 +176,15 @@ record Outcome(Reply reply, @Nullable Failure failure, boolean free, boolean res
                 reply.capped() ? request.capSetting() : null,
                 reply.timing(),
                 excess > 0 ? excess : null);
+        if (uncounted > 0) {
+            return new Usage(
+                    Amount.sum(promptBound, uncounted),
+                    bytes,
+                    request.price()
+                            .map(price -> price.ceiling(promptBound, uncounted))
+                            .orElse(null),
+                    call);
+        }
         return counts == null
                 ? new Usage(null, bytes, null, call)
                 : new Usage(

@@ -48,9 +48,9 @@ final class AnthropicRoute implements Route {
             case "content_block_start" -> readBlock(event.path("content_block"), index, reply);
             case "content_block_delta" -> {
                 reply.say(delta.path("text"));
-                reply.thinking.append(Bodies.text(delta.path("thinking")));
+                reply.think(delta.path("thinking"));
                 if (reply.calls.containsKey(index)) {
-                    reply.call(index).arguments.append(Bodies.text(delta.path("partial_json")));
+                    reply.call(index).arguments.append(reply.volume.add(Bodies.text(delta.path("partial_json"))));
                 }
             }
             case "message_delta" -> {
@@ -78,12 +78,13 @@ final class AnthropicRoute implements Route {
 
     private static void readBlock(JsonNode block, long index, Draft reply) {
         reply.say(block.path("text"));
-        reply.thinking.append(Bodies.text(block.path("thinking")));
+        reply.think(block.path("thinking"));
         if (Bodies.text(block.path("type")).equals("tool_use")) {
             Draft.PartialCall call = reply.call(index);
             call.id = Bodies.text(block.path("id"));
             call.name = Bodies.text(block.path("name"));
-            call.arguments.append(block.path("input").isEmpty() ? "" : Json.string(block.path("input")));
+            call.arguments.append(
+                    reply.volume.add(block.path("input").isEmpty() ? "" : Json.string(block.path("input"))));
         }
     }
 

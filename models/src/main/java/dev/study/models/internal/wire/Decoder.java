@@ -83,6 +83,10 @@ public final class Decoder {
         return whole != null ? whole : draft.reply();
     }
 
+    public Volume volume() {
+        return draft.volume;
+    }
+
     /** The answer's text from {@code offset} on, as it came and with any inline thinking still in it. */
     public String textFrom(int offset) {
         return draft.text.from(offset);

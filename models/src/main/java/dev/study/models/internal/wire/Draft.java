@@ -23,6 +23,7 @@ public final class Draft {
     final Pieces text = new Pieces();
     final StringBuilder thinking = new StringBuilder();
     final SortedMap<Long, PartialCall> calls = new TreeMap<>();
+    final Volume volume = new Volume();
     final CallPieces callPieces = new CallPieces();
     final Map<String, Long> timing = new LinkedHashMap<>();
     final List<String> malformed = new ArrayList<>();
@@ -57,7 +58,11 @@ public final class Draft {
     /** Adds to the answer. A value of another type is a flaw, since an empty answer would be graded as wrong. */
     void say(JsonNode piece) {
         expect(piece, piece.isString(), "text");
-        text.append(Bodies.text(piece));
+        text.append(volume.add(Bodies.text(piece)));
+    }
+
+    void think(JsonNode piece) {
+        thinking.append(volume.add(Bodies.text(piece)));
     }
 
     /** The parts of an answer, which are a list of objects unless they are absent. */

@@ -48,11 +48,13 @@ record OllamaRoute(String path) implements Route {
         JsonNode message = event.path("message");
         reply.say(message.path("content"));
         reply.say(event.path("response"));
-        reply.thinking.append(Bodies.text(message.path("thinking"))).append(Bodies.text(event.path("thinking")));
+        reply.think(message.path("thinking"));
+        reply.think(event.path("thinking"));
         for (JsonNode call : message.path("tool_calls")) {
             JsonNode function = call.path("function");
             String arguments = function.hasNonNull("arguments") ? Json.text(function.path("arguments")) : "";
-            reply.addCall(Bodies.text(call.path("id")), Bodies.text(function.path("name")), arguments);
+            reply.addCall(
+                    Bodies.text(call.path("id")), Bodies.text(function.path("name")), reply.volume.add(arguments));
         }
         reply.begun |= message.isObject() || event.has("response");
         if (event.path("done").booleanValue(false) && reply.begun) {

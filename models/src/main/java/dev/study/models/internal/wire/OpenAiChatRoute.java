@@ -123,13 +123,13 @@ final class OpenAiChatRoute implements Route {
             reply.say(content);
             reply.say(message.path("refusal"));
         }
-        reply.thinking.append(
-                Bodies.text(message.path(message.hasNonNull("reasoning_content") ? "reasoning_content" : "reasoning")));
+        reply.think(message.path(message.hasNonNull("reasoning_content") ? "reasoning_content" : "reasoning"));
         for (JsonNode piece : message.path("tool_calls")) {
             String id = Bodies.text(piece.path("id"));
             JsonNode function = piece.path("function");
             String name = Bodies.text(function.path("name"));
             String arguments = function.hasNonNull("arguments") ? Json.text(function.path("arguments")) : "";
+            reply.volume.add(arguments);
             if (inPieces) {
                 reply.callPieces.add(reply, Bodies.count(piece.path("index")), id, name, arguments);
             } else {

@@ -45,6 +45,11 @@ final class OpenAiResponsesRoute implements Route {
     public void readEvent(JsonNode event, Draft reply) {
         switch (Bodies.text(event.path("type"))) {
             case "response.output_text.delta" -> reply.say(event.path("delta"));
+            case "response.reasoning_text.delta",
+                    "response.reasoning_summary_text.delta",
+                    "response.refusal.delta",
+                    "response.function_call_arguments.delta",
+                    "response.custom_tool_call_input.delta" -> reply.volume.add(Bodies.text(event.path("delta")));
             case "response.completed" -> end(event.path("response"), "completed", reply);
             case "response.incomplete" -> end(event.path("response"), "incomplete", reply);
             case "response.failed" -> end(event.path("response"), "failed", reply);
