@@ -33,7 +33,11 @@ final class KeptFiles {
         Set<String> deleted = new HashSet<>();
         for (int i = 0; i < files.size(); i++) {
             KeptFile file = files.get(i);
-            if (file.blob() == null) {
+            if (file.folder()) {
+                layers.folder(file.path());
+            } else if (file.link().isPresent()) {
+                layers.linkToFolder(file.path(), file.link().get());
+            } else if (file.blob() == null) {
                 deleted.add(file.path());
             } else if (workspace.isEmpty() || !stillALink(file, workspace.get(), blobs)) {
                 layers.file(

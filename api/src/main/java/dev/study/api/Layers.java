@@ -87,6 +87,20 @@ final class Layers {
         }
     }
 
+    void folder(String name) throws IOException {
+        if (vacant(name)) {
+            Files.createDirectories(root.resolve(name));
+        }
+    }
+
+    void linkToFolder(String name, String target) throws IOException {
+        if (!closed && vacant(name)) {
+            Path link = root.resolve(name);
+            Files.createDirectories(requireNonNull(link.getParent()));
+            Files.createSymbolicLink(link, Path.of(target));
+        }
+    }
+
     /** Whatever {@code executable} says, a file that begins as a script or a program does can be run. */
     void file(Path content, String name, boolean executable, Instant written) throws IOException {
         if (!vacant(name)) {

@@ -538,6 +538,21 @@ class HiddenTestsTest {
     }
 
     @Test
+    void theEmptyFoldersAndLinksToFoldersThatATrialMadeOrRemovedAreLaidSoToo() throws IOException {
+        project.write("start/src/file", "");
+        project.write("start/cache/stale", "");
+        Files.createDirectories(project.folder.resolve("start/unused"));
+        link("start/old", "src");
+        declareWork(
+                "start",
+                "{tests: {command: [sh], stdin: 'test -d var/log -a -d cache -a -L var/lib -a -f var/lib/file"
+                        + " -a ! -e old -a ! -e unused -a ! -e etc && echo {{proof}}'}}",
+                "mkdir -p var/log; ln -s $PWD/src var/lib; ln -s /etc etc; rm -r old unused cache/stale");
+
+        assertThat(verdicts()).containsExactly("achieved: the tests ran to their end");
+    }
+
+    @Test
     void nothingOfATrialsTakesThePlaceOfAHiddenLinkOrIsWrittenThroughIt() throws IOException {
         project.write("start/given", "");
         project.write("hidden/real/run.sh", "test -L checks && ! test -e real/mine");

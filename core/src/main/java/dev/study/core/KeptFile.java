@@ -1,13 +1,15 @@
 package dev.study.core;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file from a trial's working folder.
+ * A file, an empty folder or a link to a folder, from a trial's working folder.
  *
  * @param path relative to that folder, with forward slashes
- * @param blob the SHA-256 of its bytes, or null when it was deleted
- * @param change {@code added}, {@code edited} or {@code deleted} under {@code keep: changes}, else null
+ * @param blob the SHA-256 of its bytes, or null when it was deleted or is no file
+ * @param change {@code added}, {@code edited} or {@code deleted} under {@code keep: changes}, else null. For
+ *     what is no file, {@link #FOLDER}, or {@link #LINK_TO} and a relative path
  * @param order its rank from 1 by the time of last writing, which files may share; below 0 for a program or object
  *     that was added before a file of the workspace was put back as it had been; null if deleted or not recorded
  * @param executable null if deleted or not recorded
@@ -18,4 +20,18 @@ public record KeptFile(
         long bytes,
         @Nullable String change,
         @Nullable Integer order,
-        @Nullable Boolean executable) {}
+        @Nullable Boolean executable) {
+    public static final String FOLDER = "folder";
+    public static final String LINK_TO = "link to ";
+
+    public boolean folder() {
+        return FOLDER.equals(change);
+    }
+
+    /** The folder that it leads to, if it is a link. */
+    public Optional<String> link() {
+        return Optional.ofNullable(change)
+                .filter(text -> text.startsWith(LINK_TO))
+                .map(text -> text.substring(LINK_TO.length()));
+    }
+}

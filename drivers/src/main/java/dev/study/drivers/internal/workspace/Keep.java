@@ -1,5 +1,8 @@
 package dev.study.drivers.internal.workspace;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.KeptFile;
 import dev.study.core.internal.driver.Trial;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
@@ -16,7 +19,6 @@ import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.PatternSyntaxException;
 
@@ -24,8 +26,16 @@ import java.util.regex.PatternSyntaxException;
 final class Keep {
     private static final String CHANGES = "changes";
 
-    /** A file as it was before the first goal. */
+    /** A file as it was before the first goal. For what is no file, {@code digest} is its description. */
     record Before(long size, String digest, FileTime written) {}
+
+    /**
+     * What is of interest in a working folder.
+     *
+     * @param files regular files; a link to one in the folder stands for it
+     * @param folders empty folders and links to folders inside, each as {@link KeptFile#change} describes it
+     */
+    private record Found(Map<String, Path> files, Map<String, String> folders) {}
 
     private final boolean changes;
     private final List<PathMatcher> globs = new ArrayList<>();
@@ -73,7 +83,9 @@ final class Keep {
     Map<String, Before> before(Path work) throws IOException {
         Map<String, Before> before = new TreeMap<>();
         if (changes) {
-            for (Map.Entry<String, Path> file : files(work).entrySet()) {
+            Found found = find(work);
+            found.folders().forEach((name, kind) -> before.put(name, new Before(0, kind, FileTime.fromMillis(0))));
+            for (Map.Entry<String, Path> file : found.files().entrySet()) {
                 Path path = file.getValue();
                 before.put(
                         file.getKey(), new Before(Files.size(path), Sha256.of(path), Files.getLastModifiedTime(path)));
@@ -87,7 +99,8 @@ final class Keep {
         if (!changes && globs.isEmpty()) {
             return;
         }
-        Map<String, Path> files = files(work);
+        Found found = find(work);
+        Map<String, Path> files = found.files();
         for (Map.Entry<String, Path> entry : files.entrySet()) {
             String name = entry.getKey();
             Path file = entry.getValue();
@@ -102,30 +115,46 @@ final class Keep {
                 trial.restored(Files.getLastModifiedTime(file));
             }
         }
-        before.keySet().stream()
-                .filter(name -> !files.containsKey(name))
+        found.folders().forEach((name, kind) -> {
+            Before old = before.get(name);
+            if (old == null || !old.digest().equals(kind)) {
+                trial.keep(name, null, kind);
+            }
+        });
+        before.entrySet().stream()
+                // A folder that was empty is still there when it has been filled.
+                .filter(old -> !old.getValue().digest().equals(KeptFile.FOLDER)
+                        || !Files.isDirectory(work.resolve(old.getKey())))
+                .map(Map.Entry::getKey)
+                .filter(name -> !files.containsKey(name) && !found.folders().containsKey(name))
                 .forEach(name -> trial.keep(name, null, "deleted"));
     }
 
-    /** The regular files that are of interest. A link to one in the folder stands for it. */
-    private Map<String, Path> files(Path work) throws IOException {
-        Map<String, Path> files = new TreeMap<>();
+    private Found find(Path work) throws IOException {
+        var found = new Found(new TreeMap<>(), new TreeMap<>());
         // The program may have removed its folder, or put a link in the place of it or of its parent.
         if (!Files.isDirectory(work) || !work.toRealPath().equals(work)) {
-            return files;
+            return found;
         }
         for (Entry entry : Listing.of(work, Keep::unlock)) {
-            if (changes || globs.stream().anyMatch(glob -> glob.matches(work.relativize(entry.path())))) {
-                Optional<Path> file = entry.attributes().isSymbolicLink()
-                        ? Listing.targetWithin(entry.path(), work)
-                        : Optional.of(entry.path());
-                file.filter(Files::isRegularFile).ifPresent(path -> {
-                    unlock(path);
-                    files.put(entry.name(), path);
-                });
+            // A folder is listed before what it holds.
+            Path parent = requireNonNull(entry.path().getParent());
+            found.folders().remove(work.relativize(parent).toString());
+            if (!changes && globs.stream().noneMatch(glob -> glob.matches(work.relativize(entry.path())))) {
+                continue;
+            }
+            boolean link = entry.attributes().isSymbolicLink();
+            Path target = link ? Listing.targetWithin(entry.path(), work).orElse(null) : entry.path();
+            if (target != null && Files.isRegularFile(target)) {
+                unlock(target);
+                found.files().put(entry.name(), target);
+            } else if (target != null && Files.isDirectory(target)) {
+                String way =
+                        target.equals(parent) ? "." : parent.relativize(target).toString();
+                found.folders().put(entry.name(), link ? KeptFile.LINK_TO + way : KeptFile.FOLDER);
             }
         }
-        return files;
+        return found;
     }
 
     private static void unlock(Path path) {

@@ -49,6 +49,9 @@ final class FileGrader implements Grader {
             return absent(subject, path, shown);
         }
         String blob = kept.get().blob();
+        if (kept.get().folder() || kept.get().link().isPresent()) {
+            return Finding.of(false, shown + " is a folder");
+        }
         if (blob == null || inner == null) {
             return Finding.of(blob != null, shown + (blob == null ? " was deleted" : " was kept"));
         }
