@@ -1,5 +1,6 @@
 package dev.study.api;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
 import dev.study.core.internal.io.Text;
 import dev.study.core.meter.Amount;
 import dev.study.core.result.Result;
@@ -7,6 +8,7 @@ import dev.study.grading.internal.judge.PairJudging;
 import dev.study.report.internal.stats.Contrast;
 import dev.study.report.internal.stats.Readings;
 import dev.study.report.internal.stats.Sample;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -14,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which of two arms' outputs a panel prefers. It is the judges' opinion, and no label checks it.
@@ -44,8 +47,17 @@ public record Preference(
         List<Double> interval,
         double p,
         String verdict,
-        Amount spent,
+        Spent spent,
         String judging) {
+    /** {@code usd} is null, not 0, when a call had no price. */
+    public record Spent(
+            long calls,
+            long tokens,
+            long bytes,
+
+            @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable
+            BigDecimal usd) {}
+
     static Preference of(Result result, String baseline, String arm, String question, PairJudging.Done done) {
         Map<String, List<PairJudging.Outcome>> units = new LinkedHashMap<>();
         done.outcomes().forEach((trial, outcome) -> {
@@ -75,6 +87,7 @@ public record Preference(
                 forArm,
                 all.size() - forBaseline - forArm - unknown,
                 unknown);
+        Amount spent = done.spent();
         return new Preference(
                 summary,
                 baseline,
@@ -91,7 +104,7 @@ public record Preference(
                 List.of(contrast.interval().low(), contrast.interval().high()),
                 contrast.p(),
                 winner == 0 ? "undecided" : winner > 0 ? "better" : "worse",
-                done.spent(),
+                new Spent(spent.calls(), spent.tokens(), spent.bytes(), done.priced() ? spent.usd() : null),
                 done.judging().toString());
     }
 

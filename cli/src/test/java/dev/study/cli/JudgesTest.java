@@ -203,6 +203,19 @@ class JudgesTest extends JudgeCase {
     }
 
     @Test
+    void aPreferenceCostsAnUnknownSumWhenItsJudgeHasNoPrice() {
+        project.quiz(1, server.provider("openai", "") + """
+                arms: {old: {recorded: stone}, new: {recorded: mango}}
+                prices: {lab/judge: {input: 1, output: 1}}""");
+        project.run("--out", "out").exits(0);
+        judge = request -> says(request, "first");
+
+        assertThat(Double.parseDouble(prefer("judge").at("/spent/usd").stringValue()))
+                .isPositive();
+        assertThat(prefer("judge-unpriced").at("/spent/usd").isNull()).isTrue();
+    }
+
+    @Test
     void aPreferenceMustHoldInBothOrders() {
         project.quiz(
                 8,

@@ -40,10 +40,15 @@ public final class PairJudging {
     /**
      * @param outcomes by the baseline's trial, in the order of the schedule
      * @param spent what the meter counted
+     * @param priced whether that holds the cost of every call
      * @param judging the folder that holds the judges' replies
      */
     public record Done(
-            Map<TrialId, Outcome> outcomes, Amount spent, Path judging, Optional<StudyException> shortfall) {}
+            Map<TrialId, Outcome> outcomes,
+            Amount spent,
+            boolean priced,
+            Path judging,
+            Optional<StudyException> shortfall) {}
 
     private PairJudging() {}
 
@@ -79,8 +84,20 @@ public final class PairJudging {
                                 answers.of(2 * i + 2).values()));
             }
             return new Done(
-                    outcomes, Judgings.spent(answers.attempts()), answers.last().path(), answers.shortfall());
+                    outcomes,
+                    Judgings.spent(answers.attempts()),
+                    priced(answers.attempts()),
+                    answers.last().path(),
+                    answers.shortfall());
         });
+    }
+
+    private static boolean priced(List<Result> judgings) {
+        return judgings.stream()
+                .flatMap(judging -> judging.trials().stream().map(judging::history))
+                .flatMap(history -> history.distinctCalls().stream())
+                .filter(call -> call.admission().source().chargesSeries())
+                .allMatch(call -> call.admission().priced() || call.usage().usd() != null);
     }
 
     private static Observation last(Result result, TrialId trial) {
