@@ -12,6 +12,7 @@ import dev.study.core.result.History;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.grading.Judgment;
+import dev.study.grading.internal.store.GradingOutput;
 import dev.study.models.chat.Reply;
 import dev.study.models.internal.wire.Recorded;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param attempt null when the trial has not finished; the rest is then what its last start left
  * @param judgments by the id of the grading that made them
+ * @param testOutput what hidden tests printed, by the id of the grading that ran them
  */
 public record Transcript(
         TrialId trial,
@@ -35,7 +37,8 @@ public record Transcript(
         @Nullable Attempt attempt,
         List<Turn> exchanges,
         List<Evidence> evidence,
-        Map<String, List<Judgment>> judgments) {
+        Map<String, List<Judgment>> judgments,
+        Map<String, String> testOutput) {
 
     /**
      * One request to a model, and its reply.
@@ -104,7 +107,9 @@ public record Transcript(
                         usage.get(exchange.ticket())))
                 .toList();
         Map<String, List<Judgment>> judgments = new LinkedHashMap<>();
+        Map<String, String> testOutput = new LinkedHashMap<>();
         for (Grading grading : gradings) {
+            GradingOutput.read(grading.path(), trial).ifPresent(text -> testOutput.put(grading.id(), text));
             grading.forEach(judgment -> {
                 if (judgment.trial().equals(trial)) {
                     judgments
@@ -115,6 +120,13 @@ public record Transcript(
         }
         String arm = result.manifest().definition().arms().get(trial.arm() - 1).name();
         return new Transcript(
-                trial, arm, result.scenario(trial), history.attempt(), turns, history.evidence(), judgments);
+                trial,
+                arm,
+                result.scenario(trial),
+                history.attempt(),
+                turns,
+                history.evidence(),
+                judgments,
+                testOutput);
     }
 }

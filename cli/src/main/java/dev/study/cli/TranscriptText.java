@@ -67,6 +67,10 @@ final class TranscriptText {
             heading("Grading " + grading);
             judgments.forEach(
                     judgment -> field(judgment.verdict().toString(), judgment.criterion() + ": " + judgment.reason()));
+            String printed = transcript.testOutput().get(grading);
+            if (printed != null) {
+                field("tests printed", printed);
+            }
         });
     }
 

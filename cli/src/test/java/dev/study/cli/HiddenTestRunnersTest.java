@@ -228,6 +228,18 @@ class HiddenTestRunnersTest {
     }
 
     @Test
+    void theOutputIsKeptWithTheGradingAndLeavesItsIdAlone() {
+        judge("command: [sh], stdin: 'seq 100000; date +%N; echo warned >&2; echo {{proof}}'", "true");
+
+        project.study("grade", "out").exits(0);
+        project.study("verify", "out").exits(0);
+
+        assertThat(project.study("show", "out", "r1-s1-a1").exits(0).out())
+                .containsOnlyOnce("tests printed")
+                .containsSubsequence("== passes", " 1\n", "bytes left out", " 100000\n", "{{proof}}", "warned");
+    }
+
+    @Test
     void namesOfTestsNeedAReport() {
         declare("changes", "command: [sh], stdin: 'echo {{proof}}', require: [a], skips: [b]", "true");
 

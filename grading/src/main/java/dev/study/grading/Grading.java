@@ -8,6 +8,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.io.Text;
 import dev.study.core.result.Result;
+import dev.study.grading.internal.store.GradingOutput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -127,7 +128,7 @@ public final class Grading {
         if (!Sha256.of(list).equals(path.getFileName().toString())) {
             throw StudyException.custody(list + " was changed: its digest is no longer the grading's id");
         }
-        Checksums.verify(path, Files.readAllBytes(list), Set.of(Checksums.FILE));
+        Checksums.verify(path, Files.readAllBytes(list), Set.of(Checksums.FILE, GradingOutput.FOLDER));
     }
 
     public String id() {

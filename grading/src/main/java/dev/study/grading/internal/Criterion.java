@@ -42,11 +42,12 @@ record Criterion(
         Assertions parts) {
     private static final int LONGEST_REASON = 2_000;
 
-    /** A judgment, with the question that it waits on, if any, and the threshold for that question's score. */
+    /** A judgment, with the question that it waits on, if any, that question's threshold, and what tests printed. */
     record Ruling(
             Judgment judgment,
             @Nullable OpenQuestion open,
-            @Nullable BigDecimal threshold) {}
+            @Nullable BigDecimal threshold,
+            String output) {}
 
     static Criterion read(Node node, Kinds kinds) {
         node.only("id", "assertion", "scenario", "goal", "method", "critical", "threshold");
@@ -126,14 +127,14 @@ record Criterion(
                 references,
                 finding.score(),
                 critical);
-        return new Ruling(judgment, finding.open(), threshold);
+        return new Ruling(judgment, finding.open(), threshold, finding.output());
     }
 
     private Finding graded(Subject subject) {
         Finding finding = Grader.safely(grader, subject);
         return Masking.couldExplain(
                         finding.verdict(), subject, source.get("assertion").json())
-                ? Finding.unknown(finding.reason() + Masking.REASON)
+                ? Finding.unknown(finding.reason() + Masking.REASON).withOutput(finding.output())
                 : finding;
     }
 

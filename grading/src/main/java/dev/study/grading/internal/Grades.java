@@ -9,6 +9,7 @@ import dev.study.grading.Scoring;
 import dev.study.grading.internal.assertion.Subject;
 import dev.study.grading.internal.label.PacketWriter;
 import dev.study.grading.internal.store.Drafts;
+import dev.study.grading.internal.store.GradingOutput;
 import dev.study.grading.internal.store.JsonLines;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,7 +24,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Grades a sealed result, and stores the grading beside it. */
 public final class Grades {
     /** Raised when an assertion comes to judge the same trial differently. */
-    private static final int RULES = 1;
+    private static final int RULES = 2;
 
     private Grades() {}
 
@@ -70,6 +71,7 @@ public final class Grades {
                 var questions = new PacketWriter(draft, result.seal())) {
             rulings.each(ruling -> {
                 judgments.add(ruling.judgment());
+                GradingOutput.add(draft, ruling.judgment(), ruling.output());
                 if (ruling.open() != null) {
                     questions.add(ruling.judgment(), ruling.open(), ruling.threshold());
                 }

@@ -13,6 +13,7 @@ import dev.study.grading.Judgment;
 import dev.study.grading.Labelled;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.store.Drafts;
+import dev.study.grading.internal.store.GradingOutput;
 import dev.study.grading.internal.store.JsonLines;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,7 +36,8 @@ public final class Labelling {
     private static final String LABELS = "labels.jsonl";
     private static final String JUDGMENTS = "judgments.jsonl";
     private static final String LABELLED = "labelled.jsonl";
-    private static final Set<String> REWRITTEN = Set.of(Checksums.FILE, HEAD, JUDGMENTS, LABELLED);
+    private static final Set<String> NOT_COPIED =
+            Set.of(Checksums.FILE, GradingOutput.FOLDER, HEAD, JUDGMENTS, LABELLED);
 
     private final Result result;
     private final Packet packet;
@@ -102,7 +104,7 @@ public final class Labelling {
     private Grading derive(Drafts.Author change) {
         Grading parent = packet.grading();
         return Drafts.store(result, draft -> {
-            for (String name : Checksums.files(parent.path(), REWRITTEN)) {
+            for (String name : Checksums.files(parent.path(), NOT_COPIED)) {
                 Files.copy(parent.path().resolve(name), draft.resolve(name));
             }
             ObjectNode changed = change.write(draft).put("parent", parent.id());

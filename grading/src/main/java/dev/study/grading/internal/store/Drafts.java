@@ -20,6 +20,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Writes a grading aside, and makes it appear whole or not at all. */
 public final class Drafts {
+    private static final Set<String> UNSEALED = Set.of(GradingOutput.FOLDER);
+
     /** Fills a new folder with a grading's files, and gives the content of its {@code grading.json}. */
     public interface Author {
         ObjectNode write(Path draft) throws IOException;
@@ -33,7 +35,7 @@ public final class Drafts {
             Path draft = Files.createDirectory(result.scratch().resolve("grading-" + UUID.randomUUID()));
             try {
                 Files.writeString(draft.resolve("grading.json"), Json.pretty(author.write(draft)));
-                for (String name : Checksums.files(draft, Set.of())) {
+                for (String name : Checksums.files(draft, UNSEALED)) {
                     Disk.sync(draft.resolve(name));
                 }
                 return Grading.open(result, publish(draft, result.path().resolve("gradings")));
@@ -46,7 +48,7 @@ public final class Drafts {
     }
 
     private static String publish(Path draft, Path gradings) throws IOException {
-        byte[] sums = Checksums.list(draft, Set.of());
+        byte[] sums = Checksums.list(draft, UNSEALED);
         Disk.write(draft.resolve(Checksums.FILE), sums);
         Disk.sync(draft);
         String id = Sha256.of(sums);
