@@ -3,6 +3,7 @@ package dev.study.api;
 import dev.study.core.internal.dataset.Template;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
+import dev.study.core.internal.tree.Needs;
 import dev.study.core.internal.tree.Node;
 import dev.study.core.internal.tree.Origin;
 import dev.study.core.internal.tree.Problems;
@@ -87,16 +88,13 @@ final class EvaluateAssertion implements Grader {
             return Optional.empty();
         }
         node.origin().needs().withhold(file);
-        try {
-            node.origin().needs().exposure().hidden(node, name, file, Optional.empty());
-        } catch (IOException gone) {
-            // Reading it says so.
-        }
         Origin beside = node.origin().beside(name);
         return Optional.of(manifests.computeIfAbsent(name, unused -> {
-            Manifest manifest = beside.needs()
-                    .forGraders(() -> Manifest.read(
+            Needs.Read<Manifest> read = beside.needs()
+                    .read(() -> Manifest.read(
                             file, new Origin(beside.name(), beside.folder(), problems, beside.needs()), environment));
+            beside.needs().exposure().hide(read.files(), node);
+            Manifest manifest = read.value();
             manifest.rig().toolchain().required();
             return manifest;
         }));

@@ -74,7 +74,7 @@ final class HiddenFiles {
             Node source = template.source();
             Capture capture = capture(template, row);
             capture.neededBy(source);
-            source.origin().needs().exposure().hidden(source, template.text(row), capture.path(), place);
+            source.origin().needs().exposure().hiddenTests(source, template.text(row), capture.path(), place);
         } catch (IOException | InvalidPathException e) {
             template.source()
                     .rowProblem(

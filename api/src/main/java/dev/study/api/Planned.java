@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
 import dev.study.core.internal.custody.ResultFolder;
+import dev.study.core.internal.dataset.ScenarioCheck;
 import dev.study.core.internal.dataset.ScenarioReader;
 import dev.study.core.internal.dataset.Scenarios;
 import dev.study.core.internal.driver.Declaration;
@@ -22,6 +23,7 @@ import dev.study.core.internal.series.Replay;
 import dev.study.core.internal.series.Runs;
 import dev.study.core.internal.series.Sources;
 import dev.study.core.internal.tree.Documents;
+import dev.study.core.internal.tree.Needs;
 import dev.study.core.internal.tree.Node;
 import dev.study.core.internal.tree.Origin;
 import dev.study.core.internal.tree.Problems;
@@ -77,7 +79,9 @@ final class Planned implements AutoCloseable {
             var validation = new Validation(wiring.adapters);
             var adapters = new AdapterAssertion.Context(
                     declaration.root().json(), () -> wiring.adapters, declaration.secrets(), validation::assertion);
-            Rubric rubric = rubric(declaration, adapters);
+            Needs.Read<Rubric> read = rubric(declaration, adapters);
+            hideFromArms(declaration, read.files());
+            Rubric rubric = read.value();
             if (Panel.declaredIn(rubric.keys())) {
                 var panel = new Panel(rubric.keys(), declaration);
                 boolean offline = settings.replay != null && settings.replay.offline();
@@ -109,13 +113,25 @@ final class Planned implements AutoCloseable {
         }
     }
 
-    private static Rubric rubric(Declaration declaration, AdapterAssertion.Context adapters) {
+    /** The rubric, and the files that grading by it reads. */
+    private static Needs.Read<Rubric> rubric(Declaration declaration, AdapterAssertion.Context adapters) {
         Kinds kinds = Wiring.assertions(
                 declaration.environment(),
                 declaration.folder(),
                 adapters,
                 declaration.root().json().path("arms"));
-        return declaration.root().origin().needs().forGraders(() -> Rubric.read(declaration.root(), kinds));
+        return declaration.root().origin().needs().read(() -> Rubric.read(declaration.root(), kinds));
+    }
+
+    /** The study's own files go with the graders', since they hold its criteria and scenarios. */
+    private static void hideFromArms(Declaration declaration, List<Needs.Need> ofGraders) {
+        Needs needs = declaration.root().origin().needs();
+        Stream<Needs.Need> own =
+                needs.declarations().keySet().stream().sorted().map(file -> new Needs.Need(file, null));
+        List<Needs.Need> named =
+                ofGraders.stream().filter(file -> file.by() != null).toList();
+        needs.exposure().hide(named, declaration.root());
+        needs.exposure().hide(own.toList(), declaration.root());
     }
 
     /** Plans an interrupted result again from its stored inputs, so that later edits to the study file cannot enter it. */
@@ -123,8 +139,6 @@ final class Planned implements AutoCloseable {
         Manifest.Definition was = earlier.manifest().definition();
         Path inputs = new ResultFolder(earlier.path()).inputs();
         var declaration = new Declaration(declared(earlier), environment, new Secrets());
-        Planner.ScenarioSource scenarios =
-                checks -> Optional.of(Scenarios.checked(inputs.resolve(ResultFolder.SCENARIOS), checks));
         var choices = new Planner.Choices(was.profile(), was.concurrency(), was.limit(), Wiring.instrument());
 
         var settings = new Settings(inputs.resolve(ResultFolder.DECLARATION));
@@ -132,16 +146,22 @@ final class Planned implements AutoCloseable {
         settings.reuse = earlier.place("reuse").filter(Files::exists).orElse(null);
         var wiring = new Wiring(declaration, Map.of());
         wiring.providers.recall(earlier);
+        List<ScenarioCheck> graders = new ArrayList<>();
         if (was.arms().stream().anyMatch(arm -> arm.driver().has("sandbox"))) {
-            // Reading the rubric is what tells a sandbox which files to keep from its arm.
-            rubric(
+            Needs.Read<Rubric> read = rubric(
                     declaration,
                     new AdapterAssertion.Context(
                             declaration.root().json(),
                             () -> wiring.adapters,
                             declaration.secrets(),
                             (node, value) -> {}));
+            hideFromArms(declaration, read.files());
+            // A row may name a manifest of its own, and that more files.
+            graders.add(read.value());
         }
+        Planner.ScenarioSource scenarios = checks -> Optional.of(Scenarios.checked(
+                inputs.resolve(ResultFolder.SCENARIOS),
+                Stream.concat(checks.stream(), graders.stream()).toList()));
         Manifest.Replay replay = earlier.manifest().replay();
         if (replay != null) {
             settings.replay =

@@ -43,7 +43,7 @@ final class ExecuteOptions {
     @Option(
             names = "--reuse",
             paramLabel = "RESULT",
-            description = "Copy the trials that would be the same, and run only the rest.")
+            description = "Copy the trials that would be the same, and run only the rest, on a new budget.")
     @Nullable
     String reuse;
 

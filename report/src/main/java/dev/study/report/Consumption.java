@@ -5,13 +5,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one arm's requests in one role came to. Replayed and reused calls count as they did live, and cost no money.
+ * What one arm's requests in one role came to. Replayed and reused calls count as they did live, and add nothing
+ * to {@code usd}.
  *
  * @param tokens what providers reported, which leaves out the {@code unknown} calls
  * @param unknown calls without a report of their tokens
  * @param charged tokens that the meter counted: a call without a report counts at its ceiling
  * @param usd money that the meter counted, as exact decimal text; null when a live call had no price, or when all that
  *     may have been spent is unmetered
+ * @param reusedUsd what the reused calls cost when they ran, which is no part of {@code usd} or of this run's budget;
+ *     null when one had no price
  * @param capped replies that were cut at the output cap
  * @param cappedGraded those of them whose trials completed all the same, and were graded as they were
  * @param cappedBy the settings that gave those caps
@@ -33,6 +36,7 @@ public record Consumption(
         long inputTokens,
         long outputTokens,
         @Nullable String usd,
+        @Nullable String reusedUsd,
         long capped,
         long cappedGraded,
         List<String> cappedBy,

@@ -67,6 +67,8 @@ final class UsageTally {
         private long unmetered;
         private BigDecimal usd = BigDecimal.ZERO;
         private boolean unpriced;
+        private BigDecimal reusedUsd = BigDecimal.ZERO;
+        private boolean reusedUnpriced;
         private final Timings timings = new Timings();
 
         void add(Call call, boolean graded) {
@@ -91,13 +93,16 @@ final class UsageTally {
                     cappedBy.add(requireNonNullElse(model.cappedBy(), "room.output"));
                 }
             }
+            boolean priced = admission.priced() || usage.usd() != null;
             if (admission.source() == Source.REPLAY) {
                 replayed++;
             } else if (admission.source() == Source.REUSE) {
                 reused++;
+                reusedUsd = reusedUsd.add(amount.usd());
+                reusedUnpriced |= !priced;
             } else {
                 usd = usd.add(amount.usd());
-                unpriced |= !admission.priced() && usage.usd() == null;
+                unpriced |= !priced;
                 timings.add(call);
             }
         }
@@ -117,6 +122,7 @@ final class UsageTally {
                     input,
                     output,
                     costUnknown ? null : usd.stripTrailingZeros().toPlainString(),
+                    reusedUnpriced ? null : reusedUsd.stripTrailingZeros().toPlainString(),
                     capped,
                     cappedGraded,
                     List.copyOf(cappedBy),

@@ -41,10 +41,29 @@ class UsageAndOperationsTest {
     }
 
     @Test
-    void replayedAndReusedCallsCountButCostNothingAndTakeNoTime() {
+    void replayedAndReusedCallsCountButAddNoCostOrTimeToThisRun() {
         assertThat(usageOf(Studies.call(Source.REPLAY, true, PAID, 5), Studies.call(Source.REUSE, false, PAID, 5)))
                 .isEqualTo(new Consumption(
-                        "a", Role.AGENT, 2, 120, 0, 120, 1, 1, 20, 40, 80, "0", 0, 0, List.of(), 0, 0, null, null));
+                        "a",
+                        Role.AGENT,
+                        2,
+                        120,
+                        0,
+                        120,
+                        1,
+                        1,
+                        20,
+                        40,
+                        80,
+                        "0",
+                        "0.0000001",
+                        0,
+                        0,
+                        List.of(),
+                        0,
+                        0,
+                        null,
+                        null));
     }
 
     @Test

@@ -11,6 +11,7 @@ import dev.study.report.Unknowns;
 import dev.study.report.internal.Section.Note;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The parts of a report for people that say what was spent, what went wrong and where the trials came from. */
 final class RunSections {
@@ -37,7 +39,8 @@ final class RunSections {
                 .countIfAny("reused", Consumption::reused)
                 .figure("tokens", row -> row.unknown() == row.calls() ? "unknown" : Figures.count(row.tokens()))
                 .countIfAny("capped", Consumption::capped)
-                .figure("cost", RunSections::cost)
+                .figure("cost", row -> cost(row, row.usd()))
+                .figureIf(row -> row.reused() > 0, "reused cost", row -> cost(row, row.reusedUsd()))
                 .figure(
                         "median",
                         row -> row.latency() == null
@@ -54,14 +57,33 @@ final class RunSections {
             String who = row.role() == Role.AGENT ? row.arm() : row.arm() + " (" + row.role() + ")";
             remarks(row).forEach(remark -> notes.add(new Note(who + ": " + remark + ".")));
         }
+        if (metered.stream().anyMatch(row -> row.reused() > 0)) {
+            notes.add(new Note(
+                    "This run had a new budget, of which the reused calls used nothing." + withReused(metered)));
+        }
         return new Section("Usage", table, notes);
     }
 
-    private static String cost(Consumption row) {
-        if (row.usd() == null) {
+    /** Empty unless every call had a price. */
+    private static String withReused(List<Consumption> rows) {
+        List<@Nullable String> costs = new ArrayList<>();
+        rows.forEach(row -> Collections.addAll(costs, row.usd(), row.reusedUsd()));
+        BigDecimal all = BigDecimal.ZERO;
+        for (String cost : costs) {
+            if (cost == null) {
+                return "";
+            }
+            all = all.add(new BigDecimal(cost));
+        }
+        String bound = rows.stream().anyMatch(row -> row.unknown() > 0) ? "up to " : "";
+        return " With them, the cost comes to " + bound + Figures.dollars(all) + ".";
+    }
+
+    private static String cost(Consumption row, @Nullable String dollars) {
+        if (dollars == null) {
             return row.unmetered() > 0 ? "unknown" : "no price";
         }
-        var usd = new BigDecimal(row.usd());
+        var usd = new BigDecimal(dollars);
         return (row.unknown() > 0 && usd.signum() > 0 ? "up to " : "") + Figures.dollars(usd);
     }
 
@@ -164,7 +186,10 @@ final class RunSections {
                 group.command() == null
                         ? new Note(from.apply("unfinished trials")
                                 + "Finish them in the tool that ran them, and import again.")
-                        : new Note(from.apply("unfinished trials") + "To run only those again:", group.command());
+                        : new Note(
+                                from.apply("unfinished trials")
+                                        + "To run only those again, on a new budget of the series' full limits:",
+                                group.command());
             case FAILED ->
                 new Note(
                         from.apply("an arm's own failures")

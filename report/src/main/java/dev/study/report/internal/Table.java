@@ -39,6 +39,10 @@ record Table(List<Column> columns, List<List<String>> rows) {
             return add(new Column(heading, true), cell);
         }
 
+        Builder<T> figureIf(Predicate<T> worth, String heading, Function<T, String> cell) {
+            return items.stream().anyMatch(worth) ? figure(heading, cell) : this;
+        }
+
         Builder<T> count(String heading, ToLongFunction<T> count) {
             return figure(heading, item -> Figures.count(count.applyAsLong(item)));
         }

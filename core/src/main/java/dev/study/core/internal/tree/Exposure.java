@@ -2,31 +2,38 @@ package dev.study.core.internal.tree;
 
 import dev.study.core.internal.io.Text;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Refuses a grader's files that lie in a workspace, of which each trial gets a copy. Either may be noted first. */
+/**
+ * The files that grading reads. One that lies in a workspace, of which each trial gets a copy, is refused. Either may
+ * be noted first.
+ */
 public final class Exposure {
     private final Set<Path> workspaces = new HashSet<>();
 
-    /** By real path. */
+    /** By real path, with a slash after it. */
     private final NavigableMap<String, Set<Hidden>> hidden = new TreeMap<>();
 
-    private record Hidden(Node by, String name, Path real, Optional<String> place) {
+    private final Set<Path> ofGraders = new HashSet<>();
+
+    private record Hidden(Node by, String name, Path real, Optional<String> place, boolean placeable) {
         void refuseIn(Path workspace) {
             Path within = workspace.relativize(real);
-            if (!place.map(Path::of).equals(Optional.of(within))) {
+            if (!place.map(typed -> Path.of(typed).normalize()).equals(Optional.of(within))) {
                 by.rowProblem(
                         "exposed",
                         Text.quote(name) + " lies in an arm's workspace, so its trials can read it",
-                        "put what a trial starts with in a folder of its own"
-                                + (by.name().equals("evaluate")
-                                        ? ""
-                                        : "; only if it is meant to see these, write files: {" + within + ": ...}"));
+                        "put what a trial starts with in a folder of its own; only if it is meant to see "
+                                + (placeable
+                                        ? "these, write files: {" + (real.equals(workspace) ? "." : within) + ": ...}"
+                                        : "this, give it a copy"));
             }
         }
     }
@@ -40,15 +47,44 @@ public final class Exposure {
         }
     }
 
+    /** Notes what a reader of a rubric or a manifest named. {@code owner} is blamed for a file that no node names. */
+    public synchronized void hide(List<Needs.Need> files, Node owner) {
+        for (Needs.Need file : files) {
+            try {
+                Path real = file.path().toRealPath();
+                // An empty file holds no answer, and an arm may share a package's __init__.py with a grader.
+                if (Files.isRegularFile(real) && Files.size(real) == 0) {
+                    continue;
+                }
+                ofGraders.add(real);
+                if (!hidden.containsKey(real + "/")) {
+                    Node by = file.by() == null ? owner : file.by();
+                    Path name =
+                            by.origin().folder().toAbsolutePath().normalize().relativize(file.path());
+                    note(new Hidden(by, name.toString(), real, Optional.empty(), false));
+                }
+            } catch (IOException gone) {
+                // Its reader has said so.
+            }
+        }
+    }
+
     /** @param place where it is declared to go. One that goes back to its own place in a workspace is meant to be seen */
-    public synchronized void hidden(Node by, String name, Path path, Optional<String> place) throws IOException {
-        var noted = new Hidden(by, name, path.toRealPath(), place);
-        hidden.computeIfAbsent(noted.real().toString(), unused -> new HashSet<>())
-                .add(noted);
-        for (Path above = noted.real().getParent(); above != null; above = above.getParent()) {
+    public synchronized void hiddenTests(Node by, String name, Path path, Optional<String> place) throws IOException {
+        note(new Hidden(by, name, path.toRealPath(), place, true));
+    }
+
+    private void note(Hidden noted) {
+        hidden.computeIfAbsent(noted.real() + "/", unused -> new HashSet<>()).add(noted);
+        for (Path above = noted.real(); above != null; above = above.getParent()) {
             if (workspaces.contains(above)) {
                 noted.refuseIn(above);
             }
         }
+    }
+
+    /** The real paths of what {@link #hide} was given. */
+    public synchronized Set<Path> ofGraders() {
+        return Set.copyOf(ofGraders);
     }
 }

@@ -2,10 +2,10 @@ package dev.study.core.internal.tree;
 
 import dev.study.core.Skipped;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,10 +19,13 @@ public final class Needs {
     /** @param by the node that names the path, if one does */
     public record Need(Path path, @Nullable Node by) {}
 
-    private final Set<Need> needs = new LinkedHashSet<>();
+    /** What a reader gave, and the files that it named for the first time. */
+    public record Read<T>(T value, List<Need> files) {}
+
+    private final List<Need> needs = new ArrayList<>();
+    private final Set<Need> known = new HashSet<>();
     private final Map<Path, JsonNode> declarations = new HashMap<>();
     private final Set<Path> withheld = new HashSet<>();
-    private final Set<Path> ofGraders = new HashSet<>();
     private final Set<Skipped> skipped = new TreeSet<>(Comparator.comparing(Skipped::path));
     private final Exposure exposure = new Exposure();
 
@@ -39,22 +42,17 @@ public final class Needs {
         return Set.copyOf(withheld);
     }
 
-    /** Reads a rubric, and notes the files that it names as the graders'. */
-    public <T> T forGraders(Supplier<T> reading) {
-        List<Need> before = all();
-        T read = reading.get();
-        synchronized (this) {
-            needs.stream().skip(before.size()).map(Need::path).forEach(ofGraders::add);
-        }
-        return read;
-    }
-
-    public synchronized Set<Path> ofGraders() {
-        return Set.copyOf(ofGraders);
+    public synchronized <T> Read<T> read(Supplier<T> reader) {
+        int before = needs.size();
+        T value = reader.get();
+        return new Read<>(value, List.copyOf(needs.subList(before, needs.size())));
     }
 
     public synchronized void add(Path path, @Nullable Node by) {
-        needs.add(new Need(path.toAbsolutePath().normalize(), by));
+        var need = new Need(path.toAbsolutePath().normalize(), by);
+        if (known.add(need)) {
+            needs.add(need);
+        }
     }
 
     /** Notes a file that declares a part of the study, with what it says. */

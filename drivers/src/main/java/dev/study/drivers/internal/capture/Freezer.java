@@ -172,7 +172,7 @@ public final class Freezer {
 
     /** A sandboxed arm sees the roots, and a grader's module may hold the answers. */
     private String fix(Needs.Need script, Path module, String name) {
-        return study.origin().needs().ofGraders().contains(script.path())
+        return study.origin().needs().exposure().ofGraders().contains(script.path())
                         && !module.toString().contains("node_modules")
                 ? "add its path as a last word of the grader's command, which keeps it from sandboxed arms"
                 : "name it or its folder under the study's roots, as in roots: [" + name + "]";

@@ -21,9 +21,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * Works out which of a study's files a sandboxed arm sees. A root is shown as a copy of what was captured, so its Git
@@ -38,11 +40,16 @@ final class Sights {
         this.named = named;
         folder = declaration.folder().toAbsolutePath().normalize();
         Needs needs = declaration.root().origin().needs();
-        withheld.addAll(real(needs.ofGraders()));
+        withheld.addAll(needs.exposure().ofGraders());
         // One file, such as an interpreter, may serve both the arm and a grader.
         withheld.removeAll(real(named));
         withheld.removeAll(real(runtime));
         withheld.addAll(real(needs.withheld()));
+    }
+
+    boolean withholds(Path file) throws IOException {
+        return Stream.iterate(file.toRealPath(), Objects::nonNull, Path::getParent)
+                .anyMatch(withheld::contains);
     }
 
     private static Set<Path> real(Collection<Path> paths) throws IOException {
