@@ -161,7 +161,7 @@ record JunitReport(List<Case> cases, List<String> files, boolean byNode) {
             endCase();
             inCase = true;
             owner = Text.shorten(attribute(xml, "classname", ""), LONGEST_TEXT);
-            name = attribute(xml, "name", "a test");
+            name = attribute(xml, "name", "a test").strip();
             status = NOT_RUN.contains(attribute(xml, "status", "")) ? Status.SKIPPED : Status.PASSED;
             // This is all that pytest writes of the test during which pytest.exit ended the run.
             if (xml.getAttributeCount() == 1 && !attribute(xml, "time", "").isEmpty()) {

@@ -14,6 +14,8 @@ final class TestOutput {
     private static final Pattern VARYING =
             Pattern.compile("0x\\p{XDigit}{6,}|(?<=\\w@)\\p{XDigit}{6,8}\\b|\\d[\\d.]{0,20} ?(?:m?s|seconds)\\b");
 
+    private static final Pattern STACK_TRACE = Pattern.compile("(?s)\\n[ \\t]+at .*");
+
     private TestOutput() {}
 
     /** Standard output, then standard error. */
@@ -33,7 +35,7 @@ final class TestOutput {
     /** The start of a message, fit for a reason. */
     static String excerpt(String message) {
         return Text.printable(Text.shorten(
-                VARYING.matcher(message)
+                VARYING.matcher(STACK_TRACE.matcher(message).replaceFirst(""))
                         .replaceAll("...")
                         .replaceAll("\\s+", " ")
                         .strip(),

@@ -52,7 +52,9 @@ class JunitReportTest {
     void aFailuresMessageIsItsAttributeOrElseItsText() throws XMLStreamException {
         assertThat(read("<testcase name='t'><failure message='took 12 ms'>trace</failure></testcase>"))
                 .endsWith("\"t\": took ...");
-        assertThat(read("<testcase name='t'><error>a &lt;\n b</error><system-out>c</system-out></testcase>"))
+        assertThat(
+                        read(
+                                "<testcase name='t'><error>a &lt;\n b\n    at f (a.js:1)</error><system-out>c</system-out></testcase>"))
                 .endsWith("\"t\": a < b");
     }
 
