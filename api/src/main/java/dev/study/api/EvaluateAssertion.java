@@ -15,6 +15,7 @@ import dev.study.evaluator.internal.delivery.Hidden;
 import dev.study.evaluator.internal.manifest.Manifest;
 import dev.study.evaluator.internal.rules.Target;
 import dev.study.evaluator.internal.run.Evaluator;
+import dev.study.evaluator.internal.turn.Sponsor;
 import dev.study.grading.internal.assertion.Assertions;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.assertion.Grader;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 
 /** {@code evaluate}: the evaluator judges a trial's kept files, which stand in for the manifest's {@code artifact}. */
@@ -39,6 +41,7 @@ final class EvaluateAssertion implements Grader {
     private final Template path;
     private final Map<String, String> environment;
     private final Path studyFolder;
+    private final AgentSpending spending;
     private final HiddenFiles workspace;
     private final Map<String, Manifest> manifests = new ConcurrentHashMap<>();
 
@@ -46,7 +49,7 @@ final class EvaluateAssertion implements Grader {
     private final Map<String, String> digests = new ConcurrentHashMap<>();
 
     /** {@code toRun} are the arms, by name, that have not run yet and so can still be mended. */
-    static GraderKind kind(Map<String, String> environment, Path studyFolder, JsonNode toRun) {
+    static GraderKind kind(Map<String, String> environment, Path studyFolder, JsonNode toRun, AgentSpending spending) {
         return new GraderKind(NAME, List.of(), (node, context) -> {
             toRun.propertyStream()
                     .filter(arm -> !arm.getValue().hasNonNull("keep"))
@@ -54,11 +57,17 @@ final class EvaluateAssertion implements Grader {
                             .problem(
                                     "arm " + Text.quote(arm.getKey()) + " keeps no files to evaluate",
                                     "give it keep: changes"));
-            return new EvaluateAssertion(node, context, environment, studyFolder);
+            return new EvaluateAssertion(node, context, environment, studyFolder, spending);
         });
     }
 
-    private EvaluateAssertion(Node assertion, Assertions context, Map<String, String> environment, Path studyFolder) {
+    private EvaluateAssertion(
+            Node assertion,
+            Assertions context,
+            Map<String, String> environment,
+            Path studyFolder,
+            AgentSpending spending) {
+        this.spending = spending;
         this.environment = environment;
         this.studyFolder = studyFolder;
         node = assertion.get(NAME);
@@ -71,8 +80,11 @@ final class EvaluateAssertion implements Grader {
         }
         HiddenFiles.withholdEveryRows(node);
         if (path.fields().isEmpty()) {
-            manifest(node.text(""), node.origin().problems());
+            manifest(node.text(""), node.origin().problems())
+                    .filter(EvaluateAssertion::hasAgents)
+                    .ifPresent(manifest -> spending.expect());
         } else {
+            spending.expect();
             context.eachScenario(scenario ->
                     manifest(path.text(scenario.row()), node.origin().problems()));
         }
@@ -111,8 +123,7 @@ final class EvaluateAssertion implements Grader {
         if (manifest == null || !problems.isEmpty()) {
             return Finding.unknown("the manifest " + Text.quote(name) + " cannot be used; study evaluate says why");
         }
-        Node agents = manifest.root().get("agents");
-        if (subject.store().offline() && (agents.has("collector") || agents.has("judge"))) {
+        if (subject.store().offline() && hasAgents(manifest)) {
             return Finding.unknown("the result is an offline replay, so the agents of " + Text.quote(name)
                     + " are not called; grade the result that it replays");
         }
@@ -124,31 +135,46 @@ final class EvaluateAssertion implements Grader {
         try (Scratch scratch = Scratch.create()) {
             Path delivery = Files.createDirectory(scratch.work().resolve("delivery"));
             workspace.copyWork(subject, studyFolder, Layers.closedIn(delivery));
-            var options = new Evaluator.Options(
-                    scratch.work().resolve("record"),
-                    null,
-                    false,
-                    environment,
-                    Wiring.instrument(),
-                    () -> false,
-                    Budget.UNLIMITED,
-                    Agents.Own.NONE,
-                    new Hidden(List.of(), studyFolder));
+            Artifact artifact = Artifact.read(delivery);
+            Function<Sponsor, Decision> evaluation = sponsor ->
+                    Evaluator.run(manifest, artifact, options(scratch, sponsor)).decision();
+            Decision decision = hasAgents(manifest) ? spending.evaluate(evaluation) : evaluation.apply(Sponsor.NONE);
             return TestsAssertion.unlessIncomplete(
-                    subject,
-                    finding(Evaluator.run(manifest, Artifact.read(delivery), options)
-                            .decision()));
+                    subject, finding(decision, hasAgents(manifest) && spending.limited()));
         } catch (IOException e) {
             return Finding.unknown("the kept files could not be evaluated: " + Text.reason(e));
         }
     }
 
-    private static Finding finding(Decision decision) {
+    private static boolean hasAgents(Manifest manifest) {
+        Node agents = manifest.root().get("agents");
+        return agents.has("collector") || agents.has("judge");
+    }
+
+    private Evaluator.Options options(Scratch scratch, Sponsor sponsor) {
+        return new Evaluator.Options(
+                scratch.work().resolve("record"),
+                null,
+                false,
+                environment,
+                Wiring.instrument(),
+                () -> false,
+                Budget.UNLIMITED,
+                sponsor,
+                Agents.Own.NONE,
+                new Hidden(List.of(), studyFolder));
+    }
+
+    private static Finding finding(Decision decision, boolean limited) {
         String why = Text.printable(Text.shorten(String.join("; ", decision.explanation()), 1000));
         return switch (decision.judgment()) {
             case PASS -> Finding.of(true, "the delivery meets its obligations");
             case FAIL -> Finding.of(false, why);
-            default -> Finding.unknown(decision.failureClass() + ": " + why);
+            default ->
+                Finding.unknown(decision.failureClass() + ": " + why
+                        + (limited && decision.failureClass() == Decision.FailureClass.PROTOCOL_COST
+                                ? " (the agents spend what is left of bounds.series, or of judging.bounds.series)"
+                                : ""));
         };
     }
 }

@@ -17,6 +17,7 @@ import dev.study.evaluator.internal.delivery.Artifact;
 import dev.study.evaluator.internal.delivery.Hidden;
 import dev.study.evaluator.internal.manifest.Manifest;
 import dev.study.evaluator.internal.run.Evaluator;
+import dev.study.evaluator.internal.turn.Sponsor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -161,6 +162,7 @@ public final class Evaluation {
                 Wiring.instrument(),
                 control::draining,
                 ceiling,
+                Sponsor.NONE,
                 own,
                 Hidden.NOTHING);
         return Evaluated.of(Evaluator.run(read, delivery.orElseThrow(), options));

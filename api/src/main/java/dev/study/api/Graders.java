@@ -28,6 +28,7 @@ final class Graders implements AutoCloseable {
     private final Map<String, String> environment;
     private final Map<String, InProcess> inProcess;
     private final Secrets secrets = new Secrets();
+    private final AgentSpending spending = new AgentSpending();
     private @Nullable Adapters adapters;
 
     Graders(Result result, Map<String, String> environment, Map<String, InProcess> inProcess) {
@@ -64,7 +65,12 @@ final class Graders implements AutoCloseable {
                 environment,
                 source,
                 new AdapterAssertion.Context(study, this::adapters, secrets, (node, value) -> {}),
-                Json.object());
+                Json.object(),
+                spending);
+    }
+
+    AgentSpending spending() {
+        return spending;
     }
 
     /** The variables that a rubric, which was read with these kinds, hands to its programs. */

@@ -119,7 +119,8 @@ final class Planned implements AutoCloseable {
                 declaration.environment(),
                 declaration.folder(),
                 adapters,
-                declaration.root().json().path("arms"));
+                declaration.root().json().path("arms"),
+                new AgentSpending());
         return declaration.root().origin().needs().read(() -> Rubric.read(declaration.root(), kinds));
     }
 
@@ -225,10 +226,7 @@ final class Planned implements AutoCloseable {
     Limits worstCaseOfJudges() {
         Rubric declared = rubric();
         return Panel.declaredIn(declared.keys()) && declared.asksLabellers()
-                ? new Panel(declared.keys(), plan.declaration())
-                        .worstCase(
-                                declared.mostItems(plan.definition()),
-                                plan.bounds().series())
+                ? new Panel(declared.keys(), plan.declaration()).worstCase(declared.mostItems(plan.definition()))
                 : null;
     }
 

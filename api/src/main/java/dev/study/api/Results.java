@@ -179,7 +179,10 @@ public final class Results {
         result.requireSealed();
         Closures.behind(result);
         try (var graders = new Graders(result, environment, inProcess)) {
-            return grade(result, Closures.needingSource(result, () -> Rubric.declared(result, graders.kinds())));
+            return grade(
+                    result,
+                    Closures.needingSource(result, () -> Rubric.declared(result, graders.kinds())),
+                    graders.spending());
         }
     }
 
@@ -192,12 +195,19 @@ public final class Results {
             if (Panel.declaredIn(loaded.keys())) {
                 Judges.panel(result, loaded.keys(), environment);
             }
-            return grade(result, loaded);
+            return grade(result, loaded, graders.spending());
         }
     }
 
-    private Grading grade(Result result, Rubric rubric) {
-        return on == null
+    private Grading grade(Result result, Rubric rubric, AgentSpending spending) {
+        spending.open(result, rubric.keys());
+        if (on != null && spending.limited()) {
+            on.cluster()
+                    .site
+                    .notices()
+                    .accept("Grading on this machine alone: the evaluator's agents share one budget");
+        }
+        return on == null || spending.limited()
                 ? Grades.grade(result, rubric)
                 : on.cluster().grade(result, rubric, environment, on.grading());
     }

@@ -71,12 +71,16 @@ final class Wiring {
     }
 
     static Kinds assertions(
-            Map<String, String> environment, Path studyFolder, AdapterAssertion.Context adapters, JsonNode armsToRun) {
+            Map<String, String> environment,
+            Path studyFolder,
+            AdapterAssertion.Context adapters,
+            JsonNode armsToRun,
+            AgentSpending spending) {
         return AdapterAssertion.addTo(
                 Kinds.standard(environment)
                         .with(TestsAssertion.kind(environment, studyFolder))
                         .with(ImportedScore.KIND)
-                        .with(EvaluateAssertion.kind(environment, studyFolder, armsToRun)),
+                        .with(EvaluateAssertion.kind(environment, studyFolder, armsToRun, spending)),
                 adapters);
     }
 

@@ -19,6 +19,9 @@ public record Limits(
 
         @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable
         BigDecimal usd) {
+    /** No limit on anything. */
+    public static final Limits NONE = new Limits(Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE, null);
+
     public Limits {
         if (duration < 0 || calls < 0 || tokens < 0 || bytes < 0 || (usd != null && usd.signum() < 0)) {
             throw new IllegalArgumentException("a limit cannot be negative");
@@ -44,6 +47,16 @@ public record Limits(
                 Amount.sum(tokens, other.tokens),
                 Amount.sum(bytes, other.bytes),
                 usd == null || other.usd == null ? null : usd.add(other.usd));
+    }
+
+    /** What these limits leave when so much is used, and never less than 0. */
+    public Limits minus(Limits used) {
+        return new Limits(
+                Math.max(0, duration - used.duration),
+                Math.max(0, calls - used.calls),
+                Math.max(0, tokens - used.tokens),
+                Math.max(0, bytes - used.bytes),
+                usd == null || used.usd == null ? usd : usd.subtract(used.usd).max(BigDecimal.ZERO));
     }
 
     /** What so many scopes with these limits allow together. */

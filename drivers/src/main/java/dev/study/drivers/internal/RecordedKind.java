@@ -37,6 +37,12 @@ public final class RecordedKind implements DriverKind {
         return new Recorded(new Template(arm.only(key()).required(key(), "\"{{column}}\"")));
     }
 
+    /** It is asked nothing. */
+    @Override
+    public boolean seesOnlyInput(Driver driver) {
+        return false;
+    }
+
     private static final class Recorded implements Driver {
         private final Template output;
 

@@ -53,6 +53,13 @@ public final class Template {
         return Collections.unmodifiableSet(fields);
     }
 
+    /** Whether these templates name nothing but {@code names} and parts of them. */
+    public static boolean nameOnly(List<Template> templates, Set<String> names) {
+        return templates.stream()
+                .flatMap(template -> template.fields.stream())
+                .allMatch(field -> names.contains(field.split("\\.", 2)[0]));
+    }
+
     /** How many characters a row's fields would put into it. */
     long filledIn(JsonNode row) {
         long length = 0;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.Schedule;
 import dev.study.core.StudyException;
+import dev.study.core.internal.dataset.ConstantInput;
 import dev.study.core.internal.dataset.ScenarioCheck;
 import dev.study.core.internal.dataset.Scenarios;
 import dev.study.core.internal.driver.Code;
@@ -16,11 +17,13 @@ import dev.study.core.internal.tree.Node;
 import dev.study.core.meter.Bounds;
 import dev.study.core.result.Manifest;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -91,11 +94,12 @@ public final class Planner {
             ScenarioSource source,
             Choices choices) {
         Node study = declaration.root().only(KEYS);
-        Map<String, Driver> drivers = drivers(declaration, kinds);
+        List<ScenarioCheck> checks = new ArrayList<>();
+        Map<String, Driver> drivers = drivers(declaration, kinds, checks::add);
         Map<String, Code> code = new LinkedHashMap<>();
         study.get("arms").members().forEach((name, arm) -> code.put(name, capture.apply(arm)));
         var limits = new BoundsReader(study.get("bounds"));
-        Scenarios scenarios = source.read(List.copyOf(drivers.values())).orElse(null);
+        Scenarios scenarios = source.read(checks).orElse(null);
         try {
             Manifest.Definition definition = definition(study, drivers, scenarios, choices);
             long recordBytes = study.get("record").json().isObject()
@@ -159,7 +163,8 @@ public final class Planner {
         return new BoundsReader(study.get("bounds")).resolve(1, trials).nested();
     }
 
-    private static Map<String, Driver> drivers(Declaration declaration, List<DriverKind> kinds) {
+    private static Map<String, Driver> drivers(
+            Declaration declaration, List<DriverKind> kinds, Consumer<ScenarioCheck> checks) {
         Node arms = declaration.root().required("arms", "{small: {model: ollama/qwen3:1.7b}}");
         if (arms.json().isObject() && arms.members().isEmpty()) {
             arms.problem("there is no arm", "add one, such as small: {model: ollama/qwen3:1.7b}");
@@ -173,7 +178,12 @@ public final class Planner {
                 arm.problem("an arm's name is blank", "name it");
             }
             if (named.size() == 1) {
-                drivers.put(name, named.get(0).read(arm, declaration));
+                Driver driver = named.get(0).read(arm, declaration);
+                drivers.put(name, driver);
+                checks.accept(driver);
+                if (named.get(0).seesOnlyInput(driver)) {
+                    ConstantInput.of(declaration.root(), name).ifPresent(checks);
+                }
             } else if (named.isEmpty()) {
                 String fix = arm.json().propertyNames().stream()
                         .filter(typed -> !keys.contains(typed))

@@ -14,6 +14,7 @@ import dev.study.models.internal.provider.Providers;
 import dev.study.models.internal.provider.Room;
 import dev.study.models.internal.wire.Wire;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +52,7 @@ public final class ModelKind implements DriverKind {
         checkRecap(declaration.root().get("room").overlaid(arm.get("room")).get("recap"), room);
         Options.check(arm.get("options"), model.provider().wire(), room);
         arm.get("schema").members();
-        return new ModelDriver(
+        var driver = new ModelDriver(
                 new Agent(
                         model,
                         room,
@@ -64,6 +65,20 @@ public final class ModelKind implements DriverKind {
                         tools,
                         scripted ? new Script(arm.get("script")) : null),
                 declaration.secrets());
+        if (!scripted && arm.get("prompt").text().isPresent() && Template.nameOnly(driver.templates(), Set.of())) {
+            arm.get("prompt")
+                    .problem(
+                            "the prompt uses neither {{input}} nor a field, so every goal would send the same text: "
+                                    + Text.quote(arm.get("prompt").text("")),
+                            "write the prompt's own text here, with {{input}} where the question goes; fixed instructions belong in system");
+        }
+        return driver;
+    }
+
+    /** A script's replies do not depend on what is asked. */
+    @Override
+    public boolean seesOnlyInput(Driver driver) {
+        return !scripted && Template.nameOnly(driver.templates(), Set.of(Agent.INPUT));
     }
 
     private Providers.Model readModel(Node arm) {

@@ -12,7 +12,9 @@ import dev.study.core.internal.tree.Node;
 import dev.study.models.internal.provider.Addresses;
 import dev.study.models.internal.provider.Headers;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import tools.jackson.core.JsonPointer;
 
@@ -40,6 +42,11 @@ public final class HttpKind implements DriverKind {
         Node body = http.has("body")
                 ? http.get("body")
                 : Documents.of(Json.object().put("input", "{{input}}"), http.origin());
+        if (Template.nameOnly(List.of(new Template(url), new Template(body)), Set.of("study"))) {
+            body.problem(
+                    "the body and url use neither {{input}} nor a field, so every goal would send the same request",
+                    "put \"{{input}}\" where the service expects the question");
+        }
         Headers headers = Headers.read(http.get("headers"), declaration);
         headers.definition().forEach((name, value) -> {
             if (value.contains("{{")) {
@@ -58,6 +65,11 @@ public final class HttpKind implements DriverKind {
                 pointer(http.get("output")),
                 evidence,
                 declaration.secrets());
+    }
+
+    @Override
+    public boolean seesOnlyInput(Driver driver) {
+        return Template.nameOnly(driver.templates(), Set.of("input", "study"));
     }
 
     private static JsonPointer pointer(Node node) {

@@ -18,6 +18,7 @@ import dev.study.evaluator.internal.delivery.Hidden;
 import dev.study.evaluator.internal.manifest.Manifest;
 import dev.study.evaluator.internal.run.Evaluator;
 import dev.study.evaluator.internal.store.Stored;
+import dev.study.evaluator.internal.turn.Sponsor;
 import dev.study.models.internal.provider.Provider;
 import java.io.Closeable;
 import java.io.IOException;
@@ -215,6 +216,7 @@ public final class Batch implements Closeable {
                         options.instrument(),
                         options.control()::cancelled,
                         Budget.UNLIMITED,
+                        Sponsor.NONE,
                         Agents.Own.NONE,
                         new Hidden(hidden, null))));
         end(number, outcome);

@@ -29,6 +29,7 @@ import dev.study.evaluator.internal.store.Review;
 import dev.study.evaluator.internal.store.Stored;
 import dev.study.evaluator.internal.turn.Hearing;
 import dev.study.evaluator.internal.turn.Invoker;
+import dev.study.evaluator.internal.turn.Sponsor;
 import dev.study.evaluator.internal.turn.Tally;
 import dev.study.models.internal.provider.Provider;
 import dev.study.process.internal.Scratch;
@@ -65,6 +66,7 @@ public final class Evaluator {
             String identity,
             BooleanSupplier stopped,
             Budget ceiling,
+            Sponsor sponsor,
             Agents.Own own,
             Hidden hidden) {}
 
@@ -91,8 +93,8 @@ public final class Evaluator {
             agents.players().forEach(player -> player.providers().forEach(Provider::requireUsable));
         }
         Budget budget = manifest.budget().within(options.ceiling());
-        tally = new Tally(budget);
-        clock = new Clock(budget.duration(), options.stopped());
+        tally = new Tally(budget, options.sponsor());
+        clock = new Clock(Math.min(budget.duration(), options.sponsor().left().duration()), options.stopped());
     }
 
     /** Throws only when the folders are refused, or the record cannot be written. Any other failure is in the decision. */

@@ -19,7 +19,6 @@ import dev.study.core.meter.Meter;
 import dev.study.core.meter.Settlement;
 import dev.study.core.meter.Ticket;
 import dev.study.core.meter.TrialMeter;
-import dev.study.evaluator.Budget;
 import dev.study.evaluator.internal.store.Ledger;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -34,8 +33,7 @@ import tools.jackson.databind.node.MissingNode;
 /** A turn as the chain sees it: a trial whose requests are reserved, recorded and settled in the evaluation's ledger. */
 final class MeteredTurn implements Trial, TrialMeter.Listener {
     private static final Limits REQUEST = new Limits(600_000, 1, 32_000_000, 32L << 20, null);
-    private static final long MOST_CALLS = 1_000;
-    private static final long MOST_BYTES = 1L << 30;
+    private static final Limits TURN = new Limits(Long.MAX_VALUE, 1_000, Long.MAX_VALUE, 1L << 30, null);
 
     private final int number;
     private final Ledger ledger;
@@ -48,11 +46,11 @@ final class MeteredTurn implements Trial, TrialMeter.Listener {
     private volatile boolean closed;
 
     /** @param share what this turn may use */
-    MeteredTurn(int number, Budget share, Ledger ledger, Tally tally) {
+    MeteredTurn(int number, Limits share, Ledger ledger, Tally tally) {
         this.number = number;
         this.ledger = ledger;
         this.tally = tally;
-        var turn = new Limits(share.duration(), MOST_CALLS, share.tokens(), MOST_BYTES, share.usd());
+        Limits turn = share.within(TURN);
         bounds = new Bounds(REQUEST, turn, turn, turn);
         meter = new Meter(bounds).openTrial(this);
     }

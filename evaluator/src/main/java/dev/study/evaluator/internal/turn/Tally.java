@@ -1,6 +1,7 @@
 package dev.study.evaluator.internal.turn;
 
 import dev.study.core.meter.Amount;
+import dev.study.core.meter.Limits;
 import dev.study.evaluator.Budget;
 import dev.study.evaluator.Decision;
 import java.math.BigDecimal;
@@ -8,16 +9,19 @@ import java.math.RoundingMode;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongUnaryOperator;
 
 /** What an evaluation's turns have used of its budget. */
 public final class Tally {
     private final Budget budget;
+    private final Sponsor sponsor;
     private final Set<String> models = new LinkedHashSet<>();
     private Amount spent = Amount.ZERO;
     private boolean priced = true;
     private int invocations;
 
-    public Tally(Budget budget) {
+    public Tally(Budget budget, Sponsor sponsor) {
+        this.sponsor = sponsor;
         this.budget = budget;
     }
 
@@ -33,24 +37,31 @@ public final class Tally {
     synchronized void charge(Amount amount, boolean hasPrice) {
         spent = spent.plus(amount);
         priced &= hasPrice;
+        sponsor.charged().accept(amount);
     }
 
     synchronized void heard(String model) {
         models.add(model);
     }
 
-    /** So many thirds of the tokens and money that are left. */
-    synchronized Budget share(int thirds, long duration) {
-        long tokens = Math.max(0, budget.tokens() - spent.tokens());
-        BigDecimal usd = budget.usd() == null
+    /** So many thirds of what is left. */
+    synchronized Limits share(int thirds, long duration) {
+        Limits left = new Limits(duration, Long.MAX_VALUE, budget.tokens(), Long.MAX_VALUE, budget.usd())
+                .within(sponsor.left())
+                .minus(new Limits(0, spent.calls(), spent.tokens(), spent.bytes(), spent.usd()));
+        LongUnaryOperator part = whole -> whole - whole / 3 * (3 - thirds);
+        BigDecimal usd = left.usd() == null
                 ? null
-                : budget.usd()
-                        .subtract(spent.usd())
-                        .max(BigDecimal.ZERO)
+                : left.usd()
                         .multiply(BigDecimal.valueOf(thirds))
                         .divide(BigDecimal.valueOf(3), 12, RoundingMode.DOWN)
                         .stripTrailingZeros();
-        return new Budget(1, duration, tokens - tokens / 3 * (3 - thirds), usd);
+        return new Limits(
+                duration,
+                part.applyAsLong(left.calls()),
+                part.applyAsLong(left.tokens()),
+                part.applyAsLong(left.bytes()),
+                usd);
     }
 
     public synchronized Decision.Cost cost(int actions, long duration) {

@@ -101,7 +101,7 @@ record Answers(List<Result> attempts) {
                                     failure.message(),
                                     failure.stop() == null
                                             ? "judge again, which asks only those"
-                                            : "raise judging.bounds.series in the rubric and judge again, which asks only those");
+                                            : "set or raise judging.bounds.series in the rubric and judge again, which asks only those");
                     return new StudyException(code, message, null);
                 });
     }

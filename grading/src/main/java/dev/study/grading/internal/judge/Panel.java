@@ -19,12 +19,16 @@ import java.util.Map;
 
 /** A rubric's {@code judges} and {@code judging}, read against the providers of the study that they judge. */
 public final class Panel {
+    private final Node rubric;
+    private final Node study;
     private final Declaration declaration;
     private final Providers providers;
     private final Map<String, JudgeDriver> judges = new LinkedHashMap<>();
 
     /** Notes each mistake where it stands, in the rubric or in the study. */
     public Panel(Node rubric, Declaration study) {
+        this.rubric = rubric;
+        this.study = study.root();
         Node judging = rubric.get("judging").only("bounds", "providers", "prices", "concurrency");
         Planner.checkLimits(judging);
         refuseTypedKeys(judging);
@@ -47,10 +51,17 @@ public final class Panel {
                 arms.put(name, node);
             });
         }
-        if (declared.isEmpty() && judging.present() && !rubric.has("judges")) {
+        if (declared.isEmpty()
+                && judging.present()
+                && !rubric.has("judges")
+                && rubric.json().findValue("evaluate") == null) {
             judging.problem("\"judging\" has no judges to apply to", "add judges: [{model: provider/name}]");
         }
         declaration = new Declaration(root.with("arms", root.mappingOf(arms)), study.environment(), study.secrets());
+    }
+
+    GradingBudget budget() {
+        return new GradingBudget(study, rubric);
     }
 
     void recall(Result judging) {
@@ -92,16 +103,15 @@ public final class Panel {
         judges.values().forEach(judge -> judge.model().provider().requireUsable());
     }
 
-    /** The most that judging so many items can spend, after a series with these limits. */
-    public Limits worstCase(long items, Limits series) {
+    /** The most that judging so many items can spend. */
+    public Limits worstCase(long items) {
         Bounds bounds = Planner.limits(declaration.root(), (int)
                 Math.max(1, Math.min(Integer.MAX_VALUE, items * judges.size())));
-        Limits own = bounds.series();
-        BigDecimal money = own.usd() != null ? own.usd() : series.usd();
         return judges.values().stream()
                 .map(judge -> judge.worstQuery(bounds).times(items))
                 .reduce(new Limits(0, 0, 0, 0, BigDecimal.ZERO), Limits::plus)
-                .within(new Limits(own.duration(), own.calls(), own.tokens(), own.bytes(), money));
+                .within(bounds.series())
+                .within(budget().most());
     }
 
     List<String> names() {

@@ -14,7 +14,6 @@ import dev.study.core.internal.series.Crew;
 import dev.study.core.internal.series.Replay;
 import dev.study.core.internal.series.Runs;
 import dev.study.core.internal.series.Sources;
-import dev.study.core.meter.Amount;
 import dev.study.core.meter.Bounds;
 import dev.study.core.meter.Limits;
 import dev.study.core.result.Manifest;
@@ -23,7 +22,6 @@ import dev.study.grading.internal.store.JsonLines;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,6 +32,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Puts queries about a result to a panel, asking only what earlier judgings left unanswered. */
@@ -174,28 +173,13 @@ public final class Sitting {
 
     /** The plan under what is left of its limits, without counting the judging that is being {@code resumed}. */
     private Plan funded(Plan plan, Judgings judgings, @Nullable Result resumed) {
-        Function<List<Result>, Amount> spent = results -> Judgings.spent(
-                results.stream().filter(other -> !other.equals(resumed)).toList());
+        UnaryOperator<List<Result>> others = results ->
+                results.stream().filter(other -> !other.equals(resumed)).toList();
+        List<Result> tries = others.apply(judgings.charged(plan));
         Bounds bounds = plan.bounds();
-        Limits own = bounds.series();
-        Amount used = spent.apply(judgings.charged(plan));
-        long elapsed = judgings.charged(plan).stream()
-                .filter(other -> !other.equals(resumed))
-                .mapToLong(Result::elapsed)
-                .sum();
-        BigDecimal money = own.usd() == null ? null : own.usd().subtract(used.usd());
-        BigDecimal ofSeries = result.manifest().bounds().series().usd();
-        if (money == null && ofSeries != null) {
-            money = ofSeries.subtract(spent.apply(List.of(result))
-                    .plus(spent.apply(judgings.all()))
-                    .usd());
-        }
-        var left = new Limits(
-                Math.max(0, own.duration() - elapsed),
-                Math.max(0, own.calls() - used.calls()),
-                Math.max(0, own.tokens() - used.tokens()),
-                Math.max(0, own.bytes() - used.bytes()),
-                money == null ? null : money.max(BigDecimal.ZERO));
+        Limits left = bounds.series()
+                .minus(GradingBudget.spent(tries))
+                .within(panel.budget().left(result, others.apply(judgings.all()), tries));
         return plan.under(new Bounds(bounds.request(), bounds.goal(), bounds.trial(), left));
     }
 }

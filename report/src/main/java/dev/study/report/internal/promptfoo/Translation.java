@@ -65,7 +65,7 @@ public record Translation(String study, int arms, int scenarios, List<String> lo
                 .filter(text -> !text.isBlank())
                 .ifPresent(text -> study.put("question", text));
         study.put("dataset", DATASET);
-        study.put("input", prompts.size() == 1 ? Nunjucks.overRow(prompts.get(0).user()) : "{{vars}}");
+        study.put("input", prompts.size() == 1 ? asked(prompts.get(0)) : "{{vars}}");
         if (!connections.isEmpty()) {
             study.set("providers", connections);
         }
@@ -115,21 +115,21 @@ public record Translation(String study, int arms, int scenarios, List<String> lo
                         arm.put("system", Nunjucks.overRow(prompt.system()));
                     }
                     if (prompts.size() > 1) {
-                        arm.put("prompt", Nunjucks.overRow(prompt.user()));
+                        arm.put("prompt", asked(prompt));
                     }
                 } else if (prompt.chat()) {
                     config.lost.add("the echo of a list of messages", name);
                 } else {
-                    // A recorded arm must name a field.
-                    arms.putObject(name)
-                            .put(
-                                    "recorded",
-                                    Nunjucks.overRow(prompt.user())
-                                            + (prompt.fields().isEmpty() ? "{{empty}}" : ""));
+                    arms.putObject(name).put("recorded", asked(prompt));
                 }
             }
         }
         return arms;
+    }
+
+    /** A study's prompt must name a field, so a fixed one gets one that adds nothing. */
+    private static String asked(Prompt prompt) {
+        return Nunjucks.overRow(prompt.user()) + (prompt.fields().isEmpty() ? "{{empty}}" : "");
     }
 
     private static void schedule(Config config, ObjectNode study) {
@@ -164,13 +164,11 @@ public record Translation(String study, int arms, int scenarios, List<String> lo
                 (prompts.isEmpty() ? vars : row.withObjectProperty("unused")).set(name, value);
             }
         });
-        for (JsonNode arm : arms) {
-            String recorded = arm.path("recorded").asString("");
-            if (recorded.endsWith("{{empty}}")) {
-                row.put("empty", "");
-            } else if (recorded.equals("{{output}}")) {
-                row.putNull("output");
-            }
+        if (prompts.stream().anyMatch(prompt -> prompt.fields().isEmpty())) {
+            row.put("empty", "");
+        }
+        if (arms.valueStream().anyMatch(arm -> arm.path("recorded").asString("").equals("{{output}}"))) {
+            row.putNull("output");
         }
         return row;
     }
