@@ -83,8 +83,8 @@ final class AdapterAssertion implements Grader {
         try {
             answer = adapters.grade(subject.trial().arm(), request, timeout);
         } catch (FailureException failed) {
-            return Finding.unknown(
-                    "the adapter failed to grade: " + clean(failed.failure().message()));
+            return Finding.unknown("the adapter failed to grade: "
+                    + clean(secrets.redactError(failed.failure().message())));
         }
         Optional<Finding> read = Answer.read(answer, subject.threshold());
         if (read.isEmpty()

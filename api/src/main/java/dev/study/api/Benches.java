@@ -86,7 +86,7 @@ record Benches(Store store, String worker, int slots, Map<String, String> enviro
                 new Graders(study.json(), () -> study, study.origin().folder(), folder.root(), environment, Map.of());
         try {
             Rubric rubric = Rubric.read(study, graders.kinds());
-            PassedVariables.requireSame(graders.passedBy(rubric), environment, job.passed());
+            PassedVariables.requireSame(graders.passedBy(rubric), environment, folder.result(), job.passed());
             return new GradingBench(rubric, job, both(graders::close, afterwards), slots);
         } catch (RuntimeException refused) {
             graders.close();

@@ -106,7 +106,8 @@ public final class Cluster {
                     Stream.concat(
                             PassedVariables.of(rubric),
                             PassedVariables.ofAdapters(Planned.stored(result).json())),
-                    environment);
+                    environment,
+                    job.result());
             return hindrance.isPresent()
                     ? Grades.grade(result, rubric)
                     : ClusterGrading.grade(result, rubric, passed, site, job, control);

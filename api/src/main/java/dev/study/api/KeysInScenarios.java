@@ -10,7 +10,7 @@ import dev.study.core.internal.io.Text;
 import java.util.List;
 
 /**
- * Refuses a scenario that holds a key. Scenarios are stored as they are while outputs are masked, so a real key would
+ * Refuses a scenario that holds a key or a passed value. Scenarios are stored as they are while outputs are masked, so a real key would
  * be kept, and a placeholder that is an ordinary word would turn right answers into wrong ones.
  */
 record KeysInScenarios(Declaration declaration) implements ScenarioCheck {
@@ -40,7 +40,8 @@ record KeysInScenarios(Declaration declaration) implements ScenarioCheck {
                 .get(declaration.root().has("dataset") ? "dataset" : "scenarios")
                 .rowProblem(
                         "key",
-                        "scenario " + Text.quote(scenario.id()) + " holds the value of a key, at " + Text.line(around),
-                        "take it out; if it is a placeholder or a setting, give its variable or header another value or name");
+                        "scenario " + Text.quote(scenario.id()) + " holds a key or a passEnv value, at "
+                                + Text.line(around),
+                        "take it out; a setting goes in env, not in passEnv, and a placeholder for a key can have another value");
     }
 }

@@ -82,6 +82,7 @@ final class Planned implements AutoCloseable {
             Needs.Read<Rubric> read = rubric(declaration, adapters);
             hideFromArms(declaration, read.files());
             Rubric rubric = read.value();
+            SecretsInStudy.refuse(study, declaration, rubric);
             if (Panel.declaredIn(rubric.keys())) {
                 var panel = new Panel(rubric.keys(), declaration);
                 boolean offline = settings.replay != null && settings.replay.offline();

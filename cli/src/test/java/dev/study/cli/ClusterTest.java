@@ -221,7 +221,7 @@ class ClusterTest extends ClusterCase {
         project.write("grade.sh", "[ \"$MODE\" = lenient ] && echo '{\"score\": 1}'");
         project.quiz(2, """
                 arms: {a: {recorded: x}}
-                criteria: [{id: c, assertion: {command: [sh, grade.sh], passEnv: [MODE, SEARCH_KEY]}}]""");
+                criteria: [{id: c, assertion: {command: [sh, grade.sh], passEnv: [MODE, TOOL_HOME]}}]""");
         Control strict = worker(1, Map.of("MODE", "strict"));
         project.environment.put("MODE", "lenient");
         Process run = start(project.process(on("run", "--out", "out")), "run.log");
@@ -229,10 +229,25 @@ class ClusterTest extends ClusterCase {
         await(() -> read("run.log").contains("is not the coordinator's, in MODE\n") || !run.isAlive());
         assertThat(run.isAlive()).as(read("run.log")).isTrue();
         strict.cancel();
-        worker(1, Map.of("SEARCH_KEY", KEY));
+        worker(1, Map.of("TOOL_HOME", "/opt/elsewhere"));
 
         assertThat(run.waitFor()).as(read("run.log")).isZero();
         assertThat(project.study("report", "out").counts("a")).containsExactly(2, 0, 0);
+    }
+
+    @Test
+    void aWorkerWhoseArmWouldBePassedAnotherValueIsGivenNoTrial() throws InterruptedException {
+        project.quiz(2, "arms: {a: {command: [cat], passEnv: [SORT_KEY]}}");
+        Control other = worker(1, Map.of("SORT_KEY", "timestamp"));
+        project.environment.put("SORT_KEY", "relevance");
+        Process run = start(project.process(on("run", "--out", "out")), "run.log");
+
+        await(() -> read("run.log").contains("is not the coordinator's, in SORT_KEY\n") || !run.isAlive());
+        assertThat(run.isAlive()).as(read("run.log")).isTrue();
+        other.cancel();
+        worker(1, Map.of());
+
+        assertThat(run.waitFor()).as(read("run.log")).isZero();
     }
 
     @Test
@@ -240,18 +255,18 @@ class ClusterTest extends ClusterCase {
         project.environment.put("GO", project.folder.resolve("go").toString());
         project.write(
                 "agent.sh",
-                "echo \"$MACHINE_KEY\" >> \"$0.log\"; until [ -e \"$GO\" ]; do sleep 0.1; done; sort -u \"$0.log\" | wc -l");
+                "echo \"$TOOL_HOME\" >> \"$0.log\"; until [ -e \"$GO\" ]; do sleep 0.1; done; sort -u \"$0.log\" | wc -l");
         project.quiz(12, """
-                arms: {a: {command: [sh, agent.sh], passEnv: [MACHINE_KEY, GO]}}
+                arms: {a: {command: [sh, agent.sh], passEnv: [TOOL_HOME, GO]}}
                 criteria: [{id: alone, assertion: {number: 1}}]""");
-        Control first = worker(1, Map.of("MACHINE_KEY", "the-first-worker"));
+        Control first = worker(1, Map.of("TOOL_HOME", "/the-first-worker"));
         Process run = coordinator();
         await(() -> project.folder.resolve("out/manifest.json").toFile().exists());
         Path closure = project.folder.resolve(
                 "store/" + Result.manifest(project.folder.resolve("out")).id() + "/closure");
         await(() -> closure.resolve("files/agent.sh.log").toFile().exists());
         first.drain();
-        worker(1, Map.of("MACHINE_KEY", "the-second-worker"));
+        worker(1, Map.of("TOOL_HOME", "/the-second-worker"));
         project.write("go", "");
 
         await(() -> read("run.log").contains("was added") || !run.isAlive());

@@ -87,10 +87,10 @@ class CustodyTest {
     @Test
     void aLaterFormatIsRefusedByName() throws IOException {
         Path manifest = out.resolve("manifest.json");
-        Files.writeString(manifest, Files.readString(manifest).replace("\"format\": 1", "\"format\": 2"));
+        Files.writeString(manifest, Files.readString(manifest).replace("\"format\": 2", "\"format\": 3"));
         reseal();
 
-        assertThat(project.study("verify", "out").exits(1).err()).contains("manifest.json has format 2");
+        assertThat(project.study("verify", "out").exits(1).err()).contains("manifest.json has format 3");
     }
 
     @Test

@@ -158,8 +158,8 @@ class EvaluationTest extends EvaluationCase {
         project.write("delivery/.ssh/config", "in-the-ssh-folder");
         project.write("delivery/odd\nname.sh", "echo odd").toFile().setExecutable(true);
         String seal = evaluate(
-                        "runtime: {environment: {API_TOKEN: in-the-manifest}}\n"
-                                + checks(shell("echo $API_TOKEN", "{stdout: {contains: manifest}}")),
+                        "runtime: {environment: {API_TOKEN: a-test-value}}\nnotSecret: [API_TOKEN]\n"
+                                + checks(shell("echo $API_TOKEN", "{stdout: a-test-value}")),
                         "--retain-to",
                         "kept")
                 .exits(0)

@@ -70,23 +70,25 @@ class FairScoresTest extends ModelCase {
 
     @Test
     void aKeyThatAScenarioHoldsIsRefusedAndNotMaskedIntoAWrongAnswer() {
+        project.environment.put("DB_PASSWORD", "postgres");
         project.write("study.yaml", """
                 scenarios: [{id: db, input: postgres is a database}]
-                arms: {a: {command: [cat], env: {DB_PASSWORD: postgres}}}
+                arms: {a: {command: [cat], passEnv: [DB_PASSWORD]}}
                 criteria: [{id: right, assertion: {regex: "p.*s is"}}]
                 """);
 
         assertThat(project.run().exits(64).err())
-                .contains("study.yaml:1", "holds the value of a key", "[redacted] is a database")
+                .contains("study.yaml:1", "holds a key or a passEnv value", "[redacted] is a database")
                 .doesNotContain("postgres");
     }
 
     @Test
     void aMissOnTextInWhichAVariableWasMaskedIsUnknown() {
+        project.environment.put("DB_PASSWORD", "postgres");
         project.write("study.yaml", """
                 scenarios: [{id: one, input: post}]
                 arms:
-                  says: {command: [sh, -c, 'echo "$(cat)gres"'], env: {DB_PASSWORD: postgres}, keep: changes}
+                  says: {command: [sh, -c, 'echo "$(cat)gres"'], passEnv: [DB_PASSWORD], keep: changes}
                   keeps: {command: [sh, -c, 'echo "$(cat)gres" > out'], keep: changes}
                   wrong: {command: [cat], keep: changes}
                 criteria:

@@ -152,7 +152,7 @@ class FreezeTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            workspace:     | env: {SEARCH_KEY: made-up-literal}, workspace:      | "study.yaml" holds a key
+            workspace:     | env: {SEARCH_KEY: made-up-literal}, workspace:      | "SEARCH_KEY" seems to hold a credential
             lib/agent.py]  | lib/agent.py, lib/.env]                             | "lib/.env" holds credentials
             name: demo     | profiles: {ci: {providers: {p: {headers: {Authorization: Bearer made-up-literal}}}}} | holds a key
             roots: [lib]   | roots: [gone]                                       | no file or folder

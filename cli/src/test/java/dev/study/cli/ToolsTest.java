@@ -66,6 +66,7 @@ class ToolsTest extends AgentCase {
     @Test
     void toolsShareTheTrialsFolderAndGetNoProvidersKey() {
         project.environment.put("OPENAI_API_KEY", "sk-of-the-provider");
+        project.environment.put("SEARCH_KEY", "key-of-the-tool");
         project.write("start/seed.txt", "seed ");
 
         run(1, """
@@ -73,7 +74,8 @@ class ToolsTest extends AgentCase {
                   a:
                     workspace: start
                     setup: [sh, -c, "printf 'setup ' >> seed.txt"]
-                    env: {ROW: "{{q}}", SEARCH_KEY: key-of-the-tool}
+                    env: {ROW: "{{q}}"}
+                    passEnv: [SEARCH_KEY]
                     keep: changes
                     tools:
                       - {name: write, command: [sh, -c, "echo $ROW $STUDY_GOAL $OPENAI_API_KEY | cat seed.txt - > out.txt"]}

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,12 @@ import tools.jackson.databind.node.ObjectNode;
 /** Gives the processes of every arm in a study the gateway, which runs from the first arm's start to the last one's finish. */
 public final class GatewayExtension implements Extension {
     private static final String NAME = "gateway";
+
+    /** The variables in which clients of the gateway's wires look for their server. */
+    private static final Pattern ADDRESS =
+            Pattern.compile("(?i)STUDY_GATEWAY|(OPENAI|ANTHROPIC|OLLAMA)_(API_)?(BASE|BASE_URL|URL|HOST)");
+
+    private static final Pattern THE_GATEWAY = Pattern.compile("\\s*\\{\\{\\s*" + NAME + "\\s*}}");
 
     private final Providers providers;
     private volatile @Nullable Gateway gateway;
@@ -51,6 +58,7 @@ public final class GatewayExtension implements Extension {
 
     @Override
     public ForArm read(Node arm, Declaration declaration) {
+        refuseOtherAddresses(arm);
         Node named = arm.get("provider");
         Map<Wire, Provider> chosen = new EnumMap<>(Wire.class);
         for (Node name : named.json().isArray()
@@ -76,6 +84,24 @@ public final class GatewayExtension implements Extension {
             upstreams.put(wire, new Gateway.Upstream(provider, providers.room(arm.get("room"), provider)));
         }
         return new Arm(List.copyOf(chosen.values()), upstreams, declaration.secrets());
+    }
+
+    private static void refuseOtherAddresses(Node arm) {
+        arm.get("env").members().forEach((name, value) -> {
+            if (!THE_GATEWAY.matcher(value.text("")).lookingAt()) {
+                refuseIfAddress(name, value);
+            }
+        });
+        arm.get("passEnv").items().forEach(item -> refuseIfAddress(item.text(""), item));
+    }
+
+    private static void refuseIfAddress(String variable, Node node) {
+        if (ADDRESS.matcher(variable).matches()) {
+            node.problem(
+                    variable + " would send the program's calls past the gateway, where no limit holds",
+                    "remove it. Declare the server, as in providers: {lab: {wire: openai, url: ..., keyEnv: LAB_KEY}},"
+                            + " and give the arm provider: lab");
+        }
     }
 
     private final class Arm implements ForArm {

@@ -3,6 +3,7 @@ package dev.study.grading.internal;
 import dev.study.core.KeptFile;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Secrets;
+import dev.study.core.result.TrialRecord;
 import dev.study.grading.Verdict;
 import dev.study.grading.internal.assertion.Subject;
 import java.io.IOException;
@@ -11,40 +12,56 @@ import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /**
- * A variable that is named like a key is masked wherever its value appears, and that value may be an ordinary word, as
- * in {@code DB_PASSWORD: postgres}. What was graded is then not what the arm wrote.
+ * A passed value is masked wherever it appears, and it may be an ordinary word, as in {@code DB_PASSWORD=postgres}. What
+ * was graded is then not what the arm wrote.
  */
 final class Masking {
-    static final String REASON = "; the value of a variable that is named like a key was masked in what the arm wrote."
-            + " Give that variable another name or value";
+    static final String REASON =
+            "; a passEnv value or a key was masked in this trial. If it is a setting, move it to env";
 
     private static final List<String> READ_FILES = List.of("file", "command", "adapter", "tests", "evaluate");
+    private static final List<String> READ_EVIDENCE = List.of("tool", "evidence", "command", "adapter");
 
     private Masking() {}
 
     /** An assertion that holds the mask itself looks for a leak, and finds it as well in masked text. */
     static boolean couldExplain(Verdict verdict, Subject subject, JsonNode assertion) {
         return verdict != Verdict.UNKNOWN
-                && subject.store().drivers().stream().anyMatch(Masking::hasKey)
                 && (verdict == Verdict.UNSUCCESSFUL || assertion.findValue("not") != null)
+                && subject.store().drivers().stream().anyMatch(Masking::masks)
                 && !holdsMask(assertion)
-                && (holdsMask(subject.output())
-                        || (READ_FILES.stream().anyMatch(kind -> assertion.findValue(kind) != null)
-                                && subject.trial().attempt().files().stream()
-                                        .anyMatch(file -> holdsMask(subject, file))));
+                && readsMask(subject, assertion);
     }
 
-    private static boolean hasKey(JsonNode driver) {
-        return driver.has("env")
-                && driver.path("env")
-                        .propertyStream()
-                        .anyMatch(variable -> holdsMask(variable.getValue())
-                                || (Json.text(variable.getValue()).equals("passed")
-                                        && Secrets.namedLikeAKey(variable.getKey())));
+    /** A passed variable is null in a driver. Format 1 has a word in its place. */
+    private static boolean masks(JsonNode driver) {
+        return holdsMask(driver.path("http"))
+                || driver.path("env")
+                        .valueStream()
+                        .anyMatch(value -> value.isNull()
+                                || holdsMask(value)
+                                || Json.text(value).equals("passed"));
+    }
+
+    private static boolean readsMask(Subject subject, JsonNode assertion) {
+        TrialRecord trial = subject.trial();
+        boolean readsEvidence = has(assertion, READ_EVIDENCE);
+        // A model is told a tool's answer as it is stored, so a mask there may have changed all that followed.
+        return holdsMask(subject.output())
+                || trial.evidence().stream()
+                        .anyMatch(row -> (readsEvidence || row.event().equals("tool")) && holdsMask(row.value()))
+                || (has(assertion, READ_FILES)
+                        && trial.attempt().files().stream().anyMatch(file -> holdsMask(subject, file)))
+                || (has(assertion, List.of("request"))
+                        && trial.exchanges().get().stream().anyMatch(sent -> holdsMask(Json.of(sent.request()))));
+    }
+
+    private static boolean has(JsonNode assertion, List<String> kinds) {
+        return kinds.stream().anyMatch(kind -> assertion.findValue(kind) != null);
     }
 
     private static boolean holdsMask(JsonNode value) {
-        return Json.text(value).contains(Secrets.MASK);
+        return !value.isMissingNode() && Json.text(value).contains(Secrets.MASK);
     }
 
     private static boolean holdsMask(Subject subject, KeptFile file) {

@@ -9,6 +9,7 @@ import dev.study.core.internal.tree.Documents;
 import dev.study.core.internal.tree.Node;
 import dev.study.core.internal.tree.Origin;
 import dev.study.core.internal.tree.Problems;
+import dev.study.core.internal.tree.TypedCredentials;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -28,8 +29,8 @@ import java.util.TreeMap;
  * @param folder where the rubric file lay, relative to the study file; empty when beside it
  */
 record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
-    static final List<String> KEYS =
-            List.of("version", "criteria", "score", "failures", "judges", "judging", "gates", "key");
+    static final List<String> KEYS = List.of(
+            "version", "criteria", "score", "failures", "judges", "judging", "gates", "key", TypedCredentials.KEY);
 
     private static final String JSON = "rubric.json";
     private static final String YAML = "rubric.yaml";
@@ -96,11 +97,12 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
     /** A file that is either a rubric or a study. */
     static RubricFiles ofEither(Path path, Origin origin) {
         RubricFiles file = ofFile(path, origin);
-        if (file.keys().has("arms") || file.keys().has("rubric")) {
-            return ofStudy(file.keys());
-        }
-        file.keys().only(KEYS);
-        return file.withKey();
+        RubricFiles rubric = file.keys().has("arms") || file.keys().has("rubric")
+                ? ofStudy(file.keys())
+                : new RubricFiles(file.keys().only(KEYS), file.files(), "").withKey();
+        TypedCredentials.refuseIn(
+                rubric.keys(), rubric.keys().get(TypedCredentials.KEY).texts());
+        return rubric;
     }
 
     private static RubricFiles ofFile(Path path, Origin origin) {

@@ -42,12 +42,13 @@ public final class Scratch implements AutoCloseable {
         return root.resolve("tmp");
     }
 
-    /** What every child gets: the {@code PATH} and locale of {@code parent}, and these folders. The caller may add to it. */
+    /** What every child gets: the {@code PATH}, locale and opt-outs of {@code parent}, and these folders. The caller may add to it. */
     public Map<String, String> environment(Map<String, String> parent) {
         Map<String, String> environment = new HashMap<>(parent);
         environment
                 .keySet()
                 .removeIf(name -> !name.equals("LANG") && !name.equals("LANGUAGE") && !name.startsWith("LC_"));
+        environment.putAll(OptOuts.in(parent));
         environment.put("PATH", Programs.searchPath(parent));
         environment.put("HOME", home().toString());
         environment.put("TMPDIR", temporary().toString());

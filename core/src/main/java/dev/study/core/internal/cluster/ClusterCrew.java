@@ -10,6 +10,7 @@ import dev.study.core.internal.io.Disk;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.ShellWords;
 import dev.study.core.internal.plan.Plan;
+import dev.study.core.internal.plan.UnstoredValues;
 import dev.study.core.internal.series.Crew;
 import dev.study.core.internal.series.Ledger;
 import dev.study.core.result.Call;
@@ -52,7 +53,13 @@ public final class ClusterCrew implements Crew {
             Disk.sync(site.store().result(call.result()));
             Notes.write(
                     TrialJob.file(job),
-                    new TrialJob(plan.fingerprint(), plan.definition().limit(), call.offline(), mostAtOnce));
+                    new TrialJob(
+                            plan.fingerprint(),
+                            call.result(),
+                            UnstoredValues.acrossMachines(plan, call.result()),
+                            plan.definition().limit(),
+                            call.offline(),
+                            mostAtOnce));
             Outstanding.note(call.folder(), site.store(), job);
             int lanes = requireNonNullElse(mostAtOnce, Integer.MAX_VALUE);
             Optional<StudyException> fault =

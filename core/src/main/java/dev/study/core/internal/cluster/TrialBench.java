@@ -6,8 +6,10 @@ import dev.study.core.Control;
 import dev.study.core.StudyException;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.plan.Plan;
+import dev.study.core.internal.plan.UnstoredValues;
 import dev.study.core.internal.series.StartedDrivers;
 import java.io.IOException;
+import java.util.List;
 
 /** A worker's started drivers for one job. */
 public final class TrialBench implements Bench {
@@ -24,7 +26,12 @@ public final class TrialBench implements Bench {
         this.release = release;
         if (!plan.fingerprint().equals(job.fingerprint())) {
             throw StudyException.config("the study's fingerprint here is not the coordinator's"
-                    + "\n  fix: give the providers' addresses and the passEnv variables the same values on both");
+                    + "\n  fix: give the providers' addresses the same values on both");
+        }
+        List<String> others = UnstoredValues.differing(UnstoredValues.acrossMachines(plan, job.salt()), job.unstored());
+        if (!others.isEmpty()) {
+            throw StudyException.config("what an arm is passed here is not the coordinator's, in "
+                    + String.join(", ", others) + "\n  fix: give those the same values on both");
         }
         lanes = Math.min(slots, requireNonNullElse(job.mostAtOnce(), plan.usualConcurrency() == 1 ? 1 : slots));
         drivers = new StartedDrivers(plan, new Driver.Run(job.offline(), lanes, new Control(), store.root()));

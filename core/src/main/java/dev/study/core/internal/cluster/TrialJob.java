@@ -2,16 +2,20 @@ package dev.study.core.internal.cluster;
 
 import dev.study.core.internal.driver.Recording;
 import java.nio.file.Path;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a worker must know to run a job's trials.
  *
+ * @param salt that of the digests in {@code unstored}
  * @param limit the size of the seeded sample
  * @param mostAtOnce the bound on trials at once over all workers, if the study sets one
  */
 public record TrialJob(
         String fingerprint,
+        String salt,
+        Map<String, String> unstored,
         @Nullable Integer limit,
         boolean offline,
         @Nullable Integer mostAtOnce) {

@@ -17,7 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Where each part of a result lies. */
 public record ResultFolder(Path root) {
     /** The highest format that this version reads, and the one it writes. */
-    public static final int FORMAT = 1;
+    public static final int FORMAT = 2;
 
     /** The folder in which results lie unless the user says otherwise. */
     public static final String USUAL_PARENT = "study-results";

@@ -27,7 +27,7 @@ public final class Seal {
         byte[] sums = Checksums.list(folder.root(), ResultFolder.OUTSIDE_SEAL);
         String id = Sha256.of(sums);
         Disk.publish(folder.sums(), sums, folder.local());
-        Disk.publish(folder.seal(), stored(id), folder.local());
+        Disk.publish(folder.seal(), stored(ResultFolder.FORMAT, id), folder.local());
         return id;
     }
 
@@ -45,7 +45,8 @@ public final class Seal {
         byte[] sums = Files.readAllBytes(folder.sums());
         String id = Sha256.of(sums);
         // The id is compared as JSON, so that a seal which another tool laid out differently still verifies.
-        if (!claimed.equals(Json.parse(stored(id)))) {
+        int format = Math.max(1, claimed.path("format").asInt(0));
+        if (!claimed.equals(Json.parse(stored(format, id)))) {
             throw Checksums.refusal(
                     folder.root(), "seal.json", "does not match " + Checksums.FILE + ": one of them has changed");
         }
@@ -62,7 +63,7 @@ public final class Seal {
         }
     }
 
-    private static byte[] stored(String id) {
-        return Json.pretty(new Stored(ResultFolder.FORMAT, id)).getBytes(UTF_8);
+    private static byte[] stored(int format, String id) {
+        return Json.pretty(new Stored(format, id)).getBytes(UTF_8);
     }
 }

@@ -14,9 +14,14 @@ import tools.jackson.databind.JsonNode;
 public interface Driver extends ScenarioCheck {
     /**
      * Everything that decides what this driver does, for the fingerprint and the reuse key. It holds no absolute path
-     * of the study's files and no key.
+     * of the study's files and no key, and a variable that it hands on is null under {@code env}.
      */
     JsonNode definition();
+
+    /** The values that are masked in its definition and may decide what it does, by names that a user knows them by. */
+    default Map<String, String> masked() {
+        return Map.of();
+    }
 
     /** Digests of the files that it runs, by their names relative to the declaration. */
     default Map<String, String> captured() {

@@ -6,6 +6,7 @@ import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Documents;
 import dev.study.core.internal.tree.Node;
 import dev.study.core.internal.tree.Origin;
+import dev.study.core.internal.tree.TypedCredentials;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -68,6 +69,7 @@ public final class Bundle {
                 "retries",
                 "onFailure",
                 "concurrency",
+                TypedCredentials.KEY,
                 "rubric");
         Path folder = study.origin().folder().normalize();
         requireNamed(

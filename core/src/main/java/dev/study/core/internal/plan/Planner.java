@@ -14,6 +14,7 @@ import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.DriverKind;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
+import dev.study.core.internal.tree.TypedCredentials;
 import dev.study.core.meter.Bounds;
 import dev.study.core.result.Manifest;
 import java.nio.file.Path;
@@ -56,6 +57,7 @@ public final class Planner {
             "agent",
             "subject",
             "qualification",
+            TypedCredentials.KEY,
             "profiles",
             Bundle.DRIVER,
             "criteria",

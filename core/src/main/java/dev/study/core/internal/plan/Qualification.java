@@ -58,6 +58,9 @@ public final class Qualification {
         if (!manifest.fingerprint().equals(plan.fingerprint())) {
             throw StudyException.config(refused + "it differs in " + differences(plan, manifest.identity()));
         }
+        UnstoredValues.changed(plan, manifest).ifPresent(names -> {
+            throw StudyException.config(refused + "it ran with another value of " + names);
+        });
         Fallbacks.moved(plan, earlier).ifPresent(why -> {
             throw StudyException.config(refused + why);
         });

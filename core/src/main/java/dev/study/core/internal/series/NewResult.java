@@ -8,6 +8,7 @@ import dev.study.core.internal.io.Disk;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Secrets;
 import dev.study.core.internal.plan.Plan;
+import dev.study.core.internal.plan.UnstoredValues;
 import dev.study.core.result.Manifest;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -71,7 +72,7 @@ final class NewResult {
         Path inputs = Files.createDirectory(folder.inputs());
         Disk.write(
                 inputs.resolve(ResultFolder.DECLARATION),
-                redacted(plan.declaration().root().json(), secrets));
+                Json.prettyBytes(masked(plan.declaration().root().json(), secrets)));
         Disk.sync(Files.copy(plan.scenarios().path(), inputs.resolve(ResultFolder.SCENARIOS)));
         if (Disk.isPosix(inputs)) {
             Files.setPosixFilePermissions(
@@ -94,7 +95,12 @@ final class NewResult {
                 sources.replay() == null ? null : sources.replay().describe(),
                 host(plan, sources, crew),
                 null);
-        Disk.publish(folder.manifest(), redacted(manifest, secrets), folder.local());
+        // The rest is Study's own words and places, which must be read back as they are.
+        JsonNode stored = Json.of(manifest);
+        for (JsonNode arm : stored.at("/definition/arms")) {
+            ((ObjectNode) arm).set("driver", masked(arm.path("driver"), secrets));
+        }
+        Disk.publish(folder.manifest(), Json.prettyBytes(stored), folder.local());
     }
 
     private JsonNode host(Plan plan, Sources sources, Map<String, ?> crew) throws IOException {
@@ -108,7 +114,12 @@ final class NewResult {
         if (sources.reuse() != null) {
             host.put("reuse", fromResult(sources.reuse().path()));
         }
-        crew.forEach((name, fact) -> host.set(name, Json.of(fact)));
+        crew.forEach((name, fact) ->
+                host.set(name, masked(Json.of(fact), plan.declaration().secrets())));
+        ObjectNode unstored = UnstoredValues.digests(plan, id);
+        if (!unstored.isEmpty()) {
+            host.set(UnstoredValues.HOST_KEY, unstored);
+        }
         return host;
     }
 
@@ -117,8 +128,8 @@ final class NewResult {
         return folder.root().toRealPath().relativize(other.toRealPath()).toString();
     }
 
-    private static byte[] redacted(Object document, Secrets secrets) {
-        return Json.prettyBytes(secrets.isEmpty() ? document : Json.parse(secrets.json(document)));
+    private static JsonNode masked(JsonNode document, Secrets secrets) {
+        return secrets.isEmpty() ? document : Json.parse(secrets.json(document));
     }
 
     private StudyException taken() {

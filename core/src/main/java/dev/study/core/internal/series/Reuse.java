@@ -16,6 +16,7 @@ import dev.study.core.internal.custody.RowType;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.plan.Arm;
 import dev.study.core.internal.plan.Plan;
+import dev.study.core.internal.plan.UnstoredValues;
 import dev.study.core.meter.Admission;
 import dev.study.core.meter.Source;
 import dev.study.core.result.Call;
@@ -46,10 +47,12 @@ final class Reuse {
 
     private final Map<List<String>, TrialId> byNames = new HashMap<>();
     private final Set<TrialId> taken = new HashSet<>();
+    private final Map<String, List<String>> donors = new HashMap<>();
 
     Reuse(Result source, Plan plan) {
         this.source = source;
         this.plan = plan;
+        plan.arms().forEach(arm -> donors.put(arm.name(), findDonors(arm)));
         for (TrialId id : source.trials()) {
             Attempt attempt = source.attempt(id).orElseThrow();
             if (stands(attempt)) {
@@ -93,11 +96,17 @@ final class Reuse {
      * The source's arms whose trials may stand in for this arm's, its namesake first. A program or a service can be
      * told its arm's name, and may do something else under another, so it takes trials from its namesake alone.
      */
-    private List<String> donors(Arm arm) {
+    private List<String> findDonors(Arm arm) {
         Stream<String> others = arm.driver().knowsItsArm()
                 ? Stream.empty()
                 : source.manifest().definition().arms().stream().map(Manifest.Arm::name);
-        return Stream.concat(Stream.of(arm.name()), others).toList();
+        return Stream.concat(Stream.of(arm.name()), others)
+                .filter(donor -> UnstoredValues.same(plan, arm, source.manifest(), donor))
+                .toList();
+    }
+
+    private boolean mayTake(Arm arm, TrialId match) {
+        return arm.driver().reusable() && requireNonNull(donors.get(arm.name())).contains(arm(match));
     }
 
     /** Copies every match that the ledger does not have yet, and enters it there. */
@@ -112,7 +121,7 @@ final class Reuse {
                 TrialId match = byName
                         ? byNames.get(List.of(key, plan.arm(trial).name(), scenario.id()))
                         : untaken(key, plan.arm(trial));
-                if (match != null && plan.arm(trial).driver().reusable() && taken.add(match)) {
+                if (match != null && mayTake(plan.arm(trial), match) && taken.add(match)) {
                     matched.set(index);
                     if (!ledger.finished.get(index)) {
                         Map<String, String> start =
@@ -130,7 +139,7 @@ final class Reuse {
     }
 
     private @Nullable TrialId untaken(String key, Arm arm) {
-        for (String donor : donors(arm)) {
+        for (String donor : requireNonNull(donors.get(arm.name()))) {
             Deque<TrialId> candidates = byKey.getOrDefault(List.of(key, donor), new ArrayDeque<>(0));
             while (!candidates.isEmpty() && taken.contains(candidates.peek())) {
                 candidates.remove();

@@ -21,6 +21,7 @@ import dev.study.core.internal.io.Secrets;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.plan.Plan;
 import dev.study.core.internal.plan.Qualification;
+import dev.study.core.internal.plan.UnstoredValues;
 import dev.study.core.result.Call;
 import dev.study.core.result.History;
 import dev.study.core.result.Result;
@@ -90,6 +91,10 @@ public final class Runs {
                     "%s cannot be resumed: its fingerprint is no longer the same, because of a change in %s\n  fix: undo that change, or seal it as it is with study resume --close and keep its unchanged trials with study run --reuse"
                             .formatted(earlier.path(), changes(plan, earlier)));
         }
+        UnstoredValues.changed(plan, earlier.manifest()).ifPresent(names -> {
+            throw StudyException.config(earlier.path() + " cannot be resumed: it ran with another value of " + names
+                    + "\n  fix: give it the value that it had, or seal the result as it is with study resume --close");
+        });
         Ledger ledger = Ledger.of(earlier);
         var folder = new ResultFolder(earlier.path());
         try (Crew crew = maker.start(new Crew.Call(plan, earlier.id(), folder, sources.offline(), control))) {

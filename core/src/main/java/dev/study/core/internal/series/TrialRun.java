@@ -45,6 +45,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.StringNode;
 
 /** One start of one trial: a function from a plan, a trial and a lease to journal rows. */
 public final class TrialRun implements Trial {
@@ -266,8 +267,11 @@ public final class TrialRun implements Trial {
 
     @Override
     public void evidence(String event, JsonNode value) {
-        evidence.take(Allowance.size(value), false)
-                .ifPresentOrElse(this::latch, () -> log.evidence(new Evidence(event, goal, value)));
+        JsonNode safe = event.equals("stderr") && value.isString()
+                ? StringNode.valueOf(plan.declaration().secrets().redactError(value.stringValue()))
+                : value;
+        evidence.take(Allowance.size(safe), false)
+                .ifPresentOrElse(this::latch, () -> log.evidence(new Evidence(event, goal, safe)));
     }
 
     @Override

@@ -7,7 +7,6 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Secrets;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Needs;
-import dev.study.drivers.internal.workspace.Variables;
 import dev.study.models.internal.provider.Addresses;
 import dev.study.models.internal.provider.Headers;
 import dev.study.process.internal.capture.Capture;
@@ -34,12 +33,6 @@ final class Leaks {
                 .propertyStream()
                 .filter(header -> header.getValue().isString() && Headers.secretName(header.getKey()))
                 .forEach(header -> secrets.add(Headers.withoutScheme(Json.text(header.getValue()))));
-        tree.path("env")
-                .propertyStream()
-                .filter(variable -> variable.getValue().isString())
-                .filter(variable -> Variables.holdsKey(variable.getKey(), Json.text(variable.getValue())))
-                .filter(variable -> !Json.text(variable.getValue()).contains("{{"))
-                .forEach(variable -> secrets.add(Json.text(variable.getValue())));
         tree.path("url").stringValueOpt().ifPresent(url -> Addresses.parse(url, secrets));
         tree.path("keyEnv")
                 .stringValueOpt()
@@ -63,8 +56,8 @@ final class Leaks {
                 declaration
                         .root()
                         .problem(
-                                Text.quote(name.toString()) + " holds a key, which is never frozen",
-                                "move the key to the environment, and name it with keyEnv, passEnv or {env: NAME}");
+                                Text.quote(name.toString()) + " holds a key or a passEnv value, which is never frozen",
+                                "move the key to the environment, and name it with keyEnv, passEnv or {env: NAME}; a setting goes in env");
             }
         }
     }

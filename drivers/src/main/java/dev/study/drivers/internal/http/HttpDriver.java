@@ -55,6 +55,22 @@ record HttpDriver(
         return Json.object().set("http", http);
     }
 
+    /** An authorization is left out: it selects no behaviour as a rule, and may expire before a run is resumed. */
+    @Override
+    public Map<String, String> masked() {
+        Map<String, String> masked = new LinkedHashMap<>();
+        headers.values().forEach((name, value) -> {
+            if (!name.equals("authorization")
+                    && Secrets.MASK.equals(headers.definition().get(name))) {
+                masked.put("the header " + name, value);
+            }
+        });
+        if (secrets.foundIn(url.source().text(""))) {
+            masked.put("the url", url.source().text(""));
+        }
+        return masked;
+    }
+
     @Override
     public List<Template> templates() {
         return List.of(url, body);

@@ -130,15 +130,19 @@ public final class Toolbox implements AutoCloseable {
         row.set("arguments", call.arguments());
         ToolOutcome outcome = mistake(call).map(ToolOutcome::error).orElseGet(() -> metered(call, row));
         note(row, outcome);
-        // A provider is not to learn a key that a tool was given.
-        String text = secrets.redact(outcome.text());
+        String text = masked(outcome);
         return new Message.ToolResult(call, outcome.success() ? text : "Error: " + text, !outcome.success());
     }
 
     private void note(ObjectNode row, ToolOutcome outcome) {
         trial.evidence(
                 "tool",
-                row.put("success", outcome.success()).put(outcome.success() ? "value" : "error", outcome.text()));
+                row.put("success", outcome.success()).put(outcome.success() ? "value" : "error", masked(outcome)));
+    }
+
+    /** Neither a result nor a provider is to learn a secret that a tool was given. */
+    private String masked(ToolOutcome outcome) {
+        return outcome.success() ? secrets.redact(outcome.text()) : secrets.redactError(outcome.text());
     }
 
     /** Why a call cannot be run. The arguments' values are the tool's own to judge. */

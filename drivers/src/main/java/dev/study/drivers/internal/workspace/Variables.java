@@ -1,14 +1,10 @@
 package dev.study.drivers.internal.workspace;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.study.core.internal.dataset.Template;
 import dev.study.core.internal.driver.Declaration;
 import dev.study.core.internal.driver.Trial;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Secrets;
-import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
 import dev.study.models.internal.provider.Headers;
@@ -25,21 +21,20 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
-/** An arm's {@code env} and {@code passEnv}. */
-public final class Variables {
+/** An arm's {@code env}, which holds settings and is stored, and its {@code passEnv}, whose values never are. */
+final class Variables {
     private static final List<String> USUAL_KEYS = List.of("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "OLLAMA_API_KEY");
     private static final List<String> STUDYS_OWN = List.of("STUDY_TRIAL", "STUDY_ARM", "STUDY_GOAL");
     private static final Pattern NAME = Pattern.compile("[A-Za-z_][\\w.-]*");
-
-    private static final Pattern PLAIN_SETTING = Pattern.compile("(?i)[\\d.]{0,7}|true|false");
 
     private final Declaration declaration;
     private final Set<String> providerKeys = new HashSet<>(USUAL_KEYS);
     private final Map<String, String> frozen;
     private final Map<String, String> passed = new TreeMap<>();
     private final Map<String, Template> declared = new TreeMap<>();
-    private final Map<String, String> definition = new TreeMap<>();
+    private final Map<String, @Nullable String> definition = new TreeMap<>();
 
     Variables(Node arm, Declaration declaration) {
         this.declaration = declaration;
@@ -74,11 +69,9 @@ public final class Variables {
             refuseKey(name, item);
         } else if (value != null) {
             passed.put(name, value);
+            declaration.secrets().addPassed(value);
         }
-        // A path differs between machines that do the same. Any other value may hold a password, as a proxy's does.
-        boolean decides = value != null && !noteIfKey(name, value) && !value.startsWith("/");
-        definition.put(
-                name, decides ? "passed " + Sha256.of(requireNonNull(value).getBytes(UTF_8)) : "passed");
+        definition.put(name, null);
     }
 
     private void readDeclared(String name, Node node) {
@@ -97,11 +90,9 @@ public final class Variables {
                     "$" + name + " is not expanded, since no shell reads it",
                     "write the whole value, or use passEnv: [" + name + "]");
         }
-        var template = new Template(node);
-        declared.put(name, template);
-        boolean key = template.fields().isEmpty() && noteIfKey(name, value);
+        declared.put(name, new Template(node));
         Path folder = declaration.folder().toAbsolutePath().normalize();
-        definition.put(name, key ? Secrets.MASK : value.replace(folder + "/", "./"));
+        definition.put(name, value.replace(folder + "/", "./"));
     }
 
     private boolean allowed(String name, Node node, @Nullable String value) {
@@ -134,27 +125,17 @@ public final class Variables {
                 "remove it; what a program spent with that key would pass no limit of the study's");
     }
 
-    /** Whether a variable looks like a key rather than a setting. */
-    public static boolean holdsKey(String name, String value) {
-        return Secrets.namedLikeAKey(name) && !PLAIN_SETTING.matcher(value).matches();
-    }
-
-    private boolean noteIfKey(String name, String value) {
-        boolean key = holdsKey(name, value);
-        if (key) {
-            declaration.secrets().add(value);
-        }
-        return key;
-    }
-
     List<Template> templates() {
         return declared.values().stream()
                 .filter(template -> !template.fields().isEmpty())
                 .toList();
     }
 
+    /** A passed variable has its name and null. */
     JsonNode definition() {
-        return Json.of(definition);
+        ObjectNode variables = Json.object();
+        definition.forEach(variables::put);
+        return variables;
     }
 
     /** The variables in which to look up a program: the arm's own {@code PATH}, else its sandbox's, else the user's. */

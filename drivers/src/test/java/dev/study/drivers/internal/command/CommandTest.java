@@ -30,7 +30,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
 
 class CommandTest extends CommandCase {
@@ -128,23 +127,17 @@ class CommandTest extends CommandCase {
     }
 
     @Test
-    void keysAreMaskedAndLeftOutOfTheDefinitionButSettingsAreNot() {
-        environment.put("SEARCH_TOKEN", "passed-secret");
+    void passedValuesAreMaskedAndOnlyNamedInTheDefinitionButSettingsAreKept() {
+        environment.put("MODE", "passed-secret");
 
-        Driver driver = arm(
-                "command: [cat], passEnv: [SEARCH_TOKEN], env: {DB_PASSWORD: literal-secret, MAX_TOKENS: 4096, TOKEN_LIMIT: 77}");
+        Driver driver = arm("command: [cat], passEnv: [MODE], env: {SORT_KEY: relevance}");
 
-        assertThat(driver.definition().toString()).doesNotContain("-secret").contains("4096", "77");
-        assertThat(secrets.redact("passed-secret literal-secret")).isEqualTo("[redacted] [redacted]");
-    }
-
-    @Test
-    void passedSettingIsPartOfTheDefinition() {
-        environment.put("MODE", "fast");
-        JsonNode fast = arm("command: [cat], passEnv: [MODE]").definition();
-        environment.put("MODE", "slow");
-
-        assertThat(arm("command: [cat], passEnv: [MODE]").definition()).isNotEqualTo(fast);
+        assertThat(driver.definition().toString()).doesNotContain("-secret").contains("MODE", "relevance");
+        assertThat(secrets.redact("passed-secret relevance")).isEqualTo("[redacted] relevance");
+        environment.put("MODE", "another");
+        assertThat(arm("command: [cat], passEnv: [MODE], env: {SORT_KEY: relevance}")
+                        .definition())
+                .isEqualTo(driver.definition());
     }
 
     @Test

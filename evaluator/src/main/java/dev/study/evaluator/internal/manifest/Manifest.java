@@ -6,6 +6,7 @@ import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Documents;
 import dev.study.core.internal.tree.Node;
 import dev.study.core.internal.tree.Origin;
+import dev.study.core.internal.tree.TypedCredentials;
 import dev.study.core.internal.tree.Unreadable;
 import dev.study.core.internal.tree.UserText;
 import dev.study.evaluator.Budget;
@@ -33,7 +34,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -79,8 +79,8 @@ public record Manifest(
             "providers",
             "prices",
             "budget",
-            "groups");
-    private static final Pattern SECRET_NAME = Pattern.compile("(?i)key|token|secret|passw|credential");
+            "groups",
+            TypedCredentials.KEY);
 
     /** Reads all but the artifact. Mistakes are noted in the origin's problems, and with any the manifest is not to be used. */
     public static Manifest read(Path file, Origin origin, Map<String, String> environment) {
@@ -92,6 +92,7 @@ public record Manifest(
     /** As above, from a tree that stands in for the file's own. */
     public static Manifest read(Path file, Node root, Map<String, String> environment) {
         root.only(KEYS);
+        TypedCredentials.refuseInManifest(root);
         Agents.read(root, environment, new Secrets(), Agents.Own.NONE);
         Map<String, Target> targets = targets(root);
         Rig rig = Rig.read(root, environment);
@@ -243,23 +244,10 @@ public record Manifest(
                 .toList();
     }
 
-    /** Its authorizations, and the values of the variables that are named like credentials. */
+    /** Its authorizations. */
     public Secrets secrets() {
         var secrets = new Secrets();
         checks.values().forEach(steps -> steps.forEach(step -> Observer.hideAuthorization(step.request(), secrets)));
-        rig.toolchain().environment().forEach((name, value) -> {
-            if (SECRET_NAME.matcher(name).find()) {
-                secrets.add(value);
-            }
-        });
-        root.get("agents")
-                .json()
-                .findValues("environment")
-                .forEach(variables -> variables.forEachEntry((name, value) -> {
-                    if (SECRET_NAME.matcher(name).find()) {
-                        secrets.add(Json.text(value));
-                    }
-                }));
         return secrets;
     }
 

@@ -63,7 +63,7 @@ final class CommandGrader implements Grader {
             String value = environment.get(name);
             if (value != null) {
                 set(assertion.get("passEnv"), name, value);
-                secrets.add(value);
+                secrets.addPassed(value);
             }
         }
     }
@@ -165,7 +165,7 @@ final class CommandGrader implements Grader {
                     finished.exit(),
                     finished.stdout(),
                     finished.printed(),
-                    clean.apply(finished.stderr()));
+                    secrets.redactError(clean.apply(finished.stderr())));
             return Finding.unknown("the grader " + cleaned.describe());
         }
         String printed = new String(finished.stdout(), UTF_8);

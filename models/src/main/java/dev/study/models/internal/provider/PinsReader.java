@@ -2,7 +2,6 @@ package dev.study.models.internal.provider;
 
 import dev.study.core.internal.driver.Declaration;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Secrets;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
 import dev.study.models.internal.wire.Wire;
@@ -116,13 +115,7 @@ final class PinsReader {
         new TreeMap<>(daemon.get("environment").members()).forEach((name, node) -> {
             String value = node.text().orElse(null);
             attempt(node, () -> settings.variable(name, value));
-            boolean secret = value != null && Headers.secretName(name);
-            if (value != null && secret) {
-                declaration.secrets().add(value);
-            }
-            described
-                    .withObjectProperty("environment")
-                    .put(name, secret ? Secrets.MASK : value == null ? null : withoutFolders(value));
+            described.withObjectProperty("environment").put(name, value == null ? null : withoutFolders(value));
         });
     }
 

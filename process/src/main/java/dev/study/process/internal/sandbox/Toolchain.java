@@ -3,6 +3,7 @@ package dev.study.process.internal.sandbox;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
+import dev.study.process.internal.OptOuts;
 import dev.study.process.internal.Programs;
 import dev.study.process.internal.capture.Capture;
 import java.io.IOException;
@@ -41,12 +42,14 @@ public final class Toolchain {
      * Reads {@code {executables, readPaths, environment}}, or nothing from a node that is absent. Mistakes are noted on
      * it, but for what is {@link #missing()}.
      *
-     * @param user Study's own environment, for the {@code PATH} that names are looked up in and the meaning of {@code ~}
+     * @param user Study's own environment, for the {@code PATH} that names are looked up in, the meaning of {@code ~} and
+     *     the opt-outs
      */
     public static Toolchain read(Node node, Map<String, String> user) {
         var toolchain = new Toolchain(node.only("executables", "readPaths", "environment"), user);
         node.get("executables").items().forEach(toolchain::readExecutable);
         node.get("readPaths").items().forEach(toolchain::readPath);
+        toolchain.environment.putAll(OptOuts.in(user));
         toolchain.environment.put("PATH", toolchain.searchPath());
         node.get("environment").members().forEach(toolchain::readVariable);
         return toolchain;
@@ -167,7 +170,7 @@ public final class Toolchain {
         return List.copyOf(executables);
     }
 
-    /** Its variables, with a {@code PATH} that finds its executables. */
+    /** Its variables, with a {@code PATH} that finds its executables and the user's opt-outs. */
     public Map<String, String> environment() {
         return Collections.unmodifiableMap(environment);
     }
