@@ -71,6 +71,21 @@ class VariablesTest {
     }
 
     @Test
+    void aJudgeIsNotAskedAboutAMaskedOutput() {
+        try (var judge = new ModelServer(ModelServer::quiz)) {
+            project.environment.putAll(Map.of("CITY", "Amsterdam", "OPENAI_BASE_URL", judge.url() + "/v1"));
+            project.quiz(1, """
+                    arms: {a: {command: [sh, -c, 'echo $CITY'], passEnv: [CITY]}}
+                    judges: [{model: openai/judge}]
+                    criteria: [{id: c, assertion: {semantic: Does it name a city?}}]""");
+
+            assertThat(project.run("--out", "out").counts("a")).containsExactly(0, 0, 1);
+            assertThat(project.stored("out")).contains("was masked in this trial");
+            assertThat(judge.requests).isEmpty();
+        }
+    }
+
+    @Test
     void aPassedValueThatIsAWordOfStudysOwnLeavesTheResultReadable() {
         project.environment.put("TEAM", "infrastructure");
         project.quiz(1, "arms: {a: {command: [cat], setup: ['false'], passEnv: [TEAM]}}");
@@ -246,5 +261,22 @@ class VariablesTest {
         Project.Ran ran = project.run().exits(0);
 
         assertThat(List.of("plain", "confined", "tool")).map(ran::counts).containsOnly(List.of(1, 0, 0));
+    }
+
+    @Test
+    @ExtendWith(NeedsSandbox.class)
+    void optOutsReachADeliveryUnderEvaluation() {
+        project.environment.put("DO_NOT_TRACK", "1");
+        project.write("SPEC.md", "It works.");
+        project.write("delivery/a.txt", "");
+        project.write("manifest.yaml", """
+                artifact: delivery
+                targets: [{id: spec, path: SPEC.md}]
+                complete: true
+                obligations:
+                  - {id: told, quote: It works, check: [{process: {argv: [printenv, DO_NOT_TRACK]}, expect: {stdout: "1"}}]}
+                """);
+
+        project.study("evaluate", "manifest.yaml", "out").exits(0);
     }
 }

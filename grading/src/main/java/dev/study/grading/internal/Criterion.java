@@ -132,8 +132,7 @@ record Criterion(
 
     private Finding graded(Subject subject) {
         Finding finding = Grader.safely(grader, subject);
-        return Masking.couldExplain(
-                        finding.verdict(), subject, source.get("assertion").json())
+        return Masking.couldExplain(finding, subject, source.get("assertion").json())
                 ? Finding.unknown(finding.reason() + Masking.REASON).withOutput(finding.output())
                 : finding;
     }

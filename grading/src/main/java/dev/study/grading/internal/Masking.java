@@ -4,7 +4,7 @@ import dev.study.core.KeptFile;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Secrets;
 import dev.study.core.result.TrialRecord;
-import dev.study.grading.Verdict;
+import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.assertion.Subject;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,9 +25,14 @@ final class Masking {
     private Masking() {}
 
     /** An assertion that holds the mask itself looks for a leak, and finds it as well in masked text. */
-    static boolean couldExplain(Verdict verdict, Subject subject, JsonNode assertion) {
-        return verdict != Verdict.UNKNOWN
-                && (verdict == Verdict.UNSUCCESSFUL || assertion.findValue("not") != null)
+    static boolean couldExplain(Finding finding, Subject subject, JsonNode assertion) {
+        boolean inDoubt = switch (finding.verdict()) {
+            case UNSUCCESSFUL -> true;
+            case ACHIEVED -> assertion.findValue("not") != null;
+            // A labeller would be shown the masked text.
+            case UNKNOWN -> finding.open() != null;
+        };
+        return inDoubt
                 && subject.store().drivers().stream().anyMatch(Masking::masks)
                 && !holdsMask(assertion)
                 && readsMask(subject, assertion);

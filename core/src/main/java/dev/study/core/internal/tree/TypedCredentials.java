@@ -34,7 +34,7 @@ public final class TypedCredentials {
     private static final Pattern NAMED_IN_TEXT = Pattern.compile("(?:(?<![\\w-])(--?[A-Za-z][\\w.-]*+)[= ]"
             + "|((?<![\\w.-])[A-Z][A-Z\\d_]*+|(?<=^|[?&;])[\\w.-]++)="
             + "|(?<=^|[\"'])([\\w-]++)(?::(?= )|\": ?(?=\")) ?(?:Bearer |Basic )?)"
-            + "(?=[\"']?([^\\s\"'&;]++))");
+            + "(?=[\"']?([^\\s\"'&;]{1,200}+))");
 
     private final Collection<String> allowed;
     private final String howToPass;
