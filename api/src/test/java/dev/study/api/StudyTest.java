@@ -62,6 +62,7 @@ class StudyTest {
 
         Report report = plain.arm("second", Map.of("command", List.of("cat")))
                 .criterion("other", Map.of("contains", "x"))
+                .set("score", "judgments")
                 .run();
 
         assertThat(report.scores())

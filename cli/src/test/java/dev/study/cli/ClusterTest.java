@@ -206,7 +206,7 @@ class ClusterTest extends ClusterCase {
         JsonNode local = project.study("grade", "out").exits(0).json();
 
         assertThat(spread.err()).doesNotContain("this machine alone");
-        assertThat(spread.counts("a")).containsExactly(5, 1, 6);
+        assertThat(spread.counts("a")).containsExactly(0, 1, 5);
         assertThat(local.path("grading")).isEqualTo(spread.json().path("grading"));
 
         project.write("other.yaml", "criteria: [{id: any, assertion: {command: [\"true\"]}}]");

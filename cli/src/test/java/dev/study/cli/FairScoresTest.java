@@ -112,6 +112,7 @@ class FairScoresTest extends ModelCase {
                 criteria:
                   - {id: right, assertion: {regex: "pos+tgres"}}
                   - {id: discreet, assertion: {not: {regex: "pos+tgres"}}}
+                score: judgments
                 """);
 
         Project.Ran ran = project.run().exits(0);

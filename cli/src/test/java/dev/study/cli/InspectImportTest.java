@@ -99,7 +99,7 @@ class InspectImportTest {
 
         imported("log.json").exits(0);
 
-        assertThat(project.study("report", "out").counts("m")).containsExactly(1, 0, 1);
+        assertThat(project.study("report", "out").counts("m")).containsExactly(0, 0, 1);
     }
 
     @Test
@@ -137,7 +137,7 @@ class InspectImportTest {
         assertThat(imported(real("halted.eval")).exits(0).out()).contains("--pass", "stars=MARK");
 
         Project.Ran report = project.study("report", "out");
-        assertThat(report.counts("mockllm/model")).containsExactly(1, 1, 6);
+        assertThat(report.counts("mockllm/model")).containsExactly(0, 1, 3);
         assertThat(report.faults()).isEqualTo(Map.of("infrastructure", 1, "interrupted", 1));
         assertThat(report.json()
                         .path("usage")
@@ -168,7 +168,7 @@ class InspectImportTest {
 
         Project.Ran report = project.study("report", "out");
         assertThat(report.out()).contains("s/a", "s/b");
-        assertThat(report.counts("m")).containsExactly(1, 1, 0);
+        assertThat(report.counts("m")).containsExactly(0, 1, 0);
         assertThat(report.spent("unmetered")).isEqualTo(1);
     }
 
@@ -176,7 +176,9 @@ class InspectImportTest {
     void aSampleThatAScorerOfMappingsLeftUnscoredIsUnknownForEachKey() {
         imported(log("NaN", "{\"a\": 1, \"b\": 1}")).exits(0);
 
-        assertThat(project.study("report", "out").counts("m")).containsExactly(2, 0, 2);
+        Project.Ran report = project.study("report", "out");
+        assertThat(report.counts("m")).containsExactly(1, 0, 1);
+        assertThat(report.json().at("/unknowns/0/count").asInt()).isEqualTo(2);
     }
 
     @Test

@@ -59,7 +59,7 @@ class TutorialsTest {
             follow("docs/agents.md");
 
             assertThat(server.requests).hasSize(1);
-            assertThat(project.study("report", "first").counts("mine")).containsExactly(2, 0, 0);
+            assertThat(project.study("report", "first").counts("mine")).containsExactly(1, 0, 0);
         }
     }
 

@@ -1,7 +1,13 @@
 package dev.study.grading.internal;
 
 import dev.study.core.TrialId;
+import dev.study.core.internal.custody.ResultFolder;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.plan.Bundle;
+import dev.study.core.internal.tree.Documents;
+import dev.study.core.internal.tree.Node;
+import dev.study.core.internal.tree.Origin;
+import dev.study.core.internal.tree.Problems;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
@@ -87,7 +93,7 @@ public final class Grades {
                 .put("seal", result.seal());
         head.put("version", rubric.files().keys().get("version").text().orElse(null));
         head.set("criteria", Json.of(rubric.ids()));
-        head.put("score", rubric.scoring().orElse(Scoring.JUDGMENTS).toString());
+        head.put("score", rubric.scoring().orElseGet(() -> usualScoring(result)).toString());
         if (!rubric.gates().isEmpty()) {
             head.set("gates", Json.of(rubric.gates()));
         }
@@ -95,6 +101,12 @@ public final class Grades {
         head.putObject("grader").put("rules", RULES).set("programs", rubric.programs(programFiles.get()));
         packet.ifPresent(digest -> head.put("packet", digest));
         return head;
+    }
+
+    private static Scoring usualScoring(Result result) {
+        Path file = new ResultFolder(result.path()).inputs().resolve(ResultFolder.DECLARATION);
+        Node study = Documents.stored(file, new Origin(file.toString(), result.path(), new Problems()));
+        return study.has(Bundle.DRIVER) ? Scoring.JUDGMENTS : Scoring.GOALS;
     }
 
     private static void judge(Result result, Rubric rubric, Consumer<Criterion.Ruling> out) {
