@@ -190,6 +190,30 @@ class GatewayToolsTest {
     }
 
     @Test
+    void conversationsThatOverlapKeepTheirOwnResultsThoughIdsAreMissing() throws Exception {
+        ModelServer.Script byPrompt = request -> request.model().equals("calling")
+                ? Answer.ok(call(request).body().replace("\"a\":1", "\"a\":" + request.prompt()))
+                : Endpoint.answer(request);
+        try (var lab = new ModelServer(byPrompt);
+                var open = new OpenTrials(project, 1, ALL_PROVIDERS, providers(lab.url(), ""))) {
+            for (String a : List.of("1", "2")) {
+                open.post(
+                        1,
+                        OLLAMA_CHAT.path,
+                        conversation(OLLAMA_CHAT, "calling", false).replace("Q0", a));
+            }
+            for (String a : List.of("1", "2")) {
+                String answered = conversation(OLLAMA_CHAT, "m", false, "of " + a);
+                open.post(1, OLLAMA_CHAT.path, answered.replace("\"a\":1", "\"a\":" + a));
+            }
+
+            assertThat(rows(open.record(1)))
+                    .map(row -> row.at("/arguments/a") + " " + row.path("value").asString())
+                    .containsExactly("1 of 1", "2 of 2");
+        }
+    }
+
+    @Test
     void aResultThatOvertakesTheEndOfItsCallsStreamIsKept() throws Exception {
         var answered = new Semaphore(0);
         RawServer.Script lingering = (request, out) -> {

@@ -35,8 +35,9 @@ final class ToolTrace {
             if (!output.id().isEmpty() && !id.isEmpty()) {
                 return output.id().equals(id);
             }
-            return output.name().isEmpty()
-                    || output.name().equals(row.path("name").stringValue());
+            return (output.name().isEmpty()
+                            || output.name().equals(row.path("name").stringValue()))
+                    && (!output.arguments().isObject() || output.arguments().equals(row.path("arguments")));
         }
     }
 

@@ -1,10 +1,13 @@
 package dev.study.models.internal.wire;
 
 import dev.study.core.internal.io.Json;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
@@ -72,14 +75,27 @@ final class Bodies {
 
     /** The tool messages of Ollama's and OpenAI's chat, which have one form. */
     static List<Route.ToolOutput> toolMessages(JsonNode body) {
-        return body.path("messages")
-                .valueStream()
-                .filter(message -> text(message.path("role")).equals("tool"))
-                .map(message -> new Route.ToolOutput(
+        List<Route.ToolOutput> outputs = new ArrayList<>();
+        List<JsonNode> unanswered = new ArrayList<>();
+        for (JsonNode message : body.path("messages")) {
+            if (text(message.path("role")).equals("tool")) {
+                String name = text(message.path(message.has("tool_name") ? "tool_name" : "name"));
+                Optional<JsonNode> call = unanswered.stream()
+                        .filter(each -> name.isEmpty() || name.equals(text(each.path("name"))))
+                        .findFirst();
+                call.ifPresent(unanswered::remove);
+                JsonNode given = call.orElse(MissingNode.getInstance()).path("arguments");
+                outputs.add(new Route.ToolOutput(
                         text(message.path("tool_call_id")),
-                        text(message.path(message.has("tool_name") ? "tool_name" : "name")),
+                        name,
                         message.path("content"),
-                        false))
-                .toList();
+                        false,
+                        given.isString() ? arguments(given.stringValue()) : given));
+            } else if (text(message.path("role")).equals("assistant")) {
+                unanswered.clear();
+                message.path("tool_calls").forEach(call -> unanswered.add(call.path("function")));
+            }
+        }
+        return outputs;
     }
 }

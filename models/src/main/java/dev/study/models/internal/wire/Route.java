@@ -3,6 +3,7 @@ package dev.study.models.internal.wire;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One model endpoint of a wire: a codec that knows where its cap, its usage and its terminal event live. */
@@ -60,5 +61,10 @@ public interface Route {
     record Shape(long cap, long answers, boolean bounded, boolean addedUsage) {}
 
     /** A tool's result. A wire may leave out the call's id or the tool's name, which are then empty. */
-    record ToolOutput(String id, String name, JsonNode value, boolean failed) {}
+    record ToolOutput(String id, String name, JsonNode value, boolean failed, JsonNode arguments) {
+        /** {@code arguments} are those of the call that it follows in its request, and missing when there is none. */
+        ToolOutput(String id, String name, JsonNode value, boolean failed) {
+            this(id, name, value, failed, MissingNode.getInstance());
+        }
+    }
 }
