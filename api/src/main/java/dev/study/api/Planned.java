@@ -11,7 +11,6 @@ import dev.study.core.internal.dataset.Scenarios;
 import dev.study.core.internal.driver.Declaration;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Secrets;
-import dev.study.core.internal.io.Text;
 import dev.study.core.internal.plan.Bundle;
 import dev.study.core.internal.plan.Fallbacks;
 import dev.study.core.internal.plan.Plan;
@@ -36,7 +35,6 @@ import dev.study.drivers.internal.worker.Validation;
 import dev.study.grading.internal.Rubric;
 import dev.study.grading.internal.assertion.Kinds;
 import dev.study.grading.internal.judge.Panel;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -55,13 +53,11 @@ final class Planned implements AutoCloseable {
     private final @Nullable Rubric rubric;
 
     private final List<Result> opened = new ArrayList<>();
-    private final @Nullable Path spool;
 
-    private Planned(Settings settings, Plan plan, @Nullable Rubric rubric, @Nullable Path spool) {
+    private Planned(Settings settings, Plan plan, @Nullable Rubric rubric) {
         this.settings = settings;
         this.plan = plan;
         this.rubric = rubric;
-        this.spool = spool;
     }
 
     static Planned of(Settings settings) {
@@ -73,7 +69,6 @@ final class Planned implements AutoCloseable {
     static Planned of(Settings settings, Node study) {
         Optional<String> profile = Profiles.chosen(study, settings.profile);
         var declaration = new Declaration(Profiles.apply(study, profile), settings.environment, new Secrets());
-        Path spool = temporaryFile();
         try {
             var wiring = new Wiring(declaration, settings.inProcess);
             var validation = new Validation(wiring.adapters);
@@ -97,17 +92,14 @@ final class Planned implements AutoCloseable {
                     declaration.root(),
                     Stream.concat(checks.stream(), Stream.of(rubric, validation, new KeysInScenarios(declaration)))
                             .toList(),
-                    settings.limit,
-                    spool);
+                    settings.limit);
             var choices = new Planner.Choices(
                     profile.orElse(null), settings.concurrency, settings.limit, Wiring.instrument());
             return new Planned(
                     settings,
                     Planner.plan(declaration, wiring.drivers, new Roots(declaration)::of, scenarios, choices),
-                    rubric,
-                    spool);
+                    rubric);
         } catch (RuntimeException refused) {
-            spool.toFile().delete();
             throw refused instanceof StudyException known
                     ? new StudyException(known.code(), declaration.secrets().redact(known.getMessage()), null)
                     : refused;
@@ -172,7 +164,6 @@ final class Planned implements AutoCloseable {
         return new Planned(
                 settings,
                 Planner.plan(declaration, wiring.drivers, new Roots(declaration)::of, scenarios, choices),
-                null,
                 null);
     }
 
@@ -202,16 +193,6 @@ final class Planned implements AutoCloseable {
             study = Profiles.apply(StudyFiles.read(file, was.profile()), Optional.ofNullable(was.profile()));
         }
         return study;
-    }
-
-    static Path temporaryFile() {
-        try {
-            Path spool = Files.createTempFile("study-scenarios-", ".jsonl");
-            spool.toFile().deleteOnExit();
-            return spool;
-        } catch (IOException e) {
-            throw StudyException.fault("cannot make a temporary file: " + Text.reason(e));
-        }
     }
 
     Plan plan() {
@@ -278,8 +259,5 @@ final class Planned implements AutoCloseable {
     public void close() {
         opened.forEach(Result::close);
         plan.scenarios().close();
-        if (spool != null) {
-            spool.toFile().delete();
-        }
     }
 }

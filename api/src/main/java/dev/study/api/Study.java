@@ -2,6 +2,8 @@ package dev.study.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.study.process.internal.Scratch;
+import dev.study.core.internal.io.Disk;
 import dev.study.adapter.StudyAdapter;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
@@ -84,15 +86,27 @@ public final class Study {
 
     /** Takes the scenarios from maps or records, one a row. */
     public Study rows(Iterable<?> rows) {
-        Path file = Planned.temporaryFile();
-        try (Writer out = Files.newBufferedWriter(file)) {
-            for (Object row : rows) {
-                out.append(Json.string(Json.declared(row))).append('\n');
+        try {
+            Path file = rowsFile();
+            try (Writer out = Files.newBufferedWriter(file)) {
+                for (Object row : rows) {
+                    out.append(Json.string(Json.declared(row))).append('\n');
+                }
             }
+            return dataset(file);
         } catch (IOException e) {
             throw StudyException.fault("cannot write the rows: " + Text.reason(e));
         }
-        return dataset(file);
+    }
+
+    /** A scratch folder is removed even after {@code kill -9}, but it needs Unix. */
+    private static Path rowsFile() throws IOException {
+        if (Disk.isPosix(Path.of(""))) {
+            return Scratch.folder().resolve("rows.jsonl");
+        }
+        Path file = Files.createTempFile("study-rows-", ".jsonl");
+        file.toFile().deleteOnExit();
+        return file;
     }
 
     /** The template of each scenario's one goal, such as {@code "{{question}}"}. */

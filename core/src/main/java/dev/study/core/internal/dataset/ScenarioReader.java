@@ -8,7 +8,6 @@ import dev.study.core.internal.tree.Node;
 import dev.study.core.internal.tree.Origin;
 import dev.study.core.internal.tree.Problems;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -30,11 +29,10 @@ public final class ScenarioReader {
      * so a small run finds what the full one would. Those past the dataset's {@code limit} are not.
      *
      * @param sample how many scenarios to draw, at least 1; null for all
-     * @param spool a file to overwrite; the same scenarios give the same bytes
      * @return empty when mistakes leave no sound list of scenarios
      */
     public static Optional<Scenarios> read(
-            Node root, List<? extends ScenarioCheck> checks, @Nullable Integer sample, Path spool) {
+            Node root, List<? extends ScenarioCheck> checks, @Nullable Integer sample) {
         try {
             if (root.has("scenarios")) {
                 for (String key : List.of("dataset", "input", "goals")) {
@@ -45,7 +43,7 @@ public final class ScenarioReader {
                                         "use a dataset with input or goals, or list scenarios that have their own goals");
                     }
                 }
-                return listed(root.get("scenarios"), checks, sample, spool);
+                return listed(root.get("scenarios"), checks, sample);
             }
             if (!root.has("dataset")) {
                 root.get("dataset")
@@ -55,14 +53,14 @@ public final class ScenarioReader {
             Map<String, Template> goals = new LinkedHashMap<>();
             Goals.read(root).forEach((id, input) -> goals.put(id, new Template(input)));
             Optional<Dataset> dataset = Dataset.parse(root.get("dataset"));
-            return dataset.isEmpty() ? Optional.empty() : rows(dataset.get(), goals, checks, sample, spool);
+            return dataset.isEmpty() ? Optional.empty() : rows(dataset.get(), goals, checks, sample);
         } catch (IOException e) {
             throw Spool.failure(e);
         }
     }
 
     private static Optional<Scenarios> listed(
-            Node list, List<? extends ScenarioCheck> checks, @Nullable Integer sample, Path file) throws IOException {
+            Node list, List<? extends ScenarioCheck> checks, @Nullable Integer sample) throws IOException {
         List<Scenario> scenarios = new ArrayList<>();
         Goals.byId(list, "scenario", "id", "goals", "input", "cluster").forEach((id, item) -> {
             List<Goal> goals = new ArrayList<>();
@@ -79,7 +77,7 @@ public final class ScenarioReader {
         List<Scenario> chosen = Sample.of(scenarios.stream().map(Scenario::id).toList(), sample).stream()
                 .mapToObj(scenarios::get)
                 .toList();
-        try (var spool = new Spool(file, chosen.size())) {
+        try (var spool = new Spool(chosen.size())) {
             for (int i = 0; i < chosen.size(); i++) {
                 Scenario scenario = chosen.get(i);
                 spool.put(
@@ -95,8 +93,7 @@ public final class ScenarioReader {
             Dataset dataset,
             Map<String, Template> goals,
             List<? extends ScenarioCheck> checks,
-            @Nullable Integer sample,
-            Path file)
+            @Nullable Integer sample)
             throws IOException {
         Set<String> expected = new HashSet<>(dataset.columns());
         Stream.concat(goals.values().stream(), checks.stream().flatMap(check -> check.templates().stream()))
@@ -119,7 +116,7 @@ public final class ScenarioReader {
         boolean sound = whole && roster.sound();
         int repetitions = entries.size() / roster.scenarios();
         List<Roster.Entry> running = sound ? drawn(entries, repetitions, sample) : List.of();
-        try (var spool = new Spool(file, running.size())) {
+        try (var spool = new Spool(running.size())) {
             var pass = new DatasetPass(entries, running, repetitions, goals, checks, spool);
             // The first pass has reported the file's own faults.
             Rows.read(dataset.file(), new Origin(origin.name(), origin.folder(), new Problems()), expected, pass);

@@ -1,5 +1,6 @@
 package dev.study.core.internal.dataset;
 
+import java.io.OutputStream;
 import dev.study.core.Goal;
 import dev.study.core.Scenario;
 import dev.study.core.StudyException;
@@ -35,7 +36,8 @@ public final class Scenarios implements Closeable {
             List<Goal> goals,
             JsonNode row) {}
 
-    private final Path path;
+    private static final int COPIED_AT_ONCE = 1 << 16;
+
     private final LineFile file;
     private final long[] offsets;
     private final int repetitions;
@@ -46,15 +48,14 @@ public final class Scenarios implements Closeable {
 
     /** Indexes a file of {@link Line}s. */
     public Scenarios(Path path) throws IOException {
-        this(path, index(path));
+        this(index(path), new LineFile(path));
     }
 
-    Scenarios(Path path, Index index) throws IOException {
-        this.path = path;
+    Scenarios(Index index, LineFile file) {
         this.offsets = index.offsets();
         this.repetitions = index.repetitions();
         this.mostGoals = index.mostGoals();
-        this.file = new LineFile(path);
+        this.file = file;
     }
 
     private static Index index(Path path) throws IOException {
@@ -92,8 +93,12 @@ public final class Scenarios implements Closeable {
 
     record GoalName(String id) {}
 
-    public Path path() {
-        return path;
+    /** Writes the file's bytes. */
+    public void copyTo(OutputStream out) throws IOException {
+        long size = offsets[offsets.length - 1];
+        for (long at = 0; at < size; at += COPIED_AT_ONCE) {
+            out.write(file.at(at, (int) Math.min(COPIED_AT_ONCE, size - at)));
+        }
     }
 
     public int count() {

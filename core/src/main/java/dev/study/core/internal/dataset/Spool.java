@@ -1,7 +1,8 @@
 package dev.study.core.internal.dataset;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.study.core.internal.io.LineFile;
+import java.io.FileOutputStream;
+import java.io.File;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Lines;
@@ -12,12 +13,13 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 
-/** Writes the scenario file in order, though its lines may arrive in any. */
+/**
+ * Writes the scenario file in order, though its lines may arrive in any. It holds the answers, so it has no name: the
+ * system frees it when it is closed, however Study ends.
+ */
 final class Spool implements Closeable {
-    private final Path target;
+    private final RandomAccessFile file;
     private final OutputStream out;
     private final long[] offsets;
     private final int[] lengths;
@@ -26,12 +28,30 @@ final class Spool implements Closeable {
     private int repetitions = 1;
     private int mostGoals = 1;
     private boolean inOrder = true;
+    private boolean handedOver;
 
-    Spool(Path target, int lines) throws IOException {
-        this.target = target;
-        this.out = new BufferedOutputStream(Files.newOutputStream(target), 1 << 16);
+    Spool(int lines) throws IOException {
+        this.file = nameless();
+        this.out = writing(file);
         this.offsets = new long[lines];
         this.lengths = new int[lines];
+    }
+
+    private static RandomAccessFile nameless() throws IOException {
+        File name = Files.createTempFile("study-", "").toFile();
+        try {
+            return new RandomAccessFile(name, "rw");
+        } finally {
+            // Windows does not remove an open file.
+            if (!name.delete()) {
+                name.deleteOnExit();
+            }
+        }
+    }
+
+    /** Closing the stream would close the file, so it is only flushed. */
+    private static OutputStream writing(RandomAccessFile file) throws IOException {
+        return new BufferedOutputStream(new FileOutputStream(file.getFD()), 1 << 16);
     }
 
     /** Adds the line that belongs at {@code index}. */
@@ -55,30 +75,34 @@ final class Spool implements Closeable {
     }
 
     Scenarios finish() throws IOException {
-        out.close();
-        if (!inOrder) {
-            Path sorted =
-                    Files.createTempFile(requireNonNull(target.toAbsolutePath().getParent()), "scenarios", ".jsonl");
-            try (var from = new RandomAccessFile(target.toFile(), "r");
-                    var to = new BufferedOutputStream(Files.newOutputStream(sorted), 1 << 16)) {
-                for (int i = 0; i < offsets.length; i++) {
-                    to.write(Lines.at(from, offsets[i], lengths[i]));
-                }
-                to.flush();
-                Files.move(sorted, target, StandardCopyOption.REPLACE_EXISTING);
-            } finally {
-                Files.deleteIfExists(sorted);
-            }
-        }
+        out.flush();
         long[] starts = new long[lengths.length + 1];
         for (int i = 0; i < lengths.length; i++) {
             starts[i + 1] = starts[i] + lengths[i];
         }
-        return new Scenarios(target, new Scenarios.Index(starts, repetitions, mostGoals));
+        handedOver = inOrder;
+        return new Scenarios(new Scenarios.Index(starts, repetitions, mostGoals), new LineFile(inOrder ? file : sorted()));
+    }
+
+    private RandomAccessFile sorted() throws IOException {
+        RandomAccessFile sorted = nameless();
+        try {
+            OutputStream to = writing(sorted);
+            for (int i = 0; i < offsets.length; i++) {
+                to.write(Lines.at(file, offsets[i], lengths[i]));
+            }
+            to.flush();
+            return sorted;
+        } catch (IOException e) {
+            sorted.close();
+            throw e;
+        }
     }
 
     @Override
     public void close() throws IOException {
-        out.close();
+        if (!handedOver) {
+            file.close();
+        }
     }
 }

@@ -25,7 +25,11 @@ public final class LineFile implements Closeable {
     private record Block(LineFile of, long start, byte[] bytes) {}
 
     public LineFile(Path path) throws IOException {
-        file = new RandomAccessFile(path.toFile(), "r");
+        this(new RandomAccessFile(path.toFile(), "r"));
+    }
+
+    public LineFile(RandomAccessFile file) {
+        this.file = file;
     }
 
     public byte[] at(long offset, int length) throws IOException {

@@ -1,5 +1,8 @@
 package dev.study.core.internal.plan;
 
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.io.OutputStream;
 import dev.study.core.internal.dataset.Scenarios;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
@@ -68,7 +71,9 @@ final class Identity {
 
     private static String digest(Scenarios scenarios) {
         try {
-            return Sha256.of(scenarios.path());
+            MessageDigest digest = Sha256.start();
+            scenarios.copyTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+            return Sha256.hex(digest);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -2,6 +2,7 @@ package dev.study.core.internal.series;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.OutputStream;
 import dev.study.core.StudyException;
 import dev.study.core.internal.custody.ResultFolder;
 import dev.study.core.internal.io.Disk;
@@ -73,12 +74,11 @@ final class NewResult {
         Disk.write(
                 inputs.resolve(ResultFolder.DECLARATION),
                 Json.prettyBytes(masked(plan.declaration().root().json(), secrets)));
-        Disk.sync(Files.copy(plan.scenarios().path(), inputs.resolve(ResultFolder.SCENARIOS)));
-        if (Disk.isPosix(inputs)) {
-            Files.setPosixFilePermissions(
-                    inputs.resolve(ResultFolder.SCENARIOS),
-                    Files.getPosixFilePermissions(inputs.resolve(ResultFolder.DECLARATION)));
+        Path scenarios = inputs.resolve(ResultFolder.SCENARIOS);
+        try (OutputStream out = Files.newOutputStream(scenarios)) {
+            plan.scenarios().copyTo(out);
         }
+        Disk.sync(scenarios);
         for (Map.Entry<String, byte[]> file : rubric.entrySet()) {
             Disk.write(inputs.resolve(file.getKey()), secrets.redact(file.getValue()));
         }

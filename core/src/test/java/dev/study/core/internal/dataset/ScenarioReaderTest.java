@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayOutputStream;
 import dev.study.core.Goal;
 import dev.study.core.Scenario;
 import dev.study.core.StudyException;
@@ -55,14 +56,15 @@ class ScenarioReaderTest {
         Files.writeString(folder.resolve("d.csv"), csv);
         var problems = new Problems();
         Node root = Documents.parse(study.getBytes(UTF_8), new Origin("s.yaml", folder, problems));
-        Path spool = Files.createTempFile(folder, "spool", "");
-        Optional<Scenarios> read = ScenarioReader.read(root, List.of(witness), sample, spool);
+        var lines = new ByteArrayOutputStream();
+        Optional<Scenarios> read = ScenarioReader.read(root, List.of(witness), sample);
         if (read.isPresent()) {
+            read.get().copyTo(lines);
             read.get().close();
         }
         problems.throwIfAny();
         assertThat(read).isPresent();
-        return Files.readAllLines(spool).stream()
+        return lines.toString(UTF_8).lines()
                 .map(line -> Json.MAPPER.readValue(line, Scenarios.Line.class))
                 .toList();
     }
