@@ -2,17 +2,17 @@ package dev.study.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.study.process.internal.Scratch;
-import dev.study.core.internal.io.Disk;
 import dev.study.adapter.StudyAdapter;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
+import dev.study.core.internal.io.Disk;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.plan.Plan;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.worker.InProcess;
 import dev.study.grading.Grading;
+import dev.study.process.internal.Scratch;
 import dev.study.report.Baseline;
 import dev.study.report.Report;
 import java.io.IOException;

@@ -247,34 +247,4 @@ class FreezeTest {
         assertThat(project.study("grade", "out", "--closure", "moved").exits(1).err())
                 .contains("grade.sh was changed");
     }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"arms: {a: {command: [python3, main.py]}}", "arms: {a: {worker: [python3, main.py]}}"})
-    void aModuleThatAScriptImportsMustBeAmongTheRoots(String study) {
-        project.write("main.py", "import helper");
-        project.write("helper.py", "");
-        project.quiz(1, study);
-
-        assertThat(project.study("freeze", "--to", "frozen").exits(64).err())
-                .contains("\"main.py\" imports \"helper.py\"", "roots: [\"helper.py\"]");
-
-        project.quiz(1, study + "\nroots: [helper.py]");
-        project.study("freeze", "--to", "frozen").exits(0);
-        assertThat(project.folder.resolve("frozen/files/helper.py")).exists();
-    }
-
-    @Test
-    void aModuleThatAGraderImportsIsNamedInItsCommandAndNotAmongTheRoots() {
-        project.write("grade.py", "import answers");
-        project.write("answers.py", "");
-        String study = "arms: {a: {recorded: x}}\ncriteria: [{id: c, assertion: {command: [python3, grade.py%s]}}]";
-        project.quiz(1, study.formatted(""));
-
-        assertThat(project.study("freeze", "--to", "frozen").exits(64).err())
-                .contains("imports \"answers.py\"", "last word of the grader's command")
-                .doesNotContain("roots");
-
-        project.quiz(1, study.formatted(", answers.py"));
-        project.study("freeze", "--to", "frozen").exits(0);
-    }
 }

@@ -55,6 +55,7 @@ class GradingFilesTest {
             key: linked.csv¶criteria: [{id: c, assertion: {equals: "{{a}}"}}]      | linked.csv
             rubric: tasks/a/rubric.yaml                                            | tasks/a/rubric.yaml
             criteria: [{id: c, assertion: {command: [cat, tasks/a/key.csv]}}]      | tasks/a/key.csv
+            criteria: [{id: c, assertion: {not: {command: [python3, grade.py]}}}]  | tasks/a/marks.py
             """)
     void aKeyARubricOrAGradersFileIsRefused(String rubric, String file) {
         isRefusedOnlyInAWorkspace(rubric, file);

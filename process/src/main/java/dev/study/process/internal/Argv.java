@@ -10,6 +10,7 @@ import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
 import dev.study.process.internal.capture.Capture;
 import dev.study.process.internal.capture.CapturedFile;
+import dev.study.process.internal.capture.ImportedModules;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +31,7 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * A declared command line. A word that names a file relative to the declaration is made absolute, and the file is
- * captured. A word with a template is filled from the row and stays one word, which is never taken for a file.
+ * captured, with what it imports. A word with a template is filled from the row and stays one word, which is never taken for a file.
  */
 public final class Argv {
     private static final List<String> SYSTEM_FOLDERS =
@@ -49,6 +51,8 @@ public final class Argv {
     private final boolean filledFolder;
     private final List<Word> words = new ArrayList<>();
     private final Map<String, CapturedFile> files = new TreeMap<>();
+    private final Set<Path> named = new LinkedHashSet<>();
+    private final Set<Path> modules = new LinkedHashSet<>();
     private final Map<String, String> host = new TreeMap<>();
 
     private Argv(Node node, String searchPath, boolean filledFolder) {
@@ -113,7 +117,7 @@ public final class Argv {
         return Json.of(words.stream().map(Word::portable).toList());
     }
 
-    /** Digests of the files that it names: by relative name, or by file name for an absolute path to somewhere else. */
+    /** Digests of the files that it names or imports: by relative name, or by file name for an absolute path to somewhere else. */
     public Map<String, String> captured() {
         Map<String, String> digests = new TreeMap<>();
         files.forEach((name, file) -> digests.put(name, file.digest()));
@@ -127,8 +131,12 @@ public final class Argv {
                 .map(Word::actual)
                 .filter(word -> word.startsWith("/"))
                 .map(Path::of);
-        return Stream.concat(program, files.values().stream().map(CapturedFile::path))
-                .toList();
+        return Stream.concat(program, named.stream()).toList();
+    }
+
+    /** Where the modules lie that its scripts import from beside themselves. */
+    public List<Path> modules() {
+        return List.copyOf(modules);
     }
 
     /** The digest of the program, by its name, when it belongs to the system. */
@@ -243,6 +251,36 @@ public final class Argv {
     private Word capture(Word word, Path file) throws IOException {
         Path plain = file.normalize();
         Node item = word.template().source();
+        String name = hash(item, file);
+        named.add(file);
+        if (words.isEmpty() && installed(word, plain)) {
+            item.origin()
+                    .needs()
+                    .skip(List.of(new Skipped(name, "it is an installed program: hashed, but never copied")));
+        } else {
+            item.origin().needs().add(file, item);
+            captureImports(item, plain);
+        }
+        // Tidying "link/.." would lead to another file than the one that was hashed.
+        return new Word(word.template(), (word.actual().contains("..") ? file : plain).toString(), name);
+    }
+
+    /** An installed package may be huge, or write in its own folder, so its package.json stands for it. */
+    private void captureImports(Node item, Path script) throws IOException {
+        for (Path module : ImportedModules.of(script).keySet()) {
+            if (Files.isRegularFile(module)) {
+                hash(item, module);
+                modules.add(module);
+                item.origin().needs().add(module, item);
+            } else if (Files.isRegularFile(module.resolve("package.json"))) {
+                hash(item, module.resolve("package.json"));
+            }
+        }
+    }
+
+    /** Gives the name under which the file is captured. */
+    private String hash(Node item, Path file) throws IOException {
+        Path plain = file.normalize();
         String base = Capture.name(item, plain);
         String name = base;
         for (int copy = 2;
@@ -251,14 +289,6 @@ public final class Argv {
             name = base + " (" + copy + ")";
         }
         files.put(name, CapturedFile.of(file));
-        if (words.isEmpty() && installed(word, plain)) {
-            item.origin()
-                    .needs()
-                    .skip(List.of(new Skipped(name, "it is an installed program: hashed, but never copied")));
-        } else {
-            item.origin().needs().add(file, item);
-        }
-        // Tidying "link/.." would lead to another file than the one that was hashed.
-        return new Word(word.template(), (word.actual().contains("..") ? file : plain).toString(), name);
+        return name;
     }
 }

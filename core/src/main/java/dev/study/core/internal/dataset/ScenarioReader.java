@@ -31,8 +31,7 @@ public final class ScenarioReader {
      * @param sample how many scenarios to draw, at least 1; null for all
      * @return empty when mistakes leave no sound list of scenarios
      */
-    public static Optional<Scenarios> read(
-            Node root, List<? extends ScenarioCheck> checks, @Nullable Integer sample) {
+    public static Optional<Scenarios> read(Node root, List<? extends ScenarioCheck> checks, @Nullable Integer sample) {
         try {
             if (root.has("scenarios")) {
                 for (String key : List.of("dataset", "input", "goals")) {
@@ -59,8 +58,8 @@ public final class ScenarioReader {
         }
     }
 
-    private static Optional<Scenarios> listed(
-            Node list, List<? extends ScenarioCheck> checks, @Nullable Integer sample) throws IOException {
+    private static Optional<Scenarios> listed(Node list, List<? extends ScenarioCheck> checks, @Nullable Integer sample)
+            throws IOException {
         List<Scenario> scenarios = new ArrayList<>();
         Goals.byId(list, "scenario", "id", "goals", "input", "cluster").forEach((id, item) -> {
             List<Goal> goals = new ArrayList<>();

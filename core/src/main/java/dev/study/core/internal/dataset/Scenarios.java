@@ -1,6 +1,5 @@
 package dev.study.core.internal.dataset;
 
-import java.io.OutputStream;
 import dev.study.core.Goal;
 import dev.study.core.Scenario;
 import dev.study.core.StudyException;
@@ -11,6 +10,7 @@ import dev.study.core.internal.io.Lines;
 import dev.study.core.internal.io.Text;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,14 +1,14 @@
 package dev.study.core.internal.dataset;
 
-import dev.study.core.internal.io.LineFile;
-import java.io.FileOutputStream;
-import java.io.File;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.LineFile;
 import dev.study.core.internal.io.Lines;
 import dev.study.core.internal.io.Text;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
+import java.io.File;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
@@ -81,7 +81,8 @@ final class Spool implements Closeable {
             starts[i + 1] = starts[i] + lengths[i];
         }
         handedOver = inOrder;
-        return new Scenarios(new Scenarios.Index(starts, repetitions, mostGoals), new LineFile(inOrder ? file : sorted()));
+        return new Scenarios(
+                new Scenarios.Index(starts, repetitions, mostGoals), new LineFile(inOrder ? file : sorted()));
     }
 
     private RandomAccessFile sorted() throws IOException {

@@ -1,13 +1,13 @@
 package dev.study.core.internal.plan;
 
-import java.security.DigestOutputStream;
-import java.security.MessageDigest;
-import java.io.OutputStream;
 import dev.study.core.internal.dataset.Scenarios;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

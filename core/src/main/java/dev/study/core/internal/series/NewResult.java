@@ -2,7 +2,6 @@ package dev.study.core.internal.series;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.OutputStream;
 import dev.study.core.StudyException;
 import dev.study.core.internal.custody.ResultFolder;
 import dev.study.core.internal.io.Disk;
@@ -12,6 +11,7 @@ import dev.study.core.internal.plan.Plan;
 import dev.study.core.internal.plan.UnstoredValues;
 import dev.study.core.result.Manifest;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

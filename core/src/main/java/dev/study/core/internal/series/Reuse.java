@@ -13,6 +13,7 @@ import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.custody.Journal;
 import dev.study.core.internal.custody.RowType;
+import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.io.Text;
 import dev.study.core.internal.plan.Arm;
 import dev.study.core.internal.plan.Plan;
@@ -97,12 +98,28 @@ final class Reuse {
      * told its arm's name, and may do something else under another, so it takes trials from its namesake alone.
      */
     private List<String> findDonors(Arm arm) {
+        if (programChanged(arm)) {
+            return List.of();
+        }
         Stream<String> others = arm.driver().knowsItsArm()
                 ? Stream.empty()
                 : source.manifest().definition().arms().stream().map(Manifest.Arm::name);
         return Stream.concat(Stream.of(arm.name()), others)
                 .filter(donor -> UnstoredValues.same(plan, arm, source.manifest(), donor))
                 .toList();
+    }
+
+    /** A program of the system is no part of a key, but it may be the very agent. Its digest is among the host's facts. */
+    private boolean programChanged(Arm arm) {
+        return arm.driver().host().entrySet().stream()
+                .anyMatch(fact -> fact.getValue() instanceof String now
+                        && Sha256.isDigest(now)
+                        && source.manifest()
+                                .host()
+                                .path(fact.getKey())
+                                .stringValueOpt()
+                                .filter(was -> Sha256.isDigest(was) && !was.equals(now))
+                                .isPresent());
     }
 
     private boolean mayTake(Arm arm, TrialId match) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.ByteArrayOutputStream;
 import dev.study.core.Goal;
 import dev.study.core.Scenario;
 import dev.study.core.StudyException;
@@ -13,6 +12,7 @@ import dev.study.core.internal.tree.Documents;
 import dev.study.core.internal.tree.Node;
 import dev.study.core.internal.tree.Origin;
 import dev.study.core.internal.tree.Problems;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,7 +64,8 @@ class ScenarioReaderTest {
         }
         problems.throwIfAny();
         assertThat(read).isPresent();
-        return lines.toString(UTF_8).lines()
+        return lines.toString(UTF_8)
+                .lines()
                 .map(line -> Json.MAPPER.readValue(line, Scenarios.Line.class))
                 .toList();
     }

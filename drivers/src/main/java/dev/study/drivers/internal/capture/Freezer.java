@@ -15,6 +15,7 @@ import dev.study.core.internal.tree.Node;
 import dev.study.core.result.Manifest;
 import dev.study.process.internal.capture.Capture;
 import dev.study.process.internal.capture.Generated;
+import dev.study.process.internal.capture.ImportedModules;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -150,32 +151,28 @@ public final class Freezer {
         return closure;
     }
 
-    /** A script finds its neighbours where it was written. In a copy without them, every trial would crash. */
+    /** In a copy without the packages that a script imports, every trial would crash. */
     private void requireImports() throws IOException {
-        Set<Path> said = new HashSet<>();
+        Set<Path> seen = new HashSet<>();
         for (Needs.Need need : needs) {
             Node by = need.by();
-            if (by != null && COMMANDS.contains(by.name())) {
-                Imports.missing(need.path(), this::copied).forEach((module, importer) -> {
-                    if (said.add(module)) {
+            if (by != null && COMMANDS.contains(by.name()) && !seen.contains(need.path())) {
+                Map<Path, Path> importers = ImportedModules.of(need.path());
+                importers.forEach((module, importer) -> {
+                    // A folder that is missing stands for all that it holds.
+                    boolean within = importers.keySet().stream()
+                            .anyMatch(other -> !other.equals(module) && module.startsWith(other) && !copied(other));
+                    if (seen.add(module) && !copied(module) && !within) {
                         String name = Text.quote(source.relativize(module).toString());
                         by.problem(
                                 Text.quote(source.relativize(importer).toString()) + " imports " + name
                                         + ", which is not captured, so a frozen copy would lack it",
-                                fix(need, module, name));
+                                "name it or its folder under the study's roots, as in roots: [" + name + "]");
                     }
                 });
             }
         }
         plan.declaration().problems().throwIfAny();
-    }
-
-    /** A sandboxed arm sees the roots, and a grader's module may hold the answers. */
-    private String fix(Needs.Need script, Path module, String name) {
-        return study.origin().needs().exposure().ofGraders().contains(script.path())
-                        && !module.toString().contains("node_modules")
-                ? "add its path as a last word of the grader's command, which keeps it from sandboxed arms"
-                : "name it or its folder under the study's roots, as in roots: [" + name + "]";
     }
 
     private boolean copied(Path path) {

@@ -3,8 +3,11 @@ package dev.study.drivers.internal.workspace;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.io.Text;
 import dev.study.core.internal.tree.Node;
 import dev.study.process.internal.Scratch;
+import dev.study.process.internal.capture.Capture;
+import dev.study.process.internal.capture.Credentials;
 import dev.study.process.internal.capture.Generated;
 import dev.study.process.internal.sandbox.Preflight;
 import dev.study.process.internal.sandbox.Relay;
@@ -67,6 +70,26 @@ final class ArmSandbox {
     /** Shows something that the arm names. Call it before its first process. */
     void show(Path path) {
         named.add(path.toAbsolutePath());
+    }
+
+    /** Shows the modules that its script imports. To import one of grading's files is not enough to be shown it. */
+    void showImported(Node command, List<Path> modules) {
+        try {
+            var sights = new Sights(declaration, named, toolchain.paths());
+            for (Path module : modules) {
+                if (sights.withholds(module)) {
+                    String name = Text.quote(Capture.name(arm.textOf(""), module));
+                    command.problem(
+                            "this sandboxed arm imports " + name + ", which grading reads too",
+                            "give the arm a module of its own; only if that one holds no answers, add runtime: {readPaths: ["
+                                    + name + "]}");
+                } else if (!Credentials.heldBy(module)) {
+                    show(module);
+                }
+            }
+        } catch (IOException e) {
+            command.problem("what it imports cannot be read: " + Text.reason(e), "check the files' permissions");
+        }
     }
 
     void showInPlace(Path path) {

@@ -91,6 +91,7 @@ public final class ProcessArm implements ScenarioCheck {
         Argv argv =
                 Argv.read(node, variables.forLookup(confinedEnvironment()), arm.has("workspace") || arm.has("setup"));
         argv.paths().forEach(this::show);
+        sandbox.ifPresent(confined -> confined.showImported(node, argv.modules()));
         commands.add(argv);
         return argv;
     }

@@ -1,4 +1,4 @@
-package dev.study.drivers.internal.capture;
+package dev.study.process.internal.capture;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,13 +16,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Finds the modules beside a Python or JavaScript script that it imports by a name which is written out. */
-final class Imports {
+/** Finds the modules beside a Python, JavaScript or TypeScript script that it imports by a name which is written out. */
+public final class ImportedModules {
     private static final int MOST_READ = 4 << 20;
     private static final String QUOTED = "\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|'(?:[^'\\\\\\n]++|\\\\.)*+'";
 
@@ -31,9 +29,12 @@ final class Imports {
     private static final Pattern PYTHON_IMPORT = Pattern.compile(
             "(?mU)(?:^|[;:])[ \\t]*+(?:from +(\\.*)([\\w.]*) +)?import\\b[ \\t]*(?:\\(([^)]*)|([^;\\n]*))");
 
+    private static final Pattern PYTHON_CALL =
+            Pattern.compile("(?U)\\b(?:import_module|__import__)\\(\\s*[\"'](\\w[\\w.]*)[\"']");
+
     /** Comments and strings are matched too, so that an import inside one is passed over. */
     private static final Pattern NODE_IMPORT = Pattern.compile("(?s)//[^\\n]*|/\\*.*?\\*/|`[^`]*`|" + QUOTED
-            + "|(?<![\\w.$])(?:from|import|(?:import|require)\\s*\\()\\s*[\"']([\\w@./ -]+)[\"']");
+            + "|(?<![\\w.$])(?:from|import|(?:import|require)\\s*\\()\\s*[\"']([^\"'\\n\\x00]+)[\"']");
 
     /** Node takes its own, although packages of these names are often installed. */
     private static final Set<String> IN_NODE = Set.of(
@@ -55,37 +56,37 @@ final class Imports {
             "util",
             "zlib");
 
-    private Imports() {}
+    private ImportedModules() {}
 
-    /** What the script imports, itself or through other modules, that is not {@code held}; each with its importer. */
-    static Map<Path, Path> missing(Path script, Predicate<Path> held) throws IOException {
-        Map<Path, Path> missing = new LinkedHashMap<>();
-        Set<Path> seen = new HashSet<>(Set.of(script));
-        Queue<Path> unread = new ArrayDeque<>(seen);
+    /**
+     * What the script imports, itself or through other modules; each with its importer. A folder is an installed package,
+     * or one that holds it.
+     */
+    public static Map<Path, Path> of(Path script) throws IOException {
+        // Interpreters look beside the file that a link leads to.
+        Path folder = requireNonNull(script.getParent());
+        Path start = folder.resolve(folder.toRealPath().relativize(script.toRealPath()))
+                .normalize();
+        Map<Path, Path> importers = new LinkedHashMap<>();
+        Queue<Path> unread = new ArrayDeque<>(List.of(start));
         while (!unread.isEmpty()) {
             Path file = unread.remove();
-            for (Path module : of(file, requireNonNull(script.getParent()))) {
-                if (seen.add(module)) {
+            for (Path module : direct(file, requireNonNull(start.getParent()))) {
+                if (!module.equals(start) && importers.putIfAbsent(module, file) == null) {
                     unread.add(module);
-                    if (!held.test(module)) {
-                        missing.put(module, file);
-                    }
                 }
             }
         }
-        // A folder that is missing stands for all that it holds.
-        Set<Path> all = Set.copyOf(missing.keySet());
-        missing.keySet().removeIf(module -> all.contains(module.getParent()));
-        return missing;
+        return importers;
     }
 
-    private static List<Path> of(Path file, Path home) throws IOException {
+    private static List<Path> direct(Path file, Path home) throws IOException {
         if (!Files.isRegularFile(file)) {
             return List.of();
         }
         String text;
         try (InputStream in = Files.newInputStream(file)) {
-            text = new String(in.readNBytes(MOST_READ), UTF_8);
+            text = new String(in.readNBytes(MOST_READ), UTF_8).replace("\uFEFF", "");
         }
         String name = String.valueOf(file.getFileName());
         String first = text.startsWith("#!") ? text.lines().findFirst().orElseThrow() : "";
@@ -93,13 +94,18 @@ final class Imports {
         if (name.endsWith(".py") || first.contains("python")) {
             return python(text, folder, home);
         }
-        return name.matches(".*\\.[cm]?js") || first.contains("node") ? node(text, folder) : List.of();
+        return name.matches(".*\\.[cm]?[jt]sx?") || first.contains("node") ? node(text, folder) : List.of();
     }
 
     /** Python looks in {@code home}, the folder of the script that was started, whichever module asks. */
     private static List<Path> python(String text, Path folder, Path home) {
         List<Path> modules = new ArrayList<>();
-        Matcher found = PYTHON_IMPORT.matcher(PYTHON_PROSE.matcher(text).replaceAll(""));
+        var code = new StringBuilder(PYTHON_PROSE.matcher(text).replaceAll("").replaceAll("\\\\\\R", " "));
+        PYTHON_CALL
+                .matcher(text)
+                .results()
+                .forEach(call -> code.append("\nimport ").append(call.group(1)));
+        Matcher found = PYTHON_IMPORT.matcher(code);
         while (found.find()) {
             int dots = Objects.toString(found.group(1), "").length();
             Path base =
@@ -126,9 +132,15 @@ final class Imports {
                 .flatMap(found -> Stream.ofNullable(found.group(1)))
                 .filter(name -> !name.startsWith("/") && !IN_NODE.contains(name))
                 .flatMap(name -> name.startsWith(".")
-                        ? firstFile(folder.resolve(name).normalize(), "", ".js", ".json", "/index.js").stream()
-                        : installed(name.split("/", 2)[0], folder))
+                        ? relative(folder.resolve(name).normalize()).stream()
+                        : installed(name.replaceFirst("^((?:@[^/]*/)?[^/]*).*", "$1"), folder))
                 .toList();
+    }
+
+    /** TypeScript names a module by the file that it is compiled to. */
+    private static Optional<Path> relative(Path named) {
+        return firstFile(named, "", ".js", ".json", ".ts", ".tsx", ".jsx", "/index.js", "/index.ts")
+                .or(() -> firstFile(Path.of(named.toString().replaceFirst("js(x?)$", "ts$1")), "", "x"));
     }
 
     /** The nearest {@code node_modules} with a package, and the package. One at the very root is the machine's. */

@@ -1,4 +1,4 @@
-package dev.study.drivers.internal.capture;
+package dev.study.process.internal.capture;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,30 +12,36 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ImportsTest {
+class ImportedModulesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             a.py  | import os, helper as h                         | helper.py
             a.py  | def f():¶    from helper import (x,¶ y)        | helper.py
             a.py  | import os; import pkg.inner                    | pkg/__init__.py pkg/inner.py
             a.py  | from pkg import (¶ other,¶ inner as i)         | pkg/__init__.py pkg/inner.py
-            a.py  | import lib.held                                | lib/near.py helper.py
+            a.py  | import lib.held                                | lib/held.py lib/near.py helper.py
             a     | #!/usr/bin/env python3¶import helper           | helper.py
             a.py  | import data  # ; import helper                 | ~~
             a.py  | x = QQQ¶import helper¶QQQ + ': import helper'  | ~~
             a.py  | from os import helper                          | ~~
+            a.py  | import os, \\¶  helper                         | helper.py
+            a.py  | importlib.import_module("helper")              | helper.py
+            a.ts  | import { f } from "./typed.js"                 | typed.ts
+            a.mjs | import x from "@scope/pad/x"                   | node_modules node_modules/@scope/pad
             a.sh  | import helper                                  | ~~
             a.mjs | import { f } from "./helper.js"                | helper.js
             a.js  | const u = "http://x", h = require('./helper')  | helper.js
-            a.mjs | await import("left/pad")                       | node_modules
+            a.mjs | await import("left/pad")                       | node_modules node_modules/left
             a.js  | require("util"); require("absent")             | ~~
             a.js  | /* import "./helper" */ `require("./helper")`  | ~~
             """)
-    void onlyTheModulesThatAScriptWouldLoadAreMissed(String name, String text, String missed, @TempDir Path folder)
+    void onlyTheModulesThatAScriptWouldLoadAreFound(String name, String text, String found, @TempDir Path folder)
             throws IOException {
         for (String file : List.of(
                 "helper.py",
                 "helper.js",
+                "typed.ts",
+                "node_modules/@scope/pad/x.js",
                 "pkg/__init__.py",
                 "pkg/inner.py",
                 "lib/near.py",
@@ -45,13 +51,13 @@ class ImportsTest {
             Files.createDirectories(requireNonNull(folder.resolve(file).getParent()));
             Files.createFile(folder.resolve(file));
         }
-        Path held = Files.writeString(folder.resolve("lib/held.py"), "from . import near\nimport helper, lib.held");
+        Files.writeString(folder.resolve("lib/held.py"), "from . import near\nimport helper, lib.held");
         Path script =
                 Files.writeString(folder.resolve(name), text.replace('¶', '\n').replace("QQQ", "\"\"\""));
 
-        assertThat(Imports.missing(script, held::equals).keySet().stream()
+        assertThat(ImportedModules.of(script).keySet().stream()
                         .map(module -> folder.relativize(module).toString())
                         .collect(Collectors.joining(" ")))
-                .isEqualTo(missed);
+                .isEqualTo(found);
     }
 }
