@@ -35,6 +35,17 @@ class RealOllamaTest extends ModelCase {
         assertThat(ran.spent("unknown")).isZero();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"openai", "anthropic"})
+    void aPromptThatItCutsInSilenceIsNotGraded(String wire) {
+        String lease = "The rent is due. ".repeat(3000);
+        String arm = "arms: {a: {model: lab/tiny, prompt: '" + lease + "{{input}}'}}\n";
+
+        run(1, ollama.provider(wire, "") + arm + "room: {output: 4, onLength: grade}", 0);
+
+        assertThat(failure().message()).contains("cut the prompt in silence");
+    }
+
     /** The tiny model cannot judge, but the server must take both kinds of request, and count them. */
     @Test
     void bothKindsOfJudgeAreAnswered() {
