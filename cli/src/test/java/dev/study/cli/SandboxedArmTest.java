@@ -3,6 +3,7 @@ package dev.study.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.core.Cause;
+import dev.study.core.Control;
 import dev.study.core.Failure;
 import dev.study.core.KeptFile;
 import dev.study.core.TrialId;
@@ -193,5 +194,12 @@ class SandboxedArmTest {
                 """);
 
         assertThat(output()).isEqualTo("tools/shared.txt");
+
+        project.study(Control::drain, "execute", "study.yaml", "--out", "cut").exits(130);
+        project.study("resume", "cut").exits(0);
+        try (Result resumed = project.open("cut")) {
+            assertThat(Workers.output(resumed.trial(new TrialId(1, 1, 1))).strip())
+                    .isEqualTo("tools/shared.txt");
+        }
     }
 }
