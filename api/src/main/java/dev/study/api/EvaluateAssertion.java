@@ -139,8 +139,7 @@ final class EvaluateAssertion implements Grader {
             Function<Sponsor, Decision> evaluation = sponsor ->
                     Evaluator.run(manifest, artifact, options(scratch, sponsor)).decision();
             Decision decision = hasAgents(manifest) ? spending.evaluate(evaluation) : evaluation.apply(Sponsor.NONE);
-            return TestsAssertion.unlessIncomplete(
-                    subject, finding(decision, hasAgents(manifest) && spending.limited()));
+            return KeptFiles.unlessIncomplete(subject, finding(decision, hasAgents(manifest) && spending.limited()));
         } catch (IOException e) {
             return Finding.unknown("the kept files could not be evaluated: " + Text.reason(e));
         }

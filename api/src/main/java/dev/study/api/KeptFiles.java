@@ -2,8 +2,13 @@ package dev.study.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.study.core.Evidence;
+import dev.study.core.Failure;
 import dev.study.core.KeptFile;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Text;
+import dev.study.grading.Verdict;
+import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.assertion.Subject;
 import dev.study.process.internal.capture.Listing;
 import java.io.IOException;
@@ -17,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Lays a trial's work out in a folder again. */
 final class KeptFiles {
@@ -60,6 +66,27 @@ final class KeptFiles {
                         .map(target -> blobs.get(workspace.relativize(target).toString()))
                         .filter(blob -> blob.equals(file.blob()))
                         .isPresent();
+    }
+
+    /** Where the folder laid out lacks files that the trial had, a failure shows nothing. Where they differ, nor does a pass. */
+    static Finding unlessIncomplete(Subject subject, Finding finding) {
+        boolean failed = finding.verdict() == Verdict.UNSUCCESSFUL;
+        Failure failure = subject.trial().attempt().failure();
+        JsonNode driver = subject.store().drivers().get(subject.trial().id().arm() - 1);
+        if (failed && failure != null && driver.has("keep")) {
+            return Finding.unknown(
+                    finding.reason() + ", but the trial failed before its files were kept: " + failure.message());
+        }
+        return subject.trial().evidence().stream()
+                .filter(row -> row.event().equals("unkeptSetup") && finding.verdict() != Verdict.UNKNOWN)
+                .map(Evidence::value)
+                .map(first -> first.path(failed && !first.has("changed") ? "added" : "changed"))
+                .filter(JsonNode::isString)
+                .findFirst()
+                .map(name -> Finding.unknown(finding.reason() + ", but without what setup did to "
+                        + Text.quote(name.asString())
+                        + "; do that in the workspace instead, or write keep: [\"**\"]"))
+                .orElse(finding);
     }
 
     /** Whether some arm's {@code keep} could take a module of this name. All arms are judged alike. */

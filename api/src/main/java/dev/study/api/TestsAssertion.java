@@ -3,7 +3,6 @@ package dev.study.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.study.core.Failure;
 import dev.study.core.internal.dataset.Fields;
 import dev.study.core.internal.dataset.Template;
 import dev.study.core.internal.io.Json;
@@ -237,7 +236,7 @@ final class TestsAssertion implements Grader {
                     : Optional.empty();
             finding = lacking.isPresent()
                     ? Finding.unknown("the sandbox has no " + lacking.get() + INSTALL)
-                    : unlessIncomplete(subject, finding);
+                    : KeptFiles.unlessIncomplete(subject, finding);
             return new Run(
                     finding.withOutput(TestOutput.of(outcome).replace(proof, "{{proof}}")),
                     reading.stream()
@@ -249,7 +248,8 @@ final class TestsAssertion implements Grader {
             // A program in the tests' folder is the trial's to deliver.
             if (e.missingProgram() && argv.get(0).indexOf('/') > 0) {
                 return new Run(
-                        unlessIncomplete(subject, Finding.of(false, "there is no program " + Text.quote(argv.get(0)))),
+                        KeptFiles.unlessIncomplete(
+                                subject, Finding.of(false, "there is no program " + Text.quote(argv.get(0)))),
                         List.of(),
                         undone);
             }
@@ -380,16 +380,5 @@ final class TestsAssertion implements Grader {
     private static Optional<String> lastLine(String text) {
         String all = text.strip();
         return Optional.of(all.substring(all.lastIndexOf('\n') + 1).strip()).filter(line -> !line.isEmpty());
-    }
-
-    /** A trial that failed before it closed may not have kept all its files, so their absence shows nothing. */
-    static Finding unlessIncomplete(Subject subject, Finding finding) {
-        Failure failure = subject.trial().attempt().failure();
-        boolean keeps =
-                subject.store().drivers().get(subject.trial().id().arm() - 1).has("keep");
-        return failure != null && keeps && finding.verdict() == Verdict.UNSUCCESSFUL
-                ? Finding.unknown(
-                        finding.reason() + ", but the trial failed before its files were kept: " + failure.message())
-                : finding;
     }
 }

@@ -17,10 +17,15 @@ import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.PatternSyntaxException;
+import tools.jackson.databind.node.ObjectNode;
 
 /** An arm's {@code keep}: which files of a trial's working folder are stored. */
 final class Keep {
@@ -95,12 +100,13 @@ final class Keep {
     }
 
     /** Stores the files. None of the trial's processes may still run. */
-    void store(Trial trial, Path work, Map<String, Before> before) throws IOException {
+    void store(Trial trial, Path work, Map<String, Before> beforeSetup, Map<String, Before> before) throws IOException {
         if (!changes && globs.isEmpty()) {
             return;
         }
         Found found = find(work);
         Map<String, Path> files = found.files();
+        Set<String> untouched = new HashSet<>();
         for (Map.Entry<String, Path> entry : files.entrySet()) {
             String name = entry.getKey();
             Path file = entry.getValue();
@@ -111,14 +117,19 @@ final class Keep {
                 trial.keep(name, file, "added");
             } else if (old.size() != Files.size(file) || !old.digest().equals(Sha256.of(file))) {
                 trial.keep(name, file, "edited");
-            } else if (!old.written().equals(Files.getLastModifiedTime(file))) {
-                trial.restored(Files.getLastModifiedTime(file));
+            } else {
+                untouched.add(name);
+                if (!old.written().equals(Files.getLastModifiedTime(file))) {
+                    trial.restored(Files.getLastModifiedTime(file));
+                }
             }
         }
         found.folders().forEach((name, kind) -> {
             Before old = before.get(name);
             if (old == null || !old.digest().equals(kind)) {
                 trial.keep(name, null, kind);
+            } else {
+                untouched.add(name);
             }
         });
         before.entrySet().stream()
@@ -128,6 +139,27 @@ final class Keep {
                 .map(Map.Entry::getKey)
                 .filter(name -> !files.containsKey(name) && !found.folders().containsKey(name))
                 .forEach(name -> trial.keep(name, null, "deleted"));
+        beforeSetup.keySet().stream()
+                .filter(name -> !before.containsKey(name) && !Files.exists(work.resolve(name)))
+                .forEach(untouched::add);
+        noteSetup(trial, untouched, beforeSetup, before);
+    }
+
+    /** What {@code setup} did and the trial left alone is in no kept file, so grading must know that it lacks it. */
+    private static void noteSetup(
+            Trial trial, Set<String> untouched, Map<String, Before> beforeSetup, Map<String, Before> before) {
+        ObjectNode first = Json.object();
+        for (String name : new TreeSet<>(untouched)) {
+            Optional<String> old = Optional.ofNullable(beforeSetup.get(name)).map(Before::digest);
+            String kind = old.isEmpty() ? "added" : "changed";
+            if (!first.has(kind)
+                    && !old.equals(Optional.ofNullable(before.get(name)).map(Before::digest))) {
+                first.put(kind, name);
+            }
+        }
+        if (!first.isEmpty()) {
+            trial.evidence("unkeptSetup", first);
+        }
     }
 
     private Found find(Path work) throws IOException {

@@ -53,6 +53,9 @@ public final class TrialFolder implements AutoCloseable {
     /** Null until the folder is ready, since until then nothing in it is the arm's work. */
     private @Nullable Map<String, Keep.Before> before;
 
+    /** The folder before {@code setup}, if the arm has one. */
+    private Optional<Map<String, Keep.Before>> beforeSetup = Optional.empty();
+
     /** Empty until {@code setup} has run, which is the study's own work and is not confined. */
     private Optional<Sandbox> sandbox = Optional.empty();
 
@@ -97,7 +100,10 @@ public final class TrialFolder implements AutoCloseable {
             runGit(git, "add", "--all");
             runGit(git, "commit", "--quiet", "--allow-empty", "--message", "Start");
         }
-        arm.setup.ifPresent(setup -> prepareWith("setup", launch(setup, Map.of())));
+        if (arm.setup.isPresent()) {
+            beforeSetup = Optional.of(arm.keep.before(scratch.work()));
+            prepareWith("setup", launch(arm.setup.get(), Map.of()));
+        }
         if (arm.sandbox.isPresent()) {
             Sandbox around = arm.sandbox.get().around(scratch);
             String gateway = lease.values().get("gateway");
@@ -199,7 +205,7 @@ public final class TrialFolder implements AutoCloseable {
                 throw new IOException("a process that the trial started could not be stopped");
             }
             if (before != null) {
-                arm.keep.store(trial, scratch.work(), before);
+                arm.keep.store(trial, scratch.work(), beforeSetup.orElse(before), before);
             }
         } catch (IOException e) {
             Cause cause = e instanceof Listing.TooLargeException ? Cause.CAPACITY : Cause.INFRASTRUCTURE;
