@@ -1,26 +1,60 @@
 package dev.study.api;
 
+import dev.study.core.TrialId;
+import dev.study.core.internal.io.Secrets;
 import dev.study.core.internal.tree.Node;
 import dev.study.core.meter.Amount;
 import dev.study.core.meter.Limits;
+import dev.study.core.result.Call;
 import dev.study.core.result.Result;
 import dev.study.evaluator.Decision;
+import dev.study.evaluator.Judgment;
+import dev.study.evaluator.internal.agent.Agents;
+import dev.study.evaluator.internal.manifest.Manifest;
 import dev.study.evaluator.internal.turn.Sponsor;
+import dev.study.grading.JudgeCall;
+import dev.study.grading.internal.Grades;
 import dev.study.grading.internal.judge.GradingBudget;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Holds the agents of one grading's {@code evaluate} assertions to the study's limits. */
+/** Holds the agents of one grading's {@code evaluate} assertions to the study's limits, and keeps their requests. */
 final class AgentSpending {
     /** Evaluations take turns, since each may need all that is left. */
     private final Lock turn = new ReentrantLock();
 
+    private final List<JudgeCall> calls = new ArrayList<>();
+    private @Nullable Node money;
+    private int unfunded;
     private boolean expected;
     private volatile @Nullable Result charged;
     private Limits left = Limits.NONE;
+
+    /** For a study that has not run yet, and so can still be given the prices that it needs. */
+    static AgentSpending planned(Node study) {
+        var spending = new AgentSpending();
+        for (Node limited : List.of(study, study.get("judging"))) {
+            Node series = limited.get("bounds").get("series");
+            if (series.has("usd")) {
+                spending.money = series;
+            }
+        }
+        return spending;
+    }
+
+    /** Under a limit on money, notes each model of the manifest that has no price. */
+    void requirePrices(Manifest manifest, Map<String, String> environment) {
+        if (money != null && manifest.budget().usd() == null) {
+            Agents.read(manifest.root().with("budget", money), environment, new Secrets(), Agents.Own.NONE);
+        }
+    }
 
     /** Called while the rubric is read, by an assertion that may have agents. */
     void expect() {
@@ -46,20 +80,41 @@ final class AgentSpending {
         return charged != null;
     }
 
-    Decision evaluate(Function<Sponsor, Decision> evaluation) {
+    Decision evaluate(TrialId trial, Function<Sponsor, Decision> evaluation) {
         Result result = charged;
         if (result == null) {
-            return evaluation.apply(Sponsor.NONE);
+            return evaluation.apply(new Sponsor(Limits.NONE, call -> keep(trial, call), () -> {}));
         }
         turn.lock();
         try {
             long began = System.nanoTime();
-            Decision decision = evaluation.apply(new Sponsor(left(), amount -> charge(result, 0, amount)));
+            var refused = new AtomicBoolean();
+            Decision decision = evaluation.apply(new Sponsor(
+                    left(),
+                    call -> {
+                        keep(trial, call);
+                        charge(result, 0, call.charged());
+                    },
+                    () -> refused.set(true)));
             charge(result, TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began), Amount.ZERO);
+            boolean undecided = decision.judgment() != Judgment.PASS && decision.judgment() != Judgment.FAIL;
+            if (undecided && (refused.get() || left().duration() == 0)) {
+                synchronized (this) {
+                    unfunded++;
+                }
+            }
             return decision;
         } finally {
             turn.unlock();
         }
+    }
+
+    synchronized Grades.Agents used() {
+        return new Grades.Agents(List.copyOf(calls), unfunded);
+    }
+
+    private synchronized void keep(TrialId trial, Call call) {
+        calls.add(new JudgeCall(trial, call));
     }
 
     private synchronized Limits left() {

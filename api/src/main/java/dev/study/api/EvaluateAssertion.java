@@ -108,6 +108,7 @@ final class EvaluateAssertion implements Grader {
             beside.needs().exposure().hide(read.files(), node);
             Manifest manifest = read.value();
             manifest.rig().toolchain().required();
+            spending.requirePrices(manifest, environment);
             return manifest;
         }));
     }
@@ -138,7 +139,9 @@ final class EvaluateAssertion implements Grader {
             Artifact artifact = Artifact.read(delivery);
             Function<Sponsor, Decision> evaluation = sponsor ->
                     Evaluator.run(manifest, artifact, options(scratch, sponsor)).decision();
-            Decision decision = hasAgents(manifest) ? spending.evaluate(evaluation) : evaluation.apply(Sponsor.NONE);
+            Decision decision = hasAgents(manifest)
+                    ? spending.evaluate(subject.trial().id(), evaluation)
+                    : evaluation.apply(Sponsor.NONE);
             return KeptFiles.unlessIncomplete(subject, finding(decision, hasAgents(manifest) && spending.limited()));
         } catch (IOException e) {
             return Finding.unknown("the kept files could not be evaluated: " + Text.reason(e));

@@ -113,7 +113,7 @@ final class Planned implements AutoCloseable {
                 declaration.folder(),
                 adapters,
                 declaration.root().json().path("arms"),
-                new AgentSpending());
+                AgentSpending.planned(declaration.root()));
         return declaration.root().origin().needs().read(() -> Rubric.read(declaration.root(), kinds));
     }
 

@@ -208,7 +208,7 @@ public final class Results {
                     .accept("Grading on this machine alone: the evaluator's agents share one budget");
         }
         return on == null || spending.limited()
-                ? Grades.grade(result, rubric)
+                ? Grades.grade(result, rubric, spending::used)
                 : on.cluster().grade(result, rubric, environment, on.grading());
     }
 

@@ -5,6 +5,7 @@ import dev.study.core.StudyException;
 import dev.study.core.internal.io.ShellWords;
 import dev.study.core.internal.io.Text;
 import dev.study.core.result.Result;
+import dev.study.grading.Grading;
 import dev.study.report.Report;
 import java.util.Locale;
 import java.util.Optional;
@@ -35,6 +36,12 @@ final class Exit {
             case DEADLINE -> DEADLINE;
             default -> FAILED;
         };
+    }
+
+    /** Says on stderr why a grading is incomplete, if it is, and gives the code for that. */
+    static int of(Grading grading, Terminal terminal) {
+        grading.shortfall().ifPresent(terminal::error);
+        return grading.shortfall().map(Exit::of).orElse(DONE);
     }
 
     /** The code once a report has been printed. Where there are gates, they alone decide. */

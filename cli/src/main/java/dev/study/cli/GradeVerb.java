@@ -48,7 +48,7 @@ final class GradeVerb implements Verb {
                     Judges.awaited(result, grading)
                             ? closure.next("judge", path, "--grading", grading.id())
                             : new String[] {"report", path, "--grading", grading.id()});
-            return Exit.DONE;
+            return Exit.of(grading, terminal);
         }
     }
 

@@ -42,6 +42,7 @@ final class RunVerb implements Verb {
             }
             Grading graded =
                     ClusterOptions.grade(terminal, terminal.results(), workers, results -> results.grade(result));
+            exit = Math.max(exit, Exit.of(graded, terminal));
             Optional<Judges.Judged<Grading>> judged = judge(terminal, result, graded);
             exit = Math.max(exit, JudgeOptions.exit(judged));
             if (judged.isEmpty()) {

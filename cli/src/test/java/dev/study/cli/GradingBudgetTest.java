@@ -70,6 +70,54 @@ class GradingBudgetTest extends JudgeCase {
     @Test
     @ExtendWith(NeedsSandbox.class)
     void theEvaluatorsAgentsShareWhatIsLeftAcrossTrialsAndGradings() {
+        writeManifest();
+        project.quiz(5, EVALUATED + "bounds: {series: {calls: 3}}");
+
+        Ran ran = project.run("--out", "out").exits(1);
+        assertThat(ran.counts("a")).containsExactly(0, 0, 5);
+        assertThat(ran.err()).contains("agents ran out of budget", "judging.bounds.series");
+        assertThat(ran.spent("calls")).isEqualTo(3);
+        assertThat(server.requests).hasSize(3);
+        assertThat(project.study("grade", "out").exits(1).err()).contains("in 5 evaluations");
+        assertThat(server.requests).hasSize(3);
+
+        project.write("more.yaml", EVALUATED.lines().toList().get(1) + "\njudging: {bounds: {series: {calls: 5}}}");
+        project.study("grade", "out", "--rubric", "more.yaml").exits(1);
+        assertThat(server.requests).hasSize(5);
+        project.study("verify", "out").exits(0);
+    }
+
+    @Test
+    @ExtendWith(NeedsSandbox.class)
+    void theReportHoldsTheAgentsCallsBesideTheJudges() {
+        writeManifest();
+        project.quiz(1, server.provider("openai", "") + JUDGE + """
+
+                arms: {a: {command: [sh, -c, "echo hi"], workspace: start, keep: changes}}
+                criteria:
+                  - {id: works, assertion: {evaluate: judged.yaml}}
+                  - {id: kind, method: semantic, assertion: "Is it kind?"}
+                """);
+
+        Ran ran = project.run("--out", "out").exits(0);
+
+        assertThat(server.requests).hasSizeGreaterThan(1);
+        assertThat(ran.spent("calls")).isEqualTo(server.requests.size());
+    }
+
+    @Test
+    @ExtendWith(NeedsSandbox.class)
+    void anAgentWithoutAPriceIsRefusedUnderALimitOnMoney() {
+        writeManifest();
+        for (String limit : new String[] {"bounds: {series: {usd: 1}}", "judging: {bounds: {series: {usd: 1}}}"}) {
+            project.quiz(1, EVALUATED + limit);
+
+            assertThat(project.study("check", "study.yaml").exits(64).err())
+                    .contains("judged.yaml:", "lab/judge has no price");
+        }
+    }
+
+    private void writeManifest() {
         judge = request -> ModelServer.say(request, "");
         project.write("SPEC.md", "It works.");
         project.write("start/main.sh", "");
@@ -77,16 +125,5 @@ class GradingBudgetTest extends JudgeCase {
                 "judged.yaml",
                 "targets: [{id: spec, path: SPEC.md}]\nagents: {collector: {model: lab/judge}}\n"
                         + server.provider("openai", ""));
-        project.quiz(5, EVALUATED + "bounds: {series: {calls: 3}}");
-
-        assertThat(project.run("--out", "out").counts("a")).containsExactly(0, 0, 5);
-        assertThat(server.requests).hasSize(3);
-        assertThat(judgments(grading())).allMatch(judgment -> judgment.reason().contains("judging.bounds"));
-        assertThat(server.requests).hasSize(3);
-
-        project.write("more.yaml", EVALUATED.lines().toList().get(1) + "\njudging: {bounds: {series: {calls: 5}}}");
-        project.study("grade", "out", "--rubric", "more.yaml").exits(0);
-        assertThat(server.requests).hasSize(5);
-        project.study("verify", "out").exits(0);
     }
 }

@@ -204,7 +204,17 @@ public final class Grading {
         return head.path("randomHumanSample").asBoolean(false);
     }
 
-    /** Reads the requests of the judges whose labels this grading holds, one at a time. */
+    /** Why it is incomplete, if the evaluator's agents ran out of budget. */
+    public Optional<StudyException> shortfall() {
+        int unfunded = head.path("unfunded").asInt(0);
+        String message = "the evaluator's agents ran out of budget in " + Text.count(unfunded, "evaluation")
+                + "\n  fix: set or raise judging.bounds.series in the rubric, or the manifest's budget, and grade again";
+        return unfunded == 0
+                ? Optional.empty()
+                : Optional.of(new StudyException(StudyException.Code.CAPACITY, message, null));
+    }
+
+    /** Reads the requests of the judges and the evaluator's agents on which this grading rests, one at a time. */
     public void forEachJudgeCall(Consumer<JudgeCall> reader) {
         if (Files.exists(path.resolve("judge-calls.jsonl"))) {
             read("judge-calls.jsonl", JudgeCall.class, reader);

@@ -11,6 +11,7 @@ import dev.study.core.internal.tree.Problems;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
+import dev.study.grading.JudgeCall;
 import dev.study.grading.Scoring;
 import dev.study.grading.internal.assertion.Subject;
 import dev.study.grading.internal.label.PacketWriter;
@@ -36,9 +37,24 @@ public final class Grades {
 
     /** Grading twice in the same way gives the same id, and changes nothing. */
     public static Grading grade(Result result, Rubric rubric) {
+        return grade(result, rubric, () -> new Agents(List.of(), 0));
+    }
+
+    /** What the evaluator's agents asked for in a grading, and how many evaluations they left undecided for want of budget. */
+    public record Agents(List<JudgeCall> calls, int unfunded) {}
+
+    /** {@code agents} is asked once every trial is graded. */
+    public static Grading grade(Result result, Rubric rubric, Supplier<Agents> agents) {
         return Drafts.store(result, draft -> {
             check(result, rubric);
-            return write(result, rubric, draft, out -> judge(result, rubric, out), rubric::programFiles);
+            ObjectNode head = write(result, rubric, draft, out -> judge(result, rubric, out), rubric::programFiles);
+            Agents used = agents.get();
+            if (!used.calls().isEmpty()) {
+                try (var calls = new JsonLines(draft.resolve("judge-calls.jsonl"))) {
+                    used.calls().forEach(calls::add);
+                }
+            }
+            return used.unfunded() == 0 ? head : head.put("unfunded", used.unfunded());
         });
     }
 

@@ -1,6 +1,7 @@
 package dev.study.evaluator.internal.turn;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.study.core.Cause;
 import dev.study.core.Exchange;
@@ -19,10 +20,11 @@ import dev.study.core.meter.Meter;
 import dev.study.core.meter.Settlement;
 import dev.study.core.meter.Ticket;
 import dev.study.core.meter.TrialMeter;
+import dev.study.core.result.Call;
 import dev.study.evaluator.internal.store.Ledger;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -42,7 +44,7 @@ final class MeteredTurn implements Trial, TrialMeter.Listener {
     private final TrialMeter meter;
     private final CompletableFuture<Failure> stopped = new CompletableFuture<>();
     private final CompletableFuture<Failure> aborted = new CompletableFuture<>();
-    private final Set<Integer> unpriced = ConcurrentHashMap.newKeySet();
+    private final Map<Integer, Admission> admissions = new ConcurrentHashMap<>();
     private volatile boolean closed;
 
     /** @param share what this turn may use */
@@ -57,15 +59,13 @@ final class MeteredTurn implements Trial, TrialMeter.Listener {
 
     @Override
     public void admitted(Admission admission) {
-        if (!admission.priced()) {
-            unpriced.add(admission.ticket());
-        }
+        admissions.put(admission.ticket(), admission);
         ledger.append("admit", Json.object().put("turn", number).set("admission", Json.of(admission)));
     }
 
     @Override
     public void settled(Settlement settlement) {
-        tally.charge(settlement.charged(), !unpriced.contains(settlement.ticket()));
+        tally.charge(new Call(requireNonNull(admissions.get(settlement.ticket())), settlement));
         ledger.append("settle", Json.object().put("turn", number).set("settlement", Json.of(settlement)));
     }
 
@@ -116,6 +116,9 @@ final class MeteredTurn implements Trial, TrialMeter.Listener {
         try {
             return meter.admit(ask);
         } catch (FailureException refused) {
+            if (refused.failure().cause() == Cause.CAPACITY) {
+                tally.refused();
+            }
             throw fail(refused.failure());
         }
     }

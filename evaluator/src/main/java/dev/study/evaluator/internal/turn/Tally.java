@@ -2,6 +2,7 @@ package dev.study.evaluator.internal.turn;
 
 import dev.study.core.meter.Amount;
 import dev.study.core.meter.Limits;
+import dev.study.core.result.Call;
 import dev.study.evaluator.Budget;
 import dev.study.evaluator.Decision;
 import java.math.BigDecimal;
@@ -34,10 +35,14 @@ public final class Tally {
         return budget.invocations() - invocations;
     }
 
-    synchronized void charge(Amount amount, boolean hasPrice) {
-        spent = spent.plus(amount);
-        priced &= hasPrice;
-        sponsor.charged().accept(amount);
+    synchronized void charge(Call call) {
+        spent = spent.plus(call.charged());
+        priced &= call.admission().priced();
+        sponsor.charged().accept(call);
+    }
+
+    void refused() {
+        sponsor.refused().run();
     }
 
     synchronized void heard(String model) {
