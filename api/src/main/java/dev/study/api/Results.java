@@ -246,7 +246,11 @@ public final class Results {
     /** What ended the series explains more than what failed one trial. */
     private static int weight(Attempt attempt) {
         Failure failure = requireNonNull(attempt.failure());
-        return endedSeries(failure) ? (failure.cause() == Cause.DEADLINE ? 3 : 2) : attempt.executed() ? 0 : 1;
+        if (endedSeries(failure)) {
+            return failure.cause() == Cause.DEADLINE ? 3 : 1;
+        }
+        // A fault that kept trials from running may also be what used up the budget.
+        return attempt.executed() ? 0 : 2;
     }
 
     private static boolean endedSeries(Failure failure) {

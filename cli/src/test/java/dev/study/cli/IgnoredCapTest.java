@@ -86,6 +86,16 @@ class IgnoredCapTest extends ModelCase {
     }
 
     @Test
+    void theCapIsNamedThoughOtherTrialsThenMetTheSeriesLimit() {
+        ModelServer server = serve(request -> ModelServer.events(
+                json("{'choices':[{'delta':{'content':'%s'}}]}".formatted("word".repeat(1000))), "[DONE]"));
+        String limits = LIMITS.replace("concurrency: 1", "concurrency: 4") + "bounds: {series: {usd: 0.15}}";
+
+        assertThat(run(20, server.arm() + limits, 1).err()).contains("capField").doesNotContain("would pass");
+        assertThat(server.requests).hasSize(1);
+    }
+
+    @Test
     void aLongTextWithoutCountsIsChargedByItsLengthAndEndsItsReplayToo() {
         ModelServer server = serve(request -> ModelServer.events(
                 json("{'choices':[{'delta':{'content':'%s'}}]}".formatted("word".repeat(1000))), "[DONE]"));
