@@ -60,6 +60,25 @@ class StoredSampleTest {
     }
 
     @Test
+    void itsRubricDoesNotDifferFromItselfInALaterVersion() throws IOException {
+        Path stored = project.folder.resolve("result");
+        try (Stream<Path> paths = Files.walk(stored)) {
+            for (Path path : paths.toList()) {
+                Files.copy(path, project.folder.resolve("again").resolve(stored.relativize(path)));
+            }
+        }
+        String grading =
+                project.study("grade", "again").exits(0).json().path("grading").asString();
+
+        assertThat(project.study("compare", "result", "again", "--grading-b", grading, "--format", "json")
+                        .json()
+                        .at("/overlap/differences")
+                        .toString())
+                .contains("assertions")
+                .doesNotContain("rubric");
+    }
+
+    @Test
     void itCanBeGradedAgain() {
         project.write("other.yaml", "criteria: [{id: any, assertion: {contains: A}}]");
 

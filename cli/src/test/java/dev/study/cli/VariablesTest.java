@@ -244,6 +244,15 @@ class VariablesTest {
     }
 
     @Test
+    void norCanItsCommandPointItThere() {
+        project.quiz(1, "arms: {a: {command: [env, 'OPENAI_BASE_URL=http://127.0.0.1:1/v1', cat]}}");
+        assertThat(project.study("check").exits(64).err()).contains("past the gateway");
+
+        project.quiz(1, "arms: {a: {command: [sh, -c, 'OPENAI_API_BASE=$OPENAI_BASE_URL cat']}}");
+        project.study("check").exits(0);
+    }
+
+    @Test
     @ExtendWith(NeedsSandbox.class)
     void optOutsReachArmsToolsAndGradersButNoOptInDoes() {
         project.environment.putAll(

@@ -8,7 +8,7 @@ import java.util.List;
  * @param paired scenarios with the same id and input in both
  * @param changedInput scenarios with the same id and another input
  * @param unsharedCriteria the ids of the criteria that only one has
- * @param differences the parts of their identities that differ, and then {@code bounds}, {@code rubric} and
+ * @param differences the parts of their identities that differ, and then {@code bounds}, {@code rubric}, {@code assertions} and
  *     {@code score} if those do
  */
 public record Overlap(

@@ -51,8 +51,13 @@ final class Pairing {
         if (!before.manifest().bounds().equals(after.manifest().bounds())) {
             parts.add("bounds");
         }
-        if (!new StoredRubric(before.grading()).judgesLike(new StoredRubric(after.grading()))) {
+        var rubricBefore = new StoredRubric(before.grading());
+        var rubricAfter = new StoredRubric(after.grading());
+        if (!rubricBefore.judgesLike(rubricAfter)) {
             parts.add("rubric");
+        }
+        if (!rubricBefore.hasRulesOf(rubricAfter)) {
+            parts.add("assertions");
         }
         if (before.grading().scoring() != after.grading().scoring()) {
             parts.add("score");

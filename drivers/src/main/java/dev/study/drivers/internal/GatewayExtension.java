@@ -36,6 +36,10 @@ public final class GatewayExtension implements Extension {
     private static final Pattern ADDRESS =
             Pattern.compile("(?i)STUDY_GATEWAY|(OPENAI|ANTHROPIC|OLLAMA)_(API_)?(BASE|BASE_URL|URL|HOST)");
 
+    /** One that a command sets, as in {@code env NAME=http://...}. */
+    private static final Pattern ADDRESS_IN_COMMAND =
+            Pattern.compile("(?<![\\w-])(" + ADDRESS.pattern() + ")=[\"']?\\w");
+
     private static final Pattern THE_GATEWAY = Pattern.compile("\\s*\\{\\{\\s*" + NAME + "\\s*}}");
 
     private final Providers providers;
@@ -93,6 +97,14 @@ public final class GatewayExtension implements Extension {
             }
         });
         arm.get("passEnv").items().forEach(item -> refuseIfAddress(item.text(""), item));
+        if (arm.get("command").json().isArray()) {
+            for (Node word : arm.get("command").items()) {
+                ADDRESS_IN_COMMAND
+                        .matcher(Json.text(word.json()))
+                        .results()
+                        .forEach(set -> refuseIfAddress(set.group(1), word));
+            }
+        }
     }
 
     private static void refuseIfAddress(String variable, Node node) {

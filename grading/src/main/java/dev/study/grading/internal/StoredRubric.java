@@ -14,9 +14,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What the rubric that a grading holds says. Nothing that it names is looked for or run. */
@@ -24,6 +27,10 @@ public final class StoredRubric {
     private static final List<String> DECIDING = List.of("criteria", "failures", "judges");
 
     private final ObjectNode deciding = Json.object();
+    private final int rules;
+
+    /** Each is a criterion, a file of its grader and the file's digest. */
+    private final Set<List<String>> programFiles = new HashSet<>();
 
     /** By criterion and scenario, which is null for a criterion that applies to all. */
     private final Map<List<@Nullable String>, String> goals = new HashMap<>();
@@ -34,10 +41,15 @@ public final class StoredRubric {
             RubricFiles files = RubricFiles.ofInputs(folder, folder, new Problems());
             DECIDING.forEach(key -> deciding.set(key, files.keys().get(key).json()));
             deciding.put("key", Sha256.of(files.files().getOrDefault(AnswerKey.FILE, new byte[0])));
-            deciding.set(
-                    "grader",
-                    Json.parse(Files.readAllBytes(folder.resolve("grading.json")))
-                            .path("grader"));
+            JsonNode grader = Json.parse(Files.readAllBytes(folder.resolve("grading.json")))
+                    .path("grader");
+            rules = grader.path("rules").asInt(0);
+            for (JsonNode program : grader.path("programs")) {
+                program.path("files")
+                        .properties()
+                        .forEach(file -> programFiles.add(List.of(
+                                Json.text(program.path("criterion")), file.getKey(), Json.text(file.getValue()))));
+            }
             for (Node criterion : files.keys().get("criteria").items()) {
                 List<@Nullable String> place = Arrays.asList(
                         criterion.get("id").text(""),
@@ -49,9 +61,17 @@ public final class StoredRubric {
         }
     }
 
-    /** Whether the two are alike in all that decides a judgment. Gates, versions and layout do not. */
+    /** Whether their authors wrote the same in all that decides a judgment. Gates, versions and layout do not. */
     public boolean judgesLike(StoredRubric other) {
-        return deciding.equals(other.deciding);
+        // A later version may record more of a grader's files, such as what its script imports.
+        return deciding.equals(other.deciding)
+                && (rules > other.rules || other.programFiles.containsAll(programFiles))
+                && (other.rules > rules || programFiles.containsAll(other.programFiles));
+    }
+
+    /** Whether one version of Study's built-in assertions made both gradings. */
+    public boolean hasRulesOf(StoredRubric other) {
+        return rules == other.rules;
     }
 
     /** The position of the goal that a criterion is about. */

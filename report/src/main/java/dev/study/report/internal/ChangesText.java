@@ -22,6 +22,7 @@ final class ChangesText {
             "subject", "the files under study",
             "provider", "pinned models",
             "instrument", "Study itself, or an adapter",
+            "assertions", "Study's own, which changed between the gradings",
             "fixtures", "the dataset or assets",
             "profile", "repetitions, order or recording");
 
