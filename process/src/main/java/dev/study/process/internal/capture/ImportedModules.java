@@ -20,7 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Finds the modules beside a Python, JavaScript or TypeScript script that it imports by a name which is written out. */
+/** Finds the modules beside a Python, JavaScript, TypeScript or shell script that it loads by a name which is written out. */
 public final class ImportedModules {
     private static final int MOST_READ = 4 << 20;
     private static final String QUOTED = "\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|'(?:[^'\\\\\\n]++|\\\\.)*+'";
@@ -35,6 +35,10 @@ public final class ImportedModules {
     /** Comments and strings are matched too, so that an import inside one is passed over. */
     private static final Pattern NODE_IMPORT = Pattern.compile("(?s)//[^\\n]*|/\\*.*?\\*/|`[^`]*`|" + QUOTED
             + "|(?<![\\w.$])(?:from|import|(?:import|require)\\s*\\()\\s*[\"']([^\"'\\n\\x00]+)[\"']");
+
+    /** A script after a folder that the shell works out, as in {@code "$DIR"/lib.sh}, or a line of comment. */
+    private static final Pattern SHELL_SCRIPT = Pattern.compile(
+            "(?m)^[ \\t]*+#.*|(?:[)}`]|\\$\\w++)\"?/(\\w[\\w./-]{0,200}\\.(?:sh|bash|py|[cm]?[jt]s))(?![\\w.])");
 
     /** Node takes its own, although packages of these names are often installed. */
     private static final Set<String> IN_NODE = Set.of(
@@ -94,6 +98,9 @@ public final class ImportedModules {
         if (name.endsWith(".py") || first.contains("python")) {
             return python(text, folder, home);
         }
+        if (name.endsWith(".sh") || name.endsWith(".bash") || first.matches(".*\\b(ba|da|z)?sh\\b.*")) {
+            return shell(text, folder);
+        }
         return name.matches(".*\\.[cm]?[jt]sx?") || first.contains("node") ? node(text, folder) : List.of();
     }
 
@@ -123,6 +130,22 @@ public final class ImportedModules {
             }
         }
         return modules;
+    }
+
+    /** A Python script that it starts has its own folder as home. */
+    private static List<Path> shell(String text, Path folder) throws IOException {
+        List<Path> scripts = new ArrayList<>();
+        Matcher found = SHELL_SCRIPT.matcher(text);
+        while (found.find()) {
+            Path script = folder.resolve(Objects.toString(found.group(1), "")).normalize();
+            if (Files.isRegularFile(script)) {
+                scripts.add(script);
+                if (script.toString().endsWith(".py")) {
+                    scripts.addAll(of(script).keySet());
+                }
+            }
+        }
+        return scripts;
     }
 
     private static List<Path> node(String text, Path folder) {

@@ -29,6 +29,9 @@ class ImportedModulesTest {
             a.ts  | import { f } from "./typed.js"                 | typed.ts
             a.mjs | import x from "@scope/pad/x"                   | node_modules node_modules/@scope/pad
             a.sh  | import helper                                  | ~~
+            a.sh  | exec python3 "$(dirname "$0")/helper.py"       | helper.py
+            a     | #!/bin/sh¶node "$HERE"/helper.js               | helper.js
+            a.sh  | cat $D/data/rows.csv¶# $D/helper.py            | ~~
             a.mjs | import { f } from "./helper.js"                | helper.js
             a.js  | const u = "http://x", h = require('./helper')  | helper.js
             a.mjs | await import("left/pad")                       | node_modules node_modules/left
