@@ -35,6 +35,13 @@
       <version>2.0.20</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- So that the tests of the architecture and of the public API see every module. -->
+    <dependency>
+      <groupId>dev.study</groupId>
+      <artifactId>study-junit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
