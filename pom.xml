@@ -18,18 +18,18 @@
   </licenses>
 
   <modules>
-    <module>core</module>
-    <module>process</module>
-    <module>models</module>
-    <module>adapter</module>
-    <module>drivers</module>
-    <module>grading</module>
-    <module>evaluator</module>
-    <module>report</module>
-    <module>api</module>
-    <module>temporal</module>
-    <module>junit</module>
-    <module>cli</module>
+    <module>modules/core</module>
+    <module>modules/process</module>
+    <module>modules/models</module>
+    <module>modules/adapter</module>
+    <module>modules/drivers</module>
+    <module>modules/grading</module>
+    <module>modules/evaluator</module>
+    <module>modules/report</module>
+    <module>modules/api</module>
+    <module>modules/temporal</module>
+    <module>modules/junit</module>
+    <module>modules/cli</module>
   </modules>
 
   <properties>
@@ -233,7 +233,7 @@
               </dependency>
             </dependencies>
             <configuration>
-              <configLocation>${maven.multiModuleProjectDirectory}/config/checkstyle.xml</configLocation>
+              <configLocation>${maven.multiModuleProjectDirectory}/tools/lint/checkstyle.xml</configLocation>
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
               <consoleOutput>true</consoleOutput>
             </configuration>

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.study</groupId>
+    <artifactId>study</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>study-process</artifactId>
+  <description>Child processes: deadlines, bounded output and stopping a whole tree.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.study</groupId>
+      <artifactId>study-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

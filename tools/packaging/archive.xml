@@ -1,0 +1,76 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>archive</id>
+  <formats>
+    <format>tar.gz</format>
+    <format>zip</format>
+  </formats>
+
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <scope>runtime</scope>
+    </dependencySet>
+  </dependencySets>
+
+  <fileSets>
+    <fileSet>
+      <directory>${project.build.directory}/licenses</directory>
+      <outputDirectory>licenses</outputDirectory>
+      <!-- Leaves out the empty folders of jars that have no notice. -->
+      <includes>
+        <include>*.txt</include>
+        <include>**/*LICENSE*</include>
+        <include>**/*NOTICE*</include>
+        <include>**/*Notices.txt</include>
+        <include>**/COPYING*</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../../tools/packaging</directory>
+      <outputDirectory/>
+      <includes>
+        <include>study</include>
+        <include>bin/study</include>
+        <include>bin/study-prepare</include>
+      </includes>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../../tools/packaging</directory>
+      <outputDirectory/>
+      <includes>
+        <include>bin/study.cmd</include>
+      </includes>
+      <lineEnding>crlf</lineEnding>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../../tools/launcher</directory>
+      <outputDirectory>config</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../..</directory>
+      <outputDirectory/>
+      <includes>
+        <include>README.md</include>
+        <include>CHANGELOG.md</include>
+        <include>LICENSE</include>
+        <include>THIRD-PARTY.md</include>
+        <include>clients/**</include>
+        <include>docs/**</include>
+        <include>examples/**</include>
+        <include>schemas/**</include>
+      </includes>
+      <!-- What running the examples leaves in a checkout. -->
+      <excludes>
+        <exclude>**/target/**</exclude>
+        <exclude>**/build/**</exclude>
+        <exclude>**/*.egg-info/**</exclude>
+        <exclude>**/study-results/**</exclude>
+        <exclude>**/__pycache__/**</exclude>
+        <exclude>**/node_modules/**</exclude>
+        <exclude>**/.*/**</exclude>
+      </excludes>
+    </fileSet>
+  </fileSets>
+</assembly>
