@@ -18,6 +18,7 @@
   </licenses>
 
   <modules>
+    <module>modules/spi</module>
     <module>modules/core</module>
     <module>modules/process</module>
     <module>modules/models</module>
@@ -26,7 +27,9 @@
     <module>modules/grading</module>
     <module>modules/evaluator</module>
     <module>modules/report</module>
+    <module>modules/cluster</module>
     <module>modules/api</module>
+    <module>modules/interchange</module>
     <module>modules/temporal</module>
     <module>modules/junit</module>
     <module>modules/cli</module>

@@ -13,6 +13,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.study</groupId>
+      <artifactId>study-cluster</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.study</groupId>
       <artifactId>study-drivers</artifactId>
       <version>${project.version}</version>
     </dependency>

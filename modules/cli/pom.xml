@@ -17,6 +17,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.study</groupId>
+      <artifactId>study-interchange</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.study</groupId>
       <artifactId>study-api</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -12,6 +12,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.study</groupId>
+      <artifactId>study-spi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>

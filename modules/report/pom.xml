@@ -36,15 +36,5 @@
       <artifactId>jmustache</artifactId>
       <version>1.16</version>
     </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-compress</artifactId>
-      <version>1.28.0</version>
-    </dependency>
-    <dependency>
-      <groupId>com.github.luben</groupId>
-      <artifactId>zstd-jni</artifactId>
-      <version>1.5.7-9</version>
-    </dependency>
   </dependencies>
 </project>

@@ -47,7 +47,10 @@ public interface StudyAdapter {
         return List.of();
     }
 
-    /** Judges a stored trial by one criterion, on an instance that is never opened and under the same bar. */
+    /**
+     * Judges a stored trial by one criterion. As with {@link #validate}, the instance is never opened and cannot load
+     * the {@code agent} and {@code subject} entries.
+     */
     default Grade grade(GradeRequest request) throws Exception {
         return Grade.unknown("the adapter does not grade");
     }

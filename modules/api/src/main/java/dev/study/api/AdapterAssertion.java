@@ -3,21 +3,21 @@ package dev.study.api;
 import dev.study.core.Evidence;
 import dev.study.core.FailureException;
 import dev.study.core.KeptFile;
-import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Secrets;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.plan.Bundle;
-import dev.study.core.internal.tree.Node;
+import dev.study.core.internal.io.SecretRedactor;
+import dev.study.core.internal.plan.StudyBundleReader;
 import dev.study.core.result.TrialRecord;
-import dev.study.drivers.internal.worker.Adapters;
-import dev.study.grading.internal.assertion.Answer;
-import dev.study.grading.internal.assertion.Assertions;
+import dev.study.drivers.internal.worker.AdapterRegistry;
+import dev.study.grading.internal.assertion.AssertionReader;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.assertion.Grader;
+import dev.study.grading.internal.assertion.GraderInput;
 import dev.study.grading.internal.assertion.GraderKind;
-import dev.study.grading.internal.assertion.Kinds;
-import dev.study.grading.internal.assertion.Subject;
+import dev.study.grading.internal.assertion.GraderKindRegistry;
+import dev.study.grading.internal.assertion.GraderReplyParser;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -37,17 +37,20 @@ final class AdapterAssertion implements Grader {
 
     /** What reading such an assertion needs. The adapters are asked for only when there is one. */
     record Context(
-            JsonNode study, Supplier<Adapters> adapters, Secrets secrets, BiConsumer<Node, JsonNode> validation) {}
+            JsonNode study,
+            Supplier<AdapterRegistry> adapters,
+            SecretRedactor secrets,
+            BiConsumer<Node, JsonNode> validation) {}
 
-    private final Adapters adapters;
-    private final Secrets secrets;
+    private final AdapterRegistry adapters;
+    private final SecretRedactor secrets;
     private final String criterion;
     private final UnaryOperator<JsonNode> assertion;
     private final Duration timeout;
 
     /** {@code assertion} gives the adapter's JSON for a row. */
     private AdapterAssertion(
-            Context context, Assertions parts, Node source, UnaryOperator<JsonNode> assertion, long timeout) {
+            Context context, AssertionReader parts, Node source, UnaryOperator<JsonNode> assertion, long timeout) {
         this.adapters = context.adapters().get();
         this.secrets = context.secrets();
         this.criterion = parts.criterion();
@@ -57,9 +60,9 @@ final class AdapterAssertion implements Grader {
         parts.eachScenario(scenario -> context.validation().accept(source, assertion.apply(scenario.row())));
     }
 
-    static Kinds addTo(Kinds kinds, Context context) {
-        boolean served = context.study().path("arms").valueStream().anyMatch(Adapters::grades);
-        if (served && context.study().has(Bundle.DRIVER)) {
+    static GraderKindRegistry addTo(GraderKindRegistry kinds, Context context) {
+        boolean served = context.study().path("arms").valueStream().anyMatch(AdapterRegistry::grades);
+        if (served && context.study().has(StudyBundleReader.DRIVER)) {
             return kinds.allReadBy(
                     (node, parts) -> new AdapterAssertion(context, parts, node, row -> node.json(), DEFAULT_TIMEOUT));
         }
@@ -70,14 +73,14 @@ final class AdapterAssertion implements Grader {
                                 "no arm has an adapter to grade this",
                                 "add a worker or java arm, or grade with a program, as in {command: [python3, grade.py]}");
             }
-            Template template = parts.template(node.get(NAME));
+            FieldTemplate template = parts.template(node.get(NAME));
             return new AdapterAssertion(
                     context, parts, node, template::render, node.get("timeout").duration(DEFAULT_TIMEOUT));
         }));
     }
 
     @Override
-    public Finding grade(Subject subject) {
+    public Finding grade(GraderInput subject) {
         ObjectNode request = request(subject);
         JsonNode answer;
         try {
@@ -86,7 +89,7 @@ final class AdapterAssertion implements Grader {
             return Finding.unknown("the adapter failed to grade: "
                     + clean(secrets.redactError(failed.failure().message())));
         }
-        Optional<Finding> read = Answer.read(answer, subject.threshold());
+        Optional<Finding> read = GraderReplyParser.read(answer, subject.threshold());
         if (read.isEmpty()
                 || (answer.hasNonNull("citations") && !answer.path("citations").isArray())) {
             return Finding.unknown("the adapter answered " + Text.quote(clean(Json.string(answer)))
@@ -108,7 +111,7 @@ final class AdapterAssertion implements Grader {
                 .orElse(new Finding(finding.verdict(), clean(finding.reason()), citations, finding.score()));
     }
 
-    private ObjectNode request(Subject subject) {
+    private ObjectNode request(GraderInput subject) {
         TrialRecord trial = subject.trial();
         ObjectNode request = Json.object()
                 .put("criterion", criterion)

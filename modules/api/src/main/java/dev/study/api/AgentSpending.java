@@ -1,20 +1,20 @@
 package dev.study.api;
 
 import dev.study.core.TrialId;
-import dev.study.core.internal.io.Secrets;
-import dev.study.core.internal.tree.Node;
+import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.meter.Amount;
 import dev.study.core.meter.Limits;
 import dev.study.core.result.Call;
 import dev.study.core.result.Result;
 import dev.study.evaluator.Decision;
 import dev.study.evaluator.Judgment;
-import dev.study.evaluator.internal.agent.Agents;
-import dev.study.evaluator.internal.manifest.Manifest;
-import dev.study.evaluator.internal.turn.Sponsor;
+import dev.study.evaluator.internal.agent.AgentSettings;
+import dev.study.evaluator.internal.manifest.EvaluationManifest;
+import dev.study.evaluator.internal.turn.EnclosingStudyBudget;
 import dev.study.grading.JudgeCall;
-import dev.study.grading.internal.Grades;
+import dev.study.grading.internal.ResultGrader;
 import dev.study.grading.internal.judge.GradingBudget;
+import dev.study.spi.Node;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,9 +50,13 @@ final class AgentSpending {
     }
 
     /** Under a limit on money, notes each model of the manifest that has no price. */
-    void requirePrices(Manifest manifest, Map<String, String> environment) {
+    void requirePrices(EvaluationManifest manifest, Map<String, String> environment) {
         if (money != null && manifest.budget().usd() == null) {
-            Agents.read(manifest.root().with("budget", money), environment, new Secrets(), Agents.Own.NONE);
+            AgentSettings.read(
+                    manifest.root().with("budget", money),
+                    environment,
+                    new SecretRedactor(),
+                    AgentSettings.CustomAgents.NONE);
         }
     }
 
@@ -66,7 +70,7 @@ final class AgentSpending {
         if (!expected) {
             return;
         }
-        var budget = new GradingBudget(Planned.stored(result), rubric);
+        var budget = new GradingBudget(PlannedStudy.stored(result), rubric);
         if (!budget.most().equals(Limits.NONE)) {
             synchronized (this) {
                 left = budget.left(result);
@@ -80,16 +84,16 @@ final class AgentSpending {
         return charged != null;
     }
 
-    Decision evaluate(TrialId trial, Function<Sponsor, Decision> evaluation) {
+    Decision evaluate(TrialId trial, Function<EnclosingStudyBudget, Decision> evaluation) {
         Result result = charged;
         if (result == null) {
-            return evaluation.apply(new Sponsor(Limits.NONE, call -> keep(trial, call), () -> {}));
+            return evaluation.apply(new EnclosingStudyBudget(Limits.NONE, call -> keep(trial, call), () -> {}));
         }
         turn.lock();
         try {
             long began = System.nanoTime();
             var refused = new AtomicBoolean();
-            Decision decision = evaluation.apply(new Sponsor(
+            Decision decision = evaluation.apply(new EnclosingStudyBudget(
                     left(),
                     call -> {
                         keep(trial, call);
@@ -109,8 +113,8 @@ final class AgentSpending {
         }
     }
 
-    synchronized Grades.Agents used() {
-        return new Grades.Agents(List.copyOf(calls), unfunded);
+    synchronized ResultGrader.Agents used() {
+        return new ResultGrader.Agents(List.copyOf(calls), unfunded);
     }
 
     private synchronized void keep(TrialId trial, Call call) {

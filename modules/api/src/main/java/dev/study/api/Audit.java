@@ -5,7 +5,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which of a study's tasks cannot tell good work from none. A task passes when it achieves all its criteria.
+ * The result of {@link Study#audit}: the tasks that cannot tell good work from none. A task passes when it achieves all
+ * its criteria.
  *
  * @param result the result that holds the audit's trials
  * @param passWithNoWork tasks that the do-nothing arm passed at least once

@@ -1,14 +1,14 @@
 package dev.study.api;
 
-import dev.study.core.Skipped;
 import dev.study.core.meter.Bounds;
 import dev.study.core.meter.Limits;
+import dev.study.spi.SkippedFile;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What running a sound study would commit to.
+ * The result of {@link Study#check}: what running a study with no mistakes would commit to.
  *
  * @param bounds the limits in force, with the defaults for those that the study omits
  * @param worstCase the most that the series can spend. Its money is null unless prices or a limit bound it
@@ -25,4 +25,4 @@ public record Checked(
         Limits worstCase,
         @Nullable Limits worstCaseOfJudges,
         Map<String, String> identity,
-        List<Skipped> skipped) {}
+        List<SkippedFile> skipped) {}

@@ -1,23 +1,24 @@
 package dev.study.api;
 
+import dev.study.cluster.internal.ClusterConnection;
+import dev.study.cluster.internal.ClusterStore;
+import dev.study.cluster.internal.ClusterTrialExecutor;
+import dev.study.cluster.internal.ClusterWorker;
+import dev.study.cluster.internal.JobFolder;
+import dev.study.cluster.internal.WorkQueue;
+import dev.study.cluster.internal.grading.ClusterGrading;
+import dev.study.cluster.internal.grading.GradingJob;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
-import dev.study.core.internal.cluster.ClusterCrew;
-import dev.study.core.internal.cluster.Courier;
-import dev.study.core.internal.cluster.JobFolder;
-import dev.study.core.internal.cluster.Site;
-import dev.study.core.internal.cluster.Store;
-import dev.study.core.internal.cluster.Workshop;
-import dev.study.core.internal.plan.Plan;
-import dev.study.core.internal.plan.Qualification;
-import dev.study.core.internal.series.Crew;
+import dev.study.core.internal.plan.QualificationCheck;
+import dev.study.core.internal.plan.StudyPlan;
+import dev.study.core.internal.series.TrialExecutor;
+import dev.study.core.internal.storage.ClusterNames;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
-import dev.study.drivers.internal.capture.Closure;
+import dev.study.drivers.internal.closure.ClosureManifest;
 import dev.study.grading.Grading;
-import dev.study.grading.internal.ClusterGrading;
-import dev.study.grading.internal.Grades;
-import dev.study.grading.internal.GradingJob;
+import dev.study.grading.internal.ResultGrader;
 import dev.study.grading.internal.Rubric;
 import java.nio.file.Path;
 import java.util.Map;
@@ -31,52 +32,62 @@ import tools.jackson.databind.JsonNode;
 
 /** Other machines that run trials and grade them. The {@code study-temporal} module gives one. */
 public final class Cluster {
-    final Site site;
+    final ClusterConnection connection;
 
     /** For that module alone. */
-    public Cluster(Store store, Courier courier, Consumer<String> notices) {
-        site = new Site(store, courier, Wiring.instrument(), notices);
+    public Cluster(ClusterStore store, WorkQueue workQueue, Consumer<String> notices) {
+        connection = new ClusterConnection(store, workQueue, ModuleWiring.instrument(), notices);
     }
 
-    /** For that module alone: the other end, which takes the orders. */
-    public static Workshop workshop(
-            Store store,
+    /** For that module alone: creates the worker that runs what a coordinator sends. */
+    public static ClusterWorker worker(
+            ClusterStore store,
             String name,
             int slots,
             Map<String, String> environment,
             Control control,
             Consumer<String> notices) {
-        return new Workshop(
-                store, name, Wiring.instrument(), new Benches(store, name, slots, environment), control, notices);
+        return new ClusterWorker(
+                store,
+                name,
+                ModuleWiring.instrument(),
+                new JobRuntimeFactory(store, name, slots, environment),
+                control,
+                notices);
     }
 
-    /** The crew for a new result. */
-    Crew.Maker crew(Settings settings) {
-        return call -> {
-            Closures.share(settings, call.plan(), site.store().closure(call.result()));
-            return new ClusterCrew(site, call, mostAtOnce(call.plan(), settings.concurrency != null));
+    /** The trial executor for a new result. */
+    TrialExecutor.Factory executorFactory(StudySettings settings) {
+        return request -> {
+            FrozenStudies.share(settings, request.plan(), connection.store().closure(request.result()));
+            return new ClusterTrialExecutor(
+                    connection, request, mostAtOnce(request.plan(), settings.concurrency != null));
         };
     }
 
-    /** The crew for an interrupted one, whose study is frozen now if it was not then, or has been damaged since. */
-    Crew.Maker crew(Result earlier, Map<String, String> environment) {
-        return call -> {
-            Path closure = site.store().closure(call.result());
-            if (Closure.state(closure) == Closure.State.BROKEN) {
-                Settings source = sourceOf(earlier, environment);
-                try (Planned now = Planned.of(source)) {
-                    if (!now.plan().fingerprint().equals(call.plan().fingerprint())) {
+    /**
+     * The trial executor for an interrupted result. Its study is frozen now if it was not then, or if the closure has
+     * been damaged since.
+     */
+    TrialExecutor.Factory executorFactory(Result earlier, Map<String, String> environment) {
+        return request -> {
+            Path closure = connection.store().closure(request.result());
+            if (ClosureManifest.state(closure) == ClosureManifest.State.BROKEN) {
+                StudySettings source = sourceOf(earlier, environment);
+                try (PlannedStudy now = PlannedStudy.of(source)) {
+                    if (!now.plan().fingerprint().equals(request.plan().fingerprint())) {
                         throw StudyException.config(
                                 "the study of " + earlier.path() + " has changed since it began, in "
-                                        + Qualification.differences(
-                                                now.plan(), call.plan().identity())
+                                        + QualificationCheck.differences(
+                                                now.plan(), request.plan().identity())
                                         + ", so it cannot be frozen for the workers\n  fix: undo that change, or resume it without a cluster");
                     }
-                    Closures.share(source, now.plan(), closure);
+                    FrozenStudies.share(source, now.plan(), closure);
                 }
             }
-            JsonNode was = earlier.manifest().host().path(ClusterCrew.HOST);
-            return new ClusterCrew(site, call, mostAtOnce(call.plan(), was.hasNonNull("concurrency")));
+            JsonNode was = earlier.manifest().host().path(ClusterNames.HOST_KEY);
+            return new ClusterTrialExecutor(
+                    connection, request, mostAtOnce(request.plan(), was.hasNonNull("concurrency")));
         };
     }
 
@@ -84,7 +95,7 @@ public final class Cluster {
      * The default concurrency suits one machine, so on a cluster the slots decide. Not for a qualification, whose two
      * runs must have the same.
      */
-    private static @Nullable Integer mostAtOnce(Plan plan, boolean chosen) {
+    private static @Nullable Integer mostAtOnce(StudyPlan plan, boolean chosen) {
         Manifest.Definition study = plan.definition();
         boolean bounded = chosen
                 || plan.declaration().root().has("concurrency")
@@ -96,21 +107,22 @@ public final class Cluster {
     /** Only a rubric that runs programs is worth spreading. Where the workers cannot be given it, it is graded here. */
     Grading grade(Result result, Rubric rubric, Map<String, String> environment, Control control) {
         if (!rubric.runsPrograms()) {
-            return Grades.grade(result, rubric);
+            return ResultGrader.grade(result, rubric);
         }
-        JobFolder job = site.store().newJob(result.id());
+        JobFolder job = connection.store().newJob(result.id());
         try {
             Optional<String> hindrance = share(result, rubric, environment, job);
-            hindrance.ifPresent(why -> site.notices().accept("Grading on this machine alone: " + why));
-            Map<String, String> passed = PassedVariables.digests(
+            hindrance.ifPresent(why -> connection.notices().accept("Grading on this machine alone: " + why));
+            Map<String, String> passed = GraderVariables.digests(
                     Stream.concat(
-                            PassedVariables.of(rubric),
-                            PassedVariables.ofAdapters(Planned.stored(result).json())),
+                            GraderVariables.of(rubric),
+                            GraderVariables.ofAdapters(
+                                    PlannedStudy.stored(result).json())),
                     environment,
                     job.result());
             return hindrance.isPresent()
-                    ? Grades.grade(result, rubric)
-                    : ClusterGrading.grade(result, rubric, passed, site, job, control);
+                    ? ResultGrader.grade(result, rubric)
+                    : ClusterGrading.grade(result, rubric, passed, connection, job, control);
         } finally {
             job.discard();
         }
@@ -120,8 +132,8 @@ public final class Cluster {
     private static Optional<String> share(
             Result result, Rubric rubric, Map<String, String> environment, JobFolder job) {
         try {
-            Settings source = sourceOf(result, environment);
-            try (Planned now = Planned.of(source)) {
+            StudySettings source = sourceOf(result, environment);
+            try (PlannedStudy now = PlannedStudy.of(source)) {
                 if (!now.rubric().sameAs(rubric)) {
                     return Optional.of(
                             "the workers take the rubric from the result's study file, which now has another.");
@@ -131,7 +143,7 @@ public final class Cluster {
                         result.manifest().identity().get("fixtures"))) {
                     return Optional.of("the study's scenarios or workspaces have changed since it ran.");
                 }
-                Closures.share(source, now.plan(), GradingJob.closure(job));
+                FrozenStudies.share(source, now.plan(), GradingJob.closure(job));
                 return Optional.empty();
             }
         } catch (StudyException refused) {
@@ -142,11 +154,12 @@ public final class Cluster {
         }
     }
 
-    private static Settings sourceOf(Result result, Map<String, String> environment) {
+    private static StudySettings sourceOf(Result result, Map<String, String> environment) {
         Manifest.Definition was = result.manifest().definition();
-        var settings = new Settings(result.source().resolve(Path.of(was.study()).getFileName()));
-        settings.closure = Closure.around(result.source())
-                .map(folder -> new Settings.InClosure(folder, null))
+        var settings =
+                new StudySettings(result.source().resolve(Path.of(was.study()).getFileName()));
+        settings.closure = ClosureManifest.around(result.source())
+                .map(folder -> new StudySettings.InClosure(folder, null))
                 .orElse(null);
         settings.profile = was.profile();
         settings.limit = was.limit();

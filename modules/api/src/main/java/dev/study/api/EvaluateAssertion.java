@@ -1,28 +1,31 @@
 package dev.study.api;
 
-import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.tree.Needs;
-import dev.study.core.internal.tree.Node;
-import dev.study.core.internal.tree.Origin;
-import dev.study.core.internal.tree.Problems;
 import dev.study.evaluator.Budget;
 import dev.study.evaluator.Decision;
-import dev.study.evaluator.internal.agent.Agents;
-import dev.study.evaluator.internal.delivery.Artifact;
-import dev.study.evaluator.internal.delivery.Hidden;
-import dev.study.evaluator.internal.manifest.Manifest;
-import dev.study.evaluator.internal.rules.Target;
-import dev.study.evaluator.internal.run.Evaluator;
-import dev.study.evaluator.internal.turn.Sponsor;
-import dev.study.grading.internal.assertion.Assertions;
+import dev.study.evaluator.internal.agent.AgentSettings;
+import dev.study.evaluator.internal.delivery.DeliverySnapshot;
+import dev.study.evaluator.internal.delivery.HiddenPaths;
+import dev.study.evaluator.internal.manifest.EvaluationManifest;
+import dev.study.evaluator.internal.rules.RequirementsDocument;
+import dev.study.evaluator.internal.run.EvaluationRunner;
+import dev.study.evaluator.internal.turn.EnclosingStudyBudget;
+import dev.study.grading.internal.assertion.AssertionReader;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.assertion.Grader;
+import dev.study.grading.internal.assertion.GraderInput;
 import dev.study.grading.internal.assertion.GraderKind;
-import dev.study.grading.internal.assertion.Subject;
-import dev.study.process.internal.Scratch;
-import dev.study.process.internal.sandbox.Preflight;
+import dev.study.grading.internal.hiddentests.HiddenTestFiles;
+import dev.study.grading.internal.hiddentests.KeptFileRestorer;
+import dev.study.grading.internal.hiddentests.OverlayFolder;
+import dev.study.process.internal.ScratchFolder;
+import dev.study.process.internal.sandbox.SandboxPreflight;
+import dev.study.spi.DocumentOrigin;
+import dev.study.spi.Node;
+import dev.study.spi.Problems;
+import dev.study.spi.ReferencedFiles;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,12 +41,12 @@ final class EvaluateAssertion implements Grader {
     private static final String NAME = "evaluate";
 
     private final Node node;
-    private final Template path;
+    private final FieldTemplate path;
     private final Map<String, String> environment;
     private final Path studyFolder;
     private final AgentSpending spending;
-    private final HiddenFiles workspace;
-    private final Map<String, Manifest> manifests = new ConcurrentHashMap<>();
+    private final HiddenTestFiles workspace;
+    private final Map<String, EvaluationManifest> manifests = new ConcurrentHashMap<>();
 
     /** What has been used in grading. A row's own manifest joins it as that row is graded. */
     private final Map<String, String> digests = new ConcurrentHashMap<>();
@@ -63,7 +66,7 @@ final class EvaluateAssertion implements Grader {
 
     private EvaluateAssertion(
             Node assertion,
-            Assertions context,
+            AssertionReader context,
             Map<String, String> environment,
             Path studyFolder,
             AgentSpending spending) {
@@ -72,13 +75,13 @@ final class EvaluateAssertion implements Grader {
         this.studyFolder = studyFolder;
         node = assertion.get(NAME);
         path = context.template(node);
-        workspace = new HiddenFiles(assertion.listOf(List.of()), context);
+        workspace = new HiddenTestFiles(assertion.listOf(List.of()), context);
         context.runsProgram(digests);
-        Preflight.problem(false).ifPresent(why -> node.problem(why, "study doctor says what this machine has"));
+        SandboxPreflight.problem(false).ifPresent(why -> node.problem(why, "study doctor says what this machine has"));
         if (node.text().isEmpty()) {
             return;
         }
-        HiddenFiles.withholdEveryRows(node);
+        HiddenTestFiles.withholdEveryRows(node);
         if (path.fields().isEmpty()) {
             manifest(node.text(""), node.origin().problems())
                     .filter(EvaluateAssertion::hasAgents)
@@ -90,7 +93,7 @@ final class EvaluateAssertion implements Grader {
         }
     }
 
-    private Optional<Manifest> manifest(String name, Problems problems) {
+    private Optional<EvaluationManifest> manifest(String name, Problems problems) {
         Path file = node.textOf(name).path().orElse(null);
         if (file == null || !Files.isRegularFile(file)) {
             node.rowProblem(
@@ -100,13 +103,15 @@ final class EvaluateAssertion implements Grader {
             return Optional.empty();
         }
         node.origin().needs().withhold(file);
-        Origin beside = node.origin().beside(name);
+        DocumentOrigin beside = node.origin().beside(name);
         return Optional.of(manifests.computeIfAbsent(name, unused -> {
-            Needs.Read<Manifest> read = beside.needs()
-                    .read(() -> Manifest.read(
-                            file, new Origin(beside.name(), beside.folder(), problems, beside.needs()), environment));
+            ReferencedFiles.Read<EvaluationManifest> read = beside.needs()
+                    .read(() -> EvaluationManifest.read(
+                            file,
+                            new DocumentOrigin(beside.name(), beside.folder(), problems, beside.needs()),
+                            environment));
             beside.needs().exposure().hide(read.files(), node);
-            Manifest manifest = read.value();
+            EvaluationManifest manifest = read.value();
             manifest.rig().toolchain().required();
             spending.requirePrices(manifest, environment);
             return manifest;
@@ -114,13 +119,13 @@ final class EvaluateAssertion implements Grader {
     }
 
     @Override
-    public Finding grade(Subject subject) {
+    public Finding grade(GraderInput subject) {
         if (!subject.store().drivers().get(subject.trial().id().arm() - 1).hasNonNull("keep")) {
             return Finding.unknown("the arm keeps no files to evaluate; give it keep: changes");
         }
         String name = path.text(subject.row());
         var problems = new Problems();
-        Manifest manifest = manifest(name, problems).orElse(null);
+        EvaluationManifest manifest = manifest(name, problems).orElse(null);
         if (manifest == null || !problems.isEmpty()) {
             return Finding.unknown("the manifest " + Text.quote(name) + " cannot be used; study evaluate says why");
         }
@@ -132,39 +137,43 @@ final class EvaluateAssertion implements Grader {
                 name,
                 Json.digest(List.of(
                         manifest.digest(),
-                        manifest.targets().stream().map(Target::digest).toList())));
-        try (Scratch scratch = Scratch.create()) {
+                        manifest.targets().stream()
+                                .map(RequirementsDocument::digest)
+                                .toList())));
+        try (ScratchFolder scratch = ScratchFolder.create()) {
             Path delivery = Files.createDirectory(scratch.work().resolve("delivery"));
-            workspace.copyWork(subject, studyFolder, Layers.closedIn(delivery));
-            Artifact artifact = Artifact.read(delivery);
-            Function<Sponsor, Decision> evaluation = sponsor ->
-                    Evaluator.run(manifest, artifact, options(scratch, sponsor)).decision();
+            workspace.copyWork(subject, studyFolder, OverlayFolder.closedIn(delivery));
+            DeliverySnapshot artifact = DeliverySnapshot.read(delivery);
+            Function<EnclosingStudyBudget, Decision> evaluation =
+                    studyBudget -> EvaluationRunner.run(manifest, artifact, options(scratch, studyBudget))
+                            .decision();
             Decision decision = hasAgents(manifest)
                     ? spending.evaluate(subject.trial().id(), evaluation)
-                    : evaluation.apply(Sponsor.NONE);
-            return KeptFiles.unlessIncomplete(subject, finding(decision, hasAgents(manifest) && spending.limited()));
+                    : evaluation.apply(EnclosingStudyBudget.NONE);
+            return KeptFileRestorer.unlessIncomplete(
+                    subject, finding(decision, hasAgents(manifest) && spending.limited()));
         } catch (IOException e) {
             return Finding.unknown("the kept files could not be evaluated: " + Text.reason(e));
         }
     }
 
-    private static boolean hasAgents(Manifest manifest) {
+    private static boolean hasAgents(EvaluationManifest manifest) {
         Node agents = manifest.root().get("agents");
         return agents.has("collector") || agents.has("judge");
     }
 
-    private Evaluator.Options options(Scratch scratch, Sponsor sponsor) {
-        return new Evaluator.Options(
+    private EvaluationRunner.Options options(ScratchFolder scratch, EnclosingStudyBudget studyBudget) {
+        return new EvaluationRunner.Options(
                 scratch.work().resolve("record"),
                 null,
                 false,
                 environment,
-                Wiring.instrument(),
+                ModuleWiring.instrument(),
                 () -> false,
                 Budget.UNLIMITED,
-                sponsor,
-                Agents.Own.NONE,
-                new Hidden(List.of(), studyFolder));
+                studyBudget,
+                AgentSettings.CustomAgents.NONE,
+                new HiddenPaths(List.of(), studyFolder));
     }
 
     private static Finding finding(Decision decision, boolean limited) {

@@ -2,10 +2,10 @@ package dev.study.api;
 
 import dev.study.evaluator.Decision;
 import dev.study.evaluator.Fault;
-import dev.study.evaluator.internal.admission.Admission;
-import dev.study.evaluator.internal.run.Replay;
-import dev.study.evaluator.internal.store.Review;
-import dev.study.evaluator.internal.store.Stored;
+import dev.study.evaluator.internal.admission.ProposalValidator;
+import dev.study.evaluator.internal.run.EvaluationReplay;
+import dev.study.evaluator.internal.store.DecisionInputs;
+import dev.study.evaluator.internal.store.StoredEvaluation;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,25 +19,27 @@ public record Evaluated(
         Path path, String seal, Decision decision, @Nullable String retainedFrom) {
     /** Whether a folder is an evaluation's, even a damaged one. */
     public static boolean isAt(Path folder) {
-        return Stored.isAt(folder);
+        return StoredEvaluation.isAt(folder);
     }
 
     /** Refuses, with a {@code CUSTODY} error, a folder of which any byte has changed. */
     public static Evaluated open(Path folder) {
-        return of(Stored.open(folder));
+        return of(StoredEvaluation.open(folder));
     }
 
     /** What admission finds wrong with a draft proposal, against this evaluation's sources, facts and needs. */
     public List<Fault> check(String draft) {
-        return Admission.of(draft, Review.read(Stored.open(path)).docket(path)).diagnostics();
+        return ProposalValidator.of(
+                        draft, DecisionInputs.read(StoredEvaluation.open(path)).evaluationState(path))
+                .diagnostics();
     }
 
     /** Admits the stored answers again, with no action and no model, into a whole record in a new folder. */
     public Evaluated replay(Path out) {
-        return of(Replay.run(Stored.open(path), out, Wiring.instrument()));
+        return of(EvaluationReplay.run(StoredEvaluation.open(path), out, ModuleWiring.instrument()));
     }
 
-    static Evaluated of(Stored stored) {
+    static Evaluated of(StoredEvaluation stored) {
         return new Evaluated(stored.path(), stored.seal(), stored.decision(), stored.retainedFrom());
     }
 }

@@ -6,18 +6,18 @@ import static java.util.Objects.requireNonNullElse;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.tree.Origin;
-import dev.study.core.internal.tree.Problems;
 import dev.study.evaluator.Agent;
 import dev.study.evaluator.Budget;
-import dev.study.evaluator.internal.agent.Agents;
-import dev.study.evaluator.internal.agent.Guidance;
-import dev.study.evaluator.internal.delivery.Artifact;
-import dev.study.evaluator.internal.delivery.Hidden;
-import dev.study.evaluator.internal.manifest.Manifest;
-import dev.study.evaluator.internal.run.Evaluator;
-import dev.study.evaluator.internal.turn.Sponsor;
+import dev.study.evaluator.internal.agent.AgentGuidance;
+import dev.study.evaluator.internal.agent.AgentSettings;
+import dev.study.evaluator.internal.delivery.DeliverySnapshot;
+import dev.study.evaluator.internal.delivery.HiddenPaths;
+import dev.study.evaluator.internal.manifest.EvaluationManifest;
+import dev.study.evaluator.internal.run.EvaluationRunner;
+import dev.study.evaluator.internal.turn.EnclosingStudyBudget;
+import dev.study.spi.DocumentOrigin;
+import dev.study.spi.Problems;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,7 +40,7 @@ public final class Evaluation {
     private @Nullable Path retainTo;
     private boolean noModel;
     private Budget ceiling = Budget.UNLIMITED;
-    private Agents.Own own = Agents.Own.NONE;
+    private AgentSettings.CustomAgents own = AgentSettings.CustomAgents.NONE;
 
     private Evaluation(Path manifest) {
         this.manifest = manifest;
@@ -88,17 +88,17 @@ public final class Evaluation {
 
     /** The caller's own collector, in place of any that the manifest has. */
     public Evaluation collector(Agent agent) {
-        return changed(copy -> copy.own = new Agents.Own(agent, own.judge()));
+        return changed(copy -> copy.own = new AgentSettings.CustomAgents(agent, own.judge()));
     }
 
     /** The caller's own judge, in place of any that the manifest has. */
     public Evaluation judge(Agent agent) {
-        return changed(copy -> copy.own = new Agents.Own(own.collector(), agent));
+        return changed(copy -> copy.own = new AgentSettings.CustomAgents(own.collector(), agent));
     }
 
     /** All that collectors and judges are taught. */
     public static String guidance() {
-        return Guidance.whole();
+        return AgentGuidance.whole();
     }
 
     /** Writes the manifest by which one model, as collector and as judge, holds a delivery to a text of requirements. */
@@ -150,21 +150,21 @@ public final class Evaluation {
     public Evaluated run(Path out) {
         var problems = new Problems();
         Path file = manifest.toAbsolutePath();
-        Manifest read = Manifest.read(
-                file, new Origin(name, requireNonNullElse(file.getParent(), file), problems), environment);
-        Optional<Artifact> delivery = read.artifact(artifact);
-        problems.throwIfAny();
-        var options = new Evaluator.Options(
+        EvaluationManifest read = EvaluationManifest.read(
+                file, new DocumentOrigin(name, requireNonNullElse(file.getParent(), file), problems), environment);
+        Optional<DeliverySnapshot> delivery = read.artifact(artifact);
+        problems.throwIfAny(StudyException::config);
+        var options = new EvaluationRunner.Options(
                 out,
                 retainTo,
                 noModel,
                 environment,
-                Wiring.instrument(),
+                ModuleWiring.instrument(),
                 control::draining,
                 ceiling,
-                Sponsor.NONE,
+                EnclosingStudyBudget.NONE,
                 own,
-                Hidden.NOTHING);
-        return Evaluated.of(Evaluator.run(read, delivery.orElseThrow(), options));
+                HiddenPaths.NOTHING);
+        return Evaluated.of(EvaluationRunner.run(read, delivery.orElseThrow(), options));
     }
 }

@@ -2,25 +2,25 @@ package dev.study.api;
 
 import dev.study.core.Control;
 import dev.study.core.StudyException;
-import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.document.DocumentReader;
+import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Secrets;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.plan.Planner;
-import dev.study.core.internal.tree.Documents;
-import dev.study.core.internal.tree.Node;
-import dev.study.core.internal.tree.Origin;
-import dev.study.core.internal.tree.Problems;
+import dev.study.core.internal.io.SecretRedactor;
+import dev.study.core.internal.plan.StudyPlanner;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
-import dev.study.drivers.internal.capture.Roots;
+import dev.study.drivers.internal.closure.CodeCapturer;
 import dev.study.grading.Grading;
 import dev.study.grading.internal.Rubric;
+import dev.study.grading.internal.judge.JudgePanel;
+import dev.study.grading.internal.judge.JudgeRun;
 import dev.study.grading.internal.judge.PacketJudging;
-import dev.study.grading.internal.judge.PairJudging;
-import dev.study.grading.internal.judge.Panel;
-import dev.study.grading.internal.judge.Sitting;
-import dev.study.grading.internal.label.Packet;
+import dev.study.grading.internal.judge.PairwiseJudging;
+import dev.study.grading.internal.label.LabelPacket;
+import dev.study.spi.DocumentOrigin;
+import dev.study.spi.Node;
+import dev.study.spi.Problems;
+import dev.study.spi.Text;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -75,7 +75,8 @@ public final class Judges {
     /** Labels a grading's packet by the judges of its rubric, and gives the grading that holds their labels. */
     public Optional<Judged<Grading>> label(Grading grading) {
         return PacketJudging.run(
-                        sitting(Rubric.keysOf(result, grading), "grade again with --rubric FILE"), new Packet(grading))
+                        judgeRun(Rubric.keysOf(result, grading), "grade again with --rubric FILE"),
+                        new LabelPacket(grading))
                 .map(done -> new Judged<>(done.grading(), done.shortfall()));
     }
 
@@ -92,12 +93,12 @@ public final class Judges {
         }
         Node keys = rubric == null ? Rubric.keysOf(result) : Rubric.keysOf(rubric);
         if (model != null) {
-            var origin =
-                    new Origin("--judge", keys.origin().folder(), keys.origin().problems());
-            keys = keys.with("judges", Documents.of(Json.of(List.of(Map.of("model", model))), origin));
+            var origin = new DocumentOrigin(
+                    "--judge", keys.origin().folder(), keys.origin().problems());
+            keys = keys.with("judges", DocumentReader.of(Json.of(List.of(Map.of("model", model))), origin));
         }
-        return PairJudging.run(
-                        sitting(keys, "name one with --judge provider/name"),
+        return PairwiseJudging.run(
+                        judgeRun(keys, "name one with --judge provider/name"),
                         position(baseline),
                         position(arm),
                         question)
@@ -114,26 +115,27 @@ public final class Judges {
         return arms.indexOf(arm) + 1;
     }
 
-    private Sitting sitting(Node rubric, String otherwise) {
+    private JudgeRun judgeRun(Node rubric, String otherwise) {
         if (rubric.get("judges").json().isEmpty()) {
             throw StudyException.config(
                     "the rubric has no judges\n  fix: add judges: [{model: provider/name}], and " + otherwise);
         }
-        var choices = new Planner.Choices(null, null, null, Wiring.instrument());
-        Sitting.Planning planning = (study, judges, queries) ->
-                Planner.plan(study, List.of(judges), new Roots(study)::of, checks -> Optional.of(queries), choices);
-        return new Sitting(result, panel(result, rubric, environment), planning, live, control);
+        var choices = new StudyPlanner.Choices(null, null, null, ModuleWiring.instrument());
+        JudgeRun.Planning planning = (study, judges, queries) -> StudyPlanner.plan(
+                study, List.of(judges), new CodeCapturer(study)::of, checks -> Optional.of(queries), choices);
+        return new JudgeRun(result, panel(result, rubric, environment), planning, live, control);
     }
 
     /** Reads a rubric's judges against the providers of a result's study, and refuses them if they have a mistake. */
-    static Panel panel(Result result, Node rubric, Map<String, String> environment) {
-        var study = new Declaration(
-                Closures.needingSource(result, () -> Planned.declared(result)), environment, new Secrets());
-        var panel = new Panel(rubric, study);
+    static JudgePanel panel(Result result, Node rubric, Map<String, String> environment) {
+        var study = new StudyDeclaration(
+                FrozenStudies.needingSource(result, () -> PlannedStudy.declared(result)),
+                environment,
+                new SecretRedactor());
+        var panel = new JudgePanel(rubric, study);
         for (Problems problems : List.of(rubric.origin().problems(), study.problems())) {
             if (!problems.isEmpty()) {
-                throw StudyException.config(
-                        study.secrets().redact(problems.refusal().getMessage()));
+                throw StudyException.config(study.secrets().redact(problems.describe()));
             }
         }
         return panel;

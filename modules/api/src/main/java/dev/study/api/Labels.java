@@ -3,10 +3,10 @@ package dev.study.api;
 import dev.study.core.StudyException;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
-import dev.study.grading.internal.label.LabelFile;
-import dev.study.grading.internal.label.Labelling;
-import dev.study.grading.internal.label.Packet;
-import dev.study.grading.internal.label.Sheet;
+import dev.study.grading.internal.label.LabelApplier;
+import dev.study.grading.internal.label.LabelFileReader;
+import dev.study.grading.internal.label.LabelPacket;
+import dev.study.grading.internal.label.LabelSheetWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -23,17 +23,17 @@ public final class Labels {
     public record Drawn(Grading grading, List<String> items, Path sheet) {}
 
     private final Result result;
-    private final Packet packet;
+    private final LabelPacket packet;
 
     /** Refuses a grading that has nothing to label. */
     public Labels(Result result, Grading grading) {
         this.result = result;
-        this.packet = new Packet(grading);
+        this.packet = new LabelPacket(grading);
     }
 
     /** The packet as a CSV file to fill in. One that is there already is left as it is. */
     public Path sheet() {
-        return Sheet.write(result, packet, "", item -> true);
+        return LabelSheetWriter.write(result, packet, "", item -> true);
     }
 
     /** Draws {@code size} items. With the same seed, a larger sample contains a smaller one. */
@@ -44,9 +44,9 @@ public final class Labels {
         }
         Set<String> drawn = packet.sample(size, seed);
         return new Drawn(
-                new Labelling(result, packet).sample(size, seed),
+                new LabelApplier(result, packet).sample(size, seed),
                 packet.items().keySet().stream().filter(drawn::contains).toList(),
-                Sheet.write(result, packet, "-sample-" + size + "-seed-" + seed, drawn::contains));
+                LabelSheetWriter.write(result, packet, "-sample-" + size + "-seed-" + seed, drawn::contains));
     }
 
     /**
@@ -56,6 +56,6 @@ public final class Labels {
      * @param method {@code human} or {@code model}, for labels that do not say; a sheet's are human by default
      */
     public Grading add(Path file, @Nullable String labeler, @Nullable String method) {
-        return new Labelling(result, packet).add(LabelFile.read(packet, file, labeler, method));
+        return new LabelApplier(result, packet).add(LabelFileReader.read(packet, file, labeler, method));
     }
 }

@@ -2,17 +2,17 @@ package dev.study.api;
 
 import dev.study.core.Control;
 import dev.study.core.StudyException;
-import dev.study.core.internal.io.Text;
 import dev.study.evaluator.Decision;
 import dev.study.evaluator.Judgment;
-import dev.study.evaluator.internal.measure.Batch;
-import dev.study.evaluator.internal.measure.Calibrator;
-import dev.study.evaluator.internal.measure.Campaigner;
-import dev.study.evaluator.internal.measure.Event;
+import dev.study.evaluator.internal.measure.BudgetEvent;
+import dev.study.evaluator.internal.measure.CalibrationRunner;
+import dev.study.evaluator.internal.measure.CampaignRunner;
+import dev.study.evaluator.internal.measure.EvaluationBatch;
 import dev.study.report.CalibrationReport;
 import dev.study.report.CampaignReport;
-import dev.study.report.internal.CalibrationTally;
-import dev.study.report.internal.CampaignTally;
+import dev.study.report.internal.CalibrationReportBuilder;
+import dev.study.report.internal.CampaignReportBuilder;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,7 +34,7 @@ public final class Measure {
     private Control control = new Control();
     private BiConsumer<String, Judgment> listener = (id, judgment) -> {};
     private boolean recheck;
-    private Event.@Nullable Grown growth;
+    private BudgetEvent.@Nullable Increased growth;
 
     private Measure(Path file) {
         this.file = file;
@@ -79,7 +79,7 @@ public final class Measure {
             throw StudyException.config("the budget grows by 1 to " + Text.count(MOST_ADDED, "invocation")
                     + ", with an authorization\n  fix: give such a number, and say who allowed it");
         }
-        return changed(copy -> copy.growth = new Event.Grown(invocations, authorization.strip()));
+        return changed(copy -> copy.growth = new BudgetEvent.Increased(invocations, authorization.strip()));
     }
 
     private Measure changed(Consumer<Measure> change) {
@@ -97,7 +97,7 @@ public final class Measure {
     /** Compares its verdicts on samples with their gold. */
     public CalibrationReport calibrate(Path folder) {
         try {
-            return Calibrator.run(options(folder), state -> CalibrationTally.of(folder, state));
+            return CalibrationRunner.run(options(folder), state -> CalibrationReportBuilder.of(folder, state));
         } catch (IOException e) {
             throw unwritable(folder, e);
         }
@@ -111,23 +111,24 @@ public final class Measure {
      */
     public CampaignReport campaign(Path folder, boolean holdouts, List<String> consumed) {
         try {
-            return Campaigner.run(options(folder), holdouts, consumed, state -> CampaignTally.of(folder, state));
+            return CampaignRunner.run(
+                    options(folder), holdouts, consumed, state -> CampaignReportBuilder.of(folder, state));
         } catch (IOException e) {
             throw unwritable(folder, e);
         }
     }
 
-    private Batch.Options options(Path folder) {
-        return new Batch.Options(
+    private EvaluationBatch.Options options(Path folder) {
+        return new EvaluationBatch.Options(
                 file,
                 name,
                 folder,
                 recheck,
                 growth,
                 environment,
-                Wiring.instrument(),
+                ModuleWiring.instrument(),
                 // The shipped gold lies in there, and Study may be installed in a system folder.
-                Wiring.location(Decision.class).stream().toList(),
+                ModuleWiring.location(Decision.class).stream().toList(),
                 control,
                 run -> listener.accept(run.item(), run.result().judgment()));
     }

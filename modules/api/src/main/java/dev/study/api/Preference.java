@@ -1,13 +1,13 @@
 package dev.study.api;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
-import dev.study.core.internal.io.Text;
 import dev.study.core.meter.Amount;
 import dev.study.core.result.Result;
-import dev.study.grading.internal.judge.PairJudging;
-import dev.study.report.internal.stats.Contrast;
-import dev.study.report.internal.stats.Readings;
-import dev.study.report.internal.stats.Sample;
+import dev.study.grading.internal.judge.PairwiseJudging;
+import dev.study.report.internal.stats.ArmDifference;
+import dev.study.report.internal.stats.ScoreBounds;
+import dev.study.report.internal.stats.WeightedSample;
+import dev.study.spi.Text;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -58,8 +58,8 @@ public record Preference(
             @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable
             BigDecimal usd) {}
 
-    static Preference of(Result result, String baseline, String arm, String question, PairJudging.Done done) {
-        Map<String, List<PairJudging.Outcome>> units = new LinkedHashMap<>();
+    static Preference of(Result result, String baseline, String arm, String question, PairwiseJudging.Done done) {
+        Map<String, List<PairwiseJudging.Outcome>> units = new LinkedHashMap<>();
         done.outcomes().forEach((trial, outcome) -> {
             String cluster = result.scenario(trial).cluster();
             units.computeIfAbsent(
@@ -67,13 +67,14 @@ public record Preference(
                             unit -> new ArrayList<>())
                     .add(outcome);
         });
-        var contrast = new Contrast(
-                wins(units.values(), PairJudging.Outcome.BASELINE), wins(units.values(), PairJudging.Outcome.ARM));
-        Collection<PairJudging.Outcome> all = done.outcomes().values();
+        var contrast = new ArmDifference(
+                wins(units.values(), PairwiseJudging.Outcome.BASELINE),
+                wins(units.values(), PairwiseJudging.Outcome.ARM));
+        Collection<PairwiseJudging.Outcome> all = done.outcomes().values();
         int winner = contrast.winner(contrast.p());
-        int forBaseline = Collections.frequency(all, PairJudging.Outcome.BASELINE);
-        int forArm = Collections.frequency(all, PairJudging.Outcome.ARM);
-        int unknown = Collections.frequency(all, PairJudging.Outcome.UNKNOWN);
+        int forBaseline = Collections.frequency(all, PairwiseJudging.Outcome.BASELINE);
+        int forArm = Collections.frequency(all, PairwiseJudging.Outcome.ARM);
+        int unknown = Collections.frequency(all, PairwiseJudging.Outcome.UNKNOWN);
         String summary = String.format(
                 Locale.ROOT,
                 "%s: of %s they prefer %s in %,d and %s in %,d, with no preference in %,d and %,d unknown.",
@@ -96,8 +97,8 @@ public record Preference(
                 all.size(),
                 forBaseline,
                 forArm,
-                Collections.frequency(all, PairJudging.Outcome.TIE),
-                Collections.frequency(all, PairJudging.Outcome.FLIP),
+                Collections.frequency(all, PairwiseJudging.Outcome.TIE),
+                Collections.frequency(all, PairwiseJudging.Outcome.FLIP),
                 unknown,
                 contrast.gap().low(),
                 contrast.gap().high(),
@@ -108,15 +109,15 @@ public record Preference(
                 done.judging().toString());
     }
 
-    private static Readings wins(Collection<List<PairJudging.Outcome>> units, PairJudging.Outcome side) {
+    private static ScoreBounds wins(Collection<List<PairwiseJudging.Outcome>> units, PairwiseJudging.Outcome side) {
         double[] sizes = units.stream().mapToDouble(List::size).toArray();
         double[] sure = units.stream()
                 .mapToDouble(unit -> Collections.frequency(unit, side))
                 .toArray();
         double[] atMost = units.stream()
-                .mapToDouble(unit ->
-                        Collections.frequency(unit, side) + Collections.frequency(unit, PairJudging.Outcome.UNKNOWN))
+                .mapToDouble(unit -> Collections.frequency(unit, side)
+                        + Collections.frequency(unit, PairwiseJudging.Outcome.UNKNOWN))
                 .toArray();
-        return new Readings(new Sample(sizes, sure), new Sample(sizes, atMost));
+        return new ScoreBounds(new WeightedSample(sizes, sure), new WeightedSample(sizes, atMost));
     }
 }

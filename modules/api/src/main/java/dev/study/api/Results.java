@@ -2,25 +2,25 @@ package dev.study.api;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.study.cluster.internal.ClusterConnection;
+import dev.study.cluster.internal.UnmergedJob;
 import dev.study.core.Attempt;
 import dev.study.core.Cause;
 import dev.study.core.Control;
 import dev.study.core.Failure;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
-import dev.study.core.internal.cluster.Outstanding;
-import dev.study.core.internal.cluster.Site;
-import dev.study.core.internal.custody.ResultFolder;
-import dev.study.core.internal.custody.Seal;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.series.Crew;
-import dev.study.core.internal.series.Runs;
+import dev.study.core.internal.series.ResultLifecycle;
+import dev.study.core.internal.series.TrialExecutor;
+import dev.study.core.internal.storage.ResultFolder;
+import dev.study.core.internal.storage.Seal;
 import dev.study.core.result.Result;
-import dev.study.drivers.internal.worker.InProcess;
+import dev.study.drivers.internal.worker.InProcessArm;
 import dev.study.grading.Grading;
-import dev.study.grading.internal.Grades;
+import dev.study.grading.internal.ResultGrader;
 import dev.study.grading.internal.Rubric;
-import dev.study.grading.internal.judge.Panel;
+import dev.study.grading.internal.judge.JudgePanel;
+import dev.study.spi.Text;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -44,11 +44,11 @@ public final class Results {
     public static final Path FOLDER = Path.of(ResultFolder.USUAL_PARENT);
 
     private final Map<String, String> environment;
-    private final Map<String, InProcess> inProcess;
+    private final Map<String, InProcessArm> inProcess;
     private final @Nullable Path closure;
-    private final @Nullable On on;
+    private final @Nullable ClusterChoice on;
 
-    private record On(Cluster cluster, Control grading) {}
+    private record ClusterChoice(Cluster cluster, Control grading) {}
 
     public Results() {
         this(System.getenv());
@@ -59,15 +59,15 @@ public final class Results {
         this(environment, Map.of());
     }
 
-    Results(Map<String, String> environment, Map<String, InProcess> inProcess) {
+    Results(Map<String, String> environment, Map<String, InProcessArm> inProcess) {
         this(environment, inProcess, null, null);
     }
 
     private Results(
             Map<String, String> environment,
-            Map<String, InProcess> inProcess,
+            Map<String, InProcessArm> inProcess,
             @Nullable Path closure,
-            @Nullable On on) {
+            @Nullable ClusterChoice on) {
         this.on = on;
         this.environment = Map.copyOf(environment);
         this.inProcess = inProcess;
@@ -81,12 +81,12 @@ public final class Results {
 
     /** Resumes on a cluster's workers, and grades there if the rubric runs programs. {@code grading} can stop that. */
     public Results on(Cluster cluster, Control grading) {
-        return new Results(environment, inProcess, closure, new On(cluster, grading));
+        return new Results(environment, inProcess, closure, new ClusterChoice(cluster, grading));
     }
 
     /** The result as {@link Judges} should be given it: with its study in the closure, if one was named. */
     public Result located(Result result) {
-        return closure == null ? result : Closures.movedTo(result, closure);
+        return closure == null ? result : FrozenStudies.movedTo(result, closure);
     }
 
     /** The result that a path, an id or a unique prefix of an id names, seen from {@code workingFolder}. */
@@ -139,28 +139,29 @@ public final class Results {
     public Result resume(Path result, Control control) {
         return finish(result, control, stored -> {
             Result earlier = located(stored);
-            try (Planned planned =
-                    Closures.needingSource(earlier, () -> Planned.again(earlier, environment, control))) {
-                planned.resume(earlier, on == null ? Crew.LOCAL : on.cluster().crew(earlier, environment));
+            try (PlannedStudy planned =
+                    FrozenStudies.needingSource(earlier, () -> PlannedStudy.again(earlier, environment, control))) {
+                planned.resume(
+                        earlier, on == null ? TrialExecutor.LOCAL : on.cluster().executorFactory(earlier, environment));
             }
         });
     }
 
     /** Seals an interrupted result as it is. The trials that are left count as interrupted. */
     public Result close(Path result) {
-        return finish(result, new Control(), Runs::close);
+        return finish(result, new Control(), ResultLifecycle::close);
     }
 
     private Result finish(Path path, Control control, Consumer<Result> work) {
         if (!Seal.exists(new ResultFolder(path))) {
-            Closeable lock = Runs.lock(path);
+            Closeable lock = ResultLifecycle.lock(path);
             try (lock) {
-                Site site = on == null ? null : on.cluster().site;
-                Outstanding.recover(
+                ClusterConnection connection = on == null ? null : on.cluster().connection;
+                UnmergedJob.recover(
                         path,
-                        site == null ? null : site.store(),
+                        connection == null ? null : connection.store(),
                         control,
-                        site == null ? notice -> {} : site.notices());
+                        connection == null ? notice -> {} : connection.notices());
                 try (Result earlier = Result.openAsItIs(path)) {
                     if (!earlier.sealed()) {
                         work.accept(earlier);
@@ -177,11 +178,11 @@ public final class Results {
     public Grading grade(Result stored) {
         Result result = located(stored);
         result.requireSealed();
-        Closures.behind(result);
-        try (var graders = new Graders(result, environment, inProcess)) {
+        FrozenStudies.behind(result);
+        try (var graders = new RegradingContext(result, environment, inProcess)) {
             return grade(
                     result,
-                    Closures.needingSource(result, () -> Rubric.declared(result, graders.kinds())),
+                    FrozenStudies.needingSource(result, () -> Rubric.declared(result, graders.kinds())),
                     graders.spending());
         }
     }
@@ -190,9 +191,9 @@ public final class Results {
     public Grading grade(Result stored, Path rubric) {
         Result result = located(stored);
         result.requireSealed();
-        try (var graders = new Graders(result, environment, inProcess)) {
-            Rubric loaded = Closures.needingSource(result, () -> Rubric.load(rubric, graders.kinds()));
-            if (Panel.declaredIn(loaded.keys())) {
+        try (var graders = new RegradingContext(result, environment, inProcess)) {
+            Rubric loaded = FrozenStudies.needingSource(result, () -> Rubric.load(rubric, graders.kinds()));
+            if (JudgePanel.declaredIn(loaded.keys())) {
                 Judges.panel(result, loaded.keys(), environment);
             }
             return grade(result, loaded, graders.spending());
@@ -203,12 +204,12 @@ public final class Results {
         spending.open(result, rubric.keys());
         if (on != null && spending.limited()) {
             on.cluster()
-                    .site
+                    .connection
                     .notices()
                     .accept("Grading on this machine alone: the evaluator's agents share one budget");
         }
         return on == null || spending.limited()
-                ? Grades.grade(result, rubric, spending::used)
+                ? ResultGrader.grade(result, rubric, spending::used)
                 : on.cluster().grade(result, rubric, environment, on.grading());
     }
 

@@ -2,13 +2,13 @@ package dev.study.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.document.TypedCredentials;
+import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.plan.UnstoredValues;
-import dev.study.core.internal.tree.Node;
-import dev.study.core.internal.tree.TypedCredentials;
 import dev.study.grading.internal.Rubric;
+import dev.study.spi.Node;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -18,7 +18,7 @@ final class SecretsInStudy {
     private SecretsInStudy() {}
 
     /** {@code typed} is the study with all its profiles, which a closure would hold. */
-    static void refuse(Node typed, Declaration declaration, Rubric rubric) {
+    static void refuse(Node typed, StudyDeclaration declaration, Rubric rubric) {
         List<String> allowed = Stream.of(typed, rubric.keys())
                 .flatMap(part -> part.get(TypedCredentials.KEY).texts().stream())
                 .toList();
@@ -27,12 +27,12 @@ final class SecretsInStudy {
 
         Stream<String> ofArms = declaration.root().json().path("arms").findValues("passEnv").stream()
                 .flatMap(names -> names.valueStream().map(Json::text));
-        UnstoredValues.passed(Stream.concat(ofArms, PassedVariables.of(rubric)), declaration.environment())
+        UnstoredValues.passed(Stream.concat(ofArms, GraderVariables.of(rubric)), declaration.environment())
                 .forEach((name, value) -> refusePassed(name, value, declaration.root(), rubric));
     }
 
     private static void refusePassed(String name, String value, Node study, Rubric rubric) {
-        var secret = new Secrets();
+        var secret = new SecretRedactor();
         secret.addPassed(value);
         holder(study, secret)
                 .or(() -> holder(rubric.keys(), secret))
@@ -45,7 +45,7 @@ final class SecretsInStudy {
     }
 
     /** The innermost node whose text or keys hold the secret. */
-    private static Optional<Node> holder(Node node, Secrets secret) {
+    private static Optional<Node> holder(Node node, SecretRedactor secret) {
         if (!secret.foundIn(Json.string(node.json()))) {
             return Optional.empty();
         }

@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.study.core.StudyException;
-import dev.study.core.internal.custody.Checksums;
-import dev.study.core.internal.custody.Envelope;
-import dev.study.core.internal.io.Disk;
+import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
-import dev.study.core.internal.io.Text;
+import dev.study.core.internal.storage.ChecksumFile;
+import dev.study.core.internal.storage.DsseEnvelope;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ public final class Signatures {
     public static Path sign(Result result, Path privateKey) {
         ObjectNode statement = Json.object().put("_type", STATEMENT);
         ArrayNode subjects = statement.putArray("subject");
-        subjects.addObject().put("name", Checksums.FILE).putObject("digest").put("sha256", result.seal());
+        subjects.addObject().put("name", ChecksumFile.FILE).putObject("digest").put("sha256", result.seal());
         for (String id : Grading.list(result)) {
             subjects.addObject()
                     .put("name", gradingName(id))
@@ -51,10 +51,10 @@ public final class Signatures {
                 .putObject("predicate")
                 .put("result", result.id())
                 .put("fingerprint", result.manifest().fingerprint());
-        byte[] envelope = Envelope.sign(Json.bytes(statement), Envelope.privateKey(privateKey));
+        byte[] envelope = DsseEnvelope.sign(Json.bytes(statement), DsseEnvelope.privateKey(privateKey));
         try {
             Path file = Files.createDirectories(result.path().resolve(FOLDER)).resolve(Sha256.of(envelope) + ".json");
-            Disk.publish(file, envelope, result.scratch());
+            DurableFiles.publish(file, envelope, result.scratch());
             return file;
         } catch (IOException e) {
             throw StudyException.custody("cannot write the signature: " + Text.reason(e));
@@ -66,11 +66,11 @@ public final class Signatures {
      * there. Returns those gradings' ids: any other was added by someone else, or later.
      */
     public static List<String> verify(Result result, Path publicKey) {
-        PublicKey key = Envelope.publicKey(publicKey);
+        PublicKey key = DsseEnvelope.publicKey(publicKey);
         Path folder = result.path().resolve(FOLDER);
-        Set<String> files = Files.isDirectory(folder) ? Checksums.files(folder, Set.of()) : Set.of();
+        Set<String> files = Files.isDirectory(folder) ? ChecksumFile.files(folder, Set.of()) : Set.of();
         List<JsonNode> signed = files.stream()
-                .flatMap(name -> Envelope.open(read(folder.resolve(name)), key).stream())
+                .flatMap(name -> DsseEnvelope.open(read(folder.resolve(name)), key).stream())
                 .map(statement -> Json.parseOrMissing(new String(statement, UTF_8)))
                 .filter(statement -> STATEMENT.equals(statement.path("_type").stringValue(""))
                         && PREDICATE.equals(statement.path("predicateType").stringValue("")))
@@ -87,7 +87,7 @@ public final class Signatures {
                     .forEach(subject -> subjects.put(
                             subject.path("name").stringValue(""),
                             subject.at("/digest/sha256").stringValue("")));
-            if (!result.seal().equals(subjects.remove(Checksums.FILE))) {
+            if (!result.seal().equals(subjects.remove(ChecksumFile.FILE))) {
                 throw StudyException.custody(
                         result.path() + " is not the result that was signed: it has been changed and sealed again");
             }
@@ -104,7 +104,7 @@ public final class Signatures {
     }
 
     private static String gradingName(String id) {
-        return "gradings/" + id + "/" + Checksums.FILE;
+        return "gradings/" + id + "/" + ChecksumFile.FILE;
     }
 
     private static JsonNode read(Path envelope) {

@@ -5,16 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 import dev.study.adapter.StudyAdapter;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
-import dev.study.core.internal.io.Disk;
+import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.plan.Plan;
+import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.result.Result;
-import dev.study.drivers.internal.worker.InProcess;
+import dev.study.drivers.internal.worker.InProcessArm;
 import dev.study.grading.Grading;
-import dev.study.process.internal.Scratch;
+import dev.study.process.internal.ScratchFolder;
 import dev.study.report.Baseline;
 import dev.study.report.Report;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -44,34 +44,34 @@ import org.jspecify.annotations.Nullable;
  * <p>Every method throws {@link StudyException} with a message for the user when it refuses.
  */
 public final class Study {
-    private final Settings settings;
+    private final StudySettings settings;
 
-    private Study(Settings settings) {
+    private Study(StudySettings settings) {
         this.settings = settings;
     }
 
     /** The study in a YAML or JSON file, in the {@code study.yaml} of a folder, or of that name in a bundle. */
     public static Study from(Path file) {
-        return new Study(new Settings(file));
+        return new Study(new StudySettings(file));
     }
 
     /** The study that {@link #freeze} wrote to a folder. It is refused if anything there was added, removed or changed. */
     public static Study fromClosure(Path folder) {
-        return frozen(new Settings.InClosure(folder, null));
+        return frozen(new StudySettings.InClosure(folder, null));
     }
 
     /** As {@link #fromClosure(Path)}, and refused unless the study has this name. */
     public static Study fromClosure(Path folder, String name) {
-        return frozen(new Settings.InClosure(folder, name));
+        return frozen(new StudySettings.InClosure(folder, name));
     }
 
-    private static Study frozen(Settings.InClosure closure) {
-        return new Study(new Settings(null)).with(changed -> changed.closure = closure);
+    private static Study frozen(StudySettings.InClosure closure) {
+        return new Study(new StudySettings(null)).with(changed -> changed.closure = closure);
     }
 
     /** An empty study, to be declared in code. Its paths are relative to the working folder. */
     public static Study named(String name) {
-        return new Study(new Settings(null)).set("name", name);
+        return new Study(new StudySettings(null)).set("name", name);
     }
 
     /** Sets any key of a study file, such as {@code set("bounds", Map.of("series", Map.of("usd", 5)))}. */
@@ -101,8 +101,8 @@ public final class Study {
 
     /** A scratch folder is removed even after {@code kill -9}, but it needs Unix. */
     private static Path rowsFile() throws IOException {
-        if (Disk.isPosix(Path.of(""))) {
-            return Scratch.folder().resolve("rows.jsonl");
+        if (DurableFiles.isPosix(Path.of(""))) {
+            return ScratchFolder.folder().resolve("rows.jsonl");
         }
         Path file = Files.createTempFile("study-rows-", ".jsonl");
         file.toFile().deleteOnExit();
@@ -131,7 +131,7 @@ public final class Study {
     public Study arm(String name, Answerer function) {
         StudyAdapter adapter =
                 (goal, trial) -> function.answer(Json.text(Json.of(goal).path("input")));
-        return arm(name, new InProcess(InProcess.Form.FUNCTION, function.getClass(), () -> adapter));
+        return arm(name, new InProcessArm(InProcessArm.Form.FUNCTION, function.getClass(), () -> adapter));
     }
 
     /**
@@ -139,7 +139,7 @@ public final class Study {
      * {@link #arm(String, Answerer)} does, and {@link #run()} has it grade what the criteria send it.
      */
     public Study arm(String name, Supplier<? extends StudyAdapter> adapters) {
-        return arm(name, new InProcess(InProcess.Form.SUPPLIER, adapters.getClass(), adapters::get));
+        return arm(name, new InProcessArm(InProcessArm.Form.SUPPLIER, adapters.getClass(), adapters::get));
     }
 
     /**
@@ -147,13 +147,13 @@ public final class Study {
      * Trials then run one at a time, unless the study sets its concurrency.
      */
     public Study arm(String name, StudyAdapter adapter) {
-        return arm(name, new InProcess(InProcess.Form.INSTANCE, adapter.getClass(), () -> adapter));
+        return arm(name, new InProcessArm(InProcessArm.Form.INSTANCE, adapter.getClass(), () -> adapter));
     }
 
-    private Study arm(String name, InProcess code) {
-        Map<String, InProcess> all = new HashMap<>(settings.inProcess);
+    private Study arm(String name, InProcessArm code) {
+        Map<String, InProcessArm> all = new HashMap<>(settings.inProcess);
         all.put(name, code);
-        return arm(name, Map.of(InProcess.KEY, code.form().toString())).with(changed -> changed.inProcess = all);
+        return arm(name, Map.of(InProcessArm.KEY, code.form().toString())).with(changed -> changed.inProcess = all);
     }
 
     /** Adds a criterion that applies to every scenario. */
@@ -215,7 +215,7 @@ public final class Study {
 
     /** Replays a result. Unless {@code offline}, each trial in {@code prefix} goes live after so many exchanges. */
     public Study replay(Path result, Map<String, Integer> prefix, boolean offline) {
-        return with(changed -> changed.replay = new Settings.Replayed(result, new TreeMap<>(prefix), offline));
+        return with(changed -> changed.replay = new StudySettings.Replayed(result, new TreeMap<>(prefix), offline));
     }
 
     /** The stored result whose arms gates name as {@code baseline/ARM}. One that will not do refuses the run. */
@@ -240,8 +240,8 @@ public final class Study {
 
     /** Finds every mistake, and says what running would commit to. It runs nothing under study and calls no provider. */
     public Checked check() {
-        try (Planned planned = Planned.of(settings)) {
-            Plan plan = planned.plan();
+        try (PlannedStudy planned = PlannedStudy.of(settings)) {
+            StudyPlan plan = planned.plan();
             return new Checked(
                     plan.definition().name(),
                     plan.fingerprint(),
@@ -260,12 +260,12 @@ public final class Study {
      * The copy has the same fingerprint, and keeps the profile and limit that were chosen.
      */
     public Frozen freeze(Path folder) {
-        return Closures.freeze(settings, folder);
+        return FrozenStudies.freeze(settings, folder);
     }
 
     /** Runs the trials and seals the result. One that its {@link Control} stopped comes back unsealed. */
     public Result execute() {
-        try (Planned planned = Planned.of(settings)) {
+        try (PlannedStudy planned = PlannedStudy.of(settings)) {
             return Result.openAsItIs(planned.execute());
         }
     }
@@ -295,11 +295,11 @@ public final class Study {
      * @param reference an arm of the study that should pass every task, or null for none
      */
     public Audit audit(@Nullable String reference) {
-        return Audits.run(settings, reference);
+        return AuditRunner.run(settings, reference);
     }
 
-    private Study with(Consumer<Settings> change) {
-        Settings changed = settings.copy();
+    private Study with(Consumer<StudySettings> change) {
+        StudySettings changed = settings.copy();
         change.accept(changed);
         return new Study(changed);
     }

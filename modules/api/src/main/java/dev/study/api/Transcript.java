@@ -14,7 +14,7 @@ import dev.study.grading.Grading;
 import dev.study.grading.Judgment;
 import dev.study.grading.internal.store.GradingOutput;
 import dev.study.models.chat.Reply;
-import dev.study.models.internal.wire.Recorded;
+import dev.study.models.internal.wire.StoredExchangeDecoder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -100,10 +100,10 @@ public record Transcript(
         List<Turn> turns = result.exchanges(trial, history.starts()).stream()
                 .map(exchange -> new Turn(
                         exchange,
-                        Recorded.messages(exchange).stream()
+                        StoredExchangeDecoder.messages(exchange).stream()
                                 .map(message -> new Said(message.getKey(), message.getValue()))
                                 .toList(),
-                        Recorded.reply(exchange),
+                        StoredExchangeDecoder.reply(exchange),
                         usage.get(exchange.ticket())))
                 .toList();
         Map<String, List<Judgment>> judgments = new LinkedHashMap<>();

@@ -2,23 +2,26 @@ package dev.study.api;
 
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
-import dev.study.core.internal.io.ShellWords;
-import dev.study.core.internal.io.Text;
+import dev.study.core.internal.io.ShellQuoting;
 import dev.study.core.result.Result;
 import dev.study.grading.Gate;
 import dev.study.grading.Judgment;
 import dev.study.report.GateResult;
 import dev.study.report.Report;
-import dev.study.report.internal.Formats;
 import dev.study.report.internal.GateText;
+import dev.study.report.internal.ReportFormats;
+import dev.study.spi.Text;
 
-/** What was found, in the command's words. Nothing that a model or a dataset wrote can act on a terminal. */
+/**
+ * Formats reports, gates and judgments as the command prints them. Control characters are escaped, so nothing that a
+ * model or a dataset wrote can act on a terminal.
+ */
 public final class Wording {
     private Wording() {}
 
     /** The report as {@code study run} prints it. */
     public static String of(Report report) {
-        return Formats.text(report);
+        return ReportFormats.text(report);
     }
 
     /** Such as {@code new scores at least 80%}. */
@@ -42,7 +45,7 @@ public final class Wording {
     /** A judgment's verdict and reason, and the command that shows its trial. */
     public static String finding(Judgment judgment, Result result) {
         return Text.printable(judgment.verdict() + ": " + judgment.reason() + "\n  see: study show "
-                + ShellWords.path(result.path().toString()) + " " + judgment.trial());
+                + ShellQuoting.path(result.path().toString()) + " " + judgment.trial());
     }
 
     public static String of(StudyException refusal) {

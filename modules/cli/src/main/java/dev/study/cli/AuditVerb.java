@@ -3,7 +3,7 @@ package dev.study.cli;
 import dev.study.api.Audit;
 import dev.study.api.Results;
 import dev.study.api.Study;
-import dev.study.core.internal.io.Text;
+import dev.study.spi.Text;
 import java.io.PrintStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +11,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** {@code study audit}: finds tasks that pass with no work, fail with a reference arm, or flip between repetitions. */
 @Command(
         description =
                 "Name the tasks that pass with no work, fail with a reference arm, or flip. Exits with 1 if any do.")
@@ -19,7 +20,7 @@ final class AuditVerb implements Verb {
     StudyOptions which = new StudyOptions();
 
     @Mixin
-    PlainOrJson format = new PlainOrJson();
+    OutputFormatOption format = new OutputFormatOption();
 
     @Option(names = "--reference", paramLabel = "ARM", description = "An arm of the study that should pass every task.")
     @Nullable
@@ -33,7 +34,7 @@ final class AuditVerb implements Verb {
     String out;
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         Study study = out == null
                 ? which.study(terminal).under(terminal.folder().resolve(Results.FOLDER))
                 : which.study(terminal).out(terminal.path(out));
@@ -44,7 +45,7 @@ final class AuditVerb implements Verb {
         } else {
             print(audit, terminal.out());
         }
-        return audit.clean() ? Exit.DONE : Exit.FAILED;
+        return audit.clean() ? ExitCodes.DONE : ExitCodes.FAILED;
     }
 
     private void print(Audit audit, PrintStream to) {

@@ -24,7 +24,7 @@ final class BaselineOptions {
     @Nullable
     String grading;
 
-    Baseline open(Terminal terminal) {
+    Baseline open(CommandContext terminal) {
         if (reference == null) {
             if (grading != null) {
                 throw StudyException.config("--baseline-grading needs --baseline");
@@ -39,8 +39,8 @@ final class BaselineOptions {
         }
     }
 
-    /** Whoever names a baseline expects it to guard something. */
-    void warnIfUnused(Report report, Terminal terminal) {
+    /** Warns when no gate uses the baseline, since the user expects it to be compared with. */
+    void warnIfUnused(Report report, CommandContext terminal) {
         if (reference != null && report.baseline() == null) {
             terminal.err().println("No gate names baseline/ARM, so --baseline was not used.");
         }

@@ -8,10 +8,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "campaign", description = "Assess many deliveries under one budget.", footer = MeasureOptions.EXITS)
+/** {@code study evaluation campaign}: evaluates many deliveries under one budget. */
+@Command(name = "campaign", description = "Assess many deliveries under one budget.", footer = MeasurementOptions.EXITS)
 final class CampaignVerb implements Verb {
     @Mixin
-    MeasureOptions options = new MeasureOptions();
+    MeasurementOptions options = new MeasurementOptions();
 
     @Option(names = "--holdouts", description = "Go on to the holdouts, which freezes the evaluator.")
     boolean holdouts;
@@ -27,10 +28,10 @@ final class CampaignVerb implements Verb {
     boolean recheck;
 
     @Mixin
-    PlainOrJson format = new PlainOrJson();
+    OutputFormatOption format = new OutputFormatOption();
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         CampaignReport report =
                 options.run(terminal, recheck, (measure, out) -> measure.campaign(out, holdouts, consumed));
         if (format.json()) {
@@ -38,6 +39,6 @@ final class CampaignVerb implements Verb {
         } else {
             terminal.out().print(MeasurementText.of(report));
         }
-        return MeasureOptions.exit(terminal, report.progress());
+        return MeasurementOptions.exit(terminal, report.progress());
     }
 }

@@ -6,18 +6,19 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
+/** {@code study check}: validates a study, and prints its fingerprint and limits. */
 @Command(description = "Find every mistake in a study, and print its fingerprint and limits. Spends nothing.")
 final class CheckVerb implements Verb {
     @Mixin
     StudyOptions which = new StudyOptions();
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         Checked checked = which.study(terminal).check();
         Stream<String> next = Stream.of(
                         Stream.of("execute"), which.words(), Stream.of("--expected", checked.fingerprint()))
                 .flatMap(Function.identity());
         terminal.document(checked, next.toArray(String[]::new));
-        return Exit.DONE;
+        return ExitCodes.DONE;
     }
 }

@@ -1,9 +1,9 @@
 package dev.study.cli;
 
-import dev.study.api.Version;
+import dev.study.api.StudyVersion;
 import dev.study.core.StudyException;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.tree.Node;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
 import java.nio.file.InvalidPathException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -61,7 +61,7 @@ final class Cli {
     @Option(names = "--version", versionHelp = true, description = "Print the version.")
     boolean version;
 
-    static int run(Terminal terminal, String... arguments) {
+    static int run(CommandContext terminal, String... arguments) {
         try {
             int exit = dispatch(terminal, arguments);
             if (terminal.out().checkError()) {
@@ -70,30 +70,30 @@ final class Cli {
             return exit;
         } catch (StudyException e) {
             terminal.error(e);
-            return Exit.of(e);
+            return ExitCodes.of(e);
         } catch (InvalidPathException e) {
             terminal.error(StudyException.config(Text.reason(e)));
-            return Exit.USAGE;
+            return ExitCodes.USAGE;
         } catch (OutOfMemoryError e) {
             terminal.error(new StudyException(
                     StudyException.Code.CAPACITY,
                     "out of memory\n  fix: give Java more, as with STUDY_JAVA_OPTIONS=-Xmx2g, or lower the concurrency or bounds.request.bytes",
                     e));
-            return Exit.FAILED;
+            return ExitCodes.FAILED;
         } catch (RuntimeException | StackOverflowError e) {
             terminal.error(StudyException.fault(Text.reason(e)));
             if (terminal.environment().containsKey("STUDY_DEBUG")) {
                 e.printStackTrace(terminal.err());
             }
-            return Exit.FAILED;
+            return ExitCodes.FAILED;
         }
     }
 
-    private static int dispatch(Terminal terminal, String... arguments) {
+    private static int dispatch(CommandContext terminal, String... arguments) {
         String first = arguments.length == 0 ? "" : arguments[0];
         if (first.equals("--version")) {
-            terminal.out().println("study " + Version.get());
-            return Exit.DONE;
+            terminal.out().println("study " + StudyVersion.get());
+            return ExitCodes.DONE;
         }
         var command = new CommandLine(new Cli());
         // Reading a verb's options takes time, so only the one that was asked for is built.
@@ -115,7 +115,7 @@ final class Cli {
                             .dropWhile(word -> !VERBS.containsKey(word))
                             .toArray(String[]::new));
             asked.usage(arguments.length == 0 ? terminal.err() : terminal.out(), CommandLine.Help.Ansi.OFF);
-            return arguments.length == 0 ? Exit.USAGE : Exit.DONE;
+            return arguments.length == 0 ? ExitCodes.USAGE : ExitCodes.DONE;
         }
         if (!VERBS.containsKey(first)) {
             throw StudyException.config(

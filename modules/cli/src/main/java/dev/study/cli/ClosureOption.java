@@ -14,7 +14,7 @@ final class ClosureOption {
     @Nullable
     String folder;
 
-    Results results(Terminal terminal) {
+    Results results(CommandContext terminal) {
         return folder == null ? terminal.results() : terminal.results().withClosure(terminal.path(folder));
     }
 

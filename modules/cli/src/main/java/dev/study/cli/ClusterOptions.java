@@ -39,11 +39,11 @@ final class ClusterOptions {
     String queue;
 
     /** Runs {@code work} with the cluster, or with none if none is named. */
-    <T> T using(Terminal terminal, Function<Optional<Cluster>, T> work) {
+    <T> T using(CommandContext terminal, Function<Optional<Cluster>, T> work) {
         if (words().findAny().isEmpty()) {
             return work.apply(Optional.empty());
         }
-        try (Temporal temporal = Connecting.to(this, terminal)) {
+        try (Temporal temporal = TemporalConnector.to(this, terminal)) {
             return work.apply(Optional.of(temporal.cluster()));
         }
     }
@@ -53,7 +53,8 @@ final class ClusterOptions {
     }
 
     /** A grading on workers shows its progress, and Ctrl-C takes its batches back. */
-    static Grading grade(Terminal terminal, Results here, Optional<Cluster> workers, Function<Results, Grading> work) {
+    static Grading grade(
+            CommandContext terminal, Results here, Optional<Cluster> workers, Function<Results, Grading> work) {
         return workers.isEmpty()
                 ? work.apply(here)
                 : ProgressLine.during(terminal, "Grading: ", control -> work.apply(results(here, workers, control)));

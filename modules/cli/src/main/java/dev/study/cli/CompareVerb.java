@@ -4,7 +4,7 @@ import dev.study.core.StudyException;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.report.Changes;
-import dev.study.report.internal.Formats;
+import dev.study.report.internal.ReportFormats;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +14,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code study compare}: says what changed between two graded results. */
 @Command(description = "Pair two graded results by scenario, and say what changed from the first to the second.")
 final class CompareVerb implements Verb {
     @Parameters(index = "0", paramLabel = "A", description = "The earlier result.")
@@ -41,10 +42,10 @@ final class CompareVerb implements Verb {
     String gradingAfter;
 
     @Mixin
-    PlainOrJson format = new PlainOrJson();
+    OutputFormatOption format = new OutputFormatOption();
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         if (arms.size() > 2) {
             throw StudyException.config("give --arms once");
         }
@@ -59,9 +60,9 @@ final class CompareVerb implements Verb {
             if (format.json()) {
                 terminal.json(changes);
             } else {
-                terminal.out().print(Formats.text(changes));
+                terminal.out().print(ReportFormats.text(changes));
             }
-            return Exit.DONE;
+            return ExitCodes.DONE;
         }
     }
 }

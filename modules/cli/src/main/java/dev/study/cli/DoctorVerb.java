@@ -1,7 +1,7 @@
 package dev.study.cli;
 
-import dev.study.api.Doctor;
-import dev.study.core.internal.io.Text;
+import dev.study.api.PrerequisiteCheck;
+import dev.study.spi.Text;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Map;
@@ -11,23 +11,24 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
+/** {@code study doctor}: lists the optional tools, and whether each is installed and usable. */
 @Command(description = "Say what is installed, what each part unlocks, and how to get the rest.")
 final class DoctorVerb implements Verb {
     @Mixin
-    PlainOrJson format = new PlainOrJson();
+    OutputFormatOption format = new OutputFormatOption();
 
     @Override
-    public int run(Terminal terminal) {
-        List<Doctor.Part> parts = Doctor.examine(terminal.environment());
+    public int run(CommandContext terminal) {
+        List<PrerequisiteCheck.Part> parts = PrerequisiteCheck.examine(terminal.environment());
         if (format.json()) {
             terminal.json(Map.of("parts", parts));
         } else {
             parts.forEach(part -> print(part, terminal.out()));
         }
-        return Exit.DONE;
+        return ExitCodes.DONE;
     }
 
-    private static void print(Doctor.Part part, PrintStream out) {
+    private static void print(PrerequisiteCheck.Part part, PrintStream out) {
         String state = !part.installed() ? "not installed" : part.usable() ? "installed" : "installed, but not usable";
         String found =
                 Stream.of(part.version(), part.path()).filter(Objects::nonNull).collect(Collectors.joining(", "));

@@ -7,8 +7,8 @@ import dev.study.api.Evaluation;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
 import dev.study.evaluator.Decision;
+import dev.study.spi.Text;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -24,6 +24,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.node.ObjectNode;
 
+/** {@code study evaluate}: judges delivered code against its requirements. */
 @Command(
         description = "Judge delivered code against its requirements, in a sandbox.",
         customSynopsis = {
@@ -73,7 +74,7 @@ final class EvaluateVerb implements Verb {
     boolean noModel;
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         if (spec == null && model == null) {
             if (out.isEmpty()) {
                 throw StudyException.config(
@@ -96,13 +97,13 @@ final class EvaluateVerb implements Verb {
             terminal.err().println("Manifest: " + Text.line(manifest));
             return exit;
         } catch (StudyException refused) {
-            // Left behind, it would stand in the way of the corrected command.
+            // The corrected command would be refused if this manifest were still there.
             terminal.path(manifest).toFile().delete();
             throw refused;
         }
     }
 
-    private int evaluate(Terminal terminal) {
+    private int evaluate(CommandContext terminal) {
         var control = new Control();
         Evaluation evaluation = Evaluation.of(terminal.path(manifest))
                 .named(manifest)
@@ -122,7 +123,7 @@ final class EvaluateVerb implements Verb {
     }
 
     /** Prints the decision of the record that is written to {@code out}, and gives its exit code. */
-    static int print(Terminal terminal, String out, Supplier<Evaluated> work, Control control) {
+    static int print(CommandContext terminal, String out, Supplier<Evaluated> work, Control control) {
         Evaluated evaluated;
         try {
             evaluated = work.get();
@@ -141,14 +142,14 @@ final class EvaluateVerb implements Verb {
         terminal.out().flush();
         terminal.err().println(summary(decision, out));
         return control.draining() && decision.execution() == Decision.Execution.INTERRUPTED
-                ? Exit.INTERRUPTED
+                ? ExitCodes.INTERRUPTED
                 : decision.exit();
     }
 
     /** The usual code for a fault is 1, which here would blame the delivery. */
-    private static int broken(Terminal terminal, StudyException error) {
+    private static int broken(CommandContext terminal, StudyException error) {
         terminal.error(error);
-        return Exit.INFRASTRUCTURE;
+        return ExitCodes.INFRASTRUCTURE;
     }
 
     private static String summary(Decision decision, String out) {

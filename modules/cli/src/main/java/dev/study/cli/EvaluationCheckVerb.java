@@ -3,14 +3,15 @@ package dev.study.cli;
 import dev.study.api.Evaluated;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
 import dev.study.evaluator.Fault;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** {@code study evaluation check}: prints what admission finds wrong with a draft proposal. */
 @Command(
         name = "check",
         description = "Print what admission finds wrong with a draft proposal.",
@@ -23,7 +24,7 @@ final class EvaluationCheckVerb implements Verb {
     String draft = "";
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         String text;
         try {
             text = Files.readString(terminal.path(draft));
@@ -32,6 +33,6 @@ final class EvaluationCheckVerb implements Verb {
         }
         List<Fault> faults = Evaluated.open(terminal.path(record)).check(text);
         terminal.json(Json.object().put("ok", faults.isEmpty()).set("diagnostics", Json.of(faults)));
-        return faults.isEmpty() ? Exit.DONE : Exit.GATE_UNDECIDED;
+        return faults.isEmpty() ? ExitCodes.DONE : ExitCodes.GATE_UNDECIDED;
     }
 }

@@ -5,6 +5,7 @@ import dev.study.core.Control;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** {@code study evaluation replay}: admits an evaluation's stored answers again, with no model. */
 @Command(
         name = "replay",
         description = "Admit an evaluation's stored answers again, with no action and no model.",
@@ -20,7 +21,7 @@ final class EvaluationReplayVerb implements Verb {
     String out = "";
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         return EvaluateVerb.print(
                 terminal, out, () -> Evaluated.open(terminal.path(record)).replay(terminal.path(out)), new Control());
     }

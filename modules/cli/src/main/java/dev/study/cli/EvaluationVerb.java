@@ -3,6 +3,7 @@ package dev.study.cli;
 import dev.study.core.StudyException;
 import picocli.CommandLine.Command;
 
+/** {@code study evaluation}: groups the evaluator's subcommands. */
 @Command(
         description = "Work with the evaluator and its records.",
         subcommands = {
@@ -14,7 +15,7 @@ import picocli.CommandLine.Command;
         })
 final class EvaluationVerb implements Verb {
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         throw StudyException.config("study evaluation needs a subcommand\n  fix: see study evaluation --help");
     }
 }

@@ -70,7 +70,7 @@ final class ExecuteOptions {
     @Nullable
     Boolean offline;
 
-    Result execute(Terminal terminal, Optional<Cluster> workers, UnaryOperator<Study> more) {
+    Result execute(CommandContext terminal, Optional<Cluster> workers, UnaryOperator<Study> more) {
         Study study = more.apply(which.study(terminal));
         study = workers.map(study::on).orElse(study);
         study = out == null ? study.under(terminal.folder().resolve(Results.FOLDER)) : study.out(terminal.path(out));

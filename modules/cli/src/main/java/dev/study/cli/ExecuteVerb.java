@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
+/** {@code study execute}: runs a study's trials and seals the result, without grading it. */
 @Command(description = "Run a study's trials and seal the result, without grading it.")
 final class ExecuteVerb implements Verb {
     @Mixin
@@ -15,19 +16,19 @@ final class ExecuteVerb implements Verb {
     record Executed(String result, String path, @Nullable String seal) {}
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         try (Result result = options.cluster.using(
                 terminal, workers -> options.execute(terminal, workers, UnaryOperator.identity()))) {
             return print(result, terminal, new ClosureOption(), options.cluster);
         }
     }
 
-    static int print(Result result, Terminal terminal, ClosureOption closure, ClusterOptions cluster) {
+    static int print(Result result, CommandContext terminal, ClosureOption closure, ClusterOptions cluster) {
         String path = result.path().toString();
         terminal.document(
                 new Executed(result.id(), path, result.sealed() ? result.seal() : null),
                 Stream.concat(Stream.of(closure.next(result.sealed() ? "grade" : "resume", path)), cluster.words())
                         .toArray(String[]::new));
-        return Exit.of(result, terminal, cluster.words());
+        return ExitCodes.of(result, terminal, cluster.words());
     }
 }

@@ -1,8 +1,8 @@
 package dev.study.cli;
 
-import dev.study.api.interchange.Exports;
 import dev.study.core.internal.io.Json;
 import dev.study.core.result.Result;
+import dev.study.interchange.internal.ResultExporter;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +12,7 @@ import picocli.CommandLine.Option;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
+/** {@code study export}: writes a graded result as Inspect logs and ATIF trajectories. */
 @Command(description = "Write a graded result as Inspect logs and ATIF trajectories.")
 final class ExportVerb implements Verb {
     @Mixin
@@ -25,25 +26,25 @@ final class ExportVerb implements Verb {
     String out;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "inspect or atif. Default: both.")
-    Exports.@Nullable Format format;
+    ResultExporter.@Nullable Format format;
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         try (Result result = which.open(terminal)) {
             String name = out != null ? out : "study-exports/" + result.id().replaceAll("[^\\w-]", "-");
             Path folder = terminal.path(name);
-            Exports.Written written = Exports.write(
+            ResultExporter.Written written = ResultExporter.write(
                     result,
                     grading.open(result),
                     folder,
-                    format == null ? EnumSet.allOf(Exports.Format.class) : EnumSet.of(format));
+                    format == null ? EnumSet.allOf(ResultExporter.Format.class) : EnumSet.of(format));
             ObjectNode document = Json.object().put("folder", name);
             ArrayNode logs = document.putArray("logs");
             written.logs()
                     .forEach(log -> logs.add(
                             Path.of(name).resolve(folder.relativize(log)).toString()));
             terminal.document(document.put("trajectories", written.trajectories()));
-            return Exit.DONE;
+            return ExitCodes.DONE;
         }
     }
 }

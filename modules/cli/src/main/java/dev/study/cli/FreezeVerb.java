@@ -5,6 +5,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** {@code study freeze}: copies a study and all that it needs into one folder, its closure. */
 @Command(description = "Copy a study, with all that it needs, into a folder that runs anywhere and shows any change.")
 final class FreezeVerb implements Verb {
     @Mixin
@@ -14,9 +15,9 @@ final class FreezeVerb implements Verb {
     String to = "";
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         Frozen frozen = which.study(terminal).freeze(terminal.path(to));
         terminal.document(frozen, "execute", frozen.name(), "--closure", to, "--expected", frozen.fingerprint());
-        return Exit.DONE;
+        return ExitCodes.DONE;
     }
 }

@@ -13,6 +13,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import tools.jackson.databind.node.ObjectNode;
 
+/** {@code study grade}: grades a sealed result. */
 @Command(description = "Grade a sealed result. Runs nothing under study.")
 final class GradeVerb implements Verb {
     @Mixin
@@ -32,7 +33,7 @@ final class GradeVerb implements Verb {
     String rubric;
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         try (Result result = which.open(terminal)) {
             Function<Results, Grading> grade =
                     results -> rubric == null ? results.grade(result) : results.grade(result, terminal.path(rubric));
@@ -48,7 +49,7 @@ final class GradeVerb implements Verb {
                     Judges.awaited(result, grading)
                             ? closure.next("judge", path, "--grading", grading.id())
                             : new String[] {"report", path, "--grading", grading.id()});
-            return Exit.of(grading, terminal);
+            return ExitCodes.of(grading, terminal);
         }
     }
 

@@ -1,10 +1,10 @@
 package dev.study.cli;
 
 import dev.study.core.StudyException;
-import dev.study.core.internal.io.ShellWords;
-import dev.study.core.internal.io.Text;
+import dev.study.core.internal.io.ShellQuoting;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
+import dev.study.spi.Text;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ final class GradingOption {
         List<String> all = Grading.list(result);
         if (all.isEmpty()) {
             throw StudyException.config(result.path() + " has not been graded\n  fix: study grade "
-                    + ShellWords.path(result.path().toString()));
+                    + ShellQuoting.path(result.path().toString()));
         }
         if (all.size() > 1) {
             throw StudyException.config(result.path() + " has several gradings. Name one with --grading:\n  "

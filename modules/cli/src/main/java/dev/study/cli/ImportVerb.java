@@ -1,9 +1,9 @@
 package dev.study.cli;
 
 import dev.study.api.Results;
-import dev.study.api.interchange.Imports;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
+import dev.study.interchange.internal.ExternalImporter;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -16,6 +16,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.node.ObjectNode;
 
+/** {@code study import}: makes a result from an Inspect log, or a study from a promptfoo configuration. */
 @Command(description = "Make a result of an Inspect log, or a study of a promptfoo configuration.")
 final class ImportVerb implements Verb {
     enum Tool {
@@ -48,29 +49,30 @@ final class ImportVerb implements Verb {
     Map<String, BigDecimal> passMarks = new LinkedHashMap<>();
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         if (tool == Tool.INSPECT) {
             inspect(terminal);
         } else {
             promptfoo(terminal);
         }
-        return Exit.DONE;
+        return ExitCodes.DONE;
     }
 
-    private void promptfoo(Terminal terminal) {
+    private void promptfoo(CommandContext terminal) {
         if (!passMarks.isEmpty()) {
             throw StudyException.config("--pass is for the scorers of an Inspect log\n  fix: remove it");
         }
         String folder = out == null ? "" : out;
-        Imports.Declared declared = Imports.promptfoo(terminal.path(file), terminal.path(folder));
+        ExternalImporter.Declared declared = ExternalImporter.promptfoo(terminal.path(file), terminal.path(folder));
         List<String> files = declared.files().stream()
                 .map(name -> Path.of(folder, name).toString())
                 .toList();
         terminal.document(((ObjectNode) Json.of(declared)).set("files", Json.of(files)), "check", files.get(0));
     }
 
-    private void inspect(Terminal terminal) {
-        Imports.Graded graded = Imports.inspect(terminal.path(file), id -> terminal.path(folder(id)), passMarks);
+    private void inspect(CommandContext terminal) {
+        ExternalImporter.Graded graded =
+                ExternalImporter.inspect(terminal.path(file), id -> terminal.path(folder(id)), passMarks);
         ObjectNode document = Json.object()
                 .put("result", folder(graded.id()))
                 .put("id", graded.id())

@@ -3,8 +3,8 @@ package dev.study.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.StudyException;
-import dev.study.core.internal.io.ShellWords;
-import dev.study.core.internal.io.Text;
+import dev.study.core.internal.io.ShellQuoting;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -16,6 +16,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
+/** {@code study init}: writes a small study to start from. */
 @Command(description = "Write a small study to start from. It runs as it is, with no key and no model.")
 final class InitVerb implements Verb {
     private static final List<String> FILES = List.of("study.yaml", "questions.csv");
@@ -24,10 +25,10 @@ final class InitVerb implements Verb {
     String folder = "";
 
     @Mixin
-    PlainOrJson format = new PlainOrJson();
+    OutputFormatOption format = new OutputFormatOption();
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         List<String> files =
                 FILES.stream().map(name -> Path.of(folder, name).toString()).toList();
         for (String file : files) {
@@ -51,8 +52,8 @@ final class InitVerb implements Verb {
         } else {
             terminal.out()
                     .println(Text.printable("Wrote " + String.join(" and ", files) + ".\nNext: study run "
-                            + ShellWords.path(files.get(0))));
+                            + ShellQuoting.path(files.get(0))));
         }
-        return Exit.DONE;
+        return ExitCodes.DONE;
     }
 }

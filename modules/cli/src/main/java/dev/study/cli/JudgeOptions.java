@@ -1,14 +1,14 @@
 package dev.study.cli;
 
 import dev.study.api.Judges;
-import dev.study.core.internal.io.Text;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
+import dev.study.spi.Text;
 import java.util.Optional;
 import java.util.function.Function;
 import picocli.CommandLine.Option;
 
-/** What the verbs that call judges share. */
+/** The options and the progress output shared by the verbs that call judges. */
 final class JudgeOptions {
     @Option(
             names = "--offline",
@@ -19,7 +19,7 @@ final class JudgeOptions {
 
     /** Runs the judges with their progress shown, and says on stderr what they left undone. */
     <T> Optional<Judges.Judged<T>> ask(
-            Terminal terminal, Result result, Function<Judges, Optional<Judges.Judged<T>>> work) {
+            CommandContext terminal, Result result, Function<Judges, Optional<Judges.Judged<T>>> work) {
         Optional<Judges.Judged<T>> judged = ProgressLine.during(terminal, "Judging: ", control -> {
             var judges = new Judges(result, terminal.environment(), control);
             return work.apply(offline ? judges : judges.live());
@@ -29,11 +29,11 @@ final class JudgeOptions {
     }
 
     static <T> int exit(Optional<Judges.Judged<T>> judged) {
-        return judged.map(done -> done.shortfall().map(Exit::of).orElse(Exit.DONE))
-                .orElse(Exit.INTERRUPTED);
+        return judged.map(done -> done.shortfall().map(ExitCodes::of).orElse(ExitCodes.DONE))
+                .orElse(ExitCodes.INTERRUPTED);
     }
 
-    Optional<Judges.Judged<Grading>> label(Terminal terminal, Result result, Grading grading) {
+    Optional<Judges.Judged<Grading>> label(CommandContext terminal, Result result, Grading grading) {
         Optional<Judges.Judged<Grading>> judged = ask(terminal, result, judges -> judges.label(grading));
         if (judged.isEmpty()) {
             terminal.err()

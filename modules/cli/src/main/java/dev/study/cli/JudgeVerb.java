@@ -7,6 +7,7 @@ import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
+/** {@code study judge}: has the rubric's judges label a grading's blind packet. */
 @Command(description = "Have the rubric's judges label a grading's blind packet. Asks only what is unanswered.")
 final class JudgeVerb implements Verb {
     @Mixin
@@ -22,7 +23,7 @@ final class JudgeVerb implements Verb {
     JudgeOptions judging = new JudgeOptions();
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         try (Result result = which.open(terminal)) {
             Optional<Judges.Judged<Grading>> judged =
                     judging.label(terminal, closure.results(terminal).located(result), grading.open(result));

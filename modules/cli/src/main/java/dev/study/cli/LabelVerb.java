@@ -13,6 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** {@code study label}: imports labels for a blind packet, or draws a sample of it to label. */
 @Command(description = "Import labels for a grading's blind packet, or draw a random sample of it to label.")
 final class LabelVerb implements Verb {
     @Mixin
@@ -42,7 +43,7 @@ final class LabelVerb implements Verb {
     Long seed;
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         if ((file == null) == (sample == null) || (file == null ? labeler != null || method != null : seed != null)) {
             throw StudyException.config("give either --labels FILE [--labeler NAME], or --sample N [--seed S]");
         }
@@ -52,7 +53,7 @@ final class LabelVerb implements Verb {
             if (file != null) {
                 Grading labelled = labels.add(terminal.path(file), labeler, method);
                 terminal.document(GradeVerb.describe(result, labelled), "report", path, "--grading", labelled.id());
-                return Exit.DONE;
+                return ExitCodes.DONE;
             }
             Labels.Drawn drawn = labels.sample(requireNonNull(sample), requireNonNullElse(seed, 0L));
             String sheet = drawn.sheet().toString();
@@ -68,7 +69,7 @@ final class LabelVerb implements Verb {
                     sheet,
                     "--labeler",
                     "NAME");
-            return Exit.DONE;
+            return ExitCodes.DONE;
         }
     }
 }

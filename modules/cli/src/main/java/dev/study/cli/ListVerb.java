@@ -2,11 +2,11 @@ package dev.study.cli;
 
 import dev.study.api.Results;
 import dev.study.core.StudyException;
-import dev.study.core.internal.custody.ResultFolder;
-import dev.study.core.internal.custody.Seal;
-import dev.study.core.internal.io.Text;
+import dev.study.core.internal.storage.ResultFolder;
+import dev.study.core.internal.storage.Seal;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
+import dev.study.spi.Text;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -16,20 +16,21 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
+/** {@code study list}: lists the stored results. */
 @Command(description = "List the stored results, without verifying them.")
 final class ListVerb implements Verb {
     @Parameters(paramLabel = "DIR", arity = "0..1", description = "The folder to look in. Default: study-results.")
     String folder = Results.FOLDER.toString();
 
     @Mixin
-    PlainOrJson format = new PlainOrJson();
+    OutputFormatOption format = new OutputFormatOption();
 
     /** {@code status} is {@code sealed}, {@code interrupted} or {@code unreadable}. */
     record Entry(
             String result, String path, String status, String name, String created, List<String> arms, int trials) {}
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         List<Entry> entries = Results.list(terminal.path(folder)).stream()
                 .map(ListVerb::entry)
                 .sorted(Comparator.comparing(Entry::created))
@@ -52,7 +53,7 @@ final class ListVerb implements Verb {
                                 entry.path().endsWith(entry.result()) ? "" : ", in " + entry.path())));
             }
         }
-        return Exit.DONE;
+        return ExitCodes.DONE;
     }
 
     private static Entry entry(Path result) {

@@ -15,8 +15,8 @@ public final class Main {
     public static void main(String[] arguments) {
         var out = new PrintStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)), false, UTF_8);
         var err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
-        var terminal = new Terminal(
-                Path.of(""), System.getenv(), out, err, Boolean.getBoolean("study.terminal"), Signals::route);
+        var terminal = new CommandContext(
+                Path.of(""), System.getenv(), out, err, Boolean.getBoolean("study.terminal"), InterruptHandler::route);
         System.exit(Cli.run(terminal, arguments));
     }
 }

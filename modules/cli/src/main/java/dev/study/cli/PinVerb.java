@@ -1,10 +1,10 @@
 package dev.study.cli;
 
 import dev.study.core.StudyException;
-import dev.study.core.internal.io.Text;
 import dev.study.models.ollama.DaemonSettings;
 import dev.study.models.ollama.InstalledOllama;
 import dev.study.models.ollama.OllamaException;
+import dev.study.spi.Text;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,6 +19,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code study pin}: prints the providers block that pins the installed Ollama and its models. */
 @Command(description = "Print the providers block that makes a study own and pin the installed Ollama.")
 final class PinVerb implements Verb {
     @Parameters(index = "0", paramLabel = "ollama", description = "What to pin.")
@@ -40,10 +41,10 @@ final class PinVerb implements Verb {
     Integer port;
 
     @Mixin
-    PlainOrJson format = new PlainOrJson();
+    OutputFormatOption format = new OutputFormatOption();
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         if (!server.equalsIgnoreCase("ollama")) {
             throw StudyException.config(
                     "Study pins only ollama, not " + Text.quote(server) + "\n  fix: study pin ollama [MODEL...]");
@@ -65,10 +66,10 @@ final class PinVerb implements Verb {
                     .build();
             terminal.out().print(new Dump(layout).dumpToString(block));
         }
-        return Exit.DONE;
+        return ExitCodes.DONE;
     }
 
-    private DaemonSettings settings(Terminal terminal) {
+    private DaemonSettings settings(CommandContext terminal) {
         Map<String, String> environment = terminal.environment();
         Path file = executable != null
                 ? terminal.path(executable)

@@ -3,9 +3,9 @@ package dev.study.cli;
 import dev.study.api.Judges;
 import dev.study.api.Preference;
 import dev.study.core.StudyException;
-import dev.study.core.internal.io.Text;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
+import dev.study.spi.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +17,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code study prefer}: asks judges which of two arms' outputs is better. */
 @Command(description = "Ask judges which of two arms' outputs is better, in both orders.")
 final class PreferVerb implements Verb {
     @Mixin
@@ -53,10 +54,10 @@ final class PreferVerb implements Verb {
     JudgeOptions judging = new JudgeOptions();
 
     @Mixin
-    PlainOrJson format = new PlainOrJson();
+    OutputFormatOption format = new OutputFormatOption();
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         try (Result result = which.open(terminal)) {
             List<String> all = result.manifest().definition().arms().stream()
                     .map(Manifest.Arm::name)
@@ -78,7 +79,7 @@ final class PreferVerb implements Verb {
         }
     }
 
-    private void print(Preference preference, Terminal terminal) {
+    private void print(Preference preference, CommandContext terminal) {
         if (format.json()) {
             terminal.document(preference);
             return;

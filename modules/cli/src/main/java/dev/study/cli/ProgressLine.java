@@ -2,7 +2,7 @@ package dev.study.cli;
 
 import dev.study.core.Control;
 import dev.study.core.Progress;
-import dev.study.core.internal.io.Text;
+import dev.study.spi.Text;
 import java.math.RoundingMode;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -14,21 +14,21 @@ final class ProgressLine implements Consumer<Progress> {
     private static final long LOG_EVERY_MILLIS = 10_000;
     static final String ERASE = "\r\033[K";
 
-    private final Terminal terminal;
+    private final CommandContext terminal;
     private final String heading;
     private long loggedAt;
 
-    private ProgressLine(Terminal terminal, String heading) {
+    private ProgressLine(CommandContext terminal, String heading) {
         this.heading = heading;
         this.terminal = terminal;
     }
 
     /** Runs {@code work} with its progress shown and the user's interruptions routed to it. */
-    static <T> T during(Terminal terminal, Function<Control, T> work) {
+    static <T> T during(CommandContext terminal, Function<Control, T> work) {
         return during(terminal, "", work);
     }
 
-    static <T> T during(Terminal terminal, String heading, Function<Control, T> work) {
+    static <T> T during(CommandContext terminal, String heading, Function<Control, T> work) {
         var control = new Control(new ProgressLine(terminal, heading));
         Runnable restore = terminal.interrupts().apply(control, terminal.err());
         try {

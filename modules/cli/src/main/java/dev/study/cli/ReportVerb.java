@@ -8,6 +8,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** {@code study report}: prints the report of a graded result. */
 @Command(description = "Print the report of a graded result.")
 final class ReportVerb implements Verb {
     @Mixin
@@ -23,13 +24,13 @@ final class ReportVerb implements Verb {
     ReportFormat format = ReportFormat.JSON;
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         try (Result result = which.open(terminal)) {
             Grading chosen = grading.open(result);
             Report report = Report.of(result, chosen, baseline.open(terminal));
             format.print(report, result, chosen, terminal);
             baseline.warnIfUnused(report, terminal);
-            return Exit.of(report, Exit.of(result, terminal, Stream.empty()));
+            return ExitCodes.of(report, ExitCodes.of(result, terminal, Stream.empty()));
         }
     }
 }

@@ -12,11 +12,11 @@ final class ResultArgument {
             description = "A result's folder, its id, or a unique prefix of its id.")
     String reference = "";
 
-    Path path(Terminal terminal) {
+    Path path(CommandContext terminal) {
         return terminal.result(reference);
     }
 
-    Result open(Terminal terminal) {
+    Result open(CommandContext terminal) {
         return Result.open(path(terminal));
     }
 }

@@ -8,6 +8,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** {@code study resume}: finishes an interrupted result, or seals it as it is. */
 @Command(description = "Finish an interrupted result, under the budget that it has left.")
 final class ResumeVerb implements Verb {
     @Mixin
@@ -23,7 +24,7 @@ final class ResumeVerb implements Verb {
     boolean close;
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         Path path = which.path(terminal);
         try (Result result = cluster.using(terminal, workers -> {
             Results results = ClusterOptions.results(closure.results(terminal), workers, new Control());

@@ -2,13 +2,13 @@ package dev.study.cli;
 
 import dev.study.api.Cluster;
 import dev.study.api.Judges;
-import dev.study.api.internal.view.ReportFile;
+import dev.study.cli.viewer.HtmlReportFile;
 import dev.study.core.StudyException;
-import dev.study.core.internal.io.Text;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.report.Baseline;
 import dev.study.report.Report;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -16,6 +16,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** {@code study run}: checks, executes, grades, judges and reports. */
 @Command(description = "Check, execute, grade, judge and report, in one go.")
 final class RunVerb implements Verb {
     @Mixin
@@ -28,21 +29,21 @@ final class RunVerb implements Verb {
     ReportFormat format = ReportFormat.TEXT;
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         return options.cluster.using(terminal, workers -> run(terminal, workers));
     }
 
-    private int run(Terminal terminal, Optional<Cluster> workers) {
+    private int run(CommandContext terminal, Optional<Cluster> workers) {
         Baseline stored = baseline.open(terminal);
         try (Result result =
                 options.execute(terminal, workers, study -> study.toBeJudged().baseline(stored))) {
-            int exit = Exit.of(result, terminal, options.cluster.words());
+            int exit = ExitCodes.of(result, terminal, options.cluster.words());
             if (!result.sealed()) {
                 return exit;
             }
             Grading graded =
                     ClusterOptions.grade(terminal, terminal.results(), workers, results -> results.grade(result));
-            exit = Math.max(exit, Exit.of(graded, terminal));
+            exit = Math.max(exit, ExitCodes.of(graded, terminal));
             Optional<Judges.Judged<Grading>> judged = judge(terminal, result, graded);
             exit = Math.max(exit, JudgeOptions.exit(judged));
             if (judged.isEmpty()) {
@@ -53,15 +54,15 @@ final class RunVerb implements Verb {
             format.print(report, result, grading, terminal);
             keepPage(terminal, report, result, grading);
             baseline.warnIfUnused(report, terminal);
-            return Exit.of(report, exit);
+            return ExitCodes.of(report, exit);
         }
     }
 
     /** The page is a convenience, so failing to write it does not fail the run. */
-    private static void keepPage(Terminal terminal, Report report, Result result, Grading grading) {
+    private static void keepPage(CommandContext terminal, Report report, Result result, Grading grading) {
         terminal.out().flush();
         try {
-            Path page = ReportFile.keep(report, result, grading);
+            Path page = HtmlReportFile.keep(report, result, grading);
             terminal.err().println("Report: " + Text.line(page.toString()));
         } catch (IOException | StudyException e) {
             terminal.err().println("The HTML report was not written: " + Text.line(Text.reason(e)));
@@ -69,7 +70,7 @@ final class RunVerb implements Verb {
     }
 
     /** The trials have been paid for, so judges who cannot start do not cost the user the report. */
-    private static Optional<Judges.Judged<Grading>> judge(Terminal terminal, Result result, Grading grading) {
+    private static Optional<Judges.Judged<Grading>> judge(CommandContext terminal, Result result, Grading grading) {
         if (!Judges.awaited(result, grading)) {
             return Optional.of(new Judges.Judged<>(grading, Optional.empty()));
         }

@@ -10,6 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
+/** {@code study show}: prints one trial's transcript. */
 @Command(description = "Show one trial: what it was asked, what it did, and how it was judged.")
 final class ShowVerb implements Verb {
     @Mixin
@@ -22,10 +23,10 @@ final class ShowVerb implements Verb {
     GradingOption grading = new GradingOption();
 
     @Mixin
-    PlainOrJson format = new PlainOrJson();
+    OutputFormatOption format = new OutputFormatOption();
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         TrialId id = TrialId.parse(trial.toLowerCase(Locale.ROOT));
         try (Result result = Result.openAsItIs(which.path(terminal))) {
             List<String> ids =
@@ -39,7 +40,7 @@ final class ShowVerb implements Verb {
             } else {
                 terminal.out().print(TranscriptText.of(transcript));
             }
-            return Exit.DONE;
+            return ExitCodes.DONE;
         }
     }
 }

@@ -1,15 +1,16 @@
 package dev.study.cli;
 
 import dev.study.api.Signatures;
-import dev.study.core.internal.io.Text;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
+import dev.study.spi.Text;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** {@code study sign}: signs a result's seal and its gradings. */
 @Command(description = "Sign a result's seal and its gradings.")
 final class SignVerb implements Verb {
     @Mixin
@@ -23,12 +24,12 @@ final class SignVerb implements Verb {
     String key = "";
 
     @Mixin
-    PlainOrJson format = new PlainOrJson();
+    OutputFormatOption format = new OutputFormatOption();
 
     record Signed(String result, String path, String seal, List<String> gradings, String signature) {}
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         try (Result result = which.open(terminal)) {
             Path file = Signatures.sign(result, terminal.path(key));
             List<String> gradings = Grading.list(result);
@@ -40,7 +41,7 @@ final class SignVerb implements Verb {
                         .println(Text.line(
                                 "Signed the seal and " + Text.count(gradings.size(), "grading") + ": " + file));
             }
-            return Exit.DONE;
+            return ExitCodes.DONE;
         }
     }
 }

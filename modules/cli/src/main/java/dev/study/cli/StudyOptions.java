@@ -35,13 +35,13 @@ final class StudyOptions {
     @Nullable
     Integer limit;
 
-    Study study(Terminal terminal) {
+    Study study(CommandContext terminal) {
         Study study = source(terminal).environment(terminal.environment());
         study = profile == null ? study : study.profile(profile);
         return limit == null ? study : study.limit(limit);
     }
 
-    private Study source(Terminal terminal) {
+    private Study source(CommandContext terminal) {
         if (closure == null) {
             return Study.from(terminal.path(requireNonNullElse(file, USUAL)));
         }

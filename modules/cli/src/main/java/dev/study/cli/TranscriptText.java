@@ -9,14 +9,16 @@ import dev.study.core.Failure;
 import dev.study.core.Goal;
 import dev.study.core.Observation;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
 import dev.study.models.chat.Reply;
+import dev.study.spi.Text;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A trial as a person reads it: goal by goal, each request showing only what is new in it. */
+/**
+ * Formats a trial's transcript as plain text, goal by goal. Each request shows only the messages that are new in it.
+ */
 final class TranscriptText {
     private final Transcript transcript;
     private final StringBuilder out = new StringBuilder();

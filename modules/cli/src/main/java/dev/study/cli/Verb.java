@@ -1,7 +1,7 @@
 package dev.study.cli;
 
-/** One of the command's verbs, once its arguments are parsed. */
+/** A subcommand of {@code study}, with its arguments parsed. */
 interface Verb {
     /** Returns the exit code, or throws {@link StudyException}. */
-    int run(Terminal terminal);
+    int run(CommandContext terminal);
 }

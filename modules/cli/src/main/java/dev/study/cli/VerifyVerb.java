@@ -14,6 +14,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** {@code study verify}: checks that a result or an evaluation has not changed since it was sealed. */
 @Command(description = "Check that no byte of a result, of its gradings and judgings, or of an evaluation has changed.")
 final class VerifyVerb implements Verb {
     @Mixin
@@ -41,7 +42,7 @@ final class VerifyVerb implements Verb {
             List<String> unsigned) {}
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         Path named = terminal.path(which.reference);
         return Evaluated.isAt(named) ? verifyEvaluation(named, terminal) : verifyResult(terminal);
     }
@@ -52,7 +53,7 @@ final class VerifyVerb implements Verb {
         }
     }
 
-    private int verifyEvaluation(Path path, Terminal terminal) {
+    private int verifyEvaluation(Path path, CommandContext terminal) {
         if (key != null) {
             throw StudyException.config("an evaluation has no signature\n  fix: check its seal with --expected");
         }
@@ -64,10 +65,10 @@ final class VerifyVerb implements Verb {
                 .put("seal", evaluated.seal())
                 .put("retainedFrom", evaluated.retainedFrom())
                 .put("judgment", evaluated.decision().judgment().toString()));
-        return Exit.DONE;
+        return ExitCodes.DONE;
     }
 
-    private int verifyResult(Terminal terminal) {
+    private int verifyResult(CommandContext terminal) {
         try (Result result = which.open(terminal)) {
             requireSeal(result.path(), result.seal());
             result.trials().forEach(result::trial); // reading a record is what refuses one that contradicts itself
@@ -84,7 +85,7 @@ final class VerifyVerb implements Verb {
                     gradings.size() == 1
                             ? new String[] {"report", path, "--grading", gradings.get(0)}
                             : new String[] {"grade", path});
-            return Exit.DONE;
+            return ExitCodes.DONE;
         }
     }
 }

@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.study.api.internal.view.Viewer;
+import dev.study.cli.viewer.ViewerRoutes;
 import dev.study.core.StudyException;
-import dev.study.core.internal.io.Text;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;
@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 final class ViewServer implements AutoCloseable {
     private static final int MAX_BODY_BYTES = 64 * 1024;
 
-    private final Viewer viewer;
+    private final ViewerRoutes viewer;
     private final HttpServer server;
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final String prefix;
@@ -41,7 +41,7 @@ final class ViewServer implements AutoCloseable {
         byte[] token = new byte[16];
         new SecureRandom().nextBytes(token);
         prefix = "/" + HexFormat.of().formatHex(token) + "/";
-        viewer = new Viewer(roots);
+        viewer = new ViewerRoutes(roots);
         try {
             server = HttpServer.create(new InetSocketAddress("127.0.0.1", port), 0);
         } catch (IOException | IllegalArgumentException e) {
@@ -61,7 +61,7 @@ final class ViewServer implements AutoCloseable {
         return "http://127.0.0.1:" + server.getAddress().getPort() + prefix;
     }
 
-    private Viewer.Answer answer(HttpExchange exchange) throws IOException {
+    private ViewerRoutes.ViewerResponse answer(HttpExchange exchange) throws IOException {
         Headers headers = exchange.getRequestHeaders();
         int port = server.getAddress().getPort();
         String host = requireNonNullElse(headers.getFirst("Host"), "");
@@ -101,11 +101,11 @@ final class ViewServer implements AutoCloseable {
         return viewer.answer(writes, path.substring(prefix.length()), name -> asked.getOrDefault(name, ""));
     }
 
-    private static Viewer.Answer refusal(int status, String why) {
-        return new Viewer.Answer(status, Viewer.Kind.TEXT, why);
+    private static ViewerRoutes.ViewerResponse refusal(int status, String why) {
+        return new ViewerRoutes.ViewerResponse(status, ViewerRoutes.Kind.TEXT, why);
     }
 
-    private static void send(HttpExchange exchange, Viewer.Answer answer) throws IOException {
+    private static void send(HttpExchange exchange, ViewerRoutes.ViewerResponse answer) throws IOException {
         String type = switch (answer.kind()) {
             case PAGE, STORED_PAGE -> "text/html";
             case JSON -> "application/json";
@@ -117,7 +117,7 @@ final class ViewServer implements AutoCloseable {
         headers.set(
                 "Content-Security-Policy",
                 "frame-ancestors 'none'"
-                        + (answer.kind() == Viewer.Kind.PAGE
+                        + (answer.kind() == ViewerRoutes.Kind.PAGE
                                 ? ""
                                 : "; sandbox; default-src 'none'; style-src 'unsafe-inline'"));
         headers.set("X-Content-Type-Options", "nosniff");

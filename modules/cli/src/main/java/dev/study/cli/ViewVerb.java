@@ -2,7 +2,7 @@ package dev.study.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.study.api.internal.view.Viewer;
+import dev.study.cli.viewer.ViewerRoutes;
 import dev.study.core.Control;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -14,6 +14,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code study view}: serves the result viewer on this machine. */
 @Command(description = "Browse, compare and label results in a browser, on this machine only.")
 final class ViewVerb implements Verb {
     @Parameters(
@@ -25,7 +26,7 @@ final class ViewVerb implements Verb {
     int port;
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         List<Path> roots = places.isEmpty()
                 ? List.of(terminal.folder())
                 : places.stream()
@@ -37,16 +38,16 @@ final class ViewVerb implements Verb {
         Runnable restore =
                 terminal.interrupts().apply(control, new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
         try (var server = new ViewServer(roots, port)) {
-            terminal.out().println(server.url() + (roots.size() == 1 ? Viewer.address(roots.get(0)) : ""));
+            terminal.out().println(server.url() + (roots.size() == 1 ? ViewerRoutes.address(roots.get(0)) : ""));
             terminal.out().flush();
             terminal.err().println("Open that address in a browser. Press Ctrl-C to stop.");
             while (!control.draining()) {
                 Thread.sleep(100);
             }
-            return Exit.DONE;
+            return ExitCodes.DONE;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            return Exit.INTERRUPTED;
+            return ExitCodes.INTERRUPTED;
         } finally {
             restore.run();
         }

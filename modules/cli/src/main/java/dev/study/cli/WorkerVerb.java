@@ -7,6 +7,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** {@code study worker}: runs a cluster's trials and gradings until it is stopped. */
 @Command(description = "Run trials and gradings for a cluster's studies, until stopped.")
 final class WorkerVerb implements Verb {
     @Mixin
@@ -16,11 +17,11 @@ final class WorkerVerb implements Verb {
     int slots = 8;
 
     @Override
-    public int run(Terminal terminal) {
+    public int run(CommandContext terminal) {
         if (slots < 1 || slots > Temporal.MAX_SLOTS) {
             throw StudyException.config("--slots must be from 1 to " + Temporal.MAX_SLOTS);
         }
-        try (Temporal temporal = Connecting.to(cluster, terminal)) {
+        try (Temporal temporal = TemporalConnector.to(cluster, terminal)) {
             var control = new Control();
             Runnable restore = terminal.interrupts().apply(control, terminal.err());
             try {
@@ -29,6 +30,6 @@ final class WorkerVerb implements Verb {
                 restore.run();
             }
         }
-        return Exit.DONE;
+        return ExitCodes.DONE;
     }
 }

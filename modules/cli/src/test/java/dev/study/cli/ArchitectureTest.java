@@ -10,22 +10,37 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-    private static final List<String> BELOW_API =
-            List.of("core", "process", "models", "adapter", "drivers", "grading", "evaluator", "report");
+    private static final List<String> BELOW_API = List.of(
+            "spi", "core", "process", "models", "adapter", "drivers", "grading", "evaluator", "report", "cluster");
 
     /** The command goes through the API for all that it does, and names the types that the API hands it. */
     private static final Map<String, List<String>> MAY_USE = Map.ofEntries(
-            Map.entry("core", List.of()),
-            Map.entry("process", List.of("core")),
-            Map.entry("models", List.of("core", "process")),
+            Map.entry("spi", List.of()),
+            Map.entry("core", List.of("spi")),
+            Map.entry("process", List.of("spi", "core")),
+            Map.entry("models", List.of("spi", "core", "process")),
             Map.entry("adapter", List.of()),
-            Map.entry("drivers", List.of("core", "process", "models", "adapter")),
-            Map.entry("grading", List.of("core", "process", "models")),
-            Map.entry("evaluator", List.of("core", "process", "models", "grading")),
-            Map.entry("report", List.of("core", "grading", "evaluator")),
+            Map.entry("drivers", List.of("spi", "core", "process", "models", "adapter")),
+            Map.entry("grading", List.of("spi", "core", "process", "models")),
+            Map.entry("evaluator", List.of("spi", "core", "process", "models", "grading")),
+            Map.entry("report", List.of("spi", "core", "grading", "evaluator")),
+            Map.entry("cluster", List.of("spi", "core", "grading")),
             Map.entry("api", BELOW_API),
-            Map.entry("temporal", List.of("api", "core")),
-            Map.entry("cli", List.of("api", "temporal", "core", "models", "grading", "evaluator", "report")));
+            Map.entry("interchange", List.of("spi", "core", "process", "models", "grading", "report", "api")),
+            Map.entry("temporal", List.of("spi", "core", "cluster", "api")),
+            Map.entry("junit", List.of("spi", "core", "grading", "report", "api")),
+            Map.entry(
+                    "cli",
+                    List.of(
+                            "spi",
+                            "core",
+                            "models",
+                            "grading",
+                            "evaluator",
+                            "report",
+                            "api",
+                            "interchange",
+                            "temporal")));
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(location -> !location.contains("test-classes"))

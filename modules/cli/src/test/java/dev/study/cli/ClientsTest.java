@@ -40,7 +40,7 @@ class ClientsTest {
                             "-cp",
                             Workers.location(dev.study.adapter.StudyAdapter.class) + ":"
                                     + Workers.location(JsonParser.class),
-                            "dev.study.adapter.internal.Main",
+                            "dev.study.adapter.internal.AdapterMain",
                             VectorAdapter.class.getName(),
                             "--entry",
                             Workers.location(VectorAdapter.class))));

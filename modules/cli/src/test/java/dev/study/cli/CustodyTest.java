@@ -2,9 +2,9 @@ package dev.study.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.study.core.internal.custody.ResultFolder;
-import dev.study.core.internal.custody.Seal;
-import dev.study.core.internal.io.Disk;
+import dev.study.core.internal.io.DurableFiles;
+import dev.study.core.internal.storage.ResultFolder;
+import dev.study.core.internal.storage.Seal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,7 +38,7 @@ class CustodyTest {
     /** Seals again, as a forger would. */
     private void reseal() throws IOException {
         Seal.write(new ResultFolder(out));
-        Disk.delete(out.resolve("gradings"));
+        DurableFiles.delete(out.resolve("gradings"));
     }
 
     @Test

@@ -8,7 +8,7 @@ import dev.study.core.Exchange;
 import dev.study.core.internal.io.Sha256;
 import dev.study.core.result.Result;
 import dev.study.models.ollama.DaemonSettings;
-import dev.study.process.internal.Programs;
+import dev.study.process.internal.ExecutableFinder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
@@ -57,7 +57,7 @@ abstract class DaemonCase extends ModelCase {
             }
         }
         project.environment.put("PYTHONHOME", python.get(1));
-        Programs.awaitWritten();
+        ExecutableFinder.awaitWritten();
         var builder = new ProcessBuilder(executable.toString(), "-c", "input()");
         builder.environment().putAll(project.environment);
         bystander = builder.start();

@@ -1,6 +1,6 @@
 package dev.study.cli;
 
-import dev.study.api.Doctor;
+import dev.study.api.PrerequisiteCheck;
 import dev.study.core.Control;
 import dev.study.core.internal.io.Json;
 import java.io.IOException;
@@ -36,7 +36,7 @@ abstract class EvaluationCase {
 
     /** Without Chromium or Node the calling test is skipped, except in CI, where it fails. */
     static void needsBrowser() {
-        List<String> lacking = Doctor.examine(System.getenv()).stream()
+        List<String> lacking = PrerequisiteCheck.examine(System.getenv()).stream()
                 .filter(part -> List.of("Chromium", "Node").contains(part.name()) && part.problem() != null)
                 .map(part -> part.name() + ": " + part.problem())
                 .toList();

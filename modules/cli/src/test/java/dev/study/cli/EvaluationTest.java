@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.core.Control;
-import dev.study.core.internal.io.Disk;
+import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
 import java.io.IOException;
@@ -166,8 +166,8 @@ class EvaluationTest extends EvaluationCase {
                 .json()
                 .path("seal")
                 .asString();
-        Disk.delete(project.folder.resolve("delivery"));
-        Disk.delete(project.folder.resolve(out));
+        DurableFiles.delete(project.folder.resolve("delivery"));
+        DurableFiles.delete(project.folder.resolve(out));
 
         assertThat(project.study("verify", "kept")
                         .exits(0)

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.api.Study;
 import dev.study.core.Control;
-import dev.study.core.internal.io.Disk;
+import dev.study.core.internal.io.DurableFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +50,7 @@ class FreezeTest {
     }
 
     private void moveAway() throws IOException {
-        Disk.delete(project.folder.resolve("src"));
+        DurableFiles.delete(project.folder.resolve("src"));
         Files.move(project.folder.resolve("frozen"), project.folder.resolve("moved"));
     }
 

@@ -2,8 +2,8 @@ package dev.study.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.study.core.internal.custody.Checksums;
 import dev.study.core.internal.io.Sha256;
+import dev.study.core.internal.storage.ChecksumFile;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.grading.Judgment;
@@ -131,8 +131,8 @@ class GradingTest {
         Path folder = folderOf(run());
         Path head = folder.resolve("grading.json");
         Files.writeString(head, Files.readString(head).replace("\"format\": 2", "\"format\": 3"));
-        byte[] sums = Checksums.list(folder, Set.of(Checksums.FILE));
-        Files.write(folder.resolve(Checksums.FILE), sums);
+        byte[] sums = ChecksumFile.list(folder, Set.of(ChecksumFile.FILE));
+        Files.write(folder.resolve(ChecksumFile.FILE), sums);
         Files.move(folder, folderOf(Sha256.of(sums)));
         assertThat(project.study("report", "out").exits(1).err()).contains("grading.json has format 3");
     }

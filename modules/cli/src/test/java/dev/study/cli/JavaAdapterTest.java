@@ -102,7 +102,7 @@ class JavaAdapterTest {
                 "",
                 "java.net.http.HttpClient",
                 "tools.jackson.core.JsonParser",
-                "dev.study.adapter.internal.Main",
+                "dev.study.adapter.internal.AdapterMain",
                 "java.sql.Date");
 
         project.study("execute", "study.yaml", "--out", "seen").exits(0);
@@ -113,7 +113,7 @@ class JavaAdapterTest {
                     .map(id -> result.trial(id).attempt().failure().message())
                     .containsExactly(
                             "java.lang.ClassNotFoundException: tools.jackson.core.JsonParser",
-                            "java.lang.ClassNotFoundException: dev.study.adapter.internal.Main",
+                            "java.lang.ClassNotFoundException: dev.study.adapter.internal.AdapterMain",
                             "java.lang.ClassNotFoundException: java.sql.Date is barred by exclude");
         }
     }

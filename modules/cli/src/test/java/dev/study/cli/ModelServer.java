@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.study.core.internal.io.Json;
-import dev.study.models.internal.wire.Wire;
+import dev.study.models.internal.wire.WireProtocol;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -59,7 +59,7 @@ final class ModelServer implements AutoCloseable {
         }
 
         static Answer error(int status, String message) {
-            return new Answer(status, Map.of("retry-after-ms", "1"), Json.string(Wire.OPENAI.error(message)));
+            return new Answer(status, Map.of("retry-after-ms", "1"), Json.string(WireProtocol.OPENAI.error(message)));
         }
     }
 

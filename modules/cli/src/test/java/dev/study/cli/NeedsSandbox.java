@@ -1,6 +1,6 @@
 package dev.study.cli;
 
-import dev.study.process.internal.sandbox.Preflight;
+import dev.study.process.internal.sandbox.SandboxPreflight;
 import java.util.Optional;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
@@ -10,7 +10,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 final class NeedsSandbox implements ExecutionCondition {
     @Override
     public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
-        Optional<String> problem = Preflight.problem(true).filter(why -> !"true".equals(System.getenv("CI")));
+        Optional<String> problem = SandboxPreflight.problem(true).filter(why -> !"true".equals(System.getenv("CI")));
         problem.ifPresent(why -> System.err.println("Skipping " + context.getDisplayName() + ": " + why));
         return problem.map(ConditionEvaluationResult::disabled)
                 .orElse(ConditionEvaluationResult.enabled("a sandbox starts, or must"));

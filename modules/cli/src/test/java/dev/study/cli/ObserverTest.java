@@ -4,16 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.tree.Origin;
-import dev.study.core.internal.tree.Problems;
-import dev.study.evaluator.internal.delivery.Hidden;
-import dev.study.evaluator.internal.manifest.Manifest;
-import dev.study.evaluator.internal.observe.Clock;
-import dev.study.evaluator.internal.observe.Observed;
-import dev.study.evaluator.internal.observe.Observer;
-import dev.study.evaluator.internal.request.Refusal;
-import dev.study.evaluator.internal.rules.Fact;
-import dev.study.evaluator.internal.store.Ledger;
+import dev.study.evaluator.internal.delivery.HiddenPaths;
+import dev.study.evaluator.internal.manifest.EvaluationManifest;
+import dev.study.evaluator.internal.observe.DeliveryObserver;
+import dev.study.evaluator.internal.observe.EvaluationClock;
+import dev.study.evaluator.internal.observe.ObservedFact;
+import dev.study.evaluator.internal.request.ObservationRefusedException;
+import dev.study.evaluator.internal.rules.RecordedFact;
+import dev.study.evaluator.internal.store.EvaluationWriter;
+import dev.study.spi.DocumentOrigin;
+import dev.study.spi.Problems;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
@@ -25,42 +25,43 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** Requests as an agent makes them. */
 @ExtendWith(NeedsSandbox.class)
 class ObserverTest extends EvaluationCase {
-    private Ledger ledger;
-    private Observer observer;
+    private EvaluationWriter writer;
+    private DeliveryObserver observer;
 
     @BeforeEach
     void open() throws IOException {
         project.write("delivery/index.html", "<button onclick=\"this.textContent = 'Done'\">Go</button>");
         Path file = project.write("manifest.yaml", HEAD);
-        Manifest manifest =
-                Manifest.read(file, new Origin("manifest.yaml", project.folder, new Problems()), project.environment);
-        var clock = new Clock(manifest.budget().duration(), () -> false);
-        ledger = new Ledger(project.folder.resolve("out"), manifest.secrets(), clock::elapsed);
-        observer = new Observer(
+        EvaluationManifest manifest = EvaluationManifest.read(
+                file, new DocumentOrigin("manifest.yaml", project.folder, new Problems()), project.environment);
+        var clock = new EvaluationClock(manifest.budget().duration(), () -> false);
+        writer = new EvaluationWriter(project.folder.resolve("out"), manifest.secrets(), clock::elapsed);
+        observer = new DeliveryObserver(
                 manifest.artifact(null).orElseThrow(),
                 manifest.targets(),
                 manifest.rig(),
-                Hidden.NOTHING,
+                HiddenPaths.NOTHING,
                 project.environment,
-                ledger,
+                writer,
                 clock);
     }
 
     @AfterEach
     void close() throws IOException {
         observer.close();
-        ledger.close();
+        writer.close();
     }
 
-    private Observed ask(String request) throws Refusal {
-        Fact fact = observer.observe(Json.parse(request.replace('\'', '"')));
-        return new Observed(fact, ledger.content(fact));
+    private ObservedFact ask(String request) throws ObservationRefusedException {
+        RecordedFact fact = observer.observe(Json.parse(request.replace('\'', '"')));
+        return new ObservedFact(fact, writer.content(fact));
     }
 
     private void isInvalid(String request, String words) {
-        Refusal refusal = catchThrowableOfType(Refusal.class, () -> ask(request));
+        ObservationRefusedException refusal =
+                catchThrowableOfType(ObservationRefusedException.class, () -> ask(request));
         assertThat(refusal).as(request).hasMessageContaining(words);
-        assertThat(refusal.code()).isEqualTo(Refusal.Code.INVALID);
+        assertThat(refusal.code()).isEqualTo(ObservationRefusedException.Code.INVALID);
     }
 
     @Test
@@ -78,12 +79,12 @@ class ObserverTest extends EvaluationCase {
         isInvalid("{'process': {'argv': ['true', '" + "x".repeat(200_000) + "']}}", "limit of 100 KiB");
         isInvalid("{'process': {'argv': ['true'" + ", 'x'".repeat(20_000) + "]}}", "4,000 words");
 
-        assertThat(ledger.facts()).isEmpty();
+        assertThat(writer.facts()).isEmpty();
         assertThat(observer.actions()).isZero();
     }
 
     @Test
-    void aRepeatedIdIsNotRunAgain() throws Refusal {
+    void aRepeatedIdIsNotRunAgain() throws ObservationRefusedException {
         String count = "{'id': 'ID', 'process': {'argv': ['sh', '-c', 'echo >>/tmp/runs; wc -l </tmp/runs']}}";
 
         assertThat(ask(count.replace("ID", "a"))).isEqualTo(ask(count.replace("ID", "a")));
@@ -94,20 +95,21 @@ class ObserverTest extends EvaluationCase {
     }
 
     @Test
-    void sourcesAndCapabilitiesCostNoActionAndSupportNoClaim() throws Refusal {
-        Observed source = ask("{'source': {'id': 'spec'}}");
-        Observed capabilities = ask("{'capabilities': {}}");
+    void sourcesAndCapabilitiesCostNoActionAndSupportNoClaim() throws ObservationRefusedException {
+        ObservedFact source = ask("{'source': {'id': 'spec'}}");
+        ObservedFact capabilities = ask("{'capabilities': {}}");
 
         assertThat(source.content().path("content").asString()).startsWith("It works");
         assertThat(Json.string(capabilities.content().path("channels")))
                 .contains("process")
                 .doesNotContain("http");
-        assertThat(ledger.facts().stream().map(Fact::purpose)).containsExactly(Fact.Purpose.SOURCE, Fact.Purpose.SETUP);
+        assertThat(writer.facts().stream().map(RecordedFact::purpose))
+                .containsExactly(RecordedFact.Purpose.SOURCE, RecordedFact.Purpose.SETUP);
         assertThat(observer.actions()).isZero();
     }
 
     @Test
-    void anElementIsNamedByAReferenceFromTheLatestSnapshot() throws Refusal {
+    void anElementIsNamedByAReferenceFromTheLatestSnapshot() throws ObservationRefusedException {
         needsBrowser();
         String snapshot = ask("{'browser': {'action': 'navigate'}}")
                 .content()

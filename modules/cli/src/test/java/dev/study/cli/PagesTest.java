@@ -9,8 +9,8 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import dev.study.core.internal.io.Json;
-import dev.study.evaluator.internal.browser.BrowserTools;
-import dev.study.evaluator.internal.request.Refusal;
+import dev.study.evaluator.internal.browser.BrowserExecutables;
+import dev.study.evaluator.internal.request.ObservationRefusedException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,9 +41,9 @@ class PagesTest {
     private Page page;
 
     @BeforeAll
-    static void launch() throws Refusal {
+    static void launch() throws ObservationRefusedException {
         EvaluationCase.needsBrowser();
-        BrowserTools tools = BrowserTools.find(System.getenv());
+        BrowserExecutables tools = BrowserExecutables.find(System.getenv());
         playwright = Playwright.create(new Playwright.CreateOptions()
                 .setEnv(Map.of(
                         "PLAYWRIGHT_NODEJS_PATH", tools.node().toString(), "PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));

@@ -122,7 +122,7 @@ final class Project {
     Ran study(Consumer<Control> user, String... arguments) {
         var out = new ByteArrayOutputStream();
         var err = new ByteArrayOutputStream();
-        var terminal = new Terminal(
+        var terminal = new CommandContext(
                 folder,
                 environment,
                 new PrintStream(out, true, UTF_8),

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.study.cli.ModelServer.Answer;
 import dev.study.cli.Project.Ran;
 import dev.study.core.TrialId;
-import dev.study.core.internal.io.Disk;
+import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.result.Result;
 import dev.study.core.result.TrialRecord;
 import java.io.IOException;
@@ -209,7 +209,7 @@ class ReuseTest {
         String study = "arms: {a: {command: [sh, agent.sh], keep: [out.txt]}}";
         old(1, study);
         assertThat(reused(reuse(1, study))).isEqualTo(1);
-        Disk.delete(project.folder.resolve("old"));
+        DurableFiles.delete(project.folder.resolve("old"));
 
         try (Result result = project.open("new")) {
             TrialRecord trial = result.trial(TrialId.parse("r1-s1-a1"));

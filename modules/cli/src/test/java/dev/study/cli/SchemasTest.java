@@ -9,10 +9,10 @@ import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import dev.study.core.internal.document.DocumentReader;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.tree.Documents;
-import dev.study.core.internal.tree.Origin;
-import dev.study.core.internal.tree.Problems;
+import dev.study.spi.DocumentOrigin;
+import dev.study.spi.Problems;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -61,8 +61,8 @@ class SchemasTest {
     }
 
     static List<Path> shipped() throws IOException {
-        try (Stream<Path> files =
-                Stream.concat(Files.walk(ROOT.resolve("examples")), Files.walk(ROOT.resolve("modules/evaluator/src/main")))) {
+        try (Stream<Path> files = Stream.concat(
+                Files.walk(ROOT.resolve("examples")), Files.walk(ROOT.resolve("modules/evaluator/src/main")))) {
             return files.filter(file -> file.getFileName().toString().matches("study\\.(yaml|json)|manifest\\.yaml"))
                     .toList();
         }
@@ -145,7 +145,7 @@ class SchemasTest {
         project.write("file.json", Json.string(file));
 
         String refusal = (study ? project.study("check", "file.json") : project.study("evaluate", "file.json", "out"))
-                .exits(Exit.USAGE)
+                .exits(ExitCodes.USAGE)
                 .err();
 
         Matcher known = KNOWN.matcher(refusal);
@@ -162,12 +162,12 @@ class SchemasTest {
     }
 
     private static JsonNode read(Path file) {
-        return Documents.read(file, new Origin(file.toString(), ROOT, new Problems()))
+        return DocumentReader.read(file, new DocumentOrigin(file.toString(), ROOT, new Problems()))
                 .json();
     }
 
     static JsonNode parse(String yaml) {
-        return Documents.parse(yaml.getBytes(UTF_8), new Origin("file.yaml", ROOT, new Problems()))
+        return DocumentReader.parse(yaml.getBytes(UTF_8), new DocumentOrigin("file.yaml", ROOT, new Problems()))
                 .json();
     }
 }

@@ -3,9 +3,9 @@ package dev.study.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.cli.Project.Ran;
-import dev.study.core.internal.custody.Checksums;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
+import dev.study.core.internal.storage.ChecksumFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -167,8 +167,8 @@ class ScoringTest {
         for (String name : Set.of("grading.json", "judgments.jsonl")) {
             Files.writeString(grading.resolve(name), asFormat1(Files.readString(grading.resolve(name))));
         }
-        byte[] sums = Checksums.list(grading, Set.of(Checksums.FILE));
-        Files.write(grading.resolve(Checksums.FILE), sums);
+        byte[] sums = ChecksumFile.list(grading, Set.of(ChecksumFile.FILE));
+        Files.write(grading.resolve(ChecksumFile.FILE), sums);
         Files.move(grading, gradings.resolve(Sha256.of(sums)));
     }
 }

@@ -3,11 +3,11 @@ package dev.study.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.study.core.internal.custody.ResultFolder;
-import dev.study.core.internal.custody.Seal;
-import dev.study.core.internal.io.Disk;
+import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
+import dev.study.core.internal.storage.ResultFolder;
+import dev.study.core.internal.storage.Seal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -90,7 +90,7 @@ class SigningTest {
         assertThat(project.study("verify", "out", "--key", "other.pub").exits(1).err())
                 .contains("no signature by");
 
-        Disk.delete(project.folder.resolve("out/gradings"));
+        DurableFiles.delete(project.folder.resolve("out/gradings"));
         assertThat(project.study("verify", "out", "--key", "mine.pub").exits(1).err())
                 .contains(grading, "missing");
         Files.writeString(project.folder.resolve("out/manifest.json"), "\n", StandardOpenOption.APPEND);

@@ -39,7 +39,7 @@ final class Viewing implements AutoCloseable {
                 printed.complete(toString(UTF_8).strip());
             }
         };
-        var terminal = new Terminal(
+        var terminal = new CommandContext(
                 project.folder,
                 project.environment,
                 new PrintStream(out, false, UTF_8),

@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one trial went.
+ * The stored outcome of one trial.
  *
  * @param duration milliseconds, without time spent only waiting for room in a budget
  * @param key a digest of everything that decides what this trial does; trials with equal keys can stand in for each

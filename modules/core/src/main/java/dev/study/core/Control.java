@@ -2,7 +2,7 @@ package dev.study.core;
 
 import java.util.function.Consumer;
 
-/** Lets another thread watch a run and stop it. A stopped run is left unsealed, and can be resumed. */
+/** Lets another thread watch a run's progress and stop it. A stopped run is left unsealed, and can be resumed. */
 public final class Control {
     private final Consumer<Progress> listener;
     private volatile boolean draining;

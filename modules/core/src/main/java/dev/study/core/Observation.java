@@ -3,7 +3,7 @@ package dev.study.core;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one goal went.
+ * The stored outcome of one goal: its product, failure and usage.
  *
  * @param duration milliseconds, without time spent only waiting for room in a budget
  */

@@ -5,7 +5,7 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a goal's requests came to.
+ * The calls, tokens, bytes and money that a goal's requests used.
  *
  * @param tokens what was reported, which leaves out the {@code unknown} calls
  * @param unknown calls without a report of their tokens

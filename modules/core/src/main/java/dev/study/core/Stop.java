@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The reading of the limit that ended some work.
+ * The limit that ended some work, with its value and how much was used.
  *
  * @param layer whose limit it was: {@code scope}, {@code window}, {@code custody}, {@code meter}, {@code budget} or
  *     {@code model}

@@ -3,12 +3,12 @@ package dev.study.grading;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.StudyException;
-import dev.study.core.internal.custody.Checksums;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
-import dev.study.core.internal.io.Text;
+import dev.study.core.internal.storage.ChecksumFile;
 import dev.study.core.result.Result;
 import dev.study.grading.internal.store.GradingOutput;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -116,7 +116,7 @@ public final class Grading {
     }
 
     private static void verify(Path path) throws IOException {
-        Path list = path.resolve(Checksums.FILE);
+        Path list = path.resolve(ChecksumFile.FILE);
         for (Path part : List.of(requireNonNull(path.getParent()), path, list)) {
             if (Files.isSymbolicLink(part)) {
                 throw StudyException.custody(part + " is a link");
@@ -128,7 +128,7 @@ public final class Grading {
         if (!Sha256.of(list).equals(path.getFileName().toString())) {
             throw StudyException.custody(list + " was changed: its digest is no longer the grading's id");
         }
-        Checksums.verify(path, Files.readAllBytes(list), Set.of(Checksums.FILE, GradingOutput.FOLDER));
+        ChecksumFile.verify(path, Files.readAllBytes(list), Set.of(ChecksumFile.FILE, GradingOutput.FOLDER));
     }
 
     public String id() {

@@ -39,9 +39,9 @@ public final class StudyTests {
 
     /** Runs a study that has no recording. In the mode {@code replay} it is refused, since it might call a provider. */
     public static StudyTests run(Study study) {
-        if (Mode.chosen().orElse(Mode.LIVE) == Mode.REPLAY) {
+        if (StudyTestMode.chosen().orElse(StudyTestMode.LIVE) == StudyTestMode.REPLAY) {
             throw StudyException.config("the mode is replay, and this study names no recording"
-                    + "\n  fix: use StudyTests.run(study, folder), " + Recording.TO_RECORD);
+                    + "\n  fix: use StudyTests.run(study, folder), " + RecordingFolder.TO_RECORD);
         }
         return new StudyTests(study.run());
     }
@@ -55,9 +55,9 @@ public final class StudyTests {
      */
     public static StudyTests run(Study study, Path recording) {
         return new StudyTests(
-                switch (Mode.chosen().orElse(Mode.REPLAY)) {
-                    case REPLAY -> new Recording(recording).replay(study);
-                    case RECORD -> new Recording(recording).record(study);
+                switch (StudyTestMode.chosen().orElse(StudyTestMode.REPLAY)) {
+                    case REPLAY -> new RecordingFolder(recording).replay(study);
+                    case RECORD -> new RecordingFolder(recording).record(study);
                     case LIVE -> study.run();
                 });
     }

@@ -19,7 +19,7 @@ class GatesTest {
     /** Of four answers two are right, one is wrong and one is missing, so the score is from 50% to 75%. */
     @BeforeEach
     void declare(@TempDir Path folder) {
-        System.setProperty(Mode.PROPERTY, "live");
+        System.setProperty(StudyTestMode.PROPERTY, "live");
         study = Study.named("quiz")
                 .rows(List.of(
                         Map.of("id", "one", "q", "1?", "a", "1", "said", "1"),
@@ -34,7 +34,7 @@ class GatesTest {
 
     @AfterEach
     void forgetTheMode() {
-        System.clearProperty(Mode.PROPERTY);
+        System.clearProperty(StudyTestMode.PROPERTY);
     }
 
     private Study atLeast(Double... scores) {

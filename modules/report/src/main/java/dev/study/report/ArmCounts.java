@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** How many of something each arm has. */
+/** A counter for each arm. */
 final class ArmCounts {
     private final List<String> arms;
     private final long[] counts;

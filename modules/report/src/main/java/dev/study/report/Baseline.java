@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.study.core.Scenario;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
-import dev.study.core.internal.io.ShellWords;
-import dev.study.core.internal.io.Text;
+import dev.study.core.internal.io.ShellQuoting;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.grading.Gate;
 import dev.study.grading.Grading;
+import dev.study.spi.Text;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -22,9 +22,9 @@ public final class Baseline {
     /** For a study whose gates name no stored arm. */
     public static final Baseline NONE = new Baseline(null);
 
-    private final @Nullable Side stored;
+    private final @Nullable GradedResult stored;
 
-    private Baseline(@Nullable Side stored) {
+    private Baseline(@Nullable GradedResult stored) {
         this.stored = stored;
     }
 
@@ -37,7 +37,7 @@ public final class Baseline {
 
     /** The result may be closed afterwards. */
     public static Baseline of(Result result, Grading grading) {
-        return new Baseline(Side.of(result, grading));
+        return new Baseline(GradedResult.of(result, grading));
     }
 
     /** Refuses a study, which need not have run yet, whose gates name a stored arm that it cannot be compared with. */
@@ -60,11 +60,11 @@ public final class Baseline {
             List<String> wanted = gate.criterion() == null ? criteria : List.of(gate.criterion());
             if (Collections.disjoint(wanted, stored.grading().criteria())) {
                 throw StudyException.config("the baseline " + path + " was not graded on "
-                        + Text.quote(String.join(", ", wanted)) + "\n  fix: study grade " + ShellWords.path(path)
+                        + Text.quote(String.join(", ", wanted)) + "\n  fix: study grade " + ShellQuoting.path(path)
                         + " --rubric FILE, and name that grading with --baseline-grading");
             }
         }
-        var match = new Roll.Match(stored.roll(), new Roll(study, scenarios));
+        var match = new ScenarioIndex.Match(stored.roll(), new ScenarioIndex(study, scenarios));
         // A few scenarios that happen to pair would let any regression through.
         if (2L * match.paired < Math.min(study.scenarios(), stored.roll().size())) {
             throw StudyException.config("the baseline %s pairs with %s of %s, too few to gate on: %s"
@@ -78,12 +78,12 @@ public final class Baseline {
 
     /** Null when no gate names a stored arm. */
     @Nullable
-    Pairing pair(Result result, Grading grading) {
+    PairedResults pair(Result result, Grading grading) {
         Manifest.Definition study = result.manifest().definition();
         check(grading.gates(), grading.criteria(), study, result::scenario);
         List<String> arms = study.arms().stream().map(Manifest.Arm::name).toList();
         return stored == null || needing(grading.gates(), arms).isEmpty()
                 ? null
-                : new Pairing(stored, Side.of(result, grading));
+                : new PairedResults(stored, GradedResult.of(result, grading));
     }
 }

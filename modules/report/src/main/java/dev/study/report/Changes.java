@@ -1,7 +1,7 @@
 package dev.study.report;
 
 import dev.study.core.StudyException;
-import dev.study.core.internal.io.ShellWords;
+import dev.study.core.internal.io.ShellQuoting;
 import dev.study.core.result.Result;
 import dev.study.grading.Gate;
 import dev.study.grading.Grading;
@@ -51,24 +51,24 @@ public record Changes(Overlap overlap, List<Comparison> comparisons, List<Flip> 
     /** {@code arms} gives, for each arm of {@code after} to compare, the arm of {@code before} to set it against. */
     public static Changes between(
             Result before, Grading ofBefore, Result after, Grading ofAfter, Map<String, String> arms) {
-        Side earlier = Side.of(before, ofBefore);
-        Side later = Side.of(after, ofAfter);
-        var pairing = new Pairing(earlier, later);
+        GradedResult earlier = GradedResult.of(before, ofBefore);
+        GradedResult later = GradedResult.of(after, ofAfter);
+        var pairing = new PairedResults(earlier, later);
         String both = before.path() + " and " + after.path();
         if (pairing.match().paired == 0) {
             throw StudyException.config(
                     both + " have no scenario in common: " + pairing.match().advice());
         }
-        List<Field> fields = new ArrayList<>();
+        List<ComparableArms> comparables = new ArrayList<>();
         List<Flip> flips = new ArrayList<>();
         (arms.isEmpty() ? alike(earlier, later, both) : arms).forEach((arm, was) -> {
             earlier.requireArm(was);
             later.requireArm(arm);
-            List<Pairing.Cell> cells = pairing.cells(was, arm);
-            fields.add(pairing.field(cells, Gate.BASELINE + was, arm, null)
+            List<PairedResults.Cell> cells = pairing.cells(was, arm);
+            comparables.add(pairing.comparableArms(cells, Gate.BASELINE + was, arm, null)
                     .orElseThrow(() -> StudyException.config(both + " were graded on no criterion in common"
                             + "\n  fix: grade both by one rubric, with study grade RESULT --rubric FILE")));
-            for (Pairing.Cell cell : cells) {
+            for (PairedResults.Cell cell : cells) {
                 Counts from = cell.before().counts();
                 Counts to = cell.after().counts();
                 String scenario = later.roll().get(cell.scenario()).id();
@@ -76,12 +76,13 @@ public record Changes(Overlap overlap, List<Comparison> comparisons, List<Flip> 
                         .ifPresent(way -> flips.add(new Flip(arm, scenario, cell.criterion(), way, from, to)));
             }
         });
-        List<Comparison> comparisons =
-                Field.asOneFamily(fields).stream().flatMap(List::stream).toList();
+        List<Comparison> comparisons = ComparableArms.asOneFamily(comparables).stream()
+                .flatMap(List::stream)
+                .toList();
         return new Changes(pairing.overlap(), comparisons, List.copyOf(flips));
     }
 
-    private static Map<String, String> alike(Side earlier, Side later, String both) {
+    private static Map<String, String> alike(GradedResult earlier, GradedResult later, String both) {
         if (earlier.arms().size() == 1 && later.arms().size() == 1) {
             return Map.of(later.arms().get(0), earlier.arms().get(0));
         }
@@ -89,8 +90,8 @@ public record Changes(Overlap overlap, List<Comparison> comparisons, List<Flip> 
         later.arms().stream().filter(earlier.arms()::contains).forEach(arm -> arms.put(arm, arm));
         if (arms.isEmpty()) {
             throw StudyException.config(both + " have no arm of the same name\n  fix: name one of each, as in --arms "
-                    + ShellWords.quote(earlier.arms().get(0)) + " "
-                    + ShellWords.quote(later.arms().get(0)));
+                    + ShellQuoting.quote(earlier.arms().get(0)) + " "
+                    + ShellQuoting.quote(later.arms().get(0)));
         }
         return arms;
     }

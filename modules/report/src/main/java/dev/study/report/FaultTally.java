@@ -47,7 +47,7 @@ final class FaultTally {
         Stop stop = failure.stop();
         Group group = groups.computeIfAbsent(
                 new Key(failure.cause(), failure.role(), stop == null ? null : stop.layer(), ran),
-                key -> new Group(trial, Excerpt.of(failure.message()), new ArmCounts(arms)));
+                key -> new Group(trial, MessageExcerpt.of(failure.message()), new ArmCounts(arms)));
         group.counts.add(trial);
         if (stop != null) {
             group.add(stop);

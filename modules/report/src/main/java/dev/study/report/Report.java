@@ -49,14 +49,18 @@ public record Report(
         return tally(result, grading, baseline.pair(result, grading));
     }
 
-    private static Report tally(Result result, Grading grading, @Nullable Pairing baseline) {
-        var tally = new Tally(
-                result.manifest(), result.path().toString(), grading.criteria(), grading.gates(), Rules.of(grading));
-        result.summarise(Outline::of, tally::add);
-        grading.forEachTrial(tally::add);
-        grading.forEachLabelled(tally::add);
-        grading.forEachJudgeCall(tally::add);
-        return tally.report(grading.id(), grading.randomHumanSample(), baseline);
+    private static Report tally(Result result, Grading grading, @Nullable PairedResults baseline) {
+        var builder = new ReportBuilder(
+                result.manifest(),
+                result.path().toString(),
+                grading.criteria(),
+                grading.gates(),
+                ReportingRules.of(grading));
+        result.summarise(TrialSummary::of, builder::add);
+        grading.forEachTrial(builder::add);
+        grading.forEachLabelled(builder::add);
+        grading.forEachJudgeCall(builder::add);
+        return builder.report(grading.id(), grading.randomHumanSample(), baseline);
     }
 
     /** Failed if any gate failed, else undecided if any is, else passed. Empty when no gate is declared. */

@@ -1,9 +1,9 @@
 package dev.study.report;
 
-import static dev.study.core.internal.io.ShellWords.path;
-import static dev.study.core.internal.io.ShellWords.quote;
+import static dev.study.core.internal.io.ShellQuoting.path;
+import static dev.study.core.internal.io.ShellQuoting.quote;
 
-import dev.study.core.internal.cluster.ClusterCrew;
+import dev.study.core.internal.storage.ClusterNames;
 import dev.study.core.result.Manifest;
 
 /** The shell command that runs a study again, keeping the trials of a result that need no second try. */
@@ -19,7 +19,7 @@ final class ReuseCommand {
         if (definition.limit() != null) {
             command.append(" --limit ").append(definition.limit());
         }
-        if (manifest.host().has(ClusterCrew.HOST)) {
+        if (manifest.host().has(ClusterNames.HOST_KEY)) {
             // A result does not say where its cluster is. Without these blanks, one machine would take on all the rest.
             command.append(" --temporal HOST:PORT --store DIR");
         }

@@ -27,7 +27,7 @@ final class UsageTally {
         arms.forEach(arm -> rows.add(new EnumMap<>(Role.class)));
     }
 
-    void add(Outline trial) {
+    void add(TrialSummary trial) {
         Map<Role, Row> ofArm = rows.get(trial.id().arm() - 1);
         for (Call call : trial.calls()) {
             ofArm.computeIfAbsent(call.admission().role(), role -> new Row()).add(call, trial.completed());
@@ -69,7 +69,7 @@ final class UsageTally {
         private boolean unpriced;
         private BigDecimal reusedUsd = BigDecimal.ZERO;
         private boolean reusedUnpriced;
-        private final Timings timings = new Timings();
+        private final CallTimings timings = new CallTimings();
 
         void add(Call call, boolean graded) {
             Admission admission = call.admission();

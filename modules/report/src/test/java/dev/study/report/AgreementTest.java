@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.study.core.internal.io.Json;
 import dev.study.grading.Labelled;
 import dev.study.grading.Verdict;
-import dev.study.report.internal.Formats;
+import dev.study.report.internal.ReportFormats;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
@@ -44,7 +44,7 @@ class AgreementTest {
                 .containsExactly(new Agreement("a", 4, 0, 1.0, null, 1.0, null));
         Report report = labelled(4, true, i -> UNKNOWN, i -> i == 1 ? ACHIEVED : null);
         assertThat(report.agreement()).containsExactly(new Agreement("a", 0, 1, null, null, null, null));
-        assertThat(Json.string(report) + Formats.text(report)).doesNotContain("NaN");
+        assertThat(Json.string(report) + ReportFormats.text(report)).doesNotContain("NaN");
     }
 
     @Test
@@ -55,7 +55,7 @@ class AgreementTest {
         Judged.Corrected corrected = report.judged().get(0).corrected();
         assertThat(report.scores().get(0).lower()).isEqualTo(0.78);
         assertThat(corrected.lower()).isCloseTo(0.6, within(1e-9)).isEqualTo(corrected.upper());
-        assertThat(Formats.text(report))
+        assertThat(ReportFormats.text(report))
                 .contains("rests on a model judge, whose error is corrected for below")
                 .containsPattern("a +60.0% +5\\d.\\d% to 6\\d.\\d% +100");
     }
@@ -74,7 +74,7 @@ class AgreementTest {
         Report report = labelled(50, false, i -> ACHIEVED, i -> i <= 10 ? UNSUCCESSFUL : null);
 
         assertThat(report.judged()).containsExactly(new Judged("a", 40, 10, false, null));
-        assertThat(Formats.text(report)).contains("not a random sample, so there is no corrected score");
+        assertThat(ReportFormats.text(report)).contains("not a random sample, so there is no corrected score");
     }
 
     @Test
@@ -82,7 +82,7 @@ class AgreementTest {
         Report report = labelled(50, false, i -> ACHIEVED, i -> null);
 
         assertThat(report.agreement()).isEmpty();
-        assertThat(Formats.text(report))
+        assertThat(ReportFormats.text(report))
                 .startsWith("On 50 scenarios, a scored 100%; this rests on a model judge that no person has checked.")
                 .contains("study label study-results/abc --grading g1 --sample 50");
     }

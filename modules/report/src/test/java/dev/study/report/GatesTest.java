@@ -6,7 +6,7 @@ import dev.study.grading.Gate;
 import dev.study.grading.Judgment;
 import dev.study.grading.Verdict;
 import dev.study.report.GateResult.Outcome;
-import dev.study.report.internal.Formats;
+import dev.study.report.internal.ReportFormats;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -102,7 +102,7 @@ class GatesTest {
 
         assertThat(report.gates().get(0).comparison())
                 .isEqualTo(report.comparisons().get(1));
-        assertThat(Formats.text(report))
+        assertThat(ReportFormats.text(report))
                 .contains("c against a is undecided: the interval excludes 0, but the adjusted p is 0.094");
     }
 
@@ -123,7 +123,7 @@ class GatesTest {
 
     @Test
     void aScoreJustUnderItsFloorIsNotRoundedUpToIt() {
-        assertThat(Formats.text(report(gate("a", Gate.Kind.AT_LEAST, null, "0.667"), "2y 1n")))
+        assertThat(ReportFormats.text(report(gate("a", Gate.Kind.AT_LEAST, null, "0.667"), "2y 1n")))
                 .containsPattern("failed +a scores at least 66.7% +66.666667%")
                 .contains("\nGates: 1 failed.\n");
     }
@@ -133,6 +133,6 @@ class GatesTest {
         Report report = report(gate("a", Gate.Kind.AT_LEAST, null, "0"), "15y 5n 80y", "1y 14n 85y");
 
         assertThat(report.comparisons().get(0).interval().high()).isNegative();
-        assertThat(Formats.text(report)).contains("Verdict: undecided: the interval excludes 0, but p is 0.0");
+        assertThat(ReportFormats.text(report)).contains("Verdict: undecided: the interval excludes 0, but p is 0.0");
     }
 }

@@ -12,14 +12,14 @@ import dev.study.grading.Labelled;
 import dev.study.grading.Scoring;
 import dev.study.grading.Verdict;
 import dev.study.report.GateResult.Outcome;
-import dev.study.report.internal.Formats;
+import dev.study.report.internal.ReportFormats;
 import java.math.BigDecimal;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Studies with several criteria for one goal. */
 class GoalsTest {
-    private static final Rules FORMAT_1 = new Rules(Scoring.JUDGMENTS, 1);
+    private static final ReportingRules FORMAT_1 = new ReportingRules(Scoring.JUDGMENTS, 1);
 
     private static Studies twoCriteria(int scenarios, String... arms) {
         var study = new Studies(scenarios, arms);
@@ -68,7 +68,7 @@ class GoalsTest {
                 .judged((trial, criterion) ->
                         Studies.judgment(trial, criterion, criterion.equals("right") ? UNKNOWN : ACHIEVED));
 
-        assertThat(Formats.text(report)).startsWith("There is no score yet: all 5 goals are unknown.");
+        assertThat(ReportFormats.text(report)).startsWith("There is no score yet: all 5 goals are unknown.");
     }
 
     @Test
@@ -84,7 +84,7 @@ class GoalsTest {
         assertThat(report.scores().get(0).upper()).isZero();
         assertThat(report.agreement().get(0).items()).isEqualTo(20);
         assertThat(report.judged().get(0).corrected().lower()).isEqualTo(0.5);
-        assertThat(Formats.text(report)).contains("counting judgments and not goals");
+        assertThat(ReportFormats.text(report)).contains("counting judgments and not goals");
     }
 
     @Test

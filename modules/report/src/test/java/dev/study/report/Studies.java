@@ -46,7 +46,7 @@ final class Studies {
     List<Gate> gates = List.of();
     Function<TrialId, List<Labelled>> labelled = trial -> List.of();
     boolean randomHumanSample;
-    Rules rules = new Rules(Scoring.GOALS, Grading.FORMAT);
+    ReportingRules rules = new ReportingRules(Scoring.GOALS, Grading.FORMAT);
     String profile;
     Integer limit;
     Manifest.Replay replay;
@@ -71,8 +71,8 @@ final class Studies {
 
     /** A null judgment means that the criterion does not apply. */
     Report judged(BiFunction<TrialId, String, Judgment> judge) {
-        var tally = new Tally(manifest(), path, criteria, gates, rules);
-        eachTrial(trial -> tally.add(Outline.of(new TrialRecord(
+        var builder = new ReportBuilder(manifest(), path, criteria, gates, rules);
+        eachTrial(trial -> builder.add(TrialSummary.of(new TrialRecord(
                 trial,
                 arms.get(trial.arm() - 1),
                 new Scenario("s" + trial.scenario(), cluster.apply(trial.scenario()), List.of(), Json.object()),
@@ -80,12 +80,12 @@ final class Studies {
                 List.of(),
                 calls.apply(trial),
                 List::of))));
-        eachTrial(trial -> tally.add(criteria.stream()
+        eachTrial(trial -> builder.add(criteria.stream()
                 .map(criterion -> judge.apply(trial, criterion))
                 .filter(Objects::nonNull)
                 .toList()));
-        eachTrial(trial -> labelled.apply(trial).forEach(tally::add));
-        return tally.report("g1", randomHumanSample, null);
+        eachTrial(trial -> labelled.apply(trial).forEach(builder::add));
+        return builder.report("g1", randomHumanSample, null);
     }
 
     private void eachTrial(Consumer<TrialId> action) {

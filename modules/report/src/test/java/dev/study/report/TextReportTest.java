@@ -10,7 +10,7 @@ import dev.study.core.meter.Usage;
 import dev.study.core.result.Manifest;
 import dev.study.grading.Judgment;
 import dev.study.grading.Verdict;
-import dev.study.report.internal.Formats;
+import dev.study.report.internal.ReportFormats;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 class TextReportTest {
     private static List<String> lines(Report report) {
-        return Formats.text(report).lines().toList();
+        return ReportFormats.text(report).lines().toList();
     }
 
     /** Each arm gets so many of the first of 100 scenarios right. */
@@ -149,7 +149,7 @@ class TextReportTest {
         var study = new Studies(3, "a");
         study.calls = trial -> List.of(Studies.call(Source.LIVE, true, Usage.UNKNOWN, 5));
 
-        assertThat(Formats.text(study.marked(trial -> true)))
+        assertThat(ReportFormats.text(study.marked(trial -> true)))
                 .contains("unknown  up to $0.30", "3 calls reported no usage");
     }
 
@@ -164,7 +164,7 @@ class TextReportTest {
                 trial.scenario() == 4,
                 trial.scenario() <= 2 ? new Attempt.Origin("older", trial, "2025-05-05T00:00:00Z") : null);
 
-        assertThat(Formats.text(study.marked(trial -> true)))
+        assertThat(ReportFormats.text(study.marked(trial -> true)))
                 .contains(
                         "On a sample of 4 scenarios",
                         "replayed from result recorded",
@@ -184,7 +184,7 @@ class TextReportTest {
                 ? Studies.failed(trial, Failure.of(Cause.CRASH, hostile))
                 : Studies.completed(trial);
 
-        String text = Formats.text(study.marked(trial -> true));
+        String text = ReportFormats.text(study.marked(trial -> true));
 
         assertThat(text).doesNotContain("\u001b", "\r").containsOnlyOnce("\nVerdict:");
     }

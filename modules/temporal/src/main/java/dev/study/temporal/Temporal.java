@@ -1,14 +1,14 @@
 package dev.study.temporal;
 
 import dev.study.api.Cluster;
+import dev.study.cluster.internal.ClusterStore;
+import dev.study.cluster.internal.ClusterWorker;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
-import dev.study.core.internal.cluster.Store;
-import dev.study.core.internal.cluster.Workshop;
-import dev.study.core.internal.io.Text;
-import dev.study.temporal.internal.Link;
-import dev.study.temporal.internal.Poller;
-import dev.study.temporal.internal.TemporalCourier;
+import dev.study.spi.Text;
+import dev.study.temporal.internal.TaskQueuePoller;
+import dev.study.temporal.internal.TemporalConnection;
+import dev.study.temporal.internal.TemporalWorkQueue;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -27,14 +27,18 @@ public final class Temporal implements AutoCloseable {
     /** The most trials that one worker runs at once. */
     public static final int MAX_SLOTS = 4096;
 
-    private final Link link;
-    private final Store store;
+    private final TemporalConnection connection;
+    private final ClusterStore store;
     private final Map<String, String> environment;
     private final Consumer<String> notices;
-    private @Nullable TemporalCourier courier;
+    private @Nullable TemporalWorkQueue courier;
 
-    private Temporal(Link link, Store store, Map<String, String> environment, Consumer<String> notices) {
-        this.link = link;
+    private Temporal(
+            TemporalConnection connection,
+            ClusterStore store,
+            Map<String, String> environment,
+            Consumer<String> notices) {
+        this.connection = connection;
         this.store = store;
         this.environment = environment;
         this.notices = notices;
@@ -51,14 +55,14 @@ public final class Temporal implements AutoCloseable {
      */
     public static Temporal connect(
             String address, Path store, Map<String, String> environment, Consumer<String> notices) {
-        Store shared = Store.open(store);
-        return new Temporal(Link.open(address, environment), shared, Map.copyOf(environment), notices);
+        ClusterStore shared = ClusterStore.open(store);
+        return new Temporal(TemporalConnection.open(address, environment), shared, Map.copyOf(environment), notices);
     }
 
     /** The workers, for a study or a grading to be run on. */
     public synchronized Cluster cluster() {
         if (courier == null) {
-            courier = new TemporalCourier(link, notices);
+            courier = new TemporalWorkQueue(connection, notices);
         }
         return new Cluster(store, courier, notices);
     }
@@ -68,19 +72,20 @@ public final class Temporal implements AutoCloseable {
         if (slots < 1 || slots > MAX_SLOTS) {
             throw StudyException.config("a worker has from 1 to " + MAX_SLOTS + " slots");
         }
-        try (Workshop workshop = Cluster.workshop(store, link.identity(), slots, environment, control, notices)) {
-            new Poller(link, workshop, slots)
+        try (ClusterWorker clusterWorker =
+                Cluster.worker(store, connection.identity(), slots, environment, control, notices)) {
+            new TaskQueuePoller(connection, clusterWorker, slots)
                     .serve(
                             control,
                             () -> notices.accept(
-                                    "Worker " + link.identity() + " is ready, with " + Text.count(slots, "slot")
-                                            + " on the task queue " + Text.quote(link.queue()) + "."));
+                                    "Worker " + connection.identity() + " is ready, with " + Text.count(slots, "slot")
+                                            + " on the task queue " + Text.quote(connection.queue()) + "."));
         }
     }
 
     @Override
     public synchronized void close() {
-        try (link) {
+        try (connection) {
             if (courier != null) {
                 courier.close();
             }

@@ -8,7 +8,7 @@ import dev.study.core.Role;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Room that was reserved for one request.
+ * The record of the budget that was reserved for one request.
  *
  * @param ticket counts from 1 within one start of a trial
  * @param priced whether the ceiling's money is known; without a price it stands as 0

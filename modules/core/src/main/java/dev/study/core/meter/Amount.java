@@ -3,7 +3,7 @@ package dev.study.core.meter;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import java.math.BigDecimal;
 
-/** So much of each thing that the meter counts. Sums stop at the largest 64-bit number. */
+/** A quantity of calls, tokens, bytes and money. Sums stop at the largest 64-bit number. */
 public record Amount(
         long calls,
         long tokens,

@@ -5,7 +5,7 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ceilings of one request.
+ * A request for budget: the most that one piece of work will use.
  *
  * @param usd null when the work has no price
  * @param spareBytes bytes to add to the ceiling as far as the limits have room, for a reply of unknown size

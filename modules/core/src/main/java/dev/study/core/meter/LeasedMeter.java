@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LeasedMeter {
     /**
-     * The lessor's word.
+     * What the coordinator grants to one lease holder.
      *
      * @param lease the most that this holder may have settled and reserved, together
      * @param elsewhere what all others have settled, or less
@@ -23,21 +23,21 @@ public final class LeasedMeter {
             @Nullable Amount deadlocked) {}
 
     /**
-     * The holder's word.
+     * What a lease holder reports to the coordinator.
      *
      * @param lease what it has kept of its last grant
      * @param wanted the lease that a waiting request needs
      * @param nested an open ticket waits on that request
      * @param stuck nothing here will settle before that request is answered
      */
-    public record Standing(
+    public record LeaseUsage(
             Amount lease,
             Amount settled,
             Amount reserved,
             @Nullable Amount wanted,
             boolean nested,
             boolean stuck) {
-        public static final Standing NEW = new Standing(Amount.ZERO, Amount.ZERO, Amount.ZERO, null, false, false);
+        public static final LeaseUsage NEW = new LeaseUsage(Amount.ZERO, Amount.ZERO, Amount.ZERO, null, false, false);
     }
 
     private final Meter meter;
@@ -71,9 +71,9 @@ public final class LeasedMeter {
         }
     }
 
-    public Standing standing() {
+    public LeaseUsage standing() {
         synchronized (meter.lock) {
-            return new Standing(lease, settled(), meter.series.reserved, wanted, nested, wanting() && meter.stuck());
+            return new LeaseUsage(lease, settled(), meter.series.reserved, wanted, nested, wanting() && meter.stuck());
         }
     }
 
@@ -89,7 +89,10 @@ public final class LeasedMeter {
                 : all;
     }
 
-    /** Of several that want, the first is asked for, unless it may be waiting on a later one. */
+    /**
+     * Whether the lease covers a ceiling. If not, it notes the larger lease to ask for: that of the first waiting
+     * request, unless that one may be waiting on a later one.
+     */
     boolean coversElseWants(Amount ceiling, boolean enclosed) {
         Amount needed = claim(ceiling);
         if (needed.within(lease)) {

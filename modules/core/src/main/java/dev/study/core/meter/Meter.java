@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Meter {
     final Object lock = new Object();
-    final Account series;
+    final ScopeAccount series;
     /** Present when other processes spend on the same series. */
     @Nullable
     LeasedMeter lease;
 
     private final Bounds bounds;
     private final LongSupplier nanos;
-    private final List<Waiter> waiters = new ArrayList<>();
+    private final List<WaitingRequest> waiters = new ArrayList<>();
     private final Set<Ticket> open = new HashSet<>();
 
     // The series' clock stands still while a trial is off the clock and no request is in flight.
@@ -47,7 +47,7 @@ public final class Meter {
     /** A meter that carries on after {@code spent} and {@code elapsedMillis}, on a clock that counts nanoseconds. */
     public Meter(Bounds bounds, Amount spent, long elapsedMillis, LongSupplier nanos) {
         this.bounds = bounds;
-        this.series = new Account("Series", bounds.series(), spent);
+        this.series = new ScopeAccount("Series", bounds.series(), spent);
         this.nanos = nanos;
         this.elapsed = TimeUnit.MILLISECONDS.toNanos(elapsedMillis);
         this.readAt = nanos.getAsLong();
@@ -130,7 +130,7 @@ public final class Meter {
         return nanos.getAsLong();
     }
 
-    void enqueue(Waiter waiter) {
+    void enqueue(WaitingRequest waiter) {
         waiters.add(waiter);
         dispatch();
     }
@@ -138,7 +138,7 @@ public final class Meter {
     void release(Ticket ticket, Amount charged) {
         tick();
         open.remove(ticket);
-        for (Account account : ticket.accounts) {
+        for (ScopeAccount account : ticket.accounts) {
             account.reserved = account.reserved.minus(ticket.admission().ceiling());
             account.settled = account.settled.plus(charged);
         }
@@ -146,11 +146,11 @@ public final class Meter {
 
     /** Answers every waiter that can be answered now. */
     void dispatch() {
-        Set<Account> contended = new HashSet<>();
+        Set<ScopeAccount> contended = new HashSet<>();
         if (lease != null) {
             lease.forgetWant();
         }
-        for (Waiter waiter : waiters) {
+        for (WaitingRequest waiter : waiters) {
             if (!waiter.answer.isDone()) {
                 consider(waiter, contended);
             }
@@ -169,11 +169,11 @@ public final class Meter {
         return !waiters.isEmpty() && open.stream().allMatch(this::heldByWaiter);
     }
 
-    private void consider(Waiter waiter, Set<Account> contended) {
+    private void consider(WaitingRequest waiter, Set<ScopeAccount> contended) {
         Amount held = waiter.trial.heldAround(waiter);
         Amount need = waiter.need();
-        Account tightest = waiter.accounts.get(0);
-        for (Account account : waiter.accounts) {
+        ScopeAccount tightest = waiter.accounts.get(0);
+        for (ScopeAccount account : waiter.accounts) {
             Stop stop = account.passedBy(need.plus(heldIn(account, waiter, held)));
             if (stop != null) {
                 waiter.refuse(refusal(waiter.ask, stop));
@@ -187,7 +187,7 @@ public final class Meter {
         var ceiling = new Amount(1, need.tokens(), bytes, need.usd());
         // A request that others are waiting on cannot queue behind them.
         boolean queues = held.calls() == 0;
-        List<Account> inTheWay = waiter.accounts.stream()
+        List<ScopeAccount> inTheWay = waiter.accounts.stream()
                 .filter(account -> !account.fits(ceiling) || (queues && contended.contains(account)))
                 .toList();
         if (!inTheWay.isEmpty()) {
@@ -208,11 +208,11 @@ public final class Meter {
     }
 
     /** The first account is the request's own, which no other ticket shares. */
-    private static Amount heldIn(Account account, Waiter waiter, Amount held) {
+    private static Amount heldIn(ScopeAccount account, WaitingRequest waiter, Amount held) {
         return account == waiter.accounts.get(0) ? Amount.ZERO : held;
     }
 
-    private static long bytesLeft(Account account, Waiter waiter, Amount held) {
+    private static long bytesLeft(ScopeAccount account, WaitingRequest waiter, Amount held) {
         return account.limits.bytes()
                 - account.settled.bytes()
                 - heldIn(account, waiter, held).bytes();
@@ -225,7 +225,7 @@ public final class Meter {
     /** Every open ticket waits on a request that waits on another trial's ticket. The last to ask gives way. */
     void breakDeadlock(Amount heldElsewhere) {
         for (int i = waiters.size() - 1; i >= 0; i--) {
-            Waiter waiter = waiters.get(i);
+            WaitingRequest waiter = waiters.get(i);
             if (waiter.trial.heldAround(waiter).calls() > 0) {
                 Stop stop = series.passedBy(series.reserved.plus(heldElsewhere).plus(waiter.need()));
                 waiter.refuse(refusal(

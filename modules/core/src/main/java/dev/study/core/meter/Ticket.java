@@ -10,18 +10,18 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** Room reserved for one request. It settles exactly once. */
+/** A reservation of budget for one request. It is settled exactly once. */
 public final class Ticket {
     final TrialMeter trial;
     final Ask ask;
-    final List<Account> accounts;
+    final List<ScopeAccount> accounts;
     final Thread asker;
     final long admittedAt;
     private final Admission admission;
     private final Stop byteLimit;
     private final AtomicBoolean settled = new AtomicBoolean();
 
-    Ticket(Waiter waiter, Admission admission, Stop byteLimit, long admittedAt) {
+    Ticket(WaitingRequest waiter, Admission admission, Stop byteLimit, long admittedAt) {
         this.trial = waiter.trial;
         this.ask = waiter.ask;
         this.accounts = waiter.accounts;

@@ -32,10 +32,10 @@ public final class TrialMeter {
 
     private final Meter meter;
     private final Listener listener;
-    private final Account trial;
+    private final ScopeAccount trial;
     private final Set<Ticket> open = new LinkedHashSet<>();
-    private final Set<Waiter> waiting = new HashSet<>();
-    private @Nullable Account goal;
+    private final Set<WaitingRequest> waiting = new HashSet<>();
+    private @Nullable ScopeAccount goal;
     private @Nullable String goalId;
     private Spend goalSpend = Spend.NOTHING;
     private @Nullable Failure stopped;
@@ -50,13 +50,13 @@ public final class TrialMeter {
     TrialMeter(Meter meter, Listener listener) {
         this.meter = meter;
         this.listener = listener;
-        this.trial = new Account("Trial", meter.bounds().trial(), Amount.ZERO);
+        this.trial = new ScopeAccount("Trial", meter.bounds().trial(), Amount.ZERO);
         this.readAt = meter.now();
     }
 
     public void openGoal(String id) {
         synchronized (meter.lock) {
-            goal = new Account("Goal", meter.bounds().goal(), Amount.ZERO);
+            goal = new ScopeAccount("Goal", meter.bounds().goal(), Amount.ZERO);
             goalId = id;
             goalSpend = Spend.NOTHING;
             goalStartedAt = tick();
@@ -103,13 +103,13 @@ public final class TrialMeter {
      * @throws FailureException when there is no room, or the trial has stopped
      */
     public Ticket admit(Ask ask) {
-        Waiter waiter;
+        WaitingRequest waiter;
         synchronized (meter.lock) {
             if (stopped != null) {
                 throw new FailureException(stopped);
             }
             tick();
-            waiter = new Waiter(this, ask, accounts(ask));
+            waiter = new WaitingRequest(this, ask, accounts(ask));
             waiting.add(waiter);
             meter.enqueue(waiter);
         }
@@ -128,8 +128,8 @@ public final class TrialMeter {
     /** The failure that {@link #admit} would meet because of what has settled, if any. Nothing is reserved. */
     public Optional<Failure> refusal(Ask ask) {
         synchronized (meter.lock) {
-            List<Account> accounts = accounts(ask);
-            Amount need = new Waiter(this, ask, accounts).need();
+            List<ScopeAccount> accounts = accounts(ask);
+            Amount need = new WaitingRequest(this, ask, accounts).need();
             return accounts.stream()
                     .flatMap(account -> Stream.ofNullable(account.passedBy(need)))
                     .findFirst()
@@ -137,9 +137,9 @@ public final class TrialMeter {
         }
     }
 
-    private List<Account> accounts(Ask ask) {
-        List<Account> accounts = new ArrayList<>();
-        accounts.add(new Account("Request", meter.bounds().request(), Amount.ZERO));
+    private List<ScopeAccount> accounts(Ask ask) {
+        List<ScopeAccount> accounts = new ArrayList<>();
+        accounts.add(new ScopeAccount("Request", meter.bounds().request(), Amount.ZERO));
         if (goal != null) {
             accounts.add(goal);
         }
@@ -150,7 +150,7 @@ public final class TrialMeter {
         return accounts;
     }
 
-    private Ticket await(Waiter waiter) {
+    private Ticket await(WaitingRequest waiter) {
         try {
             return waiter.answer.join();
         } catch (java.util.concurrent.CompletionException refused) {
@@ -232,7 +232,7 @@ public final class TrialMeter {
         }
     }
 
-    Amount heldAround(Waiter waiter) {
+    Amount heldAround(WaitingRequest waiter) {
         Amount held = Amount.ZERO;
         for (Ticket ticket : open) {
             if (waiter.enclosedBy(ticket)) {
@@ -242,7 +242,7 @@ public final class TrialMeter {
         return held;
     }
 
-    Ticket grant(Waiter waiter, Amount ceiling, Stop byteLimit) {
+    Ticket grant(WaitingRequest waiter, Amount ceiling, Stop byteLimit) {
         tick();
         Ask ask = waiter.ask;
         var admission =

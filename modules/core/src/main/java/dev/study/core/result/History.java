@@ -3,8 +3,8 @@ package dev.study.core.result;
 import dev.study.core.Attempt;
 import dev.study.core.Evidence;
 import dev.study.core.TrialId;
-import dev.study.core.internal.custody.JournalReader;
-import dev.study.core.internal.custody.Row;
+import dev.study.core.internal.storage.JournalReader;
+import dev.study.core.internal.storage.JournalRow;
 import dev.study.core.meter.Admission;
 import dev.study.core.meter.Settlement;
 import dev.study.core.meter.Source;
@@ -15,7 +15,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a journal holds of one trial, finished or not.
+ * All that the journal holds about one trial, over all its starts, whether it has finished or not.
  *
  * @param starts how often it was started
  * @param evidence that of its last start
@@ -28,7 +28,7 @@ public record History(int starts, @Nullable Attempt attempt, List<Evidence> evid
             starts.add(new TreeMap<>());
         }
         List<Evidence> evidence = new ArrayList<>();
-        for (Row row : journal.rows(trial)) {
+        for (JournalRow row : journal.rows(trial)) {
             switch (row.type()) {
                 case ADMISSION ->
                     starts.get(row.start() - 1)

@@ -10,15 +10,15 @@ import dev.study.core.Scenario;
 import dev.study.core.Schedule;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
-import dev.study.core.internal.custody.Checksums;
-import dev.study.core.internal.custody.JournalReader;
-import dev.study.core.internal.custody.ResultFolder;
-import dev.study.core.internal.custody.Row;
-import dev.study.core.internal.custody.Seal;
-import dev.study.core.internal.dataset.Scenarios;
-import dev.study.core.internal.io.Aside;
+import dev.study.core.internal.dataset.ScenarioFile;
+import dev.study.core.internal.io.BackgroundRead;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
+import dev.study.core.internal.storage.ChecksumFile;
+import dev.study.core.internal.storage.JournalReader;
+import dev.study.core.internal.storage.JournalRow;
+import dev.study.core.internal.storage.ResultFolder;
+import dev.study.core.internal.storage.Seal;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -44,7 +44,7 @@ public final class Result implements AutoCloseable {
     private final @Nullable String seal;
     private final Manifest manifest;
     private final Schedule schedule;
-    private final Scenarios scenarios;
+    private final ScenarioFile scenarios;
     private final JournalReader journal;
     private final @Nullable Path movedSource;
 
@@ -54,11 +54,12 @@ public final class Result implements AutoCloseable {
         this.movedSource = null;
         this.manifest = manifest(folder.root());
         this.schedule = manifest.definition().schedule();
-        var indexing = Aside.start(() -> new Scenarios(folder.inputs().resolve(ResultFolder.SCENARIOS)));
+        var indexing =
+                BackgroundRead.start(() -> new ScenarioFile(folder.inputs().resolve(ResultFolder.SCENARIOS)));
         try {
             this.journal = new JournalReader(folder, schedule);
         } catch (IOException | RuntimeException e) {
-            indexing.abandon(Scenarios::close);
+            indexing.abandon(ScenarioFile::close);
             throw e;
         }
         try {
@@ -107,7 +108,7 @@ public final class Result implements AutoCloseable {
         try {
             boolean sealed = Seal.exists(folder);
             if (!sealed) {
-                Checksums.files(path, Set.of("local")); // refuses links
+                ChecksumFile.files(path, Set.of("local")); // refuses links
             }
             var result = new Result(folder, sealed ? Seal.verify(folder) : null);
             if (sealed && result.finished() < result.schedule.size()) {
@@ -220,7 +221,7 @@ public final class Result implements AutoCloseable {
      * on two threads, some hundreds ahead, so they should be small.
      */
     public <T> void summarise(Function<TrialRecord, T> summary, Consumer<T> reader) {
-        Aside.inOrder(
+        BackgroundRead.inOrder(
                 (schedule.size() + BATCH - 1) / BATCH,
                 batch -> summaries(batch, summary),
                 some -> some.forEach(reader));
@@ -276,7 +277,7 @@ public final class Result implements AutoCloseable {
     public List<Exchange> exchanges(TrialId trial, int start) {
         return journal.exchanges(requireScheduled(trial)).stream()
                 .filter(row -> row.start() == start)
-                .sorted(Comparator.comparingInt(Row::ticket))
+                .sorted(Comparator.comparingInt(JournalRow::ticket))
                 .map(row -> journal.content(row, Exchange.class))
                 .toList();
     }

@@ -2,20 +2,20 @@ package dev.study.drivers.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.study.core.internal.driver.Declaration;
 import dev.study.core.internal.driver.Driver;
-import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.driver.StudyDeclaration;
+import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Secrets;
-import dev.study.core.internal.plan.Fallbacks;
-import dev.study.core.internal.tree.Node;
-import dev.study.drivers.internal.workspace.Extension;
-import dev.study.models.internal.gateway.Gateway;
-import dev.study.models.internal.gateway.Tenant;
-import dev.study.models.internal.provider.Provider;
-import dev.study.models.internal.provider.Providers;
-import dev.study.models.internal.provider.Upkeep;
-import dev.study.models.internal.wire.Wire;
+import dev.study.core.internal.io.SecretRedactor;
+import dev.study.core.internal.plan.FallbackProviderAddresses;
+import dev.study.drivers.internal.workspace.ArmExtension;
+import dev.study.models.internal.gateway.GatewaySession;
+import dev.study.models.internal.gateway.ModelGateway;
+import dev.study.models.internal.provider.ModelProvider;
+import dev.study.models.internal.provider.ProviderLifecycle;
+import dev.study.models.internal.provider.ProviderRegistry;
+import dev.study.models.internal.wire.WireProtocol;
+import dev.study.spi.Node;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +28,11 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Gives the processes of every arm in a study the gateway, which runs from the first arm's start to the last one's finish. */
-public final class GatewayExtension implements Extension {
+/**
+ * Connects the processes of every arm in a study to the model gateway, which runs from the first arm's start to the
+ * last one's finish.
+ */
+public final class GatewayExtension implements ArmExtension {
     private static final String NAME = "gateway";
 
     /** The variables in which clients of the gateway's wires look for their server. */
@@ -42,11 +45,11 @@ public final class GatewayExtension implements Extension {
 
     private static final Pattern THE_GATEWAY = Pattern.compile("\\s*\\{\\{\\s*" + NAME + "\\s*}}");
 
-    private final Providers providers;
-    private volatile @Nullable Gateway gateway;
+    private final ProviderRegistry providers;
+    private volatile @Nullable ModelGateway gateway;
     private int users;
 
-    public GatewayExtension(Providers providers) {
+    public GatewayExtension(ProviderRegistry providers) {
         this.providers = providers;
     }
 
@@ -61,15 +64,15 @@ public final class GatewayExtension implements Extension {
     }
 
     @Override
-    public ForArm read(Node arm, Declaration declaration) {
+    public ForArm read(Node arm, StudyDeclaration declaration) {
         refuseOtherAddresses(arm);
         Node named = arm.get("provider");
-        Map<Wire, Provider> chosen = new EnumMap<>(Wire.class);
+        Map<WireProtocol, ModelProvider> chosen = new EnumMap<>(WireProtocol.class);
         for (Node name : named.json().isArray()
                 ? named.items()
                 : Stream.of(named).filter(Node::present).toList()) {
             providers.named(name.text(""), name).ifPresent(provider -> {
-                Provider other = chosen.put(provider.wire(), provider);
+                ModelProvider other = chosen.put(provider.wire(), provider);
                 if (other != null) {
                     name.problem(
                             other + " and " + provider + " are both of the wire " + provider.wire(),
@@ -82,10 +85,10 @@ public final class GatewayExtension implements Extension {
                 }
             });
         }
-        Map<Wire, Gateway.Upstream> upstreams = new EnumMap<>(Wire.class);
-        for (Wire wire : Wire.values()) {
-            Provider provider = chosen.getOrDefault(wire, providers.builtIn(wire));
-            upstreams.put(wire, new Gateway.Upstream(provider, providers.room(arm.get("room"), provider)));
+        Map<WireProtocol, ModelGateway.Upstream> upstreams = new EnumMap<>(WireProtocol.class);
+        for (WireProtocol wire : WireProtocol.values()) {
+            ModelProvider provider = chosen.getOrDefault(wire, providers.builtIn(wire));
+            upstreams.put(wire, new ModelGateway.Upstream(provider, providers.room(arm.get("room"), provider)));
         }
         return new Arm(List.copyOf(chosen.values()), upstreams, declaration.secrets());
     }
@@ -117,12 +120,12 @@ public final class GatewayExtension implements Extension {
     }
 
     private final class Arm implements ForArm {
-        private final List<Provider> named;
-        private final Map<Wire, Gateway.Upstream> upstreams;
-        private final Secrets secrets;
+        private final List<ModelProvider> named;
+        private final Map<WireProtocol, ModelGateway.Upstream> upstreams;
+        private final SecretRedactor secrets;
         private boolean started;
 
-        Arm(List<Provider> named, Map<Wire, Gateway.Upstream> upstreams, Secrets secrets) {
+        Arm(List<ModelProvider> named, Map<WireProtocol, ModelGateway.Upstream> upstreams, SecretRedactor secrets) {
             this.named = named;
             this.upstreams = upstreams;
             this.secrets = secrets;
@@ -139,30 +142,30 @@ public final class GatewayExtension implements Extension {
             return definition;
         }
 
-        private JsonNode defined(Provider provider) {
+        private JsonNode defined(ModelProvider provider) {
             return fallback(provider)
                     ? ((ObjectNode) provider.definition()).deepCopy().without("url")
                     : provider.definition();
         }
 
         /** Neither the arm nor the study's files say anything of where this one is. */
-        private boolean fallback(Provider provider) {
+        private boolean fallback(ModelProvider provider) {
             return !named.contains(provider) && providers.addressedByEnvironment(provider);
         }
 
         @Override
         public Map<String, String> addresses() {
             return upstreams.values().stream()
-                    .map(Gateway.Upstream::provider)
+                    .map(ModelGateway.Upstream::provider)
                     .filter(this::fallback)
                     .collect(Collectors.toMap(
-                            Provider::name,
+                            ModelProvider::name,
                             provider -> secrets.redact(provider.url().toString())));
         }
 
         @Override
         public boolean prefersOneAtATime() {
-            return upkeep().oneAtATime() || named.stream().anyMatch(provider -> provider.wire() == Wire.OLLAMA);
+            return upkeep().oneAtATime() || named.stream().anyMatch(provider -> provider.wire() == WireProtocol.OLLAMA);
         }
 
         @Override
@@ -173,26 +176,27 @@ public final class GatewayExtension implements Extension {
         @Override
         public Map<String, ?> host() {
             Map<String, Object> host = new TreeMap<>(upkeep().host());
-            addresses().forEach((provider, address) -> host.put(Fallbacks.HOST_KEY + provider, address));
+            addresses()
+                    .forEach((provider, address) -> host.put(FallbackProviderAddresses.HOST_KEY + provider, address));
             return host;
         }
 
         /** Only this wire has pins and daemons. */
-        private Gateway.Upstream ollama() {
-            return requireNonNull(upstreams.get(Wire.OLLAMA));
+        private ModelGateway.Upstream ollama() {
+            return requireNonNull(upstreams.get(WireProtocol.OLLAMA));
         }
 
-        private Upkeep upkeep() {
+        private ProviderLifecycle upkeep() {
             return ollama().provider().upkeep();
         }
 
         @Override
-        public void start(Driver.Run run) {
+        public void start(Driver.RunContext run) {
             if (!run.offline()) {
-                named.forEach(Provider::requireUsable);
+                named.forEach(ModelProvider::requireUsable);
             }
             if (users == 0) {
-                gateway = new Gateway();
+                gateway = new ModelGateway();
             }
             users++;
             started = true;
@@ -201,9 +205,10 @@ public final class GatewayExtension implements Extension {
         }
 
         @Override
-        public Lease open(Trial trial) {
-            Tenant tenant = requireNonNull(gateway).admit(trial, upstreams, secrets);
-            return new Lease(tenant.environment(), Map.of(NAME, tenant.address()), tenant::goalDone, tenant::close);
+        public TrialBinding open(TrialContext trial) {
+            GatewaySession session = requireNonNull(gateway).openSession(trial, upstreams, secrets);
+            return new TrialBinding(
+                    session.environment(), Map.of(NAME, session.address()), session::goalDone, session::close);
         }
 
         @Override

@@ -8,29 +8,29 @@ import dev.study.core.Failure;
 import dev.study.core.Goal;
 import dev.study.core.Observation;
 import dev.study.core.Scenario;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.tree.Node;
 import dev.study.core.result.TrialRecord;
 import dev.study.grading.Judgment;
-import dev.study.grading.internal.assertion.Assertions;
+import dev.study.grading.internal.assertion.AssertionReader;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.assertion.Grader;
-import dev.study.grading.internal.assertion.Kinds;
-import dev.study.grading.internal.assertion.OpenQuestion;
-import dev.study.grading.internal.assertion.Subject;
+import dev.study.grading.internal.assertion.GraderInput;
+import dev.study.grading.internal.assertion.GraderKindRegistry;
+import dev.study.grading.internal.assertion.LabelQuestion;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thing that a rubric asks of trials.
+ * One criterion of a rubric: an assertion, and the scenario and goal that it applies to.
  *
  * @param scenario null when it applies to all
  * @param goal null for the last
  * @param parts what its assertion needs and depends on
  */
-record Criterion(
+public record Criterion(
         Node source,
         String id,
         @Nullable String scenario,
@@ -39,17 +39,17 @@ record Criterion(
         boolean critical,
         @Nullable BigDecimal threshold,
         Grader grader,
-        Assertions parts) {
+        AssertionReader parts) {
     private static final int LONGEST_REASON = 2_000;
 
     /** A judgment, with the question that it waits on, if any, that question's threshold, and what tests printed. */
-    record Ruling(
+    public record GradedCriterion(
             Judgment judgment,
-            @Nullable OpenQuestion open,
+            @Nullable LabelQuestion open,
             @Nullable BigDecimal threshold,
             String output) {}
 
-    static Criterion read(Node node, Kinds kinds) {
+    static Criterion read(Node node, GraderKindRegistry kinds) {
         node.only("id", "assertion", "scenario", "goal", "method", "critical", "threshold");
         String id = node.required("id", "correct").text("");
         if (node.json().path("id").isString() && id.isBlank()) {
@@ -62,7 +62,7 @@ record Criterion(
             node.get("threshold")
                     .problem("\"threshold\" is above 1, which no score reaches", "give a number from 0 to 1");
         }
-        var parts = new Assertions(kinds, id);
+        var parts = new AssertionReader(kinds, id);
         Node assertion = node.required("assertion", "{equals: \"{{answer}}\"}");
         Grader grader = subject -> Finding.unknown("the criterion has no assertion");
         if (assertion.present()) {
@@ -95,7 +95,7 @@ record Criterion(
     }
 
     /** {@code counted} holds the causes that the rubric counts against an arm. */
-    Ruling judge(TrialRecord trial, Subject.Store store, Set<Cause> counted) {
+    GradedCriterion judge(TrialRecord trial, GraderInput.ResultContext store, Set<Cause> counted) {
         List<Observation> goals = trial.attempt().observations();
         Observation observed = goal == null
                 ? goals.get(goals.size() - 1)
@@ -106,7 +106,7 @@ record Criterion(
         Failure failure = observed.failure();
         Finding finding = failure != null
                 ? failed(trial, observed, failure, counted)
-                : graded(new Subject(
+                : graded(new GraderInput(
                         store,
                         trial,
                         observed,
@@ -114,7 +114,7 @@ record Criterion(
                         threshold,
                         true,
                         requireNonNull(observed.product()).value(),
-                        Subject.Form.WHOLE));
+                        GraderInput.Form.WHOLE));
         List<String> references =
                 finding.references().isEmpty() ? List.of(trial.id() + "/attempt") : finding.references();
         var judgment = new Judgment(
@@ -127,13 +127,14 @@ record Criterion(
                 references,
                 finding.score(),
                 critical);
-        return new Ruling(judgment, finding.open(), threshold, finding.output());
+        return new GradedCriterion(judgment, finding.open(), threshold, finding.output());
     }
 
-    private Finding graded(Subject subject) {
+    private Finding graded(GraderInput subject) {
         Finding finding = Grader.safely(grader, subject);
-        return Masking.couldExplain(finding, subject, source.get("assertion").json())
-                ? Finding.unknown(finding.reason() + Masking.REASON).withOutput(finding.output())
+        return MaskedOutputCheck.couldExplain(
+                        finding, subject, source.get("assertion").json())
+                ? Finding.unknown(finding.reason() + MaskedOutputCheck.REASON).withOutput(finding.output())
                 : finding;
     }
 

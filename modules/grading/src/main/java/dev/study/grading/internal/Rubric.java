@@ -6,21 +6,21 @@ import dev.study.core.Cause;
 import dev.study.core.Failure;
 import dev.study.core.Scenario;
 import dev.study.core.StudyException;
+import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.dataset.ScenarioCheck;
-import dev.study.core.internal.dataset.Template;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.tree.Node;
-import dev.study.core.internal.tree.Origin;
-import dev.study.core.internal.tree.Problems;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.core.result.TrialRecord;
 import dev.study.grading.Gate;
 import dev.study.grading.Grading;
 import dev.study.grading.Scoring;
-import dev.study.grading.internal.assertion.Kinds;
-import dev.study.grading.internal.assertion.Subject;
+import dev.study.grading.internal.assertion.GraderInput;
+import dev.study.grading.internal.assertion.GraderKindRegistry;
+import dev.study.spi.DocumentOrigin;
+import dev.study.spi.Node;
+import dev.study.spi.Problems;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -53,8 +53,8 @@ public final class Rubric implements ScenarioCheck {
     private final List<Criterion> criteria;
     private final Set<Cause> counted;
     private final @Nullable Scoring scoring;
-    private final AnswerKey key;
-    private final Gates gates;
+    private final AnswerKeyOverrides key;
+    private final RubricGates gates;
 
     /** Positions in {@code criteria}: of those for every scenario, and of those for one, by its id. */
     private final List<Integer> general = new ArrayList<>();
@@ -62,11 +62,11 @@ public final class Rubric implements ScenarioCheck {
     private final Map<String, List<Integer>> particular = new LinkedHashMap<>();
     private final Set<String> scenariosSeen = new LinkedHashSet<>();
 
-    private Rubric(RubricFiles files, Kinds kinds) {
+    private Rubric(RubricFiles files, GraderKindRegistry kinds) {
         this.files = files;
         Node keys = files.keys();
         keys.get("version").text();
-        key = new AnswerKey(files);
+        key = new AnswerKeyOverrides(files);
         counted = counted(keys.get("failures"));
         scoring = keys.has("score") ? scoring(keys.get("score")) : null;
         Node list = keys.get("criteria");
@@ -77,16 +77,16 @@ public final class Rubric implements ScenarioCheck {
             list.problem(
                     "no criterion is declared", "add criteria: [{id: correct, assertion: {equals: \"{{answer}}\"}}]");
         }
-        gates = new Gates(keys.get("gates"), criteria);
+        gates = new RubricGates(keys.get("gates"), criteria);
         index();
     }
 
     /** Reads a study's rubric, following {@code rubric: FILE}. Mistakes are noted among the study's own. */
     public static Rubric read(Node study, Map<String, String> environment) {
-        return read(study, Kinds.standard(environment));
+        return read(study, GraderKindRegistry.standard(environment));
     }
 
-    public static Rubric read(Node study, Kinds kinds) {
+    public static Rubric read(Node study, GraderKindRegistry kinds) {
         var rubric = new Rubric(RubricFiles.ofStudy(study), kinds);
         rubric.checkArms(study.get("arms").json().propertyNames());
         return rubric;
@@ -94,20 +94,20 @@ public final class Rubric implements ScenarioCheck {
 
     /** Reads a rubric file or a study file, and refuses one with mistakes. */
     public static Rubric load(Path file, Map<String, String> environment) {
-        return load(file, Kinds.standard(environment));
+        return load(file, GraderKindRegistry.standard(environment));
     }
 
-    public static Rubric load(Path file, Kinds kinds) {
-        return new Rubric(RubricFiles.ofEither(file, originOf(file)), kinds).sound();
+    public static Rubric load(Path file, GraderKindRegistry kinds) {
+        return new Rubric(RubricFiles.ofEither(file, originOf(file)), kinds).requireValid();
     }
 
     /** The rubric that a result was executed with. Its programs are looked for where the study file was. */
     public static Rubric declared(Result result, Map<String, String> environment) {
-        return declared(result, Kinds.standard(environment));
+        return declared(result, GraderKindRegistry.standard(environment));
     }
 
-    public static Rubric declared(Result result, Kinds kinds) {
-        return new Rubric(stored(result, result.path().resolve("inputs")), kinds).sound();
+    public static Rubric declared(Result result, GraderKindRegistry kinds) {
+        return new Rubric(stored(result, result.path().resolve("inputs")), kinds).requireValid();
     }
 
     /** Its keys, for those who read their own part of them. */
@@ -130,8 +130,9 @@ public final class Rubric implements ScenarioCheck {
         return stored(result, grading.path()).keys();
     }
 
-    private static Origin originOf(Path file) {
-        return new Origin(file.toString(), requireNonNull(file.toAbsolutePath().getParent()), new Problems());
+    private static DocumentOrigin originOf(Path file) {
+        return new DocumentOrigin(
+                file.toString(), requireNonNull(file.toAbsolutePath().getParent()), new Problems());
     }
 
     private static RubricFiles stored(Result result, Path folder) {
@@ -214,7 +215,7 @@ public final class Rubric implements ScenarioCheck {
     }
 
     @Override
-    public List<Template> templates() {
+    public List<FieldTemplate> templates() {
         return criteria.stream()
                 .flatMap(criterion -> criterion.parts().templates().stream())
                 .toList();
@@ -223,7 +224,7 @@ public final class Rubric implements ScenarioCheck {
     @Override
     public void check(Scenario scenario) {
         if (particular.containsKey(scenario.id())
-                || key.mends(scenario.id())
+                || key.overrides(scenario.id())
                 || scenariosSeen.size() < MOST_SUGGESTED) {
             scenariosSeen.add(scenario.id());
         }
@@ -237,7 +238,7 @@ public final class Rubric implements ScenarioCheck {
                             "add one for it, or one that names no scenario");
         }
         key.check(scenario, this::templates);
-        Scenario mended = key.mend(scenario);
+        Scenario mended = key.applyTo(scenario);
         applying.forEach(criterion -> criterion.check(mended));
     }
 
@@ -260,8 +261,8 @@ public final class Rubric implements ScenarioCheck {
     }
 
     /** Refuses the rubric if a mistake has been noted. */
-    Rubric sound() {
-        files.keys().origin().problems().throwIfAny();
+    public Rubric requireValid() {
+        files.keys().origin().problems().throwIfAny(StudyException::config);
         return this;
     }
 
@@ -288,7 +289,7 @@ public final class Rubric implements ScenarioCheck {
     }
 
     /** For each program that grades, the digests of its files, as far as they have been found. */
-    List<Map<String, String>> programFiles() {
+    public List<Map<String, String>> programFiles() {
         return criteria.stream()
                 .flatMap(criterion -> criterion.parts().programs().stream())
                 .toList();
@@ -311,11 +312,11 @@ public final class Rubric implements ScenarioCheck {
         return files.sameAs(other.files);
     }
 
-    List<Criterion.Ruling> judge(TrialRecord sealed, Subject.Store store) {
+    public List<Criterion.GradedCriterion> judge(TrialRecord sealed, GraderInput.ResultContext store) {
         var trial = new TrialRecord(
                 sealed.id(),
                 sealed.arm(),
-                key.mend(sealed.scenario()),
+                key.applyTo(sealed.scenario()),
                 sealed.attempt(),
                 sealed.evidence(),
                 sealed.calls(),

@@ -3,13 +3,13 @@ package dev.study.grading.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.study.core.StudyException;
+import dev.study.core.internal.document.DocumentReader;
+import dev.study.core.internal.document.TypedCredentials;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.tree.Documents;
-import dev.study.core.internal.tree.Node;
-import dev.study.core.internal.tree.Origin;
-import dev.study.core.internal.tree.Problems;
-import dev.study.core.internal.tree.TypedCredentials;
+import dev.study.spi.DocumentOrigin;
+import dev.study.spi.Node;
+import dev.study.spi.Problems;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -49,7 +49,7 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
             return this;
         }
         Map<String, byte[]> more = new TreeMap<>(files);
-        more.put(AnswerKey.FILE, AnswerKey.read(keys.get("key")));
+        more.put(AnswerKeyOverrides.FILE, AnswerKeyOverrides.read(keys.get("key")));
         return new RubricFiles(keys, more, folder);
     }
 
@@ -95,7 +95,7 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
     }
 
     /** A file that is either a rubric or a study. */
-    static RubricFiles ofEither(Path path, Origin origin) {
+    static RubricFiles ofEither(Path path, DocumentOrigin origin) {
         RubricFiles file = ofFile(path, origin);
         RubricFiles rubric = file.keys().has("arms") || file.keys().has("rubric")
                 ? ofStudy(file.keys())
@@ -105,20 +105,20 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
         return rubric;
     }
 
-    private static RubricFiles ofFile(Path path, Origin origin) {
+    private static RubricFiles ofFile(Path path, DocumentOrigin origin) {
         try (InputStream in = Files.newInputStream(path)) {
             // One reading, so that the bytes which are stored are the bytes which were understood.
-            byte[] bytes = in.readNBytes(Documents.MAX_BYTES + 1);
-            if (bytes.length <= Documents.MAX_BYTES) {
+            byte[] bytes = in.readNBytes(DocumentReader.MAX_BYTES + 1);
+            if (bytes.length <= DocumentReader.MAX_BYTES) {
                 String name = origin.name().toLowerCase(Locale.ROOT).endsWith(".json") ? JSON : YAML;
-                return new RubricFiles(Documents.parse(bytes, origin), Map.of(name, bytes), "");
+                return new RubricFiles(DocumentReader.parse(bytes, origin), Map.of(name, bytes), "");
             }
             origin.problems()
                     .add(origin.name(), 1, "the file is larger than 16 MiB", "move its answer keys into a dataset");
         } catch (IOException e) {
             origin.problems().add(origin.name(), 1, "cannot read it: " + Text.reason(e), "check the path");
         }
-        throw origin.problems().refusal();
+        throw StudyException.config(origin.problems().describe());
     }
 
     /** Reads back what {@link #stored()} gave. {@code source} is the folder of the study file. */
@@ -128,14 +128,15 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
         Map<String, byte[]> files = filesIn(inputs);
         Node keys = null;
         for (Map.Entry<String, byte[]> file : files.entrySet()) {
-            if (file.getKey().equals(AnswerKey.FILE)) {
+            if (file.getKey().equals(AnswerKeyOverrides.FILE)) {
                 continue;
             }
             Path base = file.getKey().equals(INLINE)
                     ? source
                     : source.resolve(folder).normalize();
-            Node part = Documents.parse(
-                    file.getValue(), new Origin(inputs.resolve(file.getKey()).toString(), base, problems));
+            Node part = DocumentReader.parse(
+                    file.getValue(),
+                    new DocumentOrigin(inputs.resolve(file.getKey()).toString(), base, problems));
             keys = keys == null ? part : keys.overlaid(part);
         }
         if (keys == null) {
@@ -146,7 +147,7 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
 
     private static Map<String, byte[]> filesIn(Path inputs) throws IOException {
         Map<String, byte[]> files = new LinkedHashMap<>();
-        for (String name : List.of(JSON, YAML, INLINE, AnswerKey.FILE)) {
+        for (String name : List.of(JSON, YAML, INLINE, AnswerKeyOverrides.FILE)) {
             if (Files.exists(inputs.resolve(name))) {
                 files.put(name, Files.readAllBytes(inputs.resolve(name)));
             }
@@ -164,7 +165,7 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
     boolean sameAs(RubricFiles other) {
         return keys.get("criteria").json().equals(other.keys.get("criteria").json())
                 && keys.get("failures").json().equals(other.keys.get("failures").json())
-                && Arrays.equals(files.get(AnswerKey.FILE), other.files.get(AnswerKey.FILE))
+                && Arrays.equals(files.get(AnswerKeyOverrides.FILE), other.files.get(AnswerKeyOverrides.FILE))
                 && base().equals(other.base());
     }
 

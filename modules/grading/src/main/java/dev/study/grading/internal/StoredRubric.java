@@ -5,10 +5,10 @@ import dev.study.core.Scenario;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.tree.Node;
-import dev.study.core.internal.tree.Problems;
 import dev.study.grading.Grading;
+import dev.study.spi.Node;
+import dev.study.spi.Problems;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What the rubric that a grading holds says. Nothing that it names is looked for or run. */
+/**
+ * Reads the rubric that is stored in a grading, to compare it with another or to find a criterion's goal. Nothing that
+ * it names is looked for or run.
+ */
 public final class StoredRubric {
     private static final List<String> DECIDING = List.of("criteria", "failures", "judges");
 
@@ -40,7 +43,7 @@ public final class StoredRubric {
         try {
             RubricFiles files = RubricFiles.ofInputs(folder, folder, new Problems());
             DECIDING.forEach(key -> deciding.set(key, files.keys().get(key).json()));
-            deciding.put("key", Sha256.of(files.files().getOrDefault(AnswerKey.FILE, new byte[0])));
+            deciding.put("key", Sha256.of(files.files().getOrDefault(AnswerKeyOverrides.FILE, new byte[0])));
             JsonNode grader = Json.parse(Files.readAllBytes(folder.resolve("grading.json")))
                     .path("grader");
             rules = grader.path("rules").asInt(0);

@@ -17,16 +17,16 @@ import dev.study.core.Scenario;
 import dev.study.core.Spend;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
+import dev.study.core.internal.document.DocumentReader;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
-import dev.study.core.internal.tree.Documents;
-import dev.study.core.internal.tree.Origin;
-import dev.study.core.internal.tree.Problems;
 import dev.study.core.result.Call;
 import dev.study.core.result.TrialRecord;
 import dev.study.grading.Judgment;
 import dev.study.grading.Verdict;
-import dev.study.grading.internal.assertion.Subject;
+import dev.study.grading.internal.assertion.GraderInput;
+import dev.study.spi.DocumentOrigin;
+import dev.study.spi.Problems;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -111,18 +111,20 @@ final class Fixture {
     }
 
     Rubric checked(String yaml) {
-        var origin = new Origin("study.yaml", folder, new Problems());
-        Rubric rubric = Rubric.read(Documents.parse(yaml.getBytes(UTF_8), origin), environment);
+        var origin = new DocumentOrigin("study.yaml", folder, new Problems());
+        Rubric rubric = Rubric.read(DocumentReader.parse(yaml.getBytes(UTF_8), origin), environment);
         rubric.check(scenario());
         rubric.afterLast();
-        return rubric.sound();
+        return rubric.requireValid();
     }
 
     List<Judgment> judgments(String yaml) {
         var attempt = new Attempt(ID, executed, goals, failure, 250, "key", files, unmetered, false, null);
         var trial = new TrialRecord(ID, "secret-arm", scenario(), attempt, evidence, calls, () -> exchanges);
-        return checked(yaml).judge(trial, new Subject.Store(List.of(driver), recorded, false, folder::resolve)).stream()
-                .map(Criterion.Ruling::judgment)
+        return checked(yaml)
+                .judge(trial, new GraderInput.ResultContext(List.of(driver), recorded, false, folder::resolve))
+                .stream()
+                .map(Criterion.GradedCriterion::judgment)
                 .toList();
     }
 

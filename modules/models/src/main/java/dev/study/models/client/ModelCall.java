@@ -4,16 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Secrets;
-import dev.study.core.internal.io.Text;
+import dev.study.core.internal.io.SecretRedactor;
 import dev.study.models.chat.Reply;
 import dev.study.models.client.ModelException.Kind;
-import dev.study.models.internal.chain.Backoff;
-import dev.study.models.internal.wire.Decoder;
-import dev.study.models.internal.wire.PromptText;
-import dev.study.models.internal.wire.Route;
-import dev.study.models.internal.wire.Wire;
+import dev.study.models.internal.chain.RetryBackoff;
+import dev.study.models.internal.wire.PromptTruncationCheck;
+import dev.study.models.internal.wire.ReplyDecoder;
+import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.WireRoute;
 import dev.study.models.transport.Transport;
+import dev.study.spi.Text;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,14 +37,14 @@ public final class ModelCall {
     /** Enough for any error's words. The rest of a refusal is not waited for. */
     private static final int LARGEST_ERROR = 64 << 10;
 
-    private final Server server;
-    private final Route route;
+    private final ServerEndpoint server;
+    private final WireRoute route;
     private final JsonNode json;
     private final byte[] body;
-    private final Supplier<Decoder> decoders;
+    private final Supplier<ReplyDecoder> decoders;
     private final Duration deadline;
     private final int maxReplyBytes;
-    private final Secrets secrets = new Secrets();
+    private final SecretRedactor secrets = new SecretRedactor();
 
     // Used only by the thread that runs the call.
     private final ByteArrayOutputStream received = new ByteArrayOutputStream();
@@ -54,19 +54,19 @@ public final class ModelCall {
 
     // Guarded by the lock, which is never held while the caller's code runs.
     private final Object lock = new Object();
-    private final Decoder decoder;
-    private @Nullable Connection connection;
+    private final ReplyDecoder decoder;
+    private @Nullable CancellableConnection connection;
     private @Nullable Reply whole;
     private boolean started;
     private boolean cancelled;
 
-    ModelCall(Server server, Route route, JsonNode body, long cap, Duration deadline, int maxReplyBytes) {
+    ModelCall(ServerEndpoint server, WireRoute route, JsonNode body, long cap, Duration deadline, int maxReplyBytes) {
         boolean streamed = route.streamed(body);
         this.server = server;
         this.route = route;
         this.json = body;
         this.body = Json.bytes(body);
-        this.decoders = () -> new Decoder(route, streamed, cap);
+        this.decoders = () -> new ReplyDecoder(route, streamed, cap);
         this.decoder = decoders.get();
         this.deadline = deadline;
         this.maxReplyBytes = maxReplyBytes;
@@ -95,7 +95,7 @@ public final class ModelCall {
             started = true;
         }
         Transport.Request request = server.request(route, body, secrets);
-        try (var opened = new Connection(deadline)) {
+        try (var opened = new CancellableConnection(deadline)) {
             synchronized (lock) {
                 connection = opened;
                 requireNotCancelled();
@@ -110,7 +110,7 @@ public final class ModelCall {
      * terminal event succeeds all the same, and its whole reply is returned. It may be called more than once.
      */
     public Reply cancel() {
-        Connection open;
+        CancellableConnection open;
         Reply partial;
         synchronized (lock) {
             if (whole != null) {
@@ -126,17 +126,18 @@ public final class ModelCall {
         return partial;
     }
 
-    private Reply run(Connection opened, Transport.Request request, Consumer<String> text) {
+    private Reply run(CancellableConnection opened, Transport.Request request, Consumer<String> text) {
         boolean succeeded = false;
         try {
             Transport.Response response = opened.send(server.transport(), request);
             status = response.status();
             if (status / 100 != 2) {
-                retryAfter = Backoff.asked(response.headers(), Instant.now()).orElse(null);
+                retryAfter =
+                        RetryBackoff.asked(response.headers(), Instant.now()).orElse(null);
                 throw rejection(opened);
             }
             Reply reply = read(opened, text);
-            Optional<String> cut = PromptText.cut(json, reply.counts());
+            Optional<String> cut = PromptTruncationCheck.cut(json, reply.counts());
             if (cut.isPresent()) {
                 throw failure(Kind.PROMPT_TOO_LONG, cut.get());
             }
@@ -164,7 +165,7 @@ public final class ModelCall {
     }
 
     /** Decodes a line at a time, so that nothing is read past a cancel, the limit or the terminal event. */
-    private Reply read(Connection opened, Consumer<String> text)
+    private Reply read(CancellableConnection opened, Consumer<String> text)
             throws ExecutionException, InterruptedException, TimeoutException {
         var line = new ByteArrayOutputStream();
         for (byte[] bytes = opened.read(); bytes.length > 0; bytes = opened.read()) {
@@ -213,14 +214,14 @@ public final class ModelCall {
         }
         if (flaw.isPresent()) {
             // A flaw quotes the reply and may cut a key in two, so its words come from a masked copy.
-            Decoder masked = decoders.get();
+            ReplyDecoder masked = decoders.get();
             masked.read(secrets.redact(received.toByteArray()));
             throw failure(Kind.INCOMPLETE, masked.finish().orElse("the reply is not the wire's JSON"));
         }
         return Optional.ofNullable(reply);
     }
 
-    private ModelException rejection(Connection opened) throws InterruptedException {
+    private ModelException rejection(CancellableConnection opened) throws InterruptedException {
         try {
             for (byte[] bytes = opened.read(); bytes.length > 0; bytes = opened.read()) {
                 received.writeBytes(bytes);
@@ -233,9 +234,9 @@ public final class ModelCall {
         }
         String words = received.toString(UTF_8).strip();
         JsonNode error = Json.parseOrMissing(words);
-        String said = error.isMissingNode() ? words : Wire.errorText(error);
+        String said = error.isMissingNode() ? words : WireProtocol.errorText(error);
         return failure(
-                Wire.promptTooLong(status, said, error) ? Kind.PROMPT_TOO_LONG : Kind.REJECTED,
+                WireProtocol.promptTooLong(status, said, error) ? Kind.PROMPT_TOO_LONG : Kind.REJECTED,
                 "HTTP %d%s: %s".formatted(status, status / 100 == 3 ? ", a redirect, which is refused" : "", said));
     }
 

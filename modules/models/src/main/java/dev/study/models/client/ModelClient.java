@@ -1,13 +1,13 @@
 package dev.study.models.client;
 
-import dev.study.core.internal.io.Text;
 import dev.study.models.chat.Chat;
 import dev.study.models.chat.Reply;
-import dev.study.models.internal.provider.Addresses;
+import dev.study.models.internal.provider.ServerUrls;
 import dev.study.models.internal.wire.ChatEncoder;
-import dev.study.models.internal.wire.Route;
-import dev.study.models.internal.wire.Wire;
+import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.WireRoute;
 import dev.study.models.transport.Transport;
+import dev.study.spi.Text;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -31,11 +31,11 @@ public final class ModelClient {
     private static final long USUAL_CAP = 4_096;
     private static final int LARGEST_REPLY = 1 << 30;
 
-    private final Server server;
+    private final ServerEndpoint server;
     private final Duration deadline;
     private final int maxReplyBytes;
 
-    private ModelClient(Server server, Duration deadline, int maxReplyBytes) {
+    private ModelClient(ServerEndpoint server, Duration deadline, int maxReplyBytes) {
         this.server = server;
         this.deadline = deadline;
         this.maxReplyBytes = maxReplyBytes;
@@ -47,21 +47,21 @@ public final class ModelClient {
      * that fills the context ends there, capped.
      */
     public static ModelClient ollama(String url) {
-        return of(Wire.OLLAMA, url);
+        return of(WireProtocol.OLLAMA, url);
     }
 
     /** A client for OpenAI's wire. The address includes the version, as in {@code https://api.openai.com/v1}. */
     public static ModelClient openAi(String url) {
-        return of(Wire.OPENAI, url);
+        return of(WireProtocol.OPENAI, url);
     }
 
     /** A client for Anthropic's wire. The address has no version, as in {@code https://api.anthropic.com}. */
     public static ModelClient anthropic(String url) {
-        return of(Wire.ANTHROPIC, url);
+        return of(WireProtocol.ANTHROPIC, url);
     }
 
-    private static ModelClient of(Wire wire, String url) {
-        return new ModelClient(Server.at(wire, url), Duration.ofMinutes(10), 64 << 20);
+    private static ModelClient of(WireProtocol wire, String url) {
+        return new ModelClient(ServerEndpoint.at(wire, url), Duration.ofMinutes(10), 64 << 20);
     }
 
     /** Sends this key, less any surrounding white space, in the header that the wire uses. */
@@ -124,25 +124,25 @@ public final class ModelClient {
      *     for OpenAI, {@code /v1/messages} for Anthropic
      */
     public ModelCall call(String path, ObjectNode body) {
-        List<Route> routes = Route.ALL.stream()
+        List<WireRoute> routes = WireRoute.ALL.stream()
                 .filter(route -> route.wire() == server.wire())
                 .toList();
-        Route route = routes.stream()
+        WireRoute route = routes.stream()
                 .filter(known -> known.path().equals(path))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("the %s wire has no %s: it has %s"
                         .formatted(
                                 server.wire(),
                                 Text.quote(path),
-                                routes.stream().map(Route::path).toList())));
+                                routes.stream().map(WireRoute::path).toList())));
         return call(route, body.deepCopy());
     }
 
-    private ModelCall call(Route route, ObjectNode body) {
-        boolean openAi = Addresses.hostedByOpenAi(server.url());
+    private ModelCall call(WireRoute route, ObjectNode body) {
+        boolean openAi = ServerUrls.hostedByOpenAi(server.url());
         boolean hosted = openAi || "api.anthropic.com".equals(server.url().getHost());
-        Route.Shape shape =
-                route.shape(body, new Route.Shaping(hosted ? HOSTED_CAP : USUAL_CAP, null, null, null, openAi, null));
+        WireRoute.CostBounds shape = route.shape(
+                body, new WireRoute.RequestDefaults(hosted ? HOSTED_CAP : USUAL_CAP, null, null, null, openAi, null));
         return new ModelCall(server, route, body, shape.cap(), deadline, maxReplyBytes);
     }
 

@@ -3,7 +3,7 @@ package dev.study.models.judge;
 import dev.study.core.internal.io.Json;
 import dev.study.models.chat.Reply;
 import dev.study.models.client.ModelClient;
-import dev.study.models.internal.wire.Route;
+import dev.study.models.internal.wire.WireRoute;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -35,13 +35,13 @@ public final class ProbabilityJudge {
     private static final Map<String, Integer> FIXED = Map.of("num_predict", 1, "temperature", 1);
 
     private final String model;
-    private final Layout layout;
+    private final JudgePromptFormat format;
     private final double temperature;
     private final JsonNode options;
 
-    private ProbabilityJudge(String model, Layout layout, double temperature, JsonNode options) {
+    private ProbabilityJudge(String model, JudgePromptFormat format, double temperature, JsonNode options) {
         this.model = model;
-        this.layout = layout;
+        this.format = format;
         this.temperature = temperature;
         this.options = options;
     }
@@ -51,17 +51,17 @@ public final class ProbabilityJudge {
         if (model.isBlank()) {
             throw new IllegalArgumentException("the model's name is blank");
         }
-        return new ProbabilityJudge(model, new Layout(SYSTEM, Closing.DEFAULT, true), 1, options(Map.of()));
+        return new ProbabilityJudge(model, new JudgePromptFormat(SYSTEM, Closing.DEFAULT, true), 1, options(Map.of()));
     }
 
     public ProbabilityJudge withSystem(String system) {
         return new ProbabilityJudge(
-                model, new Layout(system, layout.closing(), layout.thinkBlock()), temperature, options);
+                model, new JudgePromptFormat(system, format.closing(), format.thinkBlock()), temperature, options);
     }
 
     public ProbabilityJudge withClosing(Closing closing) {
         return new ProbabilityJudge(
-                model, new Layout(layout.system(), closing, layout.thinkBlock()), temperature, options);
+                model, new JudgePromptFormat(format.system(), closing, format.thinkBlock()), temperature, options);
     }
 
     /**
@@ -69,7 +69,8 @@ public final class ProbabilityJudge {
      * A model that was not trained on such blocks may not follow one with a label, and then answers nothing.
      */
     public ProbabilityJudge withThinkBlock(boolean opens) {
-        return new ProbabilityJudge(model, new Layout(layout.system(), layout.closing(), opens), temperature, options);
+        return new ProbabilityJudge(
+                model, new JudgePromptFormat(format.system(), format.closing(), opens), temperature, options);
     }
 
     /** Sets the calibration temperature. Above 1 it makes answers less sure; it never changes which is likeliest. */
@@ -77,7 +78,7 @@ public final class ProbabilityJudge {
         if (!Double.isFinite(calibration) || calibration <= 0) {
             throw new IllegalArgumentException("the temperature must be a number above 0, got " + calibration);
         }
-        return new ProbabilityJudge(model, layout, calibration, options);
+        return new ProbabilityJudge(model, format, calibration, options);
     }
 
     /**
@@ -86,7 +87,7 @@ public final class ProbabilityJudge {
      * @throws IllegalArgumentException if they hold {@code num_predict} or {@code temperature}, which are always 1
      */
     public ProbabilityJudge withOptions(Map<String, ?> ollamaOptions) {
-        return new ProbabilityJudge(model, layout, temperature, options(ollamaOptions));
+        return new ProbabilityJudge(model, format, temperature, options(ollamaOptions));
     }
 
     private static JsonNode options(Map<String, ?> given) {
@@ -105,7 +106,7 @@ public final class ProbabilityJudge {
      * tell that other weights have been given the same name: pin the model for that.
      */
     public String identity() {
-        return Json.digest(List.of(model, layout.specimen(), temperature, options));
+        return Json.digest(List.of(model, format.specimen(), temperature, options));
     }
 
     /**
@@ -120,7 +121,7 @@ public final class ProbabilityJudge {
 
     /** Asks one question about a state that is shown as indented JSON, or as plain text if it is a string. */
     public Answer ask(ModelClient ollama, JsonNode state, Question question) {
-        Reply reply = ollama.call(Route.OLLAMA_GENERATE.path(), request(state, question))
+        Reply reply = ollama.call(WireRoute.OLLAMA_GENERATE.path(), request(state, question))
                 .generate();
         return read(question, reply.end());
     }
@@ -134,19 +135,19 @@ public final class ProbabilityJudge {
     public ObjectNode request(JsonNode state, Question question) {
         return Json.object()
                 .put("model", model)
-                .put("prompt", layout.prompt(state, question))
+                .put("prompt", format.prompt(state, question))
                 .put("raw", true)
                 .put("stream", false)
                 .put("think", false)
                 .put("truncate", false)
                 .put("shift", false)
                 .put("logprobs", true)
-                .put("top_logprobs", Readout.TOP)
+                .put("top_logprobs", LogprobReader.TOP)
                 .set("options", options.deepCopy());
     }
 
     /** The answer in the JSON that came back for a {@link #request}, which is {@link Reply#end()}. It never throws. */
     public Answer read(Question question, JsonNode reply) {
-        return Readout.read(question, reply, temperature);
+        return LogprobReader.read(question, reply, temperature);
     }
 }

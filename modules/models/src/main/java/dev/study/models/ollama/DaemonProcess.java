@@ -3,11 +3,11 @@ package dev.study.models.ollama;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
-import dev.study.core.internal.io.Text;
 import dev.study.models.ollama.OllamaException.Code;
-import dev.study.process.internal.Child;
-import dev.study.process.internal.Launch;
-import dev.study.process.internal.Scratch;
+import dev.study.process.internal.ChildProcess;
+import dev.study.process.internal.LaunchSpec;
+import dev.study.process.internal.ScratchFolder;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -24,27 +24,27 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** A launched daemon and its runners. */
+/** The process of a launched Ollama daemon, with its model runners. */
 final class DaemonProcess {
     private static final int LAST_WORDS = 300;
 
-    private final Scratch scratch;
-    private final Child child;
-    private final Announcement announcement;
+    private final ScratchFolder scratch;
+    private final ChildProcess child;
+    private final ListeningLineWatcher announcement;
 
-    private DaemonProcess(Scratch scratch, Child child, Announcement announcement) {
+    private DaemonProcess(ScratchFolder scratch, ChildProcess child, ListeningLineWatcher announcement) {
         this.scratch = scratch;
         this.child = child;
         this.announcement = announcement;
     }
 
     /** Watches the log for the line that only the process which holds the port writes. */
-    private static final class Announcement {
+    private static final class ListeningLineWatcher {
         private final Pattern line;
         private String carried = "";
         volatile boolean seen;
 
-        Announcement(int port) {
+        ListeningLineWatcher(int port) {
             line = Pattern.compile("Listening on 127\\.0\\.0\\.1:" + port + "\\D");
         }
 
@@ -68,17 +68,17 @@ final class DaemonProcess {
         Path executable = requireNonNull(settings.executable);
         List<String> argv = Stream.concat(Stream.of(executable.toString()), settings.arguments.stream())
                 .toList();
-        Scratch scratch = null;
+        ScratchFolder scratch = null;
         try {
-            Executable.requireProgram(executable);
-            scratch = Scratch.create();
-            var announcement = new Announcement(settings.port);
-            Child child =
-                    Child.start(new Launch(argv, settings.folder, environment(settings, scratch)), announcement::read);
+            DaemonExecutableCheck.requireProgram(executable);
+            scratch = ScratchFolder.create();
+            var announcement = new ListeningLineWatcher(settings.port);
+            ChildProcess child = ChildProcess.start(
+                    new LaunchSpec(argv, settings.folder, environment(settings, scratch)), announcement::read);
             child.discardStdout();
             return new DaemonProcess(scratch, child, announcement);
         } catch (IOException e) {
-            Optional.ofNullable(scratch).ifPresent(Scratch::close);
+            Optional.ofNullable(scratch).ifPresent(ScratchFolder::close);
             throw new OllamaException(Code.SPAWN, "cannot launch " + executable + ": " + Text.reason(e));
         }
     }
@@ -93,7 +93,7 @@ final class DaemonProcess {
         }
     }
 
-    private static Map<String, String> environment(DaemonSettings settings, Scratch scratch) {
+    private static Map<String, String> environment(DaemonSettings settings, ScratchFolder scratch) {
         Map<String, String> environment = new HashMap<>(settings.inherited);
         // Ollama's own settings change its answers, so it gets only those that are declared.
         environment.keySet().removeIf(name -> name.toUpperCase(Locale.ROOT).startsWith("OLLAMA_"));
@@ -118,11 +118,11 @@ final class DaemonProcess {
     }
 
     /** Waits for the announcement, then for the first answer, which comes only after Ollama has looked for its GPUs. */
-    JsonNode awaitVersion(MetadataCalls calls, Duration readiness) {
+    JsonNode awaitVersion(OllamaMetadataClient calls, Duration readiness) {
         while (!announcement.seen) {
             calls.pause(10);
         }
-        return calls.get(Checks.VERSION, readiness);
+        return calls.get(OllamaMetadataChecks.VERSION, readiness);
     }
 
     /** A guard for the start, which also throws once {@code readiness} is over. */
@@ -161,7 +161,7 @@ final class DaemonProcess {
     }
 
     /** Asks the daemon to end, then kills what is left of its tree with {@code kill}. Throws unless all of it is gone. */
-    void stop(Duration grace, Predicate<Child> kill) {
+    void stop(Duration grace, Predicate<ChildProcess> kill) {
         try (scratch) {
             child.terminate();
             child.await(grace);

@@ -1,7 +1,7 @@
 package dev.study.models.ollama;
 
-import dev.study.core.internal.io.Text;
 import dev.study.models.ollama.OllamaException.Code;
+import dev.study.spi.Text;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,10 +1,10 @@
 package dev.study.models.ollama;
 
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.tree.Node;
 import dev.study.models.ollama.OllamaException.Code;
-import dev.study.process.internal.Child;
-import dev.study.process.internal.Programs;
+import dev.study.process.internal.ChildProcess;
+import dev.study.process.internal.ExecutableFinder;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -25,7 +25,7 @@ public final class InstalledOllama {
 
     /** The {@code ollama} on an environment's {@code PATH}. */
     public static Optional<Path> executable(Map<String, String> environment) {
-        return Programs.find("ollama", Programs.searchPath(environment), Path.of(""));
+        return ExecutableFinder.find("ollama", ExecutableFinder.searchPath(environment), Path.of(""));
     }
 
     /** {@code OLLAMA_MODELS}, else the user's own store, else that of Ollama's Linux service. */
@@ -60,7 +60,7 @@ public final class InstalledOllama {
         }
         var settings = new DaemonSettings()
                 .executable(file)
-                .digest(Executable.digest(file))
+                .digest(DaemonExecutableCheck.digest(file))
                 .store(store.normalize())
                 .from(Path.of(""), environment)
                 .url(URI.create("http://127.0.0.1:" + DaemonProcess.bind(0)));
@@ -86,12 +86,12 @@ public final class InstalledOllama {
         DaemonProcess process = DaemonProcess.launch(settings);
         try {
             Runnable guard = process.within(settings.readiness, () -> process.requireAlive(Duration.ZERO));
-            var calls =
-                    new MetadataCalls(settings.url(), Map.of(), settings.budget, guard, exchange -> {}, text -> text);
-            settings.version(Checks.version(process.awaitVersion(calls, settings.readiness), null));
-            return Checks.tags(calls);
+            var calls = new OllamaMetadataClient(
+                    settings.url(), Map.of(), settings.budget, guard, exchange -> {}, text -> text);
+            settings.version(OllamaMetadataChecks.version(process.awaitVersion(calls, settings.readiness), null));
+            return OllamaMetadataChecks.tags(calls);
         } finally {
-            process.stop(settings.grace, Child::stop);
+            process.stop(settings.grace, ChildProcess::stop);
         }
     }
 

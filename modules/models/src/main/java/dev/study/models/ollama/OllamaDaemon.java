@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.study.core.Exchange;
 import dev.study.models.ollama.OllamaException.Code;
-import dev.study.process.internal.Child;
+import dev.study.process.internal.ChildProcess;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,7 +37,7 @@ public final class OllamaDaemon implements AutoCloseable {
     }
 
     private final DaemonSettings settings;
-    private final Predicate<Child> kill;
+    private final Predicate<ChildProcess> kill;
     private final List<Consumer<Event>> listeners = new CopyOnWriteArrayList<>();
     private volatile BooleanSupplier cancelled = () -> false;
     private volatile @Nullable DaemonProcess process;
@@ -49,10 +49,10 @@ public final class OllamaDaemon implements AutoCloseable {
 
     /** Checks the settings and does no I/O. */
     public OllamaDaemon(DaemonSettings settings) {
-        this(settings, Child::stop);
+        this(settings, ChildProcess::stop);
     }
 
-    OllamaDaemon(DaemonSettings settings, Predicate<Child> kill) {
+    OllamaDaemon(DaemonSettings settings, Predicate<ChildProcess> kill) {
         this.settings = settings.checked();
         this.kill = kill;
     }
@@ -101,16 +101,17 @@ public final class OllamaDaemon implements AutoCloseable {
     private Receipt launch(Consumer<Exchange> recorder) {
         String digest = requireNonNull(settings.digest);
         requireWanted();
-        Executable.requireDigest(requireNonNull(settings.executable), digest, "is not the declared executable");
+        DaemonExecutableCheck.requireDigest(
+                requireNonNull(settings.executable), digest, "is not the declared executable");
         requireWanted();
         DaemonProcess launched = DaemonProcess.launch(settings);
         process = launched;
         tell(Event.LAUNCHED);
         var calls = calls(launched.within(settings.readiness, this::guard), recorder);
-        Verified verified = blamingDeath(() -> Checks.pins(
+        Verified verified = blamingDeath(() -> OllamaMetadataChecks.pins(
                 calls,
                 settings.pins,
-                Checks.version(launched.awaitVersion(calls, settings.readiness), settings.version)));
+                OllamaMetadataChecks.version(launched.awaitVersion(calls, settings.readiness), settings.version)));
         return new Receipt(
                 url().toString(),
                 launched.pid(),
@@ -128,8 +129,10 @@ public final class OllamaDaemon implements AutoCloseable {
     public synchronized Verified verify(Consumer<Exchange> recorder) {
         requireReady();
         var calls = calls(this::guard, recorder);
-        Verified verified = blamingDeath(
-                () -> Checks.pins(calls, settings.pins, Checks.version(calls.get(Checks.VERSION), settings.version)));
+        Verified verified = blamingDeath(() -> OllamaMetadataChecks.pins(
+                calls,
+                settings.pins,
+                OllamaMetadataChecks.version(calls.get(OllamaMetadataChecks.VERSION), settings.version)));
         tell(Event.VERIFIED);
         return verified;
     }
@@ -143,7 +146,7 @@ public final class OllamaDaemon implements AutoCloseable {
         requireReady();
         Duration patience = Collections.min(List.of(settings.readiness, LONGEST_UNLOAD));
         blamingDeath(() -> {
-            Checks.unload(calls(this::guard, recorder), settings.pins, patience);
+            OllamaMetadataChecks.unload(calls(this::guard, recorder), settings.pins, patience);
             return true;
         });
         tell(Event.UNLOADED);
@@ -185,14 +188,14 @@ public final class OllamaDaemon implements AutoCloseable {
     }
 
     private void requireUnchanged(String besides) {
-        Executable.requireDigest(
+        DaemonExecutableCheck.requireDigest(
                 requireNonNull(settings.executable),
                 requireNonNull(settings.digest),
                 "changed while it was in use" + besides);
     }
 
-    private MetadataCalls calls(Runnable guard, Consumer<Exchange> recorder) {
-        return new MetadataCalls(url(), Map.of(), settings.budget, guard, recorder, text -> text);
+    private OllamaMetadataClient calls(Runnable guard, Consumer<Exchange> recorder) {
+        return new OllamaMetadataClient(url(), Map.of(), settings.budget, guard, recorder, text -> text);
     }
 
     private <T> T blamingDeath(Supplier<T> work) {

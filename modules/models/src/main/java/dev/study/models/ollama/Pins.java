@@ -1,8 +1,8 @@
 package dev.study.models.ollama;
 
 import dev.study.core.internal.io.Sha256;
-import dev.study.core.internal.io.Text;
 import dev.study.models.ollama.OllamaException.Code;
+import dev.study.spi.Text;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Locale;

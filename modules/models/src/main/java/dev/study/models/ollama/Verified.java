@@ -32,7 +32,8 @@ public record Verified(String version, Map<String, Model> models) {
             Runnable guard,
             Consumer<Exchange> recorder,
             UnaryOperator<String> mask) {
-        var calls = new MetadataCalls(server, headers, budget, guard, recorder, mask);
-        return Checks.pins(calls, pins, Checks.version(calls.get(Checks.VERSION), version));
+        var calls = new OllamaMetadataClient(server, headers, budget, guard, recorder, mask);
+        return OllamaMetadataChecks.pins(
+                calls, pins, OllamaMetadataChecks.version(calls.get(OllamaMetadataChecks.VERSION), version));
     }
 }

@@ -3,8 +3,8 @@ package dev.study.models.transport;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.study.core.internal.io.Text;
-import dev.study.models.internal.Memo;
+import dev.study.models.internal.Memoizer;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.net.URI;
 import java.security.cert.CertificateException;
@@ -39,8 +39,8 @@ final class OkHttpTransport implements Transport {
     private static final Pattern IP_ADDRESS = Pattern.compile("[\\d.]+|.*:.*");
 
     private final Map<Kind, OkHttpClient> clients = new ConcurrentHashMap<>();
-    private final Map<String, Reuse> servers = new ConcurrentHashMap<>();
-    private final Memo<URI, Target> targets = new Memo<>(this::target);
+    private final Map<String, ConnectionReusePolicy> servers = new ConcurrentHashMap<>();
+    private final Memoizer<URI, Target> targets = new Memoizer<>(this::target);
 
     /**
      * What sets clients apart.
@@ -50,7 +50,7 @@ final class OkHttpTransport implements Transport {
      */
     private record Kind(boolean tls, boolean named) {}
 
-    private record Target(HttpUrl url, OkHttpClient client, Reuse reuse) {}
+    private record Target(HttpUrl url, OkHttpClient client, ConnectionReusePolicy reuse) {}
 
     /** A pooled connection was given up before anything was written on it. */
     private static final class StaleConnectionException extends IOException {}
@@ -63,7 +63,7 @@ final class OkHttpTransport implements Transport {
                 .url(target.url())
                 .method(request.method(), request.method().equals("GET") ? null : new OneShot(request.body()))
                 .tag(AtomicBoolean.class, connected)
-                .tag(Reuse.class, target.reuse());
+                .tag(ConnectionReusePolicy.class, target.reuse());
         request.headers().forEach(built::header);
         okhttp3.Call call = target.client().newCall(built.build());
         onCancel.accept(call::cancel);
@@ -97,8 +97,9 @@ final class OkHttpTransport implements Transport {
     private Target target(URI address) {
         HttpUrl url = HttpUrl.get(address.toString());
         var kind = new Kind(url.isHttps(), !IP_ADDRESS.matcher(url.host()).matches());
-        Reuse reuse = servers.computeIfAbsent(url.host() + ":" + url.port(), server -> new Reuse());
-        return new Target(url, clients.computeIfAbsent(kind, OkHttpTransport::client), reuse);
+        ConnectionReusePolicy policy =
+                servers.computeIfAbsent(url.host() + ":" + url.port(), server -> new ConnectionReusePolicy());
+        return new Target(url, clients.computeIfAbsent(kind, OkHttpTransport::client), policy);
     }
 
     private static OkHttpClient client(Kind kind) {
@@ -130,13 +131,13 @@ final class OkHttpTransport implements Transport {
 
     private static okhttp3.Response onConnection(Interceptor.Chain chain) throws IOException {
         Connection connection = requireNonNull(chain.connection());
-        Reuse reuse = requireNonNull(chain.request().tag(Reuse.class));
-        if (!reuse.allows(connection)) {
+        ConnectionReusePolicy policy = requireNonNull(chain.request().tag(ConnectionReusePolicy.class));
+        if (!policy.allows(connection)) {
             throw new StaleConnectionException(); // OkHttp closes the connection of an exchange that fails
         }
         requireNonNull(chain.request().tag(AtomicBoolean.class)).set(true);
         okhttp3.Response response = chain.proceed(chain.request());
-        reuse.answered(connection, response);
+        policy.answered(connection, response);
         // An HTTP/1.0 server closes after each reply without saying so. This keeps its connection from being used
         // again.
         if (response.protocol() == Protocol.HTTP_1_0 && !chain.request().isHttps()) {

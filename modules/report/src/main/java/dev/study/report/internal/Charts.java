@@ -1,12 +1,12 @@
 package dev.study.report.internal;
 
 import dev.study.core.Cause;
-import dev.study.core.internal.io.Text;
 import dev.study.report.Comparison;
 import dev.study.report.Metrics;
 import dev.study.report.Operations;
 import dev.study.report.Report;
 import dev.study.report.Score;
+import dev.study.spi.Text;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -19,7 +19,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The report's plots, as places on an axis. Each place is a percentage, so a plot fits any width without a script. */
+/**
+ * Lays out the report's plots as positions on an axis. Each position is a percentage, so a plot fits any width without
+ * a script.
+ */
 final class Charts {
     private static final int MAX_ROWS = 60;
 
@@ -79,7 +82,7 @@ final class Charts {
         return new Bar(
                 group,
                 score.arm(),
-                Figures.percents(score.lower(), score.upper()),
+                NumberText.percents(score.lower(), score.upper()),
                 "plain",
                 span(0, score.lower()),
                 span(score.lower(), score.upper()),
@@ -105,7 +108,7 @@ final class Charts {
                         .map(row -> new Bar(
                                 "",
                                 row.arm() + " against " + row.baseline(),
-                                Figures.points(row.lower(), row.upper()) + ", " + row.verdict(),
+                                NumberText.points(row.lower(), row.upper()) + ", " + row.verdict(),
                                 row.verdict().toString(),
                                 null,
                                 span(place.applyAsDouble(row.lower()), place.applyAsDouble(row.upper())),
@@ -116,7 +119,7 @@ final class Charts {
                 IntStream.rangeClosed(0, 4)
                         .mapToObj(step -> new Tick(
                                 at(step / 4.0),
-                                Figures.points(reach * (step - 2) / 2).replaceFirst("\\.0$", "")))
+                                NumberText.points(reach * (step - 2) / 2).replaceFirst("\\.0$", "")))
                         .toList(),
                 at(0.5));
     }
@@ -160,7 +163,7 @@ final class Charts {
             points.add(new Point(
                     measure.number(),
                     score.arm(),
-                    Figures.percents(score.lower(), score.upper()) + " at " + measure.shown(),
+                    NumberText.percents(score.lower(), score.upper()) + " at " + measure.shown(),
                     at(measure.value() / end),
                     at(1 - score.lower()),
                     span(1 - score.upper(), 1 - score.lower()),

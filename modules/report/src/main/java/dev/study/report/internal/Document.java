@@ -4,8 +4,8 @@ import dev.study.report.Report;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A report as people read it, in no format yet. Its text is not escaped. */
-record Document(String lead, List<Section> sections, List<Closing> closings) {
+/** A report as people read it, in no format yet: a lead, sections and closing lines. Its text is not escaped. */
+record Document(String lead, List<DocumentSection> sections, List<Closing> closings) {
     /** One of the labelled lines that it ends on. */
     record Closing(String label, String text) {}
 
@@ -14,7 +14,7 @@ record Document(String lead, List<Section> sections, List<Closing> closings) {
     }
 
     static Document of(Report report) {
-        var headlines = new Headlines(report);
+        var headlines = new ReportHeadlines(report);
         List<Closing> closings = new ArrayList<>();
         closings.add(new Closing("Verdict", headlines.verdict()));
         if (!report.gates().isEmpty()) {

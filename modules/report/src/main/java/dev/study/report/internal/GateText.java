@@ -1,13 +1,13 @@
 package dev.study.report.internal;
 
-import dev.study.core.internal.io.Text;
 import dev.study.grading.Gate;
 import dev.study.report.Comparison;
 import dev.study.report.GateResult;
 import dev.study.report.GateResult.Outcome;
 import dev.study.report.Overlap;
 import dev.study.report.Report;
-import dev.study.report.internal.Section.Note;
+import dev.study.report.internal.DocumentSection.Note;
+import dev.study.spi.Text;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -19,8 +19,8 @@ import java.util.StringJoiner;
 public final class GateText {
     private GateText() {}
 
-    static Section section(Report report) {
-        Table table = Table.of(report.gates().stream()
+    static DocumentSection section(Report report) {
+        DocumentTable table = DocumentTable.of(report.gates().stream()
                         .sorted(Comparator.comparing(GateResult::outcome).reversed())
                         .toList())
                 .text("outcome", result -> result.outcome().toString())
@@ -31,9 +31,9 @@ public final class GateText {
         Overlap baseline = report.baseline();
         if (baseline != null) {
             notes.add(new Note("The baseline is " + baseline.before().path() + "."));
-            notes.addAll(ChangesText.caveats(baseline));
+            notes.addAll(ChangesDocument.caveats(baseline));
         }
-        return new Section("Gates", table, notes);
+        return new DocumentSection("Gates", table, notes);
     }
 
     static String summary(List<GateResult> gates) {
@@ -42,7 +42,7 @@ public final class GateText {
             long count =
                     gates.stream().filter(gate -> gate.outcome() == outcome).count();
             if (count > 0) {
-                counts.add(Figures.count(count) + " " + outcome);
+                counts.add(NumberText.count(count) + " " + outcome);
             }
         }
         return counts.toString();
@@ -73,15 +73,15 @@ public final class GateText {
         Comparison comparison = result.comparison();
         if (comparison == null) {
             String figures = result.gate().kind() == Gate.Kind.CRITICAL
-                    ? Figures.count((long) lower) + (lower == upper ? "" : " to " + Figures.count((long) upper))
+                    ? NumberText.count((long) lower) + (lower == upper ? "" : " to " + NumberText.count((long) upper))
                             + " missed"
                     : beside(result.gate(), lower) + (lower == upper ? "" : " to " + beside(result.gate(), upper));
             return figures + (open ? "; the unknowns decide" : "");
         }
         String gap = "gap %s, 95%% interval %s"
                 .formatted(
-                        Figures.points(lower, upper),
-                        Figures.points(
+                        NumberText.points(lower, upper),
+                        NumberText.points(
                                 comparison.interval().low(),
                                 comparison.interval().high()));
         if (result.gate().kind() == Gate.Kind.NOT_WORSE_THAN) {
@@ -90,7 +90,7 @@ public final class GateText {
         String doubt = lower == upper
                 ? "; too few clusters or scenarios to prove a regression"
                 : "; unknowns could hide a regression";
-        return gap + (open ? doubt : ", p " + Figures.p(comparison.adjusted()));
+        return gap + (open ? doubt : ", p " + NumberText.p(comparison.adjusted()));
     }
 
     /** A score, with more digits where rounding would take it to the gate's figure or past it. */
@@ -103,6 +103,6 @@ public final class GateText {
                                 .stripTrailingZeros()
                                 .toPlainString()
                         + "%"
-                : Figures.percent(score);
+                : NumberText.percent(score);
     }
 }

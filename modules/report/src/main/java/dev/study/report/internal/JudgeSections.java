@@ -2,12 +2,12 @@ package dev.study.report.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.study.core.internal.io.ShellWords;
-import dev.study.core.internal.io.Text;
+import dev.study.core.internal.io.ShellQuoting;
 import dev.study.report.Agreement;
 import dev.study.report.Judged;
 import dev.study.report.Report;
-import dev.study.report.internal.Section.Note;
+import dev.study.report.internal.DocumentSection.Note;
+import dev.study.spi.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class JudgeSections {
     private JudgeSections() {}
 
-    static Section agreement(Report report) {
-        Table table = Table.of(report.agreement())
+    static DocumentSection agreement(Report report) {
+        DocumentTable table = DocumentTable.of(report.agreement())
                 .text("arm", Agreement::arm)
                 .count("items", Agreement::items)
                 .countIfAny("unknown", Agreement::unknown)
@@ -29,7 +29,8 @@ final class JudgeSections {
                 .figure("specificity", row -> percent(row.specificity()))
                 .build();
         List<Note> notes = new ArrayList<>();
-        String draw = "study label " + ShellWords.path(report.path()) + " --grading " + report.grading() + " --sample ";
+        String draw =
+                "study label " + ShellQuoting.path(report.path()) + " --grading " + report.grading() + " --sample ";
         List<Judged> resting = resting(report);
         List<Judged> unchecked =
                 resting.stream().filter(arm -> arm.checked() == 0).toList();
@@ -48,7 +49,7 @@ final class JudgeSections {
                                                     .mapToLong(Judged::unchecked)
                                                     .sum(),
                                             "judgment"),
-                                    Headlines.list(
+                                    ReportHeadlines.list(
                                             unchecked.stream().map(Judged::arm).toList(), "and")),
                     draw + size));
         }
@@ -57,7 +58,7 @@ final class JudgeSections {
                     + " on the other items may differ. Label the rest of a sample that was drawn, or draw one with study label --sample, from a grading"
                     + " without these labels."));
         }
-        return new Section("The model's labels against people's", table, notes);
+        return new DocumentSection("The model's labels against people's", table, notes);
     }
 
     /** The arms with a judgment that a model's label alone decides. */
@@ -65,20 +66,20 @@ final class JudgeSections {
         return report.judged().stream().filter(arm -> arm.unchecked() > 0).toList();
     }
 
-    static Section corrected(Report report) {
+    static DocumentSection corrected(Report report) {
         List<Judged> rows =
                 resting(report).stream().filter(arm -> arm.corrected() != null).toList();
         Function<Judged, Judged.Corrected> score = arm -> requireNonNull(arm.corrected());
-        Table table = Table.of(rows)
+        DocumentTable table = DocumentTable.of(rows)
                 .text("arm", Judged::arm)
-                .figure("score", score.andThen(found -> Figures.percents(found.lower(), found.upper())))
+                .figure("score", score.andThen(found -> NumberText.percents(found.lower(), found.upper())))
                 .figure(
                         "95% interval",
-                        score.andThen(found -> Figures.percents(
+                        score.andThen(found -> NumberText.percents(
                                 found.interval().low(), found.interval().high())))
                 .count("human labels", Judged::checked)
                 .build();
-        return new Section(
+        return new DocumentSection(
                 "Scores corrected for the judge's error",
                 table,
                 rows.isEmpty()
@@ -89,6 +90,6 @@ final class JudgeSections {
     }
 
     private static String percent(@Nullable Double share) {
-        return share == null ? "-" : Figures.percent(share);
+        return share == null ? "-" : NumberText.percent(share);
     }
 }

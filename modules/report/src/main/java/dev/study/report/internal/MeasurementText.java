@@ -1,19 +1,19 @@
 package dev.study.report.internal;
 
-import dev.study.core.internal.io.Text;
 import dev.study.evaluator.Decision;
 import dev.study.report.CalibrationReport;
 import dev.study.report.CalibrationReport.Rates;
 import dev.study.report.CampaignReport;
 import dev.study.report.Measurement;
 import dev.study.report.Rate;
+import dev.study.spi.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Function;
 
-/** A calibration or a campaign, for people. */
+/** Renders the report of a calibration or a campaign as text for people. */
 public final class MeasurementText {
     private record Line(String name, Function<Rates, Rate> rate) {}
 
@@ -31,14 +31,14 @@ public final class MeasurementText {
         String gold = report.labels().equals("constructed")
                 ? "follows from how the samples were built"
                 : "is " + report.labels();
-        return PlainText.of(new Document(
+        return PlainTextRenderer.of(new Document(
                 "Calibration. The gold " + gold + ".",
                 report.passes().stream().map(MeasurementText::section).toList(),
                 closings(report.progress(), report.path())));
     }
 
-    private static Section section(CalibrationReport.Pass pass) {
-        List<Section.Note> notes = new ArrayList<>(List.of(cost(pass.cost())));
+    private static DocumentSection section(CalibrationReport.Pass pass) {
+        List<DocumentSection.Note> notes = new ArrayList<>(List.of(cost(pass.cost())));
         pass.samples().stream().filter(sample -> !sample.passed()).forEach(sample -> {
             var marks = new StringJoiner(", ").add(sample.mark());
             if (sample.mark().equals("no-verdict")) {
@@ -49,11 +49,11 @@ public final class MeasurementText {
             } else {
                 sample.leaves().forEach((leaf, mark) -> marks.add(leaf + " " + mark));
             }
-            notes.add(new Section.Note("Missed " + sample.id() + " (" + sample.record() + "): " + marks));
+            notes.add(new DocumentSection.Note("Missed " + sample.id() + " (" + sample.record() + "): " + marks));
         });
-        return new Section(
+        return new DocumentSection(
                 title(pass.round(), pass.evaluator()),
-                Table.of(LINES)
+                DocumentTable.of(LINES)
                         .text("", Line::name)
                         .figure("samples", line -> count(line.rate().apply(pass.whole())))
                         .figure("95% interval", line -> interval(line.rate().apply(pass.whole())))
@@ -64,28 +64,29 @@ public final class MeasurementText {
     }
 
     public static String of(CampaignReport report) {
-        List<Section.Note> notes = new ArrayList<>();
+        List<DocumentSection.Note> notes = new ArrayList<>();
         for (CampaignReport.Member member : report.inventory()) {
             if (member.duplicateOf() != null) {
-                notes.add(
-                        new Section.Note(member.id() + " is dropped, as a duplicate of " + member.duplicateOf() + "."));
+                notes.add(new DocumentSection.Note(
+                        member.id() + " is dropped, as a duplicate of " + member.duplicateOf() + "."));
             } else if (!member.group().equals(member.declaredGroup())) {
-                notes.add(new Section.Note(member.id() + " is no holdout, since its lineage " + member.lineage()
+                notes.add(new DocumentSection.Note(member.id() + " is no holdout, since its lineage " + member.lineage()
                         + " is " + (member.group().equals("consumed") ? "consumed." : "in development.")));
             }
         }
-        List<Section> sections = new ArrayList<>(List.of(new Section("Inventory", Table.NONE, notes)));
+        List<DocumentSection> sections =
+                new ArrayList<>(List.of(new DocumentSection("Inventory", DocumentTable.NONE, notes)));
         report.passes().forEach(pass -> sections.add(section(pass)));
-        return PlainText.of(new Document(
+        return PlainTextRenderer.of(new Document(
                 "Campaign. With no gold, these are the evaluator's verdicts, right or wrong.",
                 sections,
                 closings(report.progress(), report.path())));
     }
 
-    private static Section section(CampaignReport.Pass pass) {
-        return new Section(
+    private static DocumentSection section(CampaignReport.Pass pass) {
+        return new DocumentSection(
                 title(pass.round(), pass.evaluator()) + ": " + pass.group(),
-                Table.of(List.of(
+                DocumentTable.of(List.of(
                                 Map.entry("pass", pass.pass()),
                                 Map.entry("fail", pass.fail()),
                                 Map.entry("indeterminate", pass.indeterminate()),
@@ -102,24 +103,24 @@ public final class MeasurementText {
     }
 
     private static String count(Rate rate) {
-        return Figures.count(rate.count()) + " of " + Figures.count(rate.of());
+        return NumberText.count(rate.count()) + " of " + NumberText.count(rate.of());
     }
 
     private static String interval(Rate rate) {
         return rate.interval() == null
                 ? ""
-                : Figures.percents(rate.interval().low(), rate.interval().high());
+                : NumberText.percents(rate.interval().low(), rate.interval().high());
     }
 
-    private static Section.Note cost(Measurement.Cost cost) {
+    private static DocumentSection.Note cost(Measurement.Cost cost) {
         String lost = cost.unmeasured() == 0
                 ? ""
                 : " Study died in " + Text.count(cost.unmeasured(), "evaluation")
                         + ", of which only invocations are counted.";
-        return new Section.Note("Cost: " + Text.count(cost.invocations(), "invocation") + ", "
+        return new DocumentSection.Note("Cost: " + Text.count(cost.invocations(), "invocation") + ", "
                 + Text.count(cost.actions(), "action") + ", " + Text.count(cost.tokens(), "token") + ", "
-                + (cost.usd() == null ? "an unknown price" : Figures.dollars(cost.usd())) + ", "
-                + Figures.duration((double) cost.duration()) + "."
+                + (cost.usd() == null ? "an unknown price" : NumberText.dollars(cost.usd())) + ", "
+                + NumberText.duration((double) cost.duration()) + "."
                 + (cost.models().isEmpty() ? "" : " Answered by " + String.join(", ", cost.models()) + ".") + lost);
     }
 
@@ -127,14 +128,14 @@ public final class MeasurementText {
         List<Document.Closing> closings = new ArrayList<>();
         String added = progress.added() == 0
                 ? ""
-                : ", of which " + Figures.count(progress.added()) + " were added (" + progress.authorization() + ")";
+                : ", of which " + NumberText.count(progress.added()) + " were added (" + progress.authorization() + ")";
         closings.add(new Document.Closing(
                 "Spent",
-                Figures.count(progress.spent()) + " of " + Text.count(progress.granted(), "invocation") + added));
+                NumberText.count(progress.spent()) + " of " + Text.count(progress.granted(), "invocation") + added));
         if (!progress.waiting().isEmpty()) {
             closings.add(new Document.Closing(
                     "Waiting",
-                    Figures.count(progress.waiting().size()) + " ("
+                    NumberText.count(progress.waiting().size()) + " ("
                             + Text.shorten(String.join(", ", progress.waiting()), 200) + ")"));
         }
         closings.add(new Document.Closing("Folder", path));

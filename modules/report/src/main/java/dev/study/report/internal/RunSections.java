@@ -2,13 +2,13 @@ package dev.study.report.internal;
 
 import dev.study.core.Cause;
 import dev.study.core.Role;
-import dev.study.core.internal.io.Text;
 import dev.study.report.Consumption;
 import dev.study.report.Operations;
 import dev.study.report.Provenance;
 import dev.study.report.Report;
 import dev.study.report.Unknowns;
-import dev.study.report.internal.Section.Note;
+import dev.study.report.internal.DocumentSection.Note;
+import dev.study.spi.Text;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,10 +25,10 @@ import org.jspecify.annotations.Nullable;
 final class RunSections {
     private RunSections() {}
 
-    static Section usage(Report report) {
+    static DocumentSection usage(Report report) {
         List<Consumption> metered =
                 report.usage().stream().filter(row -> row.calls() > 0).toList();
-        Table table = Table.of(metered)
+        DocumentTable table = DocumentTable.of(metered)
                 .text("arm", Consumption::arm)
                 .textIf(
                         row -> row.role() != Role.AGENT,
@@ -37,7 +37,7 @@ final class RunSections {
                 .count("calls", Consumption::calls)
                 .countIfAny("replayed", Consumption::replayed)
                 .countIfAny("reused", Consumption::reused)
-                .figure("tokens", row -> row.unknown() == row.calls() ? "unknown" : Figures.count(row.tokens()))
+                .figure("tokens", row -> row.unknown() == row.calls() ? "unknown" : NumberText.count(row.tokens()))
                 .countIfAny("capped", Consumption::capped)
                 .figure("cost", row -> cost(row, row.usd()))
                 .figureIf(row -> row.reused() > 0, "reused cost", row -> cost(row, row.reusedUsd()))
@@ -45,12 +45,12 @@ final class RunSections {
                         "median",
                         row -> row.latency() == null
                                 ? "-"
-                                : Figures.duration(row.latency().p50()))
+                                : NumberText.duration(row.latency().p50()))
                 .figure(
                         "p95",
                         row -> row.latency() == null
                                 ? "-"
-                                : Figures.duration(row.latency().p95()))
+                                : NumberText.duration(row.latency().p95()))
                 .build();
         List<Note> notes = new ArrayList<>();
         for (Consumption row : report.usage()) {
@@ -61,7 +61,7 @@ final class RunSections {
             notes.add(new Note(
                     "This run had a new budget, of which the reused calls used nothing." + withReused(metered)));
         }
-        return new Section("Usage", table, notes);
+        return new DocumentSection("Usage", table, notes);
     }
 
     /** Empty unless every call had a price. */
@@ -76,7 +76,7 @@ final class RunSections {
             all = all.add(new BigDecimal(cost));
         }
         String bound = rows.stream().anyMatch(row -> row.unknown() > 0) ? "up to " : "";
-        return " With them, the cost comes to " + bound + Figures.dollars(all) + ".";
+        return " With them, the cost comes to " + bound + NumberText.dollars(all) + ".";
     }
 
     private static String cost(Consumption row, @Nullable String dollars) {
@@ -84,7 +84,7 @@ final class RunSections {
             return row.unmetered() > 0 ? "unknown" : "no price";
         }
         var usd = new BigDecimal(dollars);
-        return (row.unknown() > 0 && usd.signum() > 0 ? "up to " : "") + Figures.dollars(usd);
+        return (row.unknown() > 0 && usd.signum() > 0 ? "up to " : "") + NumberText.dollars(usd);
     }
 
     private static List<String> remarks(Consumption row) {
@@ -103,20 +103,20 @@ final class RunSections {
         if (speed != null) {
             var parts = new StringJoiner(", ");
             if (speed.outputTokensPerSecond() != null) {
-                parts.add("wrote " + Figures.decimal(speed.outputTokensPerSecond()) + " tokens a second");
+                parts.add("wrote " + NumberText.decimal(speed.outputTokensPerSecond()) + " tokens a second");
             }
             if (speed.inputTokensPerSecond() != null) {
-                parts.add("read " + Figures.decimal(speed.inputTokensPerSecond()) + " tokens a second");
+                parts.add("read " + NumberText.decimal(speed.inputTokensPerSecond()) + " tokens a second");
             }
             if (speed.loadMillis() != null) {
-                parts.add("spent " + Figures.duration(speed.loadMillis()) + " loading the model");
+                parts.add("spent " + NumberText.duration(speed.loadMillis()) + " loading the model");
             }
             remarks.add(parts.toString());
         }
         return remarks;
     }
 
-    static Section provenance(Report report) {
+    static DocumentSection provenance(Report report) {
         Provenance provenance = report.provenance();
         List<Note> notes = new ArrayList<>();
         if (provenance.imported() != null) {
@@ -140,10 +140,10 @@ final class RunSections {
             notes.add(new Note(Text.count(provenance.diverged(), "resumed trial")
                     + " diverged from what was asked before, and went on live."));
         }
-        return new Section("About this run", Table.NONE, notes);
+        return new DocumentSection("About this run", DocumentTable.NONE, notes);
     }
 
-    static Section faults(Report report) {
+    static DocumentSection faults(Report report) {
         List<Operations.Attribution> attributions = report.operations().trials().attributions();
         List<Note> notes = new ArrayList<>();
         Set<String> shown = new HashSet<>();
@@ -160,7 +160,7 @@ final class RunSections {
             boolean repeats = !shown.add(group.message()) && !group.executed();
             notes.add(new Note(what, repeats ? null : example(group.trial().toString(), group.message())));
         }
-        return new Section("What went wrong", Table.NONE, notes);
+        return new DocumentSection("What went wrong", DocumentTable.NONE, notes);
     }
 
     private static String limits(Operations.Attribution group) {
@@ -171,15 +171,15 @@ final class RunSections {
         return limits + (group.stops().size() > 3 ? " and other limits" : "");
     }
 
-    static Section unknowns(Report report) {
+    static DocumentSection unknowns(Report report) {
         List<Note> notes =
                 report.unknowns().stream().map(group -> remedy(report, group)).toList();
-        return new Section("Unknown judgments", Table.NONE, notes);
+        return new DocumentSection("Unknown judgments", DocumentTable.NONE, notes);
     }
 
     private static Note remedy(Report report, Unknowns group) {
         UnaryOperator<String> from =
-                source -> Figures.count(group.count()) + " from " + source + byArm(report, group.arms()) + ". ";
+                source -> NumberText.count(group.count()) + " from " + source + byArm(report, group.arms()) + ". ";
         String example = example(group.trial() + ", " + group.criterion(), group.reason());
         return switch (group.kind()) {
             case UNFINISHED ->
@@ -216,7 +216,7 @@ final class RunSections {
             return "";
         }
         return counts.entrySet().stream()
-                .map(arm -> counts.size() == 1 ? arm.getKey() : arm.getKey() + ": " + Figures.count(arm.getValue()))
+                .map(arm -> counts.size() == 1 ? arm.getKey() : arm.getKey() + ": " + NumberText.count(arm.getValue()))
                 .collect(Collectors.joining(", ", " (", ")"));
     }
 

@@ -1,12 +1,12 @@
 package dev.study.report.internal;
 
-import dev.study.core.internal.io.Text;
 import dev.study.report.Comparison;
 import dev.study.report.Metrics;
 import dev.study.report.Repetition;
 import dev.study.report.Report;
 import dev.study.report.Score;
-import dev.study.report.internal.Section.Note;
+import dev.study.report.internal.DocumentSection.Note;
+import dev.study.spi.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -25,7 +25,7 @@ final class ScoreSections {
     /** A score, under the criterion or cluster that it belongs to. */
     private record Row(String group, Score score, String standing) {}
 
-    static Section scores(Report report) {
+    static DocumentSection scores(Report report) {
         List<Row> rows =
                 report.scores().stream().map(score -> new Row("", score, "")).toList();
         int clusters = report.metrics().clusters().size();
@@ -37,7 +37,7 @@ final class ScoreSections {
             notes.add(new Note("Intervals and comparisons rest on " + Text.count(clusters, "cluster")
                     + " of related scenarios; more scenarios help most in new clusters."));
         }
-        return new Section("Scores", withScore(Table.of(rows)).build(), notes);
+        return new DocumentSection("Scores", withScore(DocumentTable.of(rows)).build(), notes);
     }
 
     /** Whether the score counts several judgments as one anywhere. */
@@ -48,14 +48,15 @@ final class ScoreSections {
         return report.scores().get(0).total() < judgments;
     }
 
-    private static Table.Builder<Row> withScore(Table.Builder<Row> table) {
+    private static DocumentTable.Builder<Row> withScore(DocumentTable.Builder<Row> table) {
         return table.text("arm", row -> row.score().arm())
                 .figure(
                         "score",
-                        row -> Figures.percents(row.score().lower(), row.score().upper()))
+                        row -> NumberText.percents(
+                                row.score().lower(), row.score().upper()))
                 .figure(
                         "95% interval",
-                        row -> Figures.percents(
+                        row -> NumberText.percents(
                                 row.score().interval().low(),
                                 row.score().interval().high()))
                 .count("achieved", row -> row.score().achieved())
@@ -64,27 +65,27 @@ final class ScoreSections {
                 .countIfAny("critical", row -> row.score().critical());
     }
 
-    static Section comparisons(List<Comparison> all) {
+    static DocumentSection comparisons(List<Comparison> all) {
         List<Comparison> comparisons = first(all, MAX_PAIRS);
         boolean several = comparisons.size() > 1;
-        Table table = Table.of(comparisons)
+        DocumentTable table = DocumentTable.of(comparisons)
                 .text("arm", Comparison::arm)
                 .text("against", Comparison::baseline)
-                .figure("gap", row -> Figures.points(row.lower(), row.upper()))
+                .figure("gap", row -> NumberText.points(row.lower(), row.upper()))
                 .figure(
                         "95% interval",
-                        row -> Figures.points(
+                        row -> NumberText.points(
                                 row.interval().low(), row.interval().high()))
-                .figure(several ? "adjusted p" : "p", row -> Figures.p(row.adjusted()))
+                .figure(several ? "adjusted p" : "p", row -> NumberText.p(row.adjusted()))
                 // With one comparison, the report's last sentence says what would settle it.
                 .text("verdict", row -> row.verdict() + (several ? obstacle(row.settle()) : ""))
                 .build();
         List<Note> notes = comparisons.stream()
                 .filter(row -> several)
-                .flatMap(row -> Headlines.nearMiss(row, "the adjusted p").stream()
+                .flatMap(row -> ReportHeadlines.nearMiss(row, "the adjusted p").stream()
                         .map(why -> new Note(row.arm() + " against " + row.baseline() + " is undecided: " + why + ".")))
                 .toList();
-        return new Section(
+        return new DocumentSection(
                 "Comparisons, in percentage points",
                 table,
                 Stream.concat(notes.stream(), leftOut(all, MAX_PAIRS).stream()).toList());
@@ -101,7 +102,7 @@ final class ScoreSections {
         return needed == null ? ": no gap seen" : ": needs about " + Text.count(needed, "scenario");
     }
 
-    static Section criteria(Report report) {
+    static DocumentSection criteria(Report report) {
         List<Metrics.Criterion> criteria = report.metrics().criteria();
         List<Row> rows = new ArrayList<>();
         if (criteria.size() > 1 || criteria.stream().anyMatch(Metrics.Criterion::scored)) {
@@ -116,23 +117,23 @@ final class ScoreSections {
                 }
             }
         }
-        Table table = withScore(Table.of(rows).text("criterion", Row::group))
+        DocumentTable table = withScore(DocumentTable.of(rows).text("criterion", Row::group))
                 .textIf(
                         row -> !row.standing().isEmpty(),
                         "against " + report.scores().get(0).arm(),
                         Row::standing)
                 .build();
-        return new Section("By criterion", table, leftOut(criteria, MAX_GROUPS));
+        return new DocumentSection("By criterion", table, leftOut(criteria, MAX_GROUPS));
     }
 
-    static Section clusters(Report report) {
+    static DocumentSection clusters(Report report) {
         List<Metrics.Cluster> clusters = report.metrics().clusters();
         List<Row> rows = first(clusters, MAX_GROUPS).stream()
                 .flatMap(cluster -> cluster.scores().stream().map(score -> new Row(cluster.cluster(), score, "")))
                 .toList();
-        return new Section(
+        return new DocumentSection(
                 "By cluster",
-                withScore(Table.of(rows).text("cluster", Row::group)).build(),
+                withScore(DocumentTable.of(rows).text("cluster", Row::group)).build(),
                 leftOut(clusters, MAX_GROUPS));
     }
 
@@ -143,20 +144,20 @@ final class ScoreSections {
     private static List<Note> leftOut(List<?> groups, int most) {
         return groups.size() <= most
                 ? List.of()
-                : List.of(new Note("The JSON report has " + Figures.count(groups.size() - most) + " more."));
+                : List.of(new Note("The JSON report has " + NumberText.count(groups.size() - most) + " more."));
     }
 
-    static Section repetitions(Report report) {
+    static DocumentSection repetitions(Report report) {
         int most = report.provenance().repetitions();
         List<Repetition> rows = report.repetitions().stream()
                 .filter(row -> most > 1 && (row.k() <= 5 || row.k() == 10 || row.k() == 100 || row.k() == most))
                 .toList();
-        Table table = Table.of(rows)
+        DocumentTable table = DocumentTable.of(rows)
                 .text("arm", Repetition::arm)
                 .count("tries", Repetition::k)
-                .figure("any passes", row -> Figures.percents(row.passAny(), row.passAnyUpper()))
-                .figure("all pass", row -> Figures.percents(row.passAll(), row.passAllUpper()))
+                .figure("any passes", row -> NumberText.percents(row.passAny(), row.passAnyUpper()))
+                .figure("all pass", row -> NumberText.percents(row.passAll(), row.passAllUpper()))
                 .build();
-        return new Section("Repetitions", table, List.of());
+        return new DocumentSection("Repetitions", table, List.of());
     }
 }

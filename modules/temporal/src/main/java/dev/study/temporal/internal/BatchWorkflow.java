@@ -1,7 +1,7 @@
 package dev.study.temporal.internal;
 
-import dev.study.core.internal.cluster.Order;
-import dev.study.core.internal.cluster.Receipt;
+import dev.study.cluster.internal.BatchOrder;
+import dev.study.cluster.internal.BatchReceipt;
 import io.temporal.activity.ActivityOptions;
 import io.temporal.common.RetryOptions;
 import io.temporal.failure.ActivityFailure;
@@ -10,16 +10,21 @@ import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 import java.time.Duration;
 
-/** One batch is one workflow of one activity, so a history has eleven events however large the study is. */
+/**
+ * The Temporal workflow for one batch. It has one activity, so a history has eleven events however large the study is.
+ */
 @WorkflowInterface
 public interface BatchWorkflow {
     @WorkflowMethod(name = "StudyBatch")
-    Receipt run(Order order);
+    BatchReceipt run(BatchOrder order);
 
-    /** It never tries again: the coordinator first takes in what a lost worker did, and then sends what is left. */
-    final class Once implements BatchWorkflow {
+    /**
+     * Runs the activity with no retry: the coordinator first merges what a lost worker did, and then sends what is
+     * left.
+     */
+    final class SingleAttempt implements BatchWorkflow {
         @Override
-        public Receipt run(Order order) {
+        public BatchReceipt run(BatchOrder order) {
             var options = ActivityOptions.newBuilder()
                     .setHeartbeatTimeout(BatchActivity.HEARTBEAT)
                     // Trials have deadlines of their own, and Temporal asks for some.
@@ -30,7 +35,7 @@ public interface BatchWorkflow {
             try {
                 return Workflow.newActivityStub(BatchActivity.class, options).take(order);
             } catch (ActivityFailure lost) {
-                return Receipt.LOST;
+                return BatchReceipt.LOST;
             }
         }
     }

@@ -1,8 +1,8 @@
 package dev.study.core.internal.dataset;
 
 import dev.study.core.Scenario;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.tree.Node;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -24,13 +24,13 @@ public final class ConstantInput implements ScenarioCheck {
         Node input = study.get(study.has("goals") ? "goals" : "input");
         return study.has("dataset")
                         && input.present()
-                        && new Template(input).fields().isEmpty()
+                        && new FieldTemplate(input).fields().isEmpty()
                 ? Optional.of(new ConstantInput(input, arm))
                 : Optional.empty();
     }
 
     @Override
-    public List<Template> templates() {
+    public List<FieldTemplate> templates() {
         return List.of();
     }
 
@@ -51,7 +51,7 @@ public final class ConstantInput implements ScenarioCheck {
     /** The field that was typed without its braces, else the first. */
     private String example(Scenario scenario) {
         String typed = input.json().asString("").replaceAll("[${}]", "");
-        return Fields.alike(scenario.row().propertyNames(), typed).stream()
+        return RowFields.alike(scenario.row().propertyNames(), typed).stream()
                 .findFirst()
                 .or(() -> scenario.row().propertyNames().stream()
                         .filter(name -> !name.equals("id"))

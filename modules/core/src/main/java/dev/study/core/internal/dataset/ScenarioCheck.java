@@ -3,10 +3,10 @@ package dev.study.core.internal.dataset;
 import dev.study.core.Scenario;
 import java.util.List;
 
-/** A part of the declaration that has something to say about each scenario before anything runs. */
+/** Validates each scenario for one part of the declaration, before anything runs. */
 public interface ScenarioCheck {
     /** The templates that it fills from a row. Their fields help to find the header of a table. */
-    List<Template> templates();
+    List<FieldTemplate> templates();
 
     /** Notes what is wrong with one scenario. */
     void check(Scenario scenario);

@@ -3,10 +3,10 @@ package dev.study.core.internal.dataset;
 import dev.study.core.Goal;
 import dev.study.core.Scenario;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.tree.Node;
-import dev.study.core.internal.tree.Origin;
-import dev.study.core.internal.tree.Problems;
+import dev.study.spi.DocumentOrigin;
+import dev.study.spi.Node;
+import dev.study.spi.Problems;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -31,7 +31,8 @@ public final class ScenarioReader {
      * @param sample how many scenarios to draw, at least 1; null for all
      * @return empty when mistakes leave no sound list of scenarios
      */
-    public static Optional<Scenarios> read(Node root, List<? extends ScenarioCheck> checks, @Nullable Integer sample) {
+    public static Optional<ScenarioFile> read(
+            Node root, List<? extends ScenarioCheck> checks, @Nullable Integer sample) {
         try {
             if (root.has("scenarios")) {
                 for (String key : List.of("dataset", "input", "goals")) {
@@ -49,21 +50,21 @@ public final class ScenarioReader {
                         .problem("neither \"dataset\" nor \"scenarios\" is given", "add dataset: questions.csv");
                 return Optional.empty();
             }
-            Map<String, Template> goals = new LinkedHashMap<>();
-            Goals.read(root).forEach((id, input) -> goals.put(id, new Template(input)));
-            Optional<Dataset> dataset = Dataset.parse(root.get("dataset"));
+            Map<String, FieldTemplate> goals = new LinkedHashMap<>();
+            GoalListReader.read(root).forEach((id, input) -> goals.put(id, new FieldTemplate(input)));
+            Optional<DatasetSettings> dataset = DatasetSettings.parse(root.get("dataset"));
             return dataset.isEmpty() ? Optional.empty() : rows(dataset.get(), goals, checks, sample);
         } catch (IOException e) {
-            throw Spool.failure(e);
+            throw ScenarioFileWriter.failure(e);
         }
     }
 
-    private static Optional<Scenarios> listed(Node list, List<? extends ScenarioCheck> checks, @Nullable Integer sample)
-            throws IOException {
+    private static Optional<ScenarioFile> listed(
+            Node list, List<? extends ScenarioCheck> checks, @Nullable Integer sample) throws IOException {
         List<Scenario> scenarios = new ArrayList<>();
-        Goals.byId(list, "scenario", "id", "goals", "input", "cluster").forEach((id, item) -> {
+        GoalListReader.byId(list, "scenario", "id", "goals", "input", "cluster").forEach((id, item) -> {
             List<Goal> goals = new ArrayList<>();
-            Goals.read(item).forEach((goal, input) -> goals.add(new Goal(goal, input.json())));
+            GoalListReader.read(item).forEach((goal, input) -> goals.add(new Goal(goal, input.json())));
             if (!goals.isEmpty()) {
                 scenarios.add(new Scenario(id, item.get("cluster").text().orElse(null), goals, Json.object()));
             }
@@ -73,34 +74,36 @@ public final class ScenarioReader {
             return Optional.empty();
         }
         checks.forEach(ScenarioCheck::afterLast);
-        List<Scenario> chosen = Sample.of(scenarios.stream().map(Scenario::id).toList(), sample).stream()
+        List<Scenario> chosen = ScenarioSampler.of(
+                        scenarios.stream().map(Scenario::id).toList(), sample)
+                .stream()
                 .mapToObj(scenarios::get)
                 .toList();
-        try (var spool = new Spool(chosen.size())) {
+        try (var writer = new ScenarioFileWriter(chosen.size())) {
             for (int i = 0; i < chosen.size(); i++) {
                 Scenario scenario = chosen.get(i);
-                spool.put(
+                writer.put(
                         i,
-                        new Scenarios.Line(
+                        new ScenarioFile.Line(
                                 i + 1, 1, scenario.id(), scenario.cluster(), scenario.goals(), scenario.row()));
             }
-            return Optional.of(spool.finish());
+            return Optional.of(writer.finish());
         }
     }
 
-    private static Optional<Scenarios> rows(
-            Dataset dataset,
-            Map<String, Template> goals,
+    private static Optional<ScenarioFile> rows(
+            DatasetSettings dataset,
+            Map<String, FieldTemplate> goals,
             List<? extends ScenarioCheck> checks,
             @Nullable Integer sample)
             throws IOException {
         Set<String> expected = new HashSet<>(dataset.columns());
         Stream.concat(goals.values().stream(), checks.stream().flatMap(check -> check.templates().stream()))
                 .forEach(template -> expected.addAll(template.fields()));
-        Origin origin = dataset.origin();
-        var roster = new Roster(dataset);
-        boolean whole = Rows.read(dataset.file(), origin, expected, roster) && !roster.overflowed();
-        List<Roster.Entry> entries = roster.finish(whole);
+        DocumentOrigin origin = dataset.origin();
+        var rowIndex = new DatasetRowIndex(dataset);
+        boolean whole = DatasetFileReader.read(dataset.file(), origin, expected, rowIndex) && !rowIndex.overflowed();
+        List<DatasetRowIndex.Entry> entries = rowIndex.finish(whole);
         if (whole && entries.isEmpty()) {
             origin.problems()
                     .add(
@@ -109,16 +112,17 @@ public final class ScenarioReader {
                             "the dataset is empty",
                             "add a row for each scenario; a table needs a header above them");
         }
-        if (entries.isEmpty() || goals.isEmpty() || roster.overflowed()) {
+        if (entries.isEmpty() || goals.isEmpty() || rowIndex.overflowed()) {
             return Optional.empty();
         }
-        boolean sound = whole && roster.sound();
-        int repetitions = entries.size() / roster.scenarios();
-        List<Roster.Entry> running = sound ? drawn(entries, repetitions, sample) : List.of();
-        try (var spool = new Spool(running.size())) {
-            var pass = new DatasetPass(entries, running, repetitions, goals, checks, spool);
+        boolean sound = whole && rowIndex.sound();
+        int repetitions = entries.size() / rowIndex.scenarios();
+        List<DatasetRowIndex.Entry> running = sound ? drawn(entries, repetitions, sample) : List.of();
+        try (var writer = new ScenarioFileWriter(running.size())) {
+            var pass = new ScenarioExpander(entries, running, repetitions, goals, checks, writer);
             // The first pass has reported the file's own faults.
-            Rows.read(dataset.file(), new Origin(origin.name(), origin.folder(), new Problems()), expected, pass);
+            DatasetFileReader.read(
+                    dataset.file(), new DocumentOrigin(origin.name(), origin.folder(), new Problems()), expected, pass);
             if (!pass.done()) {
                 origin.problems()
                         .add(origin.name(), 1, "the file changed while it was being read", "run the command again");
@@ -126,19 +130,20 @@ public final class ScenarioReader {
             if (!sound || !pass.done()) {
                 return Optional.empty();
             }
-            if (!roster.cut()) {
+            if (!rowIndex.cut()) {
                 checks.forEach(ScenarioCheck::afterLast);
             }
-            return Optional.of(spool.finish());
+            return Optional.of(writer.finish());
         }
     }
 
     /** The rows of the scenarios in a sample. Each scenario has as many as any other, and they stand together. */
-    private static List<Roster.Entry> drawn(List<Roster.Entry> entries, int repetitions, @Nullable Integer sample) {
+    private static List<DatasetRowIndex.Entry> drawn(
+            List<DatasetRowIndex.Entry> entries, int repetitions, @Nullable Integer sample) {
         List<String> ids = IntStream.range(0, entries.size() / repetitions)
                 .mapToObj(scenario -> entries.get(scenario * repetitions).id())
                 .toList();
-        BitSet chosen = Sample.of(ids, sample);
+        BitSet chosen = ScenarioSampler.of(ids, sample);
         return entries.stream().filter(entry -> chosen.get(entry.scenario())).toList();
     }
 }

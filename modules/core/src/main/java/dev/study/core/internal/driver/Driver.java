@@ -10,7 +10,10 @@ import java.util.Optional;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
-/** What an arm runs. One driver serves all the arm's trials, several at once. */
+/**
+ * Runs an arm's trials, such as by calling a model or starting a program. One driver serves all the arm's trials,
+ * several at once.
+ */
 public interface Driver extends ScenarioCheck {
     /**
      * Everything that decides what this driver does, for the fingerprint and the reuse key. It holds no absolute path
@@ -89,13 +92,13 @@ public interface Driver extends ScenarioCheck {
     }
 
     /** The run that is about to begin. An offline one replays a recording and may open no connection. */
-    record Run(boolean offline, int concurrency, Control control, Path result) {}
+    record RunContext(boolean offline, int concurrency, Control control, Path result) {}
 
     /** Called once before the first trial. Throws {@link StudyException} to refuse the run. */
-    default void start(Run run) {}
+    default void start(RunContext run) {}
 
     /** Opens fresh state for one trial. Throws {@link FailureException} to fail it. */
-    Session open(Trial trial);
+    DriverSession open(TrialContext trial);
 
     /**
      * Called once after the last trial, however the run ended. Throws {@link StudyException} to leave it unsealed: for

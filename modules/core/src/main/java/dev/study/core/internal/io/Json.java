@@ -69,7 +69,7 @@ public final class Json {
                     rules -> rules.withVisibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE))
             .addModule(new SimpleModule()
                     .addDeserializer(JsonNode.class, new TreeReader())
-                    .setDeserializerModifier(new RecordReader.Modifier()))
+                    .setDeserializerModifier(new RecordDeserializer.Modifier()))
             .build();
 
     // Trials start together. With these maps, one of them studies a type and the others wait for it.
@@ -165,7 +165,7 @@ public final class Json {
                     : JsonNodeFactory.instance.numberNode(value);
         }
         try {
-            return DecimalNode.valueOf(new TypedNumber(text));
+            return DecimalNode.valueOf(new VerbatimNumber(text));
         } catch (NumberFormatException e) {
             throw new StreamReadException(parser, text + " is not a number that can be held exactly", e);
         }

@@ -1,10 +1,10 @@
 package dev.study.core.internal.plan;
 
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.tree.Node;
 import dev.study.core.meter.Amount;
 import dev.study.core.meter.Bounds;
 import dev.study.core.meter.Limits;
+import dev.study.spi.Node;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,9 +14,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Reads {@code bounds}, and fills in what it omits.
- *
- * <p>An omitted limit never bites before a declared one around it does, so a refusal names the limit that the user set.
+ * Reads {@code bounds}, and fills in what it omits. An omitted limit is never reached before a declared one around it
+ * is, so a refusal names the limit that the user set.
  */
 final class BoundsReader {
     private static final List<String> SCOPES = List.of("request", "goal", "trial", "series");

@@ -22,7 +22,7 @@ public final class UnstoredValues {
     private UnstoredValues() {}
 
     /** The digests by arm and name. An arm that has no such value is left out. */
-    public static ObjectNode digests(Plan plan, String salt) {
+    public static ObjectNode digests(StudyPlan plan, String salt) {
         ObjectNode all = Json.object();
         plan.arms()
                 .forEach(arm -> digests(values(plan, arm), salt)
@@ -32,12 +32,12 @@ public final class UnstoredValues {
     }
 
     /** Whether an arm of an earlier result ran with the values that this one would. */
-    public static boolean same(Plan plan, Arm arm, Manifest earlier, String earlierArm) {
+    public static boolean same(StudyPlan plan, PlannedArm arm, Manifest earlier, String earlierArm) {
         return changed(plan, arm, earlier, earlierArm).findAny().isEmpty();
     }
 
     /** Names the values that are not those which an earlier result ran with, if there are any. */
-    public static Optional<String> changed(Plan plan, Manifest earlier) {
+    public static Optional<String> changed(StudyPlan plan, Manifest earlier) {
         List<String> names = plan.arms().stream()
                 .flatMap(arm -> changed(plan, arm, earlier, arm.name()))
                 .distinct()
@@ -45,7 +45,7 @@ public final class UnstoredValues {
         return names.isEmpty() ? Optional.empty() : Optional.of(String.join(", ", names));
     }
 
-    private static Stream<String> changed(Plan plan, Arm arm, Manifest earlier, String earlierArm) {
+    private static Stream<String> changed(StudyPlan plan, PlannedArm arm, Manifest earlier, String earlierArm) {
         Map<String, String> then = new TreeMap<>();
         JsonNode stored = earlier.host().path(HOST_KEY).path(earlierArm);
         stored.properties().forEach(entry -> then.put(entry.getKey(), Json.text(entry.getValue())));
@@ -53,7 +53,7 @@ public final class UnstoredValues {
     }
 
     /** The digests that the machines of a cluster must agree on, for all arms together. */
-    public static Map<String, String> acrossMachines(Plan plan, String salt) {
+    public static Map<String, String> acrossMachines(StudyPlan plan, String salt) {
         Map<String, String> values = new TreeMap<>();
         plan.arms().forEach(arm -> values.putAll(values(plan, arm)));
         return acrossMachines(values, salt);
@@ -82,7 +82,7 @@ public final class UnstoredValues {
         return values;
     }
 
-    private static Map<String, String> values(Plan plan, Arm arm) {
+    private static Map<String, String> values(StudyPlan plan, PlannedArm arm) {
         Map<String, String> values = passed(
                 arm.driver()
                         .definition()

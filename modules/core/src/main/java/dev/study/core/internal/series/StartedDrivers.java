@@ -3,8 +3,8 @@ package dev.study.core.internal.series;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.internal.driver.Driver;
-import dev.study.core.internal.plan.Arm;
-import dev.study.core.internal.plan.Plan;
+import dev.study.core.internal.plan.PlannedArm;
+import dev.study.core.internal.plan.StudyPlan;
 import java.io.Closeable;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 public final class StartedDrivers implements Closeable {
     private final Deque<Driver> started = new ArrayDeque<>();
 
-    public StartedDrivers(Plan plan, Driver.Run run) {
+    public StartedDrivers(StudyPlan plan, Driver.RunContext run) {
         try {
-            for (Arm arm : plan.arms()) {
+            for (PlannedArm arm : plan.arms()) {
                 started.push(arm.driver());
                 arm.driver().start(run);
             }
@@ -29,7 +29,7 @@ public final class StartedDrivers implements Closeable {
     }
 
     /** What they have found of this machine. */
-    public static Map<String, Object> host(Plan plan) {
+    public static Map<String, Object> host(StudyPlan plan) {
         Map<String, Object> host = new LinkedHashMap<>();
         plan.arms().forEach(arm -> host.putAll(arm.driver().host()));
         return host;

@@ -16,18 +16,18 @@ import dev.study.core.Scenario;
 import dev.study.core.Stop;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
-import dev.study.core.internal.dataset.Fields;
+import dev.study.core.internal.dataset.RowFields;
 import dev.study.core.internal.driver.Driver;
-import dev.study.core.internal.driver.Recording;
-import dev.study.core.internal.driver.Session;
-import dev.study.core.internal.driver.Trial;
-import dev.study.core.internal.io.Secrets;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.plan.Plan;
+import dev.study.core.internal.driver.DriverSession;
+import dev.study.core.internal.driver.StoredExchanges;
+import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.io.SecretRedactor;
+import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.meter.Ask;
 import dev.study.core.meter.Bounds;
 import dev.study.core.meter.Ticket;
 import dev.study.core.meter.TrialMeter;
+import dev.study.spi.Text;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -47,42 +47,42 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.StringNode;
 
-/** One start of one trial: a function from a plan, a trial and a lease to journal rows. */
-public final class TrialRun implements Trial {
+/** Runs one start of one trial: opens the driver's session, executes the goals, and writes the journal rows. */
+public final class TrialRun implements TrialContext {
     static final String RECORDED_BYTES = "Recorded bytes";
     private static final int LONGEST_MESSAGE = 2_000;
 
     private static final Failure ENDED = Failure.of(Cause.INFRASTRUCTURE, "the trial has ended");
 
-    private final Plan plan;
+    private final StudyPlan plan;
     private final TrialId id;
-    private final TrialLog log;
-    private final Lease lease;
-    private final Recording recording;
+    private final TrialJournalWriter log;
+    private final SeriesResources resources;
+    private final StoredExchanges recording;
     private final Scenario scenario;
     private final Driver driver;
     private final TrialMeter meter;
-    private final Allowance products;
-    private final Allowance evidence;
+    private final TrialByteLimiter products;
+    private final TrialByteLimiter evidence;
     private final AtomicLong recordedBytes = new AtomicLong();
-    private final Kept kept = new Kept();
+    private final KeptFileCollector keptFiles = new KeptFileCollector();
     private final AtomicReference<Failure> failure = new AtomicReference<>();
-    private final Signal stop = new Signal();
-    private final Signal abort = new Signal();
+    private final OneShotEvent stop = new OneShotEvent();
+    private final OneShotEvent abort = new OneShotEvent();
     private volatile @Nullable String goal;
     private volatile boolean diverged;
 
-    public TrialRun(Plan plan, TrialId id, int start, Lease lease, Recording recording) {
+    public TrialRun(StudyPlan plan, TrialId id, int start, SeriesResources resources, StoredExchanges recording) {
         this.plan = plan;
         this.id = id;
-        this.log = new TrialLog(lease.journal(), id, start, lease.beforeSending());
-        this.lease = lease;
+        this.log = new TrialJournalWriter(resources.journal(), id, start, resources.beforeSending());
+        this.resources = resources;
         this.recording = recording;
         this.scenario = plan.scenarios().get(id);
         this.driver = plan.arm(id).driver();
-        this.products = new Allowance("product", "scope", plan.bounds(), lease.productBytes());
-        this.evidence = new Allowance("evidence", "custody", plan.bounds(), lease.evidenceBytes());
-        this.meter = lease.meter().openTrial(log);
+        this.products = new TrialByteLimiter("product", "scope", plan.bounds(), resources.productBytes());
+        this.evidence = new TrialByteLimiter("evidence", "custody", plan.bounds(), resources.evidenceBytes());
+        this.meter = resources.meter().openTrial(log);
     }
 
     /**
@@ -94,7 +94,7 @@ public final class TrialRun implements Trial {
         log.start(arm(), scenario.id(), where);
         List<Observation> observations = new ArrayList<>();
         attempt(() -> {
-            Session session = driver.open(this);
+            DriverSession session = driver.open(this);
             try {
                 for (Goal next : scenario.goals()) {
                     if (failure.get() == null) {
@@ -122,7 +122,7 @@ public final class TrialRun implements Trial {
                 ended,
                 meter.duration(),
                 plan.key(id, scenario),
-                kept.files(),
+                keptFiles.files(),
                 unmetered,
                 diverged,
                 null);
@@ -139,7 +139,7 @@ public final class TrialRun implements Trial {
         return stored;
     }
 
-    private Observation execute(Session session, Goal next) {
+    private Observation execute(DriverSession session, Goal next) {
         goal = next.id();
         meter.openGoal(next.id());
         products.nextGoal();
@@ -156,7 +156,8 @@ public final class TrialRun implements Trial {
         TrialMeter.Closed closed = meter.closeGoal();
         goal = null;
         closed.failure().ifPresent(this::latch);
-        Optional<Failure> oversized = value == null ? Optional.empty() : products.take(Allowance.size(value), false);
+        Optional<Failure> oversized =
+                value == null ? Optional.empty() : products.take(TrialByteLimiter.size(value), false);
         oversized.ifPresent(this::latch);
         Product product = value == null || oversized.isPresent() ? null : new Product(value, !whole);
         return new Observation(next.id(), true, product, failure.get(), closed.spend(), closed.duration());
@@ -191,7 +192,7 @@ public final class TrialRun implements Trial {
         Failure safe = safe(cause);
         if (failure.compareAndSet(null, safe) && !safe.equals(ENDED) && !log.ended()) {
             if (plan.stopsOnFailure() || (safe.stop() != null && safe.stop().ofSeries())) {
-                lease.end().accept(safe);
+                resources.end().accept(safe);
             }
             meter.stop(safe);
             stop.raise();
@@ -218,7 +219,7 @@ public final class TrialRun implements Trial {
     public JsonNode field(String name) {
         boolean named = driver.templates().stream()
                 .anyMatch(template -> template.fields().contains(name));
-        return named ? Fields.find(scenario.row(), name) : MissingNode.getInstance();
+        return named ? RowFields.find(scenario.row(), name) : MissingNode.getInstance();
     }
 
     @Override
@@ -270,34 +271,34 @@ public final class TrialRun implements Trial {
         JsonNode safe = event.equals("stderr") && value.isString()
                 ? StringNode.valueOf(plan.declaration().secrets().redactError(value.stringValue()))
                 : value;
-        evidence.take(Allowance.size(safe), false)
+        evidence.take(TrialByteLimiter.size(safe), false)
                 .ifPresentOrElse(this::latch, () -> log.evidence(new Evidence(event, goal, safe)));
     }
 
     @Override
     public void restored(FileTime written) {
-        kept.restored(written);
+        keptFiles.restored(written);
     }
 
     @Override
     public void keep(String path, @Nullable Path file, @Nullable String change) {
         if (file == null) {
-            kept.deleted(path, change);
+            keptFiles.deleted(path, change);
             return;
         }
         try (InputStream content = Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
             var attributes = Files.readAttributes(file, PosixFileAttributes.class);
             long size = attributes.size();
             Optional<Failure> refusal = evidence.take(size, true);
-            Secrets secrets = plan.declaration().secrets();
+            SecretRedactor secrets = plan.declaration().secrets();
             if (refusal.isPresent()) {
                 latch(refusal.get());
             } else if (secrets.foundIn(file)) {
                 byte[] masked = secrets.redact(content.readAllBytes());
-                String blob = lease.journal().store(new ByteArrayInputStream(masked));
-                kept.add(path, blob, masked.length, change, attributes);
+                String blob = resources.journal().store(new ByteArrayInputStream(masked));
+                keptFiles.add(path, blob, masked.length, change, attributes);
             } else {
-                kept.add(path, lease.journal().store(content), size, change, attributes);
+                keptFiles.add(path, resources.journal().store(content), size, change, attributes);
             }
         } catch (IOException e) {
             latch(Failure.of(Cause.INFRASTRUCTURE, "cannot keep " + path + ": " + Text.reason(e)));
@@ -339,7 +340,7 @@ public final class TrialRun implements Trial {
     }
 
     @Override
-    public Recording recording() {
+    public StoredExchanges recording() {
         return recording;
     }
 
@@ -355,7 +356,7 @@ public final class TrialRun implements Trial {
 
     @Override
     public FailureException endSeries(Failure cause) {
-        lease.end().accept(safe(cause));
+        resources.end().accept(safe(cause));
         return fail(cause);
     }
 

@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.study.core.Goal;
 import dev.study.core.Scenario;
 import dev.study.core.StudyException;
+import dev.study.core.internal.document.DocumentReader;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.tree.Documents;
-import dev.study.core.internal.tree.Node;
-import dev.study.core.internal.tree.Origin;
-import dev.study.core.internal.tree.Problems;
+import dev.study.spi.DocumentOrigin;
+import dev.study.spi.Node;
+import dev.study.spi.Problems;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,7 +37,7 @@ class ScenarioReaderTest {
         final List<String> seen = new ArrayList<>();
 
         @Override
-        public List<Template> templates() {
+        public List<FieldTemplate> templates() {
             return List.of();
         }
 
@@ -52,21 +52,21 @@ class ScenarioReaderTest {
         }
     }
 
-    private List<Scenarios.Line> read(String study, String csv, @Nullable Integer sample) throws IOException {
+    private List<ScenarioFile.Line> read(String study, String csv, @Nullable Integer sample) throws IOException {
         Files.writeString(folder.resolve("d.csv"), csv);
         var problems = new Problems();
-        Node root = Documents.parse(study.getBytes(UTF_8), new Origin("s.yaml", folder, problems));
+        Node root = DocumentReader.parse(study.getBytes(UTF_8), new DocumentOrigin("s.yaml", folder, problems));
         var lines = new ByteArrayOutputStream();
-        Optional<Scenarios> read = ScenarioReader.read(root, List.of(witness), sample);
+        Optional<ScenarioFile> read = ScenarioReader.read(root, List.of(witness), sample);
         if (read.isPresent()) {
             read.get().copyTo(lines);
             read.get().close();
         }
-        problems.throwIfAny();
+        problems.throwIfAny(StudyException::config);
         assertThat(read).isPresent();
         return lines.toString(UTF_8)
                 .lines()
-                .map(line -> Json.MAPPER.readValue(line, Scenarios.Line.class))
+                .map(line -> Json.MAPPER.readValue(line, ScenarioFile.Line.class))
                 .toList();
     }
 
@@ -76,8 +76,8 @@ class ScenarioReaderTest {
                 .hasMessageContainingAll(words);
     }
 
-    private static List<String> ids(List<Scenarios.Line> lines) {
-        return lines.stream().map(Scenarios.Line::id).toList();
+    private static List<String> ids(List<ScenarioFile.Line> lines) {
+        return lines.stream().map(ScenarioFile.Line::id).toList();
     }
 
     private static String numbered(int rows) {
@@ -106,7 +106,7 @@ class ScenarioReaderTest {
         assertThat(witness.seen).hasSize(101);
         // The five lowest of: printf 'sample N' | sha256sum
         assertThat(ids(small)).containsExactly("12", "26", "59", "82", "100");
-        assertThat(small).extracting(Scenarios.Line::scenario).containsExactly(1, 2, 3, 4, 5);
+        assertThat(small).extracting(ScenarioFile.Line::scenario).containsExactly(1, 2, 3, 4, 5);
         assertThat(ids(read(SIMPLE, numbered(100), 20))).hasSize(20).containsAll(ids(small));
         assertThat(read(SIMPLE, numbered(100), 500)).hasSize(100);
     }
@@ -128,7 +128,7 @@ class ScenarioReaderTest {
                 .containsExactly("1 1 k b9", "1 2 k b10", "2 1 l a9", "2 2 l a10");
         assertThat(ids(read(REPEATED.replace("c}", "c, limit: 1}"), csv, null))).containsExactly("b", "b");
         assertThat(read(REPEATED, csv, 1))
-                .extracting(Scenarios.Line::repetition)
+                .extracting(ScenarioFile.Line::repetition)
                 .containsExactly(1, 2);
     }
 
@@ -184,7 +184,7 @@ class ScenarioReaderTest {
         var lines = read("scenarios: [{id: 007, cluster: k, goals: [{id: g, input: {say: '{{q}}'}}]}]", "", null);
 
         assertThat(lines)
-                .containsExactly(new Scenarios.Line(
+                .containsExactly(new ScenarioFile.Line(
                         1, 1, "007", "k", List.of(new Goal("g", Json.object().put("say", "{{q}}"))), Json.object()));
         assertThat(witness.seen).containsExactly("007", "end");
     }

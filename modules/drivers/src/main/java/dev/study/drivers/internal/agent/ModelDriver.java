@@ -2,21 +2,21 @@ package dev.study.drivers.internal.agent;
 
 import dev.study.core.Role;
 import dev.study.core.Scenario;
-import dev.study.core.internal.dataset.Fields;
-import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.dataset.FieldTemplate;
+import dev.study.core.internal.dataset.RowFields;
 import dev.study.core.internal.driver.Driver;
-import dev.study.core.internal.driver.Session;
-import dev.study.core.internal.driver.Trial;
-import dev.study.core.internal.io.Secrets;
+import dev.study.core.internal.driver.DriverSession;
+import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.meter.Ask;
 import dev.study.core.meter.Limits;
 import dev.study.core.meter.Source;
-import dev.study.drivers.internal.tool.Tools;
+import dev.study.drivers.internal.tool.DeclaredTools;
 import dev.study.drivers.internal.workspace.ProcessArm;
 import dev.study.models.chat.Chat;
 import dev.study.models.chat.Message;
-import dev.study.models.internal.provider.Provider;
-import dev.study.models.internal.wire.Wire;
+import dev.study.models.internal.provider.ModelProvider;
+import dev.study.models.internal.wire.WireProtocol;
 import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.List;
@@ -30,21 +30,23 @@ import tools.jackson.databind.JsonNode;
 
 /** Runs a model arm: one conversation for each trial. */
 final class ModelDriver implements Driver {
-    private final Agent agent;
-    private final Secrets secrets;
-    private final Provider provider;
+    private final ModelArmConfig config;
+    private final SecretRedactor secrets;
+    private final ModelProvider provider;
     private final Optional<ProcessArm> processes;
-    private final List<Template> scripted;
-    private final List<Template> templates;
+    private final List<FieldTemplate> scripted;
+    private final List<FieldTemplate> templates;
 
-    ModelDriver(Agent agent, Secrets secrets) {
-        this.agent = agent;
+    ModelDriver(ModelArmConfig config, SecretRedactor secrets) {
+        this.config = config;
         this.secrets = secrets;
-        provider = agent.model().provider();
-        processes = Optional.ofNullable(agent.tools()).map(Tools::arm);
-        scripted = Optional.ofNullable(agent.script()).map(Script::templates).orElse(List.of());
+        provider = config.model().provider();
+        processes = Optional.ofNullable(config.tools()).map(DeclaredTools::arm);
+        scripted = Optional.ofNullable(config.script())
+                .map(ScriptedReplies::templates)
+                .orElse(List.of());
         templates = Stream.of(
-                        agent.templates(),
+                        config.templates(),
                         scripted,
                         processes.map(ProcessArm::templates).orElse(List.of()))
                 .flatMap(List::stream)
@@ -53,42 +55,43 @@ final class ModelDriver implements Driver {
 
     @Override
     public JsonNode definition() {
-        return agent.definition();
+        return config.definition();
     }
 
     @Override
-    public List<Template> templates() {
+    public List<FieldTemplate> templates() {
         return templates;
     }
 
     @Override
     public void check(Scenario scenario) {
-        for (Template template : agent.templates()) {
-            template.check(scenario.id(), scenario.row(), Set.of(Agent.INPUT));
-            scenario.goals().forEach(goal -> template.checkSupplied(scenario.id(), Agent.supplied(goal)));
+        for (FieldTemplate template : config.templates()) {
+            template.check(scenario.id(), scenario.row(), Set.of(ModelArmConfig.INPUT));
+            scenario.goals().forEach(goal -> template.checkSupplied(scenario.id(), ModelArmConfig.supplied(goal)));
         }
-        scripted.forEach(reply -> reply.check(scenario.id(), scenario.row(), Set.of(Agent.INPUT, Script.TOOLS)));
-        agent.images().check(scenario);
+        scripted.forEach(reply ->
+                reply.check(scenario.id(), scenario.row(), Set.of(ModelArmConfig.INPUT, ScriptedReplies.TOOLS)));
+        config.images().check(scenario);
         processes.ifPresent(arm -> arm.check(scenario));
     }
 
     @Override
     public Map<String, String> captured() {
-        Map<String, String> captured = new TreeMap<>(agent.images().captured());
+        Map<String, String> captured = new TreeMap<>(config.images().captured());
         processes.ifPresent(arm -> captured.putAll(arm.captured()));
         return captured;
     }
 
     @Override
     public Map<String, String> captured(Scenario scenario) {
-        Map<String, String> captured = new TreeMap<>(agent.images().captured(scenario));
+        Map<String, String> captured = new TreeMap<>(config.images().captured(scenario));
         processes.ifPresent(arm -> captured.putAll(arm.captured(scenario)));
         return captured;
     }
 
     @Override
     public Set<String> fixtures() {
-        Set<String> fixtures = new HashSet<>(agent.images().captured().keySet());
+        Set<String> fixtures = new HashSet<>(config.images().captured().keySet());
         processes.ifPresent(arm -> fixtures.addAll(arm.fixtures()));
         return fixtures;
     }
@@ -107,7 +110,7 @@ final class ModelDriver implements Driver {
 
     @Override
     public boolean prefersOneAtATime() {
-        return provider.wire() == Wire.OLLAMA && agent.script() == null;
+        return provider.wire() == WireProtocol.OLLAMA && config.script() == null;
     }
 
     /**
@@ -117,15 +120,15 @@ final class ModelDriver implements Driver {
     @Override
     public Optional<Limits> worstCase(Scenario scenario) {
         if (scenario.goals().size() > 1
-                || agent.answersCalls()
-                || !agent.images().templates().isEmpty()) {
+                || config.answersCalls()
+                || !config.images().templates().isEmpty()) {
             return Optional.empty();
         }
         Function<String, JsonNode> values =
-                Agent.values(scenario.goals().get(0), field -> Fields.find(scenario.row(), field));
-        Chat chat = agent.chat(List.of(new Message.User(agent.turn(values))), List.of(), values);
+                ModelArmConfig.values(scenario.goals().get(0), field -> RowFields.find(scenario.row(), field));
+        Chat chat = config.chat(List.of(new Message.User(config.turn(values))), List.of(), values);
         long any = Long.MAX_VALUE;
-        Ask ask = Agent.request(provider, Role.AGENT, agent.room(), chat)
+        Ask ask = ModelArmConfig.request(provider, Role.AGENT, config.room(), chat)
                 .ask(new Limits(any, any, any, any, null), Source.LIVE);
         int sends = provider.resends() + 1;
         long tokens = ask.tokens() > any / sends ? any : ask.tokens() * sends;
@@ -134,17 +137,17 @@ final class ModelDriver implements Driver {
     }
 
     @Override
-    public void start(Driver.Run run) {
+    public void start(Driver.RunContext run) {
         if (!run.offline()) {
             provider.requireUsable();
         }
         provider.upkeep().start(run);
-        JsonNode option = agent.options().path("num_ctx");
+        JsonNode option = config.options().path("num_ctx");
         provider.requireContext(
-                agent.model().name(),
+                config.model().name(),
                 option.isNumber()
                         ? Long.valueOf(option.longValue(0))
-                        : agent.room().context());
+                        : config.room().context());
     }
 
     /** A tool is given {@code STUDY_ARM}. */
@@ -154,8 +157,8 @@ final class ModelDriver implements Driver {
     }
 
     @Override
-    public Session open(Trial trial) {
-        return new Conversation(agent, trial, secrets);
+    public DriverSession open(TrialContext trial) {
+        return new AgentSession(config, trial, secrets);
     }
 
     @Override

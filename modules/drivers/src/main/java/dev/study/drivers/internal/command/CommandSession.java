@@ -6,24 +6,26 @@ import dev.study.core.Cause;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
 import dev.study.core.Goal;
-import dev.study.core.internal.driver.Session;
-import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.driver.DriverSession;
+import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.internal.io.Json;
 import dev.study.drivers.internal.workspace.ProcessArm;
 import dev.study.drivers.internal.workspace.TrialFolder;
-import dev.study.process.internal.Argv;
-import dev.study.process.internal.Finished;
+import dev.study.process.internal.DeclaredCommand;
+import dev.study.process.internal.ProcessResult;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
 
-record CommandSession(ProcessArm arm, Argv argv, Trial trial, TrialFolder folder) implements Session {
+/** One trial of a {@code command} arm. It runs the program once for each goal, and takes its stdout as the product. */
+record CommandSession(ProcessArm arm, DeclaredCommand argv, TrialContext trial, TrialFolder folder)
+        implements DriverSession {
     @Override
     public JsonNode execute(Goal goal) {
         if (!folder.exists()) {
             throw trial.fail(Failure.of(Cause.CRASH, argv.program() + " removed its working folder"));
         }
-        Finished finished = folder.run(
+        ProcessResult finished = folder.run(
                 argv.program(),
                 folder.launch(argv, Map.of("STUDY_GOAL", goal.id())),
                 Json.text(goal.input()).getBytes(UTF_8),
@@ -40,12 +42,12 @@ record CommandSession(ProcessArm arm, Argv argv, Trial trial, TrialFolder folder
         }
     }
 
-    private JsonNode product(Finished finished) {
-        if (finished.ending() == Finished.Ending.OVERSIZED) {
+    private JsonNode product(ProcessResult finished) {
+        if (finished.ending() == ProcessResult.Ending.OVERSIZED) {
             throw trial.fail(trial.oversized(finished.printed()));
         }
         if (!finished.succeeded()) {
-            Cause cause = finished.ending() == Finished.Ending.EXITED ? Cause.CRASH : Cause.INTERRUPTED;
+            Cause cause = finished.ending() == ProcessResult.Ending.EXITED ? Cause.CRASH : Cause.INTERRUPTED;
             Failure standing = trial.fail(Failure.of(cause, argv.program() + " " + finished.describe()))
                     .failure();
             String partial = new String(finished.stdout(), UTF_8);

@@ -10,17 +10,16 @@ import dev.study.core.FailureException;
 import dev.study.core.Goal;
 import dev.study.core.Scenario;
 import dev.study.core.StudyException;
-import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.driver.Driver;
-import dev.study.core.internal.driver.Session;
-import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.driver.DriverSession;
+import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Secrets;
-import dev.study.core.internal.io.Text;
-import dev.study.models.internal.chain.ServiceCalls;
-import dev.study.models.internal.provider.Addresses;
-import dev.study.models.internal.provider.Headers;
-import dev.study.process.internal.Run;
+import dev.study.core.internal.io.SecretRedactor;
+import dev.study.models.internal.chain.MeteredServiceClient;
+import dev.study.models.internal.provider.DeclaredHeaders;
+import dev.study.models.internal.provider.ServerUrls;
+import dev.study.spi.Text;
 import java.net.URLEncoder;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,12 +34,12 @@ import tools.jackson.databind.node.StringNode;
 
 /** Posts each goal to a service, and takes the product and the evidence from its reply. */
 record HttpDriver(
-        Template url,
-        Headers headers,
-        Template body,
+        FieldTemplate url,
+        DeclaredHeaders headers,
+        FieldTemplate body,
         JsonPointer output,
         Map<String, JsonPointer> evidence,
-        Secrets secrets)
+        SecretRedactor secrets)
         implements Driver {
     private static final Set<String> SUPPLIED = Set.of("input", "study");
     private static final Pattern DOT_SEGMENT = Pattern.compile("[^?]*/\\.\\.?([/?]|$)");
@@ -61,7 +60,7 @@ record HttpDriver(
         Map<String, String> masked = new LinkedHashMap<>();
         headers.values().forEach((name, value) -> {
             if (!name.equals("authorization")
-                    && Secrets.MASK.equals(headers.definition().get(name))) {
+                    && SecretRedactor.MASK.equals(headers.definition().get(name))) {
                 masked.put("the header " + name, value);
             }
         });
@@ -72,13 +71,13 @@ record HttpDriver(
     }
 
     @Override
-    public List<Template> templates() {
+    public List<FieldTemplate> templates() {
         return List.of(url, body);
     }
 
     @Override
     public void check(Scenario scenario) {
-        for (Template template : templates()) {
+        for (FieldTemplate template : templates()) {
             template.check(scenario.id(), scenario.row(), SUPPLIED);
             scenario.goals().forEach(goal -> template.checkSupplied(scenario.id(), supplied(goal, "", "", "")));
         }
@@ -107,7 +106,7 @@ record HttpDriver(
     }
 
     @Override
-    public void start(Run run) {
+    public void start(RunContext run) {
         if (!run.offline() && !headers.unset().isEmpty()) {
             throw StudyException.config(
                     "%s:%d: a header reads %s, which is not set\n  fix: set that variable, or answer from a recording with --replay"
@@ -119,13 +118,13 @@ record HttpDriver(
     }
 
     @Override
-    public Session open(Trial trial) {
-        var calls = new ServiceCalls(trial, secrets);
-        return new Session() {
+    public DriverSession open(TrialContext trial) {
+        var calls = new MeteredServiceClient(trial, secrets);
+        return new DriverSession() {
             @Override
             public JsonNode execute(Goal goal) {
                 JsonNode supplied = supplied(goal, trial.id().toString(), trial.arm(), calls.session());
-                JsonNode product = product(trial, post(calls, Template.values(supplied, trial::field)));
+                JsonNode product = product(trial, post(calls, FieldTemplate.values(supplied, trial::field)));
                 calls.goalDone();
                 return product;
             }
@@ -137,7 +136,7 @@ record HttpDriver(
         };
     }
 
-    private Exchange post(ServiceCalls calls, Function<String, JsonNode> values) {
+    private Exchange post(MeteredServiceClient calls, Function<String, JsonNode> values) {
         String address = Json.text(url.render(field -> StringNode.valueOf(
                 URLEncoder.encode(Json.text(values.apply(field)), UTF_8).replace("+", "%20"))));
         // Clients and servers resolve such a segment, encoded or not, so the request would go to another path.
@@ -146,10 +145,11 @@ record HttpDriver(
         }
         Map<String, String> sent = new LinkedHashMap<>(Map.of("content-type", "application/json"));
         sent.putAll(headers.values());
-        return calls.post(Addresses.parse(address, new Secrets()).orElseThrow(), sent, Json.bytes(body.render(values)));
+        return calls.post(
+                ServerUrls.parse(address, new SecretRedactor()).orElseThrow(), sent, Json.bytes(body.render(values)));
     }
 
-    private JsonNode product(Trial trial, Exchange exchange) {
+    private JsonNode product(TrialContext trial, Exchange exchange) {
         int status = requireNonNull(exchange.status());
         String text = new String(exchange.reply().bytes(), UTF_8).replaceFirst("^\\uFEFF", "");
         if (status / 100 != 2) {

@@ -2,29 +2,30 @@ package dev.study.drivers.internal.tool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.internal.io.Json;
 import dev.study.drivers.internal.workspace.TrialFolder;
-import dev.study.process.internal.Argv;
-import dev.study.process.internal.Finished;
+import dev.study.process.internal.DeclaredCommand;
+import dev.study.process.internal.ProcessResult;
 import java.time.Duration;
 import java.util.Map;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A program that runs once for each call, with the arguments on stdin as JSON and the answer on stdout. */
-record CommandTool(Argv argv, Duration timeout, Trial trial, TrialFolder folder) implements Tool {
+record CommandTool(DeclaredCommand argv, Duration timeout, TrialContext trial, TrialFolder folder)
+        implements RunnableTool {
     @Override
     public ToolOutcome call(ObjectNode arguments, long room) {
         if (!folder.exists()) {
             return ToolOutcome.error("the working folder has been removed");
         }
-        Finished finished = folder.run(
+        ProcessResult finished = folder.run(
                 argv.program(),
                 folder.launch(argv, Map.of("STUDY_GOAL", trial.goal().orElse(""))),
                 (Json.string(arguments) + "\n").getBytes(UTF_8),
                 room,
                 timeout);
-        if (finished.ending() == Finished.Ending.OVERSIZED) {
+        if (finished.ending() == ProcessResult.Ending.OVERSIZED) {
             throw new OversizedException(finished.printed());
         }
         if (!finished.succeeded()) {

@@ -2,13 +2,13 @@ package dev.study.drivers.internal.tool;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
 import dev.study.models.chat.Chat;
-import dev.study.process.internal.Child;
-import dev.study.process.internal.Finished;
-import dev.study.process.internal.Launch;
+import dev.study.process.internal.ChildProcess;
+import dev.study.process.internal.LaunchSpec;
+import dev.study.process.internal.ProcessResult;
+import dev.study.spi.Text;
 import io.modelcontextprotocol.client.McpAsyncClient;
 import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.spec.McpSchema;
@@ -26,7 +26,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import reactor.core.publisher.Mono;
 
-/** One trial's MCP server. Only this class and its pipe load the SDK. */
+/** The connection to one trial's MCP server. Only this class and {@link McpStdioTransport} load the SDK. */
 final class McpConnection implements AutoCloseable {
     private static final Duration TO_START = Duration.ofMinutes(2);
     private static final Duration TO_END = Duration.ofMillis(500);
@@ -39,9 +39,9 @@ final class McpConnection implements AutoCloseable {
 
     private static final long LARGEST_MESSAGE = 512L << 20;
 
-    private final Trial trial;
-    private final Child child;
-    private final McpPipe pipe;
+    private final TrialContext trial;
+    private final ChildProcess child;
+    private final McpStdioTransport pipe;
     private final McpAsyncClient client;
 
     /** Why a request has no answer, in words that follow the server's name. */
@@ -51,11 +51,11 @@ final class McpConnection implements AutoCloseable {
         }
     }
 
-    McpConnection(Launch launch, Trial trial) throws IOException {
+    McpConnection(LaunchSpec launch, TrialContext trial) throws IOException {
         this.trial = trial;
-        child = Child.start(launch);
+        child = ChildProcess.start(launch);
         long limit = trial.bounds().nested().request().bytes();
-        pipe = new McpPipe(child, Math.min(Math.max(limit, LEAST_MESSAGE), LARGEST_MESSAGE));
+        pipe = new McpStdioTransport(child, Math.min(Math.max(limit, LEAST_MESSAGE), LARGEST_MESSAGE));
         client = McpClient.async(pipe)
                 .clientInfo(McpSchema.Implementation.builder("study", "1").build())
                 .initializationTimeout(NEVER)
@@ -72,7 +72,7 @@ final class McpConnection implements AutoCloseable {
                 .toList();
     }
 
-    Tool tool(String name, Duration timeout) {
+    RunnableTool tool(String name, Duration timeout) {
         return (arguments, room) -> {
             Map<String, Object> members = new LinkedHashMap<>();
             arguments.forEachEntry(members::put);
@@ -84,7 +84,7 @@ final class McpConnection implements AutoCloseable {
             } catch (UnansweredException e) {
                 long tooLong = pipe.ended.getNow(0L);
                 if (tooLong > room) {
-                    throw new Tool.OversizedException(tooLong);
+                    throw new RunnableTool.OversizedException(tooLong);
                 }
                 return ToolOutcome.error("the tool's server " + e.getMessage());
             }
@@ -112,7 +112,7 @@ final class McpConnection implements AutoCloseable {
     private <T> T await(Mono<T> request, Duration time) throws UnansweredException {
         CompletableFuture<T> answer = request.toFuture();
         var stopped = new CompletableFuture<Boolean>();
-        Trial.Subscription subscription = trial.onStop(() -> stopped.complete(true));
+        TrialContext.Subscription subscription = trial.onStop(() -> stopped.complete(true));
         try (subscription) {
             CompletableFuture.anyOf(answer, pipe.ended, stopped)
                     .get(TimeUnit.NANOSECONDS.convert(time), TimeUnit.NANOSECONDS);
@@ -141,7 +141,8 @@ final class McpConnection implements AutoCloseable {
         child.close();
         return exit.isEmpty()
                 ? "closed its output"
-                : new Finished(Finished.Ending.EXITED, exit.getAsInt(), new byte[0], 0, child.stderr()).describe();
+                : new ProcessResult(ProcessResult.Ending.EXITED, exit.getAsInt(), new byte[0], 0, child.stderr())
+                        .describe();
     }
 
     /** The server gets a moment to write what it holds, since the trial's files are kept next. */

@@ -2,17 +2,17 @@ package dev.study.drivers.internal.worker;
 
 import dev.study.core.Scenario;
 import dev.study.core.StudyException;
-import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.driver.Driver;
-import dev.study.core.internal.driver.Session;
-import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.driver.DriverSession;
+import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.tree.Node;
-import dev.study.drivers.internal.workspace.Extension;
-import dev.study.process.internal.Scratch;
-import dev.study.process.internal.capture.Capture;
-import dev.study.process.internal.capture.CapturedFile;
+import dev.study.drivers.internal.workspace.ArmExtension;
+import dev.study.process.internal.ScratchFolder;
+import dev.study.process.internal.capture.FileTreeSnapshot;
+import dev.study.process.internal.capture.HashedFile;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,27 +22,29 @@ import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
 /** An arm that runs on threads of this JVM. */
-final class InProcessDriver implements Adapter {
-    private final InProcess code;
+final class InProcessDriver implements AdapterDriver {
+    private final InProcessArm code;
     private final JsonNode settings;
-    private final Extension.ForArm gateway;
+    private final ArmExtension.ForArm gateway;
     private final Map<String, String> captured;
 
     /** Without the other files in a folder of classes, which the embedding program may well write. */
-    private final List<CapturedFile> classes = new ArrayList<>();
+    private final List<HashedFile> classes = new ArrayList<>();
 
-    InProcessDriver(InProcess code, Node arm, JsonNode settings, Extension.ForArm gateway) {
+    InProcessDriver(InProcessArm code, Node arm, JsonNode settings, ArmExtension.ForArm gateway) {
         this.code = code;
         this.settings = settings;
         this.gateway = gateway;
         captured = Map.of(
                 name(),
-                CodeSource.of(code.origin()).map(source -> digest(source, arm)).orElse("unknown"));
+                ClassLocation.of(code.origin())
+                        .map(source -> digest(source, arm))
+                        .orElse("unknown"));
     }
 
     private String digest(Path source, Node arm) {
         try {
-            var capture = new Capture("code", source, Set.of());
+            var capture = new FileTreeSnapshot("code", source, Set.of());
             capture.files().stream()
                     .filter(file ->
                             file.path().equals(source) || file.path().toString().endsWith(".class"))
@@ -61,7 +63,7 @@ final class InProcessDriver implements Adapter {
     }
 
     @Override
-    public List<Template> templates() {
+    public List<FieldTemplate> templates() {
         return List.of();
     }
 
@@ -71,7 +73,7 @@ final class InProcessDriver implements Adapter {
     @Override
     public JsonNode definition() {
         return Json.object()
-                .put(InProcess.KEY, name())
+                .put(InProcessArm.KEY, name())
                 .set("settings", settings)
                 .setAll(gateway.definition());
     }
@@ -89,7 +91,7 @@ final class InProcessDriver implements Adapter {
 
     @Override
     public boolean prefersOneAtATime() {
-        return code.form() == InProcess.Form.INSTANCE || gateway.prefersOneAtATime();
+        return code.form() == InProcessArm.Form.INSTANCE || gateway.prefersOneAtATime();
     }
 
     @Override
@@ -113,26 +115,26 @@ final class InProcessDriver implements Adapter {
     }
 
     @Override
-    public void start(Driver.Run run) {
+    public void start(Driver.RunContext run) {
         gateway.start(run);
     }
 
     @Override
-    public Session open(Trial trial) {
-        Extension.Lease lease = gateway.open(trial);
+    public DriverSession open(TrialContext trial) {
+        ArmExtension.TrialBinding binding = gateway.open(trial);
         return WorkerSession.open(
                 trial,
                 name(),
                 settings,
-                listener -> ThreadPeer.start(code.adapters(), lease.environment(), listener),
-                new WorkerSession.Surroundings(lease.goalDone(), lease.close()));
+                listener -> ThreadWorkerChannel.start(code.adapters(), binding.environment(), listener),
+                new WorkerSession.TrialHooks(binding.goalDone(), binding.close()));
     }
 
     @Override
     public void finish() {
         gateway.finish();
         // Classes are loaded when first used, so any trial may have met the change.
-        classes.stream().filter(CapturedFile::changed).findFirst().ifPresent(file -> {
+        classes.stream().filter(HashedFile::changed).findFirst().ifPresent(file -> {
             throw StudyException.evidence(
                     file.path() + " changed while the study was running, so the result is not sealed");
         });
@@ -150,7 +152,7 @@ final class InProcessDriver implements Adapter {
     }
 
     @Override
-    public Peer start(Purpose purpose, Scratch scratch, Peer.Listener listener) {
-        return ThreadPeer.start(code.adapters(), Map.of(), listener);
+    public WorkerChannel start(Purpose purpose, ScratchFolder scratch, WorkerChannel.Listener listener) {
+        return ThreadWorkerChannel.start(code.adapters(), Map.of(), listener);
     }
 }

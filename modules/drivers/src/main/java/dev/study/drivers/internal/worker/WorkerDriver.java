@@ -1,21 +1,21 @@
 package dev.study.drivers.internal.worker;
 
-import dev.study.core.internal.driver.Session;
-import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.driver.DriverSession;
+import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.internal.io.Json;
 import dev.study.drivers.internal.workspace.ProcessArm;
+import dev.study.drivers.internal.workspace.ProcessContext;
 import dev.study.drivers.internal.workspace.ProcessDriver;
-import dev.study.drivers.internal.workspace.Site;
 import dev.study.drivers.internal.workspace.TrialFolder;
-import dev.study.process.internal.Scratch;
+import dev.study.process.internal.ScratchFolder;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import tools.jackson.databind.JsonNode;
 
-/** An arm that is one process for each trial. */
-record WorkerDriver(ProcessArm arm, Program program, JsonNode settings) implements ProcessDriver, Adapter {
+/** The driver of an arm that runs one worker process for each trial. */
+record WorkerDriver(ProcessArm arm, WorkerProgram program, JsonNode settings) implements ProcessDriver, AdapterDriver {
     @Override
     public JsonNode definition() {
         return program.definition().set("settings", settings).setAll(arm.definition());
@@ -27,16 +27,16 @@ record WorkerDriver(ProcessArm arm, Program program, JsonNode settings) implemen
     }
 
     @Override
-    public Session open(Trial trial) {
+    public DriverSession open(TrialContext trial) {
         TrialFolder folder = arm.open(trial);
-        var surroundings = new WorkerSession.Surroundings(
+        var hooks = new WorkerSession.TrialHooks(
                 () -> {
                     arm.requireUnedited(trial);
                     folder.goalDone();
                 },
                 folder::close);
         return WorkerSession.open(
-                trial, name(), settings, listener -> start(folder.site(), Purpose.TRIAL, listener), surroundings);
+                trial, name(), settings, listener -> start(folder.site(), Purpose.TRIAL, listener), hooks);
     }
 
     @Override
@@ -59,11 +59,13 @@ record WorkerDriver(ProcessArm arm, Program program, JsonNode settings) implemen
     }
 
     @Override
-    public Peer start(Purpose purpose, Scratch scratch, Peer.Listener listener) throws IOException {
+    public WorkerChannel start(Purpose purpose, ScratchFolder scratch, WorkerChannel.Listener listener)
+            throws IOException {
         return start(arm.outsideTrial(scratch), purpose, listener);
     }
 
-    private Peer start(Site site, Purpose purpose, Peer.Listener listener) throws IOException {
-        return ChildPeer.start(program.launch(site, purpose), site.sandbox(), listener);
+    private WorkerChannel start(ProcessContext context, Purpose purpose, WorkerChannel.Listener listener)
+            throws IOException {
+        return ProcessWorkerChannel.start(program.launch(context, purpose), context.sandbox(), listener);
     }
 }

@@ -6,8 +6,8 @@ import dev.study.core.Failure;
 import dev.study.core.FailureException;
 import dev.study.core.Goal;
 import dev.study.core.Role;
-import dev.study.core.internal.driver.Session;
-import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.driver.DriverSession;
+import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.meter.Limits;
 import dev.study.core.meter.Meter;
 import java.util.Optional;
@@ -18,7 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
 /** One trial of a worker, from {@code open} to {@code close}. */
-final class WorkerSession implements Session {
+final class WorkerSession implements DriverSession {
     private static final int PROTOCOL = 1;
 
     /** What a worker has, from a failure on, to end its work and close. */
@@ -30,32 +30,33 @@ final class WorkerSession implements Session {
      * @param answered runs when the worker has answered or failed to, before that is judged
      * @param close runs once the worker has gone
      */
-    record Surroundings(Runnable answered, Runnable close) {}
+    record TrialHooks(Runnable answered, Runnable close) {}
 
-    private final Trial trial;
-    private final Surroundings surroundings;
-    private final TrialRequests requests;
-    private final Conversation worker;
+    private final TrialContext trial;
+    private final TrialHooks hooks;
+    private final WorkerRequestHandler requests;
+    private final WorkerConnection worker;
     private final CompletableFuture<Long> failedAt = new CompletableFuture<>();
-    private final Trial.Subscription onStop;
+    private final TrialContext.Subscription onStop;
 
-    private WorkerSession(Trial trial, String name, Peer.Starter starter, Surroundings surroundings) {
+    private WorkerSession(TrialContext trial, String name, WorkerChannel.Starter starter, TrialHooks hooks) {
         this.trial = trial;
-        this.surroundings = surroundings;
-        requests = new TrialRequests(trial);
-        worker = Conversation.start(name, starter, requests);
+        this.hooks = hooks;
+        requests = new WorkerRequestHandler(trial);
+        worker = WorkerConnection.start(name, starter, requests);
         onStop = trial.onStop(() -> {
             worker.cancel();
             failedAt.complete(System.nanoTime());
         });
     }
 
-    static Session open(Trial trial, String name, JsonNode settings, Peer.Starter starter, Surroundings surroundings) {
-        Runnable undo = surroundings.close();
+    static DriverSession open(
+            TrialContext trial, String name, JsonNode settings, WorkerChannel.Starter starter, TrialHooks hooks) {
+        Runnable undo = hooks.close();
         try {
-            var session = new WorkerSession(trial, name, starter, surroundings);
+            var session = new WorkerSession(trial, name, starter, hooks);
             undo = session::close;
-            session.outsideGoal(Frames.of("open")
+            session.outsideGoal(WorkerFrames.of("open")
                     .put("protocol", PROTOCOL)
                     .put("trial", trial.id().toString())
                     .put("arm", trial.arm())
@@ -72,8 +73,8 @@ final class WorkerSession implements Session {
     @Override
     public JsonNode execute(Goal goal) {
         CompletableFuture<JsonNode> answer =
-                worker.ask(Frames.of("execute").put("goal", goal.id()).set("input", goal.input()));
-        Threads.await(Long.MAX_VALUE, answer, worker.broken, failedAt);
+                worker.ask(WorkerFrames.of("execute").put("goal", goal.id()).set("input", goal.input()));
+        DaemonThreads.await(Long.MAX_VALUE, answer, worker.broken, failedAt);
         return judge(answer);
     }
 
@@ -81,7 +82,7 @@ final class WorkerSession implements Session {
     private void outsideGoal(ObjectNode request) {
         Limits limits = trial.bounds().goal();
         CompletableFuture<JsonNode> answer = worker.ask(request);
-        if (!Threads.await(limits.duration(), answer, worker.broken, failedAt)) {
+        if (!DaemonThreads.await(limits.duration(), answer, worker.broken, failedAt)) {
             Failure late = Meter.deadline("Goal", limits, limits.duration(), Role.AGENT);
             String message = "no answer to " + request.path("type").stringValue() + ": " + late.message();
             throw trial.fail(new Failure(late.cause(), late.role(), message, late.stop()));
@@ -91,7 +92,7 @@ final class WorkerSession implements Session {
 
     private JsonNode judge(CompletableFuture<JsonNode> answer) {
         if (failedAt.isDone()) {
-            Threads.await(
+            DaemonThreads.await(
                     GRACE_MILLIS - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - failedAt.join()),
                     answer,
                     worker.broken);
@@ -101,7 +102,7 @@ final class WorkerSession implements Session {
             worker.close();
         }
         boolean leftWaiting = requests.waiting();
-        surroundings.answered().run();
+        hooks.answered().run();
         Optional<Failure> failure = frame == null ? Optional.of(worker.broken.join()) : worker.failureIn(frame);
         if (failure.isPresent()) {
             throw trial.fail(failure.get());
@@ -117,7 +118,7 @@ final class WorkerSession implements Session {
         try (onStop;
                 worker) {
             if (worker.idle() || trial.failure().isEmpty()) {
-                outsideGoal(Frames.of("close"));
+                outsideGoal(WorkerFrames.of("close"));
                 worker.peer().awaitEnd().ifPresent(how -> trial.fail(worker.crash(how)));
             }
         } catch (FailureException failed) {
@@ -130,7 +131,7 @@ final class WorkerSession implements Session {
                     trial.evidence("stderr", StringNode.valueOf(stderr));
                 }
             } finally {
-                surroundings.close().run();
+                hooks.close().run();
             }
         }
     }

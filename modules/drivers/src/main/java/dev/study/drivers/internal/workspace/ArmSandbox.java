@@ -2,18 +2,18 @@ package dev.study.drivers.internal.workspace;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.study.core.internal.driver.Declaration;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.tree.Node;
-import dev.study.process.internal.Scratch;
-import dev.study.process.internal.capture.Capture;
-import dev.study.process.internal.capture.Credentials;
-import dev.study.process.internal.capture.Generated;
-import dev.study.process.internal.sandbox.Preflight;
-import dev.study.process.internal.sandbox.Relay;
+import dev.study.core.internal.driver.StudyDeclaration;
+import dev.study.process.internal.ScratchFolder;
+import dev.study.process.internal.capture.CredentialFiles;
+import dev.study.process.internal.capture.FileTreeSnapshot;
+import dev.study.process.internal.capture.GeneratedFiles;
 import dev.study.process.internal.sandbox.Sandbox;
-import dev.study.process.internal.sandbox.SocketFile;
-import dev.study.process.internal.sandbox.Toolchain;
+import dev.study.process.internal.sandbox.SandboxPortRelay;
+import dev.study.process.internal.sandbox.SandboxPreflight;
+import dev.study.process.internal.sandbox.SandboxToolchain;
+import dev.study.process.internal.sandbox.UnixSocketFile;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -26,26 +26,26 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An arm's {@code sandbox: true} and {@code runtime}: what its confined processes see. */
+/** Builds the sandbox for an arm's processes, from its {@code sandbox: true} and {@code runtime}. */
 final class ArmSandbox {
     private final Node arm;
-    private final Declaration declaration;
-    private final Toolchain toolchain;
+    private final StudyDeclaration declaration;
+    private final SandboxToolchain toolchain;
     private final Set<Path> named = new LinkedHashSet<>();
     private final List<Path> inPlace = new ArrayList<>();
     private final List<Path> results = new CopyOnWriteArrayList<>();
     private @Nullable Sandbox sandbox;
 
-    private ArmSandbox(Node arm, Declaration declaration) {
+    private ArmSandbox(Node arm, StudyDeclaration declaration) {
         this.arm = arm;
         this.declaration = declaration;
-        toolchain =
-                Toolchain.read(arm.get("runtime"), declaration.environment()).required();
-        Preflight.problem(true)
+        toolchain = SandboxToolchain.read(arm.get("runtime"), declaration.environment())
+                .required();
+        SandboxPreflight.problem(true)
                 .ifPresent(why -> arm.get("sandbox").problem(why, "study doctor says what this machine has"));
     }
 
-    static Optional<ArmSandbox> read(Node arm, Declaration declaration) {
+    static Optional<ArmSandbox> read(Node arm, StudyDeclaration declaration) {
         if (!arm.get("sandbox").flag(false)) {
             if (arm.has("runtime")) {
                 arm.get("runtime")
@@ -63,7 +63,7 @@ final class ArmSandbox {
         return Optional.of(new ArmSandbox(arm, declaration));
     }
 
-    Toolchain toolchain() {
+    SandboxToolchain toolchain() {
         return toolchain;
     }
 
@@ -75,15 +75,15 @@ final class ArmSandbox {
     /** Shows the modules that its script imports. To import one of grading's files is not enough to be shown it. */
     void showImported(Node command, List<Path> modules) {
         try {
-            var sights = new Sights(declaration, named, toolchain.paths());
+            var sights = new SandboxMounts(declaration, named, toolchain.paths());
             for (Path module : modules) {
                 if (sights.withholds(module)) {
-                    String name = Text.quote(Capture.name(arm.textOf(""), module));
+                    String name = Text.quote(FileTreeSnapshot.name(arm.textOf(""), module));
                     command.problem(
                             "this sandboxed arm imports " + name + ", which grading reads too",
                             "give the arm a module of its own; only if that one holds no answers, add runtime: {readPaths: ["
                                     + name + "]}");
-                } else if (!Credentials.heldBy(module)) {
+                } else if (!CredentialFiles.heldBy(module)) {
                     show(module);
                 }
             }
@@ -101,14 +101,14 @@ final class ArmSandbox {
         Path beside = requireNonNull(result.toAbsolutePath().normalize().getParent());
         results.add(result.toAbsolutePath());
         try {
-            results.addAll(beside.endsWith("study-results") ? List.of(beside) : Generated.within(beside));
+            results.addAll(beside.endsWith("study-results") ? List.of(beside) : GeneratedFiles.within(beside));
         } catch (IOException absentOrUnreadable) {
             // The arm cannot look into it either.
         }
     }
 
     /** For the processes that work in {@code scratch}. */
-    Sandbox around(Scratch scratch) throws IOException {
+    Sandbox around(ScratchFolder scratch) throws IOException {
         Sandbox around = shared().write(scratch.work()).write(scratch.home()).write(scratch.temporary());
         for (Path result : results) {
             around = around.hide(result);
@@ -122,7 +122,7 @@ final class ArmSandbox {
             for (Path path : inPlace) {
                 base = base.readFixed(path);
             }
-            sandbox = new Sights(declaration, named, toolchain.paths()).addTo(base, roots());
+            sandbox = new SandboxMounts(declaration, named, toolchain.paths()).addTo(base, roots());
         }
         return sandbox;
     }
@@ -136,12 +136,14 @@ final class ArmSandbox {
                 .toList();
     }
 
-    /** One trial's way to the gateway, which has the same address inside the sandbox as outside. */
-    record Way(SocketFile socket, Relay relay) implements AutoCloseable {
-        static Way to(String gateway) throws IOException {
-            SocketFile socket = SocketFile.create();
+    /** One trial's tunnel to the gateway, which has the same address inside the sandbox as outside. */
+    record GatewayTunnel(UnixSocketFile socket, SandboxPortRelay relay) implements AutoCloseable {
+        static GatewayTunnel to(String gateway) throws IOException {
+            UnixSocketFile socket = UnixSocketFile.create();
             try {
-                return new Way(socket, Relay.outOf(socket, URI.create(gateway).getPort()));
+                return new GatewayTunnel(
+                        socket,
+                        SandboxPortRelay.outOf(socket, URI.create(gateway).getPort()));
             } catch (IOException e) {
                 socket.close();
                 throw e;

@@ -7,18 +7,18 @@ import dev.study.core.Failure;
 import dev.study.core.FailureException;
 import dev.study.core.Scenario;
 import dev.study.core.StudyException;
+import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.dataset.ScenarioCheck;
-import dev.study.core.internal.dataset.Template;
-import dev.study.core.internal.driver.Declaration;
 import dev.study.core.internal.driver.Driver;
-import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.driver.StudyDeclaration;
+import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.tree.Node;
-import dev.study.process.internal.Argv;
-import dev.study.process.internal.Programs;
-import dev.study.process.internal.Scratch;
-import dev.study.process.internal.capture.Capture;
+import dev.study.process.internal.DeclaredCommand;
+import dev.study.process.internal.ExecutableFinder;
+import dev.study.process.internal.ScratchFolder;
+import dev.study.process.internal.capture.FileTreeSnapshot;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -42,44 +42,46 @@ public final class ProcessArm implements ScenarioCheck {
     /** Linux takes no longer argument or variable. */
     private static final int LONGEST_WORD = 128 * 1024 - 256;
 
-    final Variables variables;
-    final Optional<Workspace> workspace;
+    final ArmVariables variables;
+    final Optional<WorkspaceTemplate> workspace;
     final Optional<Path> git;
-    final Optional<Argv> setup;
-    final Keep keep;
+    final Optional<DeclaredCommand> setup;
+    final KeepRule keep;
     final Optional<ArmSandbox> sandbox;
-    final Extension.ForArm extension;
+    final ArmExtension.ForArm extension;
 
     private final Node arm;
     private final Set<String> supplied;
-    private final List<Argv> commands = new ArrayList<>();
-    private final List<Capture> included = new ArrayList<>();
+    private final List<DeclaredCommand> commands = new ArrayList<>();
+    private final List<FileTreeSnapshot> included = new ArrayList<>();
     private final AtomicReference<String> edited = new AtomicReference<>("");
 
     /** Reads an arm. {@code ownKeys} are the keys that the caller reads itself. */
-    public ProcessArm(Node arm, Declaration declaration, List<String> ownKeys, Extension extension) {
+    public ProcessArm(Node arm, StudyDeclaration declaration, List<String> ownKeys, ArmExtension extension) {
         this.arm = arm;
         arm.only(
                 Stream.of(ownKeys, KEYS, extension.keys()).flatMap(List::stream).toList());
         sandbox = ArmSandbox.read(arm, declaration);
         supplied = extension.names();
-        variables = new Variables(arm, declaration);
-        workspace =
-                Optional.of(arm.get("workspace")).filter(Node::present).map(node -> new Workspace(node, declaration));
+        variables = new ArmVariables(arm, declaration);
+        workspace = Optional.of(arm.get("workspace"))
+                .filter(Node::present)
+                .map(node -> new WorkspaceTemplate(node, declaration));
         git = readGit(arm.get("git"), declaration);
         setup = Optional.of(arm.get("setup"))
                 .filter(Node::present)
-                .map(node -> Argv.read(node, variables.forLookup(Map.of()), arm.has("workspace")));
+                .map(node -> DeclaredCommand.read(node, variables.forLookup(Map.of()), arm.has("workspace")));
         setup.ifPresent(commands::add);
-        keep = new Keep(arm.get("keep"));
+        keep = new KeepRule(arm.get("keep"));
         this.extension = extension.read(arm, declaration);
     }
 
-    private static Optional<Path> readGit(Node node, Declaration declaration) {
+    private static Optional<Path> readGit(Node node, StudyDeclaration declaration) {
         if (node.choice("", List.of("fresh")).isEmpty()) {
             return Optional.empty();
         }
-        Optional<Path> git = Programs.find("git", Programs.searchPath(declaration.environment()), Path.of(""));
+        Optional<Path> git =
+                ExecutableFinder.find("git", ExecutableFinder.searchPath(declaration.environment()), Path.of(""));
         if (git.isEmpty()) {
             node.problem("git: fresh needs git, which is not on the PATH", "install git");
         }
@@ -87,9 +89,9 @@ public final class ProcessArm implements ScenarioCheck {
     }
 
     /** Reads a command of this arm. From then on its templates are checked and its files captured with the rest. */
-    public Argv command(Node node) {
-        Argv argv =
-                Argv.read(node, variables.forLookup(confinedEnvironment()), arm.has("workspace") || arm.has("setup"));
+    public DeclaredCommand command(Node node) {
+        DeclaredCommand argv = DeclaredCommand.read(
+                node, variables.forLookup(confinedEnvironment()), arm.has("workspace") || arm.has("setup"));
         argv.paths().forEach(this::show);
         sandbox.ifPresent(confined -> confined.showImported(node, argv.modules()));
         commands.add(argv);
@@ -97,7 +99,7 @@ public final class ProcessArm implements ScenarioCheck {
     }
 
     /** Counts a file or folder that no command names, such as a classpath entry, among those that the arm runs. */
-    public void include(Capture capture) {
+    public void include(FileTreeSnapshot capture) {
         included.add(capture);
         show(capture.path());
     }
@@ -118,9 +120,9 @@ public final class ProcessArm implements ScenarioCheck {
     }
 
     /** For a process that belongs to no trial. It has no gateway and no row, so a template's fields are empty. */
-    public Site outsideTrial(Scratch scratch) throws IOException {
+    public ProcessContext outsideTrial(ScratchFolder scratch) throws IOException {
         Function<String, JsonNode> values = field -> StringNode.valueOf("");
-        return new Site(
+        return new ProcessContext(
                 scratch.work(),
                 variables.forProcess(scratch, confinedEnvironment(), values),
                 values,
@@ -128,13 +130,13 @@ public final class ProcessArm implements ScenarioCheck {
     }
 
     @Override
-    public List<Template> templates() {
+    public List<FieldTemplate> templates() {
         return Stream.concat(words(), workspace.stream().flatMap(folder -> folder.templates().stream()))
                 .toList();
     }
 
     /** The templates of arguments and variables that read the row. */
-    private Stream<Template> words() {
+    private Stream<FieldTemplate> words() {
         return Stream.concat(
                         commands.stream().flatMap(argv -> argv.templates().stream()), variables.templates().stream())
                 .filter(template -> !supplied.containsAll(template.fields()));
@@ -221,19 +223,19 @@ public final class ProcessArm implements ScenarioCheck {
         return extension.prefersOneAtATime();
     }
 
-    public void start(Driver.Run run) {
+    public void start(Driver.RunContext run) {
         sandbox.ifPresent(confined -> confined.hideResult(run.result()));
         extension.start(run);
     }
 
     /** Makes a trial's folder ready for its first goal. Throws {@link FailureException} to fail the trial. */
-    public TrialFolder open(Trial trial) {
+    public TrialFolder open(TrialContext trial) {
         requireUnedited(trial);
         return TrialFolder.open(this, trial);
     }
 
     /** Ends the series if a captured file has changed. Call it after a program has run too, since it may have run the edit. */
-    public void requireUnedited(Trial trial) {
+    public void requireUnedited(TrialContext trial) {
         Optional<String> name = editedFile();
         if (name.isPresent()) {
             throw endSeries(trial, name.get());
@@ -249,7 +251,7 @@ public final class ProcessArm implements ScenarioCheck {
         }
     }
 
-    FailureException endSeries(Trial trial, String editedName) {
+    FailureException endSeries(TrialContext trial, String editedName) {
         edited.compareAndSet("", editedName);
         return trial.endSeries(Failure.of(Cause.INFRASTRUCTURE, message(editedName)));
     }

@@ -1,19 +1,22 @@
 package dev.study.drivers.internal.workspace;
 
 import dev.study.core.Scenario;
-import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.driver.Driver;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** A driver whose trials run processes. Its {@link ProcessArm} does all but define it and open a trial. */
+/**
+ * A driver whose trials run processes. It delegates to its {@link ProcessArm} everything but its definition and the
+ * opening of a trial.
+ */
 public interface ProcessDriver extends Driver {
     ProcessArm arm();
 
     @Override
-    default List<Template> templates() {
+    default List<FieldTemplate> templates() {
         return arm().templates();
     }
 
@@ -63,7 +66,7 @@ public interface ProcessDriver extends Driver {
     }
 
     @Override
-    default void start(Driver.Run run) {
+    default void start(Driver.RunContext run) {
         arm().start(run);
     }
 

@@ -2,18 +2,18 @@ package dev.study.drivers.internal.workspace;
 
 import dev.study.core.Cause;
 import dev.study.core.Failure;
-import dev.study.core.internal.driver.Trial;
-import dev.study.core.internal.io.Text;
-import dev.study.process.internal.Argv;
-import dev.study.process.internal.Finished;
-import dev.study.process.internal.Launch;
-import dev.study.process.internal.Programs;
-import dev.study.process.internal.Run;
-import dev.study.process.internal.Scratch;
-import dev.study.process.internal.capture.Listing;
-import dev.study.process.internal.sandbox.Confinement;
+import dev.study.core.internal.driver.TrialContext;
+import dev.study.process.internal.DeclaredCommand;
+import dev.study.process.internal.ExecutableFinder;
+import dev.study.process.internal.LaunchSpec;
+import dev.study.process.internal.ProcessResult;
+import dev.study.process.internal.ProcessRunner;
+import dev.study.process.internal.ScratchFolder;
+import dev.study.process.internal.capture.FolderListing;
 import dev.study.process.internal.sandbox.Sandbox;
 import dev.study.process.internal.sandbox.SandboxException;
+import dev.study.process.internal.sandbox.SandboxSupervisor;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
@@ -46,33 +46,33 @@ public final class TrialFolder implements AutoCloseable {
             """;
 
     private final ProcessArm arm;
-    private final Trial trial;
-    private final Scratch scratch;
-    private final Extension.Lease lease;
+    private final TrialContext trial;
+    private final ScratchFolder scratch;
+    private final ArmExtension.TrialBinding binding;
 
     /** Null until the folder is ready, since until then nothing in it is the arm's work. */
-    private @Nullable Map<String, Keep.Before> before;
+    private @Nullable Map<String, KeepRule.FileSnapshot> before;
 
     /** The folder before {@code setup}, if the arm has one. */
-    private Optional<Map<String, Keep.Before>> beforeSetup = Optional.empty();
+    private Optional<Map<String, KeepRule.FileSnapshot>> beforeSetup = Optional.empty();
 
     /** Empty until {@code setup} has run, which is the study's own work and is not confined. */
     private Optional<Sandbox> sandbox = Optional.empty();
 
-    private Optional<ArmSandbox.Way> way = Optional.empty();
+    private Optional<ArmSandbox.GatewayTunnel> tunnel = Optional.empty();
 
-    private TrialFolder(ProcessArm arm, Trial trial, Scratch scratch, Extension.Lease lease) {
+    private TrialFolder(ProcessArm arm, TrialContext trial, ScratchFolder scratch, ArmExtension.TrialBinding binding) {
         this.arm = arm;
         this.trial = trial;
         this.scratch = scratch;
-        this.lease = lease;
+        this.binding = binding;
     }
 
-    static TrialFolder open(ProcessArm arm, Trial trial) {
-        Extension.Lease lease = arm.extension.open(trial);
-        Runnable undo = lease.close();
+    static TrialFolder open(ProcessArm arm, TrialContext trial) {
+        ArmExtension.TrialBinding binding = arm.extension.open(trial);
+        Runnable undo = binding.close();
         try {
-            var folder = new TrialFolder(arm, trial, Scratch.create(), lease);
+            var folder = new TrialFolder(arm, trial, ScratchFolder.create(), binding);
             undo = folder::close;
             folder.prepare();
             undo = () -> {};
@@ -91,7 +91,7 @@ public final class TrialFolder implements AutoCloseable {
             if (edited.isPresent()) {
                 throw arm.endSeries(trial, edited.get());
             }
-            Programs.awaitWritten();
+            ExecutableFinder.awaitWritten();
         }
         if (arm.git.isPresent()) {
             String git = arm.git.get().toString();
@@ -106,9 +106,9 @@ public final class TrialFolder implements AutoCloseable {
         }
         if (arm.sandbox.isPresent()) {
             Sandbox around = arm.sandbox.get().around(scratch);
-            String gateway = lease.values().get("gateway");
-            way = gateway == null ? Optional.empty() : Optional.of(ArmSandbox.Way.to(gateway));
-            sandbox = Optional.of(way.map(open -> open.from(around)).orElse(around));
+            String gateway = binding.values().get("gateway");
+            tunnel = gateway == null ? Optional.empty() : Optional.of(ArmSandbox.GatewayTunnel.to(gateway));
+            sandbox = Optional.of(tunnel.map(open -> open.from(around)).orElse(around));
         }
         before = arm.keep.before(scratch.work());
     }
@@ -116,55 +116,55 @@ public final class TrialFolder implements AutoCloseable {
     private void runGit(String... argv) {
         Map<String, String> environment = scratch.environment(Map.of());
         environment.putAll(GIT_ENVIRONMENT);
-        prepareWith("git", new Launch(List.of(argv), scratch.work(), environment));
+        prepareWith("git", new LaunchSpec(List.of(argv), scratch.work(), environment));
     }
 
-    private void prepareWith(String name, Launch launch) {
-        Finished finished = run(name, launch, new byte[0], Run.DISCARD);
+    private void prepareWith(String name, LaunchSpec launch) {
+        ProcessResult finished = run(name, launch, new byte[0], ProcessRunner.DISCARD);
         if (!finished.succeeded()) {
             throw trial.fail(Failure.of(Cause.INFRASTRUCTURE, name + " " + finished.describe()));
         }
     }
 
     /** How to start one of the arm's commands here, with {@code more} variables than the trial's own. */
-    public Launch launch(Argv argv, Map<String, String> more) {
+    public LaunchSpec launch(DeclaredCommand argv, Map<String, String> more) {
         Map<String, String> environment = environment();
         environment.putAll(more);
-        return new Launch(argv.render(this::value), scratch.work(), environment);
+        return new LaunchSpec(argv.render(this::value), scratch.work(), environment);
     }
 
     /** For a caller that puts its command together itself. */
-    public Site site() {
-        return new Site(scratch.work(), environment(), this::value, sandbox);
+    public ProcessContext site() {
+        return new ProcessContext(scratch.work(), environment(), this::value, sandbox);
     }
 
     private Map<String, String> environment() {
         Map<String, String> supplied = new HashMap<>(sandbox.isPresent() ? arm.confinedEnvironment() : Map.of());
-        supplied.putAll(lease.environment());
+        supplied.putAll(binding.environment());
         return arm.variables.forTrial(trial, scratch, supplied, this::value);
     }
 
     private JsonNode value(String name) {
-        String supplied = lease.values().get(name);
+        String supplied = binding.values().get(name);
         return supplied != null ? StringNode.valueOf(supplied) : trial.field(name);
     }
 
     /** Runs a program until it ends or the trial fails. One that cannot be run fails the trial as infrastructure. */
-    public Finished run(String name, Launch launch, byte[] input, long mostOutput) {
-        return run(name, launch, input, mostOutput, Run.NO_DEADLINE);
+    public ProcessResult run(String name, LaunchSpec launch, byte[] input, long mostOutput) {
+        return run(name, launch, input, mostOutput, ProcessRunner.NO_DEADLINE);
     }
 
     /** The same, and stops the program after {@code time} without failing the trial. */
-    public Finished run(String name, Launch launch, byte[] input, long mostOutput, Duration time) {
+    public ProcessResult run(String name, LaunchSpec launch, byte[] input, long mostOutput, Duration time) {
         if (sandbox.isEmpty()) {
             return complete(name, launch, input, mostOutput, time);
         }
-        try (Confinement confinement = sandbox.get().confine(launch)) {
-            Finished finished = complete(name, confinement.launch(), input, mostOutput, time);
-            if (finished.ending() == Finished.Ending.EXITED) {
-                confinement.requireStarted(finished.stderr());
-                confinement.finalCap().ifPresent(cap -> {
-                    throw trial.fail(Failure.of(Cause.CAPACITY, name + " " + confinement.describe(cap)));
+        try (SandboxSupervisor supervisor = sandbox.get().confine(launch)) {
+            ProcessResult finished = complete(name, supervisor.launch(), input, mostOutput, time);
+            if (finished.ending() == ProcessResult.Ending.EXITED) {
+                supervisor.requireStarted(finished.stderr());
+                supervisor.finalCap().ifPresent(cap -> {
+                    throw trial.fail(Failure.of(Cause.CAPACITY, name + " " + supervisor.describe(cap)));
                 });
             }
             return finished;
@@ -173,10 +173,10 @@ public final class TrialFolder implements AutoCloseable {
         }
     }
 
-    private Finished complete(String name, Launch launch, byte[] input, long mostOutput, Duration time) {
-        var run = new Run(launch);
-        Trial.Subscription onStop = trial.onStop(run::cancel);
-        Trial.Subscription onAbort = trial.onAbort(run::cancel);
+    private ProcessResult complete(String name, LaunchSpec launch, byte[] input, long mostOutput, Duration time) {
+        var run = new ProcessRunner(launch);
+        TrialContext.Subscription onStop = trial.onStop(run::cancel);
+        TrialContext.Subscription onAbort = trial.onAbort(run::cancel);
         try (onStop;
                 onAbort) {
             return run.complete(input, mostOutput, time);
@@ -186,11 +186,11 @@ public final class TrialFolder implements AutoCloseable {
     }
 
     /**
-     * Call it when a goal's program has ended, before judging how: a provider's fault that made it crash must latch
-     * first.
+     * Call it when a goal's program has ended, before looking at how it ended: a provider's fault that made it crash
+     * must be recorded as the trial's failure first.
      */
     public void goalDone() {
-        lease.goalDone().run();
+        binding.goalDone().run();
     }
 
     /** Whether the working folder is still there. A program can remove it. */
@@ -208,11 +208,11 @@ public final class TrialFolder implements AutoCloseable {
                 arm.keep.store(trial, scratch.work(), beforeSetup.orElse(before), before);
             }
         } catch (IOException e) {
-            Cause cause = e instanceof Listing.TooLargeException ? Cause.CAPACITY : Cause.INFRASTRUCTURE;
+            Cause cause = e instanceof FolderListing.TooLargeException ? Cause.CAPACITY : Cause.INFRASTRUCTURE;
             throw trial.fail(Failure.of(cause, "the working folder could not be kept: " + Text.reason(e)));
         } finally {
-            way.ifPresent(ArmSandbox.Way::close);
-            lease.close().run();
+            tunnel.ifPresent(ArmSandbox.GatewayTunnel::close);
+            binding.close().run();
         }
     }
 }

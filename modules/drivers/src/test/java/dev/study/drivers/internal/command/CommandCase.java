@@ -6,16 +6,17 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.study.core.FailureException;
 import dev.study.core.Goal;
 import dev.study.core.Scenario;
-import dev.study.core.internal.driver.Declaration;
+import dev.study.core.StudyException;
+import dev.study.core.internal.document.DocumentReader;
 import dev.study.core.internal.driver.Driver;
-import dev.study.core.internal.driver.Session;
+import dev.study.core.internal.driver.DriverSession;
+import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Secrets;
-import dev.study.core.internal.tree.Documents;
-import dev.study.core.internal.tree.Node;
-import dev.study.core.internal.tree.Origin;
-import dev.study.core.internal.tree.Problems;
-import dev.study.drivers.internal.workspace.Extension;
+import dev.study.core.internal.io.SecretRedactor;
+import dev.study.drivers.internal.workspace.ArmExtension;
+import dev.study.spi.DocumentOrigin;
+import dev.study.spi.Node;
+import dev.study.spi.Problems;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,8 +32,8 @@ abstract class CommandCase {
     Path folder;
 
     final Map<String, String> environment = new HashMap<>(Map.of("PATH", System.getenv("PATH"), "LANG", "C.UTF-8"));
-    final Secrets secrets = new Secrets();
-    Extension extension = Extension.NONE;
+    final SecretRedactor secrets = new SecretRedactor();
+    ArmExtension extension = ArmExtension.NONE;
     FakeTrial trial = new FakeTrial("{}");
 
     Path write(String name, String text) throws IOException {
@@ -47,17 +48,18 @@ abstract class CommandCase {
         String study = "arm: {" + members
                 + "}\nproviders: {lab: {keyEnv: LAB_KEY, headers: {Api-Key: {env: AZURE_KEY}, X-Team: {env: MINE}}}}"
                 + "\njudging: {providers: {j: {keyEnv: JUDGE_KEY}}}\ndataset: data/rows.csv\n";
-        Node root = Documents.parse(study.getBytes(UTF_8), new Origin("study.yaml", folder, problems));
-        Driver driver = new CommandKind(extension).read(root.get("arm"), new Declaration(root, environment, secrets));
+        Node root = DocumentReader.parse(study.getBytes(UTF_8), new DocumentOrigin("study.yaml", folder, problems));
+        Driver driver =
+                new CommandArmKind(extension).read(root.get("arm"), new StudyDeclaration(root, environment, secrets));
         for (String row : rows) {
             driver.check(new Scenario("s", null, List.of(), Json.parse(row)));
         }
-        problems.throwIfAny();
+        problems.throwIfAny(StudyException::config);
         return driver;
     }
 
     String run(Driver driver) {
-        try (Session session = driver.open(trial)) {
+        try (DriverSession session = driver.open(trial)) {
             return session.execute(new Goal("answer", StringNode.valueOf("input")))
                     .stringValue();
         }

@@ -10,13 +10,13 @@ import dev.study.core.Failure;
 import dev.study.core.FailureException;
 import dev.study.core.Goal;
 import dev.study.core.StudyException;
-import dev.study.core.internal.driver.Declaration;
 import dev.study.core.internal.driver.Driver;
-import dev.study.core.internal.driver.Session;
+import dev.study.core.internal.driver.DriverSession;
+import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
-import dev.study.core.internal.tree.Node;
-import dev.study.drivers.internal.workspace.Extension;
+import dev.study.drivers.internal.workspace.ArmExtension;
+import dev.study.spi.Node;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +36,8 @@ class CommandTest extends CommandCase {
     @Test
     void goalsShareAFolderThatStartsEmptyAndIsRemoved() {
         Path work;
-        try (Session session = arm(shell("ls -A; cat >>log; if [ $STUDY_GOAL = where ]; then pwd; else cat log; fi"))
+        try (DriverSession session = arm(shell(
+                        "ls -A; cat >>log; if [ $STUDY_GOAL = where ]; then pwd; else cat log; fi"))
                 .open(trial)) {
             assertThat(session.execute(new Goal("a", StringNode.valueOf("é\"\n")))
                             .stringValue())
@@ -179,7 +180,7 @@ class CommandTest extends CommandCase {
     @Test
     void extensionSuppliesKeysVariablesAndNames() {
         var closed = new AtomicInteger();
-        extension = new Extension() {
+        extension = new ArmExtension() {
             @Override
             public List<String> keys() {
                 return List.of("provider");
@@ -191,8 +192,8 @@ class CommandTest extends CommandCase {
             }
 
             @Override
-            public ForArm read(Node arm, Declaration declaration) {
-                return trial -> new Lease(
+            public ForArm read(Node arm, StudyDeclaration declaration) {
+                return trial -> new TrialBinding(
                         Map.of("P", arm.get("provider").text("")),
                         Map.of("gateway", "address"),
                         () -> {},

@@ -6,9 +6,9 @@ import dev.study.core.Exchange;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
 import dev.study.core.TrialId;
-import dev.study.core.internal.dataset.Fields;
-import dev.study.core.internal.driver.Recording;
-import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.dataset.RowFields;
+import dev.study.core.internal.driver.StoredExchanges;
+import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.internal.io.Json;
 import dev.study.core.meter.Ask;
 import dev.study.core.meter.Bounds;
@@ -23,7 +23,7 @@ import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** Notes what a driver does in its trial. */
-final class FakeTrial implements Trial {
+final class FakeTrial implements TrialContext {
     final List<Evidence> evidence = new ArrayList<>();
     final List<String> kept = new ArrayList<>();
     long room = 1 << 20;
@@ -49,7 +49,7 @@ final class FakeTrial implements Trial {
 
     @Override
     public JsonNode field(String name) {
-        return Fields.find(row, name);
+        return RowFields.find(row, name);
     }
 
     @Override
@@ -147,7 +147,7 @@ final class FakeTrial implements Trial {
     }
 
     @Override
-    public Recording recording() {
+    public StoredExchanges recording() {
         throw new UnsupportedOperationException();
     }
 

@@ -8,19 +8,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A second reader's answer to an admitted pass or fail.
+ * A second judge turn's answer to an admitted pass or fail: it upholds the verdict, doubts it or challenges it.
  *
  * @param offered what admission makes of the fail that it offers, if it offers one
  */
 public record CounterReview(
-        boolean upholds, String reasoning, @Nullable Admitted offered, List<Fault> faults) {
-    public static CounterReview read(String answer, Docket docket) {
-        Part whole = Part.of(answer);
+        boolean upholds, String reasoning, @Nullable ValidatedProposal offered, List<Fault> faults) {
+    public static CounterReview read(String answer, EvaluationState state) {
+        AnswerNode whole = AnswerNode.of(answer);
         if (!whole.faults().isEmpty()) {
             return new CounterReview(false, "", null, List.copyOf(whole.faults()));
         }
-        if (whole.json().path("format").stringValueOpt().equals(Optional.of(Admission.FORMAT))) {
-            return new CounterReview(false, "it offers a proposal of its own", offer(whole, docket), List.of());
+        if (whole.json().path("format").stringValueOpt().equals(Optional.of(ProposalValidator.FORMAT))) {
+            return new CounterReview(false, "it offers a proposal of its own", offer(whole, state), List.of());
         }
         whole.only("format", "disposition", "reasoning", "proposal")
                 .get("format")
@@ -28,18 +28,18 @@ public record CounterReview(
         boolean upholds =
                 whole.get("disposition").choice("doubt", "uphold", "challenge").equals("uphold");
         String reasoning = whole.get("reasoning").text();
-        Part proposal = whole.get("proposal");
+        AnswerNode proposal = whole.get("proposal");
         return new CounterReview(
                 upholds && !proposal.present(),
                 reasoning,
-                proposal.present() ? offer(proposal, docket) : null,
+                proposal.present() ? offer(proposal, state) : null,
                 List.copyOf(whole.faults()));
     }
 
-    private static Admitted offer(Part given, Docket docket) {
-        var proposal = new Part(given.json(), given.place(), new ArrayList<>());
+    private static ValidatedProposal offer(AnswerNode given, EvaluationState state) {
+        var proposal = new AnswerNode(given.json(), given.place(), new ArrayList<>());
         proposal.get("judgment").choice("fail");
-        return Admission.of(proposal, docket);
+        return ProposalValidator.of(proposal, state);
     }
 
     public List<Fault> diagnostics() {

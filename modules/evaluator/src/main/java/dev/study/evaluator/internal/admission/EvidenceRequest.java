@@ -1,28 +1,35 @@
 package dev.study.evaluator.internal.admission;
 
 import dev.study.evaluator.Fault;
-import dev.study.evaluator.internal.rules.Target;
+import dev.study.evaluator.internal.rules.RequirementsDocument;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** A reviewer's answer that asks for more evidence. With any {@code faults} it has no needs. */
-public record EvidenceRequest(List<Need> needs, List<Fault> faults) {
+/**
+ * A judge's answer that asks for more evidence instead of proposing a verdict. With any {@code faults} it has no needs.
+ */
+public record EvidenceRequest(List<EvidenceNeed> needs, List<Fault> faults) {
     private static final String FORMAT = "evidence-request-v2";
     private static final int MOST = 80;
 
-    /** Nothing when the answer is of another format. The needs are numbered after the docket's. */
-    public static Optional<EvidenceRequest> read(String answer, Docket docket) {
-        Part whole = Part.of(answer);
+    /**
+     * Nothing when the answer is of another format. The needs are numbered after those that the evaluation already has.
+     */
+    public static Optional<EvidenceRequest> read(String answer, EvaluationState state) {
+        AnswerNode whole = AnswerNode.of(answer);
         if (!whole.json().path("format").stringValueOpt().equals(Optional.of(FORMAT))) {
             return Optional.empty();
         }
-        List<Need> needs = new ArrayList<>();
-        for (Part item : whole.only("format", "requests").get("requests").items()) {
+        List<EvidenceNeed> needs = new ArrayList<>();
+        for (AnswerNode item : whole.only("format", "requests").get("requests").items()) {
             item.only("sourceId", "expectation", "missingEvidence");
-            needs.add(new Need(
-                    "need:" + (docket.needs().size() + needs.size() + 1),
-                    item.get("sourceId").source(docket).map(Target::id).orElse(""),
+            needs.add(new EvidenceNeed(
+                    "need:" + (state.needs().size() + needs.size() + 1),
+                    item.get("sourceId")
+                            .source(state)
+                            .map(RequirementsDocument::id)
+                            .orElse(""),
                     item.get("expectation").text(),
                     item.get("missingEvidence").text()));
         }

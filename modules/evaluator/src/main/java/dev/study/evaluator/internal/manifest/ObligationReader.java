@@ -3,17 +3,17 @@ package dev.study.evaluator.internal.manifest;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.tree.Node;
 import dev.study.evaluator.Judgment;
-import dev.study.evaluator.internal.request.Request;
-import dev.study.evaluator.internal.request.Requests;
-import dev.study.evaluator.internal.rules.Graph;
+import dev.study.evaluator.internal.request.ObservationRequest;
+import dev.study.evaluator.internal.request.ObservationRequestReader;
 import dev.study.evaluator.internal.rules.Obligation;
-import dev.study.evaluator.internal.rules.Target;
-import dev.study.evaluator.internal.rules.View;
-import dev.study.grading.internal.assertion.Assertions;
-import dev.study.process.internal.services.Declared;
+import dev.study.evaluator.internal.rules.ObligationGraph;
+import dev.study.evaluator.internal.rules.ObligationGroup;
+import dev.study.evaluator.internal.rules.RequirementsDocument;
+import dev.study.grading.internal.assertion.AssertionReader;
+import dev.study.process.internal.services.ServiceValueReader;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -29,23 +29,24 @@ import java.util.stream.Stream;
 final class ObligationReader {
     private static final int MOST = 5_000;
 
-    private final Map<String, Target> targets;
-    private final Requests requests;
-    private final Assertions assertions;
-    private final Map<String, List<Step>> checks = new LinkedHashMap<>();
+    private final Map<String, RequirementsDocument> targets;
+    private final ObservationRequestReader requests;
+    private final AssertionReader assertions;
+    private final Map<String, List<CheckStep>> checks = new LinkedHashMap<>();
 
-    ObligationReader(Map<String, Target> targets, Requests requests, Assertions assertions) {
+    ObligationReader(
+            Map<String, RequirementsDocument> targets, ObservationRequestReader requests, AssertionReader assertions) {
         this.targets = targets;
         this.requests = requests;
         this.assertions = assertions;
     }
 
-    Graph read(Node list) {
+    ObligationGraph read(Node list) {
         if (list.items().size() > MOST) {
             list.problem(
                     "there are more obligations than the limit of " + Text.count(MOST, "obligation"),
                     "split the manifest");
-            return new Graph(List.of());
+            return new ObligationGraph(List.of());
         }
         Map<String, Node> places = new HashMap<>();
         List<Obligation> obligations = new ArrayList<>();
@@ -56,7 +57,7 @@ final class ObligationReader {
                 obligations.add(obligation);
             }
         }
-        var graph = new Graph(obligations);
+        var graph = new ObligationGraph(obligations);
         graph.faults().forEach(fault -> requireNonNull(places.get(fault.id())).problem(fault.what(), fault.fix()));
         if (graph.faults().isEmpty()) {
             Map<String, Judgment> onReads = graph.fold(checks.entrySet().stream()
@@ -69,22 +70,23 @@ final class ObligationReader {
         return graph;
     }
 
-    private static boolean onlyReads(List<Step> steps) {
-        return !steps.isEmpty() && steps.stream().allMatch(step -> step.request() instanceof Request.Read);
+    private static boolean onlyReads(List<CheckStep> steps) {
+        return !steps.isEmpty()
+                && steps.stream().allMatch(step -> step.request() instanceof ObservationRequest.ReadFile);
     }
 
     private static void refuseReads(Node node) {
         node.problem("with mode: execution, reading files is not enough", "add a step that runs the delivery");
     }
 
-    Map<String, List<Step>> checks() {
+    Map<String, List<CheckStep>> checks() {
         return checks;
     }
 
     private Obligation obligation(Node node) {
         node.only(
                 "id", "kind", "children", "sourceId", "quote", "expectation", "mode", "applicable", "reason", "check");
-        String id = Declared.id(node);
+        String id = ServiceValueReader.id(node);
         String word = node.get("kind")
                 .choice(
                         node.has("kind") && node.has("children") ? "all" : "leaf",
@@ -122,7 +124,7 @@ final class ObligationReader {
                 : node.get("sourceId");
         String id =
                 reference.text(targets.size() == 1 ? targets.keySet().iterator().next() : "");
-        Target target = targets.get(id);
+        RequirementsDocument target = targets.get(id);
         if (target == null) {
             if (reference.present() && !targets.isEmpty()) {
                 reference.problem("there is no target " + Text.quote(id), Node.suggest(id, targets.keySet()));
@@ -148,23 +150,26 @@ final class ObligationReader {
         return id;
     }
 
-    private List<Step> check(Node node, boolean execution) {
+    private List<CheckStep> check(Node node, boolean execution) {
         List<Node> items = node.json().isArray() ? node.items() : List.of(node);
-        List<Step> steps = new ArrayList<>();
+        List<CheckStep> steps = new ArrayList<>();
         for (Node item : items) {
-            item.only(
-                    Stream.concat(Requests.PROBES.stream(), Stream.of("expect")).toList());
-            Requests.channel(item, Requests.PROBES).ifPresent(body -> {
-                List<Request> parts = requests.readAll(body);
-                parts.subList(0, parts.size() - 1).forEach(request -> steps.add(new Step(request, List.of())));
-                steps.add(new Step(
-                        parts.get(parts.size() - 1), Expectation.read(item.get("expect"), body.name(), assertions)));
-            });
+            item.only(Stream.concat(ObservationRequestReader.PROBES.stream(), Stream.of("expect"))
+                    .toList());
+            ObservationRequestReader.channel(item, ObservationRequestReader.PROBES)
+                    .ifPresent(body -> {
+                        List<ObservationRequest> parts = requests.readAll(body);
+                        parts.subList(0, parts.size() - 1)
+                                .forEach(request -> steps.add(new CheckStep(request, List.of())));
+                        steps.add(new CheckStep(
+                                parts.get(parts.size() - 1),
+                                StepExpectation.read(item.get("expect"), body.name(), assertions)));
+                    });
         }
-        List<Request.Browse> browsing = steps.stream()
-                .map(Step::request)
-                .filter(Request.Browse.class::isInstance)
-                .map(Request.Browse.class::cast)
+        List<ObservationRequest.Browse> browsing = steps.stream()
+                .map(CheckStep::request)
+                .filter(ObservationRequest.Browse.class::isInstance)
+                .map(ObservationRequest.Browse.class::cast)
                 .toList();
         boolean expects = items.stream()
                 .anyMatch(
@@ -182,11 +187,11 @@ final class ObligationReader {
         return steps;
     }
 
-    static List<View> groups(Node list, Graph graph) {
-        Map<String, View> views = new LinkedHashMap<>();
+    static List<ObligationGroup> groups(Node list, ObligationGraph graph) {
+        Map<String, ObligationGroup> views = new LinkedHashMap<>();
         Set<String> roots = new LinkedHashSet<>(graph.roots());
         for (Node item : list.items()) {
-            String id = Declared.id(item.only("id", "label", "rootIds"));
+            String id = ServiceValueReader.id(item.only("id", "label", "rootIds"));
             Node members = item.required("rootIds", "[an-obligation]");
             if (members.json().isArray() && members.items().isEmpty()) {
                 members.problem("the group is empty", "list its root obligations");
@@ -198,7 +203,7 @@ final class ObligationReader {
                             Node.suggest(member.text(""), roots));
                 }
             }
-            if (views.put(id, new View(id, item.get("label").text(id), members.texts())) != null) {
+            if (views.put(id, new ObligationGroup(id, item.get("label").text(id), members.texts())) != null) {
                 item.problem("two groups have the id " + Text.quote(id), "give each its own");
             }
         }

@@ -1,28 +1,35 @@
 package dev.study.evaluator.internal.observe;
 
-import dev.study.evaluator.internal.browser.BrowserTools;
-import dev.study.evaluator.internal.browser.Chromium;
-import dev.study.evaluator.internal.browser.StaticSite;
-import dev.study.evaluator.internal.delivery.Artifact;
-import dev.study.evaluator.internal.request.Refusal;
-import dev.study.evaluator.internal.request.Request;
-import dev.study.evaluator.internal.request.Sighting;
-import dev.study.process.internal.services.Services;
-import dev.study.process.internal.services.Topology;
+import dev.study.evaluator.internal.browser.BrowserExecutables;
+import dev.study.evaluator.internal.browser.SandboxedChromium;
+import dev.study.evaluator.internal.browser.StaticSiteServer;
+import dev.study.evaluator.internal.delivery.DeliverySnapshot;
+import dev.study.evaluator.internal.request.ObservationRefusedException;
+import dev.study.evaluator.internal.request.ObservationRequest;
+import dev.study.evaluator.internal.request.ProbeResult;
+import dev.study.process.internal.services.RunningServices;
+import dev.study.process.internal.services.ServiceTopology;
 import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The channel {@code browser}. It opens the entry service or, where there is none, the delivery's files. */
+/**
+ * Answers requests on the channel {@code browser}. It opens the entry service or, where there is none, the delivery's
+ * files.
+ */
 final class BrowserProbe implements AutoCloseable {
-    private final Artifact artifact;
-    private final Topology topology;
-    private final Deployment deployment;
+    private final DeliverySnapshot artifact;
+    private final ServiceTopology topology;
+    private final DeliveryServices deployment;
     private final Map<String, String> environment;
-    private @Nullable StaticSite site;
-    private volatile @Nullable Chromium chromium;
+    private @Nullable StaticSiteServer site;
+    private volatile @Nullable SandboxedChromium chromium;
 
-    BrowserProbe(Artifact artifact, Topology topology, Deployment deployment, Map<String, String> environment) {
+    BrowserProbe(
+            DeliverySnapshot artifact,
+            ServiceTopology topology,
+            DeliveryServices deployment,
+            Map<String, String> environment) {
         this.artifact = artifact;
         this.topology = topology;
         this.deployment = deployment;
@@ -33,48 +40,48 @@ final class BrowserProbe implements AutoCloseable {
         try {
             requireTools();
             return true;
-        } catch (Refusal missing) {
+        } catch (ObservationRefusedException missing) {
             return false;
         }
     }
 
-    void requireTools() throws Refusal {
-        BrowserTools.find(environment);
+    void requireTools() throws ObservationRefusedException {
+        BrowserExecutables.find(environment);
     }
 
-    Sighting act(Request.Browse step) throws IOException, Refusal {
+    ProbeResult act(ObservationRequest.Browse step) throws IOException, ObservationRefusedException {
         if (!topology.nodes().isEmpty()) {
             deployment.requireUp(topology.entry());
         }
-        return deployment.guarded(chromium().act(step));
+        return deployment.voidIfFilesChanged(chromium().act(step));
     }
 
-    private Chromium chromium() throws IOException, Refusal {
-        Chromium open = chromium;
+    private SandboxedChromium chromium() throws IOException, ObservationRefusedException {
+        SandboxedChromium open = chromium;
         if (open == null) {
-            BrowserTools tools = BrowserTools.find(environment);
+            BrowserExecutables tools = BrowserExecutables.find(environment);
             if (topology.nodes().isEmpty()) {
-                site = site == null ? new StaticSite(artifact) : site;
-                open = new Chromium(tools, site.port(), site.socket());
+                site = site == null ? new StaticSiteServer(artifact) : site;
+                open = new SandboxedChromium(tools, site.port(), site.socket());
             } else {
-                Services services = deployment.services();
-                open = new Chromium(tools, services.port(topology.entry()), services.socket(topology.entry()));
+                RunningServices services = deployment.services();
+                open = new SandboxedChromium(tools, services.port(topology.entry()), services.socket(topology.entry()));
             }
             chromium = open;
         }
         return open;
     }
 
-    void forget() {
-        Chromium open = chromium;
+    void closeTab() {
+        SandboxedChromium open = chromium;
         if (open != null) {
-            open.forget();
+            open.closeTab();
         }
     }
 
     /** Any thread may call it. */
     void abort() {
-        Chromium open = chromium;
+        SandboxedChromium open = chromium;
         if (open != null) {
             open.kill();
         }
@@ -82,7 +89,7 @@ final class BrowserProbe implements AutoCloseable {
 
     @Override
     public void close() {
-        Chromium open = chromium;
+        SandboxedChromium open = chromium;
         if (open != null) {
             open.close();
         }

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
-import dev.study.evaluator.internal.request.Refusal;
-import dev.study.evaluator.internal.request.Request;
-import dev.study.evaluator.internal.request.Sighting;
+import dev.study.evaluator.internal.request.ObservationRefusedException;
+import dev.study.evaluator.internal.request.ObservationRequest;
+import dev.study.evaluator.internal.request.ProbeResult;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.ProtocolException;
@@ -25,18 +25,21 @@ import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The channel {@code http}. A request is sent once, on a connection of its own, and no redirect is followed. */
+/**
+ * Answers requests on the channel {@code http} by calling a delivery's service. A request is sent once, on a connection
+ * of its own, and no redirect is followed.
+ */
 final class HttpProbe {
-    private final Deployment deployment;
+    private final DeliveryServices deployment;
     private final long mostBytes;
     private volatile @Nullable Call running;
 
-    HttpProbe(Deployment deployment, long mostBytes) {
+    HttpProbe(DeliveryServices deployment, long mostBytes) {
         this.deployment = deployment;
         this.mostBytes = mostBytes;
     }
 
-    Sighting send(Request.Http request) throws IOException, Refusal {
+    ProbeResult send(ObservationRequest.Http request) throws IOException, ObservationRefusedException {
         deployment.requireUp(request.serviceId());
         ObjectNode conditions = deployment.conditions(request.serviceId()).put("timeout", request.timeout());
         ObjectNode content = Json.object()
@@ -51,28 +54,28 @@ final class HttpProbe {
             byte[] body = response.body().byteStream().readNBytes((int) mostBytes + 1);
             if (body.length > mostBytes) {
                 call.cancel();
-                content.put(Sighting.UNMET, "the reply is larger than " + Text.count(mostBytes, "byte"));
+                content.put(ProbeResult.UNMET, "the reply is larger than " + Text.count(mostBytes, "byte"));
             } else {
-                Sighting.putText(content, "body", body);
+                ProbeResult.putText(content, "body", body);
             }
-            return deployment.guarded(Sighting.of(content, conditions));
+            return deployment.voidIfFilesChanged(ProbeResult.of(content, conditions));
         } catch (IOException e) {
             int status = content.path("status").asInt(0);
             if (e instanceof ProtocolException && (status == 204 || status == 205)) {
                 // OkHttp refuses a Content-Length on a reply that has no body. Browsers and curl accept it.
-                return deployment.guarded(Sighting.of(content.put("body", ""), conditions));
+                return deployment.voidIfFilesChanged(ProbeResult.of(content.put("body", ""), conditions));
             }
             content.put(
-                    Sighting.UNMET,
+                    ProbeResult.UNMET,
                     e instanceof InterruptedIOException
                             ? "no whole reply came within " + request.timeout() + " ms"
                             : "the connection ended without a whole reply");
-            Sighting seen = deployment.guarded(Sighting.of(content, conditions));
+            ProbeResult seen = deployment.voidIfFilesChanged(ProbeResult.of(content, conditions));
             return request.safe() ? seen : seen.withEffectUnknown();
         }
     }
 
-    private okhttp3.Request build(Request.Http request) {
+    private okhttp3.Request build(ObservationRequest.Http request) {
         var built = new okhttp3.Request.Builder()
                 .url(deployment.services().origin(request.serviceId()) + request.path())
                 .header("Connection", "close");
@@ -96,7 +99,7 @@ final class HttpProbe {
                 .build();
     }
 
-    private static OkHttpClient client(Request.Http request, ObjectNode content) {
+    private static OkHttpClient client(ObservationRequest.Http request, ObjectNode content) {
         return new OkHttpClient.Builder()
                 .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
                 .proxy(Proxy.NO_PROXY)

@@ -1,11 +1,11 @@
 package dev.study.evaluator.internal.turn;
 
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
-import dev.study.evaluator.internal.admission.Docket;
-import dev.study.evaluator.internal.admission.Part;
-import dev.study.evaluator.internal.rules.Fact;
-import dev.study.evaluator.internal.rules.Target;
+import dev.study.evaluator.internal.admission.AnswerNode;
+import dev.study.evaluator.internal.admission.EvaluationState;
+import dev.study.evaluator.internal.rules.RecordedFact;
+import dev.study.evaluator.internal.rules.RequirementsDocument;
+import dev.study.spi.Text;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,17 +22,20 @@ final class CoveragePlan {
     private Map<String, ObjectNode> items = new LinkedHashMap<>();
 
     /** Takes {@code {plan, checkpoints}} whole, or notes its faults and changes nothing. */
-    void update(Part request, Docket docket) {
+    void update(AnswerNode request, EvaluationState state) {
         Map<String, ObjectNode> next = new LinkedHashMap<>();
         items.forEach((id, item) -> next.put(id, item.deepCopy()));
         Set<String> listed = new HashSet<>();
-        for (Part item : request.only("plan", "checkpoints").get("plan").items()) {
+        for (AnswerNode item : request.only("plan", "checkpoints").get("plan").items()) {
             String id = item.only("id", "sourceId", "expectation").get("id").text();
             ObjectNode entry = Json.object()
                     .put("id", id)
                     .put(
                             "sourceId",
-                            item.get("sourceId").source(docket).map(Target::id).orElse(""))
+                            item.get("sourceId")
+                                    .source(state)
+                                    .map(RequirementsDocument::id)
+                                    .orElse(""))
                     .put("expectation", item.get("expectation").text())
                     .put("status", "pending");
             ObjectNode before = next.putIfAbsent(id, entry);
@@ -49,19 +52,19 @@ final class CoveragePlan {
         if (next.size() > MOST) {
             request.get("plan").fault("coverage", "has more than the limit of " + MOST + " items");
         }
-        request.get("checkpoints").items().forEach(checkpoint -> mark(checkpoint, next, docket));
+        request.get("checkpoints").items().forEach(checkpoint -> mark(checkpoint, next, state));
         if (request.faults().isEmpty()) {
             items = next;
         }
     }
 
-    private static void mark(Part checkpoint, Map<String, ObjectNode> items, Docket docket) {
+    private static void mark(AnswerNode checkpoint, Map<String, ObjectNode> items, EvaluationState state) {
         ObjectNode item = items.get(
                 checkpoint.only("id", "status", "evidence", "reason").get("id").text());
         String status = checkpoint.get("status").choice("pending", "observed", "blocked");
         List<String> refs = checkpoint.get("evidence").items().stream()
-                .flatMap(ref -> ref.fact(docket).stream())
-                .map(Fact::ref)
+                .flatMap(ref -> ref.fact(state).stream())
+                .map(RecordedFact::ref)
                 .toList();
         if (item == null) {
             checkpoint.get("id").fault("coverage", "is not in the plan");

@@ -8,10 +8,9 @@ import dev.study.core.Exchange;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
 import dev.study.core.TrialId;
-import dev.study.core.internal.driver.Recording;
-import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.driver.StoredExchanges;
+import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
 import dev.study.core.meter.Admission;
 import dev.study.core.meter.Ask;
 import dev.study.core.meter.Bounds;
@@ -21,7 +20,8 @@ import dev.study.core.meter.Settlement;
 import dev.study.core.meter.Ticket;
 import dev.study.core.meter.TrialMeter;
 import dev.study.core.result.Call;
-import dev.study.evaluator.internal.store.Ledger;
+import dev.study.evaluator.internal.store.EvaluationWriter;
+import dev.study.spi.Text;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -32,14 +32,17 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
-/** A turn as the chain sees it: a trial whose requests are reserved, recorded and settled in the evaluation's ledger. */
-final class MeteredTurn implements Trial, TrialMeter.Listener {
+/**
+ * Presents a turn to the chain of model calls as a trial, so that its requests are reserved, recorded and settled in
+ * the evaluation's ledger.
+ */
+final class MeteredTurn implements TrialContext, TrialMeter.Listener {
     private static final Limits REQUEST = new Limits(600_000, 1, 32_000_000, 32L << 20, null);
     private static final Limits TURN = new Limits(Long.MAX_VALUE, 1_000, Long.MAX_VALUE, 1L << 30, null);
 
     private final int number;
-    private final Ledger ledger;
-    private final Tally tally;
+    private final EvaluationWriter writer;
+    private final EvaluationUsage usage;
     private final Bounds bounds;
     private final TrialMeter meter;
     private final CompletableFuture<Failure> stopped = new CompletableFuture<>();
@@ -48,10 +51,10 @@ final class MeteredTurn implements Trial, TrialMeter.Listener {
     private volatile boolean closed;
 
     /** @param share what this turn may use */
-    MeteredTurn(int number, Limits share, Ledger ledger, Tally tally) {
+    MeteredTurn(int number, Limits share, EvaluationWriter writer, EvaluationUsage usage) {
         this.number = number;
-        this.ledger = ledger;
-        this.tally = tally;
+        this.writer = writer;
+        this.usage = usage;
         Limits turn = share.within(TURN);
         bounds = new Bounds(REQUEST, turn, turn, turn);
         meter = new Meter(bounds).openTrial(this);
@@ -60,20 +63,20 @@ final class MeteredTurn implements Trial, TrialMeter.Listener {
     @Override
     public void admitted(Admission admission) {
         admissions.put(admission.ticket(), admission);
-        ledger.append("admit", Json.object().put("turn", number).set("admission", Json.of(admission)));
+        writer.append("admit", Json.object().put("turn", number).set("admission", Json.of(admission)));
     }
 
     @Override
     public void settled(Settlement settlement) {
-        tally.charge(new Call(requireNonNull(admissions.get(settlement.ticket())), settlement));
-        ledger.append("settle", Json.object().put("turn", number).set("settlement", Json.of(settlement)));
+        usage.charge(new Call(requireNonNull(admissions.get(settlement.ticket())), settlement));
+        writer.append("settle", Json.object().put("turn", number).set("settlement", Json.of(settlement)));
     }
 
     @Override
     public void record(Exchange exchange) {
         if (!closed) {
-            answeredBy(exchange).ifPresent(model -> tally.heard(exchange.provider() + "/" + model));
-            ledger.writeJson("turns/" + number + "/exchange-" + exchange.ticket() + ".json", exchange);
+            answeredBy(exchange).ifPresent(model -> usage.addModel(exchange.provider() + "/" + model));
+            writer.writeJson("turns/" + number + "/exchange-" + exchange.ticket() + ".json", exchange);
         }
     }
 
@@ -117,7 +120,7 @@ final class MeteredTurn implements Trial, TrialMeter.Listener {
             return meter.admit(ask);
         } catch (FailureException refused) {
             if (refused.failure().cause() == Cause.CAPACITY) {
-                tally.refused();
+                usage.refused();
             }
             throw fail(refused.failure());
         }
@@ -166,8 +169,8 @@ final class MeteredTurn implements Trial, TrialMeter.Listener {
     }
 
     @Override
-    public Recording recording() {
-        return Recording.NONE;
+    public StoredExchanges recording() {
+        return StoredExchanges.NONE;
     }
 
     @Override

@@ -54,7 +54,8 @@ class AdmissionPropertyTest {
         }
         // A liar tries every verdict.
         for (String verdict : List.of("pass", "fail")) {
-            Admitted admitted = Admission.of(Json.string(proposal.put("judgment", verdict)), Dockets.plain());
+            ValidatedProposal admitted =
+                    ProposalValidator.of(Json.string(proposal.put("judgment", verdict)), Dockets.plain());
             Statistics.collect(admitted.judgment());
             if (admitted.judgment() == Judgment.PASS) {
                 assertThat(roots(proposal).filter(id -> !leftOut(proposal, id)))

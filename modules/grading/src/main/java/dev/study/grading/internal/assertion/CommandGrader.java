@@ -6,18 +6,18 @@ import static java.util.Objects.requireNonNull;
 import dev.study.core.KeptFile;
 import dev.study.core.Scenario;
 import dev.study.core.StudyException;
-import dev.study.core.internal.dataset.Fields;
-import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.dataset.FieldTemplate;
+import dev.study.core.internal.dataset.RowFields;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Secrets;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.tree.Node;
-import dev.study.process.internal.Argv;
-import dev.study.process.internal.Finished;
-import dev.study.process.internal.Launch;
-import dev.study.process.internal.Run;
-import dev.study.process.internal.Scratch;
-import dev.study.process.internal.capture.Generated;
+import dev.study.core.internal.io.SecretRedactor;
+import dev.study.process.internal.DeclaredCommand;
+import dev.study.process.internal.LaunchSpec;
+import dev.study.process.internal.ProcessResult;
+import dev.study.process.internal.ProcessRunner;
+import dev.study.process.internal.ScratchFolder;
+import dev.study.process.internal.capture.GeneratedFiles;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +33,7 @@ import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** {@code command}: a program reads a trial as JSON, and prints {@code {verdict, score, reason}}. */
+/** The assertion {@code command}: a program reads a trial as JSON, and prints {@code {verdict, score, reason}}. */
 final class CommandGrader implements Grader {
     private static final long DEFAULT_TIMEOUT = 60_000;
     private static final long MOST_OUTPUT = 1 << 20;
@@ -41,18 +41,19 @@ final class CommandGrader implements Grader {
     private static final Pattern CODE_FOLLOWS =
             Pattern.compile("(?:.*/)?(?:(?:ba|da|z|k)?sh|python[\\d.]*|node|ruby|perl) (?:-\\w*[ce]|--eval)");
 
-    private final Argv argv;
-    private final RelativePaths paths;
+    private final DeclaredCommand argv;
+    private final GraderPathRelativizer paths;
     private final Duration timeout;
     private final Map<String, String> parent;
     private final Map<String, String> variables = new HashMap<>();
-    private final Secrets secrets = new Secrets();
+    private final SecretRedactor secrets = new SecretRedactor();
 
-    CommandGrader(Node assertion, Assertions context, Map<String, String> environment) {
+    CommandGrader(Node assertion, AssertionReader context, Map<String, String> environment) {
         parent = environment;
-        argv = Argv.read(assertion.get("command"), environment);
-        paths = new RelativePaths(assertion.origin().folder(), argv.captured().keySet());
-        variables.putAll(Generated.variablesFor(assertion.origin().folder()));
+        argv = DeclaredCommand.read(assertion.get("command"), environment);
+        paths = new GraderPathRelativizer(
+                assertion.origin().folder(), argv.captured().keySet());
+        variables.putAll(GeneratedFiles.variablesFor(assertion.origin().folder()));
         argv.templates().forEach(template -> context.template(template.source()));
         refuseFieldsInCode(assertion.get("command"));
         context.runsProgram(argv.captured());
@@ -81,7 +82,7 @@ final class CommandGrader implements Grader {
             boolean code = CODE_FOLLOWS
                     .matcher(words.get(0).text("") + " " + words.get(i - 1).text(""))
                     .matches();
-            if (code && !new Template(words.get(i)).fields().isEmpty()) {
+            if (code && !new FieldTemplate(words.get(i)).fields().isEmpty()) {
                 words.get(i)
                         .problem(
                                 "a field inside a script would run as code",
@@ -91,13 +92,14 @@ final class CommandGrader implements Grader {
     }
 
     @Override
-    public Finding grade(Subject subject) {
-        try (Scratch scratch = Scratch.create()) {
+    public Finding grade(GraderInput subject) {
+        try (ScratchFolder scratch = ScratchFolder.create()) {
             Map<String, String> environment = scratch.environment(parent);
             environment.putAll(variables);
-            var launch =
-                    new Launch(argv.render(field -> Fields.find(subject.row(), field)), scratch.work(), environment);
-            Finished finished = new Run(launch).complete(input(subject, scratch.work()), MOST_OUTPUT, timeout);
+            var launch = new LaunchSpec(
+                    argv.render(field -> RowFields.find(subject.row(), field)), scratch.work(), environment);
+            ProcessResult finished =
+                    new ProcessRunner(launch).complete(input(subject, scratch.work()), MOST_OUTPUT, timeout);
             argv.changed().ifPresent(file -> {
                 throw StudyException.custody("the grader's file " + file
                         + " changed while it was grading, and nothing was stored; grade again");
@@ -115,7 +117,7 @@ final class CommandGrader implements Grader {
     }
 
     /** It names no arm, so that a grader cannot favour one. */
-    private static byte[] input(Subject subject, Path folder) throws IOException {
+    private static byte[] input(GraderInput subject, Path folder) throws IOException {
         Scenario scenario = subject.trial().scenario();
         ObjectNode input = Json.object()
                 .put("scenario", scenario.id())
@@ -154,13 +156,13 @@ final class CommandGrader implements Grader {
         }
     }
 
-    private Finding finding(Finished finished, Subject subject, UnaryOperator<String> clean) {
-        if (finished.ending() == Finished.Ending.TIMED_OUT) {
+    private Finding finding(ProcessResult finished, GraderInput subject, UnaryOperator<String> clean) {
+        if (finished.ending() == ProcessResult.Ending.TIMED_OUT) {
             return Finding.unknown("the grader did not end within its timeout of " + timeout.toMillis() + " ms");
         }
         if (!finished.succeeded()) {
             // It is cleaned first, or the length of its paths would decide where it is cut.
-            var cleaned = new Finished(
+            var cleaned = new ProcessResult(
                     finished.ending(),
                     finished.exit(),
                     finished.stdout(),
@@ -170,7 +172,7 @@ final class CommandGrader implements Grader {
         }
         String printed = new String(finished.stdout(), UTF_8);
         JsonNode answer = Json.parseOrMissing(printed);
-        Optional<Finding> read = Answer.read(answer, subject.threshold());
+        Optional<Finding> read = GraderReplyParser.read(answer, subject.threshold());
         return read.map(finding -> new Finding(
                         finding.verdict(), Text.printable(clean.apply(finding.reason())), List.of(), finding.score()))
                 .orElseGet(() -> Finding.unknown("the grader printed " + Text.quote(clean.apply(printed.strip()))

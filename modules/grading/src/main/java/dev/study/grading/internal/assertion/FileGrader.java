@@ -6,8 +6,8 @@ import dev.study.core.Failure;
 import dev.study.core.KeptFile;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.tree.Node;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
 
-/** {@code file}: a file was kept, and its text satisfies an assertion if one is given. */
+/** The assertion {@code file}: a file was kept, and its text satisfies an assertion if one is given. */
 final class FileGrader implements Grader {
     private static final long LARGEST = 64 << 20;
 
-    private final Key<String> name;
+    private final ExpectedValue<String> name;
     private final @Nullable Grader inner;
 
-    FileGrader(Node written, Assertions context) {
+    FileGrader(Node written, AssertionReader context) {
         Node assertion = context.flattened(written, "file", "path");
         Node file = assertion.get("file");
         name = TraceGraders.name(file, context);
@@ -39,7 +39,7 @@ final class FileGrader implements Grader {
     }
 
     @Override
-    public Finding grade(Subject subject) {
+    public Finding grade(GraderInput subject) {
         Path path = Path.of(name.get(subject.row())).normalize();
         String shown = Text.quote(path.toString());
         Optional<KeptFile> kept = subject.trial().attempt().files().stream()
@@ -61,14 +61,14 @@ final class FileGrader implements Grader {
         try {
             String text = new String(Files.readAllBytes(subject.store().blobs().apply(blob)), UTF_8);
             JsonNode content = StringNode.valueOf(text.startsWith("\ufeff") ? text.substring(1) : text);
-            return inner.grade(subject.with(content, Subject.Form.WHOLE)).after(shown + ": ");
+            return inner.grade(subject.with(content, GraderInput.Form.WHOLE)).after(shown + ": ");
         } catch (IOException e) {
             throw StudyException.custody("cannot read the kept file " + shown + ": " + Text.reason(e));
         }
     }
 
     /** That a file was not kept shows that it was not made only if it would have been kept. */
-    private static Finding absent(Subject subject, Path path, String shown) {
+    private static Finding absent(GraderInput subject, Path path, String shown) {
         Failure failure = subject.trial().attempt().failure();
         if (failure != null) {
             return Finding.unknown(

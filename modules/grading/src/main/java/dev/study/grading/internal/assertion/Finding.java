@@ -17,14 +17,14 @@ public record Finding(
         String reason,
         List<String> references,
         @Nullable Double score,
-        @Nullable OpenQuestion open,
+        @Nullable LabelQuestion open,
         String output) {
     public Finding(
             Verdict verdict,
             String reason,
             List<String> references,
             @Nullable Double score,
-            @Nullable OpenQuestion open) {
+            @Nullable LabelQuestion open) {
         this(verdict, reason, references, score, open, "");
     }
 

@@ -1,14 +1,14 @@
 package dev.study.grading.internal.assertion;
 
 import dev.study.core.StudyException;
-import dev.study.core.internal.io.Text;
+import dev.study.spi.Text;
 
 /** An assertion, ready to judge trials. Several threads may call it at once. */
 public interface Grader {
-    Finding grade(Subject subject);
+    Finding grade(GraderInput subject);
 
     /** A grader that fails gives unknown. A result that cannot be read is no grader's failure, and ends the grading. */
-    static Finding safely(Grader grader, Subject subject) {
+    static Finding safely(Grader grader, GraderInput subject) {
         try {
             return grader.grade(subject);
         } catch (RuntimeException | StackOverflowError e) {

@@ -1,6 +1,6 @@
 package dev.study.grading.internal.assertion;
 
-import dev.study.core.internal.tree.Node;
+import dev.study.spi.Node;
 import java.util.List;
 
 /**
@@ -12,6 +12,6 @@ import java.util.List;
 public record GraderKind(String name, List<String> options, Reader reader) {
     /** Reads an assertion of this kind, and notes its mistakes on the node. */
     public interface Reader {
-        Grader read(Node assertion, Assertions context);
+        Grader read(Node assertion, AssertionReader context);
     }
 }

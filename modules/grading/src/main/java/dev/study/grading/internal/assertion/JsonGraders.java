@@ -1,22 +1,22 @@
 package dev.study.grading.internal.assertion;
 
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.tree.Node;
-import dev.study.grading.internal.reading.Outputs;
-import dev.study.grading.internal.reading.Unreadable;
+import dev.study.grading.internal.parsing.OutputParser;
+import dev.study.grading.internal.parsing.UngradableValueException;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
 import tools.jackson.databind.JsonNode;
 
-/** {@code json} and {@code schema}. */
+/** The assertions {@code json} and {@code schema}. */
 final class JsonGraders {
     private JsonGraders() {}
 
-    static Grader json(Node assertion, Assertions context) {
+    static Grader json(Node assertion, AssertionReader context) {
         boolean part = assertion.has("pointer");
-        Key<JsonNode> key = Key.of(assertion, "json", context, value -> {
-            JsonNode expected = part ? JsonKey.unspelled(value) : Outputs.json(value);
+        ExpectedValue<JsonNode> key = ExpectedValue.of(assertion, "json", context, value -> {
+            JsonNode expected = part ? ExpectedJson.unspelled(value) : OutputParser.json(value);
             if (expected.isMissingNode()) {
-                throw new Unreadable(
+                throw new UngradableValueException(
                         "the answer key " + Text.quote(Json.text(value)) + " is not JSON",
                         "mend it, or compare it with one part of the output by adding a pointer");
             }
@@ -28,16 +28,17 @@ final class JsonGraders {
                 return notJson(subject);
             }
             JsonNode expected = key.get(subject.row());
-            return JsonKey.of(expected, assertion.get("json").json(), subject.row())
+            return ExpectedJson.of(expected, assertion.get("json").json(), subject.row())
                     .difference(actual, "")
                     .map(difference -> Finding.of(false, difference))
                     .orElseGet(() -> Finding.of(true, show(actual) + " contains " + show(expected)));
         };
     }
 
-    static Grader schema(Node assertion, Assertions context) {
-        Schemas.noteUnknownKeywords(assertion.get("schema"));
-        Key<Schemas> key = Key.of(assertion, "schema", context, value -> Schemas.compile(JsonKey.unspelled(value)));
+    static Grader schema(Node assertion, AssertionReader context) {
+        JsonSchemaCheck.noteUnknownKeywords(assertion.get("schema"));
+        ExpectedValue<JsonSchemaCheck> key = ExpectedValue.of(
+                assertion, "schema", context, value -> JsonSchemaCheck.compile(ExpectedJson.unspelled(value)));
         return subject -> {
             JsonNode actual = subject.json();
             return actual.isMissingNode()
@@ -46,7 +47,7 @@ final class JsonGraders {
         };
     }
 
-    static Finding notJson(Subject subject) {
+    static Finding notJson(GraderInput subject) {
         return Finding.of(
                 false,
                 Text.quote(subject.text()) + " is not JSON"

@@ -1,36 +1,36 @@
 package dev.study.grading.internal.assertion;
 
-import dev.study.core.internal.dataset.Fields;
-import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.dataset.FieldTemplate;
+import dev.study.core.internal.dataset.RowFields;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.tree.Node;
-import dev.study.grading.internal.reading.Outputs;
-import dev.study.grading.internal.reading.Unreadable;
+import dev.study.grading.internal.parsing.OutputParser;
+import dev.study.grading.internal.parsing.UngradableValueException;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
 import java.util.function.UnaryOperator;
 import tools.jackson.databind.JsonNode;
 
-/** {@code equals}, {@code contains} and {@code regex}. */
+/** The assertions {@code equals}, {@code contains} and {@code regex}. */
 final class TextGraders {
     private TextGraders() {}
 
-    static Grader equal(Node assertion, Assertions context) {
+    static Grader equal(Node assertion, AssertionReader context) {
         UnaryOperator<String> fold = folding(assertion);
-        Key<JsonNode> key = Key.of(assertion, "equals", context, value -> value);
+        ExpectedValue<JsonNode> key = ExpectedValue.of(assertion, "equals", context, value -> value);
         return subject -> {
             JsonNode expected = key.get(subject.row());
-            String wanted = Outputs.text(expected);
+            String wanted = OutputParser.text(expected);
             String got = subject.text();
             // The spacing and the order of members in a mapping are not part of its value.
             boolean same = fold.apply(got).equals(fold.apply(wanted))
-                    || (expected.isContainer() && JsonKey.same(subject.json(), expected));
+                    || (expected.isContainer() && ExpectedJson.same(subject.json(), expected));
             return Finding.of(same, "expected " + Text.quote(wanted) + ", got " + Text.quote(got));
         };
     }
 
-    static Grader contains(Node assertion, Assertions context) {
+    static Grader contains(Node assertion, AssertionReader context) {
         UnaryOperator<String> fold = folding(assertion);
-        Key<String> key = sought(assertion, "contains", context);
+        ExpectedValue<String> key = sought(assertion, "contains", context);
         return subject -> {
             String wanted = key.get(subject.row());
             String got = subject.text();
@@ -39,13 +39,13 @@ final class TextGraders {
         };
     }
 
-    static Grader regex(Node assertion, Assertions context) {
+    static Grader regex(Node assertion, AssertionReader context) {
         boolean ignoreCase = assertion.get("ignoreCase").flag(false);
-        Template template = context.template(assertion.get("regex"));
-        var key = Key.ofRow(template.source(), template.fields(), context, row -> {
-            var pattern = Patterns.compile(Patterns.fill(template, row), ignoreCase);
-            if (Patterns.matchesEverything(pattern)) {
-                throw new Unreadable(
+        FieldTemplate template = context.template(assertion.get("regex"));
+        var key = ExpectedValue.ofRow(template.source(), template.fields(), context, row -> {
+            var pattern = UserRegexes.compile(UserRegexes.fill(template, row), ignoreCase);
+            if (UserRegexes.matchesEverything(pattern)) {
+                throw new UngradableValueException(
                         "any output would match the pattern " + Text.quote(pattern.pattern()),
                         "make it ask for something, with + in place of * or with ^ and $");
             }
@@ -63,18 +63,18 @@ final class TextGraders {
     }
 
     /** Text to look for, which cannot be empty. */
-    static Key<String> sought(Node assertion, String kind, Assertions context) {
-        refuseBlankFields(new Template(assertion.get(kind)), context);
-        return Key.of(assertion, kind, context, value -> {
+    static ExpectedValue<String> sought(Node assertion, String kind, AssertionReader context) {
+        refuseBlankFields(new FieldTemplate(assertion.get(kind)), context);
+        return ExpectedValue.of(assertion, kind, context, value -> {
             if (value.isContainer()) {
-                throw new Unreadable(
+                throw new UngradableValueException(
                         kind + " looks for one text, not " + JsonGraders.show(value),
                         "for several, put one assertion each under all: [...] or any: [...]");
             }
             // A key that is only a no-break space asks for that character.
-            String text = Outputs.text(value).isEmpty() ? Json.text(value).strip() : Outputs.text(value);
+            String text = OutputParser.text(value).isEmpty() ? Json.text(value).strip() : OutputParser.text(value);
             if (text.isEmpty()) {
-                throw new Unreadable(
+                throw new UngradableValueException(
                         "the answer key is empty, so any output would match", "fill it in, or remove the row");
             }
             return text;
@@ -82,15 +82,15 @@ final class TextGraders {
     }
 
     /** With an empty answer, "Answer: {{answer}}" would be found in every output that has the label. */
-    private static void refuseBlankFields(Template template, Assertions context) {
+    private static void refuseBlankFields(FieldTemplate template, AssertionReader context) {
         if (template.fields().isEmpty()) {
             return;
         }
         context.eachScenario(scenario -> {
             JsonNode row = scenario.row();
             if (template.fields().stream()
-                            .allMatch(
-                                    field -> Json.text(Fields.find(row, field)).isBlank())
+                            .allMatch(field ->
+                                    Json.text(RowFields.find(row, field)).isBlank())
                     && !template.text(row).isBlank()) {
                 template.source()
                         .rowProblem(
@@ -103,6 +103,6 @@ final class TextGraders {
     }
 
     static UnaryOperator<String> folding(Node assertion) {
-        return assertion.get("ignoreCase").flag(false) ? Outputs::folded : UnaryOperator.identity();
+        return assertion.get("ignoreCase").flag(false) ? OutputParser::folded : UnaryOperator.identity();
     }
 }

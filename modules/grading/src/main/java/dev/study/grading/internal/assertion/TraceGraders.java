@@ -2,12 +2,12 @@ package dev.study.grading.internal.assertion;
 
 import dev.study.core.Evidence;
 import dev.study.core.Exchange;
-import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.tree.Node;
-import dev.study.grading.internal.reading.Outputs;
-import dev.study.grading.internal.reading.Unreadable;
+import dev.study.grading.internal.parsing.OutputParser;
+import dev.study.grading.internal.parsing.UngradableValueException;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** {@code evidence} and {@code request}. */
+/** The assertions {@code evidence} and {@code request}, which count the matching rows of a trial's trace. */
 final class TraceGraders {
     /** Where the wires keep what a model reads. The rest of a request is settings. */
     private static final List<String> PROMPT =
@@ -40,18 +40,18 @@ final class TraceGraders {
 
     private TraceGraders() {}
 
-    static Grader evidence(Node written, Assertions context) {
+    static Grader evidence(Node written, AssertionReader context) {
         context.method("trace");
         Node assertion = context.flattened(written, "evidence", "event");
-        Key<String> event = name(assertion.get("evidence"), context);
-        Count count = Count.read(assertion.get("count"));
-        Template value = assertion.has("value") ? context.template(assertion.get("value")) : null;
+        ExpectedValue<String> event = name(assertion.get("evidence"), context);
+        ExpectedMatchCount count = ExpectedMatchCount.read(assertion.get("count"));
+        FieldTemplate value = assertion.has("value") ? context.template(assertion.get("value")) : null;
         Grader inner = assertion.has("assertion")
                 ? context.readForEachRow(assertion.get("assertion"))
                 : subject -> Finding.of(true, "");
         return subject -> {
             String name = event.get(subject.row());
-            JsonKey key = value == null ? null : JsonKey.of(value, subject.row());
+            ExpectedJson key = value == null ? null : ExpectedJson.of(value, subject.row());
             List<String> matches = new ArrayList<>();
             List<String> doubts = new ArrayList<>();
             String shown = "";
@@ -60,7 +60,7 @@ final class TraceGraders {
                 Finding finding = Optional.ofNullable(key)
                         .flatMap(wanted -> wanted.difference(row, ""))
                         .map(difference -> Finding.of(false, difference))
-                        .orElseGet(() -> Grader.safely(inner, subject.with(row, Subject.Form.WHOLE)));
+                        .orElseGet(() -> Grader.safely(inner, subject.with(row, GraderInput.Form.WHOLE)));
                 switch (finding.verdict()) {
                     case ACHIEVED -> matches.add(subject.reference("evidence", index));
                     case UNKNOWN -> doubts.add(finding.reason());
@@ -69,18 +69,18 @@ final class TraceGraders {
             }
             String what = "matching " + Text.quote(name) + " evidence" + (matches.isEmpty() ? shown : "");
             if (name.equals("tool") && subject.unseen()) {
-                return count.judge(what, matches, Long.MAX_VALUE, ToolGrader.UNSEEN);
+                return count.judge(what, matches, Long.MAX_VALUE, ToolCallGrader.UNSEEN);
             }
             return count.judge(what, matches, doubts.size(), doubts.isEmpty() ? "" : doubts.get(0));
         };
     }
 
-    static Grader request(Node written, Assertions context) {
+    static Grader request(Node written, AssertionReader context) {
         context.method("trace");
         Node assertion = context.flattened(written, "request", "contains");
-        Key<String> key = TextGraders.sought(assertion, "request", context);
+        ExpectedValue<String> key = TextGraders.sought(assertion, "request", context);
         UnaryOperator<String> fold = TextGraders.folding(assertion);
-        Count count = Count.read(assertion.get("count"));
+        ExpectedMatchCount count = ExpectedMatchCount.read(assertion.get("count"));
         return subject -> {
             if (!subject.store().recorded()) {
                 return Finding.unknown("requests were not kept, because recording was off");
@@ -91,14 +91,15 @@ final class TraceGraders {
             List<String> matches = IntStream.range(0, exchanges.size())
                     .filter(index -> subject.covers(exchanges.get(index).goal()))
                     .filter(index -> sent(exchanges.get(index))
-                            .anyMatch(text -> fold.apply(Outputs.text(text)).contains(folded)))
+                            .anyMatch(
+                                    text -> fold.apply(OutputParser.text(text)).contains(folded)))
                     .mapToObj(index -> subject.reference("exchange", index))
                     .toList();
             return count.judge(
                     "of the requests to hold " + Text.quote(wanted),
                     matches,
                     subject.unseen() ? Long.MAX_VALUE : 0,
-                    ToolGrader.UNSEEN);
+                    ToolCallGrader.UNSEEN);
         };
     }
 
@@ -132,7 +133,7 @@ final class TraceGraders {
     }
 
     /** The positions of the evidence rows of one event that are part of the subject's trace. */
-    static List<Integer> rows(Subject subject, String event) {
+    static List<Integer> rows(GraderInput subject, String event) {
         List<Evidence> evidence = subject.trial().evidence();
         return IntStream.range(0, evidence.size())
                 .filter(index -> evidence.get(index).event().equals(event)
@@ -142,12 +143,12 @@ final class TraceGraders {
     }
 
     /** The name of a tool, an event or a file. */
-    static Key<String> name(Node node, Assertions context) {
-        Template template = context.template(node);
-        return Key.ofRow(node, template.fields(), context, row -> {
+    static ExpectedValue<String> name(Node node, AssertionReader context) {
+        FieldTemplate template = context.template(node);
+        return ExpectedValue.ofRow(node, template.fields(), context, row -> {
             JsonNode name = template.render(row);
             if (name.isContainer() || Json.text(name).isBlank()) {
-                throw new Unreadable(
+                throw new UngradableValueException(
                         Text.quote(node.name()) + " must be one name, not " + JsonGraders.show(name),
                         "write the name as text");
             }

@@ -3,12 +3,12 @@ package dev.study.grading.internal.judge;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.StudyException;
-import dev.study.core.internal.io.Text;
-import dev.study.core.internal.tree.Node;
 import dev.study.core.meter.Amount;
 import dev.study.core.meter.Limits;
 import dev.study.core.result.Result;
-import dev.study.grading.internal.store.JsonLines;
+import dev.study.grading.internal.store.JsonLinesFile;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -57,7 +57,7 @@ public final class GradingBudget {
 
     /** What is left for the evaluator's agents. */
     public Limits left(Result result) {
-        try (var judgings = new Judgings(result.path())) {
+        try (var judgings = new StoredJudgings(result.path())) {
             return left(result, judgings.all(), judgings.all());
         }
     }
@@ -76,7 +76,7 @@ public final class GradingBudget {
 
     /** What the meters of these results counted, and how long they ran. */
     static Limits spent(List<Result> results) {
-        return used(results.stream().mapToLong(Result::elapsed).sum(), Judgings.spent(results));
+        return used(results.stream().mapToLong(Result::elapsed).sum(), StoredJudgings.spent(results));
     }
 
     /** Stores what the evaluator's agents used, so that judges and later gradings count it. */
@@ -85,7 +85,7 @@ public final class GradingBudget {
         Limits used = used(millis, amount);
         try {
             Files.createDirectories(requireNonNull(file.getParent()));
-            try (var lines = new JsonLines(file)) {
+            try (var lines = new JsonLinesFile(file)) {
                 lines.add(used);
             }
         } catch (IOException | UncheckedIOException e) {
@@ -97,7 +97,7 @@ public final class GradingBudget {
     private static Limits spentByAgents(Result result) {
         List<Limits> charges = new ArrayList<>();
         if (Files.exists(ofAgents(result))) {
-            JsonLines.read(ofAgents(result), Limits.class, charges::add);
+            JsonLinesFile.read(ofAgents(result), Limits.class, charges::add);
         }
         return charges.stream().reduce(NOTHING, Limits::plus);
     }

@@ -3,25 +3,24 @@ package dev.study.grading.internal.judge;
 import dev.study.core.Goal;
 import dev.study.core.Role;
 import dev.study.core.Scenario;
-import dev.study.core.internal.dataset.Template;
+import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.driver.Driver;
-import dev.study.core.internal.driver.Session;
-import dev.study.core.internal.driver.Trial;
+import dev.study.core.internal.driver.DriverSession;
+import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Secrets;
-import dev.study.core.internal.tree.Node;
+import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.meter.Amount;
 import dev.study.core.meter.Bounds;
 import dev.study.core.meter.Limits;
 import dev.study.models.chat.Reply;
-import dev.study.models.internal.chain.Chain;
-import dev.study.models.internal.chain.Listener;
-import dev.study.models.internal.chain.Prepared;
-import dev.study.models.internal.provider.Options;
-import dev.study.models.internal.provider.Providers;
-import dev.study.models.internal.provider.Room;
-import dev.study.models.internal.wire.Wire;
-import dev.study.process.internal.Run;
+import dev.study.models.internal.chain.ModelCallChain;
+import dev.study.models.internal.chain.PreparedRequest;
+import dev.study.models.internal.chain.ResponseListener;
+import dev.study.models.internal.provider.ContextWindow;
+import dev.study.models.internal.provider.ModelOptionsCheck;
+import dev.study.models.internal.provider.ProviderRegistry;
+import dev.study.models.internal.wire.WireProtocol;
+import dev.study.spi.Node;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -31,9 +30,13 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A judge as the arm of a study whose goals are queries, and whose products are opinions. */
+/** Runs a model judge as the arm of a study whose goals are queries, and whose products are opinions. */
 record JudgeDriver(
-        Providers.Model model, Room room, @Nullable Long declaredContext, Judge judge, Secrets secrets)
+        ProviderRegistry.Model model,
+        ContextWindow room,
+        @Nullable Long declaredContext,
+        JudgeProtocol judge,
+        SecretRedactor secrets)
         implements Driver {
     private static final List<String> KEYS = List.of("model", "kind", "threshold", "options", "room");
     private static final List<String> PROBABILITY_KEYS = Stream.concat(
@@ -42,7 +45,7 @@ record JudgeDriver(
     private static final double USUAL_PROBABILITY = 0.7;
 
     /** Gives nothing when the judge names no usable model, which is then noted. */
-    static Optional<JudgeDriver> read(Node node, Providers providers, Secrets secrets) {
+    static Optional<JudgeDriver> read(Node node, ProviderRegistry providers, SecretRedactor secrets) {
         boolean probability = node.get("kind")
                 .choice("verdict", List.of("verdict", "probability"))
                 .equals("probability");
@@ -56,14 +59,15 @@ record JudgeDriver(
                     .problem("\"threshold\" is above 1, which no judge reaches", "give a number from 0 to 1");
         }
         Node named = node.required("model", "openai/gpt-5");
-        return (named.present() ? providers.model(named) : Optional.<Providers.Model>empty()).map(model -> {
-            Room own = providers.room(node.get("room"), model.provider());
+        return (named.present() ? providers.model(named) : Optional.<ProviderRegistry.Model>empty()).map(model -> {
+            ContextWindow own = providers.room(node.get("room"), model.provider());
             // A reply that reaches its cap is for the judge's reader to refuse; one token always does.
-            var room = new Room(own.context(), probability ? 1 : own.output(), own.safety(), null, own.think(), true);
-            Options.check(node.get("options"), model.provider().wire(), own);
-            Judge judge = probability
-                    ? TokenJudge.read(node, model, threshold)
-                    : new VerdictJudge(
+            var room = new ContextWindow(
+                    own.context(), probability ? 1 : own.output(), own.safety(), null, own.think(), true);
+            ModelOptionsCheck.check(node.get("options"), model.provider().wire(), own);
+            JudgeProtocol judge = probability
+                    ? ProbabilityJudgeProtocol.read(node, model, threshold)
+                    : new VerdictJudgeProtocol(
                             model, options(node.get("options"), model.provider().wire()), threshold);
             JsonNode option = node.get("options").json().path("num_ctx");
             Long context = option.isNumber() ? Long.valueOf(option.longValue(0)) : own.context();
@@ -75,7 +79,8 @@ record JudgeDriver(
 
     /** A provider's {@code roles} would otherwise refuse every request, once the trials have been paid for. */
     private void checkRole(Node node) {
-        JsonNode body = request(new Query(Query.Form.VERDICT, "?", List.of())).body();
+        JsonNode body =
+                request(new JudgeQuery(JudgeQuery.Form.VERDICT, "?", List.of())).body();
         model.provider()
                 .policy()
                 .difference(Role.JUDGE, model.provider().wire(), room, body)
@@ -84,13 +89,13 @@ record JudgeDriver(
                         "make the judge and the provider's roles.judge agree"));
     }
 
-    private Prepared request(Query query) {
-        return Prepared.of(model.provider(), judge.route(), Role.JUDGE, room, judge.request(query), Map.of());
+    private PreparedRequest request(JudgeQuery query) {
+        return PreparedRequest.of(model.provider(), judge.route(), Role.JUDGE, room, judge.request(query), Map.of());
     }
 
     /** The most that one query can cost. Its output is not known yet, so it may fill the context or the request. */
     Limits worstQuery(Bounds bounds) {
-        Prepared request = request(new Query(Query.Form.VERDICT, "?", List.of()));
+        PreparedRequest request = request(new JudgeQuery(JudgeQuery.Form.VERDICT, "?", List.of()));
         long output = request.outputBound();
         long limit = bounds.request().tokens();
         long tokens = room.context() == null ? limit : Math.min(limit, Amount.sum(room.context(), output));
@@ -104,8 +109,8 @@ record JudgeDriver(
     }
 
     /** Hosted reasoning models refuse a temperature, so only Ollama's is set. */
-    private static JsonNode options(Node declared, Wire wire) {
-        ObjectNode options = wire == Wire.OLLAMA ? Json.object().put("temperature", 0) : Json.object();
+    private static JsonNode options(Node declared, WireProtocol wire) {
+        ObjectNode options = wire == WireProtocol.OLLAMA ? Json.object().put("temperature", 0) : Json.object();
         declared.members().forEach((name, option) -> options.set(name, option.json()));
         return options;
     }
@@ -120,7 +125,7 @@ record JudgeDriver(
     }
 
     @Override
-    public List<Template> templates() {
+    public List<FieldTemplate> templates() {
         return List.of();
     }
 
@@ -129,7 +134,7 @@ record JudgeDriver(
 
     @Override
     public boolean prefersOneAtATime() {
-        return model.provider().wire() == Wire.OLLAMA;
+        return model.provider().wire() == WireProtocol.OLLAMA;
     }
 
     @Override
@@ -148,7 +153,7 @@ record JudgeDriver(
     }
 
     @Override
-    public void start(Run run) {
+    public void start(RunContext run) {
         if (!run.offline()) {
             model.provider().requireUsable();
         }
@@ -157,13 +162,13 @@ record JudgeDriver(
     }
 
     @Override
-    public Session open(Trial trial) {
-        Chain chain = Chain.open(trial, secrets, List.of(model.provider()));
-        return new Session() {
+    public DriverSession open(TrialContext trial) {
+        ModelCallChain chain = ModelCallChain.open(trial, secrets, List.of(model.provider()));
+        return new DriverSession() {
             @Override
             public JsonNode execute(Goal goal) {
-                Query query = Json.MAPPER.treeToValue(goal.input(), Query.class);
-                Reply reply = chain.call(request(query), Listener.NONE);
+                JudgeQuery query = Json.MAPPER.treeToValue(goal.input(), JudgeQuery.class);
+                Reply reply = chain.call(request(query), ResponseListener.NONE);
                 chain.goalDone();
                 return Json.of(judge.read(query, reply));
             }

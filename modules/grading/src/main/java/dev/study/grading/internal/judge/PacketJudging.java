@@ -8,11 +8,11 @@ import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.grading.JudgeCall;
 import dev.study.grading.Verdict;
-import dev.study.grading.internal.label.Batch;
-import dev.study.grading.internal.label.Item;
 import dev.study.grading.internal.label.Label;
-import dev.study.grading.internal.label.Labelling;
-import dev.study.grading.internal.label.Packet;
+import dev.study.grading.internal.label.LabelApplier;
+import dev.study.grading.internal.label.LabelBatch;
+import dev.study.grading.internal.label.LabelPacket;
+import dev.study.grading.internal.label.PacketItem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +21,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Has a panel label a packet. */
+/** Has a panel of model judges label the items of a packet. */
 public final class PacketJudging {
     /** A grading with the judges' labels, and why some are missing, if some are. */
     public record Done(Grading grading, Optional<StudyException> shortfall) {}
@@ -29,18 +29,18 @@ public final class PacketJudging {
     private PacketJudging() {}
 
     /** Gives nothing when it was interrupted. */
-    public static Optional<Done> run(Sitting sitting, Packet packet) {
-        Sitting.Queries queries = taker -> packet.forEach(row -> {
-            Item item = requireNonNull(packet.items().get(row.item()));
-            taker.accept(sitting.id(item.trial(), item.criterion()), query(row, item.threshold() != null));
+    public static Optional<Done> run(JudgeRun judgeRun, LabelPacket packet) {
+        JudgeRun.Queries queries = taker -> packet.forEach(row -> {
+            PacketItem item = requireNonNull(packet.items().get(row.item()));
+            taker.accept(judgeRun.id(item.trial(), item.criterion()), query(row, item.threshold() != null));
         });
-        return sitting.ask(
-                "judge", queries, answers -> new Done(label(sitting.result(), packet, answers), answers.shortfall()));
+        return judgeRun.ask(
+                "judge", queries, answers -> new Done(label(judgeRun.result(), packet, answers), answers.shortfall()));
     }
 
     /** Verifies each of a result's judgings, and that none is gone on which one of these gradings rests. */
     public static void verify(Result result, List<Grading> gradings) {
-        try (var judgings = new Judgings(result.path())) {
+        try (var judgings = new StoredJudgings(result.path())) {
             List<Result> sealed = judgings.all().stream().filter(Result::sealed).toList();
             List<String> ids = sealed.stream().map(Result::id).toList();
             List<String> seals = sealed.stream().map(Result::seal).toList();
@@ -48,7 +48,7 @@ public final class PacketJudging {
                 if (grading.parent().isEmpty()) {
                     continue;
                 }
-                var labelling = new Labelling(result, new Packet(grading));
+                var labelling = new LabelApplier(result, new LabelPacket(grading));
                 if (!ids.containsAll(labelling.judgings()) || !seals.containsAll(labelling.seals())) {
                     throw StudyException.custody(result.path().resolve("judgings")
                             + " no longer holds, as it was sealed, a judging that labelled the grading "
@@ -58,22 +58,22 @@ public final class PacketJudging {
         }
     }
 
-    private static Query query(Packet.Row row, boolean scored) {
-        List<Query.Part> data = new ArrayList<>();
-        data.add(new Query.Part("input", Json.text(row.input())));
-        row.context().forEachEntry((name, value) -> data.add(new Query.Part("context-" + name, Json.text(value))));
-        data.add(new Query.Part("output", Json.text(row.output())));
+    private static JudgeQuery query(LabelPacket.Row row, boolean scored) {
+        List<JudgeQuery.Part> data = new ArrayList<>();
+        data.add(new JudgeQuery.Part("input", Json.text(row.input())));
+        row.context().forEachEntry((name, value) -> data.add(new JudgeQuery.Part("context-" + name, Json.text(value))));
+        data.add(new JudgeQuery.Part("output", Json.text(row.output())));
         String question = Json.text(row.question());
-        return new Query(scored ? Query.Form.SCORE : Query.Form.VERDICT, question, data);
+        return new JudgeQuery(scored ? JudgeQuery.Form.SCORE : JudgeQuery.Form.VERDICT, question, data);
     }
 
-    private static Grading label(Result result, Packet packet, Answers answers) {
-        var labelling = new Labelling(result, packet);
+    private static Grading label(Result result, LabelPacket packet, PanelAnswers answers) {
+        var labelling = new LabelApplier(result, packet);
         Set<String> known = labelling.judgings();
         if (known.contains(answers.last().id())) {
             return packet.grading();
         }
-        List<Item> items = List.copyOf(packet.items().values());
+        List<PacketItem> items = List.copyOf(packet.items().values());
         List<Label> labels = new ArrayList<>();
         for (int i = 0; i < items.size(); i++) {
             String item = items.get(i).item();
@@ -85,14 +85,14 @@ public final class PacketJudging {
         answers.attempts()
                 .forEach(attempt -> about.withArrayProperty("judgings").add(attempt.id()));
         return labelling.add(
-                new Batch(about, labels),
+                new LabelBatch(about, labels),
                 calls -> answers.forEachCall(
                         known,
                         (query, call) ->
                                 calls.accept(new JudgeCall(items.get(query - 1).trial(), call))));
     }
 
-    private static @Nullable Verdict verdict(Opinion opinion) {
+    private static @Nullable Verdict verdict(JudgeOpinion opinion) {
         if (opinion.answer() != null) {
             return Verdict.valueOf(opinion.answer().toUpperCase(Locale.ROOT));
         }

@@ -3,10 +3,10 @@ package dev.study.grading.internal.label;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
 import dev.study.grading.Verdict;
-import dev.study.grading.internal.assertion.Answer;
 import dev.study.grading.internal.assertion.Finding;
+import dev.study.grading.internal.assertion.GraderReplyParser;
+import dev.study.spi.Text;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.List;
@@ -36,7 +36,7 @@ public record Label(
     }
 
     /** What the labels of one kind come to, or null when there are none. Labellers must agree to decide anything. */
-    static @Nullable Finding resolve(Collection<Label> labels, String method, Item item) {
+    static @Nullable Finding resolve(Collection<Label> labels, String method, PacketItem item) {
         List<Finding> findings = labels.stream()
                 .filter(label -> label.method.equals(method))
                 .map(label -> label.finding(item))
@@ -54,12 +54,12 @@ public record Label(
         return new Finding(findings.get(0).verdict(), reasons, List.of(), mean);
     }
 
-    private Finding finding(Item of) {
+    private Finding finding(PacketItem of) {
         ObjectNode answer = Json.object()
                 .put("verdict", verdict == null ? null : verdict.toString())
                 .put("score", score == null ? null : BigDecimal.valueOf(score))
                 .put("reason", reason.isBlank() ? "no reason given" : reason);
-        Finding own = Answer.read(answer, of.threshold()).orElseThrow();
+        Finding own = GraderReplyParser.read(answer, of.threshold()).orElseThrow();
         return new Finding(
                 of.verdict(own.verdict()),
                 labeler + " (" + method + ") labelled it " + own.verdict() + ": " + own.reason(),

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
-import dev.study.core.internal.io.Text;
 import dev.study.grading.Judgment;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

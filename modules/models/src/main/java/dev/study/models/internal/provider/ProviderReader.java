@@ -2,11 +2,11 @@ package dev.study.models.internal.provider;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.study.core.internal.driver.Declaration;
+import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.tree.Node;
-import dev.study.models.internal.wire.Wire;
+import dev.study.models.internal.wire.WireProtocol;
 import dev.study.models.transport.Transport;
+import dev.study.spi.Node;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,10 +27,10 @@ final class ProviderReader {
 
     private final String name;
     private final Node node;
-    private final Declaration declaration;
+    private final StudyDeclaration declaration;
     private final List<String> obstacles = new ArrayList<>();
 
-    ProviderReader(String name, Node node, Declaration declaration) {
+    ProviderReader(String name, Node node, StudyDeclaration declaration) {
         this.name = name;
         this.node = node.only(
                 "wire",
@@ -49,7 +49,7 @@ final class ProviderReader {
         this.declaration = declaration;
     }
 
-    Provider read(Map<String, Price> prices) {
+    ModelProvider read(Map<String, TokenPrice> prices) {
         // A built-in provider's key goes only where its own variables point, never to an address from a study file.
         BuiltIn builtIn = node.has("url") ? null : BUILT_IN.get(name);
         boolean named = BUILT_IN.containsKey(name);
@@ -59,16 +59,16 @@ final class ProviderReader {
                     .secrets()
                     .add(variable(requireNonNull(BUILT_IN.get(name)).keyVariable()));
         }
-        Wire wire = Wire.named((named ? node.get("wire") : node.required("wire", "openai"))
-                .choice(named ? name : "openai", Wire.NAMES));
+        WireProtocol wire = WireProtocol.named((named ? node.get("wire") : node.required("wire", "openai"))
+                .choice(named ? name : "openai", WireProtocol.NAMES));
         URI url = builtIn != null
                 ? builtInUrl(builtIn)
-                : Addresses.read(node.required("url", "\"http://127.0.0.1:8000/v1\""), declaration.secrets())
-                        .map(address -> Addresses.base(address, wire))
+                : ServerUrls.read(node.required("url", "\"http://127.0.0.1:8000/v1\""), declaration.secrets())
+                        .map(address -> ServerUrls.base(address, wire))
                         .orElse(NOWHERE);
-        boolean hosted = builtIn != null && wire != Wire.OLLAMA;
+        boolean hosted = builtIn != null && wire != WireProtocol.OLLAMA;
 
-        Headers extra = Headers.read(node.get("headers"), declaration);
+        DeclaredHeaders extra = DeclaredHeaders.read(node.get("headers"), declaration);
         extra.unset().forEach(variable -> obstacles.add("a header reads " + variable + ", which is not set"));
         boolean needsKey = hosted
                 && variable(builtIn == null ? "" : builtIn.urlVariable()).isEmpty()
@@ -91,10 +91,11 @@ final class ProviderReader {
         if (capField != null) {
             definition.put("capField", capField);
         }
-        Policy policy = Policy.read(node, wire);
+        ProviderPolicy policy = ProviderPolicy.read(node, wire);
         policy.describe(definition);
-        Upkeep upkeep = new PinsReader(node, declaration, definition).read(name, wire, url, headers);
-        return new Provider(
+        ProviderLifecycle lifecycle =
+                new ProviderLifecycleReader(node, declaration, definition).read(name, wire, url, headers);
+        return new ModelProvider(
                 name,
                 wire,
                 url,
@@ -111,18 +112,18 @@ final class ProviderReader {
                 prices,
                 definition,
                 Transport.standard(),
-                new Health(),
+                new ProviderHealth(),
                 policy,
-                upkeep);
+                lifecycle);
     }
 
-    private static @Nullable JsonNode keepAlive(Node keepAlive, Wire wire) {
+    private static @Nullable JsonNode keepAlive(Node keepAlive, WireProtocol wire) {
         if (!keepAlive.present()) {
             return null;
         }
         String typed = keepAlive.text("");
         boolean seconds = typed.matches("-?\\d{1,18}");
-        if (wire != Wire.OLLAMA || !(seconds || typed.matches("-?(\\d+(\\.\\d+)?(ms|s|m|h))++"))) {
+        if (wire != WireProtocol.OLLAMA || !(seconds || typed.matches("-?(\\d+(\\.\\d+)?(ms|s|m|h))++"))) {
             keepAlive.problem(
                     "keepAlive is for Ollama, and is seconds or a duration", "write it like 10m, or remove it");
         }
@@ -130,11 +131,11 @@ final class ProviderReader {
         return seconds ? Json.of(Long.parseLong(typed)) : keepAlive.json();
     }
 
-    private static @Nullable String capField(Node capField, Wire wire) {
+    private static @Nullable String capField(Node capField, WireProtocol wire) {
         if (!capField.present()) {
             return null;
         }
-        if (wire != Wire.OPENAI) {
+        if (wire != WireProtocol.OPENAI) {
             capField.problem("capField is for the openai wire", "remove it");
         }
         return capField.choice("max_tokens", List.of("max_tokens", "max_completion_tokens"));
@@ -142,8 +143,8 @@ final class ProviderReader {
 
     private URI builtInUrl(BuiltIn builtIn) {
         String typed = variable(builtIn.urlVariable());
-        String address = typed.isEmpty() ? builtIn.url() : name.equals("ollama") ? Addresses.ollamaHost(typed) : typed;
-        return Addresses.parse(address, declaration.secrets()).orElseGet(() -> {
+        String address = typed.isEmpty() ? builtIn.url() : name.equals("ollama") ? ServerUrls.ollamaHost(typed) : typed;
+        return ServerUrls.parse(address, declaration.secrets()).orElseGet(() -> {
             obstacles.add(builtIn.urlVariable() + " is not an HTTP address");
             return NOWHERE;
         });
@@ -163,10 +164,10 @@ final class ProviderReader {
         declaration.secrets().add(key);
         if (key.isEmpty() && (needed || keyEnv.present())) {
             obstacles.add(variable + " is not set\n  fix: export " + variable + "=<your key>");
-        } else if (!Headers.sendable(key)) {
+        } else if (!DeclaredHeaders.sendable(key)) {
             obstacles.add(variable + " holds characters that no key has");
         }
-        return key.isEmpty() || !Headers.sendable(key) ? null : key;
+        return key.isEmpty() || !DeclaredHeaders.sendable(key) ? null : key;
     }
 
     private String variable(String variable) {

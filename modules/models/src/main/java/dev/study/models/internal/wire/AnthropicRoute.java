@@ -6,14 +6,14 @@ import java.util.Set;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Anthropic's messages. */
-final class AnthropicRoute implements Route {
+/** The codec for Anthropic's Messages API. */
+final class AnthropicRoute implements WireRoute {
     private static final List<String> COUNTS =
             List.of("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens");
 
     @Override
-    public Wire wire() {
-        return Wire.ANTHROPIC;
+    public WireProtocol wire() {
+        return WireProtocol.ANTHROPIC;
     }
 
     @Override
@@ -27,18 +27,19 @@ final class AnthropicRoute implements Route {
     }
 
     @Override
-    public Shape shape(ObjectNode body, Shaping shaping) {
-        boolean bounded = Bodies.onlyParts(body.path("messages"), Set.of("text", "thinking", "tool_use", "tool_result"))
-                && Bodies.onlyClientTools(body)
-                && !Bodies.hasAny(body, "mcp_servers", "container", "context_management");
-        return new Shape(Bodies.cap(body, "max_tokens", shaping.output()), 1, bounded, false);
+    public CostBounds shape(ObjectNode body, RequestDefaults defaults) {
+        boolean bounded =
+                WireJson.onlyParts(body.path("messages"), Set.of("text", "thinking", "tool_use", "tool_result"))
+                        && WireJson.onlyClientTools(body)
+                        && !WireJson.hasAny(body, "mcp_servers", "container", "context_management");
+        return new CostBounds(WireJson.cap(body, "max_tokens", defaults.output()), 1, bounded, false);
     }
 
     @Override
-    public void readEvent(JsonNode event, Draft reply) {
-        long index = Bodies.count(event.path("index"));
+    public void readEvent(JsonNode event, ReplyBuilder reply) {
+        long index = WireJson.count(event.path("index"));
         JsonNode delta = event.path("delta");
-        switch (Bodies.text(event.path("type"))) {
+        switch (WireJson.text(event.path("type"))) {
             case "message_start" -> {
                 reply.begun = true;
                 readUsage(event.path("message").path("usage"), reply);
@@ -47,10 +48,10 @@ final class AnthropicRoute implements Route {
             }
             case "content_block_start" -> readBlock(event.path("content_block"), index, reply);
             case "content_block_delta" -> {
-                reply.say(delta.path("text"));
+                reply.appendText(delta.path("text"));
                 reply.think(delta.path("thinking"));
                 if (reply.calls.containsKey(index)) {
-                    reply.call(index).arguments.append(reply.volume.add(Bodies.text(delta.path("partial_json"))));
+                    reply.call(index).arguments.append(reply.outputSize.add(WireJson.text(delta.path("partial_json"))));
                 }
             }
             case "message_delta" -> {
@@ -64,7 +65,7 @@ final class AnthropicRoute implements Route {
     }
 
     @Override
-    public void readWhole(JsonNode body, Draft reply) {
+    public void readWhole(JsonNode body, ReplyBuilder reply) {
         List<JsonNode> blocks = reply.parts(body.path("content"));
         for (int index = 0; index < blocks.size(); index++) {
             readBlock(blocks.get(index), index, reply);
@@ -76,42 +77,42 @@ final class AnthropicRoute implements Route {
         end(reply);
     }
 
-    private static void readBlock(JsonNode block, long index, Draft reply) {
-        reply.say(block.path("text"));
+    private static void readBlock(JsonNode block, long index, ReplyBuilder reply) {
+        reply.appendText(block.path("text"));
         reply.think(block.path("thinking"));
-        if (Bodies.text(block.path("type")).equals("tool_use")) {
-            Draft.PartialCall call = reply.call(index);
-            call.id = Bodies.text(block.path("id"));
-            call.name = Bodies.text(block.path("name"));
+        if (WireJson.text(block.path("type")).equals("tool_use")) {
+            ReplyBuilder.PartialCall call = reply.call(index);
+            call.id = WireJson.text(block.path("id"));
+            call.name = WireJson.text(block.path("name"));
             call.arguments.append(
-                    reply.volume.add(block.path("input").isEmpty() ? "" : Json.string(block.path("input"))));
+                    reply.outputSize.add(block.path("input").isEmpty() ? "" : Json.string(block.path("input"))));
         }
     }
 
-    private static void readStop(JsonNode message, Draft reply) {
-        String reason = Bodies.text(message.path("stop_reason"));
+    private static void readStop(JsonNode message, ReplyBuilder reply) {
+        String reason = WireJson.text(message.path("stop_reason"));
         reply.capped |= reason.equals("max_tokens") || reason.equals("model_context_window_exceeded");
         reply.filtered |= reason.equals("refusal");
     }
 
     /** Counts are cumulative, so a later one replaces an earlier. Compaction is counted only among the iterations. */
-    private static void readUsage(JsonNode usage, Draft reply) {
+    private static void readUsage(JsonNode usage, ReplyBuilder reply) {
         for (String name : COUNTS) {
             long iterated = usage.path("iterations")
                     .valueStream()
                     .limit(16)
-                    .mapToLong(iteration -> Bodies.count(iteration.path(name)))
+                    .mapToLong(iteration -> WireJson.count(iteration.path(name)))
                     .filter(count -> count >= 0)
                     .reduce(Long::sum)
                     .orElse(-1);
-            long count = Math.max(Bodies.count(usage.path(name)), iterated);
+            long count = Math.max(WireJson.count(usage.path(name)), iterated);
             if (count >= 0) {
                 reply.usage.put(name, count);
             }
         }
     }
 
-    private static void end(Draft reply) {
+    private static void end(ReplyBuilder reply) {
         reply.ended = reply.begun;
         long fresh = reply.usage.getOrDefault("input_tokens", -1L);
         long read = reply.usage.getOrDefault("cache_read_input_tokens", 0L);
@@ -125,9 +126,9 @@ final class AnthropicRoute implements Route {
         return body.path("messages")
                 .valueStream()
                 .flatMap(message -> message.path("content").valueStream())
-                .filter(block -> Bodies.text(block.path("type")).equals("tool_result"))
+                .filter(block -> WireJson.text(block.path("type")).equals("tool_result"))
                 .map(block -> new ToolOutput(
-                        Bodies.text(block.path("tool_use_id")),
+                        WireJson.text(block.path("tool_use_id")),
                         "",
                         block.path("content"),
                         block.path("is_error").booleanValue(false)))

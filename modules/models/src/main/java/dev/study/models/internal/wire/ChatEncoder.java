@@ -13,18 +13,18 @@ import tools.jackson.databind.node.ObjectNode;
 public final class ChatEncoder {
     private ChatEncoder() {}
 
-    public static Route route(Wire wire) {
+    public static WireRoute route(WireProtocol wire) {
         return switch (wire) {
-            case OLLAMA -> Route.OLLAMA_CHAT;
-            case OPENAI -> Route.OPENAI_CHAT;
-            case ANTHROPIC -> Route.ANTHROPIC_MESSAGES;
+            case OLLAMA -> WireRoute.OLLAMA_CHAT;
+            case OPENAI -> WireRoute.OPENAI_CHAT;
+            case ANTHROPIC -> WireRoute.ANTHROPIC_MESSAGES;
         };
     }
 
-    public static ObjectNode encode(Wire wire, Chat chat) {
+    public static ObjectNode encode(WireProtocol wire, Chat chat) {
         ObjectNode body = Json.object().put("model", chat.model());
         ArrayNode messages = body.putArray("messages");
-        if (chat.system() != null && wire == Wire.ANTHROPIC) {
+        if (chat.system() != null && wire == WireProtocol.ANTHROPIC) {
             body.put("system", chat.system());
         } else if (chat.system() != null) {
             messages.addObject().put("role", "system").put("content", chat.system());
@@ -40,7 +40,7 @@ public final class ChatEncoder {
                 .forEach(
                         tool -> tool(wire, tool, body.withArrayProperty("tools").addObject()));
         if (chat.options().deepCopy() instanceof ObjectNode options) {
-            (wire == Wire.OLLAMA ? body.putObject("options") : body).setAll(options);
+            (wire == WireProtocol.OLLAMA ? body.putObject("options") : body).setAll(options);
         }
         JsonNode schema = chat.schema();
         if (schema != null) {
@@ -62,11 +62,11 @@ public final class ChatEncoder {
         return body.put("stream", true);
     }
 
-    private static void tool(Wire wire, Chat.Tool tool, ObjectNode out) {
-        (wire == Wire.ANTHROPIC ? out : out.put("type", "function").putObject("function"))
+    private static void tool(WireProtocol wire, Chat.Tool tool, ObjectNode out) {
+        (wire == WireProtocol.ANTHROPIC ? out : out.put("type", "function").putObject("function"))
                 .put("name", tool.name())
                 .put("description", tool.description())
-                .set(wire == Wire.ANTHROPIC ? "input_schema" : "parameters", tool.parameters());
+                .set(wire == WireProtocol.ANTHROPIC ? "input_schema" : "parameters", tool.parameters());
     }
 
     private static void ollama(Message message, ObjectNode out) {

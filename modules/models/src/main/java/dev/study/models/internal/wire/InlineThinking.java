@@ -3,7 +3,7 @@ package dev.study.models.internal.wire;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A reply's text, parted into the thinking that leads it and the answer. */
+/** A reply's text, split into its leading {@code <think>} block and the answer. */
 record InlineThinking(String thinking, String answer) {
     private static final String OPEN = "<think>";
     private static final String CLOSE = "</think>";

@@ -6,14 +6,14 @@ import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Ollama's chat and generate, which differ only in where the text stands. */
-record OllamaRoute(String path) implements Route {
+/** The codec for Ollama's chat and generate endpoints, which differ only in which field holds the text. */
+record OllamaRoute(String path) implements WireRoute {
     private static final List<String> TIMINGS =
             List.of("total_duration", "load_duration", "prompt_eval_duration", "eval_duration");
 
     @Override
-    public Wire wire() {
-        return Wire.OLLAMA;
+    public WireProtocol wire() {
+        return WireProtocol.OLLAMA;
     }
 
     @Override
@@ -22,39 +22,41 @@ record OllamaRoute(String path) implements Route {
     }
 
     @Override
-    public Shape shape(ObjectNode body, Shaping shaping) {
+    public CostBounds shape(ObjectNode body, RequestDefaults defaults) {
         ObjectNode options = body.path("options") instanceof ObjectNode given ? given : body.putObject("options");
-        long cap = Bodies.cap(options, "num_predict", shaping.output());
-        if (shaping.context() != null) {
-            options.put("num_ctx", shaping.context());
+        long cap = WireJson.cap(options, "num_predict", defaults.output());
+        if (defaults.context() != null) {
+            options.put("num_ctx", defaults.context());
         }
         // Left to itself, Ollama drops what does not fit and says nothing.
         body.put("truncate", false).put("shift", false);
-        if (shaping.think() != null && !body.hasNonNull("think")) {
-            body.set("think", shaping.think());
+        if (defaults.think() != null && !body.hasNonNull("think")) {
+            body.set("think", defaults.think());
         }
-        if (shaping.keepAlive() != null && !body.hasNonNull("keep_alive")) {
-            body.set("keep_alive", shaping.keepAlive());
+        if (defaults.keepAlive() != null && !body.hasNonNull("keep_alive")) {
+            body.set("keep_alive", defaults.keepAlive());
         }
         boolean pictures = !body.path("images").isEmpty()
                 || body.path("messages")
                         .valueStream()
                         .anyMatch(message -> !message.path("images").isEmpty());
-        return new Shape(cap, 1, !pictures, false);
+        return new CostBounds(cap, 1, !pictures, false);
     }
 
     @Override
-    public void readEvent(JsonNode event, Draft reply) {
+    public void readEvent(JsonNode event, ReplyBuilder reply) {
         JsonNode message = event.path("message");
-        reply.say(message.path("content"));
-        reply.say(event.path("response"));
+        reply.appendText(message.path("content"));
+        reply.appendText(event.path("response"));
         reply.think(message.path("thinking"));
         reply.think(event.path("thinking"));
         for (JsonNode call : message.path("tool_calls")) {
             JsonNode function = call.path("function");
             String arguments = function.hasNonNull("arguments") ? Json.text(function.path("arguments")) : "";
             reply.addCall(
-                    Bodies.text(call.path("id")), Bodies.text(function.path("name")), reply.volume.add(arguments));
+                    WireJson.text(call.path("id")),
+                    WireJson.text(function.path("name")),
+                    reply.outputSize.add(arguments));
         }
         reply.begun |= message.isObject() || event.has("response");
         if (event.path("done").booleanValue(false) && reply.begun) {
@@ -62,8 +64,8 @@ record OllamaRoute(String path) implements Route {
         }
     }
 
-    private static void end(JsonNode event, Draft reply) {
-        String reason = Bodies.text(event.path("done_reason"));
+    private static void end(JsonNode event, ReplyBuilder reply) {
+        String reason = WireJson.text(event.path("done_reason"));
         reply.ended = true;
         reply.end = event;
         reply.capped = reason.equals("length");
@@ -72,11 +74,11 @@ record OllamaRoute(String path) implements Route {
         } else {
             // A count of zero is left out, which is believable only when nothing was said.
             boolean silent = reply.text.isEmpty() && reply.thinking.isEmpty() && reply.calls.isEmpty();
-            long output = silent && !event.has("eval_count") ? 0 : Bodies.count(event.path("eval_count"));
-            reply.count(Bodies.count(event.path("prompt_eval_count")), output, 0, 0);
+            long output = silent && !event.has("eval_count") ? 0 : WireJson.count(event.path("eval_count"));
+            reply.count(WireJson.count(event.path("prompt_eval_count")), output, 0, 0);
         }
         for (String name : TIMINGS) {
-            long nanos = Bodies.count(event.path(name));
+            long nanos = WireJson.count(event.path(name));
             if (nanos >= 0) {
                 reply.timing.put(name, nanos);
             } else if (event.has(name)) {
@@ -86,12 +88,12 @@ record OllamaRoute(String path) implements Route {
     }
 
     @Override
-    public void readWhole(JsonNode body, Draft reply) {
+    public void readWhole(JsonNode body, ReplyBuilder reply) {
         readEvent(body, reply);
     }
 
     @Override
     public List<ToolOutput> toolOutputs(JsonNode body) {
-        return Bodies.toolMessages(body);
+        return WireJson.toolMessages(body);
     }
 }

@@ -1,7 +1,7 @@
 package dev.study.models.internal.wire;
 
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.Text;
+import dev.study.spi.Text;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -9,8 +9,8 @@ import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** OpenAI's chat completions, which most other servers speak too. */
-final class OpenAiChatRoute implements Route {
+/** The codec for OpenAI's Chat Completions API, which most other servers speak too. */
+final class OpenAiChatRoute implements WireRoute {
     private static final String OLD_CAP = "max_tokens";
     private static final String NEW_CAP = "max_completion_tokens";
 
@@ -25,8 +25,8 @@ final class OpenAiChatRoute implements Route {
     private static final Set<String> BROKEN_OFF = Set.of("error", "abort", "aborted", "insufficient_system_resource");
 
     @Override
-    public Wire wire() {
-        return Wire.OPENAI;
+    public WireProtocol wire() {
+        return WireProtocol.OPENAI;
     }
 
     @Override
@@ -40,16 +40,16 @@ final class OpenAiChatRoute implements Route {
     }
 
     @Override
-    public Shape shape(ObjectNode body, Shaping shaping) {
-        long own = Math.max(Bodies.count(body.path(OLD_CAP)), Bodies.count(body.path(NEW_CAP)));
-        long cap = own > 0 ? own : shaping.output();
+    public CostBounds shape(ObjectNode body, RequestDefaults defaults) {
+        long own = Math.max(WireJson.count(body.path(OLD_CAP)), WireJson.count(body.path(NEW_CAP)));
+        long cap = own > 0 ? own : defaults.output();
         // Other servers, Ollama among them, ignore the new field, and would run uncapped.
-        boolean honoursNew = shaping.capField() != null
-                ? NEW_CAP.equals(shaping.capField())
-                : shaping.hostedByOpenAi() || newCapOnly(Bodies.text(body.path("model")));
-        long sent = Bodies.cap(body, honoursNew ? NEW_CAP : OLD_CAP, cap);
+        boolean honoursNew = defaults.capField() != null
+                ? NEW_CAP.equals(defaults.capField())
+                : defaults.hostedByOpenAi() || newCapOnly(WireJson.text(body.path("model")));
+        long sent = WireJson.cap(body, honoursNew ? NEW_CAP : OLD_CAP, cap);
         String other = honoursNew ? OLD_CAP : NEW_CAP;
-        if (Bodies.count(body.path(other)) <= 0 || honoursNew || Bodies.count(body.path(other)) == sent) {
+        if (WireJson.count(body.path(other)) <= 0 || honoursNew || WireJson.count(body.path(other)) == sent) {
             body.remove(other);
         }
         boolean addUsage = streamed(body)
@@ -60,15 +60,15 @@ final class OpenAiChatRoute implements Route {
         }
         long answers = 1;
         for (String key : List.of("n", "best_of")) {
-            answers = body.hasNonNull(key) ? Math.max(answers, Bodies.cap(body, key, 1)) : answers;
+            answers = body.hasNonNull(key) ? Math.max(answers, WireJson.cap(body, key, 1)) : answers;
         }
-        boolean bounded = Bodies.onlyParts(body.path("messages"), TEXT_PARTS)
-                && Bodies.onlyClientTools(body)
+        boolean bounded = WireJson.onlyParts(body.path("messages"), TEXT_PARTS)
+                && WireJson.onlyClientTools(body)
                 && !body.hasNonNull("web_search_options");
         for (JsonNode message : body.path("messages")) {
             bounded &= !message.hasNonNull("audio");
         }
-        return new Shape(cap, answers, bounded, addUsage);
+        return new CostBounds(cap, answers, bounded, addUsage);
     }
 
     private static boolean newCapOnly(String model) {
@@ -77,61 +77,61 @@ final class OpenAiChatRoute implements Route {
     }
 
     @Override
-    public void readEvent(JsonNode event, Draft reply) {
+    public void readEvent(JsonNode event, ReplyBuilder reply) {
         read(event, "delta", reply);
     }
 
     @Override
-    public void readWhole(JsonNode body, Draft reply) {
+    public void readWhole(JsonNode body, ReplyBuilder reply) {
         read(body, "message", reply);
         JsonNode first = body.path("choices").path(0);
         reply.ended = first.hasNonNull("finish_reason") && first.path("message").isObject();
     }
 
-    private static void read(JsonNode event, String part, Draft reply) {
+    private static void read(JsonNode event, String part, ReplyBuilder reply) {
         for (JsonNode choice : event.path("choices")) {
-            String finish = Bodies.text(choice.path("finish_reason")).toLowerCase(Locale.ROOT);
+            String finish = WireJson.text(choice.path("finish_reason")).toLowerCase(Locale.ROOT);
             reply.begun |= choice.path(part).isObject();
             reply.capped |= CAPPED.contains(finish);
             reply.filtered |= finish.equals("content_filter");
             if (BROKEN_OFF.contains(finish)) {
                 reply.error = "the provider ended the reply with " + Text.quote(finish);
             }
-            if (Bodies.count(choice.path("index")) <= 0) {
+            if (WireJson.count(choice.path("index")) <= 0) {
                 readMessage(choice.path(part), part.equals("delta"), reply);
             }
         }
         JsonNode usage = event.path("usage");
-        long input = Bodies.count(usage.path("prompt_tokens"));
-        long output = Bodies.count(usage.path("completion_tokens"));
+        long input = WireJson.count(usage.path("prompt_tokens"));
+        long output = WireJson.count(usage.path("completion_tokens"));
         // Some servers count reasoning in the total alone.
-        long billed = output < 0 ? output : Math.max(output, Bodies.count(usage.path("total_tokens")) - input);
+        long billed = output < 0 ? output : Math.max(output, WireJson.count(usage.path("total_tokens")) - input);
         JsonNode cache = usage.path("prompt_tokens_details");
         reply.count(
                 input,
                 billed,
-                Bodies.count(cache.path("cached_tokens")),
-                Bodies.count(cache.path("cache_write_tokens")));
+                WireJson.count(cache.path("cached_tokens")),
+                WireJson.count(cache.path("cache_write_tokens")));
         reply.end = event;
     }
 
-    private static void readMessage(JsonNode message, boolean inPieces, Draft reply) {
+    private static void readMessage(JsonNode message, boolean inPieces, ReplyBuilder reply) {
         JsonNode content = message.path("content");
         if (content.isArray()) {
-            reply.parts(content).forEach(part -> reply.say(part.path("text")));
+            reply.parts(content).forEach(part -> reply.appendText(part.path("text")));
         } else {
-            reply.say(content);
-            reply.say(message.path("refusal"));
+            reply.appendText(content);
+            reply.appendText(message.path("refusal"));
         }
         reply.think(message.path(message.hasNonNull("reasoning_content") ? "reasoning_content" : "reasoning"));
         for (JsonNode piece : message.path("tool_calls")) {
-            String id = Bodies.text(piece.path("id"));
+            String id = WireJson.text(piece.path("id"));
             JsonNode function = piece.path("function");
-            String name = Bodies.text(function.path("name"));
+            String name = WireJson.text(function.path("name"));
             String arguments = function.hasNonNull("arguments") ? Json.text(function.path("arguments")) : "";
-            reply.volume.add(arguments);
+            reply.outputSize.add(arguments);
             if (inPieces) {
-                reply.callPieces.add(reply, Bodies.count(piece.path("index")), id, name, arguments);
+                reply.toolCallAssembler.add(reply, WireJson.count(piece.path("index")), id, name, arguments);
             } else {
                 reply.addCall(id, name, arguments);
             }
@@ -140,6 +140,6 @@ final class OpenAiChatRoute implements Route {
 
     @Override
     public List<ToolOutput> toolOutputs(JsonNode body) {
-        return Bodies.toolMessages(body);
+        return WireJson.toolMessages(body);
     }
 }

@@ -5,8 +5,8 @@ import java.util.Set;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** OpenAI's responses. The terminal event holds the whole reply again. */
-final class OpenAiResponsesRoute implements Route {
+/** The codec for OpenAI's Responses API. The terminal event holds the whole reply again. */
+final class OpenAiResponsesRoute implements WireRoute {
     private static final Set<String> TEXT_PARTS = Set.of(
             "message",
             "input_text",
@@ -18,8 +18,8 @@ final class OpenAiResponsesRoute implements Route {
             "custom_tool_call_output");
 
     @Override
-    public Wire wire() {
-        return Wire.OPENAI;
+    public WireProtocol wire() {
+        return WireProtocol.OPENAI;
     }
 
     @Override
@@ -33,23 +33,23 @@ final class OpenAiResponsesRoute implements Route {
     }
 
     @Override
-    public Shape shape(ObjectNode body, Shaping shaping) {
-        boolean bounded = Bodies.onlyParts(body.path("input"), TEXT_PARTS)
-                && Bodies.onlyClientTools(body)
-                && !Bodies.hasAny(body, "previous_response_id", "conversation", "prompt", "context_management")
+    public CostBounds shape(ObjectNode body, RequestDefaults defaults) {
+        boolean bounded = WireJson.onlyParts(body.path("input"), TEXT_PARTS)
+                && WireJson.onlyClientTools(body)
+                && !WireJson.hasAny(body, "previous_response_id", "conversation", "prompt", "context_management")
                 && !body.path("background").booleanValue(false);
-        return new Shape(Bodies.cap(body, "max_output_tokens", shaping.output()), 1, bounded, false);
+        return new CostBounds(WireJson.cap(body, "max_output_tokens", defaults.output()), 1, bounded, false);
     }
 
     @Override
-    public void readEvent(JsonNode event, Draft reply) {
-        switch (Bodies.text(event.path("type"))) {
-            case "response.output_text.delta" -> reply.say(event.path("delta"));
+    public void readEvent(JsonNode event, ReplyBuilder reply) {
+        switch (WireJson.text(event.path("type"))) {
+            case "response.output_text.delta" -> reply.appendText(event.path("delta"));
             case "response.reasoning_text.delta",
                     "response.reasoning_summary_text.delta",
                     "response.refusal.delta",
                     "response.function_call_arguments.delta",
-                    "response.custom_tool_call_input.delta" -> reply.volume.add(Bodies.text(event.path("delta")));
+                    "response.custom_tool_call_input.delta" -> reply.outputSize.add(WireJson.text(event.path("delta")));
             case "response.completed" -> end(event.path("response"), "completed", reply);
             case "response.incomplete" -> end(event.path("response"), "incomplete", reply);
             case "response.failed" -> end(event.path("response"), "failed", reply);
@@ -58,37 +58,37 @@ final class OpenAiResponsesRoute implements Route {
     }
 
     @Override
-    public void readWhole(JsonNode body, Draft reply) {
-        end(body, Bodies.text(body.path("status")), reply);
+    public void readWhole(JsonNode body, ReplyBuilder reply) {
+        end(body, WireJson.text(body.path("status")), reply);
     }
 
-    private static void end(JsonNode response, String status, Draft reply) {
+    private static void end(JsonNode response, String status, ReplyBuilder reply) {
         JsonNode usage = response.path("usage");
-        long output = Bodies.count(usage.path("output_tokens"));
+        long output = WireJson.count(usage.path("output_tokens"));
         reply.count(
-                Bodies.count(usage.path("input_tokens")),
+                WireJson.count(usage.path("input_tokens")),
                 output,
-                Bodies.count(usage.path("input_tokens_details").path("cached_tokens")),
-                Bodies.count(usage.path("input_tokens_details").path("cache_write_tokens")));
+                WireJson.count(usage.path("input_tokens_details").path("cached_tokens")),
+                WireJson.count(usage.path("input_tokens_details").path("cache_write_tokens")));
         if (status.equals("failed")) {
-            reply.error = "the provider reported an error: " + Wire.errorText(response);
+            reply.error = "the provider reported an error: " + WireProtocol.errorText(response);
         }
         reply.end = response;
         reply.ended = status.equals("completed") || status.equals("incomplete");
-        reply.filtered =
-                Bodies.text(response.path("incomplete_details").path("reason")).equals("content_filter");
+        reply.filtered = WireJson.text(response.path("incomplete_details").path("reason"))
+                .equals("content_filter");
         // Ollama says "completed" even when it stopped at the cap.
         reply.capped = (status.equals("incomplete") && !reply.filtered) || output >= reply.cap;
         boolean streamedText = !reply.text.isEmpty();
         for (JsonNode item : reply.parts(response.path("output"))) {
-            String type = Bodies.text(item.path("type"));
+            String type = WireJson.text(item.path("type"));
             if (type.equals("message") && !streamedText) {
-                reply.parts(item.path("content")).forEach(part -> reply.say(part.path("text")));
+                reply.parts(item.path("content")).forEach(part -> reply.appendText(part.path("text")));
             } else if (type.equals("reasoning")) {
-                item.path("summary").forEach(part -> reply.thinking.append(Bodies.text(part.path("text"))));
+                item.path("summary").forEach(part -> reply.thinking.append(WireJson.text(part.path("text"))));
             } else if (type.equals("function_call") || type.equals("custom_tool_call")) {
-                String arguments = Bodies.text(item.path(item.has("arguments") ? "arguments" : "input"));
-                reply.addCall(Bodies.text(item.path("call_id")), Bodies.text(item.path("name")), arguments);
+                String arguments = WireJson.text(item.path(item.has("arguments") ? "arguments" : "input"));
+                reply.addCall(WireJson.text(item.path("call_id")), WireJson.text(item.path("name")), arguments);
             }
         }
     }
@@ -97,8 +97,8 @@ final class OpenAiResponsesRoute implements Route {
     public List<ToolOutput> toolOutputs(JsonNode body) {
         return body.path("input")
                 .valueStream()
-                .filter(item -> Bodies.text(item.path("type")).endsWith("_call_output"))
-                .map(item -> new ToolOutput(Bodies.text(item.path("call_id")), "", item.path("output"), false))
+                .filter(item -> WireJson.text(item.path("type")).endsWith("_call_output"))
+                .map(item -> new ToolOutput(WireJson.text(item.path("call_id")), "", item.path("output"), false))
                 .toList();
     }
 }

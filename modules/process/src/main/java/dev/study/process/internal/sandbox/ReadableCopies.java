@@ -1,6 +1,6 @@
 package dev.study.process.internal.sandbox;
 
-import dev.study.process.internal.Programs;
+import dev.study.process.internal.ExecutableFinder;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
@@ -18,8 +18,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * When Study is root its sandboxes run as another user, who cannot read what only the owner may. Those parts are shown
- * as copies, so the originals keep their owners and modes.
+ * Copies the files that a sandbox's user could not read. When Study is root its sandboxes run as another user, who
+ * cannot read what only the owner may. Those parts are mounted as copies, so the originals keep their owners and modes.
  */
 final class ReadableCopies {
     /** Each part is a mount, and mounts are slow. Past this many, the whole is copied. */
@@ -43,7 +43,7 @@ final class ReadableCopies {
                 copy(part, copy, hidden);
                 copies.put(part, copy);
             }
-            Programs.awaitWritten();
+            ExecutableFinder.awaitWritten();
         }
         return copies;
     }

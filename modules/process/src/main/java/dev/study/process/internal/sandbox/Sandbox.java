@@ -1,8 +1,8 @@
 package dev.study.process.internal.sandbox;
 
-import dev.study.process.internal.Finished;
-import dev.study.process.internal.Launch;
-import dev.study.process.internal.Run;
+import dev.study.process.internal.LaunchSpec;
+import dev.study.process.internal.ProcessResult;
+import dev.study.process.internal.ProcessRunner;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,19 +18,19 @@ import java.util.stream.Stream;
  * What a confined program may see and use. It starts with the system folders read-only, a fresh {@code /tmp} that holds
  * its {@code HOME}, and no network. Each method returns a changed copy, and any thread may use one.
  *
- * <p>A {@link Launch} names its folder as the program sees it. Its variables are laid over {@code PATH}, {@code HOME},
+ * <p>A {@link LaunchSpec} names its folder as the program sees it. Its variables are laid over {@code PATH}, {@code HOME},
  * {@code TMPDIR}, {@code LANG} and the toolchain's; none comes from Study's own environment.
  */
 public final class Sandbox {
     /** A port of the sandbox's loopback that is relayed to a socket, or from one if it is {@code served}. */
-    record Port(int number, SocketFile socket, boolean served) {}
+    record Port(int number, UnixSocketFile socket, boolean served) {}
 
-    final List<Mount> mounts = new ArrayList<>();
+    final List<HostMount> mounts = new ArrayList<>();
     final List<Path> hidden = new ArrayList<>();
     final List<Path> folders = new ArrayList<>();
     final List<Port> ports = new ArrayList<>();
     final Map<String, String> environment = new HashMap<>();
-    Caps caps = Caps.DEFAULT;
+    SandboxResourceLimits caps = SandboxResourceLimits.DEFAULT;
     boolean loopback;
     boolean nesting;
 
@@ -46,7 +46,7 @@ public final class Sandbox {
     }
 
     public Sandbox read(Path path, Path at) {
-        return changed(copy -> copy.mounts.add(new Mount(path, at, Mount.Access.READ)));
+        return changed(copy -> copy.mounts.add(new HostMount(path, at, HostMount.Access.READ)));
     }
 
     /** As {@link #read(Path)}, for what will not change. As root, that saves a look at every file on each start. */
@@ -55,7 +55,7 @@ public final class Sandbox {
     }
 
     public Sandbox readFixed(Path path, Path at) {
-        return changed(copy -> copy.mounts.add(new Mount(path, at, Mount.Access.FIXED)));
+        return changed(copy -> copy.mounts.add(new HostMount(path, at, HostMount.Access.FIXED)));
     }
 
     /** Makes sure that there is a folder at a place, which is empty unless something is shown in it. */
@@ -69,7 +69,7 @@ public final class Sandbox {
     }
 
     public Sandbox write(Path folder, Path at) {
-        return changed(copy -> copy.mounts.add(new Mount(folder, at, Mount.Access.WRITE)));
+        return changed(copy -> copy.mounts.add(new HostMount(folder, at, HostMount.Access.WRITE)));
     }
 
     /** Covers a file or folder wherever it would be seen. What is shown by a path inside it stays. */
@@ -81,19 +81,19 @@ public final class Sandbox {
     public Sandbox apartFrom(Path folder) {
         Path plain = folder.toAbsolutePath().normalize();
         boolean needed = mounts.stream().anyMatch(mount -> mount.source().equals(plain))
-                || Stream.of(Toolchain.SYSTEM_PATH.split(":"))
+                || Stream.of(SandboxToolchain.SYSTEM_PATH.split(":"))
                         .anyMatch(bin -> Path.of(bin).startsWith(plain));
         return needed ? this : hide(plain);
     }
 
-    public Sandbox with(Toolchain toolchain) {
+    public Sandbox with(SandboxToolchain toolchain) {
         return changed(copy -> {
             copy.mounts.addAll(toolchain.mounts());
             copy.environment.putAll(toolchain.environment());
         });
     }
 
-    public Sandbox with(Caps other) {
+    public Sandbox with(SandboxResourceLimits other) {
         return changed(copy -> copy.caps = other);
     }
 
@@ -102,13 +102,13 @@ public final class Sandbox {
         return changed(copy -> copy.loopback = true);
     }
 
-    /** Leads its calls to {@code 127.0.0.1:port} to a socket, which another sandbox or a {@link Relay} serves. */
-    public Sandbox reach(int port, SocketFile socket) {
+    /** Leads its calls to {@code 127.0.0.1:port} to a socket, which another sandbox or a {@link SandboxPortRelay} serves. */
+    public Sandbox reach(int port, UnixSocketFile socket) {
         return loopback().changed(copy -> copy.ports.add(new Port(port, socket, false)));
     }
 
     /** Leads calls to a socket to its {@code 127.0.0.1:port}. A later sandbox may serve the same socket. */
-    public Sandbox serve(int port, SocketFile socket) {
+    public Sandbox serve(int port, UnixSocketFile socket) {
         return loopback().changed(copy -> copy.ports.add(new Port(port, socket, true)));
     }
 
@@ -131,16 +131,16 @@ public final class Sandbox {
         return copy;
     }
 
-    public Conditions conditions() {
-        return new Conditions(
+    public SandboxConditions conditions() {
+        return new SandboxConditions(
                 loopback ? "loopback-only" : "none",
                 ports(false),
                 ports(true),
-                Stream.concat(View.SYSTEM.stream(), shown(false))
+                Stream.concat(BubblewrapMountPlan.SYSTEM.stream(), shown(false))
                         .map(Path::toString)
                         .distinct()
                         .toList(),
-                Stream.concat(Stream.of(View.TMP), shown(true))
+                Stream.concat(Stream.of(BubblewrapMountPlan.TMP), shown(true))
                         .map(Path::toString)
                         .toList(),
                 caps);
@@ -154,7 +154,7 @@ public final class Sandbox {
     }
 
     private Stream<Path> shown(boolean writable) {
-        return mounts.stream().filter(mount -> mount.writable() == writable).map(Mount::at);
+        return mounts.stream().filter(mount -> mount.writable() == writable).map(HostMount::at);
     }
 
     /**
@@ -162,19 +162,21 @@ public final class Sandbox {
      *
      * @throws SandboxException when the program never ran
      */
-    public Outcome run(Launch launch, byte[] input, Duration time) throws IOException {
-        try (Confinement confinement = confine(launch)) {
-            var stderr = new Printed(caps.outputBytes(), () -> confinement.stop(Cap.OUTPUT));
-            Finished finished = new Run(confinement.launch(), stderr::add).complete(input, caps.outputBytes(), time);
-            if (finished.ending() == Finished.Ending.EXITED || finished.ending() == Finished.Ending.TIMED_OUT) {
-                confinement.requireStarted(finished.stderr());
+    public SandboxRunResult run(LaunchSpec launch, byte[] input, Duration time) throws IOException {
+        try (SandboxSupervisor supervisor = confine(launch)) {
+            var stderr = new CappedOutputBuffer(caps.outputBytes(), () -> supervisor.stop(SandboxResource.OUTPUT));
+            ProcessResult finished =
+                    new ProcessRunner(supervisor.launch(), stderr::add).complete(input, caps.outputBytes(), time);
+            if (finished.ending() == ProcessResult.Ending.EXITED
+                    || finished.ending() == ProcessResult.Ending.TIMED_OUT) {
+                supervisor.requireStarted(finished.stderr());
             }
-            Optional<Cap> cap = confinement.finalCap().or(() -> switch (finished.ending()) {
-                case OVERSIZED -> Optional.of(Cap.OUTPUT);
-                case TIMED_OUT -> Optional.of(Cap.TIME);
+            Optional<SandboxResource> cap = supervisor.finalCap().or(() -> switch (finished.ending()) {
+                case OVERSIZED -> Optional.of(SandboxResource.OUTPUT);
+                case TIMED_OUT -> Optional.of(SandboxResource.TIME);
                 case EXITED, CANCELLED -> Optional.empty();
             });
-            return new Outcome(finished, stderr.bytes(), cap, conditions());
+            return new SandboxRunResult(finished, stderr.bytes(), cap, conditions());
         }
     }
 
@@ -183,12 +185,12 @@ public final class Sandbox {
      *
      * @throws SandboxException when the program never ran
      */
-    public Confined start(Launch launch) throws IOException {
-        return Confined.start(confine(launch), caps);
+    public SandboxedService start(LaunchSpec launch) throws IOException {
+        return SandboxedService.start(confine(launch), caps);
     }
 
     /** For a caller that starts the command itself, and bounds its time and output. */
-    public Confinement confine(Launch launch) throws SandboxException {
-        return Confinement.prepare(this, launch);
+    public SandboxSupervisor confine(LaunchSpec launch) throws SandboxException {
+        return SandboxSupervisor.prepare(this, launch);
     }
 }

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.study.core.internal.tree.Documents;
-import dev.study.core.internal.tree.Node;
-import dev.study.core.internal.tree.Origin;
-import dev.study.core.internal.tree.Problems;
-import dev.study.process.internal.Launch;
+import dev.study.core.internal.document.DocumentReader;
+import dev.study.process.internal.LaunchSpec;
+import dev.study.spi.DocumentOrigin;
+import dev.study.spi.Node;
+import dev.study.spi.Problems;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +19,8 @@ import org.junit.jupiter.api.Test;
 class FilesTest extends SandboxCase {
     @Test
     void passesInputOutputAndStatusThrough() throws IOException {
-        Outcome outcome = Sandbox.create().run(shell("cat; echo said >&2; exit 3"), "asked".getBytes(UTF_8), AMPLE);
+        SandboxRunResult outcome =
+                Sandbox.create().run(shell("cat; echo said >&2; exit 3"), "asked".getBytes(UTF_8), AMPLE);
 
         assertThat(outcome.finished().text()).contains("asked");
         assertThat(outcome.stderr()).asString(UTF_8).isEqualTo("said\n");
@@ -96,12 +97,13 @@ class FilesTest extends SandboxCase {
         Path home = folder.resolve("home");
         chmod(home, "rwx------");
         var problems = new Problems();
-        Node runtime = Documents.read(
+        Node runtime = DocumentReader.read(
                 write(
                         "runtime.yaml",
                         "{executables: [greet, absent], readPaths: [~/tools/share], environment: {WORDS: ~/tools/share/words}}"),
-                new Origin("runtime.yaml", folder, problems));
-        Toolchain toolchain = Toolchain.read(runtime, Map.of("HOME", home.toString(), "PATH", home + "/bin"));
+                new DocumentOrigin("runtime.yaml", folder, problems));
+        SandboxToolchain toolchain =
+                SandboxToolchain.read(runtime, Map.of("HOME", home.toString(), "PATH", home + "/bin"));
 
         assertThat(problems.isEmpty()).isTrue();
         assertThat(toolchain.missing()).containsExactly("absent");
@@ -111,7 +113,7 @@ class FilesTest extends SandboxCase {
 
     @Test
     void getsOnlyTheVariablesThatItIsGivenAndNoPrivilege() throws IOException {
-        var launch = new Launch(List.of("env"), Path.of("/tmp"), Map.of("app.mode", "a b", "GIVEN", "it's"));
+        var launch = new LaunchSpec(List.of("env"), Path.of("/tmp"), Map.of("app.mode", "a b", "GIVEN", "it's"));
 
         assertThat(printed(Sandbox.create(), launch).lines().filter(line -> !line.matches("(PWD|SHLVL|_)=.*")))
                 .containsExactlyInAnyOrder(
@@ -120,7 +122,7 @@ class FilesTest extends SandboxCase {
                         "HOME=/tmp/home",
                         "TMPDIR=/tmp",
                         "LANG=C.UTF-8",
-                        "PATH=" + Toolchain.SYSTEM_PATH);
+                        "PATH=" + SandboxToolchain.SYSTEM_PATH);
         assertThat(printed(Sandbox.create(), shell("id -un; grep CapEff /proc/self/status; unshare -U echo nested")))
                 .isEqualTo("sandbox\nCapEff:\t0000000000000000");
     }
@@ -129,11 +131,11 @@ class FilesTest extends SandboxCase {
     void tellsAMissingToolAndAFailedStartFromAProgramThatImitatesThem() throws IOException {
         var missing = catchThrowableOfType(
                 SandboxException.class,
-                () -> run(Sandbox.create(), new Launch(List.of("no-such-tool"), Path.of("/tmp"), Map.of())));
+                () -> run(Sandbox.create(), new LaunchSpec(List.of("no-such-tool"), Path.of("/tmp"), Map.of())));
         var unstarted = catchThrowableOfType(
                 SandboxException.class,
-                () -> Sandbox.create().start(new Launch(List.of("true"), Path.of("/nowhere"), Map.of())));
-        Outcome imitation = run(
+                () -> Sandbox.create().start(new LaunchSpec(List.of("true"), Path.of("/nowhere"), Map.of())));
+        SandboxRunResult imitation = run(
                 Sandbox.create(),
                 shell("for f in /proc/[0-9]*/fd/[3-9]; do (echo missing >$f); done; echo 'bwrap: no' >&2; exit 127"));
 
@@ -145,7 +147,7 @@ class FilesTest extends SandboxCase {
 
     @Test
     void theStandardStreamsCanBeOpenedByName() throws IOException {
-        Outcome outcome = Sandbox.create()
+        SandboxRunResult outcome = Sandbox.create()
                 .run(shell("cat /dev/stdin >/dev/stdout; echo said >/dev/stderr"), new byte[] {'x'}, AMPLE);
 
         assertThat(outcome.finished().stderr().strip()).isEqualTo("said");

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 public final class NeedsSandbox implements ExecutionCondition {
     @Override
     public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
-        Optional<String> problem = Preflight.problem(true);
+        Optional<String> problem = SandboxPreflight.problem(true);
         if (problem.isEmpty() || "true".equals(System.getenv("CI"))) {
             return ConditionEvaluationResult.enabled("a sandbox starts, or must");
         }

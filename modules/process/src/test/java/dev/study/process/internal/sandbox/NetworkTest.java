@@ -3,7 +3,7 @@ package dev.study.process.internal.sandbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.study.process.internal.Launch;
+import dev.study.process.internal.LaunchSpec;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -14,7 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class NetworkTest extends SandboxCase {
-    private static Launch call(int... ports) {
+    private static LaunchSpec call(int... ports) {
         return python("""
                 import socket
                 for port in %s:
@@ -25,7 +25,7 @@ class NetworkTest extends SandboxCase {
 
     private static ServerSocket listener(String answer) throws IOException {
         var listener = new ServerSocket(0, 8, InetAddress.getLoopbackAddress());
-        Background.run(() -> {
+        SandboxThreads.run(() -> {
             while (true) {
                 try (Socket caller = listener.accept()) {
                     caller.getOutputStream().write(answer.getBytes(UTF_8));
@@ -39,7 +39,7 @@ class NetworkTest extends SandboxCase {
 
     @Test
     void hasALoopbackOnlyWhenGivenOne() throws IOException {
-        Launch launch = python(
+        LaunchSpec launch = python(
                 "import socket; s = socket.create_server(('127.0.0.1', 0)); socket.create_connection(s.getsockname())");
 
         assertThat(run(Sandbox.create(), launch).succeeded()).isFalse();
@@ -50,9 +50,9 @@ class NetworkTest extends SandboxCase {
     void reachesTheDeclaredPortOfTheHostAndNoOther() throws IOException {
         try (ServerSocket declared = listener("declared");
                 ServerSocket other = listener("other");
-                SocketFile socket = SocketFile.create();
-                Relay relay = Relay.outOf(socket, declared.getLocalPort())) {
-            Launch launch = call(relay.port(), other.getLocalPort());
+                UnixSocketFile socket = UnixSocketFile.create();
+                SandboxPortRelay relay = SandboxPortRelay.outOf(socket, declared.getLocalPort())) {
+            LaunchSpec launch = call(relay.port(), other.getLocalPort());
             Sandbox linked = Sandbox.create().reach(relay.port(), socket);
 
             assertThat(printed(Sandbox.create(), launch)).isEqualTo("unreachable\nunreachable");
@@ -66,16 +66,17 @@ class NetworkTest extends SandboxCase {
 
     @Test
     void aServiceAnswersTheHostAndALinkedSandboxAcrossARestart() throws IOException {
-        try (SocketFile socket = SocketFile.create();
-                Relay relay = Relay.into(socket)) {
+        try (UnixSocketFile socket = UnixSocketFile.create();
+                SandboxPortRelay relay = SandboxPortRelay.into(socket)) {
             for (String answer : List.of("first", "second")) {
-                Launch service = python("""
+                LaunchSpec service = python("""
                         import socket
                         server = socket.create_server(("127.0.0.1", 8080)); print("up", flush=True)
                         while True:
                             with server.accept()[0] as caller: caller.sendall(b"%s")
                         """.formatted(answer));
-                try (Confined confined = Sandbox.create().serve(8080, socket).start(service)) {
+                try (SandboxedService confined =
+                        Sandbox.create().serve(8080, socket).start(service)) {
                     while (confined.stdout().isEmpty()) {
                         assertThat(confined.await(Duration.ofMillis(10)))
                                 .as(confined.stderr())

@@ -2,7 +2,7 @@ package dev.study.process.internal.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.study.process.internal.Launch;
+import dev.study.process.internal.LaunchSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,20 +20,20 @@ abstract class SandboxCase {
     @TempDir
     Path folder;
 
-    static Launch shell(String script) {
-        return new Launch(List.of("sh", "-c", script), Path.of("/tmp"), Map.of());
+    static LaunchSpec shell(String script) {
+        return new LaunchSpec(List.of("sh", "-c", script), Path.of("/tmp"), Map.of());
     }
 
-    static Launch python(String script) {
-        return new Launch(List.of("python3", "-c", script), Path.of("/tmp"), Map.of());
+    static LaunchSpec python(String script) {
+        return new LaunchSpec(List.of("python3", "-c", script), Path.of("/tmp"), Map.of());
     }
 
-    static Outcome run(Sandbox sandbox, Launch launch) throws IOException {
+    static SandboxRunResult run(Sandbox sandbox, LaunchSpec launch) throws IOException {
         return sandbox.run(launch, new byte[0], AMPLE);
     }
 
-    static String printed(Sandbox sandbox, Launch launch) throws IOException {
-        Outcome outcome = run(sandbox, launch);
+    static String printed(Sandbox sandbox, LaunchSpec launch) throws IOException {
+        SandboxRunResult outcome = run(sandbox, launch);
         assertThat(outcome.exited()).as(outcome.describe()).isTrue();
         return outcome.finished().text().orElseThrow().strip();
     }

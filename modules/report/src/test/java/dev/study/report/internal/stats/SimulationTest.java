@@ -64,7 +64,7 @@ class SimulationTest {
     void aGapsIntervalCoversTheTrueGap(Design design) {
         Map<Integer, Double> covered = shares("gap covered", design, 200, (sizes, rate) -> {
             double gap = (0.5 - rate) / 4;
-            return new Contrast(arm(design, sizes, rate), arm(design, sizes, rate + gap))
+            return new ArmDifference(arm(design, sizes, rate), arm(design, sizes, rate + gap))
                     .interval()
                     .contains(gap);
         });
@@ -76,10 +76,10 @@ class SimulationTest {
     @EnumSource
     void equalArmsSeldomGetAWinner(Design design) {
         Map<Integer, Double> winners = shares("false winner", design, 200, (sizes, rate) -> {
-            List<Readings> arms = Stream.generate(() -> arm(design, sizes, rate))
+            List<ScoreBounds> arms = Stream.generate(() -> arm(design, sizes, rate))
                     .limit(design.arms)
                     .toList();
-            return Pair.all(arms).stream().anyMatch(pair -> pair.winner() != 0);
+            return ArmPair.all(arms).stream().anyMatch(pair -> pair.winner() != 0);
         });
 
         assertThat(winners).allSatisfy((size, share) -> assertThat(share).isLessThanOrEqualTo(0.05));
@@ -124,9 +124,9 @@ class SimulationTest {
                 }
             }
             int every = (1 << armOfUnit.size()) - 1;
-            List<Pair> reported = Pair.all(read(sizes, marks, armOfUnit, 0, every));
+            List<ArmPair> reported = ArmPair.all(read(sizes, marks, armOfUnit, 0, every));
             for (int reading = 0; reading <= every; reading++) {
-                List<Pair> filledIn = Pair.all(read(sizes, marks, armOfUnit, reading, reading));
+                List<ArmPair> filledIn = ArmPair.all(read(sizes, marks, armOfUnit, reading, reading));
                 for (int pair = 0; pair < reported.size(); pair++) {
                     if (reported.get(pair).winner() != 0) {
                         winners++;
@@ -157,7 +157,7 @@ class SimulationTest {
         assertThat(settled / 400.0).isBetween(0.75, 0.98);
     }
 
-    private static Contrast signs(int scenarios, IntFunction<Integer> sign) {
+    private static ArmDifference signs(int scenarios, IntFunction<Integer> sign) {
         double[] sizes = new double[scenarios];
         double[] baseline = new double[scenarios];
         double[] arm = new double[scenarios];
@@ -167,13 +167,13 @@ class SimulationTest {
             baseline[i] = difference < 0 ? 1 : 0;
             arm[i] = difference > 0 ? 1 : 0;
         }
-        return new Contrast(readings(sizes, baseline, baseline), readings(sizes, arm, arm));
+        return new ArmDifference(readings(sizes, baseline, baseline), readings(sizes, arm, arm));
     }
 
     /** The arms, with the unknowns whose bits are set counted as achieved in the low reading and in the high one. */
-    private static List<Readings> read(
+    private static List<ScoreBounds> read(
             double[] sizes, double[][] marks, Map<Integer, Integer> armOfUnit, int low, int high) {
-        List<Readings> arms = new ArrayList<>();
+        List<ScoreBounds> arms = new ArrayList<>();
         for (int arm = 0; arm < marks.length; arm++) {
             double[] lows = marks[arm].clone();
             double[] highs = marks[arm].clone();
@@ -203,7 +203,7 @@ class SimulationTest {
     }
 
     /** The unknowns hide misses more often than passes, as when hard scenarios time out. */
-    private Readings arm(Design design, double[] sizes, double rate) {
+    private ScoreBounds arm(Design design, double[] sizes, double rate) {
         double[] low = marks(sizes, rate);
         double[] high = low.clone();
         for (int unit = 0; design.unknownRate > 0 && unit < sizes.length; unit++) {
@@ -226,7 +226,7 @@ class SimulationTest {
         return sums;
     }
 
-    private static Readings readings(double[] sizes, double[] low, double[] high) {
-        return new Readings(new Sample(sizes, low), new Sample(sizes, high));
+    private static ScoreBounds readings(double[] sizes, double[] low, double[] high) {
+        return new ScoreBounds(new WeightedSample(sizes, low), new WeightedSample(sizes, high));
     }
 }

@@ -1,0 +1,163 @@
+package dev.study.api;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.StudyException;
+import dev.study.core.internal.io.DurableFiles;
+import dev.study.core.internal.plan.QualificationCheck;
+import dev.study.core.internal.plan.StudyPlan;
+import dev.study.core.result.Manifest;
+import dev.study.core.result.Result;
+import dev.study.drivers.internal.closure.ClosureLayout;
+import dev.study.drivers.internal.closure.ClosureManifest;
+import dev.study.drivers.internal.closure.ClosureWriter;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Freezes studies, and plans those that were frozen. */
+final class FrozenStudies {
+    private FrozenStudies() {}
+
+    static Frozen freeze(StudySettings settings, Path to) {
+        requireInFiles(settings);
+        try (PlannedStudy source = PlannedStudy.of(settings)) {
+            StudyPlan plan = source.plan();
+            ClosureManifest closure = freeze(settings, plan, to, ModuleWiring.jars());
+            return new Frozen(
+                    closure.closure(),
+                    closure.fingerprint(),
+                    closure.name(),
+                    closure.members().size(),
+                    plan.skipped());
+        }
+    }
+
+    /** Puts a planned study where a cluster's workers find it. They run their own jars, so it takes none. */
+    static void share(StudySettings settings, StudyPlan plan, Path to) {
+        try {
+            // A coordinator may have been killed while it froze.
+            DurableFiles.delete(to);
+            if (settings.closure == null) {
+                requireInFiles(settings);
+                freeze(settings, plan, to, Map.of());
+            } else {
+                ClosureManifest.copy(settings.closure.folder(), to);
+            }
+        } catch (IOException e) {
+            throw StudyException.custody("cannot put the study in the store: " + Text.reason(e));
+        }
+    }
+
+    private static void requireInFiles(StudySettings settings) {
+        if (settings.file == null || !settings.declared.isEmpty() || settings.closure != null) {
+            throw StudyException.config(
+                    "only a study that is wholly in files can be frozen, and not one that is declared in code or frozen already");
+        }
+    }
+
+    private static ClosureManifest freeze(StudySettings settings, StudyPlan plan, Path to, Map<String, Path> jars) {
+        return new ClosureWriter(plan, to).freeze(jars, layout -> {
+            try (PlannedStudy copy = PlannedStudy.of(settings, read(layout, settings.profile))) {
+                return copy.plan();
+            }
+        });
+    }
+
+    static PlannedStudy plan(StudySettings given, StudySettings.InClosure where) {
+        ClosureManifest closure = ClosureManifest.open(where.folder());
+        requireMeant(given, where, closure);
+        StudySettings settings = given.copy();
+        settings.profile = closure.profile();
+        settings.limit = given.limit == null ? closure.limit() : given.limit;
+        settings.place = id -> outside(where.folder(), given.place.apply(id));
+        PlannedStudy planned = PlannedStudy.of(settings, read(closure.layout(where.folder()), closure.profile()));
+        StudyPlan plan = planned.plan();
+        boolean sample = !Objects.equals(settings.limit, closure.limit());
+        if (!sample && !plan.fingerprint().equals(closure.fingerprint())) {
+            planned.close();
+            String parts = QualificationCheck.differences(plan, closure.identity());
+            String fix = parts.contains("instrument")
+                    ? "run it with the build of Study that froze it: java -cp '"
+                            + where.folder().resolve("instrument") + "/*' dev.study.cli.Main"
+                    : "give the providers' addresses the values that they had then";
+            throw StudyException.config("the study in " + where.folder() + " now differs from what was frozen, in "
+                    + parts + "\n  fix: " + fix);
+        }
+        return planned;
+    }
+
+    private static void requireMeant(StudySettings given, StudySettings.InClosure where, ClosureManifest closure) {
+        String holds = where.folder() + " holds the study " + Text.quote(closure.name());
+        if (where.name() != null && !where.name().equals(closure.name())) {
+            throw StudyException.config(holds + ", not " + Text.quote(where.name()));
+        }
+        if (given.profile != null && !given.profile.equals(closure.profile())) {
+            throw StudyException.config(holds + ", which was not frozen with the profile " + Text.quote(given.profile));
+        }
+        if (!given.declared.isEmpty()) {
+            throw StudyException.config(holds + ", which is frozen: code cannot add to it");
+        }
+    }
+
+    private static Path outside(Path closure, Path result) {
+        try {
+            if (result.toFile().getCanonicalFile().toPath().startsWith(closure.toRealPath())) {
+                throw StudyException.config(
+                        "a result inside " + closure + " would change it: name a folder elsewhere with --out");
+            }
+            return result;
+        } catch (IOException e) {
+            throw StudyException.custody("cannot write the result: " + Text.reason(e));
+        }
+    }
+
+    /** Verifies the closure that a result was run from, if it was and that is still there. */
+    static Optional<ClosureLayout> behind(Result result) {
+        return ClosureManifest.around(result.source())
+                .map(folder -> ClosureManifest.open(folder).layout(folder));
+    }
+
+    /** The result with its study's files in the closure at {@code folder}, which must hold the study that it ran. */
+    static Result movedTo(Result result, Path folder) {
+        ClosureManifest closure = ClosureManifest.open(folder);
+        Manifest manifest = result.manifest();
+        // Another sample of the rows has other fixtures, and other default limits.
+        boolean sample = !Objects.equals(manifest.definition().limit(), closure.limit());
+        boolean same = sample
+                ? closure.identity().entrySet().stream()
+                        .allMatch(part -> part.getKey().equals("fixtures")
+                                || part.getValue().equals(manifest.identity().get(part.getKey())))
+                : closure.fingerprint().equals(manifest.fingerprint());
+        if (!same || !closure.name().equals(manifest.definition().name())) {
+            throw StudyException.config(folder + " does not hold the study that " + result.path()
+                    + " ran\n  fix: name the closure that it was run from");
+        }
+        return result.withSource(
+                requireNonNull(closure.layout(folder).studyFile().getParent()));
+    }
+
+    /** Does work that may need a result's study. If it is refused and that study's folder is gone, says what to do. */
+    static <T> T needingSource(Result result, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (StudyException refused) {
+            if (refused.code() != StudyException.Code.CONFIG || Files.isDirectory(result.source())) {
+                throw refused;
+            }
+            throw StudyException.config(refused.getMessage() + "\nThe study's folder, " + result.source()
+                    + ", is gone. If it was in a closure that has moved, name that with --closure DIR");
+        }
+    }
+
+    static Node read(ClosureLayout layout, @Nullable String profile) {
+        return layout.relocate(StudyFileReader.read(layout.studyFile(), profile));
+    }
+}

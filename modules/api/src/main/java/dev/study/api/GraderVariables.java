@@ -1,0 +1,45 @@
+package dev.study.api;
+
+import dev.study.core.StudyException;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.plan.UnstoredValues;
+import dev.study.drivers.internal.worker.AdapterRegistry;
+import dev.study.grading.internal.Rubric;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** The variables that {@code passEnv} hands to graders. No fingerprint holds them, and they can decide a verdict. */
+final class GraderVariables {
+    private GraderVariables() {}
+
+    static Stream<String> of(Rubric rubric) {
+        return names(rubric.keys().json().findValues("passEnv").stream());
+    }
+
+    static Stream<String> ofAdapters(JsonNode study) {
+        return names(
+                study.path("arms").valueStream().filter(AdapterRegistry::grades).map(arm -> arm.path("passEnv")));
+    }
+
+    private static Stream<String> names(Stream<JsonNode> lists) {
+        return lists.flatMap(JsonNode::valueStream).map(Json::text);
+    }
+
+    static Map<String, String> digests(Stream<String> names, Map<String, String> environment, String salt) {
+        return UnstoredValues.acrossMachines(UnstoredValues.passed(names, environment), salt);
+    }
+
+    static void requireSame(
+            List<String> names, Map<String, String> environment, String salt, Map<String, String> coordinators) {
+        List<String> others =
+                UnstoredValues.differing(digests(names.stream(), environment, salt), coordinators).stream()
+                        .filter(names::contains)
+                        .toList();
+        if (!others.isEmpty()) {
+            throw StudyException.config("a grader's passEnv here is not the coordinator's, in "
+                    + String.join(", ", others) + "\n  fix: give those variables the same values on both");
+        }
+    }
+}

@@ -1,0 +1,272 @@
+package dev.study.api;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.Control;
+import dev.study.core.StudyException;
+import dev.study.core.internal.dataset.ScenarioCheck;
+import dev.study.core.internal.dataset.ScenarioFile;
+import dev.study.core.internal.dataset.ScenarioReader;
+import dev.study.core.internal.document.DocumentReader;
+import dev.study.core.internal.driver.StudyDeclaration;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.SecretRedactor;
+import dev.study.core.internal.plan.FallbackProviderAddresses;
+import dev.study.core.internal.plan.ProfileOverlay;
+import dev.study.core.internal.plan.QualificationCheck;
+import dev.study.core.internal.plan.StudyBundleReader;
+import dev.study.core.internal.plan.StudyPlan;
+import dev.study.core.internal.plan.StudyPlanner;
+import dev.study.core.internal.series.EarlierResults;
+import dev.study.core.internal.series.ReplaySource;
+import dev.study.core.internal.series.ResultLifecycle;
+import dev.study.core.internal.series.TrialExecutor;
+import dev.study.core.internal.storage.ResultFolder;
+import dev.study.core.meter.Limits;
+import dev.study.core.result.Manifest;
+import dev.study.core.result.Result;
+import dev.study.drivers.internal.closure.ClosureLayout;
+import dev.study.drivers.internal.closure.CodeCapturer;
+import dev.study.drivers.internal.worker.AdapterValidation;
+import dev.study.grading.internal.Rubric;
+import dev.study.grading.internal.assertion.GraderKindRegistry;
+import dev.study.grading.internal.judge.JudgePanel;
+import dev.study.spi.DocumentOrigin;
+import dev.study.spi.Node;
+import dev.study.spi.Problems;
+import dev.study.spi.ReferencedFiles;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A study that has been read and checked, with the temporary files and open results that running it needs. */
+final class PlannedStudy implements AutoCloseable {
+    private final StudySettings settings;
+    private final StudyPlan plan;
+
+    /** Null for a resume, whose result holds it already. */
+    private final @Nullable Rubric rubric;
+
+    private final List<Result> opened = new ArrayList<>();
+
+    private PlannedStudy(StudySettings settings, StudyPlan plan, @Nullable Rubric rubric) {
+        this.settings = settings;
+        this.plan = plan;
+        this.rubric = rubric;
+    }
+
+    static PlannedStudy of(StudySettings settings) {
+        return settings.closure == null
+                ? of(settings, StudyFileReader.read(settings))
+                : FrozenStudies.plan(settings, settings.closure);
+    }
+
+    static PlannedStudy of(StudySettings settings, Node study) {
+        Optional<String> profile = ProfileOverlay.chosen(study, settings.profile);
+        var declaration =
+                new StudyDeclaration(ProfileOverlay.apply(study, profile), settings.environment, new SecretRedactor());
+        try {
+            var wiring = new ModuleWiring(declaration, settings.inProcess);
+            var validation = new AdapterValidation(wiring.adapters);
+            var adapters = new AdapterAssertion.Context(
+                    declaration.root().json(), () -> wiring.adapters, declaration.secrets(), validation::assertion);
+            ReferencedFiles.Read<Rubric> read = rubric(declaration, adapters);
+            hideFromArms(declaration, read.files());
+            Rubric rubric = read.value();
+            SecretsInStudy.refuse(study, declaration, rubric);
+            if (JudgePanel.declaredIn(rubric.keys())) {
+                var panel = new JudgePanel(rubric.keys(), declaration);
+                boolean offline = settings.replay != null && settings.replay.offline();
+                if (settings.judged
+                        && !offline
+                        && rubric.asksLabellers()
+                        && declaration.problems().isEmpty()) {
+                    panel.requireUsable();
+                }
+            }
+            StudyPlanner.ScenarioSource scenarios = checks -> ScenarioReader.read(
+                    declaration.root(),
+                    Stream.concat(checks.stream(), Stream.of(rubric, validation, new ScenarioSecretCheck(declaration)))
+                            .toList(),
+                    settings.limit);
+            var choices = new StudyPlanner.Choices(
+                    profile.orElse(null), settings.concurrency, settings.limit, ModuleWiring.instrument());
+            return new PlannedStudy(
+                    settings,
+                    StudyPlanner.plan(
+                            declaration, wiring.drivers, new CodeCapturer(declaration)::of, scenarios, choices),
+                    rubric);
+        } catch (RuntimeException refused) {
+            throw refused instanceof StudyException known
+                    ? new StudyException(known.code(), declaration.secrets().redact(known.getMessage()), null)
+                    : refused;
+        }
+    }
+
+    /** The rubric, and the files that grading by it reads. */
+    private static ReferencedFiles.Read<Rubric> rubric(
+            StudyDeclaration declaration, AdapterAssertion.Context adapters) {
+        GraderKindRegistry kinds = ModuleWiring.assertions(
+                declaration.environment(),
+                declaration.folder(),
+                adapters,
+                declaration.root().json().path("arms"),
+                AgentSpending.planned(declaration.root()));
+        return declaration.root().origin().needs().read(() -> Rubric.read(declaration.root(), kinds));
+    }
+
+    /** The study's own files go with the graders', since they hold its criteria and scenarios. */
+    private static void hideFromArms(StudyDeclaration declaration, List<ReferencedFiles.ReferencedFile> ofGraders) {
+        ReferencedFiles needs = declaration.root().origin().needs();
+        Stream<ReferencedFiles.ReferencedFile> own = needs.declarations().keySet().stream()
+                .sorted()
+                .map(file -> new ReferencedFiles.ReferencedFile(file, null));
+        List<ReferencedFiles.ReferencedFile> named =
+                ofGraders.stream().filter(file -> file.by() != null).toList();
+        needs.exposure().hide(named, declaration.root());
+        needs.exposure().hide(own.toList(), declaration.root());
+    }
+
+    /** Plans an interrupted result again from its stored inputs, so that later edits to the study file cannot enter it. */
+    static PlannedStudy again(Result earlier, Map<String, String> environment, Control control) {
+        Manifest.Definition was = earlier.manifest().definition();
+        Path inputs = new ResultFolder(earlier.path()).inputs();
+        var declaration = new StudyDeclaration(declared(earlier), environment, new SecretRedactor());
+        var choices =
+                new StudyPlanner.Choices(was.profile(), was.concurrency(), was.limit(), ModuleWiring.instrument());
+
+        var settings = new StudySettings(inputs.resolve(ResultFolder.DECLARATION));
+        settings.control = control;
+        settings.reuse = earlier.place("reuse").filter(Files::exists).orElse(null);
+        var wiring = new ModuleWiring(declaration, Map.of());
+        wiring.providers.recall(earlier);
+        List<ScenarioCheck> graders = new ArrayList<>();
+        if (was.arms().stream().anyMatch(arm -> arm.driver().has("sandbox"))) {
+            ReferencedFiles.Read<Rubric> read = rubric(
+                    declaration,
+                    new AdapterAssertion.Context(
+                            declaration.root().json(),
+                            () -> wiring.adapters,
+                            declaration.secrets(),
+                            (node, value) -> {}));
+            hideFromArms(declaration, read.files());
+            // A row may name a manifest of its own, and that more files.
+            graders.add(read.value());
+        }
+        StudyPlanner.ScenarioSource scenarios = checks -> Optional.of(ScenarioFile.checked(
+                inputs.resolve(ResultFolder.SCENARIOS),
+                Stream.concat(checks.stream(), graders.stream()).toList()));
+        Manifest.Replay replay = earlier.manifest().replay();
+        if (replay != null) {
+            settings.replay = new StudySettings.Replayed(
+                    earlier.place("replay").orElseThrow(), replay.prefix(), replay.offline());
+        }
+        return new PlannedStudy(
+                settings,
+                StudyPlanner.plan(declaration, wiring.drivers, new CodeCapturer(declaration)::of, scenarios, choices),
+                null);
+    }
+
+    /** A result's declaration as it was stored. */
+    static Node stored(Result result) {
+        Path stored = new ResultFolder(result.path()).inputs().resolve(ResultFolder.DECLARATION);
+        return DocumentReader.stored(stored, new DocumentOrigin(stored.toString(), result.source(), new Problems()));
+    }
+
+    /** A result's declaration in a form from which its arms can be started. */
+    static Node declared(Result earlier) {
+        Manifest.Definition was = earlier.manifest().definition();
+        Node study = stored(earlier);
+        Path file = earlier.source().resolve(Path.of(was.study()).getFileName());
+        study.origin().needs().declares(file, study.json());
+        Optional<ClosureLayout> closure = FrozenStudies.behind(earlier);
+        if (closure.isPresent()) {
+            study = ProfileOverlay.apply(
+                    FrozenStudies.read(closure.get(), was.profile()), Optional.ofNullable(was.profile()));
+        } else if (study.has(StudyBundleReader.DRIVER)
+                || Json.string(study.json()).contains(SecretRedactor.MASK)) {
+            // A key that was typed into a study is not stored, and a bundle's paths are relative to several files.
+            if (!Files.exists(file)) {
+                throw StudyException.config(
+                        file + " does not exist, and its keys or paths are needed to start its arms or judges"
+                                + "\n  fix: put it back"
+                                + (earlier.sealed() ? "" : ", or seal the result as it is with study resume --close"));
+            }
+            study = ProfileOverlay.apply(StudyFileReader.read(file, was.profile()), Optional.ofNullable(was.profile()));
+        }
+        return study;
+    }
+
+    StudyPlan plan() {
+        return plan;
+    }
+
+    Rubric rubric() {
+        return requireNonNull(rubric);
+    }
+
+    /** Null when no judge would be asked. */
+    @Nullable
+    Limits worstCaseOfJudges() {
+        Rubric declared = rubric();
+        return JudgePanel.declaredIn(declared.keys()) && declared.asksLabellers()
+                ? new JudgePanel(declared.keys(), plan.declaration()).worstCase(declared.mostItems(plan.definition()))
+                : null;
+    }
+
+    Path execute() {
+        if (settings.expected != null && !settings.expected.strip().equalsIgnoreCase(plan.fingerprint())) {
+            throw StudyException.config("the fingerprint is " + plan.fingerprint() + ", not the expected "
+                    + settings.expected + ". Nothing was run");
+        }
+        Rubric declared = rubric();
+        if (settings.baseline != null) {
+            settings.baseline.check(declared.gates(), declared.ids(), plan.definition(), plan.scenarios()::get);
+        }
+        Path qualification = plan.qualification();
+        Manifest.Link qualified = qualification == null ? null : QualificationCheck.verify(plan, open(qualification));
+        TrialExecutor.Factory crew =
+                settings.cluster == null ? TrialExecutor.LOCAL : settings.cluster.executorFactory(settings);
+        return ResultLifecycle.execute(
+                plan, declared.stored(), settings.place, sources(qualified), settings.control, crew);
+    }
+
+    void resume(Result earlier, TrialExecutor.Factory crew) {
+        FallbackProviderAddresses.moved(plan, earlier).ifPresent(why -> {
+            throw StudyException.config(earlier.path() + " cannot be resumed: " + why
+                    + "\n  fix: set that address again, or seal it as it is with study resume --close");
+        });
+        EarlierResults sources = sources(null);
+        if (sources.replay() != null
+                && !sources.replay().describe().equals(earlier.manifest().replay())) {
+            throw StudyException.custody(
+                    requireNonNull(settings.replay).result() + " is no longer the result that was being replayed");
+        }
+        ResultLifecycle.resume(plan, earlier, sources, settings.control, crew);
+    }
+
+    private EarlierResults sources(Manifest.@Nullable Link qualification) {
+        StudySettings.Replayed replay = settings.replay;
+        return new EarlierResults(
+                replay == null ? null : new ReplaySource(open(replay.result()), replay.prefix(), replay.offline()),
+                settings.reuse == null ? null : open(settings.reuse),
+                qualification);
+    }
+
+    private Result open(Path path) {
+        Result result = Result.open(Results.locate(path.toString(), Path.of("")));
+        opened.add(result);
+        return result;
+    }
+
+    @Override
+    public void close() {
+        opened.forEach(Result::close);
+        plan.scenarios().close();
+    }
+}

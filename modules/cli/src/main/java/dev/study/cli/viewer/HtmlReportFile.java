@@ -1,0 +1,114 @@
+package dev.study.cli.viewer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.study.core.Schedule;
+import dev.study.core.internal.io.DurableFiles;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.ShellQuoting;
+import dev.study.core.result.Result;
+import dev.study.grading.Grading;
+import dev.study.report.Report;
+import dev.study.report.internal.HtmlPage;
+import dev.study.spi.Text;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The HTML report: one file with the whole summary, and as many of the trials as a file should hold. */
+public final class HtmlReportFile {
+    /** How much a file holds: trials, characters of them in all, and characters of any one text. */
+    private record SizeLimits(int trials, int characters, int longest) {}
+
+    /** Every run pays for this one, asked for or not. */
+    private static final SizeLimits AFTER_RUN = new SizeLimits(100, 1_000_000, 4_000);
+
+    private static final SizeLimits ON_REQUEST = new SizeLimits(3_000, 10_000_000, 10_000);
+
+    /** Repetitions give way before the scenarios fall below this many. */
+    private static final int LEAST_SCENARIOS = 20;
+
+    private static final List<String> KINDS = List.of(ScenarioGrid.DISAGREE, "unknown", "unsuccessful", "achieved");
+
+    record IncludedScenario(ScenarioGrid.Row row, List<SideBySideTrials> repetitions) {}
+
+    private HtmlReportFile() {}
+
+    public static String page(Report report, Result result, Grading grading) {
+        return page(report, result, grading, ON_REQUEST);
+    }
+
+    /** Writes a smaller one into the result, outside its seal. */
+    public static Path keep(Report report, Result result, Grading grading) throws IOException {
+        Path file = result.scratch().resolve("report.html");
+        DurableFiles.publish(file, page(report, result, grading, AFTER_RUN).getBytes(UTF_8), result.scratch());
+        return file;
+    }
+
+    private static String page(Report report, Result result, Grading grading, SizeLimits limits) {
+        Schedule schedule = result.manifest().definition().schedule();
+        var grid = new ScenarioGrid(result, grading);
+        int perArm = Math.max(1, limits.trials() / schedule.arms());
+        int repetitions =
+                Math.max(1, Math.min(schedule.repetitions(), perArm / Math.min(schedule.scenarios(), LEAST_SCENARIOS)));
+        Map<Integer, IncludedScenario> held = new TreeMap<>();
+        long characters = 0;
+        for (int scenario : inTurn(grid, schedule.scenarios(), perArm / repetitions)) {
+            List<SideBySideTrials> trials = new ArrayList<>();
+            while (trials.size() < repetitions && characters < limits.characters()) {
+                SideBySideTrials next = grid.sideBySide(scenario, trials.size() + 1, limits.longest());
+                characters += Json.string(next).length();
+                trials.add(next);
+            }
+            if (!trials.isEmpty()) {
+                held.put(scenario, new IncludedScenario(grid.row(scenario), trials));
+            }
+        }
+        return HtmlPage.of(report, result)
+                .with("grid", true)
+                .with("selection", selection(result, held.values(), schedule))
+                .data(Map.of("grid", Map.of("shape", grid.shape(repetitions), "held", held.values())))
+                .file();
+    }
+
+    /** One of each kind in turn, so that every filter has something to show wherever the room runs out. */
+    private static List<Integer> inTurn(ScenarioGrid grid, int scenarios, int most) {
+        Map<String, Integer> seen = new HashMap<>();
+        Map<Integer, Integer> byTurn = new TreeMap<>();
+        for (int scenario = 1; scenario <= scenarios; scenario++) {
+            String kind = grid.kind(scenario);
+            int turn = seen.merge(kind, 1, Integer::sum);
+            if (turn <= most) {
+                byTurn.put(turn * KINDS.size() + KINDS.indexOf(kind), scenario);
+            }
+        }
+        return byTurn.values().stream().limit(most).toList();
+    }
+
+    private static String selection(Result result, Collection<IncludedScenario> held, Schedule schedule) {
+        int trials = schedule.arms()
+                * held.stream().mapToInt(each -> each.repetitions().size()).sum();
+        if (trials == schedule.size()) {
+            return "";
+        }
+        String scenarios = held.size() == schedule.scenarios()
+                ? "every scenario"
+                : Text.count(held.size(), "scenario")
+                        + ", taken in turn from those where arms disagree, the unknown, the unsuccessful and the achieved";
+        return String.format(
+                Locale.ROOT,
+                "This file holds %,d of %s: %s%s. It is no random sample; the figures above count every trial."
+                        + " To see them all: study view %s",
+                trials,
+                Text.count(schedule.size(), "trial"),
+                trials < held.size() * schedule.arms() * schedule.repetitions() ? "the first repetitions of " : "",
+                scenarios,
+                ShellQuoting.path(result.path().toString()));
+    }
+}

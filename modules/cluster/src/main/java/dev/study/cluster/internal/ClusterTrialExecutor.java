@@ -1,0 +1,89 @@
+package dev.study.cluster.internal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.study.core.StudyException;
+import dev.study.core.TrialId;
+import dev.study.core.internal.driver.StoredExchanges;
+import dev.study.core.internal.io.DurableFiles;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.ShellQuoting;
+import dev.study.core.internal.plan.StudyPlan;
+import dev.study.core.internal.plan.UnstoredValues;
+import dev.study.core.internal.series.SeriesTotals;
+import dev.study.core.internal.series.TrialExecutor;
+import dev.study.core.internal.storage.ClusterNames;
+import dev.study.core.internal.storage.Journal;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a study's trials on a cluster's workers. The study must have been frozen in the shared store. */
+public final class ClusterTrialExecutor implements TrialExecutor {
+    private final ClusterConnection connection;
+    private final RunRequest request;
+    private final @Nullable Integer mostAtOnce;
+    private @Nullable JobFolder collected;
+
+    /** Without {@code mostAtOnce}, as many trials run at once as the workers have slots. */
+    public ClusterTrialExecutor(ClusterConnection connection, RunRequest request, @Nullable Integer mostAtOnce) {
+        this.connection = connection;
+        this.request = request;
+        this.mostAtOnce = mostAtOnce;
+    }
+
+    @Override
+    public Map<String, ?> host() {
+        return Map.of(ClusterNames.HOST_KEY, Json.object().put("concurrency", mostAtOnce));
+    }
+
+    @Override
+    public boolean run(Journal own, SeriesTotals totals, Function<TrialId, StoredExchanges> recordings)
+            throws IOException {
+        StudyPlan plan = request.plan();
+        JobFolder job = connection.store().newJob(request.result());
+        ClusterSeriesJob series;
+        try (var merger = new JournalMerger(request.folder())) {
+            series = new ClusterSeriesJob(plan, job, totals, recordings, merger, request.control());
+            job.create();
+            DurableFiles.sync(connection.store().result(request.result()));
+            SharedJsonFiles.write(
+                    TrialJobSettings.file(job),
+                    new TrialJobSettings(
+                            plan.fingerprint(),
+                            request.result(),
+                            UnstoredValues.acrossMachines(plan, request.result()),
+                            plan.definition().limit(),
+                            request.offline(),
+                            mostAtOnce));
+            UnmergedJob.note(request.folder(), connection.store(), job);
+            int lanes = requireNonNullElse(mostAtOnce, Integer.MAX_VALUE);
+            Optional<StudyException> fault =
+                    new BatchDispatcher(connection, job, plan.schedule(), lanes, series, request.control()).run();
+            collected = job;
+            if (fault.isPresent()) {
+                throw fault.get();
+            }
+        } catch (IOException e) {
+            throw StudyException.custody(connection.store().unusable(e).getMessage()
+                    + "\n  fix: what was written is intact. Mend that, then finish it with study resume "
+                    + ShellQuoting.path(request.folder().root().toString()));
+        }
+        return series.end(request.folder());
+    }
+
+    @Override
+    public void close() {
+        JobFolder job = collected;
+        collected = null;
+        try {
+            if (job != null) {
+                UnmergedJob.settle(request.folder(), job, request.control(), connection.notices());
+            }
+        } catch (IOException e) {
+            throw connection.store().unusable(e);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.study.core.internal.dataset;
+
+import dev.study.spi.DocumentOrigin;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The parsed {@code dataset} key of a declaration.
+ *
+ * @param origin that of the dataset's own file
+ * @param id names a column, if present, as do {@code repetition} and {@code cluster}
+ * @param limit how many scenarios are taken from the top
+ */
+record DatasetSettings(Path file, DocumentOrigin origin, Node id, Node repetition, Node cluster, long limit) {
+    static Optional<DatasetSettings> parse(Node declared) {
+        Node file = declared;
+        if (declared.json().isObject()) {
+            file = declared.only("file", "id", "repetition", "cluster", "limit").required("file", "questions.csv");
+        }
+        long limit = declared.get("limit").count(1, Long.MAX_VALUE, Long.MAX_VALUE);
+        Optional<Path> path = file.path();
+        if (path.isEmpty()) {
+            return Optional.empty();
+        }
+        String name = file.text("");
+        if (!Files.exists(path.get()) || Files.isDirectory(path.get())) {
+            String fault = Files.exists(path.get()) ? " is a folder, not a file" : " does not exist";
+            file.problem(
+                    "the dataset " + Text.quote(name) + fault,
+                    "name a file, relative to " + file.origin().name());
+            return Optional.empty();
+        }
+        file.origin().needs().add(path.get(), file);
+        return Optional.of(new DatasetSettings(
+                path.get(),
+                file.origin().beside(name),
+                declared.get("id"),
+                declared.get("repetition"),
+                declared.get("cluster"),
+                limit));
+    }
+
+    /** The columns that it reads itself. */
+    List<String> columns() {
+        return Stream.of(Optional.of(id.text("id")), repetition.text(), cluster.text())
+                .flatMap(Optional::stream)
+                .toList();
+    }
+}

@@ -1,0 +1,255 @@
+package dev.study.core.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.study.core.Schedule;
+import dev.study.core.StudyException;
+import dev.study.core.internal.dataset.ConstantInput;
+import dev.study.core.internal.dataset.ScenarioCheck;
+import dev.study.core.internal.dataset.ScenarioFile;
+import dev.study.core.internal.document.TypedCredentials;
+import dev.study.core.internal.driver.ArmFileDigests;
+import dev.study.core.internal.driver.Driver;
+import dev.study.core.internal.driver.DriverKind;
+import dev.study.core.internal.driver.StudyDeclaration;
+import dev.study.core.meter.Bounds;
+import dev.study.core.result.Manifest;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Turns a declaration into a plan, or refuses it with every mistake that it holds. It runs nothing under study. */
+public final class StudyPlanner {
+    private static final List<String> KEYS = List.of(
+            "name",
+            "version",
+            "question",
+            "purpose",
+            "dataset",
+            "input",
+            "goals",
+            "scenarios",
+            "arms",
+            "repetitions",
+            "order",
+            "retries",
+            "onFailure",
+            "concurrency",
+            "bounds",
+            "providers",
+            "room",
+            "prices",
+            "record",
+            "roots",
+            "assets",
+            "settings",
+            "agent",
+            "subject",
+            "qualification",
+            TypedCredentials.KEY,
+            "profiles",
+            StudyBundleReader.DRIVER,
+            "criteria",
+            "rubric",
+            "score",
+            "failures",
+            "judges",
+            "judging",
+            "gates",
+            "key");
+    private static final int MAX_CONCURRENCY = 4096;
+
+    /**
+     * What the caller chose besides the declaration.
+     *
+     * @param instrument the digest of Study's own code
+     */
+    public record Choices(
+            @Nullable String profile,
+            @Nullable Integer concurrency,
+            @Nullable Integer limit,
+            String instrument) {}
+
+    /** Reads the scenarios, showing each to the checks. Gives none when it has noted why not. */
+    public interface ScenarioSource {
+        Optional<ScenarioFile> read(List<ScenarioCheck> checks);
+    }
+
+    private StudyPlanner() {}
+
+    /** {@code capture} gives the files that the study names for an arm. */
+    public static StudyPlan plan(
+            StudyDeclaration declaration,
+            List<DriverKind> kinds,
+            Function<Node, ArmFileDigests> capture,
+            ScenarioSource source,
+            Choices choices) {
+        Node study = declaration.root().only(KEYS);
+        List<ScenarioCheck> checks = new ArrayList<>();
+        Map<String, Driver> drivers = drivers(declaration, kinds, checks::add);
+        Map<String, ArmFileDigests> code = new LinkedHashMap<>();
+        study.get("arms").members().forEach((name, arm) -> code.put(name, capture.apply(arm)));
+        var limits = new BoundsReader(study.get("bounds"));
+        ScenarioFile scenarios = source.read(checks).orElse(null);
+        try {
+            Manifest.Definition definition = definition(study, drivers, scenarios, choices);
+            long recordBytes = study.get("record").json().isObject()
+                    ? study.get("record").only("bytes").get("bytes").count(1, Long.MAX_VALUE, Long.MAX_VALUE)
+                    : Long.MAX_VALUE;
+            Path qualification = QualificationCheck.named(study, definition.purpose());
+            declaration.problems().throwIfAny(StudyException::config);
+
+            requireNonNull(scenarios);
+            List<PlannedArm> arms = drivers.entrySet().stream()
+                    .map(arm -> PlannedArm.of(arm.getKey(), arm.getValue(), requireNonNull(code.get(arm.getKey()))))
+                    .toList();
+            Bounds bounds =
+                    limits.resolve(scenarios.mostGoals(), arms.size() * scenarios.count() * definition.repetitions());
+            Map<String, String> identity = FingerprintParts.of(
+                    arms,
+                    scenarios,
+                    choices.instrument(),
+                    List.of(
+                            definition.repetitions(),
+                            definition.order(),
+                            definition.onFailure(),
+                            declaration.limitsMoney()
+                                    ? study.get("prices").json().toString()
+                                    : "",
+                            definition.record(),
+                            recordBytes));
+            return new StudyPlan(
+                    declaration,
+                    definition,
+                    arms,
+                    scenarios,
+                    bounds,
+                    BoundsReader.perTrial(study.get("bounds"), bounds),
+                    recordBytes,
+                    identity,
+                    qualification);
+        } catch (RuntimeException refused) {
+            if (scenarios != null) {
+                scenarios.close();
+            }
+            throw refused;
+        }
+    }
+
+    /** Whether a document has the keys of a study and no other, sound or not. */
+    public static boolean declaresStudy(JsonNode document) {
+        return document.has("arms")
+                && (document.has("dataset") || document.has("scenarios"))
+                && KEYS.containsAll(document.propertyNames());
+    }
+
+    /** Notes the mistakes in the {@code bounds} and {@code concurrency} of a study that is planned later. */
+    public static void checkLimits(Node study) {
+        new BoundsReader(study.get("bounds")).resolve(1, 1);
+        study.get("concurrency").count(1, MAX_CONCURRENCY, 1);
+    }
+
+    /** The limits that would be in force in such a study, with so many trials of one goal. */
+    public static Bounds limits(Node study, int trials) {
+        return new BoundsReader(study.get("bounds")).resolve(1, trials).nested();
+    }
+
+    private static Map<String, Driver> drivers(
+            StudyDeclaration declaration, List<DriverKind> kinds, Consumer<ScenarioCheck> checks) {
+        Node arms = declaration.root().required("arms", "{small: {model: ollama/qwen3:1.7b}}");
+        if (arms.json().isObject() && arms.members().isEmpty()) {
+            arms.problem("there is no arm", "add one, such as small: {model: ollama/qwen3:1.7b}");
+        }
+        List<String> keys = kinds.stream().map(DriverKind::key).toList();
+        Map<String, Driver> drivers = new LinkedHashMap<>();
+        arms.members().forEach((name, arm) -> {
+            List<DriverKind> named =
+                    kinds.stream().filter(kind -> arm.has(kind.key())).toList();
+            if (name.isBlank()) {
+                arm.problem("an arm's name is blank", "name it");
+            }
+            if (named.size() == 1) {
+                Driver driver = named.get(0).read(arm, declaration);
+                drivers.put(name, driver);
+                checks.accept(driver);
+                if (named.get(0).seesOnlyInput(driver)) {
+                    ConstantInput.of(declaration.root(), name).ifPresent(checks);
+                }
+            } else if (named.isEmpty()) {
+                String fix = arm.json().propertyNames().stream()
+                        .filter(typed -> !keys.contains(typed))
+                        .flatMap(typed -> Text.nearest(typed, keys)
+                                .map(key -> "did you mean \"" + key + "\" for " + Text.quote(typed) + "?")
+                                .stream())
+                        .findFirst()
+                        .orElse("give it one of " + String.join(", ", keys) + ", as in {model: provider/name}");
+                arm.problem("arm " + Text.quote(name) + " does not say what it runs", fix);
+            } else {
+                arm.problem(
+                        "arm " + Text.quote(name) + " has both " + named.get(0).key() + " and "
+                                + named.get(1).key(),
+                        "keep one, and make the other an arm of its own");
+            }
+        });
+        return drivers;
+    }
+
+    private static Manifest.Definition definition(
+            Node study, Map<String, Driver> drivers, @Nullable ScenarioFile scenarios, Choices choices) {
+        List<String> arms = List.copyOf(study.get("arms").members().keySet());
+        OptionalInt inDataset = scenarios != null && study.get("dataset").has("repetition")
+                ? OptionalInt.of(scenarios.repetitions())
+                : OptionalInt.empty();
+        RepetitionSettings repetitions = RepetitionSettings.read(study, arms, inDataset);
+        int count = scenarios == null ? 1 : scenarios.count();
+        long trials = (long) arms.size() * count * repetitions.count();
+        if (trials > Schedule.MAX_TRIALS) {
+            study.get(study.has("repetitions") ? "repetitions" : "arms")
+                    .problem(
+                            "the study has " + Text.count(trials, "trial") + ", and the limit is 1,000,000",
+                            "use fewer rows, arms or repetitions");
+        }
+        if (study.has("retries") && !study.get("retries").text("").equals("0")) {
+            study.get("retries")
+                    .problem(
+                            "retries can only be 0: within a result, a finished trial is never run again",
+                            "use repetitions, or --reuse to run again only what the provider lost");
+        }
+        int concurrency = (int) study.get("concurrency")
+                .count(1, MAX_CONCURRENCY, StudyPlan.usualConcurrency(drivers.values().stream()));
+        if (choices.concurrency() != null && (choices.concurrency() < 1 || choices.concurrency() > MAX_CONCURRENCY)) {
+            throw StudyException.config("--concurrency must be from 1 to " + MAX_CONCURRENCY);
+        }
+        String file = study.origin().name();
+        return new Manifest.Definition(
+                study.get("name")
+                        .text(String.valueOf(Path.of(file).getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "")),
+                study.get("version").text().orElse(null),
+                study.get("question").text().orElse(null),
+                study.get("purpose").choice("exploratory", List.of("exploratory", "mechanism", "capacity", "quality")),
+                file,
+                choices.profile(),
+                drivers.entrySet().stream()
+                        .map(arm ->
+                                new Manifest.Arm(arm.getKey(), arm.getValue().definition()))
+                        .toList(),
+                count,
+                repetitions.count(),
+                repetitions.order(),
+                study.get("onFailure").choice("continue", List.of("continue", "stop")),
+                requireNonNullElse(choices.concurrency(), concurrency),
+                study.get("record").json().isObject() || study.get("record").flag(true),
+                choices.limit());
+    }
+}

@@ -1,0 +1,202 @@
+package dev.study.core.internal.series;
+
+import dev.study.core.Cause;
+import dev.study.core.Control;
+import dev.study.core.Failure;
+import dev.study.core.Progress;
+import dev.study.core.Schedule;
+import dev.study.core.StudyException;
+import dev.study.core.TrialId;
+import dev.study.core.internal.driver.StoredExchanges;
+import dev.study.core.internal.plan.StudyPlan;
+import dev.study.core.internal.storage.Journal;
+import dev.study.core.meter.Amount;
+import dev.study.core.meter.Meter;
+import dev.study.spi.Text;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+
+/**
+ * Runs a plan's unfinished trials on threads and watches their deadlines. If the series ends early, it stores the rest
+ * as unexecuted.
+ */
+final class LocalSeriesRunner {
+    private static final long WATCH_MILLIS = 20;
+    private static final long PROGRESS_MILLIS = 200;
+
+    private final StudyPlan plan;
+    private final Schedule schedule;
+    private final SeriesTotals totals;
+    private final Function<TrialId, StoredExchanges> recordings;
+    private final Control control;
+    private final SeriesResources resources;
+    private final Set<TrialRun> running = ConcurrentHashMap.newKeySet();
+    private final AtomicReference<Failure> ending = new AtomicReference<>();
+    private final AtomicReference<Throwable> fault = new AtomicReference<>();
+    private final AtomicInteger done;
+    private final AtomicInteger failures;
+    private final int earlier;
+    private final long startedAt = System.nanoTime();
+    private int next;
+
+    LocalSeriesRunner(
+            StudyPlan plan,
+            Journal journal,
+            SeriesTotals totals,
+            Function<TrialId, StoredExchanges> recordings,
+            Control control) {
+        this.plan = plan;
+        this.schedule = plan.schedule();
+        this.totals = totals;
+        this.recordings = recordings;
+        this.control = control;
+        var meter = new Meter(plan.bounds(), totals.spent, totals.elapsed, System::nanoTime);
+        long bytes = plan.bounds().series().bytes();
+        this.resources = new SeriesResources(
+                meter,
+                journal,
+                new ByteQuota.Local(new AtomicLong(totals.productBytes), bytes),
+                new ByteQuota.Local(new AtomicLong(totals.evidenceBytes), bytes),
+                this::end,
+                () -> {});
+        this.earlier = totals.finished.cardinality();
+        this.done = new AtomicInteger(earlier);
+        this.failures = new AtomicInteger(totals.failures);
+        this.ending.set(totals.ending);
+    }
+
+    /** Returns whether every trial now has its attempt. */
+    boolean run() {
+        int threads = Math.min(plan.definition().concurrency(), schedule.size() - earlier);
+        var working = new CountDownLatch(threads);
+        for (int i = 1; i <= threads; i++) {
+            new Thread(() -> work(working), "study-trial-" + i).start();
+        }
+        watch(working);
+        resources.journal().requireIntact();
+        Throwable broken = fault.get();
+        if (broken instanceof OutOfMemoryError full) {
+            throw full;
+        }
+        if (broken != null) {
+            throw broken instanceof StudyException known
+                    ? known
+                    : new StudyException(StudyException.Code.FAULT, Text.reason(broken), broken);
+        }
+        Failure cause = ending.get();
+        if (cause != null && !control.draining()) {
+            for (int index = take(); index >= 0; index = take()) {
+                totals.leaveOut(resources.journal(), plan, schedule.get(index), cause);
+                done.incrementAndGet();
+            }
+        }
+        report();
+        return done.get() == schedule.size();
+    }
+
+    private void end(Failure cause) {
+        if (cause.cause() != Cause.INTERRUPTED) {
+            ending.compareAndSet(null, cause);
+        }
+    }
+
+    private synchronized int take() {
+        next = totals.finished.nextClearBit(next);
+        return next < schedule.size() ? next++ : -1;
+    }
+
+    private void work(CountDownLatch working) {
+        try {
+            while (mayStartAnother()) {
+                int index = take();
+                if (index < 0) {
+                    return;
+                }
+                TrialId id = schedule.get(index);
+                var trial = new TrialRun(plan, id, totals.starts(id) + 1, resources, recordings.apply(id));
+                running.add(trial);
+                try {
+                    trial.run(Map.of()).ifPresent(attempt -> {
+                        done.incrementAndGet();
+                        failures.addAndGet(attempt.completed() ? 0 : 1);
+                    });
+                } finally {
+                    running.remove(trial);
+                }
+            }
+        } catch (RuntimeException | Error e) {
+            fault.compareAndSet(null, e);
+        } finally {
+            working.countDown();
+        }
+    }
+
+    /** It reads the clock itself, since a series may be resumed with no time left, before the watch has looked. */
+    private boolean mayStartAnother() {
+        resources.meter().overdue().ifPresent(this::end);
+        return ending.get() == null && fault.get() == null && !control.draining();
+    }
+
+    private void watch(CountDownLatch working) {
+        boolean interrupted = false;
+        long reportedAt = -PROGRESS_MILLIS;
+        while (working.getCount() > 0) {
+            try {
+                if (working.await(WATCH_MILLIS, TimeUnit.MILLISECONDS)) {
+                    break;
+                }
+                checkTrials();
+                if (elapsed() - reportedAt >= PROGRESS_MILLIS) {
+                    reportedAt = elapsed();
+                    report();
+                }
+            } catch (InterruptedException e) {
+                interrupted = true;
+                control.cancel();
+            } catch (RuntimeException e) {
+                fault.compareAndSet(null, e);
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void checkTrials() {
+        if (control.cancelled() || fault.get() != null) {
+            running.forEach(trial -> trial.abort(TrialExecutor.CANCELLED));
+            return;
+        }
+        resources.journal().requireIntact();
+        resources.meter().overdue().ifPresent(late -> {
+            end(late);
+            running.forEach(trial -> trial.abort(late));
+        });
+        running.forEach(TrialRun::checkDeadlines);
+    }
+
+    private void report() {
+        Amount spent = resources.meter().spent();
+        control.listener()
+                .accept(new Progress(
+                        done.get(),
+                        earlier,
+                        schedule.size(),
+                        failures.get(),
+                        spent.calls(),
+                        spent.tokens(),
+                        spent.usd(),
+                        elapsed()));
+    }
+
+    private long elapsed() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startedAt);
+    }
+}

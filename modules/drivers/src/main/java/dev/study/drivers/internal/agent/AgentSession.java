@@ -1,0 +1,125 @@
+package dev.study.drivers.internal.agent;
+
+import dev.study.core.Cause;
+import dev.study.core.Failure;
+import dev.study.core.FailureException;
+import dev.study.core.Goal;
+import dev.study.core.Role;
+import dev.study.core.internal.driver.DriverSession;
+import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.SecretRedactor;
+import dev.study.drivers.internal.tool.ToolDispatcher;
+import dev.study.models.chat.Message;
+import dev.study.models.chat.Reply;
+import dev.study.models.chat.ToolCall;
+import dev.study.spi.Text;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.StringNode;
+
+/**
+ * One trial of the built-in agent: a turn for each goal, with its loop of tool calls. Thinking is kept as evidence and
+ * is not sent back.
+ */
+final class AgentSession implements DriverSession {
+
+    private final ModelArmConfig config;
+    private final TrialContext trial;
+    private final AgentModelCaller caller;
+    private final ToolDispatcher dispatcher;
+    private final @Nullable HistorySummarizer summarizer;
+    private final ChatHistory history = new ChatHistory();
+    private final Set<String> imagesShown = new HashSet<>();
+    private int calls;
+
+    AgentSession(ModelArmConfig config, TrialContext trial, SecretRedactor secrets) {
+        this.config = config;
+        this.trial = trial;
+        caller = new AgentModelCaller(config, trial, secrets);
+        Long cap = config.room().recap();
+        summarizer = cap == null ? null : new HistorySummarizer(config, cap, trial, caller);
+        try {
+            dispatcher = ToolDispatcher.open(config.tools(), trial, secrets);
+        } catch (RuntimeException e) {
+            caller.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public JsonNode execute(Goal goal) {
+        Function<String, JsonNode> values = ModelArmConfig.values(goal, trial::field);
+        history.ask(new Message.User(config.turn(values), config.images().load(values, imagesShown, trial)));
+        Reply reply = ask(values);
+        // A call in a reply that was cut or withheld may not be the call that was meant.
+        while (config.answersCalls() && !reply.calls().isEmpty() && !reply.capped() && !reply.filtered()) {
+            answer(reply);
+            reply = ask(values);
+        }
+        history.add(new Message.Assistant(reply.text(), List.of()), List.of());
+        caller.goalDone();
+        return product(reply);
+    }
+
+    private Reply ask(Function<String, JsonNode> values) {
+        while (summarizer != null
+                && !history.older().isEmpty()
+                && !fits(history.messages(), values)
+                && fits(history.essential(), values)) {
+            summarizer.shorten(history, values);
+        }
+        Reply reply = caller.call(
+                Role.AGENT, config.room(), config.chat(history.messages(), dispatcher.offered(), values), values);
+        if (!reply.thinking().isEmpty()) {
+            trial.evidence("thinking", StringNode.valueOf(reply.thinking()));
+        }
+        return reply;
+    }
+
+    private boolean fits(List<Message> messages, Function<String, JsonNode> values) {
+        return caller.fits(config.chat(messages, dispatcher.offered(), values), config.room());
+    }
+
+    private void answer(Reply reply) {
+        List<ToolCall> asked = reply.calls().stream().map(this::identified).toList();
+        List<Message.ToolResult> results =
+                asked.stream().map(dispatcher::answer).toList();
+        results.forEach(caller::noteToolResult);
+        history.add(new Message.Assistant(reply.text(), asked), results);
+    }
+
+    /** A result names its call by id, and some servers send none. */
+    private ToolCall identified(ToolCall call) {
+        calls++;
+        return call.id().isEmpty() ? new ToolCall("call_" + calls, call.name(), call.arguments()) : call;
+    }
+
+    private JsonNode product(Reply reply) {
+        JsonNode text = StringNode.valueOf(reply.text());
+        if (reply.filtered()) {
+            throw new FailureException(
+                    Failure.of(Cause.CONTENT, "the provider withheld the reply because of its content"), text);
+        }
+        if (config.schema() == null) {
+            return text;
+        }
+        JsonNode value = Json.parseOrMissing(Text.unfenced(reply.text()));
+        if (value.isMissingNode() && !reply.capped()) {
+            throw new FailureException(
+                    Failure.of(Cause.CONTENT, "the reply is not the JSON that the schema asks for"), text);
+        }
+        return value.isMissingNode() ? text : value;
+    }
+
+    @Override
+    public void close() {
+        try (caller) {
+            dispatcher.close();
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package dev.study.drivers.internal.agent;
+
+import dev.study.core.internal.dataset.FieldTemplate;
+import dev.study.core.internal.driver.Driver;
+import dev.study.core.internal.driver.DriverKind;
+import dev.study.core.internal.driver.StudyDeclaration;
+import dev.study.core.internal.io.Json;
+import dev.study.drivers.internal.tool.DeclaredTools;
+import dev.study.drivers.internal.workspace.ProcessArm;
+import dev.study.models.internal.provider.ContextWindow;
+import dev.study.models.internal.provider.ModelOptionsCheck;
+import dev.study.models.internal.provider.ProviderRegistry;
+import dev.study.models.internal.wire.WireProtocol;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads an arm that is a model, or a script in place of one, run by the built-in agent. */
+public final class ModelArmKind implements DriverKind {
+    private static final List<String> KEYS =
+            List.of("system", "prompt", "images", "options", "schema", "room", "gauge");
+
+    private final ProviderRegistry providers;
+    private final boolean scripted;
+
+    private ModelArmKind(ProviderRegistry providers, boolean scripted) {
+        this.providers = providers;
+        this.scripted = scripted;
+    }
+
+    public static ModelArmKind model(ProviderRegistry providers) {
+        return new ModelArmKind(providers, false);
+    }
+
+    public static ModelArmKind script(ProviderRegistry providers) {
+        return new ModelArmKind(providers, true);
+    }
+
+    @Override
+    public String key() {
+        return scripted ? "script" : "model";
+    }
+
+    @Override
+    public Driver read(Node arm, StudyDeclaration declaration) {
+        DeclaredTools tools = tools(arm, declaration);
+        ProviderRegistry.Model model = readModel(arm);
+        ContextWindow room = providers.room(arm.get("room"), model.provider());
+        checkRecap(declaration.root().get("room").overlaid(arm.get("room")).get("recap"), room);
+        ModelOptionsCheck.check(arm.get("options"), model.provider().wire(), room);
+        arm.get("schema").members();
+        var driver = new ModelDriver(
+                new ModelArmConfig(
+                        model,
+                        room,
+                        text(arm.get("system")),
+                        text(arm.get("prompt")),
+                        arm.has("schema") ? arm.get("schema").json() : null,
+                        arm.has("options") ? arm.get("options").json() : Json.object(),
+                        TokenEstimator.read(arm.get("gauge")),
+                        new PromptImages(arm.get("images")),
+                        tools,
+                        scripted ? new ScriptedReplies(arm.get("script")) : null),
+                declaration.secrets());
+        if (!scripted && arm.get("prompt").text().isPresent() && FieldTemplate.nameOnly(driver.templates(), Set.of())) {
+            arm.get("prompt")
+                    .problem(
+                            "the prompt uses neither {{input}} nor a field, so every goal would send the same text: "
+                                    + Text.quote(arm.get("prompt").text("")),
+                            "write the prompt's own text here, with {{input}} where the question goes; fixed instructions belong in system");
+        }
+        return driver;
+    }
+
+    /** A script's replies do not depend on what is asked. */
+    @Override
+    public boolean seesOnlyInput(Driver driver) {
+        return !scripted && FieldTemplate.nameOnly(driver.templates(), Set.of(ModelArmConfig.INPUT));
+    }
+
+    private ProviderRegistry.Model readModel(Node arm) {
+        if (scripted) {
+            return new ProviderRegistry.Model(
+                    ScriptedTransport.provider(ScriptedTransport.UNUSED), ScriptedTransport.MODEL);
+        }
+        // A model that cannot be read is already a problem. This one stands in, so that the rest is checked too.
+        return providers
+                .model(arm.get("model"))
+                .orElse(new ProviderRegistry.Model(providers.builtIn(WireProtocol.OPENAI), ""));
+    }
+
+    /** An arm without tools runs no process, so it gets no folder. */
+    private @Nullable DeclaredTools tools(Node arm, StudyDeclaration declaration) {
+        List<String> own = Stream.concat(Stream.of(key()), KEYS.stream()).toList();
+        if (!arm.get("tools").items().isEmpty()) {
+            return new DeclaredTools(arm, declaration, own);
+        }
+        arm.only(Stream.of(own, DeclaredTools.KEYS, ProcessArm.KEYS)
+                .flatMap(List::stream)
+                .toList());
+        Stream.concat(Stream.of("deny"), ProcessArm.KEYS.stream())
+                .filter(key -> arm.has(key) && !List.of("agent", "subject").contains(key))
+                .forEach(key -> arm.get(key)
+                        .problem(
+                                Text.quote(key) + " is for an arm's tools, and this one has none",
+                                "remove it, or add tools"));
+        return null;
+    }
+
+    private static void checkRecap(Node recap, ContextWindow room) {
+        Long cap = room.recap();
+        if (cap != null && room.context() == null) {
+            recap.problem("recap needs a context, which says when to summarise", "add context to the room");
+        } else if (cap != null && cap >= room.forInput().orElseThrow()) {
+            recap.problem(
+                    "a summary of %d tokens would fill the %d that the room has for input"
+                            .formatted(cap, room.forInput().orElseThrow()),
+                    "lower recap, or raise context");
+        }
+    }
+
+    private static @Nullable FieldTemplate text(Node template) {
+        return template.text().isPresent() ? new FieldTemplate(template) : null;
+    }
+}

@@ -1,0 +1,71 @@
+package dev.study.drivers.internal.closure;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.spi.Node;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * Where a frozen study's files lie.
+ *
+ * @param folder the closure's, as an absolute path
+ * @param study the member that declares the study
+ * @param moved for each absolute path in the declaration, the member that stands for it
+ */
+public record ClosureLayout(Path folder, String study, Map<String, String> moved) {
+    private static final Set<String> KEYS_WITH_PATHS = Set.of(
+            "dataset",
+            "rubric",
+            "qualification",
+            "roots",
+            "assets",
+            "agent",
+            "subject",
+            "command",
+            "worker",
+            "setup",
+            "classpath",
+            "workspace",
+            "mcp",
+            "images",
+            "env");
+
+    public Path studyFile() {
+        return folder.resolve(study);
+    }
+
+    /** The declaration with its absolute paths leading into the closure. The file itself stays as it was typed. */
+    public Node relocate(Node declaration) {
+        if (moved.isEmpty()) {
+            return declaration;
+        }
+        String any = moved.keySet().stream().map(Pattern::quote).collect(Collectors.joining("|"));
+        return relocate(declaration, Pattern.compile("(?<=^|[:=])(" + any + ")(?=/|:|$)"), false);
+    }
+
+    private Node relocate(Node node, Pattern paths, boolean holdsPaths) {
+        if (node.json().isObject()) {
+            Map<String, Node> members = new LinkedHashMap<>();
+            node.members()
+                    .forEach((key, member) ->
+                            members.put(key, relocate(member, paths, holdsPaths || KEYS_WITH_PATHS.contains(key))));
+            return node.mappingOf(members);
+        }
+        if (node.json().isArray()) {
+            return node.listOf(node.items().stream()
+                    .map(item -> relocate(item, paths, holdsPaths))
+                    .toList());
+        }
+        if (!holdsPaths || !node.json().isString()) {
+            return node;
+        }
+        return node.textOf(paths.matcher(node.text(""))
+                .replaceAll(path -> java.util.regex.Matcher.quoteReplacement(
+                        folder.resolve(requireNonNull(moved.get(path.group()))).toString())));
+    }
+}

@@ -1,0 +1,2 @@
+/** The arm that runs a program once for each goal. */
+package dev.study.drivers.internal.command;

@@ -1,0 +1,144 @@
+package dev.study.drivers.internal.tool;
+
+import dev.study.core.internal.driver.StudyDeclaration;
+import dev.study.core.internal.io.Json;
+import dev.study.drivers.internal.workspace.ArmExtension;
+import dev.study.drivers.internal.workspace.ProcessArm;
+import dev.study.models.chat.Chat;
+import dev.study.process.internal.DeclaredCommand;
+import dev.study.process.internal.ProcessRunner;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** An arm's {@code tools} and {@code deny}, with the folder in which they run. */
+public final class DeclaredTools {
+    public static final List<String> KEYS = List.of("tools", "deny");
+
+    /** What every wire takes as a name. */
+    private static final Pattern NAME = Pattern.compile("[\\w-]{1,64}");
+
+    private static final String USUAL_REASON = "this tool may not be used";
+
+    /** One item of the list. */
+    sealed interface Source {}
+
+    /** {@code argv} is null for a tool that is denied, and so never runs. */
+    record Command(Chat.Tool offer, @Nullable DeclaredCommand argv, Duration timeout) implements Source {}
+
+    record Server(DeclaredCommand argv, Duration timeout) implements Source {}
+
+    final List<Source> sources = new ArrayList<>();
+
+    /** The reason that the model is given, by tool. */
+    final Map<String, String> denied = new LinkedHashMap<>();
+
+    private final ProcessArm arm;
+    private final Set<String> names = new LinkedHashSet<>();
+    private final ArrayNode definition = Json.array();
+
+    /** {@code ownKeys} are the keys of the arm that the caller reads itself. */
+    public DeclaredTools(Node node, StudyDeclaration declaration, List<String> ownKeys) {
+        arm = new ProcessArm(
+                node,
+                declaration,
+                Stream.concat(ownKeys.stream(), KEYS.stream()).toList(),
+                ArmExtension.NONE);
+        Map<String, Node> denials = readDenials(node.get("deny"));
+        node.get("tools").items().forEach(item -> sources.add(item.has("mcp") ? server(item) : command(item)));
+        if (sources.stream().noneMatch(Server.class::isInstance)) {
+            denials.forEach((name, where) -> {
+                if (!names.contains(name)) {
+                    where.problem(
+                            "there is no tool " + Text.quote(name) + " to deny",
+                            names.isEmpty() ? "declare it under tools" : Node.suggest(name, names));
+                }
+            });
+        }
+    }
+
+    private Map<String, Node> readDenials(Node deny) {
+        Map<String, Node> denials = new LinkedHashMap<>();
+        if (deny.json().isObject()) {
+            denials.putAll(deny.members());
+            denials.forEach((name, reason) -> denied.put(name, reason.text(USUAL_REASON)));
+        } else {
+            deny.texts().forEach(name -> denied.put(name, USUAL_REASON));
+            deny.items().forEach(item -> denials.put(item.text(""), item));
+        }
+        return denials;
+    }
+
+    private Source server(Node item) {
+        DeclaredCommand argv = arm.command(item.only("mcp", "timeout").get("mcp"));
+        return new Server(argv, timeout(item, definition.addObject().set("mcp", argv.definition())));
+    }
+
+    private Source command(Node item) {
+        Node named = item.only("name", "description", "parameters", "command", "timeout", "mcp")
+                .required("name", "search");
+        String name = named.text("");
+        if (named.present() && !NAME.matcher(name).matches()) {
+            named.problem(Text.quote(name) + " cannot be a tool's name", "use at most 64 letters, digits, _ and -");
+        } else if (named.present() && !names.add(name)) {
+            named.problem("two tools are named " + Text.quote(name), "rename one");
+        }
+        var offer = new Chat.Tool(name, item.get("description").text(""), parameters(item.get("parameters")));
+        DeclaredCommand argv = item.has("command") ? arm.command(item.get("command")) : null;
+        if (!denied.containsKey(name)) {
+            item.required("command", "[python3, search.py]");
+        }
+        ObjectNode entry = definition.addObject().setAll((ObjectNode) Json.of(offer));
+        entry.set("command", argv == null ? null : argv.definition());
+        return new Command(offer, argv, timeout(item, entry));
+    }
+
+    private static JsonNode parameters(Node schema) {
+        if (!schema.present()) {
+            return Json.object().put("type", "object").set("properties", Json.object());
+        }
+        if (!Json.text(schema.json().path("type")).equals("object")) {
+            schema.problem(
+                    "\"parameters\" must be the JSON Schema of an object",
+                    "write it like {type: object, properties: {query: {type: string}}, required: [query]}");
+        } else {
+            schema.get("properties").members();
+            schema.get("required").texts();
+        }
+        return schema.json();
+    }
+
+    private static Duration timeout(Node item, ObjectNode entry) {
+        if (!item.has("timeout")) {
+            return ProcessRunner.NO_DEADLINE;
+        }
+        long millis = item.get("timeout").duration(1);
+        entry.put("timeout", millis);
+        return Duration.ofMillis(millis);
+    }
+
+    /** The arm's programs and folder. */
+    public ProcessArm arm() {
+        return arm;
+    }
+
+    /** Members to add to the arm's definition. */
+    public ObjectNode definition() {
+        return Json.object()
+                .set("tools", definition)
+                .set("deny", Json.of(denied))
+                .setAll(arm.definition());
+    }
+}

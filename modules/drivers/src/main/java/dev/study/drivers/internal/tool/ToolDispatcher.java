@@ -1,0 +1,210 @@
+package dev.study.drivers.internal.tool;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.Cause;
+import dev.study.core.Failure;
+import dev.study.core.FailureException;
+import dev.study.core.Role;
+import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.SecretRedactor;
+import dev.study.core.meter.Ask;
+import dev.study.core.meter.Source;
+import dev.study.core.meter.Ticket;
+import dev.study.core.meter.Usage;
+import dev.study.drivers.internal.workspace.ProcessArm;
+import dev.study.drivers.internal.workspace.TrialFolder;
+import dev.study.models.chat.Chat;
+import dev.study.models.chat.Message;
+import dev.study.models.chat.ToolCall;
+import dev.study.process.internal.DeclaredCommand;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Runs the model's tool calls in one trial. A tool's error is reported to the model; only a limit or a fault of Study's
+ * ends the trial.
+ */
+public final class ToolDispatcher implements AutoCloseable {
+    private final TrialContext trial;
+    private final SecretRedactor secrets;
+    private final Map<String, Chat.Tool> offered = new LinkedHashMap<>();
+    private final Map<String, RunnableTool> runnable = new HashMap<>();
+    private final Map<String, String> denied = new LinkedHashMap<>();
+    private final Deque<Runnable> closing = new ArrayDeque<>();
+    private @Nullable ProcessArm arm;
+
+    private ToolDispatcher(TrialContext trial, SecretRedactor secrets) {
+        this.trial = trial;
+        this.secrets = secrets;
+    }
+
+    /** Makes the folder and starts the servers. An arm without tools gets neither. */
+    public static ToolDispatcher open(@Nullable DeclaredTools tools, TrialContext trial, SecretRedactor secrets) {
+        var dispatcher = new ToolDispatcher(trial, secrets);
+        try {
+            if (tools != null) {
+                dispatcher.fill(tools);
+            }
+            return dispatcher;
+        } catch (RuntimeException e) {
+            dispatcher.close();
+            throw e;
+        }
+    }
+
+    private void fill(DeclaredTools tools) {
+        arm = tools.arm();
+        TrialFolder folder = tools.arm().open(trial);
+        closing.push(folder::close);
+        denied.putAll(tools.denied);
+        for (DeclaredTools.Source source : tools.sources) {
+            if (source instanceof DeclaredTools.Server server) {
+                connect(server, folder);
+            } else if (source instanceof DeclaredTools.Command command) {
+                offer(command.offer());
+                DeclaredCommand argv = command.argv();
+                if (argv != null) {
+                    runnable.put(command.offer().name(), new CommandTool(argv, command.timeout(), trial, folder));
+                }
+            }
+        }
+        // A slip in a name would leave the tool that was meant free to run.
+        for (String name : denied.keySet()) {
+            if (!offered.containsKey(name)) {
+                throw trial.endSeries(infrastructure(
+                        "there is no tool " + Text.quote(name) + " to deny: " + Node.suggest(name, offered.keySet())));
+            }
+        }
+    }
+
+    private void connect(DeclaredTools.Server server, TrialFolder folder) {
+        String name = "the MCP server " + Text.shorten(Json.string(server.argv().definition()), 200);
+        try {
+            var connection = new McpConnection(folder.launch(server.argv(), Map.of()), trial);
+            closing.push(connection::close);
+            for (Chat.Tool tool : connection.start()) {
+                offer(tool);
+                runnable.put(tool.name(), connection.tool(tool.name(), server.timeout()));
+            }
+        } catch (IOException e) {
+            throw trial.fail(infrastructure(name + " could not be run: " + Text.reason(e)));
+        } catch (McpConnection.UnansweredException e) {
+            throw trial.fail(infrastructure(name + " did not start: it " + e.getMessage()));
+        }
+    }
+
+    private void offer(Chat.Tool tool) {
+        if (offered.put(tool.name(), tool) != null) {
+            throw trial.endSeries(infrastructure("two tools are named " + Text.quote(tool.name())));
+        }
+    }
+
+    private static Failure infrastructure(String message) {
+        return new Failure(Cause.INFRASTRUCTURE, Role.TOOL, message, null);
+    }
+
+    /** All that the model is told it has, the denied tools among them. */
+    public List<Chat.Tool> offered() {
+        return List.copyOf(offered.values());
+    }
+
+    /** Runs or refuses a call, and keeps its evidence row. */
+    public Message.ToolResult answer(ToolCall call) {
+        ObjectNode row = Json.object().put("id", call.id()).put("name", call.name());
+        String reason = denied.get(call.name());
+        if (reason != null) {
+            trial.evidence("denial", row.put("reason", reason));
+            return new Message.ToolResult(call, "Denied: " + reason, true);
+        }
+        row.set("arguments", call.arguments());
+        ToolOutcome outcome = mistake(call).map(ToolOutcome::error).orElseGet(() -> metered(call, row));
+        note(row, outcome);
+        String text = masked(outcome);
+        return new Message.ToolResult(call, outcome.success() ? text : "Error: " + text, !outcome.success());
+    }
+
+    private void note(ObjectNode row, ToolOutcome outcome) {
+        trial.evidence(
+                "tool",
+                row.put("success", outcome.success()).put(outcome.success() ? "value" : "error", masked(outcome)));
+    }
+
+    /** Neither a result nor a provider is to learn a secret that a tool was given. */
+    private String masked(ToolOutcome outcome) {
+        return outcome.success() ? secrets.redact(outcome.text()) : secrets.redactError(outcome.text());
+    }
+
+    /** Why a call cannot be run. The arguments' values are the tool's own to judge. */
+    private Optional<String> mistake(ToolCall call) {
+        Chat.Tool tool = offered.get(call.name());
+        if (tool == null) {
+            return Optional.of("there is no tool " + Text.quote(call.name())
+                    + (offered.isEmpty() ? "" : "; the tools are " + String.join(", ", offered.keySet())));
+        }
+        if (!call.arguments().isObject()) {
+            return Optional.of("the arguments are not a JSON object");
+        }
+        return tool.parameters()
+                .path("required")
+                .valueStream()
+                .map(Json::text)
+                .filter(name -> !call.arguments().has(name))
+                .findFirst()
+                .map(name -> "the argument " + Text.quote(name) + " is missing");
+    }
+
+    private ToolOutcome metered(ToolCall call, ObjectNode row) {
+        long sent = Json.bytes(call.arguments()).length;
+        Ticket ticket = trial.admit(new Ask(Role.TOOL, 0, sent, BigDecimal.ZERO, Long.MAX_VALUE, true, Source.LIVE));
+        long room = ticket.admission().ceiling().bytes() - sent;
+        long received = 0;
+        try {
+            ToolOutcome outcome = requireNonNull(runnable.get(call.name())).call((ObjectNode) call.arguments(), room);
+            received = outcome.text().getBytes(UTF_8).length;
+            requireNonNull(arm).requireUnedited(trial);
+            if (received > room) {
+                throw new RunnableTool.OversizedException(received);
+            }
+            if (trial.failure().isEmpty()) {
+                ticket.settle(Usage.of(0, sent + received));
+                return outcome;
+            }
+        } catch (RunnableTool.OversizedException e) {
+            received = e.bytes;
+            trial.fail(ticket.tooManyBytes(sent + received));
+        } catch (FailureException e) {
+            trial.fail(e.failure());
+        }
+        Failure failure = trial.failure().orElseThrow();
+        if (ticket.open()) {
+            ticket.fail(failure, Usage.of(0, sent + Math.min(received, room)));
+        }
+        note(row, ToolOutcome.error(failure.message()));
+        throw new FailureException(failure);
+    }
+
+    @Override
+    public void close() {
+        if (!closing.isEmpty()) {
+            try {
+                closing.pop().run();
+            } finally {
+                close();
+            }
+        }
+    }
+}

@@ -1,8 +1,0 @@
-package dev.study.drivers.internal.worker;
-
-/** A worker broke the protocol. The message is to follow the worker's name. */
-final class Violation extends RuntimeException {
-    Violation(String whatItDid) {
-        super(whatItDid, null, false, false);
-    }
-}

@@ -1,0 +1,63 @@
+package dev.study.evaluator.internal.admission;
+
+import dev.study.evaluator.Fault;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Validates a judge's one attempt to repair a refused proposal. It may change the references and excerpts that were
+ * diagnosed, and nothing else.
+ */
+public final class ProposalRepair {
+    static final String REFERENCE = "reference";
+    static final String EXCERPT = "excerpt";
+
+    private ProposalRepair() {}
+
+    public static boolean possible(List<Fault> faults) {
+        return !faults.isEmpty()
+                && faults.stream().allMatch(fault -> List.of(REFERENCE, EXCERPT).contains(fault.code()));
+    }
+
+    public static ValidatedProposal admit(String original, String repaired, EvaluationState state) {
+        ValidatedProposal first = ProposalValidator.of(original, state);
+        List<Fault> faults = first.faults();
+        if (faults.isEmpty()) {
+            // A replay may find nothing wrong with what once needed the repair.
+            return first;
+        }
+        AnswerNode after = AnswerNode.of(repaired);
+        if (!possible(faults) || !after.faults().isEmpty()) {
+            return ValidatedProposal.refused(possible(faults) ? after.faults() : faults);
+        }
+        Set<String> free = faults.stream().map(Fault::place).collect(Collectors.toSet());
+        compare(AnswerNode.of(original).json(), after, free);
+        return after.faults().isEmpty()
+                ? ProposalValidator.of(after, state)
+                : ValidatedProposal.refused(after.faults());
+    }
+
+    private static void compare(JsonNode before, AnswerNode after, Set<String> free) {
+        if (free.contains(after.place()) || before.equals(after.json())) {
+            return;
+        }
+        if (before.isObject() && after.json().isObject()) {
+            Set<String> keys = new LinkedHashSet<>(before.propertyNames());
+            keys.addAll(after.json().propertyNames());
+            keys.forEach(key -> compare(before.path(key), after.get(key), free));
+        } else if (before.isArray()
+                && after.json().isArray()
+                && before.size() == after.json().size()) {
+            List<AnswerNode> items = after.items();
+            IntStream.range(0, items.size()).forEach(i -> compare(before.path(i), items.get(i), free));
+        } else {
+            after.fault(
+                    "repair",
+                    "was changed, and a repair may change only the references and excerpts that were diagnosed");
+        }
+    }
+}

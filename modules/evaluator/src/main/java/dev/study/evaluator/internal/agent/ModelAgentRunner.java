@@ -1,0 +1,143 @@
+package dev.study.evaluator.internal.agent;
+
+import dev.study.core.Cause;
+import dev.study.core.FailureException;
+import dev.study.core.Role;
+import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.SecretRedactor;
+import dev.study.evaluator.Turn;
+import dev.study.evaluator.internal.delivery.HiddenPaths;
+import dev.study.models.chat.Chat;
+import dev.study.models.chat.Message;
+import dev.study.models.chat.Reply;
+import dev.study.models.chat.ToolCall;
+import dev.study.models.internal.chain.ModelCallChain;
+import dev.study.models.internal.chain.PreparedRequest;
+import dev.study.models.internal.chain.ResponseListener;
+import dev.study.models.internal.gateway.ModelGateway;
+import dev.study.models.internal.provider.ContextWindow;
+import dev.study.models.internal.provider.ModelProvider;
+import dev.study.models.internal.provider.ProviderRegistry;
+import dev.study.models.internal.wire.ChatEncoder;
+import dev.study.models.internal.wire.WireProtocol;
+import dev.study.spi.Text;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
+
+/**
+ * Runs an agent that is a model, by letting it call the turn's tools until it answers. Each turn is a new conversation.
+ */
+record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNode options) implements AgentRunner {
+    private static final int MOST_ROUNDS = 120;
+
+    @Override
+    public JsonNode definition() {
+        return Json.object()
+                .put("model", model.toString())
+                .set("provider", model.provider().definition())
+                .set("room", Json.of(room))
+                .set("options", options);
+    }
+
+    @Override
+    public Map<WireProtocol, ModelGateway.Upstream> upstreams() {
+        return Map.of(model.provider().wire(), new ModelGateway.Upstream(model.provider(), room));
+    }
+
+    @Override
+    public List<ModelProvider> providers() {
+        return List.of(model.provider());
+    }
+
+    @Override
+    public String runTurn(Turn turn, TrialContext trial, SecretRedactor secrets, HiddenPaths hidden) {
+        Chat chat = new Chat(
+                model.name(),
+                turn.guidance() + "\n" + AgentGuidance.resource("model.md"),
+                List.of(new Message.User(opening(turn))),
+                TurnTools.offered(turn.phase(), true),
+                null,
+                options);
+        WireProtocol wire = model.provider().wire();
+        Role role = turn.phase().collects() ? Role.AGENT : Role.JUDGE;
+        boolean reminded = false;
+        try (ModelCallChain chain = ModelCallChain.open(trial, secrets, providers())) {
+            for (int round = 0; round < MOST_ROUNDS; round++) {
+                Reply reply = chain.call(
+                        PreparedRequest.of(
+                                model.provider(),
+                                ChatEncoder.route(wire),
+                                role,
+                                room,
+                                ChatEncoder.encode(wire, chat),
+                                Map.of()),
+                        ResponseListener.NONE);
+                chat = chat.then(new Message.Assistant(reply.text(), reply.calls()));
+                for (ToolCall call : reply.calls()) {
+                    if (call.name().equals("submit")) {
+                        JsonNode arguments = call.arguments();
+                        return Json.text(arguments.has("answer") ? arguments.path("answer") : arguments);
+                    }
+                    TurnTools.Result result = TurnTools.call(turn, call.name(), call.arguments());
+                    int offset = call.name().equals("read")
+                            ? call.arguments().path("offset").asInt(0)
+                            : 0;
+                    chat = chat.then(new Message.ToolResult(
+                            call, page(result.text(), offset, call.name().equals("read")), result.failed()));
+                }
+                if (reply.calls().isEmpty()) {
+                    boolean answered =
+                            turn.phase().collects() ? round > 0 : reply.text().contains("\"format\"");
+                    if (answered || reminded || reply.text().isBlank()) {
+                        return reply.text();
+                    }
+                    reminded = true;
+                    chat = chat.then(
+                            new Message.User("Only tool calls have any effect. Use the tools, and end with submit."));
+                }
+            }
+        }
+        throw new FailureException(Cause.CAPACITY, "it had not answered after " + MOST_ROUNDS + " replies");
+    }
+
+    /** The index, with the text of each source and fact for as long as there is room. */
+    private String opening(Turn turn) {
+        var index = (ObjectNode) turn.index();
+        long left = 3L * pageSize();
+        for (String list : List.of("sources", "observations")) {
+            for (JsonNode each : index.path(list)) {
+                ObjectNode entry = ((ObjectNode) each).remove(List.of("contentPath", "contentDigest"));
+                String text = turn.read(
+                                entry.path(entry.has("ref") ? "ref" : "id").asString())
+                        .orElse("");
+                if (text.length() > left) {
+                    entry.put("unread", Text.count(text.length(), "character"));
+                } else {
+                    left -= text.length();
+                    entry.set("content", entry.has("ref") ? Json.parse(text) : StringNode.valueOf(text));
+                }
+            }
+        }
+        return Json.string(index);
+    }
+
+    /** Characters. At about three to a token, a page takes a tenth of a declared window. */
+    private int pageSize() {
+        return (int) Math.max(1_000, Math.min(24_000, room.forInput().orElse(1 << 20) * 3 / 10));
+    }
+
+    private String page(String text, int offset, boolean reading) {
+        int from = Math.max(0, Math.min(offset, text.length()));
+        int to = Math.min(text.length(), from + pageSize());
+        if (to == text.length()) {
+            return text.substring(from);
+        }
+        to -= Character.isLowSurrogate(text.charAt(to)) ? 1 : 0;
+        return text.substring(from, to) + "\n[Cut at " + to + " of " + text.length() + " characters. "
+                + (reading ? "Read on with offset " + to : "A fact is stored whole: read it by its reference") + ".]";
+    }
+}

@@ -1,0 +1,270 @@
+package dev.study.evaluator.internal.manifest;
+
+import dev.study.core.internal.document.DocumentReader;
+import dev.study.core.internal.document.StrictUtf8Reader;
+import dev.study.core.internal.document.TypedCredentials;
+import dev.study.core.internal.document.UnreadableFileException;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.SecretRedactor;
+import dev.study.evaluator.Budget;
+import dev.study.evaluator.internal.agent.AgentSettings;
+import dev.study.evaluator.internal.delivery.DeliverySnapshot;
+import dev.study.evaluator.internal.observe.DeliveryObserver;
+import dev.study.evaluator.internal.observe.ExecutionSettings;
+import dev.study.evaluator.internal.request.ObservationRequest;
+import dev.study.evaluator.internal.request.ObservationRequestReader;
+import dev.study.evaluator.internal.rules.ObligationGraph;
+import dev.study.evaluator.internal.rules.ObligationGroup;
+import dev.study.evaluator.internal.rules.RequirementsDocument;
+import dev.study.grading.internal.assertion.AssertionReader;
+import dev.study.process.internal.capture.FolderListing;
+import dev.study.process.internal.services.ServiceValueReader;
+import dev.study.spi.DocumentOrigin;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A parsed evaluation manifest: what a delivery is judged against, and how.
+ *
+ * @param root the tree that it was read from
+ * @param checks for each leaf that has one, its steps
+ * @param probes what is observed whatever the obligations say
+ * @param programs the digests of the files of each grader program that the checks run
+ */
+public record EvaluationManifest(
+        Path file,
+        Node root,
+        List<RequirementsDocument> targets,
+        ObligationGraph graph,
+        Map<String, List<CheckStep>> checks,
+        boolean complete,
+        List<ObservationRequest> probes,
+        ExecutionSettings rig,
+        Budget budget,
+        List<ObligationGroup> groups,
+        List<Map<String, String>> programs) {
+
+    private static final long DURATION = Duration.ofMinutes(20).toMillis();
+    private static final List<String> AUTHORITIES = List.of("original", "confirmed", "commitment", "inferred");
+
+    private static final List<String> KEYS = List.of(
+            "artifact",
+            "targets",
+            "includeCommitments",
+            "obligations",
+            "complete",
+            "files",
+            "process",
+            "browser",
+            "execution",
+            "runtime",
+            "services",
+            "agents",
+            "providers",
+            "prices",
+            "budget",
+            "groups",
+            TypedCredentials.KEY);
+
+    /** Reads all but the artifact. Mistakes are noted in the origin's problems, and with any the manifest is not to be used. */
+    public static EvaluationManifest read(Path file, DocumentOrigin origin, Map<String, String> environment) {
+        Node root = DocumentReader.read(file, origin);
+        origin.needs().add(file, null);
+        return read(file, root, environment);
+    }
+
+    /** As above, from a tree that stands in for the file's own. */
+    public static EvaluationManifest read(Path file, Node root, Map<String, String> environment) {
+        root.only(KEYS);
+        TypedCredentials.refuseInManifest(root);
+        AgentSettings.read(root, environment, new SecretRedactor(), AgentSettings.CustomAgents.NONE);
+        Map<String, RequirementsDocument> targets = targets(root);
+        ExecutionSettings settings = ExecutionSettings.read(root, environment);
+        var requests = new ObservationRequestReader(settings.services(), targets.keySet(), false);
+        var assertions = new AssertionReader(StepExpectation.kinds(environment), "check");
+        settings.toolchain().captureOwnFiles().forEach(assertions::runsProgram);
+        var reader = new ObligationReader(targets, requests, assertions);
+        ObligationGraph graph = reader.read(root.get("obligations"));
+        List<ObservationRequest> probes = new ArrayList<>();
+        Stream.of("files", "process")
+                .flatMap(key -> root.get(key).items().stream())
+                .forEach(item -> probes.add(requests.read(item)));
+        if (root.has("browser")) {
+            probes.addAll(requests.readAll(root.get("browser")));
+        }
+        return new EvaluationManifest(
+                file,
+                root,
+                List.copyOf(targets.values()),
+                graph,
+                reader.checks(),
+                root.get("complete").flag(false),
+                probes,
+                settings,
+                budget(root.get("budget")),
+                ObligationReader.groups(root.get("groups"), graph),
+                assertions.programs());
+    }
+
+    private static Budget budget(Node budget) {
+        budget.only("duration", "invocations", "tokens", "usd");
+        return new Budget(
+                (int) budget.get("invocations").count(0, 1_000, 6),
+                budget.get("duration").duration(DURATION),
+                budget.get("tokens").count(0, Long.MAX_VALUE, Long.MAX_VALUE),
+                budget.get("usd").decimal().orElse(null));
+    }
+
+    private static Map<String, RequirementsDocument> targets(Node root) {
+        boolean commitments = root.get("includeCommitments").flag(false);
+        Node list = root.required("targets", "[{id: spec, path: SPEC.md}]");
+        Map<String, RequirementsDocument> targets = new LinkedHashMap<>();
+        for (Node item : list.items()) {
+            String id = ServiceValueReader.id(item.only("id", "path", "authority"));
+            var target = new RequirementsDocument(
+                    id,
+                    item.get("authority").choice("original", AUTHORITIES),
+                    commitments,
+                    text(item.required("path", "SPEC.md")));
+            if (targets.put(id, target) != null) {
+                item.problem("two targets have the id " + Text.quote(id), "give each its own");
+            }
+        }
+        if (list.json().isArray() && targets.values().stream().noneMatch(RequirementsDocument::binding)) {
+            list.problem("no target binds, so there is nothing to judge against", "add one with authority: original");
+        }
+        return targets;
+    }
+
+    private static String text(Node path) {
+        Optional<Path> file = path.path();
+        if (file.isEmpty()) {
+            return "";
+        }
+        DocumentOrigin origin = path.origin().beside(path.text(""));
+        var text = new StringWriter();
+        try (var in = new StrictUtf8Reader(
+                Files.newInputStream(file.get()),
+                line -> new UnreadableFileException(1, "the target is larger than the limit of 16 MiB", "split it"))) {
+            in.transferTo(text);
+            origin.needs().add(file.get(), path);
+        } catch (IOException e) {
+            path.problem(
+                    "the target " + Text.quote(path.text("")) + " cannot be read: " + Text.line(Text.reason(e)),
+                    "name a text file, relative to " + path.origin().name());
+            return "";
+        } catch (UnreadableFileException e) {
+            e.report(origin);
+            return "";
+        }
+        if (text.toString().isBlank()) {
+            path.problem("the target " + Text.quote(path.text("")) + " is empty", "write the requirements in it");
+        }
+        return text.toString();
+    }
+
+    /** Reads the folder that {@code artifact} names, or another {@code instead}, and notes why it cannot be judged if it cannot. */
+    public Optional<DeliverySnapshot> artifact(@Nullable Path instead) {
+        Node node = instead == null
+                ? root.required("artifact", "delivery")
+                : root.get("artifact").textOf(instead.toAbsolutePath().toString());
+        Optional<Path> folder = node.path();
+        if (folder.isEmpty()) {
+            return Optional.empty();
+        }
+        String what = "the artifact " + Text.quote(node.text(""));
+        try {
+            if (!Files.isDirectory(folder.get())) {
+                node.problem(
+                        what + " is not a folder",
+                        "name the delivery's folder, relative to "
+                                + node.origin().name());
+            } else if (file.toRealPath().startsWith(folder.get().toRealPath())) {
+                node.problem(
+                        what + " holds this manifest, which the delivery could then read or rewrite",
+                        "keep the manifest outside it");
+            } else {
+                requireTargetsOutside(folder.get().toRealPath());
+                return Optional.of(DeliverySnapshot.read(folder.get()));
+            }
+        } catch (DeliverySnapshot.NotClosedException e) {
+            node.problem(
+                    what + " is not a closed folder: " + Text.reason(e),
+                    "a link may only name a file inside it; remove the others, or copy what they name");
+        } catch (IOException | InvalidPathException e) {
+            node.problem(
+                    what + " cannot be read: " + Text.line(Text.reason(e)),
+                    "name a folder that you may read, with only the delivery in it");
+        }
+        return Optional.empty();
+    }
+
+    /** A delivery may make commitments, but not write its own requirements. */
+    private void requireTargetsOutside(Path delivery) {
+        for (Node item : root.get("targets").items()) {
+            boolean requires = List.of("original", "confirmed")
+                    .contains(item.get("authority").choice("original", AUTHORITIES));
+            if (requires
+                    && item.get("path")
+                            .path()
+                            .flatMap(path -> FolderListing.targetWithin(path, delivery))
+                            .isPresent()) {
+                item.get("path")
+                        .problem(
+                                "the target lies inside the delivery, whose files are data and not requirements",
+                                "keep your own copy outside it, or give it authority: commitment");
+            }
+        }
+    }
+
+    /** The standing probes, and the steps of each check that applies. */
+    public List<ObservationRequest> requests() {
+        Set<String> applicable = graph.applicable();
+        return Stream.concat(
+                        probes.stream(),
+                        checks.entrySet().stream()
+                                .filter(check -> applicable.contains(check.getKey()))
+                                .flatMap(check -> check.getValue().stream().map(CheckStep::request)))
+                .toList();
+    }
+
+    /** Its authorizations. */
+    public SecretRedactor secrets() {
+        var secrets = new SecretRedactor();
+        checks.values()
+                .forEach(steps -> steps.forEach(step -> DeliveryObserver.hideAuthorization(step.request(), secrets)));
+        return secrets;
+    }
+
+    /** As it was declared, without any authorization, however short. */
+    public JsonNode stored() {
+        JsonNode copy = root.json().deepCopy();
+        for (JsonNode http : copy.findValues("http")) {
+            if (http.path("headers") instanceof ObjectNode headers) {
+                List.copyOf(headers.propertyNames()).forEach(name -> headers.put(name, SecretRedactor.MASK));
+            }
+        }
+        return copy;
+    }
+
+    /** It says nothing of where the delivery lies, so it is the same for each that is judged alike. */
+    public String digest() {
+        return Json.digest(List.of(((ObjectNode) stored()).without("artifact"), programs));
+    }
+}

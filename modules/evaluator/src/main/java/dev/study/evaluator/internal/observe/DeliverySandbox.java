@@ -1,0 +1,133 @@
+package dev.study.evaluator.internal.observe;
+
+import dev.study.core.internal.io.DurableFiles;
+import dev.study.core.internal.io.Json;
+import dev.study.evaluator.internal.delivery.DeliverySnapshot;
+import dev.study.evaluator.internal.delivery.DeliveryWorkingCopy;
+import dev.study.evaluator.internal.delivery.HiddenPaths;
+import dev.study.process.internal.ScratchFolder;
+import dev.study.process.internal.capture.FolderListing;
+import dev.study.process.internal.sandbox.Sandbox;
+import dev.study.process.internal.sandbox.SandboxConditions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Builds the sandbox in which a delivery's programs run, from its frozen files or a working copy of them, and a scratch
+ * folder.
+ */
+final class DeliverySandbox implements AutoCloseable {
+    /** The same on every machine, so that facts name no folder of the host's. */
+    static final Path DELIVERY = Path.of("/delivery");
+
+    private static final Path TMP = Path.of("/tmp");
+
+    private final DeliverySnapshot artifact;
+    private final ExecutionSettings settings;
+    private final Sandbox base;
+    private @Nullable DeliveryWorkingCopy copy;
+    private @Nullable ScratchFolder scratch;
+    private volatile boolean workLost;
+
+    DeliverySandbox(DeliverySnapshot artifact, ExecutionSettings settings, HiddenPaths hidden) {
+        this.artifact = artifact;
+        this.settings = settings;
+        base = hidden.hideIn(Sandbox.create().with(settings.toolchain()).with(settings.caps()));
+    }
+
+    /** The sandbox with nothing of the delivery in it. */
+    Sandbox bare() {
+        return base;
+    }
+
+    /** The copy that processes share, unless the delivery is read-only. */
+    Optional<DeliveryWorkingCopy> copy() throws IOException {
+        if (copy == null && settings.isolatedCopy()) {
+            copy = DeliveryWorkingCopy.of(artifact, settings.derived());
+        }
+        return Optional.ofNullable(copy);
+    }
+
+    Sandbox showing(Optional<DeliveryWorkingCopy> writable) {
+        return writable.map(each -> base.write(each.root(), DELIVERY))
+                .orElseGet(() -> base.read(artifact.root(), DELIVERY));
+    }
+
+    boolean hasFolder(Optional<DeliveryWorkingCopy> writable, String cwd) throws IOException {
+        Path root =
+                writable.map(DeliveryWorkingCopy::root).orElse(artifact.root()).toRealPath();
+        return FolderListing.targetWithin(root.resolve(cwd), root)
+                .filter(Files::isDirectory)
+                .isPresent();
+    }
+
+    Sandbox forProcess() throws IOException {
+        Sandbox sandbox = showing(copy()).write(scratch(), TMP);
+        return settings.loopback() ? sandbox.loopback() : sandbox;
+    }
+
+    private Path scratch() throws IOException {
+        if (scratch == null) {
+            scratch = ScratchFolder.create();
+        }
+        Path folder = scratch.work();
+        folder.toFile().setReadable(true);
+        folder.toFile().setExecutable(true);
+        folder.toFile().setWritable(true);
+        // Mount points are made anew at each start, which must not follow a link that the last program left there.
+        for (String shown : base.conditions().readOnly()) {
+            for (Path path : List.of(Path.of(shown), Path.of(shown).toRealPath())) {
+                if (path.startsWith(TMP) && path.getNameCount() > 1) {
+                    DurableFiles.delete(folder.resolve(path.getName(1)));
+                }
+            }
+        }
+        Path home = folder.resolve("home");
+        if (!Files.exists(home, LinkOption.NOFOLLOW_LINKS)) {
+            Files.createDirectory(home);
+        }
+        return folder;
+    }
+
+    void noteWorkLost() {
+        workLost = true;
+    }
+
+    boolean workLost() {
+        return workLost;
+    }
+
+    void clearScratch() {
+        if (scratch != null) {
+            scratch.close();
+            scratch = null;
+        }
+    }
+
+    ObjectNode conditions(SandboxConditions applied) {
+        ObjectNode conditions = Json.object().put("workspace", settings.workspace());
+        conditions.set("derivedDirectories", Json.of(settings.derived()));
+        return conditions.setAll((ObjectNode) Json.of(applied));
+    }
+
+    /** Whether a program is the delivery's to supply or to build, and not the machine's. */
+    static boolean ownProgram(String word) {
+        return word.startsWith("/")
+                ? word.startsWith(DELIVERY + "/") || word.startsWith("/tmp/home/")
+                : word.contains("/");
+    }
+
+    @Override
+    public void close() {
+        clearScratch();
+        if (copy != null) {
+            copy.close();
+        }
+    }
+}

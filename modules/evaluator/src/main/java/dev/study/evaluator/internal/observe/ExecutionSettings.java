@@ -1,0 +1,78 @@
+package dev.study.evaluator.internal.observe;
+
+import dev.study.process.internal.sandbox.SandboxResourceLimits;
+import dev.study.process.internal.sandbox.SandboxToolchain;
+import dev.study.process.internal.services.ServiceTopology;
+import dev.study.process.internal.services.ServiceValueReader;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The settings under which a delivery's programs run: a manifest's {@code execution}, {@code runtime} and
+ * {@code services}.
+ *
+ * @param isolatedCopy whether they work in a copy that they may add to
+ * @param derived the folders of that copy that they may rebuild
+ * @param requires commands that must succeed in the sandbox before it has a delivery
+ */
+public record ExecutionSettings(
+        boolean isolatedCopy,
+        List<String> derived,
+        boolean loopback,
+        SandboxResourceLimits caps,
+        List<List<String>> requires,
+        SandboxToolchain toolchain,
+        ServiceTopology services) {
+
+    /** Reads {@code execution}, {@code runtime} and {@code services}, and notes their mistakes. */
+    public static ExecutionSettings read(Node manifest, Map<String, String> environment) {
+        Node execution =
+                manifest.get("execution").only("workspace", "derivedDirectories", "network", "caps", "requires");
+        boolean copy = execution
+                .get("workspace")
+                .choice("read-only", List.of("read-only", "isolated-copy"))
+                .equals("isolated-copy");
+        List<String> derived = new ArrayList<>();
+        for (Node item : execution.get("derivedDirectories").items()) {
+            derived.add(ServiceValueReader.inside(item, "the delivery"));
+            if (item.text("").matches("[./]*|.*\\*.*")) {
+                item.problem(
+                        Text.quote(item.text("")) + " is not one folder inside the delivery",
+                        "name it, like target or web/dist");
+            } else if (!copy) {
+                item.problem("nothing can be rebuilt in a read-only delivery", "add workspace: isolated-copy");
+            }
+        }
+        return new ExecutionSettings(
+                copy,
+                derived,
+                execution
+                        .get("network")
+                        .choice("none", List.of("none", "loopback-only"))
+                        .equals("loopback-only"),
+                caps(execution.get("caps")),
+                execution.get("requires").items().stream()
+                        .map(item -> ServiceValueReader.argv(item.only("argv")))
+                        .toList(),
+                SandboxToolchain.read(manifest.get("runtime"), environment),
+                ServiceTopology.read(manifest.get("services")));
+    }
+
+    private static SandboxResourceLimits caps(Node node) {
+        node.only("memoryBytes", "processes", "fileBytes", "diskBytes", "outputBytes");
+        SandboxResourceLimits usual = SandboxResourceLimits.DEFAULT;
+        return new SandboxResourceLimits(
+                node.get("memoryBytes").count(1 << 20, 1L << 40, usual.memoryBytes()),
+                (int) node.get("processes").count(1, 100_000, usual.processes()),
+                node.get("fileBytes").count(1, 1L << 40, usual.fileBytes()),
+                node.get("diskBytes").count(1 << 16, 1L << 40, usual.diskBytes()),
+                node.get("outputBytes").count(1, 64 << 20, usual.outputBytes()));
+    }
+
+    public String workspace() {
+        return isolatedCopy ? "isolated-copy" : "read-only";
+    }
+}

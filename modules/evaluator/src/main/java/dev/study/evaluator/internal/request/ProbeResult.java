@@ -1,0 +1,47 @@
+package dev.study.evaluator.internal.request;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.study.evaluator.internal.rules.RecordedFact.Purpose;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What a probe observed, before it is stored as a fact.
+ *
+ * @param content has {@link #UNMET} when the delivery did not see the action through
+ * @param voided the delivery's own files that the action changed
+ * @param effectKnown false when the action may or may not have changed something
+ */
+public record ProbeResult(
+        Purpose purpose, ObjectNode content, JsonNode conditions, List<String> voided, boolean effectKnown) {
+    public static final String UNMET = "unmet";
+
+    public static ProbeResult of(ObjectNode content, JsonNode conditions) {
+        return new ProbeResult(Purpose.DELIVERY, content, conditions, List.of(), true);
+    }
+
+    public ProbeResult as(Purpose other) {
+        return new ProbeResult(other, content, conditions, voided, effectKnown);
+    }
+
+    public ProbeResult voidedBy(List<String> changed) {
+        return changed.isEmpty() ? this : new ProbeResult(Purpose.SETUP, content, conditions, changed, effectKnown);
+    }
+
+    public ProbeResult withEffectUnknown() {
+        return new ProbeResult(purpose, content, conditions, voided, false);
+    }
+
+    /** Puts bytes in as text. Those that are not UTF-8 are also kept whole, in Base64. */
+    public static void putText(ObjectNode content, String key, byte[] bytes) {
+        String text = new String(bytes, UTF_8);
+        content.put(key, text);
+        if (!Arrays.equals(text.getBytes(UTF_8), bytes)) {
+            content.put(key + "Base64", Base64.getEncoder().encodeToString(bytes));
+        }
+    }
+}

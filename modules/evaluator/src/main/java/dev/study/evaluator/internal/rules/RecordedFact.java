@@ -1,0 +1,40 @@
+package dev.study.evaluator.internal.rules;
+
+import java.util.List;
+import java.util.Locale;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Something that Study observed itself. Its content is stored apart, under its digest.
+ *
+ * @param contentPath relative to the record's folder
+ * @param conditions those that were really applied
+ * @param voided the delivery's own files that the action changed. With any, it is no fact about the delivery
+ */
+public record RecordedFact(
+        String ref,
+        String channel,
+        Purpose purpose,
+        JsonNode request,
+        String contentPath,
+        String contentDigest,
+        JsonNode conditions,
+        List<String> voided) {
+
+    /** Whether it only reads files, and so shows nothing of what the delivery does when it runs. */
+    public boolean onlyReads() {
+        return channel.equals("file") || channel.equals("files");
+    }
+
+    public enum Purpose {
+        /** The only kind that supports a claim. */
+        DELIVERY,
+        SOURCE,
+        SETUP;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+}

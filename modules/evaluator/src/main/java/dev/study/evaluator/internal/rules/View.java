@@ -1,6 +1,0 @@
-package dev.study.evaluator.internal.rules;
-
-import java.util.List;
-
-/** A declared group of root obligations. */
-public record View(String id, String label, List<String> rootIds) {}

@@ -1,0 +1,142 @@
+package dev.study.grading.internal;
+
+import dev.study.core.TrialId;
+import dev.study.core.internal.document.DocumentReader;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.plan.StudyBundleReader;
+import dev.study.core.internal.storage.ResultFolder;
+import dev.study.core.result.Manifest;
+import dev.study.core.result.Result;
+import dev.study.grading.Grading;
+import dev.study.grading.JudgeCall;
+import dev.study.grading.Scoring;
+import dev.study.grading.internal.assertion.GraderInput;
+import dev.study.grading.internal.label.LabelPacketWriter;
+import dev.study.grading.internal.store.GradingOutput;
+import dev.study.grading.internal.store.GradingPublisher;
+import dev.study.grading.internal.store.JsonLinesFile;
+import dev.study.spi.DocumentOrigin;
+import dev.study.spi.Node;
+import dev.study.spi.Problems;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Grades a sealed result, and stores the grading beside it. */
+public final class ResultGrader {
+    /** Raised when an assertion comes to judge the same trial differently. */
+    private static final int RULES = 2;
+
+    private ResultGrader() {}
+
+    /** Grading twice in the same way gives the same id, and changes nothing. */
+    public static Grading grade(Result result, Rubric rubric) {
+        return grade(result, rubric, () -> new Agents(List.of(), 0));
+    }
+
+    /** What the evaluator's agents asked for in a grading, and how many evaluations they left undecided for want of budget. */
+    public record Agents(List<JudgeCall> calls, int unfunded) {}
+
+    /** {@code agents} is asked once every trial is graded. */
+    public static Grading grade(Result result, Rubric rubric, Supplier<Agents> agents) {
+        return GradingPublisher.store(result, draft -> {
+            check(result, rubric);
+            ObjectNode head = write(result, rubric, draft, out -> judge(result, rubric, out), rubric::programFiles);
+            Agents used = agents.get();
+            if (!used.calls().isEmpty()) {
+                try (var calls = new JsonLinesFile(draft.resolve("judge-calls.jsonl"))) {
+                    used.calls().forEach(calls::add);
+                }
+            }
+            return used.unfunded() == 0 ? head : head.put("unfunded", used.unfunded());
+        });
+    }
+
+    public static void check(Result result, Rubric rubric) throws IOException {
+        // The rubric that was declared has been checked against the whole dataset, of which the result may hold a part.
+        if (!rubric.files().storedIn(result.path().resolve("inputs"))) {
+            for (TrialId trial : result.trials()) {
+                if (trial.arm() == 1 && (trial.repetition() == 1 || ownRow(result, trial))) {
+                    rubric.check(result.scenario(trial));
+                }
+            }
+            if (result.manifest().definition().limit() == null) {
+                rubric.afterLast();
+            }
+        }
+        rubric.checkArms(result.manifest().definition().arms().stream()
+                .map(Manifest.Arm::name)
+                .toList());
+        rubric.requireValid();
+    }
+
+    private static boolean ownRow(Result result, TrialId trial) {
+        return !result.scenario(trial).equals(result.scenario(new TrialId(1, trial.scenario(), 1)));
+    }
+
+    /** Gives every trial's graded criteria, in the order of the schedule. */
+    public interface GradedCriteria {
+        void each(Consumer<Criterion.GradedCriterion> out) throws IOException;
+    }
+
+    public static ObjectNode write(
+            Result result,
+            Rubric rubric,
+            Path draft,
+            GradedCriteria rulings,
+            Supplier<List<Map<String, String>>> programFiles)
+            throws IOException {
+        Optional<String> packet;
+        try (var judgments = new JsonLinesFile(draft.resolve("judgments.jsonl"));
+                var questions = new LabelPacketWriter(draft, result.seal())) {
+            rulings.each(ruling -> {
+                judgments.add(ruling.judgment());
+                GradingOutput.add(draft, ruling.judgment(), ruling.output());
+                if (ruling.open() != null) {
+                    questions.add(ruling.judgment(), ruling.open(), ruling.threshold());
+                }
+            });
+            packet = questions.finish();
+        }
+        for (Map.Entry<String, byte[]> file : rubric.files().files().entrySet()) {
+            Files.write(draft.resolve(file.getKey()), file.getValue());
+        }
+        ObjectNode head = Json.object()
+                .put("format", Grading.FORMAT)
+                .put("result", result.id())
+                .put("seal", result.seal());
+        head.put("version", rubric.files().keys().get("version").text().orElse(null));
+        head.set("criteria", Json.of(rubric.ids()));
+        head.put("score", rubric.scoring().orElseGet(() -> usualScoring(result)).toString());
+        if (!rubric.gates().isEmpty()) {
+            head.set("gates", Json.of(rubric.gates()));
+        }
+        // Asked for last, since the files of a row are found as it is graded.
+        head.putObject("grader").put("rules", RULES).set("programs", rubric.programs(programFiles.get()));
+        packet.ifPresent(digest -> head.put("packet", digest));
+        return head;
+    }
+
+    private static Scoring usualScoring(Result result) {
+        Path file = new ResultFolder(result.path()).inputs().resolve(ResultFolder.DECLARATION);
+        Node study = DocumentReader.stored(file, new DocumentOrigin(file.toString(), result.path(), new Problems()));
+        return study.has(StudyBundleReader.DRIVER) ? Scoring.JUDGMENTS : Scoring.GOALS;
+    }
+
+    private static void judge(Result result, Rubric rubric, Consumer<Criterion.GradedCriterion> out) {
+        GraderInput.ResultContext store = GraderInput.ResultContext.of(result);
+        if (rubric.runsPrograms()) {
+            ParallelGrading.judge(result, trial -> rubric.judge(trial, store), out);
+            return;
+        }
+        for (TrialId trial : result.trials()) {
+            rubric.judge(result.trial(trial), store).forEach(out);
+        }
+    }
+}

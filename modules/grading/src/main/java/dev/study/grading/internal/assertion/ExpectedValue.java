@@ -1,0 +1,108 @@
+package dev.study.grading.internal.assertion;
+
+import dev.study.core.internal.dataset.FieldTemplate;
+import dev.study.core.internal.dataset.RowFields;
+import dev.study.core.internal.io.Json;
+import dev.study.grading.internal.parsing.OutputParser;
+import dev.study.grading.internal.parsing.UngradableValueException;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.StringNode;
+
+/**
+ * The value that an assertion expects (its answer key), read from a dataset's row. The same code reads it when a study
+ * is checked and when it is graded, so a key that passed the check can be graded.
+ */
+final class ExpectedValue<T> {
+    private record Memo<T>(List<JsonNode> fields, T value) {}
+
+    private final List<String> fields;
+    private final Function<JsonNode, T> reader;
+
+    /** A scenario's trials come together and a constant has no fields, so one entry is cache enough. */
+    private volatile @Nullable Memo<T> last;
+
+    private ExpectedValue(List<String> fields, Function<JsonNode, T> reader) {
+        this.fields = fields;
+        this.reader = reader;
+    }
+
+    /** A key that {@code reader} makes from a row, throwing {@link UngradableValueException} when it cannot. */
+    static <T> ExpectedValue<T> ofRow(
+            Node node, Collection<String> fields, AssertionReader context, Function<JsonNode, T> reader) {
+        var key = new ExpectedValue<T>(List.copyOf(fields), reader);
+        if (fields.isEmpty() && node.present()) {
+            key.note(Json.object(), problem -> node.problem(problem.what(), problem.fix()));
+        } else if (node.present()) {
+            context.eachScenario(scenario -> key.note(
+                    scenario.row(),
+                    problem -> node.rowProblem(
+                            node.name() + problem.fix(),
+                            "scenario " + Text.quote(scenario.id()) + ": " + problem.what(),
+                            problem.fix())));
+        }
+        return key;
+    }
+
+    /** The value of {@code kind}, filled in, cut down by {@code extractExpected}, and then read. */
+    static <T> ExpectedValue<T> of(Node assertion, String kind, AssertionReader context, Function<JsonNode, T> reader) {
+        FieldTemplate template = context.template(assertion.get(kind));
+        Node extract = assertion.get("extractExpected");
+        if (!extract.present()) {
+            return ofRow(template.source(), template.fields(), context, row -> reader.apply(template.render(row)));
+        }
+        FieldTemplate pattern = context.template(extract);
+        boolean ignoreCase = assertion.get("ignoreCase").flag(false);
+        ExpectedValue<com.google.re2j.Pattern> compiled = UserRegexes.key(pattern, ignoreCase, context);
+        if (pattern.fields().isEmpty() && !compiled.readable(Json.object())) {
+            return new ExpectedValue<>(List.of(), row -> {
+                throw new UngradableValueException("extractExpected is not a pattern", "mend it");
+            });
+        }
+        List<String> fields = Stream.concat(template.fields().stream(), pattern.fields().stream())
+                .toList();
+        return ofRow(template.source(), fields, context, row -> {
+            String whole = OutputParser.text(template.render(row));
+            String part = UserRegexes.lastCapture(compiled.get(row), whole)
+                    .orElseThrow(() -> new UngradableValueException(
+                            "extractExpected matches nothing in the answer key " + Text.quote(whole),
+                            "mend the pattern or the key"));
+            return reader.apply(StringNode.valueOf(part));
+        });
+    }
+
+    T get(JsonNode row) {
+        List<JsonNode> values =
+                fields.stream().map(field -> RowFields.find(row, field)).toList();
+        Memo<T> memo = last;
+        // Equal numbers may be written differently, as 1.1 and 1.10 are, so only text is taken as the same.
+        if (memo == null
+                || !values.stream().allMatch(JsonNode::isString)
+                || !memo.fields().equals(values)) {
+            memo = new Memo<>(values, reader.apply(row));
+            last = memo;
+        }
+        return memo.value();
+    }
+
+    private boolean readable(JsonNode row) {
+        return note(row, problem -> {});
+    }
+
+    private boolean note(JsonNode row, Consumer<UngradableValueException> problems) {
+        try {
+            get(row);
+            return true;
+        } catch (UngradableValueException problem) {
+            problems.accept(problem);
+            return false;
+        }
+    }
+}

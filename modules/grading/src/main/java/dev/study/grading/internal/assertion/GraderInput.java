@@ -1,0 +1,102 @@
+package dev.study.grading.internal.assertion;
+
+import dev.study.core.Observation;
+import dev.study.core.result.Manifest;
+import dev.study.core.result.Result;
+import dev.study.core.result.TrialRecord;
+import dev.study.grading.internal.parsing.OutputParser;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * What a grader is given: a trial, one of its goals, and the output to grade.
+ *
+ * @param goal the completed goal that the criterion is about
+ * @param wholeTrial the criterion names no goal, so its trace is that of the whole trial
+ * @param threshold the criterion's, for a grader that gives a score
+ * @param lenient whether JSON may stand in a Markdown fence, as models are apt to put it
+ * @param output the goal's product, or the part of it that an enclosing assertion picked
+ */
+public record GraderInput(
+        ResultContext store,
+        TrialRecord trial,
+        Observation goal,
+        boolean wholeTrial,
+        @Nullable BigDecimal threshold,
+        boolean lenient,
+        JsonNode output,
+        Form form) {
+    /**
+     * What a result holds besides its trials.
+     *
+     * @param drivers each arm's resolved driver, in declared order
+     * @param recorded whether exchanges with models were kept
+     * @param offline whether it is an offline replay, whose grading opens no connection
+     * @param blobs finds a kept file by its digest
+     */
+    public record ResultContext(
+            List<JsonNode> drivers, boolean recorded, boolean offline, Function<String, Path> blobs) {
+        public static ResultContext of(Result result) {
+            Manifest.Replay replay = result.manifest().replay();
+            return new ResultContext(
+                    result.manifest().definition().arms().stream()
+                            .map(Manifest.Arm::driver)
+                            .toList(),
+                    result.recorded(),
+                    replay != null && replay.offline(),
+                    result::blob);
+        }
+    }
+
+    /** How the output came to be what it is. */
+    public enum Form {
+        WHOLE,
+        /** Text that a pattern captured. */
+        EXTRACTED,
+        /** A JSON value that a pointer selected. A string here is a string, and is not parsed again. */
+        SELECTED
+    }
+
+    public JsonNode row() {
+        return trial.scenario().row();
+    }
+
+    GraderInput with(JsonNode other, Form itsForm) {
+        return new GraderInput(store, trial, goal, wholeTrial, threshold, lenient, other, itsForm);
+    }
+
+    String text() {
+        return OutputParser.text(output);
+    }
+
+    /** The output as JSON, or a missing node. */
+    JsonNode json() {
+        if (form == Form.SELECTED) {
+            return output;
+        }
+        return lenient ? OutputParser.json(output) : OutputParser.bareJson(output);
+    }
+
+    JsonNode driver() {
+        return store.drivers().get(trial.id().arm() - 1);
+    }
+
+    /** Whether the arm may have done things that left no row. */
+    boolean unseen() {
+        return trial.attempt().unmetered() || driver().has("recorded");
+    }
+
+    /** Whether a row of that goal is part of the trace. */
+    boolean covers(@Nullable String rowsGoal) {
+        return wholeTrial || goal.goal().equals(rowsGoal);
+    }
+
+    /** A reference to the row at {@code index}, counted from 0. */
+    String reference(String kind, int index) {
+        return trial.id() + "/" + kind + "#" + (index + 1);
+    }
+}

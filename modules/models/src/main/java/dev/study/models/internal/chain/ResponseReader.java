@@ -1,0 +1,268 @@
+package dev.study.models.internal.chain;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.study.core.Cause;
+import dev.study.core.Exchange;
+import dev.study.core.Failure;
+import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.SecretRedactor;
+import dev.study.core.meter.Admission;
+import dev.study.core.meter.Ticket;
+import dev.study.models.chat.Reply;
+import dev.study.models.internal.provider.ModelProvider;
+import dev.study.models.internal.provider.ServerUrls;
+import dev.study.models.internal.wire.OutputSizeCounter;
+import dev.study.models.internal.wire.ReplyDecoder;
+import dev.study.models.transport.Transport;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+import okio.Buffer;
+import okio.Okio;
+import okio.Source;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one response as it comes in, from the network or from a recording. It masks keys, keeps the bytes and passes
+ * them on to a listener.
+ */
+final class ResponseReader {
+    private static final List<String> SAFE_HEADERS =
+            List.of("content-type", "retry-after", "retry-after-ms", "request-id", "x-request-id");
+
+    /** A reply is held in memory whole. */
+    private static final long LARGEST = 512L << 20;
+
+    /** Further pieces are noted as part of the last, so that a trickle cannot make this list larger than the reply. */
+    private static final int MOST_CHUNKS = 1 << 20;
+
+    private static final int READ_BYTES = 8192;
+    private static final int LONG_BYTES = 128 << 10;
+
+    /** Decoding takes several times a text's size, and more at once than there are processors would be no faster. */
+    private static final Semaphore DECODING_LONG =
+            new Semaphore(Runtime.getRuntime().availableProcessors());
+
+    private final PreparedRequest request;
+    private final Ticket ticket;
+    private final SecretRedactor secrets;
+    private final ResponseListener listener;
+    private final ReplyDecoder decoder;
+    private final SplitSecretDetector splitSecrets;
+    private final Buffer body = new Buffer();
+    private final List<Integer> chunks = new ArrayList<>();
+    private final Map<String, String> headers = new TreeMap<>();
+    private long kept;
+
+    /** More came when the reply was already past its cap. Hanging up is then the only way to stop paying. */
+    private boolean runaway;
+
+    private @Nullable Integer status;
+    private @Nullable Failure broken;
+
+    ResponseReader(PreparedRequest request, Ticket ticket, SecretRedactor secrets, ResponseListener listener) {
+        this.request = request;
+        this.ticket = ticket;
+        this.secrets = secrets;
+        this.listener = listener;
+        this.splitSecrets = new SplitSecretDetector(secrets);
+        this.decoder = new ReplyDecoder(
+                request.route(), request.streamed(), request.shape().cap());
+    }
+
+    /** Sends the request. An abort of the trial stops it, as do {@code millisLeft} and a reply that ignores its cap. */
+    void fetch(TrialContext trial, long millisLeft) {
+        ModelProvider provider = request.provider();
+        URI url = ServerUrls.below(provider.url(), request.route().path());
+        Map<String, String> sent = new LinkedHashMap<>(provider.headers());
+        sent.putAll(request.headers());
+        var unfinished = new Buffer();
+        var send = new InFlightRequest(trial);
+        if (millisLeft != Long.MAX_VALUE) {
+            String late = provider.name() + " failed, and the request's deadline passed while it was being resent";
+            send.giveUpAfter(millisLeft, new Failure(Cause.INFRASTRUCTURE, request.role(), late, null));
+        }
+        try (send) {
+            status = 0;
+            Transport.Response response =
+                    send.through(provider.transport(), new Transport.Request("POST", url, sent, request.bytes()));
+            try (InputStream in = response.body()) {
+                status = response.status();
+                response.headers().forEach((name, value) -> {
+                    if (SAFE_HEADERS.contains(name)) {
+                        headers.put(name, secrets.redactError(value));
+                    }
+                });
+                read(Okio.source(in), unfinished);
+            }
+        } catch (IOException | RuntimeException e) {
+            status = e instanceof Transport.NotConnectedException ? null : status;
+            broken = send.failure(e, url, request.role());
+        }
+        accept(mask(unfinished.readByteArray()));
+    }
+
+    /**
+     * Passes on whole lines only. A client cannot use part of a line, and a key that was split between two reads is
+     * whole again, so it can be masked.
+     */
+    private void read(Source in, Buffer unfinished) throws IOException {
+        long room = Math.min(ticket.admission().ceiling().bytes() - request.bytes().length, LARGEST);
+        var fresh = new Buffer();
+        while (!decoder.over() && !runaway && in.read(fresh, READ_BYTES) >= 0) {
+            if (fresh.size() > room) {
+                broken = ticket.tooManyBytes(request.bytes().length + kept + unfinished.size() + fresh.size());
+                return;
+            }
+            room -= fresh.size();
+            long end = fresh.size();
+            while (end > 0 && fresh.getByte(end - 1) != '\n') {
+                end--;
+            }
+            if (end > 0) {
+                unfinished.write(fresh, end);
+                accept(mask(unfinished.readByteArray()));
+            }
+            unfinished.write(fresh, fresh.size());
+        }
+    }
+
+    private byte[] mask(byte[] bytes) {
+        return succeeded()
+                ? secrets.redact(bytes)
+                : secrets.redactError(new String(bytes, ISO_8859_1)).getBytes(ISO_8859_1);
+    }
+
+    void play(Exchange recorded) {
+        status = recorded.status();
+        headers.putAll(recorded.headers());
+        byte[] bytes = recorded.reply().bytes();
+        broken = RecordedReplies.failure(recorded);
+        long total = (long) request.bytes().length + bytes.length;
+        if (total > ticket.admission().ceiling().bytes()) {
+            broken = ticket.tooManyBytes(total);
+        }
+        int from = 0;
+        for (int length : recorded.chunks()) {
+            int to = (int) Math.min((long) from + length, bytes.length);
+            accept(to - from == bytes.length ? bytes : Arrays.copyOfRange(bytes, from, to));
+            from = to;
+        }
+    }
+
+    private void accept(byte[] lines) {
+        if (lines.length == 0) {
+            return;
+        }
+        // A line that a limit cut off is of no use to anyone, and can be as long as that limit.
+        boolean cutOff = broken != null && broken.cause() == Cause.CAPACITY && lines[lines.length - 1] != '\n';
+        try {
+            if (succeeded() && !cutOff) {
+                notifyListener(withDecodingPermit(lines.length, () -> decode(lines)));
+            }
+        } finally {
+            // Copied last, since decoding a long line takes several times its size.
+            body.write(lines);
+            kept += lines.length;
+            chunks.add(lines.length + (chunks.size() < MOST_CHUNKS ? 0 : chunks.remove(MOST_CHUNKS - 1)));
+        }
+    }
+
+    /** Gives the lines that may now be passed on. */
+    private List<byte[]> decode(byte[] lines) {
+        List<byte[]> passed = request.streamed() ? splitSecrets.pass(lines) : List.of(lines);
+        OutputSizeCounter outputSize = decoder.volume();
+        long before = outputSize.bytes();
+        boolean past = outputSize.past(request.shape().cap());
+        decoder.read(lines);
+        runaway |= past && outputSize.bytes() > before;
+        return passed;
+    }
+
+    private static <T> T withDecodingPermit(long bytes, Supplier<T> decoding) {
+        if (bytes < LONG_BYTES) {
+            return decoding.get();
+        }
+        DECODING_LONG.acquireUninterruptibly();
+        try {
+            return decoding.get();
+        } finally {
+            DECODING_LONG.release();
+        }
+    }
+
+    private void notifyListener(List<byte[]> pieces) {
+        for (byte[] lines : pieces) {
+            listener.received(headers, lines);
+        }
+    }
+
+    /**
+     * Ends the reply, and gives what may be kept of it. A key is masked line by line, so one that shows only when the
+     * events are joined is still in the bytes.
+     */
+    ResponseReader end() {
+        withDecodingPermit(kept, decoder::finish);
+        if (!secrets.isEmpty() && (splitSecrets.foundSecret() || holdsKey(decoder.reply()))) {
+            return withheld();
+        }
+        notifyListener(splitSecrets.rest());
+        return this;
+    }
+
+    private boolean holdsKey(Reply reply) {
+        return secrets.foundIn(reply.text())
+                || secrets.foundIn(reply.thinking())
+                || reply.calls().stream().anyMatch(call -> secrets.foundIn(Json.text(call.arguments())));
+    }
+
+    private boolean succeeded() {
+        return status != null && status / 100 == 2;
+    }
+
+    /** This reply without its bytes, as a failure. */
+    private ResponseReader withheld() {
+        var empty = new ResponseReader(request, ticket, secrets, ResponseListener.NONE);
+        empty.status = status;
+        empty.broken = new Failure(
+                Cause.INFRASTRUCTURE, request.role(), "the reply spelled out a key, so it was not kept", null);
+        return empty;
+    }
+
+    ReplyDecoder decoder() {
+        return decoder;
+    }
+
+    /** The bytes that went out and came back. */
+    long size() {
+        return Math.min(
+                request.bytes().length + kept, ticket.admission().ceiling().bytes());
+    }
+
+    /** Hands over the reply's bytes, so it is called once. */
+    Exchange exchange() {
+        Admission admission = ticket.admission();
+        return new Exchange(
+                admission.ticket(),
+                admission.goal(),
+                request.role(),
+                request.provider().name(),
+                request.route().path(),
+                Exchange.Body.of(request.bytes()),
+                status,
+                headers,
+                Exchange.Body.of(body.readByteArray()),
+                chunks,
+                broken);
+    }
+}

@@ -1,0 +1,146 @@
+package dev.study.models.internal.gateway;
+
+import static java.util.Objects.requireNonNull;
+
+import com.sun.net.httpserver.HttpExchange;
+import dev.study.core.Cause;
+import dev.study.core.Failure;
+import dev.study.core.FailureException;
+import dev.study.core.Role;
+import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.io.SecretRedactor;
+import dev.study.models.internal.chain.ModelCallChain;
+import dev.study.models.internal.chain.PreparedRequest;
+import dev.study.models.internal.provider.DeclaredHeaders;
+import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.WireRoute;
+import dev.study.spi.Text;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One trial's session on the gateway: its address, and the forwarding of the requests that arrive there. */
+public final class GatewaySession implements AutoCloseable {
+    /** Clients refuse to start without a key. This placeholder grants no access. */
+    private static final String PLACEHOLDER_KEY = "study-gateway";
+
+    /** The headers of a client's that change what a provider does. No other is passed on. */
+    private static final List<String> PASSED_ON = List.of("anthropic-version", "anthropic-beta", "openai-beta");
+
+    private static final long GRACE_MILLIS = 1_000;
+
+    private final TrialContext trial;
+    private final Map<WireProtocol, ModelGateway.Upstream> upstreams;
+    private final String address;
+    private final Runnable evict;
+    private final ModelCallChain chain;
+    private final ToolCallRecorder tools;
+    private final Set<CompletableFuture<Boolean>> inFlight = ConcurrentHashMap.newKeySet();
+
+    GatewaySession(
+            TrialContext trial,
+            Map<WireProtocol, ModelGateway.Upstream> upstreams,
+            SecretRedactor secrets,
+            String address,
+            Runnable evict) {
+        this.trial = trial;
+        this.upstreams = upstreams;
+        this.address = address;
+        this.evict = evict;
+        this.chain = ModelCallChain.open(
+                trial,
+                secrets,
+                upstreams.values().stream().map(ModelGateway.Upstream::provider).toList());
+        this.tools = new ToolCallRecorder(row -> trial.evidence("tool", row));
+    }
+
+    public String address() {
+        return address;
+    }
+
+    /** The variables through which the official clients find the gateway. */
+    public Map<String, String> environment() {
+        return Map.of(
+                "STUDY_GATEWAY", address,
+                "OPENAI_BASE_URL", address + "/v1",
+                "OPENAI_API_BASE", address + "/v1",
+                "ANTHROPIC_BASE_URL", address,
+                "OLLAMA_HOST", address,
+                "OPENAI_API_KEY", PLACEHOLDER_KEY,
+                "ANTHROPIC_API_KEY", PLACEHOLDER_KEY);
+    }
+
+    void serve(HttpExchange http, WireRoute route) {
+        long most = trial.bounds().request().bytes();
+        Optional<byte[]> sent = GatewayRequestReader.receive(http, most);
+        if (sent.isEmpty()) {
+            return;
+        }
+        var writer = new GatewayResponseWriter(http, route.wire());
+        var served = new CompletableFuture<Boolean>();
+        inFlight.add(served);
+        try {
+            forward(http, route, GatewayRequestReader.parse(http, sent.get(), most), writer);
+        } catch (FailureException e) {
+            writer.fail(trial.fail(e.failure()).failure());
+        } catch (RuntimeException e) {
+            writer.fail(
+                    trial.fail(Failure.of(Cause.INFRASTRUCTURE, Text.reason(e))).failure());
+        } finally {
+            inFlight.remove(served);
+            served.complete(true);
+        }
+    }
+
+    private void forward(HttpExchange http, WireRoute route, ObjectNode body, GatewayResponseWriter writer) {
+        Map<String, String> headers = new TreeMap<>();
+        for (String name : PASSED_ON) {
+            String value = String.join(",", http.getRequestHeaders().getOrDefault(name, List.of()));
+            if (!value.isEmpty() && DeclaredHeaders.sendable(value)) {
+                headers.put(name, value);
+            }
+        }
+        ModelGateway.Upstream upstream = requireNonNull(upstreams.get(route.wire()));
+        PreparedRequest request =
+                PreparedRequest.of(upstream.provider(), route, Role.AGENT, upstream.room(), body, headers);
+        writer.expect(request.streamed(), request.shape().addedUsage());
+        try (ToolCallRecorder.Turn turn = tools.begin(route.toolOutputs(body))) {
+            turn.called(chain.call(request, writer).calls());
+        }
+        writer.finish();
+    }
+
+    /** Call it when the program has done a goal. Requests already sent run to their end, and belong to that goal. */
+    public void goalDone() {
+        awaitIdle();
+        tools.flush();
+        chain.goalDone();
+    }
+
+    private void awaitIdle() {
+        // An abort cancels each request. The grace is for one that is stuck on a client which does not read.
+        var givenUp = new CompletableFuture<Boolean>();
+        TrialContext.Subscription subscription =
+                trial.onAbort(() -> givenUp.completeOnTimeout(true, GRACE_MILLIS, TimeUnit.MILLISECONDS));
+        try (subscription) {
+            while (!inFlight.isEmpty() && !givenUp.isDone()) {
+                CompletableFuture.anyOf(givenUp, CompletableFuture.allOf(inFlight.toArray(CompletableFuture<?>[]::new)))
+                        .join();
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        evict.run();
+        awaitIdle();
+        tools.flush();
+        chain.close();
+    }
+}

@@ -1,0 +1,109 @@
+package dev.study.models.internal.gateway;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.study.core.StudyException;
+import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.io.SecretRedactor;
+import dev.study.models.internal.provider.ContextWindow;
+import dev.study.models.internal.provider.ModelProvider;
+import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.WireRoute;
+import dev.study.spi.Text;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
+
+/**
+ * A loopback HTTP proxy that serves the three wires, so that any program's model calls pass through its trial's
+ * {@link ModelCallChain}. Each trial has a path prefix that cannot be guessed, and that stops working when the trial
+ * ends.
+ */
+public final class ModelGateway implements AutoCloseable {
+    static {
+        // The JDK's server reads these once. Without the first, each streamed chunk waits 40 ms for an acknowledgement.
+        System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
+        System.getProperties().putIfAbsent("sun.net.httpserver.maxIdleConnections", "16384");
+    }
+
+    private static final Map<String, WireRoute> ROUTES = WireRoute.ALL.stream()
+            .collect(Collectors.toMap(
+                    route -> (route.wire() == WireProtocol.OPENAI ? "/v1" : "") + route.path(), route -> route));
+
+    private final Map<String, GatewaySession> sessions = new ConcurrentHashMap<>();
+    private final SecureRandom random = new SecureRandom();
+    private final HttpServer server;
+    private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
+        var thread = new Thread(work, "study-gateway");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    public ModelGateway() {
+        try {
+            server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 4096);
+        } catch (IOException e) {
+            throw StudyException.fault("cannot open the gateway on a loopback port: " + Text.reason(e));
+        }
+        server.createContext("/", this::serve);
+        server.setExecutor(threads);
+        server.start();
+    }
+
+    /** The provider that one wire's requests go to, and the token limits that apply there. */
+    public record Upstream(ModelProvider provider, ContextWindow room) {}
+
+    /** Gives a trial its own address, until the session is closed. */
+    public GatewaySession openSession(
+            TrialContext trial, Map<WireProtocol, Upstream> upstreams, SecretRedactor secrets) {
+        byte[] bytes = new byte[16];
+        random.nextBytes(bytes);
+        String prefix = HexFormat.of().formatHex(bytes);
+        String address = "http://127.0.0.1:" + server.getAddress().getPort() + "/" + prefix;
+        var session = new GatewaySession(trial, upstreams, secrets, address, () -> sessions.remove(prefix));
+        sessions.put(prefix, session);
+        return session;
+    }
+
+    private void serve(HttpExchange http) {
+        try (http) {
+            String[] parts =
+                    requireNonNullElse(http.getRequestURI().getRawPath(), "").split("/+", 3);
+            GatewaySession session = parts.length < 3 ? null : sessions.get(parts[1]);
+            WireRoute route = parts.length < 3 ? null : ROUTES.get("/" + parts[2].replaceFirst("/$", ""));
+            if (session == null) {
+                GatewayResponseWriter.refuse(
+                        http,
+                        route == null ? WireProtocol.OPENAI : route.wire(),
+                        404,
+                        "this address belongs to no running trial");
+            } else if (route == null || !http.getRequestMethod().equals("POST")) {
+                WireProtocol wire = parts[2].startsWith("api/")
+                        ? WireProtocol.OLLAMA
+                        : parts[2].startsWith("v1/messages") ? WireProtocol.ANTHROPIC : WireProtocol.OPENAI;
+                GatewayResponseWriter.refuse(
+                        http,
+                        wire,
+                        404,
+                        "Study's gateway serves only POST " + String.join(", ", new TreeSet<>(ROUTES.keySet())));
+            } else {
+                session.serve(http, route);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        server.stop(0);
+        threads.shutdown();
+    }
+}

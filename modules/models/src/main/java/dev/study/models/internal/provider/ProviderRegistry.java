@@ -1,0 +1,131 @@
+package dev.study.models.internal.provider;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.core.internal.driver.StudyDeclaration;
+import dev.study.core.result.Result;
+import dev.study.models.internal.wire.WireProtocol;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A study's providers by name, with their prices and token limits. */
+public final class ProviderRegistry {
+    /** A model on a provider. */
+    public record Model(ModelProvider provider, String name) {
+        @Override
+        public String toString() {
+            return provider.name() + "/" + name;
+        }
+    }
+
+    private final StudyDeclaration declaration;
+    private final Map<String, ModelProvider> providers = new LinkedHashMap<>();
+
+    public ProviderRegistry(StudyDeclaration declaration) {
+        this.declaration = declaration;
+        Node declared = declaration.root().get("providers");
+        Set<String> names = new LinkedHashSet<>(declared.members().keySet());
+        names.addAll(WireProtocol.NAMES);
+        Map<String, Map<String, TokenPrice>> prices = new HashMap<>();
+        declaration.root().get("prices").members().forEach((model, price) -> {
+            String[] parts = model.split("/", 2);
+            if (parts.length < 2 || !names.contains(parts[0])) {
+                price.problem(
+                        "the price of " + Text.quote(model) + " names no known provider",
+                        "write it as provider/name, as in an arm");
+            } else {
+                prices.computeIfAbsent(parts[0], provider -> new HashMap<>()).put(parts[1], TokenPrice.read(price));
+            }
+        });
+        for (String name : names) {
+            if (name.isBlank() || name.contains("/")) {
+                declared.get(name).problem("a provider's name cannot be blank or hold a slash", "rename it");
+            }
+            providers.put(
+                    name,
+                    new ProviderReader(name, declared.get(name), declaration)
+                            .read(prices.getOrDefault(name, Map.of())));
+        }
+        ContextWindow.read(declaration.root().get("room"), false);
+    }
+
+    /** Notes the mistakes and the keys in a declaration's providers. */
+    public static void check(StudyDeclaration declaration) {
+        new ProviderRegistry(declaration);
+    }
+
+    /** The built-in provider of a wire, with any settings that the study gives it. */
+    public ModelProvider builtIn(WireProtocol wire) {
+        return requireNonNull(providers.get(wire.toString()));
+    }
+
+    /** Whether it is a built-in provider to which the study gives no address. */
+    public boolean addressedByEnvironment(ModelProvider provider) {
+        return !declaration.root().get("providers").get(provider.name()).has("url");
+    }
+
+    /** Learns again by how much each model's counts passed our bound in a result that is being resumed. */
+    public void recall(Result earlier) {
+        earlier.trials().stream()
+                .flatMap(trial -> earlier.history(trial).distinctCalls().stream())
+                .flatMap(call -> Stream.ofNullable(call.usage().call()))
+                .forEach(call -> {
+                    String[] parts = call.model().split("/", 2);
+                    ModelProvider provider = providers.get(parts[0]);
+                    if (call.excess() != null && provider != null && parts.length == 2) {
+                        provider.health().noteExcess(parts[1], call.excess());
+                    }
+                });
+    }
+
+    /** The provider that {@code where} names. */
+    public Optional<ModelProvider> named(String name, Node where) {
+        if (!providers.containsKey(name)) {
+            where.problem(
+                    "there is no provider " + Text.quote(name),
+                    Node.suggest(name, providers.keySet()) + " Others are declared under providers");
+        }
+        return Optional.ofNullable(providers.get(name));
+    }
+
+    /** Reads {@code provider/name}. Under a limit on money, the model must have a price. */
+    public Optional<Model> model(Node reference) {
+        String[] parts = reference.text("").strip().split("/", 2);
+        if (parts.length < 2 || parts[1].isBlank()) {
+            reference.problem(
+                    "a model is named as provider/name, not " + Text.quote(reference.text("")),
+                    "write it like ollama/qwen3:1.7b or openai/gpt-5");
+            return Optional.empty();
+        }
+        Optional<Model> model = named(parts[0], reference).map(provider -> new Model(provider, parts[1]));
+        model.flatMap(found -> found.provider().upkeep().refuses(found.name()))
+                .ifPresent(why -> reference.problem(why, "add it to pins: study pin ollama prints its digest"));
+        if (model.isPresent()
+                && declaration.limitsMoney()
+                && !model.get().provider().prices().containsKey(parts[1])) {
+            reference.problem(
+                    "the study limits usd, but " + model.get() + " has no price",
+                    "add prices: {\"" + model.get() + "\": {input: 1.25, output: 10}}, in USD per million tokens");
+        }
+        return model;
+    }
+
+    /** The token limits on a provider: the study's {@code room}, overridden by an arm's own. */
+    public ContextWindow room(Node armsOwn, ModelProvider provider) {
+        Node concurrency = declaration.root().get("concurrency");
+        if (provider.upkeep().oneAtATime() && concurrency.json().longValue(1) > 1) {
+            concurrency.problem(
+                    "(invalid) provider " + provider
+                            + " unloads its models before each trial, so trials cannot overlap",
+                    "remove concurrency, or set unload: series in daemon");
+        }
+        return ContextWindow.read(declaration.root().get("room").overlaid(armsOwn), provider.hosted());
+    }
+}

@@ -1,0 +1,70 @@
+package dev.study.models.internal.wire;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One model endpoint of a wire: a codec that knows where its cap, its usage and its terminal event live. */
+public interface WireRoute {
+    WireRoute OLLAMA_CHAT = new OllamaRoute("/api/chat");
+    WireRoute OLLAMA_GENERATE = new OllamaRoute("/api/generate");
+    WireRoute OPENAI_CHAT = new OpenAiChatRoute();
+    WireRoute OPENAI_RESPONSES = new OpenAiResponsesRoute();
+    WireRoute ANTHROPIC_MESSAGES = new AnthropicRoute();
+
+    List<WireRoute> ALL = List.of(OLLAMA_CHAT, OLLAMA_GENERATE, OPENAI_CHAT, OPENAI_RESPONSES, ANTHROPIC_MESSAGES);
+
+    WireProtocol wire();
+
+    /** Its path below a provider's address. */
+    String path();
+
+    boolean streamed(JsonNode body);
+
+    /** Writes a cap into a request that has none, and whatever else keeps its cost bounded and known. */
+    CostBounds shape(ObjectNode body, RequestDefaults defaults);
+
+    /** Reads one event of a stream. */
+    void readEvent(JsonNode event, ReplyBuilder reply);
+
+    /** Reads a reply that came in one piece. */
+    void readWhole(JsonNode body, ReplyBuilder reply);
+
+    /** The results of tools that a request carries. */
+    List<ToolOutput> toolOutputs(JsonNode body);
+
+    /**
+     * What a study asks of every request.
+     *
+     * @param output the cap for a request that has none
+     * @param hostedByOpenAi the upstream is OpenAI's own service
+     * @param capField the field of a chat completion that holds its cap, if the provider declares it
+     */
+    record RequestDefaults(
+            long output,
+            @Nullable Long context,
+            @Nullable JsonNode think,
+            @Nullable JsonNode keepAlive,
+            boolean hostedByOpenAi,
+            @Nullable String capField) {}
+
+    /**
+     * What a shaped request can cost.
+     *
+     * @param cap the most output tokens of one answer
+     * @param answers how many answers it asks for
+     * @param bounded whether its prompt is all in its bytes, with no picture, file or stored state behind them
+     * @param addedUsage usage was asked for on the caller's behalf
+     */
+    record CostBounds(long cap, long answers, boolean bounded, boolean addedUsage) {}
+
+    /** A tool's result. A wire may leave out the call's id or the tool's name, which are then empty. */
+    record ToolOutput(String id, String name, JsonNode value, boolean failed, JsonNode arguments) {
+        /** {@code arguments} are those of the call that it follows in its request, and missing when there is none. */
+        ToolOutput(String id, String name, JsonNode value, boolean failed) {
+            this(id, name, value, failed, MissingNode.getInstance());
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.study.process.internal.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.study.process.internal.ChildProcess;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A long-lived program in a sandbox, such as a service. It has no input, and its output is kept up to the cap. */
+public final class SandboxedService implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private final SandboxSupervisor supervisor;
+    private final ChildProcess child;
+    private final CappedOutputBuffer stdout;
+
+    private SandboxedService(SandboxSupervisor supervisor, SandboxResourceLimits caps) throws IOException {
+        this.supervisor = supervisor;
+        stdout = new CappedOutputBuffer(caps.outputBytes(), () -> supervisor.stop(SandboxResource.OUTPUT));
+        var printed = new AtomicLong();
+        child = supervisor.start((bytes, length) -> {
+            if (printed.addAndGet(length) > caps.outputBytes()) {
+                supervisor.stop(SandboxResource.OUTPUT);
+            }
+        });
+    }
+
+    static SandboxedService start(SandboxSupervisor supervisor, SandboxResourceLimits caps) throws IOException {
+        Runnable undo = supervisor::close;
+        try {
+            var confined = new SandboxedService(supervisor, caps);
+            undo = confined::close;
+            SandboxThreads.run(confined::drain);
+            confined.child.stdin().close();
+            confined.awaitStart();
+            undo = () -> {};
+            return confined;
+        } finally {
+            undo.run();
+        }
+    }
+
+    private void awaitStart() throws IOException {
+        long start = System.nanoTime();
+        while (!supervisor.started()) {
+            if (child.await(Duration.ofMillis(2)).isPresent() || System.nanoTime() - start > PATIENCE.toNanos()) {
+                if (!supervisor.started()) {
+                    child.close();
+                    supervisor.requireStarted(child.stderr());
+                }
+            } else if (Thread.currentThread().isInterrupted()) {
+                throw new InterruptedIOException("stopped while the sandbox was starting");
+            }
+        }
+    }
+
+    private void drain() {
+        try (InputStream in = child.stdout()) {
+            byte[] buffer = new byte[8192];
+            for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
+                stdout.add(buffer, length);
+            }
+        } catch (IOException closed) {
+            // A pipe that was closed has ended.
+        }
+    }
+
+    /** Its exit status, or nothing if it still runs after {@code time}. */
+    public OptionalInt await(Duration time) {
+        return child.await(time);
+    }
+
+    /** The cap that stopped it, if one has. */
+    public Optional<SandboxResource> cap() {
+        return supervisor.cap();
+    }
+
+    public String stdout() {
+        return new String(stdout.bytes(), UTF_8);
+    }
+
+    /** The end of standard error so far. */
+    public String stderr() {
+        return child.stderr();
+    }
+
+    /** Sends the program SIGTERM, and gives it {@code time} to end. Close it afterwards. */
+    public void terminate(Duration time) {
+        supervisor.terminate();
+        child.await(time);
+    }
+
+    /** Kills all that runs in the sandbox, and waits until it is gone. */
+    @Override
+    public void close() {
+        try (supervisor) {
+            child.close();
+        }
+    }
+}

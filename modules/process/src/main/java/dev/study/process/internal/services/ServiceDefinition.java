@@ -1,0 +1,24 @@
+package dev.study.process.internal.services;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The declaration of one long-lived program of a delivery.
+ *
+ * @param cwd relative to the delivery
+ * @param dataFiles for each variable, a file in the data folder
+ * @param readyTimeout milliseconds
+ * @param links for each variable, the service whose address it holds
+ */
+public record ServiceDefinition(
+        String id,
+        List<String> argv,
+        String cwd,
+        String portEnv,
+        @Nullable String dataEnv,
+        Map<String, String> dataFiles,
+        @Nullable String readyPath,
+        long readyTimeout,
+        Map<String, String> links) {}

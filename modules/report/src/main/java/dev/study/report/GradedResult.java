@@ -1,0 +1,99 @@
+package dev.study.report;
+
+import dev.study.core.StudyException;
+import dev.study.core.result.Manifest;
+import dev.study.core.result.Result;
+import dev.study.grading.Grading;
+import dev.study.grading.Verdict;
+import dev.study.spi.Node;
+import dev.study.spi.Text;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One of two graded results that are being compared. It needs no open result. */
+record GradedResult(Manifest manifest, Reference reference, Grading grading, ScenarioIndex roll) {
+    /** One criterion on one scenario. */
+    record Place(int scenario, String criterion) {}
+
+    /** An arm's judgments at one place, or at several that count as one, over the repetitions. */
+    static final class Sum {
+        /** The goal that its first judgment belongs to. */
+        final @Nullable String goal;
+
+        /** By repetition. */
+        private final List<Verdict> verdicts = new ArrayList<>(1);
+
+        /** Of the decided judgments: the score where there is one, and else 1 or 0. */
+        double earned;
+
+        private Sum(@Nullable String goal) {
+            this.goal = goal;
+        }
+
+        /** In each repetition, the verdict on both together. */
+        Sum and(Sum other) {
+            var both = new Sum(goal);
+            for (int i = 0; i < total(); i++) {
+                both.verdicts.add(verdicts.get(i).and(other.verdicts.get(i)));
+            }
+            both.earned = both.achieved();
+            return both;
+        }
+
+        int total() {
+            return verdicts.size();
+        }
+
+        int achieved() {
+            return Collections.frequency(verdicts, Verdict.ACHIEVED);
+        }
+
+        int unknown() {
+            return Collections.frequency(verdicts, Verdict.UNKNOWN);
+        }
+
+        Changes.Counts counts() {
+            return new Changes.Counts(achieved(), Collections.frequency(verdicts, Verdict.UNSUCCESSFUL), unknown());
+        }
+    }
+
+    static GradedResult of(Result result, Grading grading) {
+        return new GradedResult(
+                result.manifest(),
+                new Reference(result.id(), result.path().toString(), grading.id()),
+                grading,
+                new ScenarioIndex(result.manifest().definition(), result::scenario));
+    }
+
+    List<String> arms() {
+        return manifest.definition().arms().stream().map(Manifest.Arm::name).toList();
+    }
+
+    void requireArm(String arm) {
+        if (!arms().contains(arm)) {
+            throw StudyException.config(
+                    reference.path() + " has no arm " + Text.quote(arm) + "\n  fix: " + Node.suggest(arm, arms()));
+        }
+    }
+
+    /** In the order of the scenarios, and then of the criteria. */
+    Map<Place, Sum> sums(String arm) {
+        int position = arms().indexOf(arm) + 1;
+        Map<Place, Sum> sums = new LinkedHashMap<>();
+        grading.forEach(judgment -> {
+            if (judgment.trial().arm() != position) {
+                return;
+            }
+            Sum sum = sums.computeIfAbsent(
+                    new Place(judgment.trial().scenario(), judgment.criterion().intern()),
+                    place -> new Sum(judgment.goal()));
+            sum.verdicts.add(judgment.verdict());
+            sum.earned += ScoredOutcome.withScore(judgment).earned();
+        });
+        return sums;
+    }
+}

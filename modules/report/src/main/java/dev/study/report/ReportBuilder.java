@@ -1,0 +1,202 @@
+package dev.study.report;
+
+import dev.study.core.Attempt;
+import dev.study.core.TrialId;
+import dev.study.core.result.Manifest;
+import dev.study.grading.Gate;
+import dev.study.grading.JudgeCall;
+import dev.study.grading.Judgment;
+import dev.study.grading.Labelled;
+import dev.study.grading.Verdict;
+import dev.study.report.internal.stats.PassAtK;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Adds up a result's trials, and after them their judgments, into a report. It does no I/O. */
+final class ReportBuilder {
+    private final Manifest manifest;
+    private final Manifest.Definition definition;
+    private final String path;
+    private final ReportingRules rules;
+    private final List<String> arms;
+    private final @Nullable String reuseCommand;
+    private final ScoreBreakdown breakdown;
+    private final GateEvaluator gates;
+    private final LabelAgreementTally labels;
+    private final UsageTally usage;
+    private final FaultTally trials;
+    private final FaultTally goals;
+    private final Map<Unknowns.Kind, UnknownGroup> unknowns = new EnumMap<>(Unknowns.Kind.class);
+    private final Map<String, Provenance.Reuse> reused = new LinkedHashMap<>();
+    private long diverged;
+
+    // One bit for each trial, at its place().
+    private final BitSet unfinished = new BitSet();
+    private final BitSet failed = new BitSet();
+    private final BitSet notAchieved = new BitSet();
+    private final BitSet missed = new BitSet();
+
+    private record UnknownGroup(Judgment first, ArmCounts counts) {}
+
+    ReportBuilder(Manifest manifest, String path, List<String> criteria, List<Gate> gates, ReportingRules rules) {
+        this.rules = rules;
+        this.manifest = manifest;
+        this.definition = manifest.definition();
+        this.path = path;
+        this.arms = definition.arms().stream().map(Manifest.Arm::name).toList();
+        this.reuseCommand = manifest.imported() != null ? null : ReuseCommand.of(manifest, path);
+        this.breakdown = new ScoreBreakdown(arms, definition.scenarios(), criteria, reuseCommand);
+        this.gates = new GateEvaluator(gates, arms, rules);
+        this.labels = new LabelAgreementTally(arms);
+        this.usage = new UsageTally(arms);
+        this.trials = new FaultTally(arms);
+        this.goals = new FaultTally(arms);
+    }
+
+    void add(TrialSummary trial) {
+        TrialId id = trial.id();
+        breakdown.place(id.scenario(), trial.cluster());
+        usage.add(trial);
+        trials.add(id, trial.ending().executed(), trial.ending().failure());
+        for (TrialSummary.Ending goal : trial.goals()) {
+            goals.add(id, goal.executed(), goal.failure());
+        }
+        if (!trial.completed()) {
+            (trial.failedByItself() ? failed : unfinished).set(place(id));
+        }
+        if (trial.diverged()) {
+            diverged++;
+        }
+        Attempt.Origin origin = trial.reused();
+        if (origin != null) {
+            reused.merge(
+                    origin.result(),
+                    new Provenance.Reuse(origin.result(), origin.created(), 1),
+                    (seen, one) -> new Provenance.Reuse(seen.result(), seen.created(), seen.trials() + 1));
+        }
+    }
+
+    /** All the judgments of one trial. */
+    void add(List<Judgment> judgments) {
+        int place = place(judgments.get(0).trial());
+        judgments.forEach(judgment -> add(judgment, place));
+        for (ScoredOutcome mark : ScoredOutcome.ofTrial(judgments, rules.scoring())) {
+            breakdown.addToWhole(mark, unfinished.get(place));
+            gates.addToWhole(mark);
+        }
+    }
+
+    private void add(Judgment judgment, int place) {
+        breakdown.add(judgment, unfinished.get(place));
+        gates.add(judgment);
+        if (judgment.verdict() != Verdict.ACHIEVED) {
+            notAchieved.set(place);
+        }
+        if (judgment.verdict() == Verdict.UNSUCCESSFUL) {
+            missed.set(place);
+        }
+        if (judgment.verdict() == Verdict.UNKNOWN) {
+            unknowns.computeIfAbsent(
+                            whyUnknown(judgment, place), kind -> new UnknownGroup(judgment, new ArmCounts(arms)))
+                    .counts()
+                    .add(judgment.trial());
+        }
+    }
+
+    void add(Labelled labelled) {
+        labels.add(labelled);
+    }
+
+    void add(JudgeCall call) {
+        usage.add(call);
+    }
+
+    private Unknowns.Kind whyUnknown(Judgment judgment, int place) {
+        if (unfinished.get(place)) {
+            return Unknowns.Kind.UNFINISHED;
+        }
+        if (failed.get(place)) {
+            return Unknowns.Kind.FAILED;
+        }
+        return judgment.method().equals("semantic") ? Unknowns.Kind.UNLABELLED : Unknowns.Kind.UNGRADED;
+    }
+
+    private int place(TrialId trial) {
+        return ((trial.repetition() - 1) * definition.scenarios() + trial.scenario() - 1) * arms.size()
+                + trial.arm()
+                - 1;
+    }
+
+    Report report(String grading, boolean randomHumanSample, @Nullable PairedResults baseline) {
+        Manifest.Replay replay = manifest.replay();
+        return new Report(
+                manifest.id(),
+                path,
+                grading,
+                definition.name(),
+                rules.scoring(),
+                breakdown.whole().scores(),
+                breakdown.comparableArms(null).comparisons(),
+                gates.results(breakdown, baseline),
+                baseline == null ? null : baseline.overlap(),
+                breakdown.metrics(rules),
+                repetitions(),
+                labels.agreement(),
+                labels.judged(breakdown.judgments(), randomHumanSample),
+                unknowns(),
+                usage.rows(),
+                new Operations(trials.counts(), goals.counts()),
+                new Provenance(
+                        definition.scenarios(),
+                        definition.repetitions(),
+                        definition.limit(),
+                        replay == null ? null : replay.result(),
+                        List.copyOf(reused.values()),
+                        diverged,
+                        manifest.imported()));
+    }
+
+    private List<Repetition> repetitions() {
+        int[][] sure = passes(notAchieved);
+        int[][] possible = passes(missed);
+        List<Repetition> rows = new ArrayList<>();
+        for (int arm = 0; arm < arms.size(); arm++) {
+            List<PassAtK> upper = PassAtK.of(definition.repetitions(), possible[arm]);
+            for (PassAtK least : PassAtK.of(definition.repetitions(), sure[arm])) {
+                PassAtK most = upper.get(least.k() - 1);
+                rows.add(new Repetition(
+                        arms.get(arm), least.k(), least.passAny(), least.passAll(), most.passAny(), most.passAll()));
+            }
+        }
+        return List.copyOf(rows);
+    }
+
+    /** By arm and scenario, how many trials are not among these. */
+    private int[][] passes(BitSet failing) {
+        int[][] passes = new int[arms.size()][definition.scenarios()];
+        for (int[] ofArm : passes) {
+            Arrays.fill(ofArm, definition.repetitions());
+        }
+        failing.stream().forEach(place -> passes[place % arms.size()][place / arms.size() % definition.scenarios()]--);
+        return passes;
+    }
+
+    private List<Unknowns> unknowns() {
+        List<Unknowns> rows = new ArrayList<>();
+        unknowns.forEach((kind, group) -> rows.add(new Unknowns(
+                kind,
+                group.counts().total(),
+                group.counts().byName(),
+                group.first().trial(),
+                group.first().criterion(),
+                MessageExcerpt.of(group.first().reason()),
+                kind == Unknowns.Kind.UNFINISHED ? reuseCommand : null)));
+        return List.copyOf(rows);
+    }
+}

@@ -1,0 +1,104 @@
+package dev.study.report;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.study.grading.Judgment;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Sorts marks onto sheets: one for the whole score, one for each criterion and one for each cluster. */
+final class ScoreBreakdown {
+    private final List<String> arms;
+    private final @Nullable String reuseCommand;
+    private final ScoreMatrix whole;
+    private final ScoreMatrix judgments;
+    private final Map<String, ScoreMatrix> criteria = new LinkedHashMap<>();
+    private final Set<String> scored = new HashSet<>();
+    private final Map<String, Cluster> clusters = new LinkedHashMap<>();
+
+    /** By scenario ordinal. */
+    private final @Nullable Cluster[] clusterOf;
+
+    /** A cluster is one statistical unit, numbered by its first scenario's ordinal. */
+    private record Cluster(int unit, ScoreMatrix sheet) {}
+
+    ScoreBreakdown(List<String> arms, int scenarios, List<String> criteria, @Nullable String reuseCommand) {
+        this.arms = arms;
+        this.reuseCommand = reuseCommand;
+        this.clusterOf = new Cluster[scenarios + 1];
+        this.whole = new ScoreMatrix(arms, this::unitOf);
+        this.judgments = new ScoreMatrix(arms, this::unitOf);
+        criteria.forEach(criterion -> this.criteria.put(criterion, new ScoreMatrix(arms, this::unitOf)));
+    }
+
+    void place(int scenario, @Nullable String cluster) {
+        if (cluster != null && clusterOf[scenario] == null) {
+            clusterOf[scenario] =
+                    clusters.computeIfAbsent(cluster, name -> new Cluster(scenario, new ScoreMatrix(arms, own -> own)));
+        }
+    }
+
+    private int unitOf(int scenario) {
+        Cluster cluster = clusterOf[scenario];
+        return cluster == null ? scenario : cluster.unit();
+    }
+
+    /** {@code unfinished} says that the judgment's trial is one that reuse runs again. */
+    void add(Judgment judgment, boolean unfinished) {
+        judgments.add(ScoredOutcome.of(judgment), unfinished);
+        if (judgment.score() != null) {
+            scored.add(judgment.criterion());
+        }
+        requireNonNull(criteria.get(judgment.criterion())).add(ScoredOutcome.withScore(judgment), unfinished);
+    }
+
+    void addToWhole(ScoredOutcome mark, boolean unfinished) {
+        whole.add(mark, unfinished);
+        Cluster cluster = clusterOf[mark.trial().scenario()];
+        if (cluster != null) {
+            cluster.sheet().add(mark, unfinished);
+        }
+    }
+
+    ScoreMatrix whole() {
+        return whole;
+    }
+
+    /** Each judgment once, whatever the whole score counts. */
+    ScoreMatrix judgments() {
+        return judgments;
+    }
+
+    /** The arms on one criterion, or on the whole score. */
+    ComparableArms comparableArms(@Nullable String criterion) {
+        return (criterion == null ? whole : requireNonNull(criteria.get(criterion))).comparableArms(reuseCommand);
+    }
+
+    Metrics metrics(ReportingRules rules) {
+        // A sample may leave out the only scenario that a criterion applies to.
+        List<String> ids = criteria.entrySet().stream()
+                .filter(criterion -> criterion.getValue().scenarios() > 0)
+                .map(Map.Entry::getKey)
+                .toList();
+        List<ComparableArms> comparables =
+                ids.stream().map(this::comparableArms).toList();
+        List<List<Comparison>> comparisons = rules.adjustsOverCriteria()
+                ? ComparableArms.asOneFamily(comparables)
+                : comparables.stream().map(ComparableArms::comparisons).toList();
+        List<Metrics.Criterion> byCriterion = new ArrayList<>();
+        for (int i = 0; i < ids.size(); i++) {
+            String id = ids.get(i);
+            byCriterion.add(new Metrics.Criterion(
+                    id, scored.contains(id), requireNonNull(criteria.get(id)).scores(), comparisons.get(i)));
+        }
+        List<Metrics.Cluster> byCluster = new ArrayList<>();
+        clusters.forEach((name, cluster) -> byCluster.add(new Metrics.Cluster(
+                name, cluster.sheet().scenarios(), cluster.sheet().scores())));
+        return new Metrics(List.copyOf(byCriterion), List.copyOf(byCluster));
+    }
+}

@@ -1,0 +1,170 @@
+package dev.study.report;
+
+import dev.study.grading.Verdict;
+import dev.study.report.internal.stats.ScoreBounds;
+import dev.study.report.internal.stats.WeightedSample;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Some marks, summed by scenario and arm. It holds a row only for the scenarios that have one of them. */
+final class ScoreMatrix {
+    private final List<Column> columns;
+    private final IntUnaryOperator unitOf;
+    private int rows;
+
+    /** Ascending, which is how they arrive, so that a new row goes at the end. */
+    private int[] scenarios = new int[1];
+
+    /** Every arm has the same marks scheduled, so the first arm's count serves for all. */
+    private double[] sizes = new double[1];
+
+    private static final class Column {
+        final String arm;
+        double[] low = new double[1];
+        double[] high = new double[1];
+        long total;
+        long achieved;
+        long unknown;
+        long critical;
+        boolean reuseHelps;
+
+        Column(String arm) {
+            this.arm = arm;
+        }
+    }
+
+    /** {@code unitOf} gives the same number to scenarios that are not independent of each other. */
+    ScoreMatrix(List<String> arms, IntUnaryOperator unitOf) {
+        this.columns = arms.stream().map(Column::new).toList();
+        this.unitOf = unitOf;
+    }
+
+    /** An unknown mark counts as anything from 0 to 1. */
+    void add(ScoredOutcome mark, boolean unfinished) {
+        int row = row(mark.trial().scenario());
+        if (mark.trial().arm() == 1) {
+            sizes[row]++;
+        }
+        Column column = columns.get(mark.trial().arm() - 1);
+        column.total++;
+        column.critical += mark.criticalMisses();
+        if (mark.verdict() == Verdict.UNKNOWN) {
+            column.unknown++;
+            column.reuseHelps |= unfinished;
+            column.high[row]++;
+            return;
+        }
+        column.low[row] += mark.earned();
+        column.high[row] += mark.earned();
+        if (mark.verdict() == Verdict.ACHIEVED) {
+            column.achieved++;
+        }
+    }
+
+    private int row(int scenario) {
+        // Through the first repetition, it is the last row or a new one.
+        int from = rows > 0 && scenario >= scenarios[rows - 1] ? rows - 1 : 0;
+        int found = Arrays.binarySearch(scenarios, from, rows, scenario);
+        if (found >= 0) {
+            return found;
+        }
+        if (-found - 1 != rows) {
+            throw new IllegalArgumentException("judgments must come in the order of the schedule");
+        }
+        if (rows == scenarios.length) {
+            scenarios = Arrays.copyOf(scenarios, 2 * rows);
+            sizes = Arrays.copyOf(sizes, 2 * rows);
+            for (Column column : columns) {
+                column.low = Arrays.copyOf(column.low, 2 * rows);
+                column.high = Arrays.copyOf(column.high, 2 * rows);
+            }
+        }
+        scenarios[rows] = scenario;
+        return rows++;
+    }
+
+    int scenarios() {
+        return rows;
+    }
+
+    List<Score> scores() {
+        List<ScoreBounds> readings = scoreBounds();
+        return IntStream.range(0, columns.size())
+                .mapToObj(arm -> score(columns.get(arm), readings.get(arm)))
+                .toList();
+    }
+
+    private static Score score(Column column, ScoreBounds readings) {
+        long decided = column.total - column.unknown;
+        return new Score(
+                column.arm,
+                column.total,
+                column.achieved,
+                decided - column.achieved,
+                column.unknown,
+                column.critical,
+                readings.low().mean(),
+                readings.high().mean(),
+                (double) decided / column.total,
+                Interval.of(readings.interval()));
+    }
+
+    ComparableArms comparableArms(@Nullable String reuseCommand) {
+        List<ScoreBounds> readings = scoreBounds();
+        return new ComparableArms(
+                IntStream.range(0, columns.size())
+                        .mapToObj(arm -> new ComparableArms.ScoredArm(
+                                columns.get(arm).arm,
+                                readings.get(arm),
+                                columns.get(arm).reuseHelps ? reuseCommand : null))
+                        .toList(),
+                rows);
+    }
+
+    /** For a scenario, the position of its unit in the {@link #scoreBounds()}. */
+    IntUnaryOperator unitPositions() {
+        int[] units = distinct(Arrays.stream(scenarios, 0, rows).map(unitOf).toArray());
+        return scenario -> Arrays.binarySearch(units, unitOf.applyAsInt(scenario));
+    }
+
+    /** Each arm's sums, with the rows of a unit added together. */
+    List<ScoreBounds> scoreBounds() {
+        int[] unitOfRow = new int[rows];
+        boolean independent = true;
+        for (int row = 0; row < rows; row++) {
+            unitOfRow[row] = row;
+            independent &= unitOf.applyAsInt(scenarios[row]) == scenarios[row];
+        }
+        if (!independent) {
+            IntUnaryOperator position = unitPositions();
+            Arrays.setAll(unitOfRow, row -> position.applyAsInt(scenarios[row]));
+        }
+        int units = independent ? rows : Arrays.stream(unitOfRow).max().orElseThrow() + 1;
+        UnaryOperator<double[]> byUnit = values -> {
+            double[] sums = new double[units];
+            for (int row = 0; row < rows; row++) {
+                sums[unitOfRow[row]] += values[row];
+            }
+            return sums;
+        };
+        double[] weights = byUnit.apply(sizes);
+        return columns.stream()
+                .map(column -> new ScoreBounds(
+                        new WeightedSample(weights, byUnit.apply(column.low)),
+                        new WeightedSample(weights, byUnit.apply(column.high))))
+                .toList();
+    }
+
+    /** Ascending. A stream's own {@code distinct} would box every one of a million values. */
+    private static int[] distinct(int[] values) {
+        int[] sorted = Arrays.stream(values).sorted().toArray();
+        return IntStream.range(0, sorted.length)
+                .filter(i -> i == 0 || sorted[i] != sorted[i - 1])
+                .map(i -> sorted[i])
+                .toArray();
+    }
+}

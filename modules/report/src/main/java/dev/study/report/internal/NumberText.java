@@ -1,0 +1,82 @@
+package dev.study.report.internal;
+
+import dev.study.report.internal.stats.ArmDifference;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.Locale;
+
+/** Formats numbers for people to read. Rounding never turns some into none, or nearly all into all. */
+final class NumberText {
+    private NumberText() {}
+
+    static String count(long count) {
+        return String.format(Locale.ROOT, "%,d", count);
+    }
+
+    static String percent(double share) {
+        return hundredths(share) + "%";
+    }
+
+    /** One figure where the ends are the same. */
+    static String percents(double low, double high) {
+        return low == high ? percent(low) : percent(low) + " to " + percent(high);
+    }
+
+    /** A difference between shares in percentage points, with its sign. */
+    static String points(double difference) {
+        return difference == 0 ? "0" : (difference > 0 ? "+" : "-") + hundredths(Math.abs(difference));
+    }
+
+    static String points(double low, double high) {
+        return low == high ? points(low) : points(low) + " to " + points(high);
+    }
+
+    /** A share in hundredths, to one decimal or as many more as tell it from 0 and from 100. */
+    static String hundredths(double share) {
+        if (share == 0 || share == 1) {
+            return share == 0 ? "0" : "100";
+        }
+        BigDecimal exact = BigDecimal.valueOf(share).movePointRight(2);
+        for (int decimals = 1; decimals <= 6; decimals++) {
+            BigDecimal rounded = exact.setScale(decimals, RoundingMode.HALF_UP);
+            if (rounded.signum() > 0 && rounded.intValue() < 100) {
+                return rounded.toPlainString();
+            }
+        }
+        return share < 0.5 ? "0.000001" : "99.999999";
+    }
+
+    /** Two digits, and on the same side of the level as the exact value. */
+    static String p(double p) {
+        if (p < 0.001) {
+            return "<0.001";
+        }
+        RoundingMode mode = p < ArmDifference.LEVEL && p > 0.049 ? RoundingMode.DOWN : RoundingMode.HALF_UP;
+        return BigDecimal.valueOf(p)
+                .round(new MathContext(2, mode))
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+
+    /** To the cent, or to two digits below ten cents. */
+    static String dollars(BigDecimal usd) {
+        if (usd.signum() == 0) {
+            return "$0";
+        }
+        int decimals =
+                Math.max(2, usd.round(new MathContext(2)).stripTrailingZeros().scale());
+        return String.format(Locale.ROOT, "$%,." + decimals + "f", usd);
+    }
+
+    static String duration(double millis) {
+        if (millis < 1) {
+            return "<1 ms";
+        }
+        return millis < 999.5 ? Math.round(millis) + " ms" : decimal(millis / 1000) + " s";
+    }
+
+    static String decimal(double value) {
+        return String.format(Locale.ROOT, "%,.1f", value);
+    }
+}

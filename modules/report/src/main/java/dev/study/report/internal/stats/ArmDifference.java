@@ -1,0 +1,81 @@
+package dev.study.report.internal.stats;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.OptionalLong;
+
+/**
+ * The difference between an arm's score and its baseline's, paired by unit, with the unknowns set against the arm and
+ * for it.
+ */
+public final class ArmDifference {
+    /** How often equal arms may get a winner. */
+    public static final double LEVEL = 0.05;
+
+    private final PairedDifferenceInference against;
+    private final PairedDifferenceInference inFavour;
+    private final NumericRange interval;
+
+    public ArmDifference(ScoreBounds baseline, ScoreBounds arm) {
+        this.against = new PairedDifferenceInference(arm.low().minus(baseline.high()));
+        this.inFavour = new PairedDifferenceInference(arm.high().minus(baseline.low()));
+        this.interval =
+                new NumericRange(against.interval().low(), inFavour.interval().high());
+    }
+
+    /** The least and the most that the difference on these scenarios can be. */
+    public NumericRange gap() {
+        return new NumericRange(against.mean(), inFavour.mean());
+    }
+
+    public NumericRange interval() {
+        return interval;
+    }
+
+    /** Two-sided, with every unknown set against the leading arm; 1 when neither is sure to lead. */
+    public double p() {
+        return gap().contains(0) ? 1 : narrowest().p();
+    }
+
+    /** 1 when the arm is better, -1 when it is worse, and 0 when that is undecided. */
+    public int winner(double adjustedP) {
+        if (adjustedP >= LEVEL || interval.contains(0)) {
+            return 0;
+        }
+        return interval.low() > 0 ? 1 : -1;
+    }
+
+    /** Whether the unknowns leave open which arm leads, or could make a winner among {@code pairs} comparisons. */
+    public boolean turnsOnUnknowns(int pairs) {
+        if (against.mean() == inFavour.mean()) {
+            return false;
+        }
+        PairedDifferenceInference widest = against.mean() > 0 ? inFavour : against;
+        return gap().contains(0)
+                || (widest.p() < LEVEL / pairs && !widest.interval().contains(0));
+    }
+
+    /**
+     * About how many scenarios in all would settle a gap of the size seen on {@code scenarios}, to two digits. Empty
+     * when no gap was seen.
+     */
+    public OptionalLong scenariosToSettle(int scenarios, int pairs) {
+        if (gap().contains(0)) {
+            return OptionalLong.empty();
+        }
+        double needed =
+                Math.max(scenarios + 1.0, Math.ceil(scenarios * narrowest().growthToShow(LEVEL / pairs)));
+        // Sums of fractional scores can differ by rounding alone, which is no gap.
+        if (!(needed < 1e15)) {
+            return OptionalLong.empty();
+        }
+        return OptionalLong.of(BigDecimal.valueOf(needed)
+                .round(new MathContext(2, RoundingMode.UP))
+                .longValue());
+    }
+
+    private PairedDifferenceInference narrowest() {
+        return against.mean() > 0 ? against : inFavour;
+    }
+}

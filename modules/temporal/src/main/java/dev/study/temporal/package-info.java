@@ -1,0 +1,2 @@
+/** Connects Study to a cluster through a Temporal server, as its coordinator or as a worker. */
+package dev.study.temporal;
