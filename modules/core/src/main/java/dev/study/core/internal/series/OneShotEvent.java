@@ -1,6 +1,6 @@
 package dev.study.core.internal.series;
 
-import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.driver.ModelCallContext;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -10,7 +10,7 @@ final class OneShotEvent {
     private final Set<Runnable> actions = new LinkedHashSet<>();
     private boolean raised;
 
-    TrialContext.Subscription subscribe(Runnable action) {
+    ModelCallContext.Subscription subscribe(Runnable action) {
         synchronized (this) {
             if (!raised) {
                 actions.add(action);

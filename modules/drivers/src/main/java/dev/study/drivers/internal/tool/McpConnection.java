@@ -2,6 +2,7 @@ package dev.study.drivers.internal.tool;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.internal.io.Json;
 import dev.study.models.chat.Chat;
@@ -112,7 +113,7 @@ final class McpConnection implements AutoCloseable {
     private <T> T await(Mono<T> request, Duration time) throws UnansweredException {
         CompletableFuture<T> answer = request.toFuture();
         var stopped = new CompletableFuture<Boolean>();
-        TrialContext.Subscription subscription = trial.onStop(() -> stopped.complete(true));
+        ModelCallContext.Subscription subscription = trial.onStop(() -> stopped.complete(true));
         try (subscription) {
             CompletableFuture.anyOf(answer, pipe.ended, stopped)
                     .get(TimeUnit.NANOSECONDS.convert(time), TimeUnit.NANOSECONDS);

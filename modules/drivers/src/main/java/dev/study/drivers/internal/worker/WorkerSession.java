@@ -7,6 +7,7 @@ import dev.study.core.FailureException;
 import dev.study.core.Goal;
 import dev.study.core.Role;
 import dev.study.core.internal.driver.DriverSession;
+import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.meter.Limits;
 import dev.study.core.meter.Meter;
@@ -37,7 +38,7 @@ final class WorkerSession implements DriverSession {
     private final WorkerRequestHandler requests;
     private final WorkerConnection worker;
     private final CompletableFuture<Long> failedAt = new CompletableFuture<>();
-    private final TrialContext.Subscription onStop;
+    private final ModelCallContext.Subscription onStop;
 
     private WorkerSession(TrialContext trial, String name, WorkerChannel.Starter starter, TrialHooks hooks) {
         this.trial = trial;

@@ -2,6 +2,7 @@ package dev.study.drivers.internal.workspace;
 
 import dev.study.core.Cause;
 import dev.study.core.Failure;
+import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.driver.TrialContext;
 import dev.study.process.internal.DeclaredCommand;
 import dev.study.process.internal.ExecutableFinder;
@@ -175,8 +176,8 @@ public final class TrialFolder implements AutoCloseable {
 
     private ProcessResult complete(String name, LaunchSpec launch, byte[] input, long mostOutput, Duration time) {
         var run = new ProcessRunner(launch);
-        TrialContext.Subscription onStop = trial.onStop(run::cancel);
-        TrialContext.Subscription onAbort = trial.onAbort(run::cancel);
+        ModelCallContext.Subscription onStop = trial.onStop(run::cancel);
+        ModelCallContext.Subscription onAbort = trial.onAbort(run::cancel);
         try (onStop;
                 onAbort) {
             return run.complete(input, mostOutput, time);

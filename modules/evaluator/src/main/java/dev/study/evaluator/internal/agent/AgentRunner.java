@@ -1,6 +1,6 @@
 package dev.study.evaluator.internal.agent;
 
-import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.evaluator.Turn;
 import dev.study.evaluator.internal.delivery.HiddenPaths;
@@ -31,5 +31,5 @@ public interface AgentRunner {
      *
      * @param hidden what it may not see, wherever that lies
      */
-    String runTurn(Turn turn, TrialContext trial, SecretRedactor secrets, HiddenPaths hidden) throws IOException;
+    String runTurn(Turn turn, ModelCallContext trial, SecretRedactor secrets, HiddenPaths hidden) throws IOException;
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.study.core.Cause;
 import dev.study.core.FailureException;
-import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.io.Sha256;
@@ -146,7 +146,7 @@ final class CommandAgentRunner implements AgentRunner {
     }
 
     @Override
-    public String runTurn(Turn turn, TrialContext trial, SecretRedactor secrets, HiddenPaths hidden)
+    public String runTurn(Turn turn, ModelCallContext trial, SecretRedactor secrets, HiddenPaths hidden)
             throws IOException {
         Map<String, String> environment = new HashMap<>(turn.gateway());
         int gatewayPort =

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.Cause;
 import dev.study.core.FailureException;
-import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.evaluator.Agent;
@@ -39,7 +39,7 @@ record CustomAgentRunner(Agent agent, AgentGatewayRoutes routes) implements Agen
     }
 
     @Override
-    public String runTurn(Turn turn, TrialContext trial, SecretRedactor secrets, HiddenPaths hidden) {
+    public String runTurn(Turn turn, ModelCallContext trial, SecretRedactor secrets, HiddenPaths hidden) {
         try {
             return requireNonNullElse(agent.answer(turn), "");
         } catch (Exception e) {

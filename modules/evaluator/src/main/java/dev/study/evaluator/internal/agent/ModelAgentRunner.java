@@ -3,7 +3,7 @@ package dev.study.evaluator.internal.agent;
 import dev.study.core.Cause;
 import dev.study.core.FailureException;
 import dev.study.core.Role;
-import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.evaluator.Turn;
@@ -54,7 +54,7 @@ record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNo
     }
 
     @Override
-    public String runTurn(Turn turn, TrialContext trial, SecretRedactor secrets, HiddenPaths hidden) {
+    public String runTurn(Turn turn, ModelCallContext trial, SecretRedactor secrets, HiddenPaths hidden) {
         Chat chat = new Chat(
                 model.name(),
                 turn.guidance() + "\n" + AgentGuidance.resource("model.md"),

@@ -7,9 +7,7 @@ import dev.study.core.Cause;
 import dev.study.core.Exchange;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
-import dev.study.core.TrialId;
-import dev.study.core.internal.driver.StoredExchanges;
-import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.io.Json;
 import dev.study.core.meter.Admission;
 import dev.study.core.meter.Ask;
@@ -21,22 +19,14 @@ import dev.study.core.meter.Ticket;
 import dev.study.core.meter.TrialMeter;
 import dev.study.core.result.Call;
 import dev.study.evaluator.internal.store.EvaluationWriter;
-import dev.study.spi.Text;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.MissingNode;
 
-/**
- * Presents a turn to the chain of model calls as a trial, so that its requests are reserved, recorded and settled in
- * the evaluation's ledger.
- */
-final class MeteredTurn implements TrialContext, TrialMeter.Listener {
+/** Reserves, records and settles one turn's model calls in the evaluation's ledger. */
+final class MeteredTurn implements ModelCallContext, TrialMeter.Listener {
     private static final Limits REQUEST = new Limits(600_000, 1, 32_000_000, 32L << 20, null);
     private static final Limits TURN = new Limits(Long.MAX_VALUE, 1_000, Long.MAX_VALUE, 1L << 30, null);
 
@@ -168,58 +158,9 @@ final class MeteredTurn implements TrialContext, TrialMeter.Listener {
         return meter.timeLeft();
     }
 
-    @Override
-    public StoredExchanges recording() {
-        return StoredExchanges.NONE;
-    }
-
-    @Override
-    public TrialId id() {
-        return new TrialId(1, number, 1);
-    }
-
-    @Override
-    public String arm() {
-        return "evaluator";
-    }
-
-    @Override
-    public JsonNode field(String name) {
-        return MissingNode.getInstance();
-    }
-
-    @Override
-    public Optional<String> goal() {
-        return Optional.empty();
-    }
-
+    /** A turn has one goal: its answer. */
     @Override
     public boolean lastGoal() {
         return true;
-    }
-
-    @Override
-    public long productRoom() {
-        return REQUEST.bytes();
-    }
-
-    @Override
-    public Failure oversized(long bytes) {
-        return Failure.of(Cause.CAPACITY, "the answer has " + Text.count(bytes, "byte"));
-    }
-
-    @Override
-    public void evidence(String event, JsonNode value) {
-        // The chain derives it from the exchanges, which are stored whole.
-    }
-
-    @Override
-    public void keep(String path, @Nullable Path file, @Nullable String change) {
-        throw new IllegalStateException("a turn keeps no files");
-    }
-
-    @Override
-    public void diverged() {
-        throw new IllegalStateException("a turn is never resumed");
     }
 }

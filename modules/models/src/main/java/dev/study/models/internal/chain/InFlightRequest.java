@@ -3,7 +3,7 @@ package dev.study.models.internal.chain;
 import dev.study.core.Cause;
 import dev.study.core.Failure;
 import dev.study.core.Role;
-import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.models.internal.provider.ServerUrls;
 import dev.study.models.transport.Transport;
 import dev.study.spi.Text;
@@ -18,9 +18,9 @@ final class InFlightRequest implements AutoCloseable {
     /** Completes with the reason to give up, or with none when the send has ended. */
     private final CompletableFuture<Optional<Failure>> givenUp = new CompletableFuture<>();
 
-    private final TrialContext.Subscription subscription;
+    private final ModelCallContext.Subscription subscription;
 
-    InFlightRequest(TrialContext trial) {
+    InFlightRequest(ModelCallContext trial) {
         CompletableFuture<Optional<Failure>> signal = givenUp;
         subscription = trial.onAbort(() -> signal.complete(trial.failure()));
     }

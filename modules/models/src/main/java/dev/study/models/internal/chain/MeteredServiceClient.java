@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.study.core.Exchange;
 import dev.study.core.Failure;
 import dev.study.core.Role;
+import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.driver.StoredExchanges;
-import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.meter.Ask;
 import dev.study.core.meter.Source;
@@ -32,12 +32,12 @@ public final class MeteredServiceClient implements AutoCloseable {
     private static final String SESSION = "study-session";
     private static final long LARGEST = 512L << 20;
 
-    private final TrialContext trial;
+    private final ModelCallContext trial;
     private final SecretRedactor secrets;
     private final RecordedReplies recordedReplies;
     private final String session;
 
-    public MeteredServiceClient(TrialContext trial, SecretRedactor secrets) {
+    public MeteredServiceClient(ModelCallContext trial, SecretRedactor secrets) {
         this.trial = trial;
         this.secrets = secrets;
         StoredExchanges recording = trial.recording();

@@ -6,7 +6,7 @@ import dev.study.core.Cause;
 import dev.study.core.Exchange;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
-import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.meter.Amount;
@@ -35,13 +35,13 @@ import tools.jackson.databind.node.StringNode;
  * <p>A failure is recorded in the trial before it is thrown, so it stands even when an agent catches it.
  */
 public final class ModelCallChain implements AutoCloseable {
-    private final TrialContext trial;
+    private final ModelCallContext trial;
     private final SecretRedactor secrets;
     private final RecordedReplies recordedReplies;
     private final ProviderPolicyCheck policyCheck;
     private final Limits requestLimits;
 
-    public ModelCallChain(TrialContext trial, SecretRedactor secrets) {
+    public ModelCallChain(ModelCallContext trial, SecretRedactor secrets) {
         this.trial = trial;
         this.secrets = secrets;
         this.recordedReplies = new RecordedReplies(trial.recording());
@@ -50,7 +50,8 @@ public final class ModelCallChain implements AutoCloseable {
     }
 
     /** A chain whose providers are made ready for the trial, and are checked again at its end. */
-    public static ModelCallChain open(TrialContext trial, SecretRedactor secrets, Collection<ModelProvider> providers) {
+    public static ModelCallChain open(
+            ModelCallContext trial, SecretRedactor secrets, Collection<ModelProvider> providers) {
         var chain = new ModelCallChain(trial, secrets);
         chain.policyCheck.open(providers);
         return chain;
@@ -163,7 +164,7 @@ public final class ModelCallChain implements AutoCloseable {
                                         + " is limiting requests for longer than the deadline allows"));
             }
             var stopped = new CompletableFuture<Boolean>().completeOnTimeout(false, wait, TimeUnit.MILLISECONDS);
-            TrialContext.Subscription subscription = trial.onStop(() -> stopped.complete(true));
+            ModelCallContext.Subscription subscription = trial.onStop(() -> stopped.complete(true));
             try (subscription) {
                 if (stopped.join()) {
                     throw new FailureException(trial.failure().orElseThrow());

@@ -4,7 +4,7 @@ import dev.study.core.Cause;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
 import dev.study.core.Role;
-import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.wire.WireRoute;
 import dev.study.spi.Text;
@@ -17,12 +17,12 @@ import java.util.Optional;
 
 /** Checks one trial's requests against what its providers declare: their pins, roles and procedures. */
 final class ProviderPolicyCheck {
-    private final TrialContext trial;
+    private final ModelCallContext trial;
     private final Map<String, Integer> asked = new HashMap<>();
     private final List<ModelProvider> providers = new ArrayList<>();
     private boolean checked;
 
-    ProviderPolicyCheck(TrialContext trial) {
+    ProviderPolicyCheck(ModelCallContext trial) {
         this.trial = trial;
     }
 

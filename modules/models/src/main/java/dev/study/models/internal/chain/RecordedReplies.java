@@ -7,8 +7,8 @@ import dev.study.core.Cause;
 import dev.study.core.Exchange;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
+import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.driver.StoredExchanges;
-import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.meter.Ask;
 import dev.study.core.meter.Source;
 import dev.study.spi.Text;
@@ -95,7 +95,7 @@ final class RecordedReplies {
      * Fails the trial for a request that has no stored answer and may not be sent. A request that a limit refused was
      * never recorded, so the limits are checked first, as they were in the live run.
      */
-    FailureException unanswered(TrialContext trial, Ask ask, String route, byte[] request) {
+    FailureException unanswered(ModelCallContext trial, Ask ask, String route, byte[] request) {
         return trial.fail(trial.refusal(ask)
                 .orElseGet(() -> new Failure(
                         Cause.INFRASTRUCTURE,
@@ -140,7 +140,7 @@ final class RecordedReplies {
     }
 
     /** Fails the last goal, so that it is not graded, if the replay is not used up. */
-    synchronized void goalDone(TrialContext trial) {
+    synchronized void goalDone(ModelCallContext trial) {
         if (trial.lastGoal() && !replayed.isEmpty() && trial.failure().isEmpty()) {
             int left = replayed.values().stream().mapToInt(Deque::size).sum();
             throw trial.fail(Failure.of(
@@ -149,7 +149,7 @@ final class RecordedReplies {
     }
 
     /** Notes a resumed trial that left stored replies unused, unless it was stopped before it could ask for them. */
-    synchronized void close(TrialContext trial) {
+    synchronized void close(ModelCallContext trial) {
         boolean cutShort = trial.failure().filter(failure -> !failure.armsOwn()).isPresent();
         if (!resumed.isEmpty() && (missed || !cutShort)) {
             trial.diverged();

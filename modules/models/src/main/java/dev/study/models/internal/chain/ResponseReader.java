@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.study.core.Cause;
 import dev.study.core.Exchange;
 import dev.study.core.Failure;
-import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.meter.Admission;
@@ -81,7 +81,7 @@ final class ResponseReader {
     }
 
     /** Sends the request. An abort of the trial stops it, as do {@code millisLeft} and a reply that ignores its cap. */
-    void fetch(TrialContext trial, long millisLeft) {
+    void fetch(ModelCallContext trial, long millisLeft) {
         ModelProvider provider = request.provider();
         URI url = ServerUrls.below(provider.url(), request.route().path());
         Map<String, String> sent = new LinkedHashMap<>(provider.headers());

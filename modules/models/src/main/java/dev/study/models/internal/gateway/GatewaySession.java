@@ -7,7 +7,7 @@ import dev.study.core.Cause;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
 import dev.study.core.Role;
-import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.models.internal.chain.ModelCallChain;
 import dev.study.models.internal.chain.PreparedRequest;
@@ -35,7 +35,7 @@ public final class GatewaySession implements AutoCloseable {
 
     private static final long GRACE_MILLIS = 1_000;
 
-    private final TrialContext trial;
+    private final ModelCallContext trial;
     private final Map<WireProtocol, ModelGateway.Upstream> upstreams;
     private final String address;
     private final Runnable evict;
@@ -44,7 +44,7 @@ public final class GatewaySession implements AutoCloseable {
     private final Set<CompletableFuture<Boolean>> inFlight = ConcurrentHashMap.newKeySet();
 
     GatewaySession(
-            TrialContext trial,
+            ModelCallContext trial,
             Map<WireProtocol, ModelGateway.Upstream> upstreams,
             SecretRedactor secrets,
             String address,
@@ -126,7 +126,7 @@ public final class GatewaySession implements AutoCloseable {
     private void awaitIdle() {
         // An abort cancels each request. The grace is for one that is stuck on a client which does not read.
         var givenUp = new CompletableFuture<Boolean>();
-        TrialContext.Subscription subscription =
+        ModelCallContext.Subscription subscription =
                 trial.onAbort(() -> givenUp.completeOnTimeout(true, GRACE_MILLIS, TimeUnit.MILLISECONDS));
         try (subscription) {
             while (!inFlight.isEmpty() && !givenUp.isDone()) {

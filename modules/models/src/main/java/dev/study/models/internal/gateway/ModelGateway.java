@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.study.core.StudyException;
-import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.models.internal.provider.ContextWindow;
 import dev.study.models.internal.provider.ModelProvider;
@@ -64,7 +64,7 @@ public final class ModelGateway implements AutoCloseable {
 
     /** Gives a trial its own address, until the session is closed. */
     public GatewaySession openSession(
-            TrialContext trial, Map<WireProtocol, Upstream> upstreams, SecretRedactor secrets) {
+            ModelCallContext trial, Map<WireProtocol, Upstream> upstreams, SecretRedactor secrets) {
         byte[] bytes = new byte[16];
         random.nextBytes(bytes);
         String prefix = HexFormat.of().formatHex(bytes);

@@ -3,7 +3,7 @@ package dev.study.models.internal.provider;
 import dev.study.core.Exchange;
 import dev.study.core.FailureException;
 import dev.study.core.internal.driver.Driver;
-import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.models.ollama.DaemonSettings;
 import dev.study.models.ollama.OllamaDaemon;
 import dev.study.models.ollama.OllamaException;
@@ -88,7 +88,7 @@ final class OwnedDaemonLifecycle implements ProviderLifecycle {
     }
 
     @Override
-    public void before(TrialContext trial) {
+    public void before(ModelCallContext trial) {
         maintain(trial, (ours, recorder) -> {
             ours.verify(recorder);
             if (unloadsEachTrial) {
@@ -98,11 +98,11 @@ final class OwnedDaemonLifecycle implements ProviderLifecycle {
     }
 
     @Override
-    public void after(TrialContext trial) {
+    public void after(ModelCallContext trial) {
         maintain(trial, OllamaDaemon::verify);
     }
 
-    private void maintain(TrialContext trial, BiConsumer<OllamaDaemon, Consumer<Exchange>> work) {
+    private void maintain(ModelCallContext trial, BiConsumer<OllamaDaemon, Consumer<Exchange>> work) {
         OllamaDaemon ours = daemon;
         if (ours == null) {
             return;
@@ -119,7 +119,7 @@ final class OwnedDaemonLifecycle implements ProviderLifecycle {
     }
 
     @Override
-    public void requireServing(TrialContext trial, boolean justFailed) {
+    public void requireServing(ModelCallContext trial, boolean justFailed) {
         OllamaDaemon ours = daemon;
         try {
             if (ours != null && justFailed) {

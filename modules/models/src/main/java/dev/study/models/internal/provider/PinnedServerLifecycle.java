@@ -2,7 +2,7 @@ package dev.study.models.internal.provider;
 
 import dev.study.core.Exchange;
 import dev.study.core.internal.driver.Driver;
-import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.models.ollama.MetadataBudget;
 import dev.study.models.ollama.OllamaException;
@@ -67,7 +67,7 @@ final class PinnedServerLifecycle implements ProviderLifecycle {
     }
 
     @Override
-    public void before(TrialContext trial) {
+    public void before(ModelCallContext trial) {
         used = true;
         support.during(trial, recorder -> {});
     }

@@ -1,7 +1,7 @@
 package dev.study.models.internal.provider;
 
 import dev.study.core.internal.driver.Driver;
-import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.models.ollama.Pins;
 import dev.study.models.ollama.Verified;
 import java.util.Map;
@@ -44,13 +44,13 @@ public interface ProviderLifecycle {
     }
 
     /** Throws {@link FailureException} unless the provider is fit for the trial. */
-    default void before(TrialContext trial) {}
+    default void before(ModelCallContext trial) {}
 
     /** Throws {@link FailureException} if the provider was not as declared to the trial's end. */
-    default void after(TrialContext trial) {}
+    default void after(ModelCallContext trial) {}
 
     /** Throws {@link FailureException} if a request must not go to the provider's address any more. */
-    default void requireServing(TrialContext trial, boolean justFailed) {}
+    default void requireServing(ModelCallContext trial, boolean justFailed) {}
 
     /** Each arm that called {@link #start} calls it, and the last does the work. Throws {@link StudyException}. */
     default void finish() {}

@@ -7,7 +7,7 @@ import dev.study.core.FailureException;
 import dev.study.core.Role;
 import dev.study.core.StudyException;
 import dev.study.core.internal.driver.Driver;
-import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.models.ollama.OllamaException;
 import java.util.Map;
 import java.util.Queue;
@@ -47,7 +47,7 @@ final class ProviderLifecycleSupport {
     }
 
     /** Runs {@code work} off a trial's clocks, and records its exchanges after those of the start, if none has yet. */
-    void during(TrialContext trial, Consumer<Consumer<Exchange>> work) {
+    void during(ModelCallContext trial, Consumer<Consumer<Exchange>> work) {
         Consumer<Exchange> recorder = exchange -> trial.recordMetadata(exchange.from(provider));
         for (Exchange early = beforeAnyTrial.poll(); early != null; early = beforeAnyTrial.poll()) {
             recorder.accept(early);
@@ -55,7 +55,7 @@ final class ProviderLifecycleSupport {
         trial.offTheClock(() -> work.accept(recorder));
     }
 
-    FailureException endSeries(TrialContext trial, OllamaException e) {
+    FailureException endSeries(ModelCallContext trial, OllamaException e) {
         Cause cause = e.code() == OllamaException.Code.ABORTED
                 ? Cause.INTERRUPTED
                 : e.stop().isPresent() ? Cause.CAPACITY : Cause.INFRASTRUCTURE;
