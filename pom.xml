@@ -18,6 +18,7 @@
   </licenses>
 
   <modules>
+    <module>modules/testkit</module>
     <module>modules/spi</module>
     <module>modules/core</module>
     <module>modules/process</module>
@@ -42,6 +43,8 @@
     <!-- Study's jars are part of every fingerprint, so the same source must give the same bytes. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <archunit.version>1.5.1</archunit.version>
+    <assertj.version>3.27.7</assertj.version>
+    <jqwik.version>1.9.3</jqwik.version>
   </properties>
 
   <dependencyManagement>
@@ -77,13 +80,13 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
+      <version>${assertj.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
-      <version>1.9.3</version>
+      <version>${jqwik.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -72,6 +72,12 @@
       <version>${langchain4j.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.study</groupId>
+      <artifactId>study-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -51,5 +51,11 @@
       <artifactId>reactor-core</artifactId>
       <version>3.8.8</version>
     </dependency>
+    <dependency>
+      <groupId>dev.study</groupId>
+      <artifactId>study-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -41,5 +41,11 @@
       <artifactId>slf4j-api</artifactId>
       <version>2.0.20</version>
     </dependency>
+    <dependency>
+      <groupId>dev.study</groupId>
+      <artifactId>study-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

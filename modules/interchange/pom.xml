@@ -26,5 +26,11 @@
       <artifactId>zstd-jni</artifactId>
       <version>1.5.7-9</version>
     </dependency>
+    <dependency>
+      <groupId>dev.study</groupId>
+      <artifactId>study-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -26,5 +26,11 @@
       <artifactId>okhttp-jvm</artifactId>
       <version>5.5.1</version>
     </dependency>
+    <dependency>
+      <groupId>dev.study</groupId>
+      <artifactId>study-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

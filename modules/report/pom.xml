@@ -36,5 +36,11 @@
       <artifactId>jmustache</artifactId>
       <version>1.16</version>
     </dependency>
+    <dependency>
+      <groupId>dev.study</groupId>
+      <artifactId>study-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

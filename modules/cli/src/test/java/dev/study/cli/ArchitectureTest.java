@@ -15,6 +15,7 @@ class ArchitectureTest {
 
     /** The command goes through the API for all that it does, and names the types that the API hands it. */
     private static final Map<String, List<String>> MAY_USE = Map.ofEntries(
+            Map.entry("testkit", List.of()),
             Map.entry("spi", List.of()),
             Map.entry("core", List.of("spi")),
             Map.entry("process", List.of("spi", "core")),

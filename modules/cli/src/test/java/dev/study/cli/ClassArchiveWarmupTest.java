@@ -3,10 +3,12 @@ package dev.study.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.study.testkit.Slow;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Slow
 class ClassArchiveWarmupTest {
     /** The launcher goes on without it, so a broken one would show only as slow starts. */
     @Test

@@ -8,6 +8,7 @@ import dev.study.core.Product;
 import dev.study.core.result.Call;
 import dev.study.core.result.Result;
 import dev.study.core.result.TrialRecord;
+import dev.study.testkit.ModelServer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,37 +17,37 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the tests of model arms share: a project, its scripted servers, and the trials of its last run. */
-abstract class ModelCase {
-    static final String ARM = "arms: {a: {model: lab/a}}\n";
+public abstract class ModelCase {
+    public static final String ARM = "arms: {a: {model: lab/a}}\n";
 
-    Project project;
-    List<TrialRecord> trials = List.of();
+    public Project project;
+    public List<TrialRecord> trials = List.of();
     private final List<ModelServer> servers = new ArrayList<>();
     private int runs;
 
     @BeforeEach
-    void makeProject(@TempDir Path folder) {
+    public void makeProject(@TempDir Path folder) {
         project = new Project(folder);
     }
 
     @AfterEach
-    void closeServers() {
+    public void closeServers() {
         servers.forEach(ModelServer::close);
     }
 
-    ModelServer serve(ModelServer.Script script) {
+    public ModelServer serve(ModelServer.Script script) {
         var server = new ModelServer(script);
         servers.add(server);
         return server;
     }
 
     /** Runs a quiz of so many questions, and reads its trials. */
-    Ran run(int size, String study, int exit) {
+    public Ran run(int size, String study, int exit) {
         project.quiz(size, study);
         return run(exit);
     }
 
-    Ran run(int exit) {
+    public Ran run(int exit) {
         String out = "run" + ++runs;
         Ran ran = project.run("--out", out).exits(exit);
         assertThat(ran.err()).doesNotContain("\tat ");
@@ -57,31 +58,31 @@ abstract class ModelCase {
     }
 
     /** The folder of the last run. */
-    String lastResult() {
+    public String lastResult() {
         return "run" + runs;
     }
 
     /** The message with which a study is refused before anything is run. */
-    String refusal(String study) {
+    public String refusal(String study) {
         project.quiz(1, study);
         return project.run().exits(64).err();
     }
 
     /** The first trial's failure. */
-    Failure failure() {
+    public Failure failure() {
         return trials.get(0).attempt().failure();
     }
 
     /** The product of the first trial's first goal. */
-    Product product() {
+    public Product product() {
         return trials.get(0).attempt().observations().get(0).product();
     }
 
-    List<Call> calls() {
+    public List<Call> calls() {
         return trials.stream().flatMap(trial -> trial.calls().stream()).toList();
     }
 
-    void assertChargedAtCeilings() {
+    public void assertChargedAtCeilings() {
         assertThat(calls()).isNotEmpty().allSatisfy(call -> {
             assertThat(call.usage().tokens()).isNull();
             assertThat(call.charged().tokens())
@@ -90,11 +91,11 @@ abstract class ModelCase {
         });
     }
 
-    static String lab(String url, String more) {
+    public static String lab(String url, String more) {
         return "providers: {lab: {wire: openai, url: \"%s\"%s}}\n".formatted(url, more);
     }
 
-    static String json(String singleQuoted) {
+    public static String json(String singleQuoted) {
         return singleQuoted.replace('\'', '"');
     }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.study.core.Control;
 import dev.study.core.internal.io.Json;
 import dev.study.core.result.Result;
+import dev.study.testkit.ModelServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -24,13 +25,13 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** A folder in which a test writes files and runs the command, as a user would. */
-final class Project {
-    final Path folder;
+public final class Project {
+    public final Path folder;
 
     /** Every built-in provider points at a closed loopback port until a test says otherwise. */
-    final Map<String, String> environment = new HashMap<>();
+    public final Map<String, String> environment = new HashMap<>();
 
-    Project(Path folder) {
+    public Project(Path folder) {
         this.folder = folder;
         String nowhere = ModelServer.closedAddress();
         environment.putAll(Map.of(
@@ -45,18 +46,18 @@ final class Project {
     }
 
     /** What a command printed, and how it exited. */
-    record Ran(int exit, String out, String err) {
-        Ran exits(int expected) {
+    public record Ran(int exit, String out, String err) {
+        public Ran exits(int expected) {
             assertThat(exit).as("exit code; stderr was:%n%s", err).isEqualTo(expected);
             return this;
         }
 
-        JsonNode json() {
+        public JsonNode json() {
             return Json.parse(out);
         }
 
         /** A report's counts for an arm: achieved, unsuccessful and unknown. */
-        List<Integer> counts(String arm) {
+        public List<Integer> counts(String arm) {
             JsonNode score = json().path("scores")
                     .valueStream()
                     .filter(row -> row.path("arm").asString().equals(arm))
@@ -68,7 +69,7 @@ final class Project {
         }
 
         /** A report's failed trials by cause, without the causes that none had. */
-        Map<String, Integer> faults() {
+        public Map<String, Integer> faults() {
             return json().at("/operations/trials/faults")
                     .propertyStream()
                     .filter(fault -> fault.getValue().asInt() > 0)
@@ -77,7 +78,7 @@ final class Project {
         }
 
         /** The sum of one column of a report's usage. */
-        long spent(String key) {
+        public long spent(String key) {
             return json().path("usage")
                     .valueStream()
                     .mapToLong(row -> row.path(key).asLong())
@@ -85,7 +86,7 @@ final class Project {
         }
     }
 
-    Path write(String name, String text) {
+    public Path write(String name, String text) {
         try {
             Path file = folder.resolve(name);
             Files.createDirectories(file.getParent());
@@ -96,7 +97,7 @@ final class Project {
     }
 
     /** Writes study.yaml: questions Q0.. with answers A0.., and the given arms, providers and other keys. */
-    void quiz(int size, String rest) {
+    public void quiz(int size, String rest) {
         write(
                 "quiz.csv",
                 "q,a\n"
@@ -109,17 +110,17 @@ final class Project {
     }
 
     /** Runs study.yaml, with the report as JSON. */
-    Ran run(String... flags) {
+    public Ran run(String... flags) {
         return study(Stream.concat(Stream.of("run", "study.yaml", "--format", "json"), Stream.of(flags))
                 .toArray(String[]::new));
     }
 
-    Ran study(String... arguments) {
+    public Ran study(String... arguments) {
         return study(control -> {}, arguments);
     }
 
     /** {@code user} is handed the means to interrupt the run. */
-    Ran study(Consumer<Control> user, String... arguments) {
+    public Ran study(Consumer<Control> user, String... arguments) {
         var out = new ByteArrayOutputStream();
         var err = new ByteArrayOutputStream();
         var terminal = new CommandContext(
@@ -137,7 +138,7 @@ final class Project {
     }
 
     /** The command as a process of its own, for signals and limits that only a process has. */
-    ProcessBuilder process(String... arguments) {
+    public ProcessBuilder process(String... arguments) {
         List<String> argv = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
@@ -153,12 +154,12 @@ final class Project {
         return builder;
     }
 
-    Result open(String result) {
+    public Result open(String result) {
         return Result.open(folder.resolve(result));
     }
 
     /** Every byte below a folder, as text. */
-    String stored(String result) {
+    public String stored(String result) {
         try (Stream<Path> paths = Files.walk(folder.resolve(result))) {
             var all = new StringBuilder();
             for (Path file : paths.filter(Files::isRegularFile).toList()) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.study.testkit.Repository;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
@@ -22,7 +23,7 @@ import org.junit.jupiter.api.Test;
 
 /** Holds the public API to its committed listing. With {@code UPDATE_API=1} it writes the listing instead. */
 class PublicApiTest {
-    private static final Path LISTING = Path.of("../../docs/public-api.txt");
+    private static final Path LISTING = Repository.ROOT.resolve("docs/public-api.txt");
 
     /** Every record and enum has these, so they say nothing. */
     private static final Set<String> IMPLIED = Set.of("equals", "hashCode", "toString", "values", "valueOf");

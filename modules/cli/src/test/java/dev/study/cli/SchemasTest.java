@@ -1,5 +1,6 @@
 package dev.study.cli;
 
+import static dev.study.testkit.Repository.ROOT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -35,8 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-class SchemasTest {
-    private static final Path ROOT = Path.of("../..").toAbsolutePath().normalize();
+public class SchemasTest {
     private static final String STRANGER = "z".repeat(30);
     private static final Pattern KNOWN = Pattern.compile(STRANGER + "\".*\\R  fix: use one of (.*)");
     private static final String STUDY = "{dataset: quiz.csv, input: x, arms: {a: {model: ollama/m}}}";
@@ -153,7 +153,7 @@ class SchemasTest {
         return List.of(known.group(1).split(", "));
     }
 
-    static Schema schema(String kind) {
+    public static Schema schema(String kind) {
         return REGISTRY.getSchema(SchemaLocation.of("https://schemas.invalid/" + kind + ".schema.json"));
     }
 
@@ -166,7 +166,7 @@ class SchemasTest {
                 .json();
     }
 
-    static JsonNode parse(String yaml) {
+    public static JsonNode parse(String yaml) {
         return DocumentReader.parse(yaml.getBytes(UTF_8), new DocumentOrigin("file.yaml", ROOT, new Problems()))
                 .json();
     }

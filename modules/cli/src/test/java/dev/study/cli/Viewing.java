@@ -17,21 +17,21 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** {@code study view} running in a project, until it is closed as by Ctrl-C. */
-final class Viewing implements AutoCloseable {
+public final class Viewing implements AutoCloseable {
     /** The address that it printed. */
-    final URI url;
+    public final URI url;
 
     private final CompletableFuture<Control> control = new CompletableFuture<>();
     private final CompletableFuture<Integer> exit;
 
-    record Reply(int status, String head, String body) {
-        JsonNode json() {
+    public record Reply(int status, String head, String body) {
+        public JsonNode json() {
             assertThat(status).as(body).isEqualTo(200);
             return Json.parse(body);
         }
     }
 
-    Viewing(Project project, String... places) {
+    public Viewing(Project project, String... places) {
         var printed = new CompletableFuture<String>();
         var out = new ByteArrayOutputStream() {
             @Override
@@ -55,24 +55,24 @@ final class Viewing implements AutoCloseable {
     }
 
     /** The key of the one result that it was started on. */
-    String key() {
+    public String key() {
         return url.getQuery().substring("id=".length());
     }
 
-    String host() {
+    public String host() {
         return "Host: " + url.getAuthority();
     }
 
-    Reply get(String route) {
+    public Reply get(String route) {
         return send("GET " + url.getPath().replaceFirst("^(/\\w+/).*", "$1") + route, "", host());
     }
 
-    Reply post(String route, String form) {
+    public Reply post(String route, String form) {
         return send("POST " + url.resolve(route).getPath(), form, host(), "Origin: http://" + url.getAuthority());
     }
 
     /** By hand, since a client would not let the test choose Host or leave a path as it is. */
-    Reply send(String request, String body, String... headers) {
+    public Reply send(String request, String body, String... headers) {
         try (var socket = new Socket(url.getHost(), url.getPort())) {
             String text = "%s HTTP/1.1\r\n%s\r\nConnection: close\r\nContent-Length: %d\r\n\r\n%s"
                     .formatted(request, String.join("\r\n", headers), body.length(), body);

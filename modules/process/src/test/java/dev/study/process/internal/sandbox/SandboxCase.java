@@ -3,6 +3,7 @@ package dev.study.process.internal.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.process.internal.LaunchSpec;
+import dev.study.testkit.NeedsSandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,0 +1,327 @@
+package dev.study.cli.viewer;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.Browser;
+import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import dev.study.cli.Project;
+import dev.study.cli.Viewing;
+import dev.study.cli.evaluator.EvaluationCase;
+import dev.study.core.internal.io.Json;
+import dev.study.evaluator.internal.browser.BrowserExecutables;
+import dev.study.evaluator.internal.request.ObservationRefusedException;
+import dev.study.testkit.ModelServer;
+import dev.study.testkit.Slow;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The report and the viewer in headless Chromium. */
+@Slow
+class PagesTest {
+    private static final String MARKUP = "</script><!--<script><img id=injected src=x onerror=alert(1)>";
+    private static final String ROWS = ".grid tbody tr";
+
+    private static Playwright playwright;
+    private static Browser browser;
+
+    private final List<String> complaints = new ArrayList<>();
+    private Project project;
+    private Page page;
+
+    @BeforeAll
+    static void launch() throws ObservationRefusedException {
+        EvaluationCase.needsBrowser();
+        BrowserExecutables tools = BrowserExecutables.find(System.getenv());
+        playwright = Playwright.create(new Playwright.CreateOptions()
+                .setEnv(Map.of(
+                        "PLAYWRIGHT_NODEJS_PATH", tools.node().toString(), "PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+        browser = playwright
+                .chromium()
+                .launch(new BrowserType.LaunchOptions()
+                        .setExecutablePath(tools.chromium())
+                        .setArgs(List.of("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")));
+        PlaywrightAssertions.setDefaultAssertionTimeout(60_000);
+    }
+
+    @AfterAll
+    static void quit() {
+        if (playwright != null) {
+            playwright.close();
+        }
+    }
+
+    @BeforeEach
+    void open(@TempDir Path folder) {
+        project = new Project(folder);
+        page = browser.newPage();
+        page.onPageError(complaints::add);
+        page.onConsoleMessage(message -> {
+            if (message.text().contains("Content Security Policy")) {
+                complaints.add(message.text());
+            }
+        });
+    }
+
+    @AfterEach
+    void noScriptFailedOrBrokeThePolicy() {
+        page.close();
+        assertThat(complaints).isEmpty();
+    }
+
+    /** Thirty scenarios, of which the second arm misses Q27 with markup and has no answer to Q28. */
+    private void runTwoArms() {
+        project.write(
+                "rows.jsonl",
+                IntStream.range(0, 30)
+                        .mapToObj(i -> Json.object()
+                                        .put("q", "Q" + i)
+                                        .put("a", "A" + i)
+                                        .put("out", i == 27 ? MARKUP + "\u202E" : i == 28 ? null : "A" + i)
+                                + "\n")
+                        .collect(Collectors.joining()));
+        project.write("study.yaml", """
+                name: '%s'
+                dataset: rows.jsonl
+                input: "{{q}}"
+                arms: {first: {recorded: "{{a}}"}, second: {recorded: "{{out}}"}}
+                criteria: [{id: right, assertion: {equals: "{{a}}"}}]
+                """.formatted(MARKUP));
+        project.run("--out", "out");
+    }
+
+    private void press(String name) {
+        page.locator("button:visible", new Page.LocatorOptions().setHasText(name))
+                .click();
+    }
+
+    private void browse() {
+        assertThat(page.locator("h1")).hasText(MARKUP);
+        assertThat(page.locator(ROWS)).hasCount(25);
+        press("Next page");
+        assertThat(page.locator(ROWS)).hasCount(5);
+        press("Unknown");
+        assertThat(page.locator(ROWS + " th div")).hasText(new String[] {"Q28"});
+        press("Arms disagree");
+        assertThat(page.locator(ROWS + " th div")).hasText(new String[] {"Q27"});
+        page.locator(ROWS + " button").press("Enter");
+        assertThat(page.locator("article pre")).hasText(new String[] {"A27", MARKUP + "\\u202e"});
+        assertThat(page.locator("article .mark")).hasText(new String[] {"✓ achieved", "✗ unsuccessful"});
+        assertThat(page.locator("#injected")).hasCount(0);
+        page.keyboard().press("Escape");
+        press("All");
+        page.locator("input[type=search]").fill("a29");
+        assertThat(page.locator(ROWS + " th div")).hasText(new String[] {"Q29"});
+        page.setViewportSize(360, 700);
+        assertThat(page.evaluate("document.documentElement.scrollWidth <= innerWidth"))
+                .isEqualTo(true);
+    }
+
+    @Test
+    void theFileIsBrowsedWithNoRequestAndMarkupStaysText() {
+        runTwoArms();
+        List<String> requests = new ArrayList<>();
+        page.onRequest(request -> requests.add(request.url()));
+
+        page.navigate(project.folder.resolve("out/local/report.html").toUri().toString());
+
+        browse();
+        assertThat(requests).hasSize(1);
+    }
+
+    @Test
+    void theViewerBrowsesTheSamePagesAndComparesTwoResults() {
+        runTwoArms();
+        project.write(
+                "study.yaml",
+                "dataset: rows.jsonl\ninput: '{{q}}'\narms: {first: {recorded: A0}}\n"
+                        + "criteria: [{id: right, assertion: {equals: '{{a}}'}}]");
+        project.run().exits(0);
+        try (var view = new Viewing(project)) {
+            page.navigate(view.url.toString());
+            press("Compare");
+            assertThat(page.locator(".verdict")).containsText("29 verdicts regressed");
+            page.getByText("Open before").click();
+            browse();
+        }
+    }
+
+    @Test
+    void theKeyboardTurnsOnePageAfterAnotherThoughTheViewerIsSlow() {
+        project.quiz(80, "arms: {a: {recorded: '{{a}}'}}");
+        project.run("--out", "out").exits(0);
+        try (var view = new Viewing(project, "out")) {
+            page.navigate(view.url.toString());
+            assertThat(page.locator(ROWS)).hasCount(25);
+            page.route("**/api/rows*", route -> {
+                // The browser takes the focus from a disabled button when it next paints.
+                page.evaluate("new Promise(painted => requestAnimationFrame(() => requestAnimationFrame(painted)))");
+                route.resume();
+            });
+            page.getByText("Next page").focus();
+
+            for (String first : List.of("Q25", "Q50")) {
+                page.keyboard().press("Enter");
+                assertThat(page.locator(ROWS + " th div").first()).hasText(first);
+            }
+        }
+    }
+
+    @Test
+    void aJudgmentShowsTheToolCallThatItCites() {
+        project.quiz(1, """
+                arms: {a: {script: [{toolCalls: [{name: echo, arguments: {word: needle}}]}, A0], tools: [{name: echo, command: [cat]}]}}
+                criteria: [{id: used, assertion: {tool: echo}}]""");
+        project.run("--out", "out").exits(0);
+        page.navigate(project.folder.resolve("out/local/report.html").toUri().toString());
+
+        page.locator(ROWS).click();
+
+        assertThat(page.locator(".cited").first()).containsText("needle");
+        assertThat(page.locator(".transcript")).containsText("tool call: echo");
+    }
+
+    @Test
+    void aRunIsFollowedToItsVerdict() throws InterruptedException {
+        var asked = new CountDownLatch(1);
+        var replies = new Semaphore(0);
+        try (var server = new ModelServer(request -> {
+            asked.countDown();
+            replies.acquire();
+            return ModelServer.quiz(request);
+        })) {
+            project.quiz(2, server.arm() + "concurrency: 1");
+            var run =
+                    CompletableFuture.supplyAsync(() -> project.run("--out", "out"), work -> new Thread(work).start());
+            asked.await();
+            try (var view = new Viewing(project, "out")) {
+                page.navigate(view.url.toString());
+                assertThat(page.locator(".grid .pending")).hasCount(2);
+
+                replies.release();
+                assertThat(page.locator(".headline")).containsText("1 of 2 trials have finished.");
+                assertThat(page.locator(".grid .completed")).hasCount(1);
+
+                replies.release();
+                assertThat(page.locator(".grid .achieved")).hasCount(2);
+            }
+            run.join().exits(0);
+        }
+    }
+
+    @Test
+    void oneKeyLabelsAnItemAReloadLosesNothingAndItEndsInANewGrading() {
+        project.quiz(3, "arms: {a: {recorded: '{{a}}'}}\ncriteria: [{id: kind, assertion: {semantic: 'Is it kind?'}}]");
+        project.run("--out", "out").exits(0);
+        try (var view = new Viewing(project, "out")) {
+            page.navigate(view.url.toString());
+            page.getByText("Label blind").click();
+            page.getByLabel("Your name").fill("reviewer-1");
+            press("Start");
+            assertThat(page.locator("#desk h2")).hasText("Item 1 of 3. 0 labelled.");
+            page.keyboard().press("y");
+            assertThat(page.locator("#desk h2")).hasText("Item 2 of 3. 1 labelled.");
+            page.getByLabel("Reason").pressSequentially("unkind");
+
+            page.reload();
+
+            assertThat(page.getByLabel("Reason")).hasValue("unkind");
+            page.keyboard().press("n");
+            assertThat(page.locator("#desk h2")).hasText("Item 3 of 3. 2 labelled.");
+            page.keyboard().press("ArrowLeft");
+            assertThat(page.locator("[aria-pressed=true]")).containsText("unsuccessful");
+            press("Make a grading");
+            assertThat(page.locator(ROWS)).hasCount(3);
+
+            String grading = page.url().replaceFirst(".*grading=", "");
+            assertThat(project.study("report", "out", "--grading", grading).counts("a"))
+                    .containsExactly(1, 1, 1);
+            assertThat(project.stored("out/gradings/" + grading))
+                    .contains("reviewer-1 (human) labelled it unsuccessful: unkind");
+        }
+    }
+
+    private Viewing labelling(int items) {
+        project.quiz(
+                items, "arms: {a: {recorded: '{{a}}'}}\ncriteria: [{id: kind, assertion: {semantic: 'Is it kind?'}}]");
+        project.run("--out", "out").exits(0);
+        var view = new Viewing(project, "out");
+        page.navigate(
+                view.url.resolve("label?id=" + view.key() + "&labeler=one").toString());
+        return view;
+    }
+
+    @Test
+    void aReasonThatIsTypedAfterItsVerdictIsKept() {
+        Viewing view = labelling(2);
+        try (view) {
+            page.keyboard().press("y");
+            assertThat(page.locator("#desk h2")).hasText("Item 2 of 2. 1 labelled.");
+            page.keyboard().press("n");
+            assertThat(page.locator("#desk h2")).hasText("Item 2 of 2. All are labelled.");
+            page.getByLabel("Reason").fill("curt");
+            press("Back");
+            assertThat(page.locator("#desk h2")).containsText("Item 1 of 2");
+            page.getByLabel("Reason").fill("warm");
+            press("Make a grading");
+            assertThat(page.locator(ROWS)).hasCount(2);
+
+            assertThat(project.stored("out/gradings/" + page.url().replaceFirst(".*grading=", "")))
+                    .contains("labelled it achieved: warm", "labelled it unsuccessful: curt");
+        }
+    }
+
+    @Test
+    void neitherSpaceAfterAClickNorAHeldEnterLabelsTheNextItem() {
+        Viewing view = labelling(5);
+        try (view) {
+            page.locator("button[value=achieved]").click();
+            assertThat(page.locator("#desk h2")).hasText("Item 2 of 5. 1 labelled.");
+            page.keyboard().press("Space");
+            page.keyboard().press("ArrowRight");
+            assertThat(page.locator("#desk h2")).hasText("Item 3 of 5. 1 labelled.");
+
+            page.locator("button[value=achieved]").focus();
+            page.keyboard().down("Enter");
+            assertThat(page.locator("#desk h2")).hasText("Item 4 of 5. 2 labelled.");
+            page.keyboard().down("Enter");
+            page.keyboard().up("Enter");
+            page.keyboard().press("ArrowRight");
+            assertThat(page.locator("#desk h2")).hasText("Item 5 of 5. 2 labelled.");
+        }
+    }
+
+    @Test
+    void theFileAndTheViewerSearchFailuresAndNotTheMarkOfACut() {
+        project.write("agent.sh", "[ $(cat) = Q1 ] && { echo jammed >&2; exit 1; }; seq 2000");
+        project.quiz(2, "arms: {a: {command: [sh, agent.sh]}}");
+        project.run("--out", "out").exits(0);
+        try (var view = new Viewing(project, "out")) {
+            for (URI address :
+                    List.of(project.folder.resolve("out/local/report.html").toUri(), view.url)) {
+                page.navigate(address.toString());
+                page.locator("input[type=search]").fill("jammed");
+                assertThat(page.locator(ROWS + " th div")).hasText(new String[] {"Q1"});
+                page.locator("input[type=search]").fill("cut here");
+                assertThat(page.locator("#grid [role=status]")).hasText("No scenario matches.");
+            }
+        }
+    }
+}
