@@ -120,7 +120,7 @@ final class EvaluateAssertion implements Grader {
 
     @Override
     public Finding grade(GraderInput subject) {
-        if (!subject.store().drivers().get(subject.trial().id().arm() - 1).hasNonNull("keep")) {
+        if (!subject.arm().keepsFiles()) {
             return Finding.unknown("the arm keeps no files to evaluate; give it keep: changes");
         }
         String name = path.text(subject.row());

@@ -4,6 +4,7 @@ import dev.study.core.KeptFile;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.result.TrialRecord;
+import dev.study.grading.internal.assertion.ArmSummary;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.assertion.GraderInput;
 import java.io.IOException;
@@ -33,19 +34,9 @@ final class MaskedOutputCheck {
             case UNKNOWN -> finding.open() != null;
         };
         return inDoubt
-                && subject.store().drivers().stream().anyMatch(MaskedOutputCheck::masks)
+                && subject.store().arms().stream().anyMatch(ArmSummary::masks)
                 && !holdsMask(assertion)
                 && readsMask(subject, assertion);
-    }
-
-    /** A passed variable is null in a driver. Format 1 has a word in its place. */
-    private static boolean masks(JsonNode driver) {
-        return holdsMask(driver.path("http"))
-                || driver.path("env")
-                        .valueStream()
-                        .anyMatch(value -> value.isNull()
-                                || holdsMask(value)
-                                || Json.text(value).equals("passed"));
     }
 
     private static boolean readsMask(GraderInput subject, JsonNode assertion) {

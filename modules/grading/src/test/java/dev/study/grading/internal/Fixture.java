@@ -24,6 +24,7 @@ import dev.study.core.result.Call;
 import dev.study.core.result.TrialRecord;
 import dev.study.grading.Judgment;
 import dev.study.grading.Verdict;
+import dev.study.grading.internal.assertion.ArmSummary;
 import dev.study.grading.internal.assertion.GraderInput;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Problems;
@@ -122,7 +123,9 @@ final class Fixture {
         var attempt = new Attempt(ID, executed, goals, failure, 250, "key", files, unmetered, false, null);
         var trial = new TrialRecord(ID, "secret-arm", scenario(), attempt, evidence, calls, () -> exchanges);
         return checked(yaml)
-                .judge(trial, new GraderInput.ResultContext(List.of(driver), recorded, false, folder::resolve))
+                .judge(
+                        trial,
+                        new GraderInput.ResultContext(List.of(ArmSummary.of(driver)), recorded, false, folder::resolve))
                 .stream()
                 .map(Criterion.GradedCriterion::judgment)
                 .toList();

@@ -145,6 +145,8 @@ class TraceTest {
                 .isEqualTo(UNSUCCESSFUL);
         assertThat(kept.verdict("{file: b.json}")).isEqualTo(UNSUCCESSFUL);
         assertThat(kept.verdict("{file: b.txt}")).isEqualTo(UNKNOWN);
+        kept.driver = Fixture.json("{'keep': ['**/src/**/*.py']}");
+        assertThat(kept.verdict("{file: a/src/x.py}")).isEqualTo(UNSUCCESSFUL);
         kept.failure = Failure.of(Cause.INFRASTRUCTURE, "disk");
         assertThat(kept.verdict("{file: b.json}")).isEqualTo(UNKNOWN);
     }

@@ -10,19 +10,19 @@ import dev.study.core.result.Call;
 import dev.study.core.result.Result;
 import dev.study.core.result.TrialRecord;
 import dev.study.grading.internal.Criterion;
+import dev.study.grading.internal.assertion.ArmSummary;
 import dev.study.grading.internal.assertion.GraderInput;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import tools.jackson.databind.JsonNode;
 
 /**
  * What a worker must know to grade a job's trials, whose rubric is that of the study frozen in the job.
  *
  * @param passed digests of the values that the coordinator would pass to graders, by variable
  */
-public record GradingJob(List<JsonNode> drivers, boolean recorded, boolean offline, Map<String, String> passed) {
+public record GradingJob(List<ArmSummary> arms, boolean recorded, boolean offline, Map<String, String> passed) {
     /** A trial as it is sent to a worker, so that no worker has to read the whole result. */
     record Input(
             String arm,
@@ -60,15 +60,15 @@ public record GradingJob(List<JsonNode> drivers, boolean recorded, boolean offli
 
     public static GradingJob of(Result result) {
         var context = GraderInput.ResultContext.of(result);
-        return new GradingJob(context.drivers(), context.recorded(), context.offline(), Map.of());
+        return new GradingJob(context.arms(), context.recorded(), context.offline(), Map.of());
     }
 
     GradingJob passing(Map<String, String> digests) {
-        return new GradingJob(drivers, recorded, offline, digests);
+        return new GradingJob(arms, recorded, offline, digests);
     }
 
     public GraderInput.ResultContext store(Function<String, Path> blobs) {
-        return new GraderInput.ResultContext(drivers, recorded, offline, blobs);
+        return new GraderInput.ResultContext(arms, recorded, offline, blobs);
     }
 
     public static Path file(JobFolder job) {

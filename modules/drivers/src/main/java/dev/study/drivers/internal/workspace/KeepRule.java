@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.study.core.KeptFile;
 import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.io.Glob;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
 import dev.study.process.internal.capture.FolderListing;
@@ -11,7 +12,6 @@ import dev.study.process.internal.capture.FolderListing.Entry;
 import dev.study.spi.Node;
 import dev.study.spi.Text;
 import java.io.IOException;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
@@ -71,11 +71,8 @@ final class KeepRule {
                     Text.quote(typed) + " names nothing inside the working folder",
                     "write a relative glob, such as out/*.txt, or ** for everything");
         } else {
-            // To the JDK, **/ is at least one folder, and a folder's name does not stand for what it holds.
-            String pattern = glob.replaceAll("\\*\\*/(?![^{]*})", "{**/,}")
-                    + (glob.endsWith("/") ? "**" : glob.contains("*") ? "" : "{,/**}");
             try {
-                globs.add(FileSystems.getDefault().getPathMatcher("glob:" + pattern));
+                globs.add(Glob.withContents(glob));
             } catch (PatternSyntaxException e) {
                 item.problem(
                         Text.quote(typed) + " is not a glob: " + e.getDescription(),

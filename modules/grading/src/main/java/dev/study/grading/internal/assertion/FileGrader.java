@@ -5,15 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.study.core.Failure;
 import dev.study.core.KeptFile;
 import dev.study.core.StudyException;
-import dev.study.core.internal.io.Json;
 import dev.study.spi.Node;
 import dev.study.spi.Text;
 import java.io.IOException;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
@@ -74,22 +71,11 @@ final class FileGrader implements Grader {
             return Finding.unknown(
                     shown + " was not kept, and the trial failed before it closed: " + failure.message());
         }
-        JsonNode keep = subject.driver().path("keep");
-        if (keep.asString("").equalsIgnoreCase("changes")) {
+        if (subject.arm().keepsChanges()) {
             return Finding.of(false, shown + " was neither added nor edited");
         }
-        Stream<JsonNode> globs = keep.isString() ? Stream.of(keep) : keep.valueStream();
-        return globs.anyMatch(glob -> covers(Json.text(glob), path))
+        return subject.arm().keeps(path)
                 ? Finding.of(false, "there is no file " + shown)
                 : Finding.unknown("the arm does not keep " + shown + "; add it to the arm's keep");
-    }
-
-    private static boolean covers(String glob, Path path) {
-        String plain = glob.startsWith("./") ? glob.substring(2) : glob;
-        return path.startsWith(plain)
-                || Stream.of(plain, plain.replace("**/", ""))
-                        .anyMatch(form -> FileSystems.getDefault()
-                                .getPathMatcher("glob:" + form)
-                                .matches(path));
     }
 }

@@ -33,18 +33,18 @@ public record GraderInput(
     /**
      * What a result holds besides its trials.
      *
-     * @param drivers each arm's resolved driver, in declared order
+     * @param arms in declared order
      * @param recorded whether exchanges with models were kept
      * @param offline whether it is an offline replay, whose grading opens no connection
      * @param blobs finds a kept file by its digest
      */
     public record ResultContext(
-            List<JsonNode> drivers, boolean recorded, boolean offline, Function<String, Path> blobs) {
+            List<ArmSummary> arms, boolean recorded, boolean offline, Function<String, Path> blobs) {
         public static ResultContext of(Result result) {
             Manifest.Replay replay = result.manifest().replay();
             return new ResultContext(
                     result.manifest().definition().arms().stream()
-                            .map(Manifest.Arm::driver)
+                            .map(arm -> ArmSummary.of(arm.driver()))
                             .toList(),
                     result.recorded(),
                     replay != null && replay.offline(),
@@ -81,13 +81,13 @@ public record GraderInput(
         return lenient ? OutputParser.json(output) : OutputParser.bareJson(output);
     }
 
-    JsonNode driver() {
-        return store.drivers().get(trial.id().arm() - 1);
+    public ArmSummary arm() {
+        return store.arms().get(trial.id().arm() - 1);
     }
 
     /** Whether the arm may have done things that left no row. */
     boolean unseen() {
-        return trial.attempt().unmetered() || driver().has("recorded");
+        return trial.attempt().unmetered() || arm().recorded();
     }
 
     /** Whether a row of that goal is part of the trace. */

@@ -85,7 +85,7 @@ final class UsageLimitGrader implements Grader {
     }
 
     private static Finding time(GraderInput subject, long most) {
-        if (subject.driver().has("recorded")
+        if (subject.arm().recorded()
                 || subject.trial().calls().stream()
                         .anyMatch(call -> call.admission().source() == Source.REPLAY)) {
             return Finding.unknown("the output came from a recording, so its time is not the arm's");

@@ -173,11 +173,11 @@ public final class HiddenTestFiles {
     }
 
     private Optional<FileTreeSnapshot> workspace(GraderInput subject, Path studyFolder) throws IOException {
-        JsonNode driver = subject.store().drivers().get(subject.trial().id().arm() - 1);
-        if (!driver.path("keep").asString("").equals("changes") || !driver.hasNonNull("workspace")) {
+        String template = subject.arm().workspace();
+        if (!subject.arm().keepsChanges() || template == null) {
             return Optional.empty();
         }
-        String name = new FieldTemplate(declared.textOf(Json.text(driver.path("workspace")))).text(subject.row());
+        String name = new FieldTemplate(declared.textOf(template)).text(subject.row());
         return Optional.of(capture(name, studyFolder.resolve(name)));
     }
 

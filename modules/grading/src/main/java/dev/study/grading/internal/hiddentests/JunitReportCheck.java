@@ -1,12 +1,12 @@
 package dev.study.grading.internal.hiddentests;
 
+import dev.study.core.internal.io.Glob;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.process.internal.capture.FolderListing;
 import dev.study.spi.Node;
 import dev.study.spi.Text;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ final class JunitReportCheck {
         declared = TestsAssertion.inside(node.text(""), node);
         PathMatcher read = path -> false;
         try {
-            read = FileSystems.getDefault().getPathMatcher("glob:" + declared.replace("**/", "{**/,}") + "{,/**.xml}");
+            read = Glob.of(declared + "{,/**.xml}");
         } catch (PatternSyntaxException e) {
             node.problem(
                     Text.quote(declared) + " is not a glob: " + e.getDescription(), "write one like reports/*.xml");

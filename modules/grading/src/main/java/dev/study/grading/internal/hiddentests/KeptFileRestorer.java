@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.study.core.Evidence;
 import dev.study.core.Failure;
 import dev.study.core.KeptFile;
-import dev.study.core.internal.io.Json;
 import dev.study.grading.Verdict;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.assertion.GraderInput;
@@ -21,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Restores the files that a trial kept into a folder, for grading. */
@@ -72,8 +70,7 @@ public final class KeptFileRestorer {
     public static Finding unlessIncomplete(GraderInput subject, Finding finding) {
         boolean failed = finding.verdict() == Verdict.UNSUCCESSFUL;
         Failure failure = subject.trial().attempt().failure();
-        JsonNode driver = subject.store().drivers().get(subject.trial().id().arm() - 1);
-        if (failed && failure != null && driver.has("keep")) {
+        if (failed && failure != null && subject.arm().keepsFiles()) {
             return Finding.unknown(
                     finding.reason() + ", but the trial failed before its files were kept: " + failure.message());
         }
@@ -91,11 +88,9 @@ public final class KeptFileRestorer {
 
     /** Whether some arm's {@code keep} could take a module of this name. All arms are judged alike. */
     static boolean couldHold(GraderInput subject, String module) {
-        return subject.store().drivers().stream()
-                .filter(driver -> driver.hasNonNull("keep"))
-                .map(driver -> driver.path("keep"))
-                .flatMap(keep -> keep.isArray() ? keep.valueStream() : Stream.of(keep))
-                .map(Json::text)
-                .anyMatch(glob -> glob.contains(module) || !glob.matches("[\\w/.-]+\\.\\w+"));
+        return subject.store().arms().stream()
+                .anyMatch(arm -> arm.keepsChanges()
+                        || arm.keep().stream()
+                                .anyMatch(glob -> glob.contains(module) || !glob.matches("[\\w/.-]+\\.\\w+")));
     }
 }

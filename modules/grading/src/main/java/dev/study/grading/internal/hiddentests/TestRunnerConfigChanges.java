@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.study.core.KeptFile;
 import dev.study.core.internal.dataset.FieldTemplate;
+import dev.study.core.internal.io.Glob;
 import dev.study.core.internal.io.Json;
 import dev.study.grading.internal.assertion.GraderInput;
 import dev.study.process.internal.capture.FolderListing;
@@ -13,7 +14,6 @@ import dev.study.spi.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
@@ -64,7 +64,7 @@ final class TestRunnerConfigChanges {
     }
 
     private static PathMatcher atAnyDepth(String glob) {
-        return FileSystems.getDefault().getPathMatcher("glob:{**/,}" + glob);
+        return Glob.of("**/" + glob);
     }
 
     private static List<Kind> kinds() {
@@ -136,12 +136,11 @@ final class TestRunnerConfigChanges {
     }
 
     private Optional<Path> original(GraderInput subject, Path name) throws IOException {
-        JsonNode driver = subject.store().drivers().get(subject.trial().id().arm() - 1);
-        if (!driver.hasNonNull("workspace")) {
+        String template = subject.arm().workspace();
+        if (template == null) {
             return Optional.empty();
         }
-        Path workspace = studyFolder.resolve(
-                new FieldTemplate(declared.textOf(Json.text(driver.path("workspace")))).text(subject.row()));
+        Path workspace = studyFolder.resolve(new FieldTemplate(declared.textOf(template)).text(subject.row()));
         Path file = workspace.resolve(name);
         return Files.isRegularFile(file) ? FolderListing.targetWithin(file, workspace.toRealPath()) : Optional.empty();
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.study.core.StudyException;
 import dev.study.core.internal.document.DocumentReader;
+import dev.study.core.internal.io.Glob;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.spi.DocumentOrigin;
@@ -12,7 +13,6 @@ import dev.study.spi.Problems;
 import dev.study.spi.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
@@ -133,7 +133,7 @@ final class PromptfooConfig {
         String pattern = name.substring(cut);
         int depth = pattern.contains("**") ? Integer.MAX_VALUE : pattern.split("/", -1).length;
         try (Stream<Path> all = Files.walk(base, depth)) {
-            PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + pattern.replace("**/", "{,**/}"));
+            PathMatcher matcher = Glob.of(pattern);
             return all.filter(file -> Files.isRegularFile(file) && matcher.matches(base.relativize(file)))
                     .filter(file -> !String.valueOf(file.getFileName()).startsWith("."))
                     .sorted()
