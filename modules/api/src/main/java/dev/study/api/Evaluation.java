@@ -1,11 +1,9 @@
 package dev.study.api;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.Control;
 import dev.study.core.StudyException;
-import dev.study.core.internal.io.Json;
 import dev.study.evaluator.Agent;
 import dev.study.evaluator.Budget;
 import dev.study.evaluator.internal.agent.AgentGuidance;
@@ -13,22 +11,16 @@ import dev.study.evaluator.internal.agent.AgentSettings;
 import dev.study.evaluator.internal.delivery.DeliverySnapshot;
 import dev.study.evaluator.internal.delivery.HiddenPaths;
 import dev.study.evaluator.internal.manifest.EvaluationManifest;
+import dev.study.evaluator.internal.manifest.ManifestWriter;
 import dev.study.evaluator.internal.run.EvaluationRunner;
 import dev.study.evaluator.internal.turn.EnclosingStudyBudget;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Problems;
-import dev.study.spi.Text;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Judges a delivery as a manifest says. Each setting returns a changed copy. */
 public final class Evaluation {
@@ -103,29 +95,7 @@ public final class Evaluation {
 
     /** Writes the manifest by which one model, as collector and as judge, holds a delivery to a text of requirements. */
     public static void writeManifest(Path file, Path requirements, String model, Path delivery) {
-        Path folder = requireNonNull(file.toAbsolutePath().normalize().getParent());
-        Function<Path, String> named = path -> {
-            Path whole = path.toAbsolutePath().normalize();
-            return whole.startsWith(folder) && !whole.equals(folder)
-                    ? folder.relativize(whole).toString()
-                    : whole.toString();
-        };
-        ObjectNode manifest = Json.object().put("artifact", named.apply(delivery));
-        manifest.putArray("targets").addObject().put("id", "spec").put("path", named.apply(requirements));
-        Stream.of("collector", "judge")
-                .forEach(role ->
-                        manifest.withObjectProperty("agents").putObject(role).put("model", model));
-        if (folder.startsWith(delivery.toAbsolutePath().normalize())) {
-            throw StudyException.config(
-                    "the record would lie inside the delivery, which is never changed\n  fix: name a folder outside it, after the delivery");
-        }
-        try {
-            Files.createDirectories(folder);
-            Files.writeString(file, Json.pretty(manifest), StandardOpenOption.CREATE_NEW);
-        } catch (IOException e) {
-            throw StudyException.config("cannot write the manifest " + file + ": " + Text.reason(e)
-                    + "\n  fix: name a new folder for the record");
-        }
+        ManifestWriter.write(file, requirements, model, delivery);
     }
 
     private Evaluation changed(Consumer<Evaluation> change) {

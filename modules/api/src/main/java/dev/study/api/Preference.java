@@ -4,18 +4,11 @@ import com.fasterxml.jackson.annotation.JsonFormat;
 import dev.study.core.meter.Amount;
 import dev.study.core.result.Result;
 import dev.study.grading.internal.judge.PairwiseJudging;
+import dev.study.grading.internal.judge.PairwiseJudging.Outcome;
+import dev.study.report.internal.PreferenceTally;
 import dev.study.report.internal.stats.ArmDifference;
-import dev.study.report.internal.stats.ScoreBounds;
-import dev.study.report.internal.stats.WeightedSample;
-import dev.study.spi.Text;
 import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,65 +52,26 @@ public record Preference(
             BigDecimal usd) {}
 
     static Preference of(Result result, String baseline, String arm, String question, PairwiseJudging.Done done) {
-        Map<String, List<PairwiseJudging.Outcome>> units = new LinkedHashMap<>();
-        done.outcomes().forEach((trial, outcome) -> {
-            String cluster = result.scenario(trial).cluster();
-            units.computeIfAbsent(
-                            cluster == null ? "scenario " + trial.scenario() : "cluster " + cluster,
-                            unit -> new ArrayList<>())
-                    .add(outcome);
-        });
-        var contrast = new ArmDifference(
-                wins(units.values(), PairwiseJudging.Outcome.BASELINE),
-                wins(units.values(), PairwiseJudging.Outcome.ARM));
-        Collection<PairwiseJudging.Outcome> all = done.outcomes().values();
-        int winner = contrast.winner(contrast.p());
-        int forBaseline = Collections.frequency(all, PairwiseJudging.Outcome.BASELINE);
-        int forArm = Collections.frequency(all, PairwiseJudging.Outcome.ARM);
-        int unknown = Collections.frequency(all, PairwiseJudging.Outcome.UNKNOWN);
-        String summary = String.format(
-                Locale.ROOT,
-                "%s: of %s they prefer %s in %,d and %s in %,d, with no preference in %,d and %,d unknown.",
-                winner == 0
-                        ? "The judges show no clear preference"
-                        : "The judges prefer " + (winner > 0 ? arm : baseline),
-                Text.count(all.size(), "pair"),
-                baseline,
-                forBaseline,
-                arm,
-                forArm,
-                all.size() - forBaseline - forArm - unknown,
-                unknown);
+        PreferenceTally tally = PreferenceTally.of(result, done.outcomes());
+        ArmDifference contrast = tally.contrast();
         Amount spent = done.spent();
         return new Preference(
-                summary,
+                tally.summary(baseline, arm),
                 baseline,
                 arm,
                 question,
-                all.size(),
-                forBaseline,
-                forArm,
-                Collections.frequency(all, PairwiseJudging.Outcome.TIE),
-                Collections.frequency(all, PairwiseJudging.Outcome.FLIP),
-                unknown,
+                tally.pairs(),
+                tally.count(Outcome.BASELINE),
+                tally.count(Outcome.ARM),
+                tally.count(Outcome.TIE),
+                tally.count(Outcome.FLIP),
+                tally.count(Outcome.UNKNOWN),
                 contrast.gap().low(),
                 contrast.gap().high(),
                 List.of(contrast.interval().low(), contrast.interval().high()),
                 contrast.p(),
-                winner == 0 ? "undecided" : winner > 0 ? "better" : "worse",
+                tally.verdict(),
                 new Spent(spent.calls(), spent.tokens(), spent.bytes(), done.priced() ? spent.usd() : null),
                 done.judging().toString());
-    }
-
-    private static ScoreBounds wins(Collection<List<PairwiseJudging.Outcome>> units, PairwiseJudging.Outcome side) {
-        double[] sizes = units.stream().mapToDouble(List::size).toArray();
-        double[] sure = units.stream()
-                .mapToDouble(unit -> Collections.frequency(unit, side))
-                .toArray();
-        double[] atMost = units.stream()
-                .mapToDouble(unit -> Collections.frequency(unit, side)
-                        + Collections.frequency(unit, PairwiseJudging.Outcome.UNKNOWN))
-                .toArray();
-        return new ScoreBounds(new WeightedSample(sizes, sure), new WeightedSample(sizes, atMost));
     }
 }

@@ -12,12 +12,10 @@ import dev.study.core.result.History;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.grading.Judgment;
-import dev.study.grading.internal.store.GradingOutput;
+import dev.study.grading.internal.TrialJudgments;
 import dev.study.models.chat.Reply;
 import dev.study.models.internal.wire.StoredExchangeDecoder;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -106,18 +104,7 @@ public record Transcript(
                         StoredExchangeDecoder.reply(exchange),
                         usage.get(exchange.ticket())))
                 .toList();
-        Map<String, List<Judgment>> judgments = new LinkedHashMap<>();
-        Map<String, String> testOutput = new LinkedHashMap<>();
-        for (Grading grading : gradings) {
-            GradingOutput.read(grading.path(), trial).ifPresent(text -> testOutput.put(grading.id(), text));
-            grading.forEach(judgment -> {
-                if (judgment.trial().equals(trial)) {
-                    judgments
-                            .computeIfAbsent(grading.id(), id -> new ArrayList<>())
-                            .add(judgment);
-                }
-            });
-        }
+        TrialJudgments graded = TrialJudgments.of(trial, gradings);
         String arm = result.manifest().definition().arms().get(trial.arm() - 1).name();
         return new Transcript(
                 trial,
@@ -126,7 +113,7 @@ public record Transcript(
                 history.attempt(),
                 turns,
                 history.evidence(),
-                judgments,
-                testOutput);
+                graded.judgments(),
+                graded.testOutput());
     }
 }

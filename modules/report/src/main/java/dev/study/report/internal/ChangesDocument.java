@@ -42,7 +42,8 @@ final class ChangesDocument {
         return new Document(
                 lead(changes),
                 List.of(
-                        ScoreSections.comparisons(changes.comparisons()),
+                        ScoreSections.comparisons(changes.comparisons())
+                                .with(Charts.differences(changes.comparisons())),
                         flips(changes.flips()),
                         new DocumentSection("The two results", DocumentTable.NONE, about)),
                 List.of(

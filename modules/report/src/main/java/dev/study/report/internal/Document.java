@@ -14,6 +14,10 @@ record Document(String lead, List<DocumentSection> sections, List<Closing> closi
     }
 
     static Document of(Report report) {
+        return of(report, List.of());
+    }
+
+    static Document of(Report report, List<Charts.Scatter> tradeOffs) {
         var headlines = new ReportHeadlines(report);
         List<Closing> closings = new ArrayList<>();
         closings.add(new Closing("Verdict", headlines.verdict()));
@@ -24,17 +28,19 @@ record Document(String lead, List<DocumentSection> sections, List<Closing> closi
         return new Document(
                 headlines.lead(),
                 List.of(
-                        ScoreSections.scores(report),
-                        ScoreSections.comparisons(report.comparisons()),
+                        ScoreSections.scores(report).with(Charts.scores(report.scores())),
+                        ScoreSections.comparisons(report.comparisons()).with(Charts.differences(report.comparisons())),
                         GateText.section(report),
+                        DocumentSection.ofPlots("Trade-offs", tradeOffs),
                         JudgeSections.agreement(report),
                         JudgeSections.corrected(report),
-                        ScoreSections.criteria(report),
+                        ScoreSections.criteria(report)
+                                .with(Charts.criteria(report.metrics().criteria())),
                         ScoreSections.clusters(report),
                         ScoreSections.repetitions(report),
                         RunSections.usage(report),
                         RunSections.provenance(report),
-                        RunSections.faults(report),
+                        RunSections.faults(report).with(Charts.failures(report)),
                         RunSections.unknowns(report)),
                 closings);
     }

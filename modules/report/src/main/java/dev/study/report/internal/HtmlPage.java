@@ -11,7 +11,6 @@ import dev.study.core.internal.io.Sha256;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.report.Changes;
-import dev.study.report.Comparison;
 import dev.study.report.Report;
 import dev.study.spi.Text;
 import java.io.IOException;
@@ -91,31 +90,16 @@ public final class HtmlPage {
     }
 
     public static HtmlPage of(Report report, Result result) {
-        Map<DocumentSection, Charts.Bars> charts = Map.of(
-                ScoreSections.scores(report), Charts.scores(report.scores()),
-                ScoreSections.comparisons(report.comparisons()), Charts.differences(report.comparisons()),
-                ScoreSections.criteria(report), Charts.criteria(report.metrics().criteria()),
-                RunSections.faults(report), Charts.failures(report));
-        Document document = Document.of(report);
-        List<Block> blocks = blocks(document, charts);
-        List<Charts.Scatter> plots = TradeOffPlots.of(report, result);
-        if (!plots.isEmpty()) {
-            int afterGates = 1
-                    + (report.comparisons().isEmpty() ? 0 : 1)
-                    + (report.gates().isEmpty() ? 0 : 1);
-            blocks.add(afterGates, new Block("Trade-offs", null, plots, false, List.of(), List.of(), List.of()));
-        }
-        return of(result).saying(document, blocks).with("gradingId", report.grading());
+        return of(result)
+                .saying(Document.of(report, TradeOffPlots.of(report, result)))
+                .with("gradingId", report.grading());
     }
 
     public static HtmlPage of(Changes changes) {
-        Document document = ChangesDocument.of(changes);
-        List<Comparison> gaps = changes.comparisons();
-        return new HtmlPage("Comparison")
-                .saying(document, blocks(document, Map.of(ScoreSections.comparisons(gaps), Charts.differences(gaps))));
+        return new HtmlPage("Comparison").saying(ChangesDocument.of(changes));
     }
 
-    private HtmlPage saying(Document document, List<Block> blocks) {
+    private HtmlPage saying(Document document) {
         List<Document.Closing> closings = document.closings();
         return with("verdict", closings.get(0).text())
                 .with("lead", document.lead())
@@ -125,10 +109,10 @@ public final class HtmlPage {
                                 .skip(1)
                                 .filter(line -> !line.label().equals("Result"))
                                 .toList())
-                .with("blocks", blocks);
+                .with("blocks", blocks(document));
     }
 
-    private static List<Block> blocks(Document document, Map<DocumentSection, Charts.Bars> charts) {
+    private static List<Block> blocks(Document document) {
         List<Block> blocks = new ArrayList<>();
         for (DocumentSection section : document.sections()) {
             List<DocumentTable.Column> columns = section.table().columns();
@@ -138,7 +122,7 @@ public final class HtmlPage {
             List<Cell> head = cells(
                     columns, columns.stream().map(DocumentTable.Column::heading).toList());
             blocks.add(new Block(
-                    section.title(), charts.get(section), List.of(), !body.isEmpty(), head, body, section.notes()));
+                    section.title(), section.chart(), section.plots(), !body.isEmpty(), head, body, section.notes()));
         }
         return blocks;
     }

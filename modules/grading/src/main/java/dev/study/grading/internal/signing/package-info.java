@@ -1,0 +1,2 @@
+/** Signatures over a result's seal and its gradings. */
+package dev.study.grading.internal.signing;
