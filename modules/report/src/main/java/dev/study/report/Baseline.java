@@ -64,9 +64,9 @@ public final class Baseline {
                         + " --rubric FILE, and name that grading with --baseline-grading");
             }
         }
-        var match = new ScenarioIndex.Match(stored.roll(), new ScenarioIndex(study, scenarios));
+        var match = new ScenarioIndex.Match(stored.scenarios(), new ScenarioIndex(study, scenarios));
         // A few scenarios that happen to pair would let any regression through.
-        if (2L * match.paired < Math.min(study.scenarios(), stored.roll().size())) {
+        if (2L * match.paired < Math.min(study.scenarios(), stored.scenarios().size())) {
             throw StudyException.config("the baseline %s pairs with %s of %s, too few to gate on: %s"
                     .formatted(path, match.paired, Text.count(study.scenarios(), "scenario"), match.advice()));
         }

@@ -71,7 +71,7 @@ public record Changes(Overlap overlap, List<Comparison> comparisons, List<Flip> 
             for (PairedResults.Cell cell : cells) {
                 Counts from = cell.before().counts();
                 Counts to = cell.after().counts();
-                String scenario = later.roll().get(cell.scenario()).id();
+                String scenario = later.scenarios().get(cell.scenario()).id();
                 direction(from, to)
                         .ifPresent(way -> flips.add(new Flip(arm, scenario, cell.criterion(), way, from, to)));
             }

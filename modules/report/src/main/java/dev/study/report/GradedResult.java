@@ -15,7 +15,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One of two graded results that are being compared. It needs no open result. */
-record GradedResult(Manifest manifest, Reference reference, Grading grading, ScenarioIndex roll) {
+record GradedResult(Manifest manifest, Reference reference, Grading grading, ScenarioIndex scenarios) {
     /** One criterion on one scenario. */
     record Place(int scenario, String criterion) {}
 

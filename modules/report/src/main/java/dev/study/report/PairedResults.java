@@ -35,7 +35,7 @@ final class PairedResults {
     PairedResults(GradedResult before, GradedResult after) {
         this.before = before;
         this.after = after;
-        this.match = new ScenarioIndex.Match(before.roll(), after.roll());
+        this.match = new ScenarioIndex.Match(before.scenarios(), after.scenarios());
     }
 
     ScenarioIndex.Match match() {
@@ -70,8 +70,8 @@ final class PairedResults {
                 after.reference(),
                 match.paired,
                 match.changed.size(),
-                before.roll().size() - sameId,
-                after.roll().size() - sameId,
+                before.scenarios().size() - sameId,
+                after.scenarios().size() - sameId,
                 Stream.concat(before.grading().criteria().stream(), after.grading().criteria().stream())
                         .filter(id -> earlier.contains(id) != later.contains(id))
                         .toList(),
@@ -128,7 +128,7 @@ final class PairedResults {
     }
 
     private Object unit(Cell cell) {
-        String cluster = after.roll().get(cell.scenario()).cluster();
+        String cluster = after.scenarios().get(cell.scenario()).cluster();
         return cluster != null ? cluster : cell.scenario();
     }
 

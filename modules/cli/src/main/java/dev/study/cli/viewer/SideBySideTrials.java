@@ -96,7 +96,7 @@ record SideBySideTrials(int ordinal, int repetition, String id, List<Step> input
                             file.path() + (file.blob() == null ? "" : " (blobs/" + file.blob() + ")"),
                             ""));
         }
-        List<ShownJudgment> rulings = judgments.stream()
+        List<ShownJudgment> shownJudgments = judgments.stream()
                 .map(each -> new ShownJudgment(
                         each.criterion(),
                         each.verdict().toString(),
@@ -111,7 +111,7 @@ record SideBySideTrials(int ordinal, int repetition, String id, List<Step> input
                 transcript.arm(),
                 outcome(attempt),
                 outputs.list(),
-                rulings,
+                shownJudgments,
                 steps.list());
     }
 

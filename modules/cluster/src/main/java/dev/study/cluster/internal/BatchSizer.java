@@ -18,9 +18,9 @@ final class BatchSizer {
         }
     }
 
-    /** {@code lanes} batches will share the {@code left} trials. */
-    int size(int left, int lanes) {
-        double even = Math.ceil((double) left / lanes);
+    /** {@code concurrency} batches will share the {@code left} trials. */
+    int size(int left, int concurrency) {
+        double even = Math.ceil((double) left / concurrency);
         double tapering = Math.max(even / 2, Math.min(even, SHORTEST_MILLIS / millisEach));
         return (int) Math.max(1, Math.min(Math.min(MOST_TRIALS, BATCH_MILLIS / millisEach), tapering));
     }

@@ -59,9 +59,9 @@ public final class ClusterTrialExecutor implements TrialExecutor {
                             request.offline(),
                             mostAtOnce));
             UnmergedJob.note(request.folder(), connection.store(), job);
-            int lanes = requireNonNullElse(mostAtOnce, Integer.MAX_VALUE);
+            int concurrency = requireNonNullElse(mostAtOnce, Integer.MAX_VALUE);
             Optional<StudyException> fault =
-                    new BatchDispatcher(connection, job, plan.schedule(), lanes, series, request.control()).run();
+                    new BatchDispatcher(connection, job, plan.schedule(), concurrency, series, request.control()).run();
             collected = job;
             if (fault.isPresent()) {
                 throw fault.get();

@@ -103,17 +103,17 @@ public final class ClusterWorker implements AutoCloseable {
         try {
             // If the sweep removed this state meanwhile, it is put back so that its reopened runtime gets closed.
             jobStates.putIfAbsent(job, jobState);
-            if (open.lanes().tryAcquire(BatchSizer.BATCH_MILLIS, TimeUnit.MILLISECONDS)) {
+            if (open.concurrency().tryAcquire(BatchSizer.BATCH_MILLIS, TimeUnit.MILLISECONDS)) {
                 try {
                     // To begin a batch that was taken back meanwhile would make its folder again.
                     if (batch.held()) {
-                        new BatchRunner(batch, open.bench().begin(batch), name, control, jobState::coordinatorGone)
+                        new BatchRunner(batch, open.runtime().begin(batch), name, control, jobState::coordinatorGone)
                                 .run()
                                 .ifPresent(fault ->
                                         say(order, WorkerError.of(fault).message()));
                     }
                 } finally {
-                    open.lanes().release();
+                    open.concurrency().release();
                 }
             }
         } catch (InterruptedException e) {

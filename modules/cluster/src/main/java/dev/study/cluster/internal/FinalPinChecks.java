@@ -35,9 +35,9 @@ final class FinalPinChecks {
 
     /** A worker that was lost makes no last check, as a run that is killed makes none. */
     static void waive(JobFolder job, String worker) throws IOException {
-        for (Map.Entry<Path, Entry> seat : read(job).entrySet()) {
-            if (seat.getValue().equals(new Entry(worker, null))) {
-                Files.deleteIfExists(seat.getKey());
+        for (Map.Entry<Path, Entry> check : read(job).entrySet()) {
+            if (check.getValue().equals(new Entry(worker, null))) {
+                Files.deleteIfExists(check.getKey());
             }
         }
     }
@@ -46,30 +46,30 @@ final class FinalPinChecks {
     static Optional<StudyException> await(JobFolder job, Control control, Consumer<String> notices) throws IOException {
         job.end();
         long began = System.nanoTime();
-        Collection<Entry> seats = read(job).values();
-        while (seats.stream().anyMatch(seat -> seat.trouble() == null)
+        Collection<Entry> checks = read(job).values();
+        while (checks.stream().anyMatch(check -> check.trouble() == null)
                 && System.nanoTime() - began < (control.cancelled() ? HASTE_NANOS : PATIENCE_NANOS)) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
-            seats = read(job).values();
+            checks = read(job).values();
         }
         List<StudyException> failed = new ArrayList<>();
-        for (Entry seat : seats) {
-            if (seat.trouble() == null) {
-                notices.accept("Worker " + Text.line(seat.worker()) + " did not make its last check of the pins.");
+        for (Entry check : checks) {
+            if (check.trouble() == null) {
+                notices.accept("Worker " + Text.line(check.worker()) + " did not make its last check of the pins.");
             } else {
-                failed.add(seat.trouble().on(seat.worker()));
+                failed.add(check.trouble().on(check.worker()));
             }
         }
         return failed.stream().max(Comparator.comparing(e -> e.code() == StudyException.Code.EVIDENCE));
     }
 
     private static Map<Path, Entry> read(JobFolder job) throws IOException {
-        Map<Path, Entry> seats = new LinkedHashMap<>();
+        Map<Path, Entry> checks = new LinkedHashMap<>();
         for (Path file : JobFolder.children(job.pinChecksFolder())) {
             if (file.toString().endsWith(".json")) {
-                SharedJsonFiles.peek(file, Entry.class).ifPresent(entry -> seats.put(file, entry));
+                SharedJsonFiles.peek(file, Entry.class).ifPresent(entry -> checks.put(file, entry));
             }
         }
-        return seats;
+        return checks;
     }
 }

@@ -48,7 +48,7 @@ public interface JobRuntime {
     BatchWork begin(BatchFolder batch) throws IOException;
 
     /** How many batches it can work on at once. */
-    int lanes();
+    int concurrency();
 
     /** Whether closing it is a check that the coordinator must wait for. */
     default boolean checksAtTheEnd() {

@@ -99,7 +99,7 @@ final class TrialBatchWork implements JobRuntime.BatchWork {
         }
         // A trial that the series' deadline ends still keeps its partial product, its evidence and its files.
         if (cause.cause() == Cause.INTERRUPTED) {
-            quotas.forEach(stock -> stock.taker.stop(cause));
+            quotas.forEach(quota -> quota.taker.stop(cause));
         }
     }
 

@@ -15,7 +15,7 @@ import java.util.List;
 public final class TrialJobRuntime implements JobRuntime {
     private final StudyPlan plan;
     private final String worker;
-    private final int lanes;
+    private final int concurrency;
     private final StartedDrivers drivers;
     private final Runnable release;
 
@@ -34,8 +34,9 @@ public final class TrialJobRuntime implements JobRuntime {
             throw StudyException.config("what an arm is passed here is not the coordinator's, in "
                     + String.join(", ", others) + "\n  fix: give those the same values on both");
         }
-        lanes = Math.min(slots, requireNonNullElse(job.mostAtOnce(), plan.usualConcurrency() == 1 ? 1 : slots));
-        drivers = new StartedDrivers(plan, new Driver.RunContext(job.offline(), lanes, new Control(), store.root()));
+        concurrency = Math.min(slots, requireNonNullElse(job.mostAtOnce(), plan.usualConcurrency() == 1 ? 1 : slots));
+        drivers = new StartedDrivers(
+                plan, new Driver.RunContext(job.offline(), concurrency, new Control(), store.root()));
     }
 
     @Override
@@ -44,8 +45,8 @@ public final class TrialJobRuntime implements JobRuntime {
     }
 
     @Override
-    public int lanes() {
-        return lanes;
+    public int concurrency() {
+        return concurrency;
     }
 
     @Override

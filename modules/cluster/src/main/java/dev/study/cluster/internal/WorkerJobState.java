@@ -23,7 +23,7 @@ final class WorkerJobState {
     private static final long REFUSAL_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     /** An open runtime, the semaphore that limits its batches at once, and the file of its pending pin check. */
-    record OpenRuntime(JobRuntime bench, Semaphore lanes, Path entry) {}
+    record OpenRuntime(JobRuntime runtime, Semaphore concurrency, Path entry) {}
 
     private final JobFolder job;
     private final String worker;
@@ -52,7 +52,7 @@ final class WorkerJobState {
                 open = setUp(opener);
             }
             // A worker that was taken for lost has had its final pin check waived, so the check is registered again.
-            if (open.bench().checksAtTheEnd() && !Files.exists(open.entry())) {
+            if (open.runtime().checksAtTheEnd() && !Files.exists(open.entry())) {
                 SharedJsonFiles.write(open.entry(), new FinalPinChecks.Entry(worker, null));
             }
             users++;
@@ -70,7 +70,7 @@ final class WorkerJobState {
             JobRuntime runtime = opener.open(job);
             return new OpenRuntime(
                     runtime,
-                    new Semaphore(runtime.lanes(), true),
+                    new Semaphore(runtime.concurrency(), true),
                     job.pinChecksFolder().resolve(UUID.randomUUID() + ".json"));
         } catch (RuntimeException e) {
             refusal = e;
@@ -122,7 +122,7 @@ final class WorkerJobState {
 
     private void close(OpenRuntime last, Consumer<String> notices) {
         try {
-            last.bench().close();
+            last.runtime().close();
             last.entry().toFile().delete();
         } catch (RuntimeException failed) {
             notices.accept(job.result() + ": " + WorkerError.of(failed).message());

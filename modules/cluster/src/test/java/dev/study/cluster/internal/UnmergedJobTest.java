@@ -246,7 +246,7 @@ class UnmergedJobTest {
         }
 
         @Override
-        public int lanes() {
+        public int concurrency() {
             return 1;
         }
 

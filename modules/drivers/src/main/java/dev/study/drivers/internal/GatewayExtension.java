@@ -165,17 +165,18 @@ public final class GatewayExtension implements ArmExtension {
 
         @Override
         public boolean prefersOneAtATime() {
-            return upkeep().oneAtATime() || named.stream().anyMatch(provider -> provider.wire() == WireProtocol.OLLAMA);
+            return lifecycle().oneAtATime()
+                    || named.stream().anyMatch(provider -> provider.wire() == WireProtocol.OLLAMA);
         }
 
         @Override
         public Map<String, String> pins() {
-            return upkeep().pins();
+            return lifecycle().pins();
         }
 
         @Override
         public Map<String, ?> host() {
-            Map<String, Object> host = new TreeMap<>(upkeep().host());
+            Map<String, Object> host = new TreeMap<>(lifecycle().host());
             addresses()
                     .forEach((provider, address) -> host.put(FallbackProviderAddresses.HOST_KEY + provider, address));
             return host;
@@ -186,8 +187,8 @@ public final class GatewayExtension implements ArmExtension {
             return requireNonNull(upstreams.get(WireProtocol.OLLAMA));
         }
 
-        private ProviderLifecycle upkeep() {
-            return ollama().provider().upkeep();
+        private ProviderLifecycle lifecycle() {
+            return ollama().provider().lifecycle();
         }
 
         @Override
@@ -200,7 +201,7 @@ public final class GatewayExtension implements ArmExtension {
             }
             users++;
             started = true;
-            upkeep().start(run);
+            lifecycle().start(run);
             ollama().provider().requireContext(null, ollama().room().context());
         }
 
@@ -217,7 +218,7 @@ public final class GatewayExtension implements ArmExtension {
                 requireNonNull(gateway).close();
             }
             if (started) {
-                upkeep().finish();
+                lifecycle().finish();
             }
         }
     }

@@ -28,7 +28,7 @@ final class ParallelGrading {
 
     private static final int BYTES_PER_VALUE = 64;
 
-    private record Pending(Future<List<Criterion.GradedCriterion>> rulings, long bytes) {}
+    private record Pending(Future<List<Criterion.GradedCriterion>> graded, long bytes) {}
 
     private ParallelGrading() {}
 
@@ -45,7 +45,7 @@ final class ParallelGrading {
                     TrialRecord trial = result.trial(trials.next());
                     pending.add(new Pending(threads.submit(() -> judge.apply(trial)), bytes(trial)));
                 }
-                pending.remove().rulings().get().forEach(out);
+                pending.remove().graded().get().forEach(out);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -89,17 +89,17 @@ public final class ResultGrader {
             Result result,
             Rubric rubric,
             Path draft,
-            GradedCriteria rulings,
+            GradedCriteria criteria,
             Supplier<List<Map<String, String>>> programFiles)
             throws IOException {
         Optional<String> packet;
         try (var judgments = new JsonLinesFile(draft.resolve("judgments.jsonl"));
                 var questions = new LabelPacketWriter(draft, result.seal())) {
-            rulings.each(ruling -> {
-                judgments.add(ruling.judgment());
-                GradingOutput.add(draft, ruling.judgment(), ruling.output());
-                if (ruling.open() != null) {
-                    questions.add(ruling.judgment(), ruling.open(), ruling.threshold());
+            criteria.each(graded -> {
+                judgments.add(graded.judgment());
+                GradingOutput.add(draft, graded.judgment(), graded.output());
+                if (graded.open() != null) {
+                    questions.add(graded.judgment(), graded.open(), graded.threshold());
                 }
             });
             packet = questions.finish();

@@ -30,8 +30,8 @@ public final class CalibrationReportBuilder {
                 ResultFolder.FORMAT,
                 folder.toString(),
                 state.set().labels(),
-                MeasurementTotals.progress(state.books(), state.stop(), state.waiting()),
-                MeasurementTotals.pools(state.books(), run -> "").stream()
+                MeasurementTotals.progress(state.budget(), state.stop(), state.waiting()),
+                MeasurementTotals.pools(state.budget(), run -> "").stream()
                         .map(runs -> pass(runs, state.set()))
                         .toList());
     }

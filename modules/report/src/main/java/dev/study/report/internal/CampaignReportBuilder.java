@@ -21,7 +21,7 @@ public final class CampaignReportBuilder {
 
     public static CampaignReport of(Path folder, CampaignRunner.State state) {
         CampaignInventory inventory = state.inventory();
-        BudgetState budgetState = state.books();
+        BudgetState budgetState = state.budget();
         Function<BatchEvaluation, String> group =
                 run -> inventory.group(inventory.get(run.item()), budgetState).toString();
         return new CampaignReport(

@@ -45,7 +45,7 @@ public final class ClusterGrading implements JobKind {
     private final Schedule schedule;
     private final Control control;
     private final RandomAccessFile spool;
-    private final long[] places;
+    private final long[] offsets;
     private final int[] lengths;
     private final List<Map<String, String>> programs;
     private final long began = System.nanoTime();
@@ -57,7 +57,7 @@ public final class ClusterGrading implements JobKind {
         this.schedule = result.manifest().definition().schedule();
         this.control = control;
         this.spool = spool;
-        places = new long[schedule.size()];
+        offsets = new long[schedule.size()];
         lengths = new int[schedule.size()];
         programs = rubric.programFiles().stream()
                 .<Map<String, String>>map(TreeMap::new)
@@ -76,16 +76,16 @@ public final class ClusterGrading implements JobKind {
             ResultGrader.check(result, rubric);
             Path file = draft.resolve("rulings");
             try (var spool = new RandomAccessFile(file.toFile(), "rw")) {
-                var errand = new ClusterGrading(result, rubric, control, spool);
-                errand.spread(connection, job, passed);
-                return ResultGrader.write(result, rubric, draft, errand::replay, () -> errand.programs);
+                var grading = new ClusterGrading(result, rubric, control, spool);
+                grading.distribute(connection, job, passed);
+                return ResultGrader.write(result, rubric, draft, grading::replay, () -> grading.programs);
             } finally {
                 Files.delete(file);
             }
         });
     }
 
-    private void spread(ClusterConnection connection, JobFolder job, Map<String, String> passed) {
+    private void distribute(ClusterConnection connection, JobFolder job, Map<String, String> passed) {
         try {
             job.create();
             SharedJsonFiles.write(GradingJob.file(job), GradingJob.of(result).passing(passed));
@@ -138,7 +138,7 @@ public final class ClusterGrading implements JobKind {
         for (int turn = 0; turn < output.rulings().size(); turn++) {
             int index = schedule.indexOf(batch.trials().get(turn));
             byte[] rulings = Json.bytes(output.rulings().get(turn));
-            places[index] = spool.getFilePointer();
+            offsets[index] = spool.getFilePointer();
             lengths[index] = rulings.length;
             spool.write(rulings);
             done++;
@@ -166,7 +166,7 @@ public final class ClusterGrading implements JobKind {
 
     private void replay(Consumer<Criterion.GradedCriterion> out) throws IOException {
         for (int index = 0; index < schedule.size(); index++) {
-            byte[] rulings = LineScanner.at(spool, places[index], lengths[index]);
+            byte[] rulings = LineScanner.at(spool, offsets[index], lengths[index]);
             List.of(Json.MAPPER.readValue(rulings, Criterion.GradedCriterion[].class))
                     .forEach(out);
         }

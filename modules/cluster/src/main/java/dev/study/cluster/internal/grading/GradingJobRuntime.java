@@ -40,7 +40,7 @@ public final class GradingJobRuntime implements JobRuntime {
     }
 
     @Override
-    public int lanes() {
+    public int concurrency() {
         return slots;
     }
 
@@ -51,7 +51,7 @@ public final class GradingJobRuntime implements JobRuntime {
 
     private final class BatchGrader implements BatchWork {
         private final BatchFolder batch;
-        private final List<List<Criterion.GradedCriterion>> rulings = new ArrayList<>();
+        private final List<List<Criterion.GradedCriterion>> graded = new ArrayList<>();
         private @Nullable Thread grading;
         private boolean aborted;
 
@@ -74,7 +74,7 @@ public final class GradingJobRuntime implements JobRuntime {
                     return Outcome.CANCELLED;
                 }
             }
-            rulings.add(made);
+            graded.add(made);
             return Outcome.COMPLETED;
         }
 
@@ -102,7 +102,7 @@ public final class GradingJobRuntime implements JobRuntime {
                 });
                 news.add(fresh);
             }
-            SharedJsonFiles.write(GradingJob.Output.file(batch), new GradingJob.Output(rulings, news));
+            SharedJsonFiles.write(GradingJob.Output.file(batch), new GradingJob.Output(graded, news));
             if (batch.held()) {
                 reported.addAll(told);
             }

@@ -68,7 +68,7 @@ final class ResultFolderCreator {
     }
 
     /** The manifest appears last, so that a folder which has one can always be resumed. */
-    void describe(StudyPlan plan, Map<String, byte[]> rubric, EarlierResults sources, Map<String, ?> crew)
+    void describe(StudyPlan plan, Map<String, byte[]> rubric, EarlierResults sources, Map<String, ?> executorFacts)
             throws IOException {
         SecretRedactor secrets = plan.declaration().secrets();
         Path inputs = Files.createDirectory(folder.inputs());
@@ -94,7 +94,7 @@ final class ResultFolderCreator {
                 plan.bounds().nested(),
                 sources.qualification(),
                 sources.replay() == null ? null : sources.replay().describe(),
-                host(plan, sources, crew),
+                host(plan, sources, executorFacts),
                 null);
         // The rest is Study's own words and places, which must be read back as they are.
         JsonNode stored = Json.of(manifest);
@@ -104,7 +104,7 @@ final class ResultFolderCreator {
         DurableFiles.publish(folder.manifest(), Json.prettyBytes(stored), folder.local());
     }
 
-    private JsonNode host(StudyPlan plan, EarlierResults sources, Map<String, ?> crew) throws IOException {
+    private JsonNode host(StudyPlan plan, EarlierResults sources, Map<String, ?> executorFacts) throws IOException {
         ObjectNode host = Json.object()
                 .put("os", System.getProperty("os.name") + " " + System.getProperty("os.arch"))
                 .put("java", Runtime.version().toString())
@@ -115,7 +115,7 @@ final class ResultFolderCreator {
         if (sources.reuse() != null) {
             host.put("reuse", fromResult(sources.reuse().path()));
         }
-        crew.forEach((name, fact) ->
+        executorFacts.forEach((name, fact) ->
                 host.set(name, masked(Json.of(fact), plan.declaration().secrets())));
         ObjectNode unstored = UnstoredValues.digests(plan, id);
         if (!unstored.isEmpty()) {

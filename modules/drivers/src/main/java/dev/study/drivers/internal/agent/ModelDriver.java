@@ -98,12 +98,12 @@ final class ModelDriver implements Driver {
 
     @Override
     public Map<String, String> pins() {
-        return provider.upkeep().pins();
+        return provider.lifecycle().pins();
     }
 
     @Override
     public Map<String, ?> host() {
-        Map<String, Object> host = new TreeMap<>(provider.upkeep().host());
+        Map<String, Object> host = new TreeMap<>(provider.lifecycle().host());
         processes.ifPresent(arm -> host.putAll(arm.host()));
         return host;
     }
@@ -141,7 +141,7 @@ final class ModelDriver implements Driver {
         if (!run.offline()) {
             provider.requireUsable();
         }
-        provider.upkeep().start(run);
+        provider.lifecycle().start(run);
         JsonNode option = config.options().path("num_ctx");
         provider.requireContext(
                 config.model().name(),
@@ -163,7 +163,7 @@ final class ModelDriver implements Driver {
 
     @Override
     public void finish() {
-        provider.upkeep().finish();
+        provider.lifecycle().finish();
         processes.ifPresent(ProcessArm::finish);
     }
 

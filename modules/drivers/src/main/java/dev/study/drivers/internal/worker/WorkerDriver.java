@@ -36,7 +36,7 @@ record WorkerDriver(ProcessArm arm, WorkerProgram program, JsonNode settings) im
                 },
                 folder::close);
         return WorkerSession.open(
-                trial, name(), settings, listener -> start(folder.site(), Purpose.TRIAL, listener), hooks);
+                trial, name(), settings, listener -> start(folder.processContext(), Purpose.TRIAL, listener), hooks);
     }
 
     @Override

@@ -32,7 +32,7 @@ final class WorkerRequestHandler implements WorkerConnection.RequestHandler {
         int users;
     }
 
-    private record HeldTicket(Ticket ticket, AdmissionThread lane) {}
+    private record HeldTicket(Ticket ticket, AdmissionThread admission) {}
 
     private final TrialContext trial;
     private final Map<Long, HeldTicket> tickets = new HashMap<>();
@@ -75,13 +75,13 @@ final class WorkerRequestHandler implements WorkerConnection.RequestHandler {
         }
         // Another of the worker's threads may just have settled it.
         HeldTicket outer = tickets.get(WorkerFrames.countOrUnknown(request, "within"));
-        AdmissionThread lane = outer == null ? new AdmissionThread() : outer.lane();
-        lane.users++;
+        AdmissionThread admission = outer == null ? new AdmissionThread() : outer.admission();
+        admission.users++;
         waiting++;
-        lane.thread.execute(() -> reply.accept(awaitRoom(id, ask, lane)));
+        admission.thread.execute(() -> reply.accept(awaitAdmission(id, ask, admission)));
     }
 
-    private @Nullable Failure awaitRoom(long id, Ask ask, AdmissionThread lane) {
+    private @Nullable Failure awaitAdmission(long id, Ask ask, AdmissionThread admission) {
         Ticket ticket = null;
         try {
             ticket = trial.admit(ask);
@@ -92,22 +92,22 @@ final class WorkerRequestHandler implements WorkerConnection.RequestHandler {
             return trial.fail(Failure.of(Cause.INFRASTRUCTURE, Text.reason(notStored)))
                     .failure();
         } finally {
-            admitted(id, ticket, lane);
+            admitted(id, ticket, admission);
         }
     }
 
-    private synchronized void admitted(long id, @Nullable Ticket ticket, AdmissionThread lane) {
+    private synchronized void admitted(long id, @Nullable Ticket ticket, AdmissionThread admission) {
         waiting--;
         if (ticket == null || closed) {
-            leave(lane);
+            leave(admission);
         } else {
-            tickets.put(id, new HeldTicket(ticket, lane));
+            tickets.put(id, new HeldTicket(ticket, admission));
         }
     }
 
-    private static void leave(AdmissionThread lane) {
-        if (--lane.users == 0) {
-            lane.thread.shutdown();
+    private static void leave(AdmissionThread admission) {
+        if (--admission.users == 0) {
+            admission.thread.shutdown();
         }
     }
 
@@ -131,7 +131,7 @@ final class WorkerRequestHandler implements WorkerConnection.RequestHandler {
                                 request.path("failure"), ticket.admission().role()))
                 : null;
         tickets.remove(id);
-        leave(open.lane());
+        leave(open.admission());
         if (!ticket.open()) {
             throw new WorkerProtocolException("settled ticket " + id + " after its goal had ended");
         }
@@ -166,7 +166,7 @@ final class WorkerRequestHandler implements WorkerConnection.RequestHandler {
     /** From now on the worker cannot touch the trial. The meter charges the tickets that are left. */
     synchronized void close() {
         closed = true;
-        tickets.values().forEach(open -> leave(open.lane()));
+        tickets.values().forEach(open -> leave(open.admission()));
         tickets.clear();
     }
 }

@@ -75,9 +75,9 @@ final class ArmSandbox {
     /** Shows the modules that its script imports. To import one of grading's files is not enough to be shown it. */
     void showImported(Node command, List<Path> modules) {
         try {
-            var sights = new SandboxMounts(declaration, named, toolchain.paths());
+            var mounts = new SandboxMounts(declaration, named, toolchain.paths());
             for (Path module : modules) {
-                if (sights.withholds(module)) {
+                if (mounts.withholds(module)) {
                     String name = Text.quote(FileTreeSnapshot.name(arm.textOf(""), module));
                     command.problem(
                             "this sandboxed arm imports " + name + ", which grading reads too",

@@ -135,7 +135,7 @@ public final class TrialFolder implements AutoCloseable {
     }
 
     /** For a caller that puts its command together itself. */
-    public ProcessContext site() {
+    public ProcessContext processContext() {
         return new ProcessContext(scratch.work(), environment(), this::value, sandbox);
     }
 

@@ -18,7 +18,7 @@ import java.util.function.Function;
 public final class CalibrationRunner {
     /** @param waiting the samples that the command was to run, and did not */
     public record State(
-            CalibrationSamples set, BudgetState books, EvaluationBatch.StopReason stop, List<String> waiting) {}
+            CalibrationSamples set, BudgetState budget, EvaluationBatch.StopReason stop, List<String> waiting) {}
 
     private CalibrationRunner() {}
 

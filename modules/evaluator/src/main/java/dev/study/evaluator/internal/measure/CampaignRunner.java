@@ -22,7 +22,7 @@ import java.util.function.Function;
 public final class CampaignRunner {
     /** @param waiting the deliveries that have not been assessed, or that the command was to recheck and did not */
     public record State(
-            CampaignInventory inventory, BudgetState books, EvaluationBatch.StopReason stop, List<String> waiting) {}
+            CampaignInventory inventory, BudgetState budget, EvaluationBatch.StopReason stop, List<String> waiting) {}
 
     private CampaignRunner() {}
 

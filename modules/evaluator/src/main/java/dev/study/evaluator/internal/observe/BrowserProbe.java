@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class BrowserProbe implements AutoCloseable {
     private final DeliverySnapshot artifact;
     private final ServiceTopology topology;
-    private final DeliveryServices deployment;
+    private final DeliveryServices deliveryServices;
     private final Map<String, String> environment;
     private @Nullable StaticSiteServer site;
     private volatile @Nullable SandboxedChromium chromium;
@@ -28,11 +28,11 @@ final class BrowserProbe implements AutoCloseable {
     BrowserProbe(
             DeliverySnapshot artifact,
             ServiceTopology topology,
-            DeliveryServices deployment,
+            DeliveryServices deliveryServices,
             Map<String, String> environment) {
         this.artifact = artifact;
         this.topology = topology;
-        this.deployment = deployment;
+        this.deliveryServices = deliveryServices;
         this.environment = environment;
     }
 
@@ -51,9 +51,9 @@ final class BrowserProbe implements AutoCloseable {
 
     ProbeResult act(ObservationRequest.Browse step) throws IOException, ObservationRefusedException {
         if (!topology.nodes().isEmpty()) {
-            deployment.requireUp(topology.entry());
+            deliveryServices.requireUp(topology.entry());
         }
-        return deployment.voidIfFilesChanged(chromium().act(step));
+        return deliveryServices.voidIfFilesChanged(chromium().act(step));
     }
 
     private SandboxedChromium chromium() throws IOException, ObservationRefusedException {
@@ -64,7 +64,7 @@ final class BrowserProbe implements AutoCloseable {
                 site = site == null ? new StaticSiteServer(artifact) : site;
                 open = new SandboxedChromium(tools, site.port(), site.socket());
             } else {
-                RunningServices services = deployment.services();
+                RunningServices services = deliveryServices.services();
                 open = new SandboxedChromium(tools, services.port(topology.entry()), services.socket(topology.entry()));
             }
             chromium = open;

@@ -52,7 +52,7 @@ public final class DeliveryObserver implements AutoCloseable {
     private final EvaluationWriter writer;
     private final DeliverySandbox deliverySandbox;
     private final MissingLibraryDetector libraries;
-    private final DeliveryServices deployment;
+    private final DeliveryServices deliveryServices;
     private final HttpProbe http;
     private final BrowserProbe browser;
     private final ProbeExecutor executor;
@@ -78,9 +78,9 @@ public final class DeliveryObserver implements AutoCloseable {
         this.writer = writer;
         deliverySandbox = new DeliverySandbox(artifact, settings, hidden);
         libraries = new MissingLibraryDetector(deliverySandbox.bare(), settings);
-        deployment = new DeliveryServices(deliverySandbox, settings.services());
-        http = new HttpProbe(deployment, settings.caps().outputBytes());
-        browser = new BrowserProbe(artifact, settings.services(), deployment, environment);
+        deliveryServices = new DeliveryServices(deliverySandbox, settings.services());
+        http = new HttpProbe(deliveryServices, settings.caps().outputBytes());
+        browser = new BrowserProbe(artifact, settings.services(), deliveryServices, environment);
         executor = new ProbeExecutor(clock, this::abort);
     }
 
@@ -129,7 +129,7 @@ public final class DeliveryObserver implements AutoCloseable {
         List<ObservedFact> launches = new ArrayList<>();
         for (ServiceDefinition service : settings.services().nodes()) {
             JsonNode request = Json.object().put("action", "launch").put("serviceId", service.id());
-            launches.add(store("service", request, () -> deployment.launch(service)));
+            launches.add(store("service", request, () -> deliveryServices.launch(service)));
         }
         return launches;
     }
@@ -274,7 +274,7 @@ public final class DeliveryObserver implements AutoCloseable {
             return browser.act(step);
         }
         if (request instanceof ObservationRequest.Restart restart) {
-            return deployment.restart(restart);
+            return deliveryServices.restart(restart);
         }
         if (request instanceof ObservationRequest.ReadSource source) {
             RequirementsDocument target = requireNonNull(targets.get(source.id()));
@@ -345,8 +345,8 @@ public final class DeliveryObserver implements AutoCloseable {
         // An interrupt would cut short the time that services have to end.
         boolean interrupted = Thread.interrupted();
         try (deliverySandbox;
-                deployment) {
-            deployment.services().stopAll().forEach(id -> writer.append("stop", Map.of("serviceId", id)));
+                deliveryServices) {
+            deliveryServices.services().stopAll().forEach(id -> writer.append("stop", Map.of("serviceId", id)));
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();

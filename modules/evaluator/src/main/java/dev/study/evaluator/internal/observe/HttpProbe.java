@@ -30,18 +30,18 @@ import tools.jackson.databind.node.ObjectNode;
  * of its own, and no redirect is followed.
  */
 final class HttpProbe {
-    private final DeliveryServices deployment;
+    private final DeliveryServices deliveryServices;
     private final long mostBytes;
     private volatile @Nullable Call running;
 
-    HttpProbe(DeliveryServices deployment, long mostBytes) {
-        this.deployment = deployment;
+    HttpProbe(DeliveryServices deliveryServices, long mostBytes) {
+        this.deliveryServices = deliveryServices;
         this.mostBytes = mostBytes;
     }
 
     ProbeResult send(ObservationRequest.Http request) throws IOException, ObservationRefusedException {
-        deployment.requireUp(request.serviceId());
-        ObjectNode conditions = deployment.conditions(request.serviceId()).put("timeout", request.timeout());
+        deliveryServices.requireUp(request.serviceId());
+        ObjectNode conditions = deliveryServices.conditions(request.serviceId()).put("timeout", request.timeout());
         ObjectNode content = Json.object()
                 .put("serviceId", request.serviceId())
                 .put("method", request.method())
@@ -58,26 +58,26 @@ final class HttpProbe {
             } else {
                 ProbeResult.putText(content, "body", body);
             }
-            return deployment.voidIfFilesChanged(ProbeResult.of(content, conditions));
+            return deliveryServices.voidIfFilesChanged(ProbeResult.of(content, conditions));
         } catch (IOException e) {
             int status = content.path("status").asInt(0);
             if (e instanceof ProtocolException && (status == 204 || status == 205)) {
                 // OkHttp refuses a Content-Length on a reply that has no body. Browsers and curl accept it.
-                return deployment.voidIfFilesChanged(ProbeResult.of(content.put("body", ""), conditions));
+                return deliveryServices.voidIfFilesChanged(ProbeResult.of(content.put("body", ""), conditions));
             }
             content.put(
                     ProbeResult.UNMET,
                     e instanceof InterruptedIOException
                             ? "no whole reply came within " + request.timeout() + " ms"
                             : "the connection ended without a whole reply");
-            ProbeResult seen = deployment.voidIfFilesChanged(ProbeResult.of(content, conditions));
+            ProbeResult seen = deliveryServices.voidIfFilesChanged(ProbeResult.of(content, conditions));
             return request.safe() ? seen : seen.withEffectUnknown();
         }
     }
 
     private okhttp3.Request build(ObservationRequest.Http request) {
         var built = new okhttp3.Request.Builder()
-                .url(deployment.services().origin(request.serviceId()) + request.path())
+                .url(deliveryServices.services().origin(request.serviceId()) + request.path())
                 .header("Connection", "close");
         String body = request.body();
         if (body != null) {

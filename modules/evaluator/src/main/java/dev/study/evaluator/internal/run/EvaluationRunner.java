@@ -66,7 +66,7 @@ public final class EvaluationRunner {
             String identity,
             BooleanSupplier stopped,
             Budget ceiling,
-            EnclosingStudyBudget sponsor,
+            EnclosingStudyBudget studyBudget,
             AgentSettings.CustomAgents own,
             HiddenPaths hidden) {}
 
@@ -93,9 +93,9 @@ public final class EvaluationRunner {
             agents.runners().forEach(runner -> runner.providers().forEach(ModelProvider::requireUsable));
         }
         Budget budget = manifest.budget().within(options.ceiling());
-        usage = new EvaluationUsage(budget, options.sponsor());
+        usage = new EvaluationUsage(budget, options.studyBudget());
         clock = new EvaluationClock(
-                Math.min(budget.duration(), options.sponsor().left().duration()), options.stopped());
+                Math.min(budget.duration(), options.studyBudget().left().duration()), options.stopped());
     }
 
     /** Throws only when the folders are refused, or the record cannot be written. Any other failure is in the decision. */

@@ -26,11 +26,11 @@ final class ActiveTurn implements Turn {
     /**
      * The phase of a turn, and what its agent is given.
      *
-     * @param docket the evaluation's state as it stands, with the facts of this very turn
+     * @param state the evaluation's state as it stands, with the facts of this very turn
      * @param check admission, for the kind of answer that this turn gives
      */
     record TurnSpec(
-            Phase phase, ObjectNode index, Supplier<EvaluationState> docket, Function<String, List<Fault>> check) {}
+            Phase phase, ObjectNode index, Supplier<EvaluationState> state, Function<String, List<Fault>> check) {}
 
     private final TurnSpec spec;
     private final AgentRequestHandler requestHandler;
@@ -62,7 +62,7 @@ final class ActiveTurn implements Turn {
 
     @Override
     public Optional<String> read(String name) {
-        EvaluationState state = spec.docket().get();
+        EvaluationState state = spec.state().get();
         return state.fact(name)
                 .map(fact -> state.contents().apply(fact))
                 .map(Json::string)
@@ -75,7 +75,7 @@ final class ActiveTurn implements Turn {
             return requestHandler.refusal("closed", "this turn takes no more requests");
         }
         return phase().collects()
-                ? requestHandler.observe(request, spec.docket().get())
+                ? requestHandler.observe(request, spec.state().get())
                 : requestHandler.refuse(
                         "review", "during review the channels refuse every action; read the facts that there are");
     }

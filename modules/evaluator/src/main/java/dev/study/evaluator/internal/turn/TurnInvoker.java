@@ -59,7 +59,7 @@ public final class TurnInvoker implements AutoCloseable {
     private void start(AgentRunner runner) throws ObservationRefusedException {
         try {
             for (ModelGateway.Upstream upstream : runner.upstreams().values()) {
-                ProviderLifecycle lifecycle = upstream.provider().upkeep();
+                ProviderLifecycle lifecycle = upstream.provider().lifecycle();
                 if (!started.contains(lifecycle)) {
                     started.add(lifecycle);
                     lifecycle.start(new Driver.RunContext(false, 1, new Control(), writer.root()));

@@ -209,7 +209,7 @@ public final class TestsAssertion implements Grader {
         List<String> argv = argv(values);
         Path work = null;
         List<String> undone = List.of();
-        try (ScratchFolder aside = ScratchFolder.create()) {
+        try (ScratchFolder scratch = ScratchFolder.create()) {
             work = ScratchFolder.folder();
             layOutTests(subject, work, values);
             var nodeFiles = new NodeTestFiles(subject, work);
@@ -220,7 +220,7 @@ public final class TestsAssertion implements Grader {
             if (junit.isPresent()) {
                 junit.get().clear(work);
                 confined = NodeExitGuard.addTo(
-                        confined, aside.work(), nodeFiles.hidden().stream().map(WORK::resolve));
+                        confined, scratch.work(), nodeFiles.hidden().stream().map(WORK::resolve));
             }
             ExecutableFinder.awaitWritten();
             SandboxRunResult outcome = confined.run(
@@ -231,7 +231,7 @@ public final class TestsAssertion implements Grader {
                     : Optional.empty();
             Finding finding = judge(outcome, proof, reading);
             if (finding.verdict() == Verdict.ACHIEVED) {
-                finding = doubt(outcome, reading, excused, aside.work())
+                finding = doubt(outcome, reading, excused, scratch.work())
                         .map(Finding::unknown)
                         .orElse(finding);
             }

@@ -139,12 +139,12 @@ record JudgeDriver(
 
     @Override
     public Map<String, String> pins() {
-        return model.provider().upkeep().pins();
+        return model.provider().lifecycle().pins();
     }
 
     @Override
     public Map<String, ?> host() {
-        return model.provider().upkeep().host();
+        return model.provider().lifecycle().host();
     }
 
     @Override
@@ -157,7 +157,7 @@ record JudgeDriver(
         if (!run.offline()) {
             model.provider().requireUsable();
         }
-        model.provider().upkeep().start(run);
+        model.provider().lifecycle().start(run);
         model.provider().requireContext(model.name(), declaredContext);
     }
 
@@ -182,6 +182,6 @@ record JudgeDriver(
 
     @Override
     public void finish() {
-        model.provider().upkeep().finish();
+        model.provider().lifecycle().finish();
     }
 }

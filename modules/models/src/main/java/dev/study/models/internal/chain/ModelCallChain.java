@@ -79,7 +79,7 @@ public final class ModelCallChain implements AutoCloseable {
             if (stored.isEmpty()) {
                 requireLive(request, last, sends);
                 left -= pause(request, wait, left, last);
-                request.provider().upkeep().requireServing(trial, false);
+                request.provider().lifecycle().requireServing(trial, false);
             }
             last = send(request, stored, listener, last == null ? Long.MAX_VALUE : left);
             left -= last.millis();
@@ -108,7 +108,7 @@ public final class ModelCallChain implements AutoCloseable {
     private void requireServing(PreparedRequest request, Sent broken) {
         if (broken.live() && broken.exchange().failure() != null) {
             try {
-                request.provider().upkeep().requireServing(trial, true);
+                request.provider().lifecycle().requireServing(trial, true);
             } catch (FailureException lost) {
                 throw withPartial(lost, broken.outcome().reply());
             }
@@ -147,7 +147,7 @@ public final class ModelCallChain implements AutoCloseable {
 
     /**
      * Waits out a backoff and any pause of the whole provider, and returns how long that was. It gives up sooner than
-     * wait into a deadline, since that would blame the arm for the provider's trouble.
+     * wait into a deadline, since that would blame the arm for the provider's failure.
      */
     private long pause(PreparedRequest request, long backoff, long left, @Nullable Sent last) {
         ProviderHealth health = request.provider().health();

@@ -28,7 +28,7 @@ final class ProviderPolicyCheck {
 
     void open(Collection<ModelProvider> used) {
         for (ModelProvider provider : used) {
-            provider.upkeep().before(trial);
+            provider.lifecycle().before(trial);
             providers.add(provider);
         }
     }
@@ -40,9 +40,9 @@ final class ProviderPolicyCheck {
         boolean probability = request.role() == Role.JUDGE && request.route() == WireRoute.OLLAMA_GENERATE;
         long context =
                 probability ? 0 : request.body().path("options").path("num_ctx").longValue(0);
-        Optional<String> unfit = provider.upkeep()
+        Optional<String> unfit = provider.lifecycle()
                 .refuses(request.model())
-                .or(() -> provider.upkeep().exceeds(request.model(), context));
+                .or(() -> provider.lifecycle().exceeds(request.model(), context));
         if (unfit.isPresent()) {
             throw trial.endSeries(refusal(request, unfit.get()));
         }
@@ -98,7 +98,7 @@ final class ProviderPolicyCheck {
     private void checkOnce() {
         if (!checked) {
             checked = true;
-            providers.forEach(provider -> provider.upkeep().after(trial));
+            providers.forEach(provider -> provider.lifecycle().after(trial));
         }
     }
 }

@@ -36,7 +36,7 @@ public record ModelProvider(
         Transport transport,
         ProviderHealth health,
         ProviderPolicy policy,
-        ProviderLifecycle upkeep) {
+        ProviderLifecycle lifecycle) {
 
     public WireRoute.RequestDefaults shaping(ContextWindow room) {
         return new WireRoute.RequestDefaults(
@@ -55,9 +55,9 @@ public record ModelProvider(
      * one. Call it after {@link ProviderLifecycle#start}.
      */
     public void requireContext(@Nullable String model, @Nullable Long context) {
-        Set<String> models = model == null ? upkeep.models().keySet() : Set.of(model);
+        Set<String> models = model == null ? lifecycle.models().keySet() : Set.of(model);
         List<String> refusals = models.stream()
-                .flatMap(each -> upkeep.exceeds(each, context == null ? 0 : context).stream())
+                .flatMap(each -> lifecycle.exceeds(each, context == null ? 0 : context).stream())
                 .toList();
         if (!refusals.isEmpty() && refusals.size() == models.size()) {
             throw StudyException.config("provider " + name + ": " + refusals.get(0));

@@ -105,7 +105,7 @@ public final class ProviderRegistry {
             return Optional.empty();
         }
         Optional<Model> model = named(parts[0], reference).map(provider -> new Model(provider, parts[1]));
-        model.flatMap(found -> found.provider().upkeep().refuses(found.name()))
+        model.flatMap(found -> found.provider().lifecycle().refuses(found.name()))
                 .ifPresent(why -> reference.problem(why, "add it to pins: study pin ollama prints its digest"));
         if (model.isPresent()
                 && declaration.limitsMoney()
@@ -120,7 +120,7 @@ public final class ProviderRegistry {
     /** The token limits on a provider: the study's {@code room}, overridden by an arm's own. */
     public ContextWindow room(Node armsOwn, ModelProvider provider) {
         Node concurrency = declaration.root().get("concurrency");
-        if (provider.upkeep().oneAtATime() && concurrency.json().longValue(1) > 1) {
+        if (provider.lifecycle().oneAtATime() && concurrency.json().longValue(1) > 1) {
             concurrency.problem(
                     "(invalid) provider " + provider
                             + " unloads its models before each trial, so trials cannot overlap",

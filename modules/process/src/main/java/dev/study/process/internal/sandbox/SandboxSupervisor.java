@@ -128,10 +128,10 @@ public final class SandboxSupervisor implements AutoCloseable {
     }
 
     void terminate() {
-        inmates().ifPresent(SandboxProcesses::terminate);
+        processes().ifPresent(SandboxProcesses::terminate);
     }
 
-    private Optional<SandboxProcesses> inmates() {
+    private Optional<SandboxProcesses> processes() {
         if (processes == null) {
             List<String> status = command.status();
             if (status.contains("started")) {
@@ -147,7 +147,7 @@ public final class SandboxSupervisor implements AutoCloseable {
         try {
             SandboxThreads.run(this::watchDisk);
             while (!closed.await(PAUSE_NANOS, TimeUnit.NANOSECONDS)) {
-                inmates().ifPresent(running -> {
+                processes().ifPresent(running -> {
                     running.passed(caps).ifPresent(this::stop);
                     if (cap().isPresent()) {
                         running.kill();
