@@ -1,21 +1,16 @@
 package dev.study.cli;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.core.Control;
 import dev.study.core.internal.io.Json;
 import dev.study.core.result.Result;
-import dev.study.testkit.ModelServer;
+import dev.study.testkit.TestFolder;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.io.PrintStream;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -25,24 +20,9 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** A folder in which a test writes files and runs the command, as a user would. */
-public final class Project {
-    public final Path folder;
-
-    /** Every built-in provider points at a closed loopback port until a test says otherwise. */
-    public final Map<String, String> environment = new HashMap<>();
-
+public final class Project extends TestFolder {
     public Project(Path folder) {
-        this.folder = folder;
-        String nowhere = ModelServer.closedAddress();
-        environment.putAll(Map.of(
-                "PATH",
-                System.getenv("PATH"),
-                "OPENAI_BASE_URL",
-                nowhere,
-                "ANTHROPIC_BASE_URL",
-                nowhere,
-                "OLLAMA_HOST",
-                nowhere));
+        super(folder);
     }
 
     /** What a command printed, and how it exited. */
@@ -83,16 +63,6 @@ public final class Project {
                     .valueStream()
                     .mapToLong(row -> row.path(key).asLong())
                     .sum();
-        }
-    }
-
-    public Path write(String name, String text) {
-        try {
-            Path file = folder.resolve(name);
-            Files.createDirectories(file.getParent());
-            return Files.writeString(file, text);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 
@@ -156,18 +126,5 @@ public final class Project {
 
     public Result open(String result) {
         return Result.open(folder.resolve(result));
-    }
-
-    /** Every byte below a folder, as text. */
-    public String stored(String result) {
-        try (Stream<Path> paths = Files.walk(folder.resolve(result))) {
-            var all = new StringBuilder();
-            for (Path file : paths.filter(Files::isRegularFile).toList()) {
-                all.append(Files.readString(file, ISO_8859_1));
-            }
-            return all.toString();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

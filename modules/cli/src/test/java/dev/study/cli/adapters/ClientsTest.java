@@ -1,8 +1,8 @@
 package dev.study.cli.adapters;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.study.adapter.StudyAdapter;
 import dev.study.cli.Project;
 import dev.study.core.Evidence;
 import dev.study.core.Stop;
@@ -10,90 +10,21 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.result.Result;
 import dev.study.core.result.TrialRecord;
 import dev.study.testkit.Slow;
-import java.io.BufferedReader;
-import java.io.IOException;
+import dev.study.testkit.VectorClients;
 import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
-import tools.jackson.core.JsonParser;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
 
 @Slow
 class ClientsTest {
-    private static final Map<String, List<String>> CLIENTS = new TreeMap<>(Map.of(
-            "python", Workers.pythonVectors(),
-            "node", Workers.nodeVectors(),
-            "java",
-                    List.of(
-                            Path.of(System.getProperty("java.home"), "bin", "java")
-                                    .toString(),
-                            "-XX:TieredStopAtLevel=1",
-                            "-cp",
-                            Workers.location(dev.study.adapter.StudyAdapter.class) + ":"
-                                    + Workers.location(JsonParser.class),
-                            "dev.study.adapter.internal.AdapterMain",
-                            VectorAdapter.class.getName(),
-                            "--entry",
-                            Workers.location(VectorAdapter.class))));
 
     @TempDir
     Path folder;
-
-    @TestFactory
-    Stream<DynamicTest> everyClientPassesTheSameVectors() throws IOException {
-        JsonNode vectors = Json.parse(Files.readAllBytes(Workers.CLIENTS.resolve("vectors/vectors.json")));
-        return CLIENTS.entrySet().stream()
-                .flatMap(client -> vectors.propertyStream()
-                        .map(vector -> DynamicTest.dynamicTest(
-                                client.getKey() + ": " + vector.getKey(),
-                                () -> play(client.getValue(), vector.getValue()))));
-    }
-
-    private static void play(List<String> client, JsonNode steps) throws Exception {
-        var builder = new ProcessBuilder(client);
-        builder.environment().put("STUDY_WORKER", "trial");
-        Process worker = builder.start();
-        CompletableFuture.delayedExecutor(1, TimeUnit.MINUTES).execute(worker::destroyForcibly);
-        try (BufferedReader frames = worker.inputReader(UTF_8)) {
-            for (JsonNode step : steps) {
-                if (step.has("study")) {
-                    worker.getOutputStream().write((Json.string(step.path("study")) + "\n").getBytes(UTF_8));
-                    worker.getOutputStream().flush();
-                } else {
-                    String line = frames.readLine();
-                    assertThat(line).as("%s, for %s", client, step).isNotNull();
-                    assertThat(step.path("worker").equals(ClientsTest::compare, Json.parse(line)))
-                            .as("%s sent %s for %s", client, line, step)
-                            .isTrue();
-                }
-            }
-            worker.getOutputStream().close();
-            assertThat(frames.readLine()).isNull();
-            assertThat(worker.waitFor()).isZero();
-        } finally {
-            worker.destroyForcibly();
-        }
-    }
-
-    /** Text that starts with * stands for any that ends like the rest of it. */
-    private static int compare(JsonNode expected, JsonNode sent) {
-        boolean open = expected.isString() && expected.stringValue().startsWith("*") && sent.isString();
-        return (open ? sent.stringValue().endsWith(expected.stringValue().substring(1)) : expected.equals(sent))
-                ? 0
-                : 1;
-    }
 
     @Test
     void oneStudyGivesTheSameJudgmentsThroughAllThree() {
@@ -121,10 +52,10 @@ class ClientsTest {
                   - {id: product, scenario: notes, assertion: {json: [a, b]}}
                   - {id: cheap, scenario: notes, assertion: {within: {tokens: 7}}}
                 """.formatted(
-                        Json.string(Workers.pythonVectors()),
-                        Json.string(Workers.nodeVectors()),
-                        VectorAdapter.class.getName(),
-                        Json.string(Workers.location(VectorAdapter.class))));
+                        Json.string(VectorClients.python()),
+                        Json.string(VectorClients.node()),
+                        "VectorAdapter",
+                        Json.string(VectorClients.compileJava(folder.resolve("classes"), StudyAdapter.class))));
         project.study("execute", "study.yaml", "--out", "out").exits(0);
 
         Map<Integer, List<String>> byArm = Workers.judgments(project).stream()

@@ -1,6 +1,6 @@
 package dev.study.cli.adapters;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.study.testkit.VectorClients.location;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.adapter.StudyAdapter;
@@ -13,9 +13,7 @@ import dev.study.core.result.TrialRecord;
 import dev.study.grading.Grading;
 import dev.study.grading.Judgment;
 import dev.study.testkit.Repository;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.URI;
+import dev.study.testkit.VectorClients;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,36 +25,12 @@ import javax.tools.ToolProvider;
 public final class Workers {
     public static final Path CLIENTS = Repository.ROOT.resolve("clients");
 
-    /** The interpreter itself, since a version manager's shim can take longer than a whole trial. */
-    public static final String PYTHON = interpreter();
+    public static final String PYTHON = VectorClients.PYTHON;
 
     private Workers() {}
 
-    private static String interpreter() {
-        try {
-            Process python = new ProcessBuilder("python3", "-c", "import sys; print(sys.executable)").start();
-            return new String(python.getInputStream().readAllBytes(), UTF_8).strip();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
     static List<String> python(Object adapter) {
         return List.of(PYTHON, "-B", CLIENTS.resolve("python/study_worker.py").toString(), adapter.toString());
-    }
-
-    static List<String> pythonVectors() {
-        return python(CLIENTS.resolve("vectors/adapter.py"));
-    }
-
-    static List<String> nodeVectors() {
-        return List.of("node", CLIENTS.resolve("vectors/adapter.mjs").toString());
-    }
-
-    static String location(Class<?> type) {
-        return Path.of(URI.create(
-                        type.getProtectionDomain().getCodeSource().getLocation().toString()))
-                .toString();
     }
 
     /** Compiles a class into a folder, against the adapter API and other folders. */

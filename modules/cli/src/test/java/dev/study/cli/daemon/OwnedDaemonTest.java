@@ -1,21 +1,15 @@
 package dev.study.cli.daemon;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.study.cli.Project.Ran;
 import dev.study.core.Exchange;
 import dev.study.core.Role;
 import dev.study.core.internal.io.Json;
 import dev.study.core.result.Result;
-import dev.study.models.ollama.OllamaDaemon;
-import dev.study.models.ollama.OllamaDaemon.Event;
-import dev.study.models.ollama.Receipt;
-import dev.study.models.ollama.Verified;
 import dev.study.testkit.ModelServer;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -183,51 +177,5 @@ class OwnedDaemonTest extends DaemonCase {
                         .at("/provider:ollama/digest")
                         .stringValue())
                 .isEqualTo(digest);
-    }
-
-    @Test
-    void listenersHearEachStepAndCannotBreakAny() {
-        List<Event> heard = new ArrayList<>();
-        var daemon = new OllamaDaemon(settings());
-        daemon.listen(event -> {
-                    throw new AssertionError(event);
-                })
-                .listen(event -> daemon.close())
-                .listen(heard::add);
-
-        try (daemon) {
-            assertThat(daemon.start().models()).containsEntry("tiny:latest", new Verified.Model(PIN, 4096L));
-            daemon.unload();
-        }
-
-        assertThat(heard).containsExactly(Event.LAUNCHED, Event.VERIFIED, Event.UNLOADED, Event.STOPPED);
-    }
-
-    @Test
-    void callsOutOfOrderAreRefused() {
-        var daemon = new OllamaDaemon(settings());
-        try (daemon) {
-            assertThatThrownBy(daemon::unload).hasMessageContaining("(state)");
-            daemon.start();
-            assertThatThrownBy(daemon::start).hasMessageContaining("(state)");
-            assertThat(daemon.verify().version()).isEqualTo("0.24.0");
-        }
-
-        daemon.close();
-        assertThatThrownBy(daemon::verify).hasMessageContaining("(state)");
-        assertThatThrownBy(daemon::start).hasMessageContaining("(state) a stopped daemon does not restart");
-    }
-
-    @Test
-    void closingFromAnotherThreadAbortsAStart() {
-        fault("silent");
-        var launched = new CompletableFuture<Event>();
-        var daemon = new OllamaDaemon(settings()).listen(launched::complete);
-        CompletableFuture<Receipt> starting = CompletableFuture.supplyAsync(daemon::start);
-
-        launched.join();
-        daemon.close();
-
-        assertThatThrownBy(starting::join).hasMessageContaining("(aborted)");
     }
 }

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.cli.Project.Ran;
 import dev.study.cli.evaluator.EvaluationCase;
-import dev.study.cli.evaluator.TurnCase;
 import dev.study.core.internal.io.Json;
 import dev.study.core.result.Result;
+import dev.study.testkit.Adder;
 import dev.study.testkit.ModelServer;
 import dev.study.testkit.NeedsSandbox;
 import dev.study.testkit.RealOllama;
@@ -141,7 +141,7 @@ class RealDaemonTest extends DaemonCase {
     private Ran judgedOn(String providers, String out) {
         project.write("SPEC.md", "It prints the sum.");
         project.write("delivery/add.sh", "echo 42");
-        project.write("proposal.json", Json.string(TurnCase.proposal("pass", "obs:1")));
+        project.write("proposal.json", Json.string(Adder.proposal("pass", "obs:1")));
         project.write("judge.py", """
                 import json, os, sys, urllib.request
                 body = {"model": "tiny", "prompt": "Judge", "stream": False, "options": {"num_thread": 1},

@@ -1,11 +1,14 @@
 package dev.study.cli.evaluator;
 
+import static dev.study.testkit.Adder.RUN;
+import static dev.study.testkit.Adder.proposal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.cli.Project;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
+import dev.study.testkit.Adder;
 import dev.study.testkit.ModelServer;
 import dev.study.testkit.NeedsSandbox;
 import dev.study.testkit.Slow;
@@ -20,7 +23,7 @@ import tools.jackson.databind.JsonNode;
 
 @ExtendWith(NeedsSandbox.class)
 @Slow
-class EvaluationAgentsTest extends TurnCase {
+class EvaluationAgentsTest extends EvaluationCase {
     private static final String COMMANDS =
             "agents: {collector: {command: [sh, collect.sh]}, judge: {command: [sh, judge.sh, pass.json]}}\n";
     private static final String MODELS = "agents: {collector: {model: lab/alias}, judge: {model: lab/alias}}\n";
@@ -46,6 +49,11 @@ class EvaluationAgentsTest extends TurnCase {
                 {"model":"exact-1","choices":[{"index":0,"delta":{"tool_calls":[{"index":0,"id":"c1","function":{"name":"%s","arguments":%s}}]},"finish_reason":"tool_calls"}]}""".formatted(name, Json.string(arguments)),
                 "{\"choices\":[],\"usage\":{\"prompt_tokens\":20,\"completion_tokens\":40}}",
                 "[DONE]");
+    }
+
+    @BeforeEach
+    void deliver() {
+        Adder.deliver(project);
     }
 
     @Test

@@ -1,5 +1,3 @@
-package dev.study.cli.adapters;
-
 import dev.study.adapter.Goal;
 import dev.study.adapter.Grade;
 import dev.study.adapter.GradeRequest;
@@ -14,7 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 
-/** The adapter that clients/vectors/vectors.json is played against. The two in that folder do the same. */
+/** The adapter that vectors.json is played against. The other two in this folder do the same. */
 public final class VectorAdapter implements StudyAdapter {
     private final List<Object> notes = new ArrayList<>();
 

@@ -1,22 +1,23 @@
-package dev.study.cli.evaluator;
+package dev.study.api;
 
+import static dev.study.testkit.Adder.RUN;
+import static dev.study.testkit.Adder.proposal;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.study.api.Evaluated;
-import dev.study.api.Evaluation;
 import dev.study.core.internal.io.Json;
 import dev.study.evaluator.Agent;
 import dev.study.evaluator.Decision;
 import dev.study.evaluator.Turn;
 import dev.study.evaluator.Turn.Phase;
+import dev.study.testkit.Adder;
+import dev.study.testkit.DeliveryCase;
+import dev.study.testkit.TestFolder;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
-import tools.jackson.databind.node.ObjectNode;
 
 /** An adder to judge, and the answers that scripted agents give about it. */
-public abstract class TurnCase extends EvaluationCase {
-    static final String RUN = "{\"process\": {\"argv\": [\"sh\", \"add.sh\", \"20\", \"22\"]}}";
+abstract class TurnCase extends DeliveryCase<TestFolder> {
     static final String ASK = """
             {"format": "evidence-request-v2", "requests": [{"sourceId": "spec", "expectation": "Adds", "missingEvidence": "A run"}]}""";
 
@@ -25,23 +26,13 @@ public abstract class TurnCase extends EvaluationCase {
 
     private int hearings;
 
-    @BeforeEach
-    void deliver() {
-        project.write("SPEC.md", "It prints the sum of two integers.\n");
-        project.write("delivery/add.sh", "echo $(($1 + $2))\n");
+    TurnCase() {
+        super(TestFolder::new);
     }
 
-    public static ObjectNode proposal(String verdict, String ref) {
-        return (ObjectNode) Json.parse("""
-                {"format": "compact-v2", "judgment": "%1$s",
-                 "obligations": [{"id": "o1", "sourceId": "spec", "expectation": "Adds", "mode": "execution"}],
-                 "claims": [{"obligationId": "o1", "judgment": "%1$s", "evidence": [{"observationRef": "%2$s", "supports": "expected 42"}]}],
-                 "findings": [%3$s], "sourceReviews": [{"sourceId": "spec", "complete": true}]}""".formatted(
-                        verdict,
-                        ref,
-                        verdict.equals("fail")
-                                ? "{\"id\": \"f1\", \"obligationIds\": [\"o1\"], \"description\": \"Wrong sum\"}"
-                                : ""));
+    @BeforeEach
+    void deliver() {
+        Adder.deliver(project);
     }
 
     static String collect(Turn turn) {

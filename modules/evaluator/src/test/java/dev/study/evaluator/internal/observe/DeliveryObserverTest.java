@@ -1,4 +1,4 @@
-package dev.study.cli.evaluator;
+package dev.study.evaluator.internal.observe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -6,16 +6,15 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.study.core.internal.io.Json;
 import dev.study.evaluator.internal.delivery.HiddenPaths;
 import dev.study.evaluator.internal.manifest.EvaluationManifest;
-import dev.study.evaluator.internal.observe.DeliveryObserver;
-import dev.study.evaluator.internal.observe.EvaluationClock;
-import dev.study.evaluator.internal.observe.ObservedFact;
 import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.rules.RecordedFact;
 import dev.study.evaluator.internal.store.EvaluationWriter;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Problems;
+import dev.study.testkit.DeliveryCase;
 import dev.study.testkit.NeedsSandbox;
 import dev.study.testkit.Slow;
+import dev.study.testkit.TestFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
@@ -27,9 +26,13 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** Requests as an agent makes them. */
 @ExtendWith(NeedsSandbox.class)
 @Slow
-class ObserverTest extends EvaluationCase {
+class DeliveryObserverTest extends DeliveryCase<TestFolder> {
     private EvaluationWriter writer;
     private DeliveryObserver observer;
+
+    DeliveryObserverTest() {
+        super(TestFolder::new);
+    }
 
     @BeforeEach
     void open() throws IOException {

@@ -1,9 +1,10 @@
-package dev.study.cli.evaluator;
+package dev.study.api;
 
+import static dev.study.testkit.Adder.RUN;
+import static dev.study.testkit.Adder.proposal;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.study.api.Evaluation;
 import dev.study.core.Control;
 import dev.study.core.internal.io.Json;
 import dev.study.evaluator.Agent;
