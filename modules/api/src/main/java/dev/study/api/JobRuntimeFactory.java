@@ -86,7 +86,7 @@ record JobRuntimeFactory(ClusterStore store, String worker, int slots, Map<Strin
         Node study = ProfileOverlay.apply(
                 FrozenStudies.read(layout, closure.profile()), Optional.ofNullable(closure.profile()));
         var graders = new RegradingContext(
-                study.json(), () -> study, study.origin().folder(), folder.root(), environment, Map.of());
+                study.json(), () -> study, study.origin().folder(), folder.root(), environment, InProcessCode.NONE);
         try {
             Rubric rubric = Rubric.read(study, graders.kinds());
             GraderVariables.requireSame(graders.passedBy(rubric), environment, folder.result(), job.passed());

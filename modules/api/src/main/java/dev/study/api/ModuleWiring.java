@@ -6,21 +6,23 @@ import dev.study.core.StudyException;
 import dev.study.core.internal.driver.DriverKind;
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.plan.StudyPlan;
+import dev.study.core.internal.plugin.Extensions;
 import dev.study.core.internal.storage.ChecksumFile;
 import dev.study.drivers.internal.GatewayExtension;
 import dev.study.drivers.internal.RecordedArmKind;
-import dev.study.drivers.internal.agent.ModelArmKind;
-import dev.study.drivers.internal.command.CommandArmKind;
-import dev.study.drivers.internal.http.HttpArmKind;
+import dev.study.drivers.internal.kinds.BuiltInArms;
 import dev.study.drivers.internal.worker.AdapterRegistry;
-import dev.study.drivers.internal.worker.InProcessArm;
 import dev.study.evaluator.Decision;
+import dev.study.evaluator.internal.assertion.AgentSpending;
+import dev.study.evaluator.internal.assertion.EvaluatorAssertions;
 import dev.study.grading.Grading;
+import dev.study.grading.internal.assertion.AdapterAssertion;
+import dev.study.grading.internal.assertion.AssertionServices;
+import dev.study.grading.internal.assertion.FunctionAssertion;
 import dev.study.grading.internal.assertion.GraderKindRegistry;
-import dev.study.grading.internal.assertion.ImportedScoreGrader;
-import dev.study.grading.internal.hiddentests.TestsAssertion;
 import dev.study.models.internal.chain.ModelCallChain;
 import dev.study.models.internal.provider.ProviderRegistry;
 import dev.study.process.internal.ChildProcess;
@@ -33,16 +35,19 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.CodeSource;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
-/** Puts the modules together: lists the kinds of arm and assertion, and finds and digests Study's own jars. */
+/** Puts the modules together: hands the kinds of arm and assertion what they need, and finds and digests Study's own jars. */
 final class ModuleWiring {
     /** A class from each of Study's own jars that a run or a grading goes through. */
     private static final List<Class<?>> MODULES = List.of(
@@ -60,19 +65,14 @@ final class ModuleWiring {
 
     final ProviderRegistry providers;
     final AdapterRegistry adapters;
-    final List<DriverKind> drivers = new ArrayList<>();
+    final List<DriverKind> drivers;
 
-    ModuleWiring(StudyDeclaration declaration, Map<String, InProcessArm> inProcess) {
+    ModuleWiring(StudyDeclaration declaration, InProcessCode inProcess) {
         providers = new ProviderRegistry(declaration);
         var gateway = new GatewayExtension(providers);
-        adapters = new AdapterRegistry(declaration, gateway, inProcess);
-        drivers.addAll(List.of(
-                ModelArmKind.model(providers),
-                ModelArmKind.script(providers),
-                new CommandArmKind(gateway),
-                new HttpArmKind(),
-                new RecordedArmKind()));
-        drivers.addAll(adapters.kinds());
+        adapters = new AdapterRegistry(declaration, gateway, inProcess.arms());
+        drivers = BuiltInArms.withPlugins(
+                Extensions.of(declaration.root()), new BuiltInArms.ArmServices(providers, gateway, adapters));
     }
 
     static GraderKindRegistry assertions(
@@ -80,13 +80,35 @@ final class ModuleWiring {
             Path studyFolder,
             AdapterAssertion.Context adapters,
             JsonNode armsToRun,
-            AgentSpending spending) {
-        return AdapterAssertion.addTo(
-                GraderKindRegistry.standard(environment)
-                        .with(TestsAssertion.kind(environment, studyFolder))
-                        .with(ImportedScoreGrader.KIND)
-                        .with(EvaluateAssertion.kind(environment, studyFolder, armsToRun, spending)),
-                adapters);
+            AgentSpending spending,
+            InProcessCode inProcess) {
+        var evaluator = new EvaluatorAssertions.EvaluatorServices(spending, ModuleWiring::instrument);
+        return GraderKindRegistry.builtIn(
+                        new AssertionServices(environment, studyFolder, armsToRun, List.of(adapters, evaluator)))
+                .with(FunctionAssertion.kind(inProcess.criteria()));
+    }
+
+    /** Lets assertions reach a study's adapters. */
+    static AdapterAssertion.Context grading(
+            JsonNode study,
+            Supplier<AdapterRegistry> adapters,
+            SecretRedactor secrets,
+            BiConsumer<Node, JsonNode> validation) {
+        boolean served = study.path("arms").valueStream().anyMatch(AdapterRegistry::grades);
+        return new AdapterAssertion.Context(
+                study, served, () -> new RegisteredAdapters(adapters.get()), secrets, validation);
+    }
+
+    private record RegisteredAdapters(AdapterRegistry registry) implements AdapterAssertion.GradingAdapters {
+        @Override
+        public Map<String, String> code() {
+            return registry.code();
+        }
+
+        @Override
+        public JsonNode grade(String arm, ObjectNode request, Duration time) {
+            return registry.grade(arm, request, time);
+        }
     }
 
     /** The digest of Study's own code. */
@@ -113,6 +135,7 @@ final class ModuleWiring {
                 .map(entry -> Path.of(entry).toAbsolutePath())
                 .filter(jar -> Files.isRegularFile(jar) && home.equals(Optional.ofNullable(jar.getParent())))
                 .forEach(jar -> jars.putIfAbsent(String.valueOf(jar.getFileName()), jar));
+        Extensions.onClassPath().code().forEach(plugin -> jars.putIfAbsent(plugin.name(), plugin.path()));
         return jars;
     }
 

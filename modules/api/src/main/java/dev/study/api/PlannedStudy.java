@@ -28,7 +28,9 @@ import dev.study.core.result.Result;
 import dev.study.drivers.internal.closure.ClosureLayout;
 import dev.study.drivers.internal.closure.CodeCapturer;
 import dev.study.drivers.internal.worker.AdapterValidation;
+import dev.study.evaluator.internal.assertion.AgentSpending;
 import dev.study.grading.internal.Rubric;
+import dev.study.grading.internal.assertion.AdapterAssertion;
 import dev.study.grading.internal.assertion.GraderKindRegistry;
 import dev.study.grading.internal.judge.JudgePanel;
 import dev.study.spi.DocumentOrigin;
@@ -73,9 +75,9 @@ final class PlannedStudy implements AutoCloseable {
         try {
             var wiring = new ModuleWiring(declaration, settings.inProcess);
             var validation = new AdapterValidation(wiring.adapters);
-            var adapters = new AdapterAssertion.Context(
+            var adapters = ModuleWiring.grading(
                     declaration.root().json(), () -> wiring.adapters, declaration.secrets(), validation::assertion);
-            ReferencedFiles.Read<Rubric> read = rubric(declaration, adapters);
+            ReferencedFiles.Read<Rubric> read = rubric(declaration, adapters, settings.inProcess);
             hideFromArms(declaration, read.files());
             Rubric rubric = read.value();
             SecretsInStudy.refuse(study, declaration, rubric);
@@ -110,13 +112,14 @@ final class PlannedStudy implements AutoCloseable {
 
     /** The rubric, and the files that grading by it reads. */
     private static ReferencedFiles.Read<Rubric> rubric(
-            StudyDeclaration declaration, AdapterAssertion.Context adapters) {
+            StudyDeclaration declaration, AdapterAssertion.Context adapters, InProcessCode inProcess) {
         GraderKindRegistry kinds = ModuleWiring.assertions(
                 declaration.environment(),
                 declaration.folder(),
                 adapters,
                 declaration.root().json().path("arms"),
-                AgentSpending.planned(declaration.root()));
+                AgentSpending.planned(declaration.root()),
+                inProcess);
         return declaration.root().origin().needs().read(() -> Rubric.read(declaration.root(), kinds));
     }
 
@@ -143,17 +146,18 @@ final class PlannedStudy implements AutoCloseable {
         var settings = new StudySettings(inputs.resolve(ResultFolder.DECLARATION));
         settings.control = control;
         settings.reuse = earlier.place("reuse").filter(Files::exists).orElse(null);
-        var wiring = new ModuleWiring(declaration, Map.of());
+        var wiring = new ModuleWiring(declaration, InProcessCode.NONE);
         wiring.providers.recall(earlier);
         List<ScenarioCheck> graders = new ArrayList<>();
         if (was.arms().stream().anyMatch(arm -> arm.driver().has("sandbox"))) {
             ReferencedFiles.Read<Rubric> read = rubric(
                     declaration,
-                    new AdapterAssertion.Context(
+                    ModuleWiring.grading(
                             declaration.root().json(),
                             () -> wiring.adapters,
                             declaration.secrets(),
-                            (node, value) -> {}));
+                            (node, value) -> {}),
+                    InProcessCode.NONE);
             hideFromArms(declaration, read.files());
             // A row may name a manifest of its own, and that more files.
             graders.add(read.value());

@@ -6,7 +6,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.worker.AdapterRegistry;
-import dev.study.drivers.internal.worker.InProcessArm;
+import dev.study.evaluator.internal.assertion.AgentSpending;
 import dev.study.grading.internal.Rubric;
 import dev.study.grading.internal.assertion.GraderKindRegistry;
 import dev.study.spi.Node;
@@ -29,12 +29,12 @@ final class RegradingContext implements AutoCloseable {
     private final Path source;
     private final Path keptFiles;
     private final Map<String, String> environment;
-    private final Map<String, InProcessArm> inProcess;
+    private final InProcessCode inProcess;
     private final SecretRedactor secrets = new SecretRedactor();
     private final AgentSpending spending = new AgentSpending();
     private @Nullable AdapterRegistry adapters;
 
-    RegradingContext(Result result, Map<String, String> environment, Map<String, InProcessArm> inProcess) {
+    RegradingContext(Result result, Map<String, String> environment, InProcessCode inProcess) {
         this(
                 PlannedStudy.stored(result).json(),
                 () -> PlannedStudy.declared(result),
@@ -54,7 +54,7 @@ final class RegradingContext implements AutoCloseable {
             Path source,
             Path keptFiles,
             Map<String, String> environment,
-            Map<String, InProcessArm> inProcess) {
+            InProcessCode inProcess) {
         this.study = study;
         this.declared = declared;
         this.source = source;
@@ -67,9 +67,10 @@ final class RegradingContext implements AutoCloseable {
         return ModuleWiring.assertions(
                 environment,
                 source,
-                new AdapterAssertion.Context(study, this::adapters, secrets, (node, value) -> {}),
+                ModuleWiring.grading(study, this::adapters, secrets, (node, value) -> {}),
                 Json.object(),
-                spending);
+                spending,
+                inProcess);
     }
 
     AgentSpending spending() {

@@ -15,7 +15,7 @@ import dev.study.core.internal.series.TrialExecutor;
 import dev.study.core.internal.storage.ResultFolder;
 import dev.study.core.internal.storage.Seal;
 import dev.study.core.result.Result;
-import dev.study.drivers.internal.worker.InProcessArm;
+import dev.study.evaluator.internal.assertion.AgentSpending;
 import dev.study.grading.Grading;
 import dev.study.grading.internal.ResultGrader;
 import dev.study.grading.internal.Rubric;
@@ -44,7 +44,7 @@ public final class Results {
     public static final Path FOLDER = Path.of(ResultFolder.USUAL_PARENT);
 
     private final Map<String, String> environment;
-    private final Map<String, InProcessArm> inProcess;
+    private final InProcessCode inProcess;
     private final @Nullable Path closure;
     private final @Nullable ClusterChoice on;
 
@@ -56,16 +56,16 @@ public final class Results {
 
     /** Keys, addresses and programs are looked up in {@code environment}. */
     public Results(Map<String, String> environment) {
-        this(environment, Map.of());
+        this(environment, InProcessCode.NONE);
     }
 
-    Results(Map<String, String> environment, Map<String, InProcessArm> inProcess) {
+    Results(Map<String, String> environment, InProcessCode inProcess) {
         this(environment, inProcess, null, null);
     }
 
     private Results(
             Map<String, String> environment,
-            Map<String, InProcessArm> inProcess,
+            InProcessCode inProcess,
             @Nullable Path closure,
             @Nullable ClusterChoice on) {
         this.on = on;
@@ -201,7 +201,7 @@ public final class Results {
     }
 
     private Grading grade(Result result, Rubric rubric, AgentSpending spending) {
-        spending.open(result, rubric.keys());
+        spending.open(result, () -> PlannedStudy.stored(result), rubric.keys());
         if (on != null && spending.limited()) {
             on.cluster()
                     .connection

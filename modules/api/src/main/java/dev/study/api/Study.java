@@ -11,18 +11,20 @@ import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.worker.InProcessArm;
 import dev.study.grading.Grading;
+import dev.study.grading.internal.assertion.FunctionAssertion;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.report.Baseline;
 import dev.study.report.Report;
 import dev.study.spi.Text;
+import dev.study.spi.TrialOutput;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -151,9 +153,8 @@ public final class Study {
     }
 
     private Study arm(String name, InProcessArm code) {
-        Map<String, InProcessArm> all = new HashMap<>(settings.inProcess);
-        all.put(name, code);
-        return arm(name, Map.of(InProcessArm.KEY, code.form().toString())).with(changed -> changed.inProcess = all);
+        return arm(name, Map.of(InProcessArm.KEY, code.form().toString()))
+                .with(changed -> changed.inProcess = settings.inProcess.withArm(name, code));
     }
 
     /** Adds a criterion that applies to every scenario. */
@@ -163,6 +164,17 @@ public final class Study {
                 .addObject()
                 .put("id", id)
                 .set("assertion", Json.declared(assertion)));
+    }
+
+    /**
+     * Adds a criterion that is a function in this JVM, such as {@code criterion("short", out -> out.text().length() < 80)}.
+     *
+     * <p>Several threads call it at once, and what it throws makes the verdict {@code unknown}. Only {@link #run()} and
+     * {@link #audit} can grade by it.
+     */
+    public Study criterion(String id, Predicate<TrialOutput> holds) {
+        return criterion(id, Map.of(FunctionAssertion.KEY, "function"))
+                .with(changed -> changed.inProcess = settings.inProcess.withCriterion(id, holds));
     }
 
     /** Applies one of the study's profiles, in place of {@code local}. */

@@ -2,7 +2,6 @@ package dev.study.api;
 
 import dev.study.core.Control;
 import dev.study.core.internal.io.Json;
-import dev.study.drivers.internal.worker.InProcessArm;
 import dev.study.report.Baseline;
 import java.nio.file.Path;
 import java.util.Map;
@@ -54,7 +53,7 @@ final class StudySettings implements Cloneable {
     Map<String, String> environment = System.getenv();
     Function<String, Path> place = Results.FOLDER::resolve;
     Control control = new Control();
-    Map<String, InProcessArm> inProcess = Map.of();
+    InProcessCode inProcess = InProcessCode.NONE;
 
     StudySettings(@Nullable Path file) {
         this.file = file;

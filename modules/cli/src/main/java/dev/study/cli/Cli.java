@@ -48,6 +48,7 @@ final class Cli {
         VERBS.put("import", ImportVerb::new);
         VERBS.put("export", ExportVerb::new);
         VERBS.put("doctor", DoctorVerb::new);
+        VERBS.put("schema", SchemaVerb::new);
         VERBS.put("completion", CompletionVerb::new);
     }
 

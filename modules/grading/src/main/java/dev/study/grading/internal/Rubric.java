@@ -70,8 +70,8 @@ public final class Rubric implements ScenarioCheck {
         counted = counted(keys.get("failures"));
         scoring = keys.has("score") ? scoring(keys.get("score")) : null;
         Node list = keys.get("criteria");
-        criteria =
-                list.items().stream().map(item -> Criterion.read(item, kinds)).toList();
+        GraderKindRegistry all = kinds.withPluginsOf(keys);
+        criteria = list.items().stream().map(item -> Criterion.read(item, all)).toList();
         // "rubric" is left among the keys when its file could not be read, which has been noted.
         if ((!list.present() || (list.json().isArray() && criteria.isEmpty())) && !keys.has("rubric")) {
             list.problem(

@@ -6,6 +6,7 @@ import dev.study.core.StudyException;
 import dev.study.core.internal.document.DocumentReader;
 import dev.study.core.internal.document.TypedCredentials;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.plugin.Extensions;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
 import dev.study.spi.Problems;
@@ -30,7 +31,16 @@ import java.util.TreeMap;
  */
 record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
     static final List<String> KEYS = List.of(
-            "version", "criteria", "score", "failures", "judges", "judging", "gates", "key", TypedCredentials.KEY);
+            "version",
+            "criteria",
+            "score",
+            "failures",
+            "judges",
+            "judging",
+            "gates",
+            "key",
+            Extensions.KEY,
+            TypedCredentials.KEY);
 
     private static final String JSON = "rubric.json";
     private static final String YAML = "rubric.yaml";

@@ -2,6 +2,7 @@ package dev.study.core.internal.dataset;
 
 import dev.study.core.internal.document.StrictUtf8Reader;
 import dev.study.core.internal.document.UnreadableFileException;
+import dev.study.core.internal.plugin.Extensions;
 import dev.study.spi.DocumentOrigin;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
@@ -59,22 +60,17 @@ public final class DatasetFileReader {
                         ? new IOException("it is not an ordinary file")
                         : new NoSuchFileException(name);
             }
-            return switch (extension) {
-                case "csv", "tsv", "tab", "txt" ->
-                    CsvRowReader.read(
-                            source,
-                            TableHeader.find(source, extension.equals("csv") ? "," : "\t", expected),
-                            origin,
-                            visitor);
-                case "json", "jsonl", "ndjson" -> JsonRowReader.read(source, extension.equals("json"), visitor);
-                default ->
-                    throw WORKBOOKS.contains(extension)
-                            ? workbook()
-                            : new UnreadableFileException(
-                                    1,
-                                    "the file's name does not say what it holds",
-                                    "use a .csv, .tsv, .json or .jsonl file, or one of them with .gz");
-            };
+            for (TextDatasetReader reader : Extensions.onClassPath().all(TextDatasetReader.class)) {
+                if (reader.names().contains(extension)) {
+                    return reader.read(source, extension, origin, expected, visitor);
+                }
+            }
+            throw WORKBOOKS.contains(extension)
+                    ? workbook()
+                    : new UnreadableFileException(
+                            1,
+                            "the file's name does not say what it holds",
+                            "use a .csv, .tsv, .json or .jsonl file, or one of them with .gz");
         } catch (ZipException | EOFException e) {
             new UnreadableFileException(
                             1,

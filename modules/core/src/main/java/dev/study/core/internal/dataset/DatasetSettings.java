@@ -1,12 +1,15 @@
 package dev.study.core.internal.dataset;
 
+import dev.study.core.internal.plugin.Extensions;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
 import dev.study.spi.Text;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -15,12 +18,23 @@ import java.util.stream.Stream;
  * @param origin that of the dataset's own file
  * @param id names a column, if present, as do {@code repetition} and {@code cluster}
  * @param limit how many scenarios are taken from the top
+ * @param plugin empty when Study itself reads the file
  */
-record DatasetSettings(Path file, DocumentOrigin origin, Node id, Node repetition, Node cluster, long limit) {
-    static Optional<DatasetSettings> parse(Node declared) {
+record DatasetSettings(
+        Path file,
+        DocumentOrigin origin,
+        Node id,
+        Node repetition,
+        Node cluster,
+        long limit,
+        Optional<PluginDataset> plugin) {
+    static Optional<DatasetSettings> parse(Node declared, Extensions extensions) {
+        Optional<PluginDataset> plugin = PluginDataset.find(extensions, declared);
         Node file = declared;
         if (declared.json().isObject()) {
-            file = declared.only("file", "id", "repetition", "cluster", "limit").required("file", "questions.csv");
+            List<String> keys = new ArrayList<>(List.of("file", "id", "repetition", "cluster", "limit"));
+            plugin.ifPresent(found -> keys.addAll(Extensions.options(found.reader())));
+            file = declared.only(keys).required("file", "questions.csv");
         }
         long limit = declared.get("limit").count(1, Long.MAX_VALUE, Long.MAX_VALUE);
         Optional<Path> path = file.path();
@@ -42,7 +56,15 @@ record DatasetSettings(Path file, DocumentOrigin origin, Node id, Node repetitio
                 declared.get("id"),
                 declared.get("repetition"),
                 declared.get("cluster"),
-                limit));
+                limit,
+                plugin));
+    }
+
+    /** @return whether every row could be read. Mistakes are noted as problems of {@code noted} */
+    boolean read(DocumentOrigin noted, Set<String> expected, DatasetFileReader.Visitor visitor) {
+        return plugin.isPresent()
+                ? plugin.get().read(file, noted, visitor)
+                : DatasetFileReader.read(file, noted, expected, visitor);
     }
 
     /** The columns that it reads itself. */

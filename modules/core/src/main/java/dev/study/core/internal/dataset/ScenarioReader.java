@@ -3,6 +3,7 @@ package dev.study.core.internal.dataset;
 import dev.study.core.Goal;
 import dev.study.core.Scenario;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.plugin.Extensions;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
 import dev.study.spi.Problems;
@@ -52,7 +53,7 @@ public final class ScenarioReader {
             }
             Map<String, FieldTemplate> goals = new LinkedHashMap<>();
             GoalListReader.read(root).forEach((id, input) -> goals.put(id, new FieldTemplate(input)));
-            Optional<DatasetSettings> dataset = DatasetSettings.parse(root.get("dataset"));
+            Optional<DatasetSettings> dataset = DatasetSettings.parse(root.get("dataset"), Extensions.of(root));
             return dataset.isEmpty() ? Optional.empty() : rows(dataset.get(), goals, checks, sample);
         } catch (IOException e) {
             throw ScenarioFileWriter.failure(e);
@@ -102,7 +103,7 @@ public final class ScenarioReader {
                 .forEach(template -> expected.addAll(template.fields()));
         DocumentOrigin origin = dataset.origin();
         var rowIndex = new DatasetRowIndex(dataset);
-        boolean whole = DatasetFileReader.read(dataset.file(), origin, expected, rowIndex) && !rowIndex.overflowed();
+        boolean whole = dataset.read(origin, expected, rowIndex) && !rowIndex.overflowed();
         List<DatasetRowIndex.Entry> entries = rowIndex.finish(whole);
         if (whole && entries.isEmpty()) {
             origin.problems()
@@ -121,8 +122,7 @@ public final class ScenarioReader {
         try (var writer = new ScenarioFileWriter(running.size())) {
             var pass = new ScenarioExpander(entries, running, repetitions, goals, checks, writer);
             // The first pass has reported the file's own faults.
-            DatasetFileReader.read(
-                    dataset.file(), new DocumentOrigin(origin.name(), origin.folder(), new Problems()), expected, pass);
+            dataset.read(new DocumentOrigin(origin.name(), origin.folder(), new Problems()), expected, pass);
             if (!pass.done()) {
                 origin.problems()
                         .add(origin.name(), 1, "the file changed while it was being read", "run the command again");

@@ -1,8 +1,10 @@
 package dev.study.core.internal.plan;
 
 import dev.study.core.internal.dataset.ScenarioFile;
+import dev.study.core.internal.driver.ArmIdentity;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
+import dev.study.core.internal.plugin.Extensions;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -29,7 +31,12 @@ final class FingerprintParts {
     private FingerprintParts() {}
 
     /** {@code instrument} is the digest of Study's own code, and {@code profile} the settings that apply to all arms. */
-    static Map<String, String> of(List<PlannedArm> arms, ScenarioFile scenarios, String instrument, List<?> profile) {
+    static Map<String, String> of(
+            List<PlannedArm> arms,
+            ScenarioFile scenarios,
+            String instrument,
+            Map<String, String> plugins,
+            List<?> profile) {
         Map<String, String> identity = new LinkedHashMap<>();
         identity.put(
                 "agent",
@@ -54,6 +61,9 @@ final class FingerprintParts {
                                 arm -> List.of(
                                         found(arm, Part.FIXTURES), arm.code().assets())))));
         identity.put("profile", Json.digest(profile));
+        if (!plugins.isEmpty()) {
+            identity.put(Extensions.KEY, Json.digest(plugins));
+        }
         return identity;
     }
 
@@ -63,9 +73,10 @@ final class FingerprintParts {
 
     /** The files of one part among those that the arm's driver found by itself. */
     private static Map<String, String> found(PlannedArm arm, Part part) {
-        Set<String> fixtures = arm.driver().fixtures();
-        Map<String, String> found = new TreeMap<>(arm.driver().captured());
-        Part own = arm.driver().isAdapter() ? Part.INSTRUMENT : Part.AGENT;
+        ArmIdentity identity = arm.driver();
+        Set<String> fixtures = identity.fixtures();
+        Map<String, String> found = new TreeMap<>(identity.captured());
+        Part own = identity.isAdapter() ? Part.INSTRUMENT : Part.AGENT;
         found.entrySet()
                 .removeIf(file -> part != (fixtures.contains(file.getKey()) ? Part.FIXTURES : own)
                         || (part == own && arm.code().covers(file.getKey(), file.getValue())));

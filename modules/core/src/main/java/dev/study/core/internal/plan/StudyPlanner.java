@@ -13,6 +13,7 @@ import dev.study.core.internal.driver.ArmFileDigests;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.DriverKind;
 import dev.study.core.internal.driver.StudyDeclaration;
+import dev.study.core.internal.plugin.Extensions;
 import dev.study.core.meter.Bounds;
 import dev.study.core.result.Manifest;
 import dev.study.spi.Node;
@@ -51,6 +52,7 @@ public final class StudyPlanner {
             "room",
             "prices",
             "record",
+            Extensions.KEY,
             "roots",
             "assets",
             "settings",
@@ -120,6 +122,7 @@ public final class StudyPlanner {
                     arms,
                     scenarios,
                     choices.instrument(),
+                    Extensions.of(study).digests(),
                     List.of(
                             definition.repetitions(),
                             definition.order(),

@@ -22,6 +22,7 @@ public record ClosureLayout(Path folder, String study, Map<String, String> moved
             "dataset",
             "rubric",
             "qualification",
+            "plugins",
             "roots",
             "assets",
             "agent",

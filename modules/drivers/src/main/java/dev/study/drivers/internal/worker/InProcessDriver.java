@@ -7,6 +7,7 @@ import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.DriverSession;
 import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.plugin.ClassLocation;
 import dev.study.drivers.internal.workspace.ArmExtension;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.capture.FileTreeSnapshot;

@@ -5,6 +5,7 @@ import dev.study.core.Cause;
 import dev.study.core.FailureException;
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.plugin.ClassLocation;
 import dev.study.drivers.internal.workspace.ProcessArm;
 import dev.study.drivers.internal.workspace.ProcessContext;
 import dev.study.process.internal.LaunchSpec;

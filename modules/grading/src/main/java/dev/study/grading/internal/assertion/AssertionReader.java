@@ -7,6 +7,7 @@ import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.spi.Node;
 import dev.study.spi.Text;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +23,8 @@ public final class AssertionReader {
     /** A template, and the names in it that are not fields of the row. */
     private record Filled(FieldTemplate template, Set<String> supplied) {}
 
-    private final Map<String, GraderKind> kinds;
+    private final GraderKindRegistry registry;
+    private Map<String, GraderKind> kinds;
     private final Optional<GraderKind.Reader> readerOfAll;
     private final String criterion;
     private final List<Filled> templates = new ArrayList<>();
@@ -32,6 +34,7 @@ public final class AssertionReader {
     private int questions;
 
     public AssertionReader(GraderKindRegistry kinds, String criterion) {
+        this.registry = kinds;
         this.kinds = kinds.byName();
         this.readerOfAll = kinds.readerOfAll();
         this.criterion = criterion;
@@ -53,6 +56,10 @@ public final class AssertionReader {
             return UNREADABLE;
         }
         Set<String> keys = assertion.members().keySet();
+        if (keys.stream().noneMatch(kinds::containsKey)) {
+            kinds = new LinkedHashMap<>(kinds);
+            registry.ofPlugins().forEach(kind -> kinds.put(kind.name(), kind));
+        }
         List<GraderKind> named =
                 keys.stream().filter(kinds::containsKey).map(kinds::get).toList();
         if (named.size() != 1) {
@@ -94,11 +101,14 @@ public final class AssertionReader {
         List<Node> strangers = assertion.members().values().stream()
                 .filter(member -> !options.contains(member.name()))
                 .toList();
+        List<String> offered = kinds.keySet().stream()
+                .filter(name -> !name.equals(FunctionAssertion.KEY))
+                .toList();
         if (strangers.isEmpty()) {
-            assertion.problem("the assertion names no kind", "add one of " + String.join(", ", kinds.keySet()));
+            assertion.problem("the assertion names no kind", "add one of " + String.join(", ", offered));
         } else {
             strangers.forEach(member -> member.problem(
-                    "unknown assertion " + Text.quote(member.name()), Node.suggest(member.name(), kinds.keySet())));
+                    "unknown assertion " + Text.quote(member.name()), Node.suggest(member.name(), offered)));
         }
     }
 

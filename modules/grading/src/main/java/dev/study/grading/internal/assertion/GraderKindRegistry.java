@@ -1,9 +1,13 @@
 package dev.study.grading.internal.assertion;
 
+import dev.study.core.internal.plugin.Extensions;
+import dev.study.spi.AssertionKind;
+import dev.study.spi.Node;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The kinds of assertion that a rubric may use. */
@@ -12,7 +16,18 @@ public final class GraderKindRegistry {
 
     private GraderKind.@Nullable Reader readerOfAll;
 
+    private Supplier<Extensions> plugins = Extensions::onClassPath;
+
     private GraderKindRegistry() {}
+
+    /** All of Study's own that are on the class path. */
+    public static GraderKindRegistry builtIn(AssertionServices services) {
+        var kinds = new GraderKindRegistry();
+        for (BuiltInAssertions own : Extensions.onClassPath().all(BuiltInAssertions.class)) {
+            kinds = own.addTo(kinds, services);
+        }
+        return kinds;
+    }
 
     /** Those that this module implements. Grader programs draw their variables from {@code environment}. */
     public static GraderKindRegistry standard(Map<String, String> environment) {
@@ -55,19 +70,53 @@ public final class GraderKindRegistry {
         kinds.put(name, new GraderKind(name, List.of(options), reader));
     }
 
+    private GraderKindRegistry copy() {
+        var copy = new GraderKindRegistry();
+        copy.kinds.putAll(kinds);
+        copy.readerOfAll = readerOfAll;
+        copy.plugins = plugins;
+        return copy;
+    }
+
     /** These kinds and one more. */
     public GraderKindRegistry with(GraderKind kind) {
-        var more = new GraderKindRegistry();
-        more.kinds.putAll(kinds);
-        more.readerOfAll = readerOfAll;
+        GraderKindRegistry more = copy();
         more.kinds.put(kind.name(), kind);
         return more;
     }
 
+    GraderKindRegistry withAll(GraderKindRegistry others) {
+        GraderKindRegistry more = copy();
+        more.kinds.putAll(others.kinds);
+        return more;
+    }
+
+    /** These kinds and those of a rubric's plug-ins. A rubric that uses none of theirs does not need their jars. */
+    public GraderKindRegistry withPluginsOf(Node rubric) {
+        GraderKindRegistry more = copy();
+        more.plugins = new Supplier<>() {
+            private @Nullable Extensions loaded;
+
+            @Override
+            public Extensions get() {
+                loaded = loaded == null ? Extensions.of(rubric) : loaded;
+                return loaded;
+            }
+        };
+        return more;
+    }
+
+    /** Loads the plug-ins. */
+    List<GraderKind> ofPlugins() {
+        Extensions extensions = plugins.get();
+        return extensions.all(AssertionKind.class).stream()
+                .map(plugin -> PluginGrader.kind(plugin, extensions))
+                .toList();
+    }
+
     /** The same, but {@code reader} takes every assertion that is not semantic, whatever its keys. */
     public GraderKindRegistry allReadBy(GraderKind.Reader reader) {
-        var changed = new GraderKindRegistry();
-        changed.kinds.putAll(kinds);
+        GraderKindRegistry changed = copy();
         changed.readerOfAll = reader;
         return changed;
     }

@@ -1,4 +1,4 @@
-package dev.study.api;
+package dev.study.evaluator.internal.assertion;
 
 import dev.study.core.TrialId;
 import dev.study.core.internal.io.SecretRedactor;
@@ -23,10 +23,11 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the agents of one grading's {@code evaluate} assertions to the study's limits, and keeps their requests. */
-final class AgentSpending {
+public final class AgentSpending {
     /** Evaluations take turns, since each may need all that is left. */
     private final Lock turn = new ReentrantLock();
 
@@ -38,7 +39,7 @@ final class AgentSpending {
     private Limits left = Limits.NONE;
 
     /** For a study that has not run yet, and so can still be given the prices that it needs. */
-    static AgentSpending planned(Node study) {
+    public static AgentSpending planned(Node study) {
         var spending = new AgentSpending();
         for (Node limited : List.of(study, study.get("judging"))) {
             Node series = limited.get("bounds").get("series");
@@ -66,11 +67,11 @@ final class AgentSpending {
     }
 
     /** Called before grading begins. */
-    void open(Result result, Node rubric) {
+    public void open(Result result, Supplier<Node> study, Node rubric) {
         if (!expected) {
             return;
         }
-        var budget = new GradingBudget(PlannedStudy.stored(result), rubric);
+        var budget = new GradingBudget(study.get(), rubric);
         if (!budget.most().equals(Limits.NONE)) {
             synchronized (this) {
                 left = budget.left(result);
@@ -80,7 +81,7 @@ final class AgentSpending {
     }
 
     /** Whether there are limits to hold. They are held in this process, so a cluster's workers cannot grade. */
-    boolean limited() {
+    public boolean limited() {
         return charged != null;
     }
 
@@ -113,7 +114,7 @@ final class AgentSpending {
         }
     }
 
-    synchronized ResultGrader.Agents used() {
+    public synchronized ResultGrader.Agents used() {
         return new ResultGrader.Agents(List.copyOf(calls), unfunded);
     }
 

@@ -1,4 +1,4 @@
-package dev.study.api;
+package dev.study.grading.internal.assertion;
 
 import dev.study.core.Evidence;
 import dev.study.core.FailureException;
@@ -8,19 +8,12 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.plan.StudyBundleReader;
 import dev.study.core.result.TrialRecord;
-import dev.study.drivers.internal.worker.AdapterRegistry;
-import dev.study.grading.internal.assertion.AssertionReader;
-import dev.study.grading.internal.assertion.Finding;
-import dev.study.grading.internal.assertion.Grader;
-import dev.study.grading.internal.assertion.GraderInput;
-import dev.study.grading.internal.assertion.GraderKind;
-import dev.study.grading.internal.assertion.GraderKindRegistry;
-import dev.study.grading.internal.assertion.GraderReplyParser;
 import dev.study.spi.Node;
 import dev.study.spi.Text;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -31,18 +24,32 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** {@code {adapter: ...}}: the adapter of the trial's arm judges it, by JSON that is the adapter's own. */
-final class AdapterAssertion implements Grader {
+public final class AdapterAssertion implements Grader {
     private static final String NAME = "adapter";
     private static final long DEFAULT_TIMEOUT = 60_000;
 
-    /** What reading such an assertion needs. The adapters are asked for only when there is one. */
-    record Context(
+    /** A study's adapters, ready to grade. */
+    public interface GradingAdapters {
+        /** Digests of their code, by the arm's name and the file's. */
+        Map<String, String> code();
+
+        /** Asks the arm's adapter, or the study's first. Throws {@link FailureException} when it gives no answer. */
+        JsonNode grade(String arm, ObjectNode request, Duration time);
+    }
+
+    /**
+     * What reading such an assertion needs. The adapters are asked for only when there is one.
+     *
+     * @param served whether some arm has an adapter that can grade
+     */
+    public record Context(
             JsonNode study,
-            Supplier<AdapterRegistry> adapters,
+            boolean served,
+            Supplier<GradingAdapters> adapters,
             SecretRedactor secrets,
             BiConsumer<Node, JsonNode> validation) {}
 
-    private final AdapterRegistry adapters;
+    private final GradingAdapters adapters;
     private final SecretRedactor secrets;
     private final String criterion;
     private final UnaryOperator<JsonNode> assertion;
@@ -61,7 +68,7 @@ final class AdapterAssertion implements Grader {
     }
 
     static GraderKindRegistry addTo(GraderKindRegistry kinds, Context context) {
-        boolean served = context.study().path("arms").valueStream().anyMatch(AdapterRegistry::grades);
+        boolean served = context.served();
         if (served && context.study().has(StudyBundleReader.DRIVER)) {
             return kinds.allReadBy(
                     (node, parts) -> new AdapterAssertion(context, parts, node, row -> node.json(), DEFAULT_TIMEOUT));

@@ -1,14 +1,14 @@
-package dev.study.drivers.internal.worker;
+package dev.study.core.internal.plugin;
 
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.Optional;
 
 /** Finds the jar or folder that a class came from. */
-final class ClassLocation {
+public final class ClassLocation {
     private ClassLocation() {}
 
-    static Optional<Path> of(Class<?> type) {
+    public static Optional<Path> of(Class<?> type) {
         var source = type.getProtectionDomain().getCodeSource();
         if (source == null
                 || source.getLocation() == null

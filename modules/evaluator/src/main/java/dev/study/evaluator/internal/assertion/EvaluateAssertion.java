@@ -1,4 +1,4 @@
-package dev.study.api;
+package dev.study.evaluator.internal.assertion;
 
 import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.io.Json;
@@ -12,6 +12,7 @@ import dev.study.evaluator.internal.rules.RequirementsDocument;
 import dev.study.evaluator.internal.run.EvaluationRunner;
 import dev.study.evaluator.internal.turn.EnclosingStudyBudget;
 import dev.study.grading.internal.assertion.AssertionReader;
+import dev.study.grading.internal.assertion.AssertionServices;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.assertion.Grader;
 import dev.study.grading.internal.assertion.GraderInput;
@@ -34,7 +35,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import tools.jackson.databind.JsonNode;
+import java.util.function.Supplier;
 
 /** {@code evaluate}: the evaluator judges a trial's kept files, which stand in for the manifest's {@code artifact}. */
 final class EvaluateAssertion implements Grader {
@@ -45,34 +46,32 @@ final class EvaluateAssertion implements Grader {
     private final Map<String, String> environment;
     private final Path studyFolder;
     private final AgentSpending spending;
+    private final Supplier<String> instrument;
     private final HiddenTestFiles workspace;
     private final Map<String, EvaluationManifest> manifests = new ConcurrentHashMap<>();
 
     /** What has been used in grading. A row's own manifest joins it as that row is graded. */
     private final Map<String, String> digests = new ConcurrentHashMap<>();
 
-    /** {@code toRun} are the arms, by name, that have not run yet and so can still be mended. */
-    static GraderKind kind(Map<String, String> environment, Path studyFolder, JsonNode toRun, AgentSpending spending) {
+    static GraderKind kind(AssertionServices services) {
         return new GraderKind(NAME, List.of(), (node, context) -> {
-            toRun.propertyStream()
+            services.armsToRun()
+                    .propertyStream()
                     .filter(arm -> !arm.getValue().hasNonNull("keep"))
                     .forEach(arm -> node.get(NAME)
                             .problem(
                                     "arm " + Text.quote(arm.getKey()) + " keeps no files to evaluate",
                                     "give it keep: changes"));
-            return new EvaluateAssertion(node, context, environment, studyFolder, spending);
+            return new EvaluateAssertion(node, context, services);
         });
     }
 
-    private EvaluateAssertion(
-            Node assertion,
-            AssertionReader context,
-            Map<String, String> environment,
-            Path studyFolder,
-            AgentSpending spending) {
-        this.spending = spending;
-        this.environment = environment;
-        this.studyFolder = studyFolder;
+    private EvaluateAssertion(Node assertion, AssertionReader context, AssertionServices services) {
+        var own = services.get(EvaluatorAssertions.EvaluatorServices.class);
+        spending = own.spending();
+        instrument = own.instrument();
+        environment = services.environment();
+        studyFolder = services.studyFolder();
         node = assertion.get(NAME);
         path = context.template(node);
         workspace = new HiddenTestFiles(assertion.listOf(List.of()), context);
@@ -168,7 +167,7 @@ final class EvaluateAssertion implements Grader {
                 null,
                 false,
                 environment,
-                ModuleWiring.instrument(),
+                instrument.get(),
                 () -> false,
                 Budget.UNLIMITED,
                 studyBudget,

@@ -1,0 +1,9 @@
+package dev.study.grading.internal.assertion;
+
+/** Adds the assertion {@code imported}. */
+public final class ImportedScoreAssertions implements BuiltInAssertions {
+    @Override
+    public GraderKindRegistry addTo(GraderKindRegistry kinds, AssertionServices services) {
+        return kinds.with(ImportedScoreGrader.KIND);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.study.grading.internal.assertion;
+
+import dev.study.core.StudyException;
+import dev.study.core.internal.dataset.FieldTemplate;
+import dev.study.core.internal.plugin.Extensions;
+import dev.study.spi.AssertionKind;
+import dev.study.spi.CheckResult;
+import dev.study.spi.Node;
+import dev.study.spi.OutputCheck;
+import dev.study.spi.Text;
+import dev.study.spi.TrialOutput;
+import java.util.List;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Grades by a user's Java code: a plug-in's assertion, or a criterion that is a function. */
+record PluginGrader(OutputCheck check, FieldTemplate assertion) implements Grader {
+    static GraderKind kind(AssertionKind plugin, Extensions extensions) {
+        List<String> options = Stream.concat(Extensions.options(plugin).stream(), Stream.of("extract", "pointer"))
+                .distinct()
+                .toList();
+        return new GraderKind(plugin.name(), options, (node, context) -> {
+            context.runsProgram(extensions.digests());
+            var grader = new PluginGrader(read(plugin, node), context.template(node));
+            return subject -> {
+                Finding finding = grader.grade(subject);
+                extensions.changed().ifPresent(jar -> {
+                    throw StudyException.custody("the plug-in " + jar
+                            + " changed while it was grading, and nothing was stored; grade again");
+                });
+                return finding;
+            };
+        });
+    }
+
+    private static OutputCheck read(AssertionKind plugin, Node node) {
+        try {
+            return plugin.read(node);
+        } catch (RuntimeException | LinkageError | AssertionError e) {
+            node.problem(
+                    plugin.getClass().getName() + " failed to read the assertion: " + Text.line(Text.reason(e)),
+                    "mend the assertion, or the plug-in");
+            return output -> CheckResult.unknown("the assertion could not be read");
+        }
+    }
+
+    @Override
+    public Finding grade(GraderInput subject) {
+        JsonNode input = subject.trial().scenario().goals().stream()
+                .filter(goal -> goal.id().equals(subject.goal().goal()))
+                .findFirst()
+                .orElseThrow()
+                .input();
+        try {
+            // Copies, since other criteria read the same trees.
+            CheckResult result = check.check(new TrialOutput(
+                    subject.text(),
+                    subject.json().deepCopy(),
+                    input.deepCopy(),
+                    subject.row().deepCopy(),
+                    assertion.render(subject.row()).deepCopy()));
+            String reason = Text.printable(result.reason());
+            Boolean holds = result.holds();
+            return holds == null ? Finding.unknown(reason) : Finding.of(holds, reason);
+        } catch (Exception | LinkageError | AssertionError e) {
+            return Finding.unknown("the grader failed: " + Text.line(Text.shorten(Text.reason(e), 300)));
+        }
+    }
+}

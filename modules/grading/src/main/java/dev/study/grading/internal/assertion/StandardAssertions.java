@@ -1,0 +1,9 @@
+package dev.study.grading.internal.assertion;
+
+/** Adds the assertions on an output, a trace or a file. */
+public final class StandardAssertions implements BuiltInAssertions {
+    @Override
+    public GraderKindRegistry addTo(GraderKindRegistry kinds, AssertionServices services) {
+        return kinds.withAll(GraderKindRegistry.standard(services.environment()));
+    }
+}
