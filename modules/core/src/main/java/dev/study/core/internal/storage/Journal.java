@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
+import dev.study.core.internal.io.AppendOnlyFile;
 import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.io.Sha256;
@@ -38,8 +39,7 @@ public final class Journal implements Closeable {
 
     private final ResultFolder folder;
     private final SecretRedactor secrets;
-    // A stream, because a channel closes itself when a thread that uses it is interrupted.
-    private final FileOutputStream out;
+    private final AppendOnlyFile out;
     private final long openedAt = System.nanoTime();
     private final ReentrantLock syncLock = new ReentrantLock();
     private final Condition syncEnded = syncLock.newCondition();
@@ -60,9 +60,8 @@ public final class Journal implements Closeable {
         while (Files.exists(folder.segment(segment))) {
             segment++;
         }
-        this.path = Files.createFile(folder.segment(segment));
-        this.out = new FileOutputStream(path.toFile(), true);
-        DurableFiles.sync(folder.journal());
+        this.path = folder.segment(segment);
+        this.out = AppendOnlyFile.create(path);
         DurableFiles.sync(folder.root());
     }
 
@@ -92,7 +91,7 @@ public final class Journal implements Closeable {
                             row.blob())
                     .encode();
             try {
-                out.write(line);
+                out.append(line);
             } catch (IOException e) {
                 throw breakOn(e);
             }
@@ -162,7 +161,7 @@ public final class Journal implements Closeable {
         }
         covered = written.get();
         try {
-            out.getFD().sync();
+            out.sync();
         } catch (IOException e) {
             throw breakOn(e);
         }
@@ -210,8 +209,8 @@ public final class Journal implements Closeable {
     @Override
     public void close() throws IOException {
         try (out) {
-            // Not sync(), which refuses after a failed write: the rows before that one are worth keeping.
-            out.getFD().sync();
+            // Not sync(seq), which refuses after a failed write: the rows before that one are worth keeping.
+            out.sync();
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.study.evaluator.internal.measure;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.study.core.StudyException;
+import dev.study.core.internal.io.AppendOnlyFile;
 import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.LineScanner;
@@ -10,7 +11,6 @@ import dev.study.core.internal.storage.ResultFolder;
 import dev.study.core.internal.storage.Seal;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -28,10 +28,10 @@ final class BudgetLog implements Closeable {
     static final String FILE = "budget.jsonl";
 
     private final Closeable lock;
-    private final RandomAccessFile file;
+    private final AppendOnlyFile file;
     private final BudgetState budgetState;
 
-    private BudgetLog(Closeable lock, RandomAccessFile file, BudgetState budgetState) {
+    private BudgetLog(Closeable lock, AppendOnlyFile file, BudgetState budgetState) {
         this.lock = lock;
         this.file = file;
         this.budgetState = budgetState;
@@ -56,10 +56,7 @@ final class BudgetLog implements Closeable {
                 throw StudyException.custody(path + " has lost rows: it does not account for "
                         + BatchEvaluation.pathOf(budgetState.nextNumber()));
             }
-            var file = new RandomAccessFile(path.toFile(), "rw");
-            file.setLength(reader.end);
-            file.seek(reader.end);
-            return new BudgetLog(lock, file, budgetState);
+            return new BudgetLog(lock, AppendOnlyFile.resume(path, reader.end), budgetState);
         } catch (IOException | RuntimeException e) {
             lock.close();
             throw e;
@@ -93,8 +90,8 @@ final class BudgetLog implements Closeable {
         if (!budgetState.apply(event)) {
             throw new IllegalStateException(event + " cannot follow the events before it");
         }
-        file.write(line(event));
-        file.getFD().sync();
+        file.append(line(event));
+        file.sync();
     }
 
     @Override

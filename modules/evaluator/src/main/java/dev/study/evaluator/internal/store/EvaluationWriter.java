@@ -3,6 +3,7 @@ package dev.study.evaluator.internal.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.study.core.internal.io.AppendOnlyFile;
 import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
@@ -11,12 +12,12 @@ import dev.study.core.internal.storage.ResultFolder;
 import dev.study.evaluator.internal.request.ProbeResult;
 import dev.study.evaluator.internal.rules.RecordedFact;
 import java.io.Closeable;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -33,7 +34,7 @@ public final class EvaluationWriter implements Closeable {
     private final ResultFolder folder;
     private final SecretRedactor secrets;
     private final LongSupplier elapsed;
-    private final FileOutputStream out;
+    private final AppendOnlyFile out;
     private final List<RecordedFact> facts = new ArrayList<>();
     private int rows;
 
@@ -44,7 +45,7 @@ public final class EvaluationWriter implements Closeable {
         this.elapsed = elapsed;
         Files.createDirectories(root);
         // Of two evaluations that were given one folder, only the first makes this file.
-        out = new FileOutputStream(Files.createFile(root.resolve(FILE)).toFile(), true);
+        out = AppendOnlyFile.create(root.resolve(FILE));
     }
 
     public Path root() {
@@ -57,10 +58,12 @@ public final class EvaluationWriter implements Closeable {
 
     public synchronized void append(String type, Object data) {
         record Line(int seq, long at, String type, Object data) {}
+        byte[] json = secrets.json(new Line(++rows, elapsed.getAsLong(), type, data));
+        byte[] line = Arrays.copyOf(json, json.length + 1);
+        line[json.length] = '\n';
         try {
-            out.write(secrets.json(new Line(++rows, elapsed.getAsLong(), type, data)));
-            out.write('\n');
-            out.getFD().sync();
+            out.append(line);
+            out.sync();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
