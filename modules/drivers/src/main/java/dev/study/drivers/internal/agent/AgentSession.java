@@ -13,6 +13,7 @@ import dev.study.drivers.internal.tool.ToolDispatcher;
 import dev.study.models.chat.Message;
 import dev.study.models.chat.Reply;
 import dev.study.models.chat.ToolCall;
+import dev.study.models.internal.chain.ToolLoop;
 import dev.study.spi.Text;
 import java.util.HashSet;
 import java.util.List;
@@ -35,7 +36,7 @@ final class AgentSession implements DriverSession {
     private final @Nullable HistorySummarizer summarizer;
     private final ChatHistory history = new ChatHistory();
     private final Set<String> imagesShown = new HashSet<>();
-    private int calls;
+    private final ToolLoop loop = new ToolLoop();
 
     AgentSession(ModelArmConfig config, TrialContext trial, SecretRedactor secrets) {
         this.config = config;
@@ -55,18 +56,12 @@ final class AgentSession implements DriverSession {
     public JsonNode execute(Goal goal) {
         Function<String, JsonNode> values = ModelArmConfig.values(goal, trial::field);
         history.ask(new Message.User(config.turn(values), config.images().load(values, imagesShown, trial)));
-        Reply reply = ask(values);
-        // A call in a reply that was cut or withheld may not be the call that was meant.
-        while (config.answersCalls() && !reply.calls().isEmpty() && !reply.capped() && !reply.filtered()) {
-            answer(reply);
-            reply = ask(values);
-        }
-        history.add(new Message.Assistant(reply.text(), List.of()), List.of());
+        Reply reply = loop.untilAnswer(new GoalConversation(values)).reply();
         caller.goalDone();
         return product(reply);
     }
 
-    private Reply ask(Function<String, JsonNode> values) {
+    private Reply askModel(Function<String, JsonNode> values) {
         while (summarizer != null
                 && !history.older().isEmpty()
                 && !fits(history.messages(), values)
@@ -85,18 +80,34 @@ final class AgentSession implements DriverSession {
         return caller.fits(config.chat(messages, dispatcher.offered(), values), config.room());
     }
 
-    private void answer(Reply reply) {
-        List<ToolCall> asked = reply.calls().stream().map(this::identified).toList();
-        List<Message.ToolResult> results =
-                asked.stream().map(dispatcher::answer).toList();
-        results.forEach(caller::noteToolResult);
-        history.add(new Message.Assistant(reply.text(), asked), results);
-    }
+    /** The conversation while one goal runs, whose {@code values} fill the arm's templates. */
+    private final class GoalConversation implements ToolLoop.Conversation {
+        private final Function<String, JsonNode> values;
 
-    /** A result names its call by id, and some servers send none. */
-    private ToolCall identified(ToolCall call) {
-        calls++;
-        return call.id().isEmpty() ? new ToolCall("call_" + calls, call.name(), call.arguments()) : call;
+        GoalConversation(Function<String, JsonNode> values) {
+            this.values = values;
+        }
+
+        @Override
+        public Reply ask() {
+            return askModel(values);
+        }
+
+        @Override
+        public boolean isAnswer(ToolCall call) {
+            return !config.answersCalls();
+        }
+
+        @Override
+        public Message.ToolResult run(ToolCall call) {
+            return dispatcher.answer(call);
+        }
+
+        @Override
+        public void add(Message.Assistant reply, List<Message.ToolResult> results) {
+            results.forEach(caller::noteToolResult);
+            history.add(reply, results);
+        }
     }
 
     private JsonNode product(Reply reply) {

@@ -15,6 +15,7 @@ import dev.study.models.chat.ToolCall;
 import dev.study.models.internal.chain.ModelCallChain;
 import dev.study.models.internal.chain.PreparedRequest;
 import dev.study.models.internal.chain.ResponseListener;
+import dev.study.models.internal.chain.ToolLoop;
 import dev.study.models.internal.gateway.ModelGateway;
 import dev.study.models.internal.provider.ContextWindow;
 import dev.study.models.internal.provider.ModelProvider;
@@ -55,53 +56,82 @@ record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNo
 
     @Override
     public String runTurn(Turn turn, ModelCallContext trial, SecretRedactor secrets, HiddenPaths hidden) {
-        Chat chat = new Chat(
-                model.name(),
-                turn.guidance() + "\n" + AgentGuidance.resource("model.md"),
-                List.of(new Message.User(opening(turn))),
-                TurnTools.offered(turn.phase(), true),
-                null,
-                options);
-        WireProtocol wire = model.provider().wire();
-        Role role = turn.phase().collects() ? Role.AGENT : Role.JUDGE;
-        boolean reminded = false;
         try (ModelCallChain chain = ModelCallChain.open(trial, secrets, providers())) {
-            for (int round = 0; round < MOST_ROUNDS; round++) {
-                Reply reply = chain.call(
-                        PreparedRequest.of(
-                                model.provider(),
-                                ChatEncoder.route(wire),
-                                role,
-                                room,
-                                ChatEncoder.encode(wire, chat),
-                                Map.of()),
-                        ResponseListener.NONE);
-                chat = chat.then(new Message.Assistant(reply.text(), reply.calls()));
-                for (ToolCall call : reply.calls()) {
-                    if (call.name().equals("submit")) {
-                        JsonNode arguments = call.arguments();
-                        return Json.text(arguments.has("answer") ? arguments.path("answer") : arguments);
-                    }
-                    TurnTools.Result result = TurnTools.call(turn, call.name(), call.arguments());
-                    int offset = call.name().equals("read")
-                            ? call.arguments().path("offset").asInt(0)
-                            : 0;
-                    chat = chat.then(new Message.ToolResult(
-                            call, page(result.text(), offset, call.name().equals("read")), result.failed()));
-                }
-                if (reply.calls().isEmpty()) {
-                    boolean answered =
-                            turn.phase().collects() ? round > 0 : reply.text().contains("\"format\"");
-                    if (answered || reminded || reply.text().isBlank()) {
-                        return reply.text();
-                    }
-                    reminded = true;
-                    chat = chat.then(
-                            new Message.User("Only tool calls have any effect. Use the tools, and end with submit."));
-                }
+            var conversation = new TurnConversation(turn, chain);
+            var loop = new ToolLoop();
+            ToolLoop.Answer answer = loop.untilAnswer(conversation);
+            if (conversation.needsReminder(answer)) {
+                conversation.remind();
+                answer = loop.untilAnswer(conversation);
             }
+            ToolCall submitted = answer.call();
+            if (submitted == null) {
+                return answer.reply().text();
+            }
+            JsonNode arguments = submitted.arguments();
+            return Json.text(arguments.has("answer") ? arguments.path("answer") : arguments);
         }
-        throw new FailureException(Cause.CAPACITY, "it had not answered after " + MOST_ROUNDS + " replies");
+    }
+
+    private final class TurnConversation implements ToolLoop.Conversation {
+        private final Turn turn;
+        private final ModelCallChain chain;
+        private Chat chat;
+        private int replies;
+
+        TurnConversation(Turn turn, ModelCallChain chain) {
+            this.turn = turn;
+            this.chain = chain;
+            this.chat = new Chat(
+                    model.name(),
+                    turn.guidance() + "\n" + AgentGuidance.resource("model.md"),
+                    List.of(new Message.User(opening(turn))),
+                    TurnTools.offered(turn.phase(), true),
+                    null,
+                    options);
+        }
+
+        @Override
+        public Reply ask() {
+            if (replies++ == MOST_ROUNDS) {
+                throw new FailureException(Cause.CAPACITY, "it had not answered after " + MOST_ROUNDS + " replies");
+            }
+            WireProtocol wire = model.provider().wire();
+            Role role = turn.phase().collects() ? Role.AGENT : Role.JUDGE;
+            return chain.call(
+                    PreparedRequest.of(
+                            model.provider(), ChatEncoder.route(wire), role, room, ChatEncoder.encode(wire, chat), Map.of()),
+                    ResponseListener.NONE);
+        }
+
+        @Override
+        public boolean isAnswer(ToolCall call) {
+            return call.name().equals("submit");
+        }
+
+        @Override
+        public Message.ToolResult run(ToolCall call) {
+            TurnTools.Result result = TurnTools.call(turn, call.name(), call.arguments());
+            boolean reading = call.name().equals("read");
+            int offset = reading ? call.arguments().path("offset").asInt(0) : 0;
+            return new Message.ToolResult(call, page(result.text(), offset, reading), result.failed());
+        }
+
+        @Override
+        public void add(Message.Assistant reply, List<Message.ToolResult> results) {
+            chat = chat.then(reply).then(results.toArray(Message[]::new));
+        }
+
+        /** Whether the model only talked, where it should have used the tools. */
+        boolean needsReminder(ToolLoop.Answer answer) {
+            String text = answer.reply().text();
+            boolean answered = turn.phase().collects() ? replies > 1 : text.contains("\"format\"");
+            return answer.call() == null && !answered && !text.isBlank();
+        }
+
+        void remind() {
+            chat = chat.then(new Message.User("Only tool calls have any effect. Use the tools, and end with submit."));
+        }
     }
 
     /** The index, with the text of each source and fact for as long as there is room. */
