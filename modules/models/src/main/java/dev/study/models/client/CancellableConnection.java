@@ -1,12 +1,13 @@
 package dev.study.models.client;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.study.models.transport.Transport;
+import dev.study.spi.Text;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -39,39 +40,62 @@ final class CancellableConnection implements AutoCloseable {
         allowedNanos = TimeUnit.NANOSECONDS.convert(deadline);
     }
 
-    Transport.Response send(Transport transport, Transport.Request request)
-            throws ExecutionException, InterruptedException, TimeoutException {
-        return await(() -> {
+    /** The deadline passed. It is told apart from any timeout of a caller's transport, which is a lost connection. */
+    static final class DeadlineException extends IOException {}
+
+    /** Sends the request. Whatever ends a wait, here or on the reply's body, is thrown as an {@link IOException}. */
+    Transport.Response send(Transport transport, Transport.Request request) throws IOException {
+        Transport.Response begun = await(() -> {
             Transport.Response response = transport.send(request, aborted::thenRun);
             body = response.body();
             return response;
         });
+        return new Transport.Response(begun.status(), begun.headers(), new CancellableBody(begun.body()));
     }
 
-    /** The next bytes of the reply, or none at its end. */
-    byte[] read() throws ExecutionException, InterruptedException, TimeoutException {
-        return await(() -> {
-            byte[] buffer = new byte[8192];
-            return Arrays.copyOf(buffer, Math.max(0, requireNonNull(body).read(buffer)));
-        });
+    private final class CancellableBody extends InputStream {
+        private final InputStream source;
+
+        CancellableBody(InputStream source) {
+            this.source = source;
+        }
+
+        @Override
+        public int read() throws IOException {
+            return await(source::read);
+        }
+
+        @Override
+        public int read(byte[] into, int offset, int length) throws IOException {
+            return await(() -> source.read(into, offset, length));
+        }
     }
 
-    /** Throws {@link CancellationException} once aborted. */
-    private <T> T await(Callable<T> step) throws ExecutionException, InterruptedException, TimeoutException {
+    /** An interrupt stays set on the thread. */
+    private <T> T await(Callable<T> step) throws IOException {
         var task = new FutureTask<>(step);
         pending = task;
-        if (aborted.isDone()) {
-            throw new CancellationException();
-        }
-        if (Thread.interrupted()) {
-            throw new InterruptedException();
+        if (aborted.isDone() || Thread.currentThread().isInterrupted()) {
+            throw new InterruptedIOException();
         }
         long left = allowedNanos - (System.nanoTime() - began);
         if (left <= 0) {
-            throw new TimeoutException();
+            throw new DeadlineException();
         }
         io.execute(task);
-        return task.get(left, TimeUnit.NANOSECONDS);
+        try {
+            return task.get(left, TimeUnit.NANOSECONDS);
+        } catch (ExecutionException e) {
+            Throwable error = requireNonNullElse(e.getCause(), e);
+            throw error instanceof IOException failed ? failed : new IOException(Text.reason(error), error);
+        } catch (TimeoutException e) {
+            throw new DeadlineException();
+        } catch (CancellationException e) {
+            throw new InterruptedIOException();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        }
     }
 
     /** Drops the connection, which tells the server to stop. Any thread may call it. */

@@ -1,7 +1,5 @@
 package dev.study.models.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
@@ -9,20 +7,20 @@ import dev.study.models.chat.Reply;
 import dev.study.models.client.ModelException.Kind;
 import dev.study.models.internal.chain.RetryBackoff;
 import dev.study.models.internal.wire.PromptTruncationCheck;
+import dev.study.models.internal.wire.Rejection;
 import dev.study.models.internal.wire.ReplyDecoder;
-import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.ReplyLineReader;
 import dev.study.models.internal.wire.WireRoute;
 import dev.study.models.transport.Transport;
 import dev.study.spi.Text;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -134,29 +132,24 @@ public final class ModelCall {
             if (status / 100 != 2) {
                 retryAfter =
                         RetryBackoff.asked(response.headers(), Instant.now()).orElse(null);
-                throw rejection(opened);
+                throw rejection(response.body());
             }
-            Reply reply = read(opened, text);
+            Reply reply = read(new ReplyLineReader(response.body(), maxReplyBytes), text);
             Optional<String> cut = PromptTruncationCheck.cut(json, reply.counts());
             if (cut.isPresent()) {
                 throw failure(Kind.PROMPT_TOO_LONG, cut.get());
             }
             succeeded = true;
             return reply;
-        } catch (ExecutionException e) {
-            requireNotCancelled();
-            Throwable error = requireNonNullElse(e.getCause(), e);
-            throw error instanceof Transport.NotConnectedException
-                    ? failure(Kind.UNREACHABLE, "cannot connect: " + Text.reason(error))
-                    : failure(Kind.INCOMPLETE, "the connection was lost: " + Text.reason(error));
-        } catch (TimeoutException e) {
-            throw failure(Kind.DEADLINE, "no whole reply came within the deadline of " + deadline.toMillis() + " ms");
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw failure(Kind.CANCELLED, "the call was interrupted");
-        } catch (CancellationException e) {
-            requireNotCancelled();
-            throw e; // the consumer's own
+        } catch (IOException e) {
+            requireNotStopped();
+            if (e instanceof CancellableConnection.DeadlineException) {
+                throw failure(
+                        Kind.DEADLINE, "no whole reply came within the deadline of " + deadline.toMillis() + " ms");
+            }
+            throw e instanceof Transport.NotConnectedException
+                    ? failure(Kind.UNREACHABLE, "cannot connect: " + Text.reason(e))
+                    : failure(Kind.INCOMPLETE, "the connection was lost: " + Text.reason(e));
         } finally {
             if (!succeeded) {
                 opened.abort();
@@ -165,32 +158,17 @@ public final class ModelCall {
     }
 
     /** Decodes a line at a time, so that nothing is read past a cancel, the limit or the terminal event. */
-    private Reply read(CancellableConnection opened, Consumer<String> text)
-            throws ExecutionException, InterruptedException, TimeoutException {
-        var line = new ByteArrayOutputStream();
-        for (byte[] bytes = opened.read(); bytes.length > 0; bytes = opened.read()) {
-            for (int from = 0, to = 1; to <= bytes.length; to++) {
-                boolean endsLine = bytes[to - 1] == '\n';
-                if (!endsLine && to < bytes.length) {
-                    continue;
-                }
-                if (to - from > maxReplyBytes - received.size()) {
-                    throw failure(
-                            Kind.REPLY_TOO_LARGE, "the reply passed the limit of " + Text.count(maxReplyBytes, "byte"));
-                }
-                received.write(bytes, from, to - from);
-                line.write(bytes, from, to - from);
-                from = to;
-                if (endsLine) {
-                    Optional<Reply> reply = decode(line.toByteArray(), false, text);
-                    if (reply.isPresent()) {
-                        return reply.get();
-                    }
-                    line.reset();
-                }
+    private Reply read(ReplyLineReader reader, Consumer<String> text) throws IOException {
+        for (byte[] line = reader.nextLine(); line.length > 0; line = reader.nextLine()) {
+            Optional<Reply> reply = decode(line, false, text);
+            if (reply.isPresent()) {
+                return reply.get();
             }
         }
-        return decode(line.toByteArray(), true, text).orElseThrow();
+        if (reader.pastLimit()) {
+            throw failure(Kind.REPLY_TOO_LARGE, "the reply passed the limit of " + Text.count(maxReplyBytes, "byte"));
+        }
+        return decode(reader.rest(), true, text).orElseThrow();
     }
 
     /** Gives the reply once it is whole. */
@@ -198,6 +176,7 @@ public final class ModelCall {
         String piece;
         Optional<String> flaw = Optional.empty();
         Reply reply;
+        received.writeBytes(line);
         synchronized (lock) {
             requireNotCancelled();
             decoder.read(line);
@@ -221,23 +200,26 @@ public final class ModelCall {
         return Optional.ofNullable(reply);
     }
 
-    private ModelException rejection(CancellableConnection opened) throws InterruptedException {
+    private ModelException rejection(InputStream errorBody) {
+        var reader = new ReplyLineReader(errorBody, LARGEST_ERROR);
         try {
-            for (byte[] bytes = opened.read(); bytes.length > 0; bytes = opened.read()) {
-                received.writeBytes(bytes);
-                if (received.size() > LARGEST_ERROR) {
-                    break;
-                }
+            for (byte[] lines = reader.nextLines(); lines.length > 0; lines = reader.nextLines()) {
+                received.writeBytes(lines);
             }
-        } catch (ExecutionException | TimeoutException cutOff) {
-            requireNotCancelled(); // otherwise the status says more than the break does
+        } catch (IOException cutOff) {
+            requireNotStopped(); // otherwise the status says more than the break does
         }
-        String words = received.toString(UTF_8).strip();
-        JsonNode error = Json.parseOrMissing(words);
-        String said = error.isMissingNode() ? words : WireProtocol.errorText(error);
-        return failure(
-                WireProtocol.promptTooLong(status, said, error) ? Kind.PROMPT_TOO_LONG : Kind.REJECTED,
-                "HTTP %d%s: %s".formatted(status, status / 100 == 3 ? ", a redirect, which is refused" : "", said));
+        received.writeBytes(reader.rest());
+        // Its words are shortened only once they are masked, so that no key is cut in two.
+        var rejection = Rejection.read(status, received.toByteArray(), words -> words);
+        return failure(rejection.promptTooLong() ? Kind.PROMPT_TOO_LONG : Kind.REJECTED, rejection.message());
+    }
+
+    private void requireNotStopped() {
+        requireNotCancelled();
+        if (Thread.currentThread().isInterrupted()) {
+            throw failure(Kind.CANCELLED, "the call was interrupted");
+        }
     }
 
     private void requireNotCancelled() {

@@ -1,19 +1,18 @@
 package dev.study.models.internal.chain;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.Cause;
 import dev.study.core.Exchange;
 import dev.study.core.Failure;
 import dev.study.core.Stop;
-import dev.study.core.internal.io.Json;
 import dev.study.core.meter.Amount;
 import dev.study.core.meter.Usage;
 import dev.study.models.chat.Reply;
 import dev.study.models.internal.provider.ContextWindow;
 import dev.study.models.internal.wire.OutputSizeCounter;
 import dev.study.models.internal.wire.PromptTruncationCheck;
+import dev.study.models.internal.wire.Rejection;
 import dev.study.models.internal.wire.ReplyDecoder;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.spi.Text;
@@ -22,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * What one exchange means, by rules that do no I/O, so that a replay reads it as the live run did.
@@ -59,12 +57,10 @@ record ExchangeOutcome(
             boolean unreachable = status == null && requireNonNull(broken).cause() == Cause.INFRASTRUCTURE;
             return new ExchangeOutcome(none, broken, status == null, unreachable, false);
         }
-        String body = new String(exchange.reply().bytes(), UTF_8).strip();
-        JsonNode json = Json.parseOrMissing(body);
-        String said = Text.shorten(json.isMissingNode() ? body : WireProtocol.errorText(json), 500);
-        String message = "%s answered HTTP %d%s: %s"
-                .formatted(name(request), status, status / 100 == 3 ? ", a redirect, which is refused" : "", said);
-        if (WireProtocol.promptTooLong(status, said, json)) {
+        var rejection = Rejection.read(status, exchange.reply().bytes(), words -> Text.shorten(words, 500));
+        String said = rejection.said();
+        String message = name(request) + " answered " + rejection.message();
+        if (rejection.promptTooLong()) {
             Stop stop = Stop.of("window", "Context", request.room().context(), null);
             return new ExchangeOutcome(
                     none,
@@ -76,7 +72,7 @@ record ExchangeOutcome(
         boolean rejected =
                 (status >= 401 && status <= 404 && !MODERATED.matcher(said).find())
                         || (status == 400 && NO_SUCH_MODEL.matcher(said).find())
-                        || (status / 100 == 4 && NO_CREDIT.matcher(body).find());
+                        || (status / 100 == 4 && NO_CREDIT.matcher(rejection.body()).find());
         return new ExchangeOutcome(
                 none,
                 new Failure(Cause.INFRASTRUCTURE, request.role(), message, null),

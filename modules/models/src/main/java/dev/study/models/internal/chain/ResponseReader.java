@@ -15,6 +15,7 @@ import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.provider.ServerUrls;
 import dev.study.models.internal.wire.OutputSizeCounter;
 import dev.study.models.internal.wire.ReplyDecoder;
+import dev.study.models.internal.wire.ReplyLineReader;
 import dev.study.models.transport.Transport;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,8 +29,6 @@ import java.util.TreeMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import okio.Buffer;
-import okio.Okio;
-import okio.Source;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +45,6 @@ final class ResponseReader {
     /** Further pieces are noted as part of the last, so that a trickle cannot make this list larger than the reply. */
     private static final int MOST_CHUNKS = 1 << 20;
 
-    private static final int READ_BYTES = 8192;
     private static final int LONG_BYTES = 128 << 10;
 
     /** Decoding takes several times a text's size, and more at once than there are processors would be no faster. */
@@ -86,7 +84,7 @@ final class ResponseReader {
         URI url = ServerUrls.below(provider.url(), request.route().path());
         Map<String, String> sent = new LinkedHashMap<>(provider.headers());
         sent.putAll(request.headers());
-        var unfinished = new Buffer();
+        ReplyLineReader reader = null;
         var send = new InFlightRequest(trial);
         if (millisLeft != Long.MAX_VALUE) {
             String late = provider.name() + " failed, and the request's deadline passed while it was being resent";
@@ -103,37 +101,27 @@ final class ResponseReader {
                         headers.put(name, secrets.redactError(value));
                     }
                 });
-                read(Okio.source(in), unfinished);
+                long room = Math.min(ticket.admission().ceiling().bytes() - request.bytes().length, LARGEST);
+                reader = new ReplyLineReader(in, room);
+                read(reader);
             }
         } catch (IOException | RuntimeException e) {
             status = e instanceof Transport.NotConnectedException ? null : status;
             broken = send.failure(e, url, request.role());
         }
-        accept(mask(unfinished.readByteArray()));
+        if (reader != null) {
+            accept(mask(reader.rest()));
+        }
     }
 
-    /**
-     * Passes on whole lines only. A client cannot use part of a line, and a key that was split between two reads is
-     * whole again, so it can be masked.
-     */
-    private void read(Source in, Buffer unfinished) throws IOException {
-        long room = Math.min(ticket.admission().ceiling().bytes() - request.bytes().length, LARGEST);
-        var fresh = new Buffer();
-        while (!decoder.over() && !runaway && in.read(fresh, READ_BYTES) >= 0) {
-            if (fresh.size() > room) {
-                broken = ticket.tooManyBytes(request.bytes().length + kept + unfinished.size() + fresh.size());
+    private void read(ReplyLineReader reader) throws IOException {
+        while (!decoder.over() && !runaway) {
+            byte[] lines = reader.nextLines();
+            if (lines.length == 0) {
+                broken = reader.pastLimit() ? ticket.tooManyBytes(request.bytes().length + reader.received()) : null;
                 return;
             }
-            room -= fresh.size();
-            long end = fresh.size();
-            while (end > 0 && fresh.getByte(end - 1) != '\n') {
-                end--;
-            }
-            if (end > 0) {
-                unfinished.write(fresh, end);
-                accept(mask(unfinished.readByteArray()));
-            }
-            unfinished.write(fresh, fresh.size());
+            accept(mask(lines));
         }
     }
 
