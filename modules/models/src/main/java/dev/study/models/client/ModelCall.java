@@ -1,6 +1,5 @@
 package dev.study.models.client;
 
-
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.models.chat.Reply;

@@ -100,7 +100,12 @@ record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNo
             Role role = turn.phase().collects() ? Role.AGENT : Role.JUDGE;
             return chain.call(
                     PreparedRequest.of(
-                            model.provider(), ChatEncoder.route(wire), role, room, ChatEncoder.encode(wire, chat), Map.of()),
+                            model.provider(),
+                            ChatEncoder.route(wire),
+                            role,
+                            room,
+                            ChatEncoder.encode(wire, chat),
+                            Map.of()),
                     ResponseListener.NONE);
         }
 

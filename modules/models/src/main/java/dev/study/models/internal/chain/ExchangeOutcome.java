@@ -72,7 +72,8 @@ record ExchangeOutcome(
         boolean rejected =
                 (status >= 401 && status <= 404 && !MODERATED.matcher(said).find())
                         || (status == 400 && NO_SUCH_MODEL.matcher(said).find())
-                        || (status / 100 == 4 && NO_CREDIT.matcher(rejection.body()).find());
+                        || (status / 100 == 4
+                                && NO_CREDIT.matcher(rejection.body()).find());
         return new ExchangeOutcome(
                 none,
                 new Failure(Cause.INFRASTRUCTURE, request.role(), message, null),
