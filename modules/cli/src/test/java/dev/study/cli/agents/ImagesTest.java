@@ -3,6 +3,7 @@ package dev.study.cli.agents;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.testkit.ModelServer;
+import dev.study.testkit.Slow;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,6 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
+@Slow
 class ImagesTest extends AgentCase {
     private static final String ARM = "arms: {a: {model: lab/a, images: ['photos/{{q}}.png']}}\n";
 

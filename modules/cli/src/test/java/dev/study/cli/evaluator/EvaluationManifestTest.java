@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.api.Evaluated;
 import dev.study.evaluator.Judgment;
+import dev.study.testkit.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Slow
 class EvaluationManifestTest extends EvaluationCase {
     @Test
     void listsEveryMistakeAtOnceAndWritesNothing() {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.study.core.internal.io.Json;
 import dev.study.testkit.Endpoint;
 import dev.study.testkit.ModelServer;
+import dev.study.testkit.Slow;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Requests that would cost more than they seem to, or cannot be read. */
+@Slow
 class GatewayRequestsTest extends UnderBudget {
     @Test
     void aCapThatLimitsNothingIsReplacedByTheRooms() throws Exception {

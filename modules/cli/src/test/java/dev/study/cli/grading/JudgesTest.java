@@ -8,6 +8,7 @@ import dev.study.cli.Project;
 import dev.study.core.internal.io.Json;
 import dev.study.report.Report;
 import dev.study.testkit.ModelServer;
+import dev.study.testkit.Slow;
 import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** How judges are declared, what they are shown, and what their answers count for. */
+@Slow
 class JudgesTest extends JudgeCase {
     @ParameterizedTest
     @ValueSource(strings = {"openai", "anthropic", "ollama"})

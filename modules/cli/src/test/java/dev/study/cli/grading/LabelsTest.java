@@ -9,6 +9,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
+import dev.study.testkit.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
+@Slow
 class LabelsTest {
     private static final String KIND =
             "{id: kind, assertion: {semantic: 'Is it kind?', context: {reference: '{{output}}'}}}";

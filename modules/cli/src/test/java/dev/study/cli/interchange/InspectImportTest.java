@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.cli.Project;
+import dev.study.testkit.Slow;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The .eval files were written by inspect-ai 0.3.299 with its mock model, and are compressed with zstd. */
+@Slow
 class InspectImportTest {
     private static final String EVAL = """
             "eval": {"task": "t", "model": "m", "dataset": {"samples": 9%s}, "config": {%s}}""";

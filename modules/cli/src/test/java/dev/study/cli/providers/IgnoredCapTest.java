@@ -8,6 +8,7 @@ import dev.study.core.Cause;
 import dev.study.testkit.ModelServer;
 import dev.study.testkit.ModelServer.Answer;
 import dev.study.testkit.RawServer;
+import dev.study.testkit.Slow;
 import java.io.IOException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Servers that go on past the output cap. */
+@Slow
 class IgnoredCapTest extends ModelCase {
     private static final String LIMITS = """
             room: {output: 100}

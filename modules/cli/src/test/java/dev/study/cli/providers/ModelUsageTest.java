@@ -10,12 +10,14 @@ import dev.study.core.Stop;
 import dev.study.core.internal.io.Json;
 import dev.study.testkit.ModelServer;
 import dev.study.testkit.ModelServer.Answer;
+import dev.study.testkit.Slow;
 import java.math.BigDecimal;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Slow
 class ModelUsageTest extends ModelCase {
     private static final String PRICES = "prices: {lab/a: {input: 2, output: 10, cachedInput: 0.2, cacheWrite: 2.5}}\n";
 

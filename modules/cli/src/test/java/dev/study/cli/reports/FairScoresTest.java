@@ -7,6 +7,7 @@ import dev.study.cli.Project;
 import dev.study.cli.Project.Ran;
 import dev.study.testkit.ModelServer;
 import dev.study.testkit.ModelServer.Answer;
+import dev.study.testkit.Slow;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Nothing but an arm's own doing lowers its score, and no reply costs a run its result. */
+@Slow
 class FairScoresTest extends ModelCase {
     private static final String COUNTED = "\nfailures: {capacity: unsuccessful}\nroom: {output: 50}\n";
 

@@ -8,6 +8,7 @@ import dev.study.cli.Project;
 import dev.study.report.Baseline;
 import dev.study.report.GateResult;
 import dev.study.testkit.ModelServer;
+import dev.study.testkit.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
+@Slow
 class GatesTest {
     @TempDir
     Path folder;

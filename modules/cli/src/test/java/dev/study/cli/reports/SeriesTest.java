@@ -9,6 +9,7 @@ import dev.study.core.Stop;
 import dev.study.core.TrialId;
 import dev.study.core.result.Result;
 import dev.study.testkit.ModelServer;
+import dev.study.testkit.Slow;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
+@Slow
 class SeriesTest {
     private static final String THREE_GOALS =
             "goals: [{id: g1, input: \"{{q}}\"}, {id: g2, input: Qboom}, {id: g3, input: \"{{q}}\"}]\n";

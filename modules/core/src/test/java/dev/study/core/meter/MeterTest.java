@@ -8,6 +8,7 @@ import dev.study.core.FailureException;
 import dev.study.core.Role;
 import dev.study.core.Spend;
 import dev.study.core.Stop;
+import dev.study.testkit.Slow;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -139,6 +140,7 @@ class MeterTest {
                 BigDecimal.valueOf(random.nextInt(400 * scale), 2));
     }
 
+    @Slow
     @Property(tries = 300, seed = "20261")
     void noInterleavingPassesALimitOrWaitsForEver(@ForAll long seed) throws Exception {
         var random = new Random(seed);
@@ -195,6 +197,7 @@ class MeterTest {
                 .isEqualTo(series.committed);
     }
 
+    @Slow
     @Property(tries = 20, seed = "20262")
     void concurrencyCausesNoRefusalWhileSettledSpendingLeavesRoom(@ForAll long seed) throws Exception {
         long limit = 2_000 + new Random(seed).nextInt(4_000);

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.study.core.internal.io.Json;
 import dev.study.grading.Judgment;
 import dev.study.grading.Verdict;
+import dev.study.testkit.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Slow
 class CommandTest {
     private final Fixture trial = Fixture.answering("four").key("4; $(echo x)");
 

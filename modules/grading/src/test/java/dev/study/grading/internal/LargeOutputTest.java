@@ -7,8 +7,10 @@ import static dev.study.grading.internal.Fixture.answering;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.grading.Judgment;
+import dev.study.testkit.Slow;
 import org.junit.jupiter.api.Test;
 
+@Slow
 class LargeOutputTest {
     @Test
     void caseIsIgnoredInAnOutputFullOfLettersThatWiden() {

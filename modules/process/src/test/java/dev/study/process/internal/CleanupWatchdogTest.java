@@ -2,6 +2,7 @@ package dev.study.process.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.study.testkit.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Signals a JVM that this test starts, in a process group of its own. */
+@Slow
 class CleanupWatchdogTest {
     /** Starts a tree with an orphan, a daemon and a child that keeps nothing but the session, and waits. */
     static final class Parent {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.core.internal.io.Json;
 import dev.study.evaluator.Judgment;
+import dev.study.testkit.Slow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -18,6 +19,7 @@ import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Random graphs with honest claims are damaged at random. What is admitted is held to rules that read only the JSON. */
+@Slow
 class AdmissionPropertyTest {
     private static final List<String> DELIVERY = List.of("obs:1", "obs:2", "obs:3");
     private static final List<String> JUNK = List.of(

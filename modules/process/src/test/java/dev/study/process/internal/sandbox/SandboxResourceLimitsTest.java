@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.process.internal.LaunchSpec;
+import dev.study.testkit.Slow;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Slow
 class SandboxResourceLimitsTest extends SandboxCase {
     private static final long MIB = 1 << 20;
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.study.testkit.Slow;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Seeded simulation of a biased judge. {@code -Dsimulation.runs} sets the number of studies in a cell. */
+@Slow
 class JudgeErrorCorrectionTest {
     private static final int RUNS = Integer.getInteger("simulation.runs", 1000);
     private static final int ITEMS = 1000;

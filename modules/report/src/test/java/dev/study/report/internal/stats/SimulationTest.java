@@ -3,6 +3,7 @@ package dev.study.report.internal.stats;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.study.testkit.Slow;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Measures the methods on studies whose truth is known. {@code -Dsimulation.runs=3000} measures more closely. */
+@Slow
 class SimulationTest {
     private static final int[] SIZES = {10, 20, 50, 100, 1000};
     private static final double[] RATES = {0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98};
