@@ -259,6 +259,7 @@
     <profile>
       <id>examples</id>
       <modules>
+        <module>examples/plugin</module>
         <module>examples/langchain4j</module>
         <module>examples/junit/langchain4j</module>
         <module>examples/junit/spring-ai</module>
