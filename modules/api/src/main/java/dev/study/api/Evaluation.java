@@ -113,7 +113,7 @@ public final class Evaluation {
     }
 
     /**
-     * Writes the record to a new folder. A failure of the rig is in the decision.
+     * Writes the record to a new folder. A failure of the evaluator itself is in the decision.
      *
      * @throws StudyException {@code CONFIG} with every mistake in the manifest, or {@code CUSTODY} if nothing can be written
      */

@@ -7,7 +7,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.storage.ChecksumFile;
 import dev.study.core.result.Result;
-import dev.study.grading.internal.store.GradingOutput;
+import dev.study.grading.internal.store.HiddenTestOutputFiles;
 import dev.study.spi.Text;
 import java.io.IOException;
 import java.io.InputStream;
@@ -128,7 +128,7 @@ public final class Grading {
         if (!Sha256.of(list).equals(path.getFileName().toString())) {
             throw StudyException.custody(list + " was changed: its digest is no longer the grading's id");
         }
-        ChecksumFile.verify(path, Files.readAllBytes(list), Set.of(ChecksumFile.FILE, GradingOutput.FOLDER));
+        ChecksumFile.verify(path, Files.readAllBytes(list), Set.of(ChecksumFile.FILE, HiddenTestOutputFiles.FOLDER));
     }
 
     public String id() {

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts marks onto sheets: one for the whole score, one for each criterion and one for each cluster. */
+/** Sums outcomes into matrices: one for the whole score, one for each criterion and one for each cluster. */
 final class ScoreBreakdown {
     private final List<String> arms;
     private final @Nullable String reuseCommand;
@@ -25,7 +25,7 @@ final class ScoreBreakdown {
     private final @Nullable Cluster[] clusterOf;
 
     /** A cluster is one statistical unit, numbered by its first scenario's ordinal. */
-    private record Cluster(int unit, ScoreMatrix sheet) {}
+    private record Cluster(int unit, ScoreMatrix matrix) {}
 
     ScoreBreakdown(List<String> arms, int scenarios, List<String> criteria, @Nullable String reuseCommand) {
         this.arms = arms;
@@ -61,7 +61,7 @@ final class ScoreBreakdown {
         whole.add(mark, unfinished);
         Cluster cluster = clusterOf[mark.trial().scenario()];
         if (cluster != null) {
-            cluster.sheet().add(mark, unfinished);
+            cluster.matrix().add(mark, unfinished);
         }
     }
 
@@ -98,7 +98,7 @@ final class ScoreBreakdown {
         }
         List<Metrics.Cluster> byCluster = new ArrayList<>();
         clusters.forEach((name, cluster) -> byCluster.add(new Metrics.Cluster(
-                name, cluster.sheet().scenarios(), cluster.sheet().scores())));
+                name, cluster.matrix().scenarios(), cluster.matrix().scores())));
         return new Metrics(List.copyOf(byCriterion), List.copyOf(byCluster));
     }
 }

@@ -10,7 +10,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Some marks, summed by scenario and arm. It holds a row only for the scenarios that have one of them. */
+/** Scored outcomes, summed by scenario and arm. It holds a row only for the scenarios that have one of them. */
 final class ScoreMatrix {
     private final List<Column> columns;
     private final IntUnaryOperator unitOf;
@@ -19,7 +19,7 @@ final class ScoreMatrix {
     /** Ascending, which is how they arrive, so that a new row goes at the end. */
     private int[] scenarios = new int[1];
 
-    /** Every arm has the same marks scheduled, so the first arm's count serves for all. */
+    /** Every arm has the same outcomes scheduled, so the first arm's count serves for all. */
     private double[] sizes = new double[1];
 
     private static final class Column {

@@ -41,11 +41,11 @@ record ScoredOutcome(
 
     /** What one trial's judgments add to the arm's whole score. */
     static Collection<ScoredOutcome> ofTrial(List<Judgment> judgments, Scoring scoring) {
-        Map<String, ScoredOutcome> marks = new LinkedHashMap<>();
+        Map<String, ScoredOutcome> outcomes = new LinkedHashMap<>();
         for (Judgment judgment : judgments) {
-            marks.merge(scoring.countedAs(judgment.criterion(), judgment.goal()), of(judgment), ScoredOutcome::and);
+            outcomes.merge(scoring.countedAs(judgment.criterion(), judgment.goal()), of(judgment), ScoredOutcome::and);
         }
-        return marks.values();
+        return outcomes.values();
     }
 
     private ScoredOutcome and(ScoredOutcome other) {

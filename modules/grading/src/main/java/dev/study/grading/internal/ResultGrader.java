@@ -12,8 +12,8 @@ import dev.study.grading.JudgeCall;
 import dev.study.grading.Scoring;
 import dev.study.grading.internal.assertion.GraderInput;
 import dev.study.grading.internal.label.LabelPacketWriter;
-import dev.study.grading.internal.store.GradingOutput;
 import dev.study.grading.internal.store.GradingPublisher;
+import dev.study.grading.internal.store.HiddenTestOutputFiles;
 import dev.study.grading.internal.store.JsonLinesFile;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
@@ -97,7 +97,7 @@ public final class ResultGrader {
                 var questions = new LabelPacketWriter(draft, result.seal())) {
             criteria.each(graded -> {
                 judgments.add(graded.judgment());
-                GradingOutput.add(draft, graded.judgment(), graded.output());
+                HiddenTestOutputFiles.add(draft, graded.judgment(), graded.output());
                 if (graded.open() != null) {
                     questions.add(graded.judgment(), graded.open(), graded.threshold());
                 }

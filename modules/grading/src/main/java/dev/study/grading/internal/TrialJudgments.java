@@ -3,7 +3,7 @@ package dev.study.grading.internal;
 import dev.study.core.TrialId;
 import dev.study.grading.Grading;
 import dev.study.grading.Judgment;
-import dev.study.grading.internal.store.GradingOutput;
+import dev.study.grading.internal.store.HiddenTestOutputFiles;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,7 +15,7 @@ public record TrialJudgments(Map<String, List<Judgment>> judgments, Map<String, 
         Map<String, List<Judgment>> judgments = new LinkedHashMap<>();
         Map<String, String> testOutput = new LinkedHashMap<>();
         for (Grading grading : gradings) {
-            GradingOutput.read(grading.path(), trial).ifPresent(text -> testOutput.put(grading.id(), text));
+            HiddenTestOutputFiles.read(grading.path(), trial).ifPresent(text -> testOutput.put(grading.id(), text));
             grading.forEach(judgment -> {
                 if (judgment.trial().equals(trial)) {
                     judgments

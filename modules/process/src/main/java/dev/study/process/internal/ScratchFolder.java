@@ -62,9 +62,9 @@ public final class ScratchFolder implements AutoCloseable {
      * @return whether they are all gone
      */
     public boolean stopProcesses() {
-        List<String> marks = List.of("HOME=" + home(), "TMPDIR=" + temporary());
+        List<String> variables = List.of("HOME=" + home(), "TMPDIR=" + temporary());
         return ProcessKiller.all(() -> ProcessTable.withDescendants(
-                ProcessTable.since(created), entry -> ProcessTable.hasAny(entry.pid(), marks)));
+                ProcessTable.since(created), entry -> ProcessTable.hasAny(entry.pid(), variables)));
     }
 
     @Override

@@ -66,7 +66,7 @@ public final class TypedCredentials {
             node.items().forEach(this::inDocument);
         } else if (node.json().isObject()) {
             node.members().forEach((key, member) -> inMember(node, key, member));
-        } else if (CredentialGuess.byForm(Json.text(node.json()))) {
+        } else if (CredentialHeuristic.byForm(Json.text(node.json()))) {
             refuse(node.name(), node);
         }
     }
@@ -116,11 +116,11 @@ public final class TypedCredentials {
         List<String> inside = NAMED_IN_TEXT
                 .matcher(text)
                 .results()
-                .filter(found -> CredentialGuess.byName(nameOf(found), found.group(4)))
+                .filter(found -> CredentialHeuristic.byName(nameOf(found), found.group(4)))
                 .map(TypedCredentials::nameOf)
                 .toList();
         inside.forEach(found -> refuse(found, node));
-        if (inside.isEmpty() && (CredentialGuess.byName(name, text) || CredentialGuess.byForm(text))) {
+        if (inside.isEmpty() && (CredentialHeuristic.byName(name, text) || CredentialHeuristic.byForm(text))) {
             refuse(name, node);
         }
     }

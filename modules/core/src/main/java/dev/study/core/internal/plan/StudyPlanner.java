@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.Schedule;
 import dev.study.core.StudyException;
-import dev.study.core.internal.dataset.ConstantInput;
+import dev.study.core.internal.dataset.ConstantInputCheck;
 import dev.study.core.internal.dataset.ScenarioCheck;
 import dev.study.core.internal.dataset.ScenarioFile;
 import dev.study.core.internal.document.TypedCredentials;
@@ -187,7 +187,7 @@ public final class StudyPlanner {
                 drivers.put(name, driver);
                 checks.accept(driver);
                 if (named.get(0).seesOnlyInput(driver)) {
-                    ConstantInput.of(declaration.root(), name).ifPresent(checks);
+                    ConstantInputCheck.of(declaration.root(), name).ifPresent(checks);
                 }
             } else if (named.isEmpty()) {
                 String fix = arm.json().propertyNames().stream()

@@ -65,13 +65,13 @@ public final class CodeCapturer {
                         .folder()
                         .resolveSibling(study.get(StudyBundleReader.DRIVER).text(""))
                         .resolve(folder));
-        return Stream.of(study.origin().needs().declarations().keySet().stream(), named, shared, neighbours(study))
+        return Stream.of(study.origin().needs().declarations().keySet().stream(), named, shared, siblingStudies(study))
                 .flatMap(paths -> paths.flatMap(CodeCapturer::real))
                 .collect(Collectors.toSet());
     }
 
     /** They are looked for only when a captured folder holds them. */
-    private static Stream<Path> neighbours(Node study) {
+    private static Stream<Path> siblingStudies(Node study) {
         List<Path> home = real(SiblingStudies.home(study)).toList();
         boolean held = Stream.concat(Stream.of(study), study.get("arms").members().values().stream())
                 .flatMap(owner -> Stream.of("roots", "assets", "agent", "subject")

@@ -21,13 +21,13 @@ import tools.jackson.databind.node.StringNode;
  * is checked and when it is graded, so a key that passed the check can be graded.
  */
 final class ExpectedValue<T> {
-    private record Memo<T>(List<JsonNode> fields, T value) {}
+    private record Cached<T>(List<JsonNode> fields, T value) {}
 
     private final List<String> fields;
     private final Function<JsonNode, T> reader;
 
     /** A scenario's trials come together and a constant has no fields, so one entry is cache enough. */
-    private volatile @Nullable Memo<T> last;
+    private volatile @Nullable Cached<T> last;
 
     private ExpectedValue(List<String> fields, Function<JsonNode, T> reader) {
         this.fields = fields;
@@ -81,15 +81,15 @@ final class ExpectedValue<T> {
     T get(JsonNode row) {
         List<JsonNode> values =
                 fields.stream().map(field -> RowFields.find(row, field)).toList();
-        Memo<T> memo = last;
+        Cached<T> cached = last;
         // Equal numbers may be written differently, as 1.1 and 1.10 are, so only text is taken as the same.
-        if (memo == null
+        if (cached == null
                 || !values.stream().allMatch(JsonNode::isString)
-                || !memo.fields().equals(values)) {
-            memo = new Memo<>(values, reader.apply(row));
-            last = memo;
+                || !cached.fields().equals(values)) {
+            cached = new Cached<>(values, reader.apply(row));
+            last = cached;
         }
-        return memo.value();
+        return cached.value();
     }
 
     private boolean readable(JsonNode row) {

@@ -11,8 +11,8 @@ import dev.study.grading.JudgeCall;
 import dev.study.grading.Judgment;
 import dev.study.grading.Labelled;
 import dev.study.grading.internal.assertion.Finding;
-import dev.study.grading.internal.store.GradingOutput;
 import dev.study.grading.internal.store.GradingPublisher;
+import dev.study.grading.internal.store.HiddenTestOutputFiles;
 import dev.study.grading.internal.store.JsonLinesFile;
 import dev.study.spi.Text;
 import java.io.IOException;
@@ -40,7 +40,7 @@ public final class LabelApplier {
     private static final String JUDGMENTS = "judgments.jsonl";
     private static final String LABELLED = "labelled.jsonl";
     private static final Set<String> NOT_COPIED =
-            Set.of(ChecksumFile.FILE, GradingOutput.FOLDER, HEAD, JUDGMENTS, LABELLED);
+            Set.of(ChecksumFile.FILE, HiddenTestOutputFiles.FOLDER, HEAD, JUDGMENTS, LABELLED);
 
     private final Result result;
     private final LabelPacket packet;

@@ -20,7 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Writes a grading in a draft folder, then publishes it in one move, so that it appears whole or not at all. */
 public final class GradingPublisher {
-    private static final Set<String> UNSEALED = Set.of(GradingOutput.FOLDER);
+    private static final Set<String> UNSEALED = Set.of(HiddenTestOutputFiles.FOLDER);
 
     /** Fills a new folder with a grading's files, and gives the content of its {@code grading.json}. */
     public interface DraftWriter {

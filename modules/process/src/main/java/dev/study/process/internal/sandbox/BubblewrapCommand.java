@@ -50,7 +50,7 @@ final class BubblewrapCommand {
     private final BubblewrapMountPlan mountPlan;
     private final List<String> staged = new ArrayList<>();
 
-    /** The staged folders to write in that hold something already, all of which must change hands. */
+    /** The staged writable folders that are not empty. All that they hold must get a new owner. */
     private final List<String> filled = new ArrayList<>();
 
     private final LaunchSpec launch;

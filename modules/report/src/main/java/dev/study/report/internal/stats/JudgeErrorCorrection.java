@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * (prediction-powered inference).
  *
  * <p>Each item counts as what the judge's label predicts, and a sampled item adds its error, scaled up to stand for the
- * items that were not drawn. These values are summed by unit like any marks, so the interval allows both for the
+ * items that were not drawn. These values are summed by unit like any outcomes, so the interval allows both for the
  * sample and for related items. When people have labelled every item it is the plain interval of their labels.
  */
 public record JudgeErrorCorrection(NumericRange score, NumericRange interval) {
@@ -28,10 +28,10 @@ public record JudgeErrorCorrection(NumericRange score, NumericRange interval) {
 
     private record Estimate(double score, NumericRange interval) {}
 
-    /** {@code marks} count a person's label where there is one, and else the judge's. Some item has a person's. */
-    public static JudgeErrorCorrection of(ScoreBounds marks, List<Item> items) {
-        Estimate low = estimate(marks.low(), items, NumericRange::low);
-        Estimate high = estimate(marks.high(), items, NumericRange::high);
+    /** {@code scores} count a person's label where there is one, and else the judge's. Some item has a person's. */
+    public static JudgeErrorCorrection of(ScoreBounds scores, List<Item> items) {
+        Estimate low = estimate(scores.low(), items, NumericRange::low);
+        Estimate high = estimate(scores.high(), items, NumericRange::high);
         return new JudgeErrorCorrection(
                 new NumericRange(Math.min(low.score(), high.score()), Math.max(low.score(), high.score())),
                 new NumericRange(
@@ -39,7 +39,7 @@ public record JudgeErrorCorrection(NumericRange score, NumericRange interval) {
                         Math.max(low.interval().high(), high.interval().high())));
     }
 
-    private static Estimate estimate(WeightedSample marks, List<Item> items, ToDoubleFunction<NumericRange> reading) {
+    private static Estimate estimate(WeightedSample scores, List<Item> items, ToDoubleFunction<NumericRange> reading) {
         List<Item> sampled = items.stream().filter(item -> item.human() != null).toList();
         ToDoubleFunction<Item> truth = item -> reading.applyAsDouble(requireNonNull(item.human()));
         double meanGuess = mean(sampled, Item::guess);
@@ -51,16 +51,16 @@ public record JudgeErrorCorrection(NumericRange score, NumericRange interval) {
 
         double count = sampled.size();
         double undrawnForEach = items.size() / count - 1;
-        double[] changes = new double[marks.units()];
+        double[] changes = new double[scores.units()];
         for (Item item : items) {
             double predicted = meanTruth + trust * (item.guess() - meanGuess);
             changes[item.unit()] += item.human() == null
                     ? predicted - reading.applyAsDouble(item.judge())
                     : undrawnForEach * (truth.applyAsDouble(item) - predicted);
         }
-        WeightedSample corrected = marks.plus(changes);
+        WeightedSample corrected = scores.plus(changes);
         double score = clamp(corrected.mean());
-        double doubt = IMAGINED * undrawnForEach * (undrawnForEach + 1) / Math.pow(marks.total(), 2);
+        double doubt = IMAGINED * undrawnForEach * (undrawnForEach + 1) / Math.pow(scores.total(), 2);
         double shrunk = (score * count + 2) / (count + 4);
         return new Estimate(score, ScoreBounds.wilson(corrected, score, doubt / (shrunk * (1 - shrunk))));
     }

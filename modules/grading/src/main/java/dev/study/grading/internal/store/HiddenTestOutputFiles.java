@@ -18,10 +18,10 @@ import java.util.Optional;
  * What hidden tests printed, in a file for each trial. It lies outside the grading's seal, since it differs from run
  * to run and would give each grading another id.
  */
-public final class GradingOutput {
+public final class HiddenTestOutputFiles {
     public static final String FOLDER = "output";
 
-    private GradingOutput() {}
+    private HiddenTestOutputFiles() {}
 
     public static void add(Path draft, Judgment judgment, String printed) {
         if (printed.isEmpty()) {

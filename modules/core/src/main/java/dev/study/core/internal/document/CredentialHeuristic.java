@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Guesses whether a text is a credential. A guess only ever leads to a refusal, never to a mask. */
-final class CredentialGuess {
+final class CredentialHeuristic {
     private static final Pattern WORD_BREAK = Pattern.compile("[^A-Za-z]+|(?<=[a-z])(?=[A-Z])");
     private static final Pattern SECRET_WORD = Pattern.compile(
             ".*(password|passwd|passphrase|secret|token|(api|access|secret|private)key)|pass|pwd|pat|credentials?");
@@ -33,12 +33,12 @@ final class CredentialGuess {
             + "(sk-|sk_live_|gh[pousr]_|github_pat_|glpat-|xox[abp]-|hf_|gsk_|tvly-|Bearer )(?=[\\w-]{0,200}\\d)[\\w-]{16}"
             + "|AKIA[A-Z0-9]{16}|AIza[\\w-]{35}|-----BEGIN [A-Z ]{0,20}PRIVATE KEY)");
 
-    private CredentialGuess() {}
+    private CredentialHeuristic() {}
 
     /** Whether a text holds one whatever it is called: a key in a well-known form, or a password in an address. */
     static boolean byForm(String text) {
         return ISSUED.matcher(text).find()
-                || SecretRedactor.passwordsInUrls(text).anyMatch(CredentialGuess::couldBeSecret);
+                || SecretRedactor.passwordsInUrls(text).anyMatch(CredentialHeuristic::couldBeSecret);
     }
 
     /** Whether the value of a variable, flag or member of this name is one. */

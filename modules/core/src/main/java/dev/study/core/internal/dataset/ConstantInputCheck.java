@@ -8,13 +8,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses a dataset whose scenarios an arm cannot tell apart, since no goal names a field. */
-public final class ConstantInput implements ScenarioCheck {
+public final class ConstantInputCheck implements ScenarioCheck {
     private final Node input;
     private final String arm;
     private @Nullable String first;
     private boolean noted;
 
-    private ConstantInput(Node input, String arm) {
+    private ConstantInputCheck(Node input, String arm) {
         this.input = input;
         this.arm = arm;
     }
@@ -25,7 +25,7 @@ public final class ConstantInput implements ScenarioCheck {
         return study.has("dataset")
                         && input.present()
                         && new FieldTemplate(input).fields().isEmpty()
-                ? Optional.of(new ConstantInput(input, arm))
+                ? Optional.of(new ConstantInputCheck(input, arm))
                 : Optional.empty();
     }
 
