@@ -20,8 +20,7 @@ final class AuditRunner {
             throw StudyException.config("an audit changes a study's arms, so it cannot run from a closure");
         }
         Path path;
-        try (PlannedStudy planned =
-                PlannedStudy.of(settings, AuditStudy.of(StudyFileReader.read(settings), reference))) {
+        try (PlannedStudy planned = PlannedStudy.of(settings, AuditStudy.of(settings.read(), reference))) {
             path = planned.execute();
         }
         try (Result result = Result.openAsItIs(path)) {

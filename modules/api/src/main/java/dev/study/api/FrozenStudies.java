@@ -1,26 +1,16 @@
 package dev.study.api;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.plan.QualificationCheck;
 import dev.study.core.internal.plan.StudyPlan;
-import dev.study.core.result.Manifest;
-import dev.study.core.result.Result;
-import dev.study.drivers.internal.closure.ClosureLayout;
 import dev.study.drivers.internal.closure.ClosureManifest;
 import dev.study.drivers.internal.closure.ClosureWriter;
-import dev.study.spi.Node;
 import dev.study.spi.Text;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Freezes studies, and plans those that were frozen. */
 final class FrozenStudies {
@@ -65,7 +55,7 @@ final class FrozenStudies {
 
     private static ClosureManifest freeze(StudySettings settings, StudyPlan plan, Path to, Map<String, Path> jars) {
         return new ClosureWriter(plan, to).freeze(jars, layout -> {
-            try (PlannedStudy copy = PlannedStudy.of(settings, read(layout, settings.profile))) {
+            try (PlannedStudy copy = PlannedStudy.of(settings, layout.read(settings.profile))) {
                 return copy.plan();
             }
         });
@@ -78,7 +68,8 @@ final class FrozenStudies {
         settings.profile = closure.profile();
         settings.limit = given.limit == null ? closure.limit() : given.limit;
         settings.place = id -> outside(where.folder(), given.place.apply(id));
-        PlannedStudy planned = PlannedStudy.of(settings, read(closure.layout(where.folder()), closure.profile()));
+        PlannedStudy planned =
+                PlannedStudy.of(settings, closure.layout(where.folder()).read(closure.profile()));
         StudyPlan plan = planned.plan();
         boolean sample = !Objects.equals(settings.limit, closure.limit());
         if (!sample && !plan.fingerprint().equals(closure.fingerprint())) {
@@ -117,47 +108,5 @@ final class FrozenStudies {
         } catch (IOException e) {
             throw StudyException.custody("cannot write the result: " + Text.reason(e));
         }
-    }
-
-    /** Verifies the closure that a result was run from, if it was and that is still there. */
-    static Optional<ClosureLayout> behind(Result result) {
-        return ClosureManifest.around(result.source())
-                .map(folder -> ClosureManifest.open(folder).layout(folder));
-    }
-
-    /** The result with its study's files in the closure at {@code folder}, which must hold the study that it ran. */
-    static Result movedTo(Result result, Path folder) {
-        ClosureManifest closure = ClosureManifest.open(folder);
-        Manifest manifest = result.manifest();
-        // Another sample of the rows has other fixtures, and other default limits.
-        boolean sample = !Objects.equals(manifest.definition().limit(), closure.limit());
-        boolean same = sample
-                ? closure.identity().entrySet().stream()
-                        .allMatch(part -> part.getKey().equals("fixtures")
-                                || part.getValue().equals(manifest.identity().get(part.getKey())))
-                : closure.fingerprint().equals(manifest.fingerprint());
-        if (!same || !closure.name().equals(manifest.definition().name())) {
-            throw StudyException.config(folder + " does not hold the study that " + result.path()
-                    + " ran\n  fix: name the closure that it was run from");
-        }
-        return result.withSource(
-                requireNonNull(closure.layout(folder).studyFile().getParent()));
-    }
-
-    /** Does work that may need a result's study. If it is refused and that study's folder is gone, says what to do. */
-    static <T> T needingSource(Result result, Supplier<T> work) {
-        try {
-            return work.get();
-        } catch (StudyException refused) {
-            if (refused.code() != StudyException.Code.CONFIG || Files.isDirectory(result.source())) {
-                throw refused;
-            }
-            throw StudyException.config(refused.getMessage() + "\nThe study's folder, " + result.source()
-                    + ", is gone. If it was in a closure that has moved, name that with --closure DIR");
-        }
-    }
-
-    static Node read(ClosureLayout layout, @Nullable String profile) {
-        return layout.relocate(StudyFileReader.read(layout.studyFile(), profile));
     }
 }

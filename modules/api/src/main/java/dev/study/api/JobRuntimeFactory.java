@@ -2,6 +2,7 @@ package dev.study.api;
 
 import dev.study.cluster.internal.ClusterStore;
 import dev.study.cluster.internal.JobFolder;
+import dev.study.cluster.internal.JobPlanner;
 import dev.study.cluster.internal.JobRuntime;
 import dev.study.cluster.internal.SharedJsonFiles;
 import dev.study.cluster.internal.TrialJobRuntime;
@@ -12,6 +13,7 @@ import dev.study.core.StudyException;
 import dev.study.core.internal.plan.ProfileOverlay;
 import dev.study.drivers.internal.closure.ClosureLayout;
 import dev.study.drivers.internal.closure.ClosureManifest;
+import dev.study.grading.internal.GraderVariables;
 import dev.study.grading.internal.Rubric;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.spi.Node;
@@ -24,6 +26,20 @@ import java.util.Optional;
 /** Prepares a cluster worker to run a job, from the job's closure alone. Opening a closure verifies it. */
 record JobRuntimeFactory(ClusterStore store, String worker, int slots, Map<String, String> environment)
         implements JobRuntime.Factory {
+    /** The service by which a cluster finds this factory. */
+    public static final class Planner implements JobPlanner {
+        @Override
+        public String build() {
+            return ModuleWiring.instrument();
+        }
+
+        @Override
+        public JobRuntime.Factory runtimes(
+                ClusterStore store, String worker, int slots, Map<String, String> environment) {
+            return new JobRuntimeFactory(store, worker, slots, environment);
+        }
+    }
+
     @Override
     public JobRuntime open(JobFolder job) throws IOException {
         Path shared = Files.exists(TrialJobSettings.file(job)) ? store.closure(job.result()) : GradingJob.closure(job);
@@ -83,8 +99,7 @@ record JobRuntimeFactory(ClusterStore store, String worker, int slots, Map<Strin
         GradingJob job = SharedJsonFiles.read(GradingJob.file(folder), GradingJob.class);
         ClosureManifest closure = ClosureManifest.open(frozen);
         ClosureLayout layout = closure.layout(frozen);
-        Node study = ProfileOverlay.apply(
-                FrozenStudies.read(layout, closure.profile()), Optional.ofNullable(closure.profile()));
+        Node study = ProfileOverlay.apply(layout.read(closure.profile()), Optional.ofNullable(closure.profile()));
         var graders = new RegradingContext(
                 study.json(), () -> study, study.origin().folder(), folder.root(), environment, InProcessCode.NONE);
         try {

@@ -8,6 +8,7 @@ import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.io.Sha256;
+import dev.study.core.internal.io.StudyVersion;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.plugin.Extensions;
 import dev.study.core.internal.storage.ChecksumFile;

@@ -7,14 +7,12 @@ import dev.study.core.StudyException;
 import dev.study.core.internal.dataset.ScenarioCheck;
 import dev.study.core.internal.dataset.ScenarioFile;
 import dev.study.core.internal.dataset.ScenarioReader;
-import dev.study.core.internal.document.DocumentReader;
 import dev.study.core.internal.driver.StudyDeclaration;
-import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.plan.FallbackProviderAddresses;
 import dev.study.core.internal.plan.ProfileOverlay;
 import dev.study.core.internal.plan.QualificationCheck;
-import dev.study.core.internal.plan.StudyBundleReader;
+import dev.study.core.internal.plan.ScenarioSecretCheck;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.plan.StudyPlanner;
 import dev.study.core.internal.series.EarlierResults;
@@ -25,17 +23,16 @@ import dev.study.core.internal.storage.ResultFolder;
 import dev.study.core.meter.Limits;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
-import dev.study.drivers.internal.closure.ClosureLayout;
 import dev.study.drivers.internal.closure.CodeCapturer;
+import dev.study.drivers.internal.closure.ResultSource;
 import dev.study.drivers.internal.worker.AdapterValidation;
 import dev.study.evaluator.internal.assertion.AgentSpending;
 import dev.study.grading.internal.Rubric;
+import dev.study.grading.internal.SecretsInStudy;
 import dev.study.grading.internal.assertion.AdapterAssertion;
 import dev.study.grading.internal.assertion.GraderKindRegistry;
 import dev.study.grading.internal.judge.JudgePanel;
-import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
-import dev.study.spi.Problems;
 import dev.study.spi.ReferencedFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,7 +61,7 @@ final class PlannedStudy implements AutoCloseable {
 
     static PlannedStudy of(StudySettings settings) {
         return settings.closure == null
-                ? of(settings, StudyFileReader.read(settings))
+                ? of(settings, settings.read())
                 : FrozenStudies.plan(settings, settings.closure);
     }
 
@@ -139,7 +136,7 @@ final class PlannedStudy implements AutoCloseable {
     static PlannedStudy again(Result earlier, Map<String, String> environment, Control control) {
         Manifest.Definition was = earlier.manifest().definition();
         Path inputs = new ResultFolder(earlier.path()).inputs();
-        var declaration = new StudyDeclaration(declared(earlier), environment, new SecretRedactor());
+        var declaration = new StudyDeclaration(ResultSource.declared(earlier), environment, new SecretRedactor());
         var choices =
                 new StudyPlanner.Choices(was.profile(), was.concurrency(), was.limit(), ModuleWiring.instrument());
 
@@ -176,36 +173,6 @@ final class PlannedStudy implements AutoCloseable {
                 null);
     }
 
-    /** A result's declaration as it was stored. */
-    static Node stored(Result result) {
-        Path stored = new ResultFolder(result.path()).inputs().resolve(ResultFolder.DECLARATION);
-        return DocumentReader.stored(stored, new DocumentOrigin(stored.toString(), result.source(), new Problems()));
-    }
-
-    /** A result's declaration in a form from which its arms can be started. */
-    static Node declared(Result earlier) {
-        Manifest.Definition was = earlier.manifest().definition();
-        Node study = stored(earlier);
-        Path file = earlier.source().resolve(Path.of(was.study()).getFileName());
-        study.origin().needs().declares(file, study.json());
-        Optional<ClosureLayout> closure = FrozenStudies.behind(earlier);
-        if (closure.isPresent()) {
-            study = ProfileOverlay.apply(
-                    FrozenStudies.read(closure.get(), was.profile()), Optional.ofNullable(was.profile()));
-        } else if (study.has(StudyBundleReader.DRIVER)
-                || Json.string(study.json()).contains(SecretRedactor.MASK)) {
-            // A key that was typed into a study is not stored, and a bundle's paths are relative to several files.
-            if (!Files.exists(file)) {
-                throw StudyException.config(
-                        file + " does not exist, and its keys or paths are needed to start its arms or judges"
-                                + "\n  fix: put it back"
-                                + (earlier.sealed() ? "" : ", or seal the result as it is with study resume --close"));
-            }
-            study = ProfileOverlay.apply(StudyFileReader.read(file, was.profile()), Optional.ofNullable(was.profile()));
-        }
-        return study;
-    }
-
     StudyPlan plan() {
         return plan;
     }
@@ -234,8 +201,9 @@ final class PlannedStudy implements AutoCloseable {
         }
         Path qualification = plan.qualification();
         Manifest.Link qualified = qualification == null ? null : QualificationCheck.verify(plan, open(qualification));
-        TrialExecutor.Factory crew =
-                settings.cluster == null ? TrialExecutor.LOCAL : settings.cluster.executorFactory(settings);
+        TrialExecutor.Factory crew = settings.cluster == null
+                ? TrialExecutor.LOCAL
+                : new ClusterStudies(settings.cluster).executorFactory(settings);
         return ResultLifecycle.execute(
                 plan, declared.stored(), settings.place, sources(qualified), settings.control, crew);
     }

@@ -5,8 +5,10 @@ import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.result.Result;
+import dev.study.drivers.internal.closure.ResultSource;
 import dev.study.drivers.internal.worker.AdapterRegistry;
 import dev.study.evaluator.internal.assertion.AgentSpending;
+import dev.study.grading.internal.GraderVariables;
 import dev.study.grading.internal.Rubric;
 import dev.study.grading.internal.assertion.GraderKindRegistry;
 import dev.study.spi.Node;
@@ -36,8 +38,8 @@ final class RegradingContext implements AutoCloseable {
 
     RegradingContext(Result result, Map<String, String> environment, InProcessCode inProcess) {
         this(
-                PlannedStudy.stored(result).json(),
-                () -> PlannedStudy.declared(result),
+                ResultSource.stored(result).json(),
+                () -> ResultSource.declared(result),
                 result.source(),
                 result.path().resolve("blobs"),
                 environment,
@@ -81,7 +83,7 @@ final class RegradingContext implements AutoCloseable {
     List<String> passedBy(Rubric rubric) {
         return Stream.concat(
                         GraderVariables.of(rubric),
-                        adapters == null ? Stream.empty() : GraderVariables.ofAdapters(study))
+                        adapters == null ? Stream.empty() : GraderVariables.ofArms(study, AdapterRegistry::grades))
                 .toList();
     }
 

@@ -1,38 +1,30 @@
 package dev.study.api;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.study.cluster.internal.ClusterConnection;
 import dev.study.cluster.internal.UnmergedJob;
-import dev.study.core.Attempt;
-import dev.study.core.Cause;
 import dev.study.core.Control;
-import dev.study.core.Failure;
 import dev.study.core.StudyException;
-import dev.study.core.TrialId;
 import dev.study.core.internal.series.ResultLifecycle;
+import dev.study.core.internal.series.ResultLocator;
+import dev.study.core.internal.series.ResultShortfall;
 import dev.study.core.internal.series.TrialExecutor;
 import dev.study.core.internal.storage.ResultFolder;
 import dev.study.core.internal.storage.Seal;
 import dev.study.core.result.Result;
+import dev.study.drivers.internal.closure.ResultSource;
 import dev.study.evaluator.internal.assertion.AgentSpending;
 import dev.study.grading.Grading;
 import dev.study.grading.internal.ResultGrader;
 import dev.study.grading.internal.Rubric;
 import dev.study.grading.internal.judge.JudgePanel;
-import dev.study.spi.Text;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +40,7 @@ public final class Results {
     private final @Nullable Path closure;
     private final @Nullable ClusterChoice on;
 
-    private record ClusterChoice(Cluster cluster, Control grading) {}
+    private record ClusterChoice(ClusterStudies cluster, Control grading) {}
 
     public Results() {
         this(System.getenv());
@@ -81,55 +73,22 @@ public final class Results {
 
     /** Resumes on a cluster's workers, and grades there if the rubric runs programs. {@code grading} can stop that. */
     public Results on(Cluster cluster, Control grading) {
-        return new Results(environment, inProcess, closure, new ClusterChoice(cluster, grading));
+        return new Results(environment, inProcess, closure, new ClusterChoice(new ClusterStudies(cluster), grading));
     }
 
     /** The result as {@link Judges} should be given it: with its study in the closure, if one was named. */
     public Result located(Result result) {
-        return closure == null ? result : FrozenStudies.movedTo(result, closure);
+        return closure == null ? result : ResultSource.movedTo(result, closure);
     }
 
     /** The result that a path, an id or a unique prefix of an id names, seen from {@code workingFolder}. */
     public static Path locate(String reference, Path workingFolder) {
-        Path path = workingFolder.resolve(reference);
-        var folder = new ResultFolder(path);
-        if (Stream.of(folder.manifest(), folder.seal(), folder.journal()).anyMatch(Files::exists)) {
-            return path;
-        }
-        List<Path> matches = list(workingFolder.resolve(FOLDER)).stream()
-                .filter(result -> !reference.isEmpty()
-                        && (result.endsWith(reference) || idOf(result).startsWith(reference)))
-                .toList();
-        if (matches.size() > 1) {
-            throw StudyException.config(Text.quote(reference) + " could be any of these results:"
-                    + matches.stream().map(match -> "\n  " + match).collect(Collectors.joining()));
-        }
-        return matches.stream()
-                .findFirst()
-                .orElseThrow(() -> StudyException.config("there is no result " + Text.quote(reference)
-                        + "\n  fix: name its folder or its id; study list shows them"));
-    }
-
-    private static String idOf(Path result) {
-        try {
-            return Result.manifest(result).id();
-        } catch (StudyException unreadable) {
-            return String.valueOf(result.getFileName());
-        }
+        return ResultLocator.locate(reference, workingFolder);
     }
 
     /** The results in a folder, by name. None is verified. */
     public static List<Path> list(Path folder) {
-        if (!Files.isDirectory(folder)) {
-            return List.of();
-        }
-        try (Stream<Path> children = Files.list(folder)) {
-            return children.filter(child -> Files.exists(new ResultFolder(child).manifest()))
-                    .sorted()
-                    .toList();
-        } catch (IOException e) {
-            throw StudyException.custody("cannot read " + folder + ": " + Text.reason(e));
-        }
+        return ResultLocator.list(folder);
     }
 
     /**
@@ -140,7 +99,7 @@ public final class Results {
         return finish(result, control, stored -> {
             Result earlier = located(stored);
             try (PlannedStudy planned =
-                    FrozenStudies.needingSource(earlier, () -> PlannedStudy.again(earlier, environment, control))) {
+                    ResultSource.needingSource(earlier, () -> PlannedStudy.again(earlier, environment, control))) {
                 planned.resume(
                         earlier, on == null ? TrialExecutor.LOCAL : on.cluster().executorFactory(earlier, environment));
             }
@@ -178,11 +137,11 @@ public final class Results {
     public Grading grade(Result stored) {
         Result result = located(stored);
         result.requireSealed();
-        FrozenStudies.behind(result);
+        ResultSource.behind(result);
         try (var graders = new RegradingContext(result, environment, inProcess)) {
             return grade(
                     result,
-                    FrozenStudies.needingSource(result, () -> Rubric.declared(result, graders.kinds())),
+                    ResultSource.needingSource(result, () -> Rubric.declared(result, graders.kinds())),
                     graders.spending());
         }
     }
@@ -192,7 +151,7 @@ public final class Results {
         Result result = located(stored);
         result.requireSealed();
         try (var graders = new RegradingContext(result, environment, inProcess)) {
-            Rubric loaded = FrozenStudies.needingSource(result, () -> Rubric.load(rubric, graders.kinds()));
+            Rubric loaded = ResultSource.needingSource(result, () -> Rubric.load(rubric, graders.kinds()));
             if (JudgePanel.declaredIn(loaded.keys())) {
                 Judges.panel(result, loaded.keys(), environment);
             }
@@ -201,7 +160,7 @@ public final class Results {
     }
 
     private Grading grade(Result result, Rubric rubric, AgentSpending spending) {
-        spending.open(result, () -> PlannedStudy.stored(result), rubric.keys());
+        spending.open(result, () -> ResultSource.stored(result), rubric.keys());
         if (on != null && spending.limited()) {
             on.cluster()
                     .connection
@@ -218,43 +177,6 @@ public final class Results {
      * no fault of its arm.
      */
     public static Optional<StudyException> shortfall(Result result) {
-        int lost = 0;
-        Attempt worst = null;
-        for (TrialId trial : result.trials()) {
-            Attempt attempt = result.attempt(trial).orElseThrow();
-            if (attempt.failure() != null
-                    && (!attempt.executed() || !attempt.failure().armsOwn())) {
-                lost++;
-                worst = worst == null || weight(attempt) > weight(worst) ? attempt : worst;
-            }
-        }
-        if (worst == null) {
-            return Optional.empty();
-        }
-        Failure failure = requireNonNull(worst.failure());
-        StudyException.Code code = !endedSeries(failure)
-                ? StudyException.Code.FAULT
-                : failure.cause() == Cause.DEADLINE ? StudyException.Code.DEADLINE : StudyException.Code.CAPACITY;
-        String message = String.format(
-                Locale.ROOT,
-                "%,d of %s gave no result: %s",
-                lost,
-                Text.count(result.trials().size(), "trial"),
-                failure.message());
-        return Optional.of(new StudyException(code, message, null));
-    }
-
-    /** What ended the series explains more than what failed one trial. */
-    private static int weight(Attempt attempt) {
-        Failure failure = requireNonNull(attempt.failure());
-        if (endedSeries(failure)) {
-            return failure.cause() == Cause.DEADLINE ? 3 : 1;
-        }
-        // A fault that kept trials from running may also be what used up the budget.
-        return attempt.executed() ? 0 : 2;
-    }
-
-    private static boolean endedSeries(Failure failure) {
-        return failure.stop() != null && failure.stop().ofSeries();
+        return ResultShortfall.of(result);
     }
 }

@@ -1,7 +1,5 @@
 package dev.study.api;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.study.adapter.StudyAdapter;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
@@ -10,7 +8,6 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.worker.InProcessArm;
-import dev.study.grading.Grading;
 import dev.study.grading.internal.assertion.FunctionAssertion;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.report.Baseline;
@@ -282,22 +279,20 @@ public final class Study {
         }
     }
 
-    /** Executes, grades by the study's own rubric, has its judges label what it asks them, and reports. */
+    /**
+     * Executes, grades by the study's own rubric, has its judges label what it asks them, and reports. A shortfall, such
+     * as judges who cannot start, leaves judgments unknown and is logged as a warning.
+     */
     public Report run() {
-        Baseline baseline = requireNonNullElse(settings.baseline, Baseline.NONE);
-        try (Result result = baseline(baseline).toBeJudged().execute()) {
-            var results = new Results(settings.environment, settings.inProcess);
-            Grading graded =
-                    (settings.cluster == null ? results : results.on(settings.cluster, settings.control)).grade(result);
-            Grading grading = Judges.awaited(result, graded)
-                    ? new Judges(result, settings.environment, settings.control)
-                            .label(graded)
-                            .orElseThrow(() -> StudyException.custody("the judging of " + result.path()
-                                    + " was interrupted\n  fix: finish it with study judge"))
-                            .value()
-                    : graded;
-            return Report.of(result, grading, baseline);
+        try (Run run =
+                run(why -> System.getLogger(Study.class.getName()).log(System.Logger.Level.WARNING, Wording.of(why)))) {
+            return run.requireReport();
         }
+    }
+
+    /** As {@link #run()}, for a caller who follows the stages or acts on shortfalls. A run that is stopped comes back too. */
+    public Run run(Run.Listener listener) {
+        return new RunPipeline(settings, listener).run();
     }
 
     /**

@@ -2,7 +2,9 @@ package dev.study.api;
 
 import dev.study.core.Control;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.plan.StudyFileReader;
 import dev.study.report.Baseline;
+import dev.study.spi.Node;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Function;
@@ -57,6 +59,11 @@ final class StudySettings implements Cloneable {
 
     StudySettings(@Nullable Path file) {
         this.file = file;
+    }
+
+    /** The study file, with what code added to it. */
+    Node read() {
+        return StudyFileReader.read(file, profile, declared);
     }
 
     StudySettings copy() {

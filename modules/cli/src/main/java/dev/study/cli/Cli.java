@@ -1,7 +1,7 @@
 package dev.study.cli;
 
-import dev.study.api.StudyVersion;
 import dev.study.core.StudyException;
+import dev.study.core.internal.io.StudyVersion;
 import dev.study.spi.Node;
 import dev.study.spi.Text;
 import java.nio.file.InvalidPathException;

@@ -1,6 +1,5 @@
 package dev.study.cli;
 
-import dev.study.api.PrerequisiteCheck;
 import dev.study.spi.Text;
 import java.io.PrintStream;
 import java.util.List;

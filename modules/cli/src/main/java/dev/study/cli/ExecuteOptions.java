@@ -7,10 +7,8 @@ import dev.study.api.Results;
 import dev.study.api.Study;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
-import dev.study.core.result.Result;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -70,8 +68,8 @@ final class ExecuteOptions {
     @Nullable
     Boolean offline;
 
-    Result execute(CommandContext terminal, Optional<Cluster> workers, UnaryOperator<Study> more) {
-        Study study = more.apply(which.study(terminal));
+    Study study(CommandContext terminal, Optional<Cluster> workers) {
+        Study study = which.study(terminal);
         study = workers.map(study::on).orElse(study);
         study = out == null ? study.under(terminal.folder().resolve(Results.FOLDER)) : study.out(terminal.path(out));
         study = expected == null ? study : study.expected(expected);
@@ -82,8 +80,7 @@ final class ExecuteOptions {
         } else if (prefix != null || offline != null) {
             throw StudyException.config("--prefix and --offline need --replay");
         }
-        Study chosen = study;
-        return ProgressLine.during(terminal, control -> chosen.control(control).execute());
+        return study;
     }
 
     private Map<String, Integer> prefix() {

@@ -1,7 +1,7 @@
 package dev.study.cli;
 
+import dev.study.api.Study;
 import dev.study.core.result.Result;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -17,8 +17,11 @@ final class ExecuteVerb implements Verb {
 
     @Override
     public int run(CommandContext terminal) {
-        try (Result result = options.cluster.using(
-                terminal, workers -> options.execute(terminal, workers, UnaryOperator.identity()))) {
+        try (Result result = options.cluster.using(terminal, workers -> {
+            Study study = options.study(terminal, workers);
+            return ProgressLine.during(
+                    terminal, control -> study.control(control).execute());
+        })) {
             return print(result, terminal, new ClosureOption(), options.cluster);
         }
     }

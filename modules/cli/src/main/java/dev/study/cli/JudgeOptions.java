@@ -36,10 +36,14 @@ final class JudgeOptions {
     Optional<Judges.Judged<Grading>> label(CommandContext terminal, Result result, Grading grading) {
         Optional<Judges.Judged<Grading>> judged = ask(terminal, result, judges -> judges.label(grading));
         if (judged.isEmpty()) {
-            terminal.err()
-                    .println("The judging was interrupted. To carry on: study judge "
-                            + Text.line(result.path().toString()) + " --grading " + grading.id());
+            sayInterrupted(terminal, result, grading);
         }
         return judged;
+    }
+
+    static void sayInterrupted(CommandContext terminal, Result result, Grading grading) {
+        terminal.err()
+                .println("The judging was interrupted. To carry on: study judge "
+                        + Text.line(result.path().toString()) + " --grading " + grading.id());
     }
 }

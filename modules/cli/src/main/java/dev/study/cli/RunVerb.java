@@ -1,8 +1,9 @@
 package dev.study.cli;
 
 import dev.study.api.Cluster;
-import dev.study.api.Judges;
+import dev.study.api.Run;
 import dev.study.cli.viewer.HtmlReportFile;
+import dev.study.core.Control;
 import dev.study.core.StudyException;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
@@ -12,6 +13,7 @@ import dev.study.spi.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -35,26 +37,23 @@ final class RunVerb implements Verb {
 
     private int run(CommandContext terminal, Optional<Cluster> workers) {
         Baseline stored = baseline.open(terminal);
-        try (Result result =
-                options.execute(terminal, workers, study -> study.toBeJudged().baseline(stored))) {
-            int exit = ExitCodes.of(result, terminal, options.cluster.words());
+        try (Run run = options.study(terminal, workers).baseline(stored).run(new TerminalListener(terminal))) {
+            Result result = run.result();
             if (!result.sealed()) {
-                return exit;
+                return ExitCodes.of(result, terminal, options.cluster.words());
             }
-            Grading graded =
-                    ClusterOptions.grade(terminal, terminal.results(), workers, results -> results.grade(result));
-            exit = Math.max(exit, ExitCodes.of(graded, terminal));
-            Optional<Judges.Judged<Grading>> judged = judge(terminal, result, graded);
-            exit = Math.max(exit, JudgeOptions.exit(judged));
-            if (judged.isEmpty()) {
-                return exit;
+            Grading grading = run.grading().orElseThrow();
+            if (run.report().isEmpty()) {
+                JudgeOptions.sayInterrupted(terminal, result, grading);
+                return ExitCodes.INTERRUPTED;
             }
-            Grading grading = judged.get().value();
-            Report report = Report.of(result, grading, stored);
+            Report report = run.report().get();
             format.print(report, result, grading, terminal);
             keepPage(terminal, report, result, grading);
             baseline.warnIfUnused(report, terminal);
-            return ExitCodes.of(report, exit);
+            return ExitCodes.of(
+                    report,
+                    run.shortfalls().stream().mapToInt(ExitCodes::of).max().orElse(ExitCodes.DONE));
         }
     }
 
@@ -69,17 +68,21 @@ final class RunVerb implements Verb {
         }
     }
 
-    /** The trials have been paid for, so judges who cannot start do not cost the user the report. */
-    private static Optional<Judges.Judged<Grading>> judge(CommandContext terminal, Result result, Grading grading) {
-        if (!Judges.awaited(result, grading)) {
-            return Optional.of(new Judges.Judged<>(grading, Optional.empty()));
+    /** Shows each stage's progress, routes Ctrl-C to it, and prints shortfalls. */
+    private record TerminalListener(CommandContext terminal) implements Run.Listener {
+        @Override
+        public void shortfall(StudyException why) {
+            terminal.error(why);
         }
-        try {
-            return new JudgeOptions().label(terminal, result, grading);
-        } catch (StudyException refused) {
-            var fault = StudyException.fault("nothing was judged: " + refused.getMessage());
-            terminal.error(fault);
-            return Optional.of(new Judges.Judged<>(grading, Optional.of(fault)));
+
+        @Override
+        public <T> T during(Run.Stage stage, Control unused, Function<Control, T> work) {
+            String heading = switch (stage) {
+                case TRIALS -> "";
+                case GRADING -> "Grading: ";
+                case JUDGING -> "Judging: ";
+            };
+            return ProgressLine.during(terminal, heading, work);
         }
     }
 }

@@ -13,7 +13,7 @@ class ArchitectureTest {
     private static final List<String> BELOW_API = List.of(
             "spi", "core", "process", "models", "adapter", "drivers", "grading", "evaluator", "report", "cluster");
 
-    /** The command goes through the API for all that it does, and names the types that the API hands it. */
+    /** The command runs studies only through the API, and names the types that the API hands it. */
     private static final Map<String, List<String>> MAY_USE = Map.ofEntries(
             Map.entry("testkit", List.of()),
             Map.entry("spi", List.of()),
@@ -35,6 +35,7 @@ class ArchitectureTest {
                     List.of(
                             "spi",
                             "core",
+                            "process",
                             "models",
                             "grading",
                             "evaluator",

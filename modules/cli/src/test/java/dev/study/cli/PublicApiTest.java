@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.study.api.Study;
 import dev.study.testkit.Repository;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
@@ -48,6 +49,30 @@ class PublicApiTest {
                 .isEqualTo(Files.readString(LISTING));
     }
 
+    @Test
+    void noPublicSignatureNamesAnInternalType() {
+        assertThat(TYPES).contains(Study.class);
+        assertThat(TYPES.stream().flatMap(PublicApiTest::exposed))
+                .filteredOn(line -> line.matches(".*\\bdev\\.study\\.([a-z]+\\.)*internal\\..*"))
+                .isEmpty();
+    }
+
+    /** All that a caller or a subclass sees of a type: its bounds, its supertypes and its members, inherited ones too. */
+    private static Stream<String> exposed(Class<?> type) {
+        Stream<String> supertypes = Stream.concat(
+                        Stream.ofNullable(type.getGenericSuperclass()), Stream.of(type.getGenericInterfaces()))
+                .map(parent -> type.toGenericString() + " extends " + parent.getTypeName());
+        Stream<String> members = Stream.of(
+                        type.getDeclaredFields(),
+                        type.getDeclaredConstructors(),
+                        type.getDeclaredMethods(),
+                        type.getMethods())
+                .<Member>flatMap(Arrays::stream)
+                .filter(member -> (member.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0)
+                .map(PublicApiTest::genericString);
+        return Stream.concat(supertypes, members);
+    }
+
     private static boolean visible(Class<?> type) {
         return Modifier.isPublic(type.getModifiers())
                 && (type.getEnclosingClass() == null || visible(type.getEnclosingClass()));
@@ -64,13 +89,17 @@ class PublicApiTest {
                 .collect(Collectors.joining("", kind + " " + type.getName() + "\n", ""));
     }
 
-    private static String signature(Member member, Class<?> owner) {
-        String whole = member instanceof Method method
+    private static String genericString(Member member) {
+        return member instanceof Method method
                 ? method.toGenericString()
                 : member instanceof Constructor<?> constructor
                         ? constructor.toGenericString()
                         : ((Field) member).toGenericString();
-        return whole.replace(owner.getName() + ".", "")
+    }
+
+    private static String signature(Member member, Class<?> owner) {
+        return genericString(member)
+                .replace(owner.getName() + ".", "")
                 .replaceAll("\\b(public|final|synchronized) ", "")
                 .replaceAll("\\b(java|tools\\.jackson)(\\.[a-z]+)+\\.(?=[A-Z])|\\bdev\\.study\\.", "");
     }

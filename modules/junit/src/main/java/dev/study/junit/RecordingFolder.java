@@ -1,6 +1,6 @@
 package dev.study.junit;
 
-import dev.study.api.Results;
+import dev.study.api.Run;
 import dev.study.api.Study;
 import dev.study.api.Wording;
 import dev.study.core.StudyException;
@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The folder that holds a recorded result beside the tests. A study is replayed from it, or recorded into it. */
@@ -34,16 +33,13 @@ final class RecordingFolder {
         if (!Files.exists(folder)) {
             throw StudyException.config("there is no recording in " + folder + "\n  fix: " + TO_RECORD);
         }
-        Report report = study.replay(folder).run();
-        requireWhole(report, "\n  fix: if the requests were meant to change, " + TO_RECORD);
-        return report;
+        return runWhole(study.replay(folder), "\n  fix: if the requests were meant to change, " + TO_RECORD);
     }
 
     Report record(Study study) {
         try {
             requireReplaceable();
-            Report report = study.run();
-            requireWhole(report, "\n  so nothing was recorded in " + folder);
+            Report report = runWhole(study, "\n  so nothing was recorded in " + folder);
             replaceWith(Path.of(report.path()));
             return report;
         } catch (IOException | UncheckedIOException e) {
@@ -51,12 +47,15 @@ final class RecordingFolder {
         }
     }
 
-    private static void requireWhole(Report report, String consequence) {
-        try (Result result = Result.open(Path.of(report.path()))) {
-            Optional<StudyException> lost = Results.shortfall(result);
-            if (lost.isPresent()) {
-                throw new StudyException(lost.get().code(), Wording.of(lost.get()) + consequence, null);
+    /** A recording with a gap in it would fail later tests for no fault of their arms. */
+    private static Report runWhole(Study study, String consequence) {
+        try (Run run = study.run(why -> {})) {
+            Report report = run.requireReport();
+            if (!run.shortfalls().isEmpty()) {
+                StudyException first = run.shortfalls().get(0);
+                throw new StudyException(first.code(), Wording.of(first) + consequence, null);
             }
+            return report;
         }
     }
 

@@ -50,8 +50,8 @@ public final class StudyTests {
      * Runs a study with its requests answered from a recording, offline, unless the mode says otherwise. The mode
      * {@code record} runs it live and replaces the recording; {@code live} leaves the recording alone.
      *
-     * @throws StudyException also when a replay or a new recording has a trial that gave no result through no fault of
-     *     its arm, as one does whose request differs from the recorded one
+     * @throws StudyException also when a replay or a new recording falls short, as when an arm's or a judge's request
+     *     differs from the recorded one
      */
     public static StudyTests run(Study study, Path recording) {
         return new StudyTests(

@@ -100,6 +100,17 @@ class RecordingFolderTest {
     }
 
     @Test
+    void judgesWhoCannotStartFailTheReplayHoweverLaxTheGate() {
+        run("record");
+        study = study.criterion("city", Map.of("semantic", "Is it a city?"))
+                .set("judges", List.of(Map.of("model", "lab/judge")))
+                .set("gates", List.of(Map.of("arm", "mine", "atLeast", 0)));
+
+        assertThatThrownBy(() -> run("replay")).hasMessageContainingAll("nothing was judged", "-Dstudy.mode=record");
+        assertThat(requests).hasValue(1);
+    }
+
+    @Test
     void onlyRecordingAgainReplacesTheRecording() {
         run("record");
         answer = "Bergen";

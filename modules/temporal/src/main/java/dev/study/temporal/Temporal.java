@@ -1,8 +1,11 @@
 package dev.study.temporal;
 
 import dev.study.api.Cluster;
+import dev.study.cluster.internal.ClusterConnection;
 import dev.study.cluster.internal.ClusterStore;
 import dev.study.cluster.internal.ClusterWorker;
+import dev.study.cluster.internal.JobPlanner;
+import dev.study.cluster.internal.JobRuntime;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
 import dev.study.spi.Text;
@@ -31,7 +34,10 @@ public final class Temporal implements AutoCloseable {
     private final ClusterStore store;
     private final Map<String, String> environment;
     private final Consumer<String> notices;
+    private final JobPlanner planner = JobPlanner.find();
     private @Nullable TemporalWorkQueue courier;
+
+    private record Workers(ClusterConnection connection) implements Cluster, ClusterConnection.Holder {}
 
     private Temporal(
             TemporalConnection connection,
@@ -64,7 +70,7 @@ public final class Temporal implements AutoCloseable {
         if (courier == null) {
             courier = new TemporalWorkQueue(connection, notices);
         }
-        return new Cluster(store, courier, notices);
+        return new Workers(new ClusterConnection(store, courier, planner.build(), notices));
     }
 
     /** Makes this process a worker that runs so many trials at once, until {@code control} stops it. */
@@ -72,8 +78,9 @@ public final class Temporal implements AutoCloseable {
         if (slots < 1 || slots > MAX_SLOTS) {
             throw StudyException.config("a worker has from 1 to " + MAX_SLOTS + " slots");
         }
+        JobRuntime.Factory runtimes = planner.runtimes(store, connection.identity(), slots, environment);
         try (ClusterWorker clusterWorker =
-                Cluster.worker(store, connection.identity(), slots, environment, control, notices)) {
+                new ClusterWorker(store, connection.identity(), planner.build(), runtimes, control, notices)) {
             new TaskQueuePoller(connection, clusterWorker, slots)
                     .serve(
                             control,

@@ -2,6 +2,7 @@ package dev.study.drivers.internal.closure;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.study.core.internal.plan.StudyFileReader;
 import dev.study.spi.Node;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a frozen study's files lie.
@@ -47,6 +49,11 @@ public record ClosureLayout(Path folder, String study, Map<String, String> moved
         }
         String any = moved.keySet().stream().map(Pattern::quote).collect(Collectors.joining("|"));
         return relocate(declaration, Pattern.compile("(?<=^|[:=])(" + any + ")(?=/|:|$)"), false);
+    }
+
+    /** The study in the closure, with its paths leading there. */
+    public Node read(@Nullable String profile) {
+        return relocate(StudyFileReader.read(studyFile(), profile));
     }
 
     private Node relocate(Node node, Pattern paths, boolean holdsPaths) {

@@ -1,10 +1,9 @@
-package dev.study.api;
+package dev.study.core.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.StudyException;
 import dev.study.core.internal.document.DocumentReader;
-import dev.study.core.internal.plan.StudyBundleReader;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
 import dev.study.spi.Problems;
@@ -14,23 +13,24 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Finds and reads a declaration, in either layout, with whatever its caller added in code. */
-final class StudyFileReader {
+public final class StudyFileReader {
     private static final List<String> USUAL_NAMES = List.of("study.yaml", "study.yml", "study.json");
 
     private StudyFileReader() {}
 
-    static Node read(StudySettings settings) {
-        Node study = settings.file == null ? null : read(locate(settings.file), settings.profile);
-        if (study != null && settings.declared.isEmpty()) {
+    public static Node read(@Nullable Path file, @Nullable String profile, ObjectNode declared) {
+        Node study = file == null ? null : read(locate(file), profile);
+        if (study != null && declared.isEmpty()) {
             return study;
         }
         Problems problems = study == null ? new Problems() : study.origin().problems();
         ReferencedFiles needs =
                 study == null ? new ReferencedFiles() : study.origin().needs();
         Node inCode = DocumentReader.of(
-                settings.declared, new DocumentOrigin("code", Path.of("").toAbsolutePath(), problems, needs));
+                declared, new DocumentOrigin("code", Path.of("").toAbsolutePath(), problems, needs));
         if (study == null) {
             return inCode;
         }
@@ -43,7 +43,7 @@ final class StudyFileReader {
                 : whole.with("criteria", whole.get("criteria").listOf(criteria));
     }
 
-    static Node read(Path file, @Nullable String profile) {
+    public static Node read(Path file, @Nullable String profile) {
         Path folder = requireNonNull(file.toAbsolutePath().getParent());
         Node study = DocumentReader.read(file, new DocumentOrigin(file.toString(), folder, new Problems()));
         study.origin().needs().declares(file, study.json());

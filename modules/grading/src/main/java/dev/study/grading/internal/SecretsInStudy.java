@@ -1,4 +1,4 @@
-package dev.study.api;
+package dev.study.grading.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,18 +7,17 @@ import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.plan.UnstoredValues;
-import dev.study.grading.internal.Rubric;
 import dev.study.spi.Node;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Refuses a study whose own text holds a secret. It is stored to be read back, so a mask would change what it says. */
-final class SecretsInStudy {
+public final class SecretsInStudy {
     private SecretsInStudy() {}
 
     /** {@code typed} is the study with all its profiles, which a closure would hold. */
-    static void refuse(Node typed, StudyDeclaration declaration, Rubric rubric) {
+    public static void refuse(Node typed, StudyDeclaration declaration, Rubric rubric) {
         List<String> allowed = Stream.of(typed, rubric.keys())
                 .flatMap(part -> part.get(TypedCredentials.KEY).texts().stream())
                 .toList();

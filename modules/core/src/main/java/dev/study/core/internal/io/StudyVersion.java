@@ -1,4 +1,4 @@
-package dev.study.api;
+package dev.study.core.internal.io;
 
 import static java.util.Objects.requireNonNullElse;
 

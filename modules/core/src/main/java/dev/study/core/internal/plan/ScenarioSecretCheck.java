@@ -1,4 +1,4 @@
-package dev.study.api;
+package dev.study.core.internal.plan;
 
 import dev.study.core.Scenario;
 import dev.study.core.internal.dataset.FieldTemplate;
@@ -13,7 +13,7 @@ import java.util.List;
  * Refuses a scenario that holds a key or a passed value. Scenarios are stored as they are while outputs are masked, so a real key would
  * be kept, and a placeholder that is an ordinary word would turn right answers into wrong ones.
  */
-record ScenarioSecretCheck(StudyDeclaration declaration) implements ScenarioCheck {
+public record ScenarioSecretCheck(StudyDeclaration declaration) implements ScenarioCheck {
     private static final int CONTEXT = 30;
 
     @Override

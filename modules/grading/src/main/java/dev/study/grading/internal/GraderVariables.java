@@ -1,37 +1,36 @@
-package dev.study.api;
+package dev.study.grading.internal;
 
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.plan.UnstoredValues;
-import dev.study.drivers.internal.worker.AdapterRegistry;
-import dev.study.grading.internal.Rubric;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** The variables that {@code passEnv} hands to graders. No fingerprint holds them, and they can decide a verdict. */
-final class GraderVariables {
+public final class GraderVariables {
     private GraderVariables() {}
 
-    static Stream<String> of(Rubric rubric) {
+    public static Stream<String> of(Rubric rubric) {
         return names(rubric.keys().json().findValues("passEnv").stream());
     }
 
-    static Stream<String> ofAdapters(JsonNode study) {
-        return names(
-                study.path("arms").valueStream().filter(AdapterRegistry::grades).map(arm -> arm.path("passEnv")));
+    /** Those of the arms that also grade. */
+    public static Stream<String> ofArms(JsonNode study, Predicate<JsonNode> grades) {
+        return names(study.path("arms").valueStream().filter(grades).map(arm -> arm.path("passEnv")));
     }
 
     private static Stream<String> names(Stream<JsonNode> lists) {
         return lists.flatMap(JsonNode::valueStream).map(Json::text);
     }
 
-    static Map<String, String> digests(Stream<String> names, Map<String, String> environment, String salt) {
+    public static Map<String, String> digests(Stream<String> names, Map<String, String> environment, String salt) {
         return UnstoredValues.acrossMachines(UnstoredValues.passed(names, environment), salt);
     }
 
-    static void requireSame(
+    public static void requireSame(
             List<String> names, Map<String, String> environment, String salt, Map<String, String> coordinators) {
         List<String> others =
                 UnstoredValues.differing(digests(names.stream(), environment, salt), coordinators).stream()

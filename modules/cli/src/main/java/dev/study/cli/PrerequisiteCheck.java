@@ -1,4 +1,4 @@
-package dev.study.api;
+package dev.study.cli;
 
 import dev.study.evaluator.internal.browser.BrowserExecutables;
 import dev.study.models.ollama.InstalledOllama;
