@@ -11,7 +11,6 @@ import dev.study.core.Schedule;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.dataset.ScenarioFile;
-import dev.study.core.internal.io.BackgroundRead;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.storage.ChecksumFile;
 import dev.study.core.internal.storage.JournalReader;
@@ -23,7 +22,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -37,9 +35,6 @@ import tools.jackson.core.JacksonException;
 
 /** A stored result, verified when it is opened and read one trial at a time. Any thread may read it. */
 public final class Result implements AutoCloseable {
-    /** How many trials a thread summarises before it hands them over. */
-    private static final int BATCH = 256;
-
     private final ResultFolder folder;
     private final @Nullable String seal;
     private final Manifest manifest;
@@ -54,16 +49,9 @@ public final class Result implements AutoCloseable {
         this.movedSource = null;
         this.manifest = manifest(folder.root());
         this.schedule = manifest.definition().schedule();
-        var indexing =
-                BackgroundRead.start(() -> new ScenarioFile(folder.inputs().resolve(ResultFolder.SCENARIOS)));
+        this.journal = new JournalReader(folder, schedule);
         try {
-            this.journal = new JournalReader(folder, schedule);
-        } catch (IOException | RuntimeException e) {
-            indexing.abandon(ScenarioFile::close);
-            throw e;
-        }
-        try {
-            this.scenarios = indexing.get();
+            this.scenarios = new ScenarioFile(folder.inputs().resolve(ResultFolder.SCENARIOS));
         } catch (IOException | RuntimeException e) {
             journal.close();
             throw e;
@@ -216,29 +204,17 @@ public final class Result implements AutoCloseable {
         return trial(id, scenario(id));
     }
 
-    /**
-     * Gives {@code reader} a summary of every trial, in the order of the schedule and on this thread. Summaries are made
-     * on two threads, some hundreds ahead, so they should be small.
-     */
+    /** Gives {@code reader} a summary of every trial, in the order of the schedule. */
     public <T> void summarise(Function<TrialRecord, T> summary, Consumer<T> reader) {
-        BackgroundRead.inOrder(
-                (schedule.size() + BATCH - 1) / BATCH,
-                batch -> summaries(batch, summary),
-                some -> some.forEach(reader));
-    }
-
-    private <T> List<T> summaries(int batch, Function<TrialRecord, T> summary) {
-        List<T> summaries = new ArrayList<>(BATCH);
         Scenario scenario = null;
-        for (int index = batch * BATCH; index < Math.min((batch + 1) * BATCH, schedule.size()); index++) {
+        for (int index = 0; index < schedule.size(); index++) {
             TrialId id = schedule.get(index);
             // A scenario's arms follow one another.
             if (scenario == null || index % schedule.arms() == 0) {
                 scenario = scenarios.get(id);
             }
-            summaries.add(summary.apply(trial(id, scenario)));
+            reader.accept(summary.apply(trial(id, scenario)));
         }
-        return summaries;
     }
 
     private TrialRecord trial(TrialId id, Scenario scenario) {
