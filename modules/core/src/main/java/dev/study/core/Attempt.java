@@ -1,6 +1,8 @@
 package dev.study.core;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param unmetered the arm may have spent something that Study could not see
  * @param diverged the trial was resumed, and then asked for something other than what it had asked before
  * @param reused where this attempt was first run, when that was in another result
+ * @param base null if the workspace and {@code files} tell all
  */
 public record Attempt(
         TrialId trial,
@@ -23,7 +26,8 @@ public record Attempt(
         List<KeptFile> files,
         boolean unmetered,
         boolean diverged,
-        @Nullable Origin reused) {
+        @Nullable Origin reused,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable BaseFolder base) {
 
     /** A trial of another result, and when that result was created. */
     public record Origin(String result, TrialId trial, String created) {}
@@ -46,6 +50,27 @@ public record Attempt(
         if (observations.isEmpty()) {
             throw new IllegalArgumentException(trial + " has no goal");
         }
+    }
+
+    public Attempt(
+            TrialId trial,
+            boolean executed,
+            List<Observation> observations,
+            @Nullable Failure failure,
+            long duration,
+            String key,
+            List<KeptFile> files,
+            boolean unmetered,
+            boolean diverged,
+            @Nullable Origin reused) {
+        this(trial, executed, observations, failure, duration, key, files, unmetered, diverged, reused, null);
+    }
+
+    /** Its files and those of its base. */
+    public List<KeptFile> storedFiles() {
+        return base == null
+                ? files
+                : Stream.concat(files.stream(), base.files().stream()).toList();
     }
 
     public static Attempt unexecuted(TrialId trial, Scenario scenario, String key, Failure failure) {

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param blob the SHA-256 of its bytes, or null when it was deleted or is no file
  * @param change {@code added}, {@code edited} or {@code deleted} under {@code keep: changes}, else null. For
  *     what is no file, {@link #FOLDER}, or {@link #LINK_TO} and a relative path
- * @param order its rank from 1 by the time of last writing, which files may share; below 0 for a program or object
- *     that was added before a file of the workspace was put back as it had been; null if deleted or not recorded
+ * @param order its rank from 1 by the time of last writing, which files may share; null if deleted or not recorded.
+ *     Format 1 may have one below 0, for a file that is older than the workspace
  * @param executable null if deleted or not recorded
  */
 public record KeptFile(

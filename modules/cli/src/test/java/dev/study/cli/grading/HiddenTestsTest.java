@@ -135,8 +135,15 @@ class HiddenTestsTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"no-such-tool || false", "no-such-tool . ; false | cat; false", "/tmp/built", "/work/delivered"})
-    void aToolThatIsOptionalOrTheTrialsToMakeExcusesNothing(String script) {
+            strings = {
+                "./delivered",
+                "/tmp/built",
+                "/work/delivered",
+                "sh delivered.sh",
+                "bash delivered",
+                "bash -c \"cat <answer\""
+            })
+    void aToolThatIsTheTrialsToMakeExcusesNothing(String script) {
         declare("{command: [sh, -c, '" + script + "'], junit: report.xml}", "any");
 
         assertThat(judgments()).extracting(Judgment::verdict).containsExactly(Verdict.UNSUCCESSFUL);
@@ -271,7 +278,7 @@ class HiddenTestsTest {
     @Test
     void aLibraryThatTheTestsImportAndTheSandboxLacksIsUnknown() {
         project.write("hidden/run.py", "import solution\nimport helper\n");
-        project.write("hidden/helper.py", "import os, absent_lib as lib\n");
+        project.write("hidden/helper.py", "import os, nose2 as lib\n");
         declare(
                 "{files: hidden, write: {solution.py: \"{{output}}\"}, command: [python3, run.py], junit: r.xml}",
                 "",
@@ -280,7 +287,7 @@ class HiddenTestsTest {
 
         assertThat(verdicts())
                 .satisfiesExactly(
-                        said -> assertThat(said).startsWith("unknown: the sandbox has no library \"absent_lib\""),
+                        said -> assertThat(said).startsWith("unknown: the sandbox has no library \"nose2\""),
                         said -> assertThat(said).startsWith("unsuccessful").contains("other_lib"),
                         said -> assertThat(said).startsWith("unsuccessful").contains("helper"));
     }
@@ -288,19 +295,33 @@ class HiddenTestsTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "command: [python3, -W, ignore, -m, absent_runner]",
+                "command: [python3, -W, ignore, -m, nose2]",
                 "command: [timeout, '60', absent-runner, test]",
                 "command: [sh], stdin: 'PY=python3; $PY -m nose2'",
                 "command: [sh, run.sh], write: {run.sh: 'python3 -m nose2'}",
                 "command: [/bin/sh, run.sh], write: {run.sh: \"go test\\necho done\"}, runtime: {environment: {PATH: /none}}",
-                "command: [python3, -m, unittest], write: {test_it.py: 'from absent_lib.part import x'}",
-                "command: [node, it.cjs], write: {it.cjs: 'const lib = require(\"absent-lib\");'}",
-                "command: [node, it.mjs], write: {it.mjs: 'import { x } from \"absent-lib\";'}"
+                "command: [python3, -m, unittest], write: {test_it.py: 'from nose2.part import x'}",
+                "command: [node, it.cjs], write: {it.cjs: 'const lib = require(\"supertest\");'}",
+                "command: [node, it.mjs], write: {it.mjs: 'import { x } from \"supertest\";'}"
             })
     void aRunnerOrALibraryIsMissedHoweverTheTestsAreStarted(String tests) {
         declare("{junit: r.xml, " + tests + "}", "x");
 
         assertThat(verdicts()).singleElement().asString().startsWith("unknown: the sandbox has no");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "'python3, -c, import absent_lib', UNKNOWN",
+        "no-such-tool, UNKNOWN",
+        "'python3, -c, import json', ACHIEVED"
+    })
+    void whatTheTestsRequireIsTriedWithoutTheTrialsFiles(String argv, Verdict verdict) {
+        declare(
+                "{requires: [{argv: [" + argv + "]}], write: {absent_lib.py: ''}, command: [cat], stdin: '{{proof}}'}",
+                "x");
+
+        assertThat(judgments()).extracting(Judgment::verdict).containsExactly(verdict);
     }
 
     @Test
@@ -576,9 +597,9 @@ class HiddenTestsTest {
         project.write("start/a.c", "");
         declareWork(
                 "start",
-                "{tests: {command: [sh], stdin: 'test a.o -ot a.c && test b.c -nt a.c && echo {{proof}}'}}",
-                "echo debug >a.c; touch -t 202001010000 a.o b.c; : >a.c; touch -t 202101010000 a.c",
-                "touch -t 202001010000 a.o b.c");
+                "{tests: {command: [sh], stdin: 'test a.o -ot a.c && test any-build -ot a.c && echo {{proof}}'}}",
+                "echo debug >a.c; touch -t 202001010000 a.o any-build; : >a.c; touch -t 202101010000 a.c",
+                "touch -t 202001010000 a.o any-build");
 
         assertThat(judgments()).extracting(Judgment::verdict).containsExactly(Verdict.ACHIEVED, Verdict.UNSUCCESSFUL);
     }

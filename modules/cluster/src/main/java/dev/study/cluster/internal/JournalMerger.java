@@ -185,7 +185,7 @@ final class JournalMerger implements Closeable {
                 case EXCHANGE -> exchanges.add(row);
                 case ATTEMPT -> {
                     attempt = content(row, Attempt.class);
-                    for (KeptFile file : attempt.files()) {
+                    for (KeptFile file : attempt.storedFiles()) {
                         store(file.blob());
                     }
                 }

@@ -47,7 +47,7 @@ final class MaskedOutputCheck {
                 || trial.evidence().stream()
                         .anyMatch(row -> (readsEvidence || row.event().equals("tool")) && holdsMask(row.value()))
                 || (has(assertion, READ_FILES)
-                        && trial.attempt().files().stream().anyMatch(file -> holdsMask(subject, file)))
+                        && trial.attempt().storedFiles().stream().anyMatch(file -> holdsMask(subject, file)))
                 || (has(assertion, List.of("request"))
                         && trial.exchanges().get().stream().anyMatch(sent -> holdsMask(Json.of(sent.request()))));
     }

@@ -109,7 +109,7 @@ public final class ClusterGrading implements JobKind {
     public void writeInput(TrialId id, BatchFolder folder) throws IOException {
         TrialRecord trial = result.trial(id);
         SharedJsonFiles.write(folder.input(id), GradingJob.Input.of(trial));
-        for (KeptFile file : trial.attempt().files()) {
+        for (KeptFile file : trial.attempt().storedFiles()) {
             if (file.blob() != null && !Files.exists(folder.rows().blob(file.blob()))) {
                 Path copy = folder.rows().blob(file.blob());
                 Files.createDirectories(requireNonNull(copy.getParent()));

@@ -1,9 +1,9 @@
 package dev.study.core.internal.driver;
 
+import dev.study.core.BaseFolder;
 import dev.study.core.Failure;
 import dev.study.core.TrialId;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -35,8 +35,11 @@ public interface TrialContext extends ModelCallContext {
     /** Stores a file for grading, under the same allowance. {@code file} is null for one that was deleted. */
     void keep(String path, @Nullable Path file, @Nullable String change);
 
-    /** Notes that a file which is not kept, since it has the bytes that it started with, was written meanwhile. */
-    default void restored(FileTime written) {}
+    /** As {@link #keep}, for a file of the {@link BaseFolder}. It is the study's own, and takes no allowance. */
+    default void keepInBase(String path, @Nullable Path file, @Nullable String change) {}
+
+    /** Gives the other members of the {@link BaseFolder}. */
+    default void describeBase(@Nullable String path, @Nullable String unkeptAdded, @Nullable String unkeptChanged) {}
 
     /** The exchanges that should answer this trial's requests in place of a provider. */
     @Override

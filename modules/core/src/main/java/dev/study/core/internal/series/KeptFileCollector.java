@@ -1,5 +1,6 @@
 package dev.study.core.internal.series;
 
+import dev.study.core.BaseFolder;
 import dev.study.core.KeptFile;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFileAttributes;
@@ -18,32 +19,39 @@ final class KeptFileCollector {
             long bytes,
             @Nullable String change,
             @Nullable FileTime written,
-            @Nullable Boolean executable) {
-        boolean built() {
-            return "added".equals(change)
-                    && (Objects.equals(executable, true) || path.matches("(?s).*\\.(o|a|so|class|jar)"));
-        }
-    }
+            @Nullable Boolean executable,
+            boolean inBase) {}
+
+    private static final BaseFolder EMPTY = new BaseFolder(List.of(), null, null, null);
 
     private final List<Entry> entries = new ArrayList<>();
+    private BaseFolder described = EMPTY;
 
-    /** When a file that the trial started with was last written with the bytes that it had. */
-    private FileTime restored = FileTime.fromMillis(Long.MIN_VALUE);
-
-    synchronized void restored(FileTime written) {
-        restored = Collections.max(List.of(restored, written));
+    synchronized void addWithoutContent(String path, @Nullable String change, boolean inBase) {
+        entries.add(new Entry(path, null, 0, change, null, null, inBase));
     }
 
-    synchronized void deleted(String path, @Nullable String change) {
-        entries.add(new Entry(path, null, 0, change, null, null));
-    }
-
-    synchronized void add(String path, String blob, long bytes, @Nullable String change, PosixFileAttributes file) {
+    synchronized void add(
+            String path, String blob, long bytes, @Nullable String change, PosixFileAttributes file, boolean inBase) {
         boolean executable = file.permissions().contains(PosixFilePermission.OWNER_EXECUTE);
-        entries.add(new Entry(path, blob, bytes, change, file.lastModifiedTime(), executable));
+        entries.add(new Entry(path, blob, bytes, change, file.lastModifiedTime(), executable, inBase));
+    }
+
+    synchronized void describeBase(
+            @Nullable String path, @Nullable String unkeptAdded, @Nullable String unkeptChanged) {
+        described = new BaseFolder(List.of(), path, unkeptAdded, unkeptChanged);
     }
 
     synchronized List<KeptFile> files() {
+        return ranked(false);
+    }
+
+    synchronized @Nullable BaseFolder base() {
+        var base = new BaseFolder(ranked(true), described.path(), described.unkeptAdded(), described.unkeptChanged());
+        return base.equals(EMPTY) ? null : base;
+    }
+
+    private List<KeptFile> ranked(boolean inBase) {
         List<FileTime> times = entries.stream()
                 .map(Entry::written)
                 .filter(Objects::nonNull)
@@ -52,15 +60,12 @@ final class KeptFileCollector {
                 .toList();
         List<KeptFile> files = new ArrayList<>();
         for (Entry entry : entries) {
-            FileTime written = entry.written();
-            Integer order = null;
-            if (written != null) {
-                // What was built before a source was put back is stale, and so must be older than the workspace.
-                boolean stale = entry.built() && written.compareTo(restored) < 0;
-                order = Collections.binarySearch(times, written) + (stale ? -times.size() : 1);
+            if (entry.inBase() == inBase) {
+                FileTime written = entry.written();
+                Integer order = written == null ? null : Collections.binarySearch(times, written) + 1;
+                files.add(new KeptFile(
+                        entry.path(), entry.blob(), entry.bytes(), entry.change(), order, entry.executable()));
             }
-            files.add(
-                    new KeptFile(entry.path(), entry.blob(), entry.bytes(), entry.change(), order, entry.executable()));
         }
         return files;
     }

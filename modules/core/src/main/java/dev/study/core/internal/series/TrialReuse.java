@@ -200,7 +200,7 @@ final class TrialReuse {
         }
         history.evidence().forEach(row -> journal.append(to, start, JournalRowType.EVIDENCE, 0, row));
         Attempt was = requireNonNull(history.attempt());
-        for (KeptFile file : was.files()) {
+        for (KeptFile file : was.storedFiles()) {
             if (file.blob() != null) {
                 try (InputStream content = Files.newInputStream(source.blob(file.blob()))) {
                     journal.store(content);
@@ -222,7 +222,8 @@ final class TrialReuse {
                 was.files(),
                 was.unmetered(),
                 was.diverged(),
-                origin);
+                origin,
+                was.base());
         journal.append(to, start, JournalRowType.ATTEMPT, 0, attempt);
         return attempt;
     }

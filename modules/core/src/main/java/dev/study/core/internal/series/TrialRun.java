@@ -34,7 +34,6 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
@@ -125,7 +124,8 @@ public final class TrialRun implements TrialContext {
                 keptFiles.files(),
                 unmetered,
                 diverged,
-                null);
+                null,
+                keptFiles.base());
         boolean cancelled = ended != null && ended.cause() == Cause.INTERRUPTED;
         Optional<Attempt> stored = cancelled ? Optional.empty() : Optional.of(attempt);
         Optional<String> edited = driver.changed().or(plan.arm(id).code()::changed);
@@ -276,29 +276,38 @@ public final class TrialRun implements TrialContext {
     }
 
     @Override
-    public void restored(FileTime written) {
-        keptFiles.restored(written);
+    public void describeBase(@Nullable String path, @Nullable String unkeptAdded, @Nullable String unkeptChanged) {
+        keptFiles.describeBase(path, unkeptAdded, unkeptChanged);
+    }
+
+    @Override
+    public void keepInBase(String path, @Nullable Path file, @Nullable String change) {
+        store(path, file, change, true);
     }
 
     @Override
     public void keep(String path, @Nullable Path file, @Nullable String change) {
+        store(path, file, change, false);
+    }
+
+    private void store(String path, @Nullable Path file, @Nullable String change, boolean inBase) {
         if (file == null) {
-            keptFiles.deleted(path, change);
+            keptFiles.addWithoutContent(path, change, inBase);
             return;
         }
         try (InputStream content = Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
             var attributes = Files.readAttributes(file, PosixFileAttributes.class);
             long size = attributes.size();
-            Optional<Failure> refusal = evidence.take(size, true);
+            Optional<Failure> refusal = inBase ? Optional.empty() : evidence.take(size, true);
             SecretRedactor secrets = plan.declaration().secrets();
             if (refusal.isPresent()) {
                 latch(refusal.get());
             } else if (secrets.foundIn(file)) {
                 byte[] masked = secrets.redact(content.readAllBytes());
                 String blob = resources.journal().store(new ByteArrayInputStream(masked));
-                keptFiles.add(path, blob, masked.length, change, attributes);
+                keptFiles.add(path, blob, masked.length, change, attributes, inBase);
             } else {
-                keptFiles.add(path, resources.journal().store(content), size, change, attributes);
+                keptFiles.add(path, resources.journal().store(content), size, change, attributes, inBase);
             }
         } catch (IOException e) {
             latch(Failure.of(Cause.INFRASTRUCTURE, "cannot keep " + path + ": " + Text.reason(e)));

@@ -17,30 +17,29 @@ import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.regex.PatternSyntaxException;
-import tools.jackson.databind.node.ObjectNode;
 
 /** An arm's {@code keep}: selects and stores the files of a trial's working folder that go into the result. */
 final class KeepRule {
     private static final String CHANGES = "changes";
 
     /** A file as it was before the first goal. For what is no file, {@code digest} is its description. */
-    record FileSnapshot(long size, String digest, FileTime written) {}
+    record FileSnapshot(long size, String digest, FileTime written, boolean executable) {}
+
+    /** @param links every link, with its target as it is written */
+    record FolderSnapshot(Map<String, FileSnapshot> entries, Map<String, Path> links) {}
 
     /**
      * What is of interest in a working folder.
      *
      * @param files regular files; a link to one in the folder stands for it
      * @param folders empty folders and links to folders inside, each as {@link KeptFile#change} describes it
+     * @param links every link, with its target as it is written
      */
-    private record Found(Map<String, Path> files, Map<String, String> folders) {}
+    private record Found(Map<String, Path> files, Map<String, String> folders, Map<String, Path> links) {}
 
     private final boolean changes;
     private final List<PathMatcher> globs = new ArrayList<>();
@@ -82,31 +81,34 @@ final class KeepRule {
     }
 
     /** The state that changes are counted from. */
-    Map<String, FileSnapshot> before(Path work) throws IOException {
-        Map<String, FileSnapshot> before = new TreeMap<>();
-        if (changes) {
-            Found found = find(work);
-            found.folders()
-                    .forEach((name, kind) -> before.put(name, new FileSnapshot(0, kind, FileTime.fromMillis(0))));
-            for (Map.Entry<String, Path> file : found.files().entrySet()) {
-                Path path = file.getValue();
-                before.put(
-                        file.getKey(),
-                        new FileSnapshot(Files.size(path), Sha256.of(path), Files.getLastModifiedTime(path)));
-            }
+    FolderSnapshot before(Path work) throws IOException {
+        if (!changes) {
+            return new FolderSnapshot(Map.of(), Map.of());
         }
-        return before;
+        Found found = find(work);
+        Map<String, FileSnapshot> entries = new TreeMap<>();
+        found.folders()
+                .forEach((name, kind) -> entries.put(name, new FileSnapshot(0, kind, FileTime.fromMillis(0), false)));
+        for (Map.Entry<String, Path> file : found.files().entrySet()) {
+            entries.put(file.getKey(), snapshot(file.getValue(), Sha256.of(file.getValue())));
+        }
+        return new FolderSnapshot(entries, found.links());
+    }
+
+    private static FileSnapshot snapshot(Path file, String digest) throws IOException {
+        return new FileSnapshot(Files.size(file), digest, Files.getLastModifiedTime(file), Files.isExecutable(file));
     }
 
     /** Stores the files. None of the trial's processes may still run. */
-    void store(TrialContext trial, Path work, Map<String, FileSnapshot> beforeSetup, Map<String, FileSnapshot> before)
+    void store(TrialContext trial, Path work, FolderSnapshot beforeSetup, FolderSnapshot afterSetup)
             throws IOException {
         if (!changes && globs.isEmpty()) {
             return;
         }
         Found found = find(work);
         Map<String, Path> files = found.files();
-        Set<String> untouched = new HashSet<>();
+        Map<String, FileSnapshot> before = afterSetup.entries();
+        Map<String, FileSnapshot> untouched = new TreeMap<>();
         for (Map.Entry<String, Path> entry : files.entrySet()) {
             String name = entry.getKey();
             Path file = entry.getValue();
@@ -118,10 +120,7 @@ final class KeepRule {
             } else if (old.size() != Files.size(file) || !old.digest().equals(Sha256.of(file))) {
                 trial.keep(name, file, "edited");
             } else {
-                untouched.add(name);
-                if (!old.written().equals(Files.getLastModifiedTime(file))) {
-                    trial.restored(Files.getLastModifiedTime(file));
-                }
+                untouched.put(name, snapshot(file, old.digest()));
             }
         }
         found.folders().forEach((name, kind) -> {
@@ -129,7 +128,7 @@ final class KeepRule {
             if (old == null || !old.digest().equals(kind)) {
                 trial.keep(name, null, kind);
             } else {
-                untouched.add(name);
+                untouched.put(name, old);
             }
         });
         before.entrySet().stream()
@@ -139,34 +138,14 @@ final class KeepRule {
                 .map(Map.Entry::getKey)
                 .filter(name -> !files.containsKey(name) && !found.folders().containsKey(name))
                 .forEach(name -> trial.keep(name, null, "deleted"));
-        beforeSetup.keySet().stream()
-                .filter(name -> !before.containsKey(name) && !Files.exists(work.resolve(name)))
-                .forEach(untouched::add);
-        noteSetup(trial, untouched, beforeSetup, before);
-    }
-
-    /** What {@code setup} did and the trial left alone is in no kept file, so grading must know that it lacks it. */
-    private static void noteSetup(
-            TrialContext trial,
-            Set<String> untouched,
-            Map<String, FileSnapshot> beforeSetup,
-            Map<String, FileSnapshot> before) {
-        ObjectNode first = Json.object();
-        for (String name : new TreeSet<>(untouched)) {
-            Optional<String> old = Optional.ofNullable(beforeSetup.get(name)).map(FileSnapshot::digest);
-            String kind = old.isEmpty() ? "added" : "changed";
-            if (!first.has(kind)
-                    && !old.equals(Optional.ofNullable(before.get(name)).map(FileSnapshot::digest))) {
-                first.put(kind, name);
-            }
-        }
-        if (!first.isEmpty()) {
-            trial.evidence("unkeptSetup", first);
+        if (changes) {
+            new BaseFolderWriter(trial, work, beforeSetup)
+                    .store(afterSetup, new FolderSnapshot(untouched, found.links()));
         }
     }
 
     private Found find(Path work) throws IOException {
-        var found = new Found(new TreeMap<>(), new TreeMap<>());
+        var found = new Found(new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
         // The program may have removed its folder, or put a link in the place of it or of its parent.
         if (!Files.isDirectory(work) || !work.toRealPath().equals(work)) {
             return found;
@@ -179,6 +158,9 @@ final class KeepRule {
                 continue;
             }
             boolean link = entry.attributes().isSymbolicLink();
+            if (link) {
+                found.links().put(entry.name(), Files.readSymbolicLink(entry.path()));
+            }
             Path target = link ? FolderListing.targetWithin(entry.path(), work).orElse(null) : entry.path();
             if (target != null && Files.isRegularFile(target)) {
                 unlock(target);

@@ -16,6 +16,7 @@ import dev.study.evaluator.internal.rules.RecordedFact;
 import dev.study.evaluator.internal.rules.RecordedFact.Purpose;
 import dev.study.evaluator.internal.rules.RequirementsDocument;
 import dev.study.evaluator.internal.store.EvaluationWriter;
+import dev.study.process.internal.sandbox.Prerequisites;
 import dev.study.process.internal.sandbox.SandboxPreflight;
 import dev.study.process.internal.services.ServiceDefinition;
 import dev.study.process.internal.services.ServiceTopology;
@@ -51,7 +52,6 @@ public final class DeliveryObserver implements AutoCloseable {
     private final ExecutionSettings settings;
     private final EvaluationWriter writer;
     private final DeliverySandbox deliverySandbox;
-    private final MissingLibraryDetector libraries;
     private final DeliveryServices deliveryServices;
     private final HttpProbe http;
     private final BrowserProbe browser;
@@ -77,7 +77,6 @@ public final class DeliveryObserver implements AutoCloseable {
         this.settings = settings;
         this.writer = writer;
         deliverySandbox = new DeliverySandbox(artifact, settings, hidden);
-        libraries = new MissingLibraryDetector(deliverySandbox.bare(), settings);
         deliveryServices = new DeliveryServices(deliverySandbox, settings.services());
         http = new HttpProbe(deliveryServices, settings.caps().outputBytes());
         browser = new BrowserProbe(artifact, settings.services(), deliveryServices, environment);
@@ -115,7 +114,12 @@ public final class DeliveryObserver implements AutoCloseable {
                                 + ", which is not on this machine");
             }
             ProcessProbe.preflight(deliverySandbox, programs);
-            libraries.preflight(declared);
+            Optional<String> unmet = Prerequisites.unmet(deliverySandbox.bare(), settings.requires());
+            if (unmet.isPresent()) {
+                throw new ObservationRefusedException(
+                        ObservationRefusedException.Code.MISSING_TOOL,
+                        "the sandbox lacks what the manifest requires: " + unmet.get());
+            }
             if (browses) {
                 browser.requireTools();
             }
@@ -191,17 +195,6 @@ public final class DeliveryObserver implements AutoCloseable {
         ObservedFact observed = store(request.channel(), request.stored(), () -> dispatch(request));
         actions += request.acts() ? 1 : 0;
         return observed;
-    }
-
-    /** Throws if a declared request failed for lack of a library that is the machine's to supply. */
-    public synchronized void requireLibraries(ObservationRequest declared, ObservedFact seen)
-            throws ObservationRefusedException {
-        if (declared instanceof ObservationRequest.Command command) {
-            executor.run(() -> {
-                libraries.requirePresent(command, seen.content().path("stderr").asString());
-                return true;
-            });
-        }
     }
 
     /** Has a request's authorization masked wherever it turns up, as it does when a service echoes it. */

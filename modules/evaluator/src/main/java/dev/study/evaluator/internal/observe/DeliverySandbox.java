@@ -7,6 +7,7 @@ import dev.study.evaluator.internal.delivery.DeliveryWorkingCopy;
 import dev.study.evaluator.internal.delivery.HiddenPaths;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.capture.FolderListing;
+import dev.study.process.internal.sandbox.Prerequisites;
 import dev.study.process.internal.sandbox.Sandbox;
 import dev.study.process.internal.sandbox.SandboxConditions;
 import java.io.IOException;
@@ -43,7 +44,19 @@ final class DeliverySandbox implements AutoCloseable {
 
     /** The sandbox with nothing of the delivery in it. */
     Sandbox bare() {
-        return base;
+        return settings.loopback() ? base.loopback() : base;
+    }
+
+    /** What a command that printed this lacked, if the machine was to supply it. */
+    Optional<Prerequisites.Missing> missing(List<String> argv, String cwd, String stderr) throws IOException {
+        Path folder = artifact.root().resolve(cwd);
+        return Prerequisites.missing(
+                bare(),
+                argv,
+                Files.isDirectory(folder) ? folder : artifact.root(),
+                name -> false,
+                name -> Files.exists(folder.resolve(name)) || Files.exists(folder.resolve(name + ".py")),
+                stderr);
     }
 
     /** The copy that processes share, unless the delivery is read-only. */

@@ -6,7 +6,7 @@ import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.request.ObservationRequest;
 import dev.study.evaluator.internal.request.ProbeResult;
 import dev.study.evaluator.internal.rules.RecordedFact.Purpose;
-import dev.study.process.internal.sandbox.MissingToolDetector;
+import dev.study.process.internal.sandbox.Prerequisites;
 import dev.study.process.internal.sandbox.SandboxException;
 import dev.study.process.internal.services.RunningServices;
 import dev.study.process.internal.services.ServiceDefinition;
@@ -86,14 +86,15 @@ final class DeliveryServices implements AutoCloseable {
                 problem = Optional.ofNullable(started.problem());
                 conditions = deliverySandbox.conditions(started.conditions()).put("timeout", service.readyTimeout());
                 content.put("stdout", started.stdout()).put("stderr", started.stderr());
-                if (problem.isPresent() && deliverySandbox.hasFolder(copy, service.cwd())) {
-                    Optional<String> tool = MissingToolDetector.in(
-                            deliverySandbox.showing(copy),
-                            DeliverySandbox.DELIVERY.resolve(service.cwd()),
-                            MissingToolDetector.programsOf(service.argv()),
-                            started.stderr());
-                    if (tool.isPresent()) {
-                        throw ObservationRefusedException.missingTool(tool.get());
+                if (problem.isPresent()) {
+                    Optional<Prerequisites.Missing> missing =
+                            deliverySandbox.missing(service.argv(), service.cwd(), started.stderr());
+                    if (missing.isPresent()) {
+                        throw missing.get().program()
+                                ? ObservationRefusedException.missingTool(
+                                        missing.get().name())
+                                : ObservationRefusedException.missingLibrary(
+                                        missing.get().name());
                     }
                 }
             } catch (SandboxException e) {

@@ -54,9 +54,7 @@ public record ExecutionSettings(
                         .choice("none", List.of("none", "loopback-only"))
                         .equals("loopback-only"),
                 caps(execution.get("caps")),
-                execution.get("requires").items().stream()
-                        .map(item -> ServiceValueReader.argv(item.only("argv")))
-                        .toList(),
+                ServiceValueReader.commands(execution.get("requires")),
                 SandboxToolchain.read(manifest.get("runtime"), environment),
                 ServiceTopology.read(manifest.get("services")));
     }

@@ -1,5 +1,6 @@
 package dev.study.evaluator.internal.observe;
 
+import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.request.ProbeResult;
 import dev.study.evaluator.internal.rules.RecordedFact;
 import java.util.Optional;
@@ -8,10 +9,21 @@ import tools.jackson.databind.JsonNode;
 /** A fact with its content as it was seen. What is stored of it has its secrets masked. */
 public record ObservedFact(RecordedFact fact, JsonNode content) {
     static final String MISSING_TOOL = "missingTool";
+    static final String MISSING_LIBRARY = "missingLibrary";
 
-    /** The tool that a process asked for and the sandbox lacks, if there is one. */
-    public Optional<String> missingTool() {
-        return content.path(MISSING_TOOL).stringValueOpt();
+    /** Throws if a process lacked something of the machine's, unless it exited with 0 and did {@code asExpected}. */
+    public void requireNothingMissing(boolean asExpected) throws ObservationRefusedException {
+        if (asExpected && content.path("exit").asInt(0) == 0) {
+            return;
+        }
+        if (content.has(MISSING_TOOL)) {
+            throw ObservationRefusedException.missingTool(
+                    content.path(MISSING_TOOL).asString());
+        }
+        if (content.has(MISSING_LIBRARY)) {
+            throw ObservationRefusedException.missingLibrary(
+                    content.path(MISSING_LIBRARY).asString());
+        }
     }
 
     /** How the delivery fell short of seeing the action through, if it did. */

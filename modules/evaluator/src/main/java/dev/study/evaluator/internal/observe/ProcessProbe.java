@@ -8,7 +8,6 @@ import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.request.ObservationRequest;
 import dev.study.evaluator.internal.request.ProbeResult;
 import dev.study.process.internal.LaunchSpec;
-import dev.study.process.internal.sandbox.MissingToolDetector;
 import dev.study.process.internal.sandbox.Sandbox;
 import dev.study.process.internal.sandbox.SandboxException;
 import dev.study.process.internal.sandbox.SandboxResource;
@@ -96,15 +95,11 @@ final class ProcessProbe {
         ProbeResult.putText(content, "stderr", outcome.stderr());
         if (outcome.exited()) {
             content.put("exit", outcome.finished().exit());
-            if (outcome.finished().exit() == MissingToolDetector.STATUS
-                    && deliverySandbox.hasFolder(copy, request.cwd())) {
-                MissingToolDetector.in(
-                                deliverySandbox.forProcess(),
-                                DeliverySandbox.DELIVERY.resolve(request.cwd()),
-                                MissingToolDetector.programsOf(request.argv()),
-                                outcome.finished().stderr())
-                        .ifPresent(tool -> content.put(ObservedFact.MISSING_TOOL, tool));
-            }
+            deliverySandbox
+                    .missing(request.argv(), request.cwd(), outcome.finished().stderr())
+                    .ifPresent(missing -> content.put(
+                            missing.program() ? ObservedFact.MISSING_TOOL : ObservedFact.MISSING_LIBRARY,
+                            missing.name()));
         } else {
             content.put("killed", true);
             content.put(

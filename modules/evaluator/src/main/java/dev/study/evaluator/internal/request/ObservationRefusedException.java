@@ -37,6 +37,13 @@ public final class ObservationRefusedException extends Exception {
                         + "; install it, or name it under runtime.executables");
     }
 
+    public static ObservationRefusedException missingLibrary(String library) {
+        return new ObservationRefusedException(
+                Code.MISSING_TOOL,
+                "the sandbox has no library " + Text.quote(library)
+                        + "; install it, or show its folder under runtime.readPaths");
+    }
+
     public Code code() {
         return code;
     }

@@ -64,15 +64,8 @@ final class DeclaredCheckRunner {
                 return new Assessment(id, Judgment.INDETERMINATE, voided(seen.fact()), evidence);
             }
             evidence.add(seen.fact().ref());
-            observer.requireLibraries(step.request(), seen);
             Optional<Finding> shortfall = compare(step, seen);
-            Optional<String> tool = seen.missingTool();
-            if (tool.isPresent()
-                    && (shortfall.isPresent()
-                            || step.expectations().stream()
-                                    .noneMatch(each -> each.part().equals("exit")))) {
-                throw ObservationRefusedException.missingTool(tool.get());
-            }
+            seen.requireNothingMissing(shortfall.isEmpty());
             if (shortfall.isPresent()) {
                 boolean doubtful = observer.workLost() && !(step.request() instanceof ObservationRequest.ReadFile);
                 boolean failed = shortfall.get().verdict() == Verdict.UNSUCCESSFUL && !doubtful;

@@ -231,11 +231,7 @@ public final class EvaluationRunner {
             try {
                 ObservedFact seen = observer.observe(request);
                 // A build that the sandbox could not run would otherwise fail every check that needs it.
-                observer.requireLibraries(request, seen);
-                if (seen.missingTool().isPresent()) {
-                    throw ObservationRefusedException.missingTool(
-                            seen.missingTool().get());
-                }
+                seen.requireNothingMissing(true);
                 if (!seen.fact().voided().isEmpty()) {
                     diagnostics.add(new Diagnostic("void", DeclaredCheckRunner.voided(seen.fact())));
                 }

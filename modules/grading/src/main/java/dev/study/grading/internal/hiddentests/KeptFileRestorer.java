@@ -2,12 +2,13 @@ package dev.study.grading.internal.hiddentests;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.study.core.Evidence;
+import dev.study.core.BaseFolder;
 import dev.study.core.Failure;
 import dev.study.core.KeptFile;
 import dev.study.grading.Verdict;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.assertion.GraderInput;
+import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.capture.FolderListing;
 import dev.study.spi.Text;
 import java.io.IOException;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import tools.jackson.databind.JsonNode;
 
 /** Restores the files that a trial kept into a folder, for grading. */
 public final class KeptFileRestorer {
@@ -29,9 +29,31 @@ public final class KeptFileRestorer {
 
     private KeptFileRestorer() {}
 
-    /** Lays the kept files, and under them the rest of the {@code workspace} that they are changes to. */
+    /** Lays the kept files, and under them their base and the rest of the {@code workspace} that they are changes to. */
     static void restore(GraderInput subject, Optional<Path> workspace, OverlayFolder overlay) throws IOException {
+        BaseFolder base = subject.trial().attempt().base();
         List<KeptFile> files = subject.trial().attempt().files();
+        if (base == null) {
+            Set<String> deleted = lay(subject, files, workspace, overlay);
+            if (workspace.isPresent()) {
+                overlay.lay(workspace.get(), "", deleted, START);
+            }
+            return;
+        }
+        try (ScratchFolder scratch = ScratchFolder.create()) {
+            OverlayFolder under = OverlayFolder.in(scratch.work());
+            Set<String> deleted = lay(subject, base.files(), workspace, under);
+            if (workspace.isPresent()) {
+                under.lay(workspace.get(), "", deleted, START);
+            }
+            overlay.layAsWritten(scratch.work(), lay(subject, files, Optional.of(scratch.work()), overlay));
+        }
+    }
+
+    /** Gives the names of those that were deleted. */
+    private static Set<String> lay(
+            GraderInput subject, List<KeptFile> files, Optional<Path> workspace, OverlayFolder overlay)
+            throws IOException {
         Map<String, String> blobs = new HashMap<>();
         files.stream().filter(file -> file.blob() != null).forEach(file -> blobs.put(file.path(), file.blob()));
         Set<String> deleted = new HashSet<>();
@@ -51,9 +73,7 @@ public final class KeptFileRestorer {
                         START.plusSeconds(requireNonNullElse(file.order(), i - files.size())));
             }
         }
-        if (workspace.isPresent()) {
-            overlay.lay(workspace.get(), "", deleted, START);
-        }
+        return deleted;
     }
 
     /** A link is kept as the file that it leads to, so it reads as edited when only that file was. */
@@ -66,31 +86,36 @@ public final class KeptFileRestorer {
                         .isPresent();
     }
 
-    /** Where the folder laid out lacks files that the trial had, a failure shows nothing. Where they differ, nor does a pass. */
+    /** The path at which the files of a trial's base expect the working folder, if they name it. */
+    static Optional<Path> originalPath(GraderInput subject) {
+        return Optional.ofNullable(subject.trial().attempt().base())
+                .map(BaseFolder::path)
+                .map(Path::of);
+    }
+
+    /** As {@link #unlessFilesDiffer}, for a folder that was not shown at its {@link #originalPath}. */
     public static Finding unlessIncomplete(GraderInput subject, Finding finding) {
+        return finding.verdict() == Verdict.UNSUCCESSFUL
+                        && originalPath(subject).isPresent()
+                ? Finding.unknown(
+                        finding.reason() + ", but files of setup name the trial's working folder, which has moved")
+                : unlessFilesDiffer(subject, finding);
+    }
+
+    /** Where the folder laid out lacks files that the trial had, a failure shows nothing. Where they differ, nor does a pass. */
+    static Finding unlessFilesDiffer(GraderInput subject, Finding finding) {
         boolean failed = finding.verdict() == Verdict.UNSUCCESSFUL;
         Failure failure = subject.trial().attempt().failure();
         if (failed && failure != null && subject.arm().keepsFiles()) {
             return Finding.unknown(
                     finding.reason() + ", but the trial failed before its files were kept: " + failure.message());
         }
-        return subject.trial().evidence().stream()
-                .filter(row -> row.event().equals("unkeptSetup") && finding.verdict() != Verdict.UNKNOWN)
-                .map(Evidence::value)
-                .map(first -> first.path(failed && !first.has("changed") ? "added" : "changed"))
-                .filter(JsonNode::isString)
-                .findFirst()
-                .map(name -> Finding.unknown(finding.reason() + ", but without what setup did to "
-                        + Text.quote(name.asString())
-                        + "; do that in the workspace instead, or write keep: [\"**\"]"))
+        return Optional.ofNullable(subject.trial().attempt().base())
+                .filter(base -> finding.verdict() != Verdict.UNKNOWN)
+                .map(base -> failed && base.unkeptChanged() == null ? base.unkeptAdded() : base.unkeptChanged())
+                .map(name -> Finding.unknown(finding.reason() + ", but without " + Text.quote(name)
+                        + " as the trial had it. Credentials, what lies outside the folder, and more than 20,000 files"
+                        + " or 256 MiB from setup are not stored"))
                 .orElse(finding);
-    }
-
-    /** Whether some arm's {@code keep} could take a module of this name. All arms are judged alike. */
-    static boolean couldHold(GraderInput subject, String module) {
-        return subject.store().arms().stream()
-                .anyMatch(arm -> arm.keepsChanges()
-                        || arm.keep().stream()
-                                .anyMatch(glob -> glob.contains(module) || !glob.matches("[\\w/.-]+\\.\\w+")));
     }
 }

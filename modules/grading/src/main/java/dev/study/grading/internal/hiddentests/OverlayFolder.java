@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * A folder that is filled in layers, the top one first. A path that is already taken is never overwritten, and nothing
@@ -40,8 +41,18 @@ public final class OverlayFolder {
 
     /** Lays a file or folder at {@code place}, without the names in it that were {@code deleted}. */
     void lay(Path source, String place, Set<String> deleted, Instant written) throws IOException {
+        lay(source, place, deleted, file -> written);
+    }
+
+    /** Lays a folder at the top, and its files keep their times. */
+    void layAsWritten(Path source, Set<String> deleted) throws IOException {
+        lay(source, "", deleted, file -> Instant.ofEpochMilli(file.toFile().lastModified()));
+    }
+
+    private void lay(Path source, String place, Set<String> deleted, Function<Path, Instant> written)
+            throws IOException {
         if (Files.isRegularFile(source)) {
-            file(source, place, runs(source), written);
+            file(source, place, runs(source), written.apply(source));
             return;
         }
         String prefix = place.isEmpty() ? "" : place + "/";
@@ -49,7 +60,7 @@ public final class OverlayFolder {
                 FolderListing.of(source, folder -> {}, entry -> !deleted.contains(entry.name()));
         for (FolderListing.Entry entry : entries) {
             if (entry.attributes().isRegularFile()) {
-                file(entry.path(), prefix + entry.name(), runs(entry.path()), written);
+                file(entry.path(), prefix + entry.name(), runs(entry.path()), written.apply(entry.path()));
             }
         }
         // Only files are known to be deleted. A folder that has lost all of its files is taken to have gone with them.

@@ -1,5 +1,6 @@
 package dev.study.grading.internal.hiddentests;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -15,13 +16,15 @@ import dev.study.grading.internal.assertion.GraderKind;
 import dev.study.process.internal.ExecutableFinder;
 import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.ScratchFolder;
-import dev.study.process.internal.sandbox.MissingToolDetector;
+import dev.study.process.internal.capture.FolderListing;
+import dev.study.process.internal.sandbox.Prerequisites;
 import dev.study.process.internal.sandbox.Sandbox;
 import dev.study.process.internal.sandbox.SandboxException;
 import dev.study.process.internal.sandbox.SandboxPreflight;
 import dev.study.process.internal.sandbox.SandboxResource;
 import dev.study.process.internal.sandbox.SandboxRunResult;
 import dev.study.process.internal.sandbox.SandboxToolchain;
+import dev.study.process.internal.services.ServiceValueReader;
 import dev.study.spi.Node;
 import dev.study.spi.Text;
 import java.io.IOException;
@@ -30,12 +33,15 @@ import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
@@ -49,9 +55,7 @@ public final class TestsAssertion implements Grader {
     private static final String OUTPUT = "output";
     private static final String PROOF = "proof";
     private static final String INSTALL = "; install it, or name it under runtime";
-    private static final List<String> RUNNERS =
-            List.of("python python3 pytest node npm npx go cargo java javac mvn gradle ruby php dotnet make gcc g++"
-                    .split(" "));
+    private static final long LARGEST_SEARCHED = 4 << 20;
     private static final Path WORK = Path.of("/work");
     private static final long DEFAULT_TIMEOUT = 60_000;
     private static final SecureRandom RANDOM = new SecureRandom();
@@ -69,6 +73,8 @@ public final class TestsAssertion implements Grader {
     private final Duration timeout;
     private final Sandbox sandbox;
     private final Map<String, String> variables;
+    private final List<List<String>> requires;
+    private boolean requiresMet;
 
     public static GraderKind kind(Map<String, String> environment, Path studyFolder) {
         return new GraderKind(
@@ -89,6 +95,7 @@ public final class TestsAssertion implements Grader {
                         "junit",
                         "skips",
                         "require",
+                        "requires",
                         "allowConfig",
                         "timeout",
                         "runtime");
@@ -127,6 +134,7 @@ public final class TestsAssertion implements Grader {
                                 "add junit: report.xml");
             }
         }
+        requires = ServiceValueReader.commands(tests.get("requires"));
         config = new TestRunnerConfigChanges(tests.get("allowConfig"), studyFolder);
         timeout = Duration.ofMillis(
                 (tests.has("timeout") ? tests : assertion).get("timeout").duration(DEFAULT_TIMEOUT));
@@ -210,6 +218,10 @@ public final class TestsAssertion implements Grader {
         Path work = null;
         List<String> undone = List.of();
         try (ScratchFolder scratch = ScratchFolder.create()) {
+            Optional<String> unmet = unmetRequirement();
+            if (unmet.isPresent()) {
+                return new Run(Finding.unknown("the sandbox lacks what the tests require: " + unmet.get()));
+            }
             work = ScratchFolder.folder();
             layOutTests(subject, work, values);
             var nodeFiles = new NodeTestFiles(subject, work);
@@ -217,6 +229,10 @@ public final class TestsAssertion implements Grader {
             undone = changes.stream().map(TestRunnerConfigChanges.Change::path).toList();
             TestRunnerConfigChanges.layWithout(changes, work, overlay -> files.copyWork(subject, studyFolder, overlay));
             Sandbox confined = sandbox.write(work, WORK);
+            Optional<Path> original = KeptFileRestorer.originalPath(subject);
+            if (original.isPresent()) {
+                confined = confined.write(work, original.get());
+            }
             if (junit.isPresent()) {
                 junit.get().clear(work);
                 confined = NodeExitGuard.addTo(
@@ -240,7 +256,7 @@ public final class TestsAssertion implements Grader {
                     : Optional.empty();
             finding = lacking.isPresent()
                     ? Finding.unknown("the sandbox has no " + lacking.get() + INSTALL)
-                    : KeptFileRestorer.unlessIncomplete(subject, finding);
+                    : KeptFileRestorer.unlessFilesDiffer(subject, finding);
             return new Run(
                     finding.withOutput(TestOutput.of(outcome).replace(proof, "{{proof}}")),
                     reading.stream()
@@ -252,7 +268,7 @@ public final class TestsAssertion implements Grader {
             // A program in the tests' folder is the trial's to deliver.
             if (e.missingProgram() && argv.get(0).indexOf('/') > 0) {
                 return new Run(
-                        KeptFileRestorer.unlessIncomplete(
+                        KeptFileRestorer.unlessFilesDiffer(
                                 subject, Finding.of(false, "there is no program " + Text.quote(argv.get(0)))),
                         List.of(),
                         undone);
@@ -295,44 +311,42 @@ public final class TestsAssertion implements Grader {
         files.copy(subject.row(), work);
     }
 
+    private synchronized Optional<String> unmetRequirement() throws IOException {
+        Optional<String> unmet = requiresMet ? Optional.empty() : Prerequisites.unmet(sandbox, requires);
+        requiresMet = unmet.isEmpty();
+        return unmet;
+    }
+
     /** What the tests need and the sandbox lacks. It is settled on the author's files, laid out anew with no trial's. */
     private Optional<String> lacking(GraderInput subject, SandboxRunResult outcome) throws IOException {
         String printed = new String(outcome.finished().stdout(), UTF_8) + "\n"
                 + outcome.finished().stderr();
-        List<MissingLibrary> libraries = MissingLibrary.namedIn(printed);
-        if (libraries.isEmpty() && !MissingToolDetector.complainedOf(printed)) {
+        if (!Prerequisites.complainedOf(printed)) {
             return Optional.empty();
         }
         Function<String, JsonNode> values = values(subject, StringNode.valueOf(""), "");
-        Path folder = ScratchFolder.folder();
-        try {
-            layOutTests(subject, folder, values);
-            List<String> argv = argv(values);
-            var tests = new TestSources(folder, argv, input(values));
-            Sandbox alone = sandbox.write(folder, WORK);
-            List<String> needed = outcome.finished().exit() == MissingToolDetector.STATUS
-                    ? MissingToolDetector.programsOf(argv)
-                    : MissingToolDetector.feedersOf(argv);
-            // Another word in a script may be a function or a program that the trial was to supply.
-            List<String> tools = Stream.concat(needed.stream(), RUNNERS.stream().filter(tests::calls))
-                    .toList();
-            Optional<String> tool = MissingToolDetector.in(alone, WORK, tools, printed);
-            if (tool.isPresent()) {
-                return tool.map(Text::quote);
-            }
-            List<String> delivered = files.namesOfWork(subject, studyFolder);
-            // A shell or a build tool could make files from the output.
-            boolean direct = argv.get(0).matches("(.*/)?(python[\\d.]*|pytest|node)");
-            for (MissingLibrary library : libraries) {
-                boolean deliverable = !direct || KeptFileRestorer.couldHold(subject, library.name());
-                if (library.neededBy(tests, delivered, deliverable) && library.absent(tests, alone, WORK)) {
-                    return Optional.of("library " + Text.quote(library.name()));
+        try (ScratchFolder scratch = ScratchFolder.create()) {
+            layOutTests(subject, scratch.work(), values);
+            Set<String> words = new HashSet<>(words(input(values)));
+            List<String> paths = new ArrayList<>(files.namesOfWork(subject, studyFolder));
+            for (FolderListing.Entry entry : FolderListing.of(scratch.work(), folder -> {})) {
+                paths.add(entry.name());
+                if (entry.attributes().isRegularFile() && entry.attributes().size() <= LARGEST_SEARCHED) {
+                    words.addAll(words(Files.readString(entry.path(), ISO_8859_1)));
                 }
             }
-            return Optional.empty();
-        } finally {
-            ScratchFolder.remove(folder);
+            Set<String> modules = paths.stream()
+                    .flatMap(path ->
+                            Stream.of(path.replaceFirst("\\.(py|[cm]?js)$", "").split("/")))
+                    .collect(Collectors.toSet());
+            return Prerequisites.missing(
+                            sandbox, argv(values), scratch.work(), words::contains, modules::contains, printed)
+                    .map(missing -> (missing.program() ? "" : "library ") + Text.quote(missing.name()));
         }
+    }
+
+    private static List<String> words(String text) {
+        return List.of(text.split("[^\\w+]+"));
     }
 
     private Finding judge(SandboxRunResult outcome, String proof, Optional<JunitReportCheck.Reading> reading) {

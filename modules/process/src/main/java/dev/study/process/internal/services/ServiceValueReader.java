@@ -24,6 +24,11 @@ public final class ServiceValueReader {
         return argv.isEmpty() ? List.of("") : argv;
     }
 
+    /** The commands in a list of {@code {argv}}, such as a {@code requires}. */
+    public static List<List<String>> commands(Node list) {
+        return list.items().stream().map(item -> argv(item.only("argv"))).toList();
+    }
+
     /** A path that stays inside the folder it is relative to, without {@code .} parts. The folder itself is empty. */
     public static String inside(Node node, String folder) {
         String typed = node.text("");
