@@ -2,18 +2,14 @@ package dev.study.api;
 
 import dev.study.adapter.StudyAdapter;
 import dev.study.cluster.internal.ClusterStore;
-import dev.study.core.StudyException;
 import dev.study.core.internal.driver.DriverKind;
 import dev.study.core.internal.driver.StudyDeclaration;
-import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
-import dev.study.core.internal.io.Sha256;
-import dev.study.core.internal.io.StudyVersion;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.plugin.Extensions;
-import dev.study.core.internal.storage.ChecksumFile;
 import dev.study.drivers.internal.GatewayExtension;
 import dev.study.drivers.internal.RecordedArmKind;
+import dev.study.drivers.internal.closure.OwnCode;
 import dev.study.drivers.internal.kinds.BuiltInArms;
 import dev.study.drivers.internal.worker.AdapterRegistry;
 import dev.study.evaluator.Decision;
@@ -29,29 +25,19 @@ import dev.study.models.internal.provider.ProviderRegistry;
 import dev.study.process.internal.ChildProcess;
 import dev.study.report.Report;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
-import java.io.File;
-import java.io.IOException;
-import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.CodeSource;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Puts the modules together: hands the kinds of arm and assertion what they need, and finds and digests Study's own jars. */
 final class ModuleWiring {
     /** A class from each of Study's own jars that a run or a grading goes through. */
-    private static final List<Class<?>> MODULES = List.of(
+    private static final OwnCode OWN_CODE = new OwnCode(List.of(
             Node.class,
             StudyPlan.class,
             ChildProcess.class,
@@ -62,7 +48,7 @@ final class ModuleWiring {
             Decision.class,
             Report.class,
             ClusterStore.class,
-            Study.class);
+            Study.class));
 
     final ProviderRegistry providers;
     final AdapterRegistry adapters;
@@ -118,45 +104,10 @@ final class ModuleWiring {
     }
 
     private static final class Instrument {
-        static final String DIGEST =
-                Json.digest(MODULES.stream().map(ModuleWiring::digest).toList());
+        static final String DIGEST = OWN_CODE.digest();
     }
 
-    /** Study's own code by name, with the libraries that lie beside it on the class path, as the command's do. */
     static Map<String, Path> jars() {
-        Map<String, Path> jars = new TreeMap<>();
-        for (Class<?> member : MODULES) {
-            location(member)
-                    .ifPresent(code -> jars.put(
-                            Files.isDirectory(code) ? member.getPackageName() : String.valueOf(code.getFileName()),
-                            code));
-        }
-        Optional<Path> home = location(Study.class).map(Path::getParent);
-        Stream.of(System.getProperty("java.class.path", "").split(File.pathSeparator))
-                .map(entry -> Path.of(entry).toAbsolutePath())
-                .filter(jar -> Files.isRegularFile(jar) && home.equals(Optional.ofNullable(jar.getParent())))
-                .forEach(jar -> jars.putIfAbsent(String.valueOf(jar.getFileName()), jar));
-        Extensions.onClassPath().code().forEach(plugin -> jars.putIfAbsent(plugin.name(), plugin.path()));
-        return jars;
-    }
-
-    /** Nothing for a class that is packed inside another program's jar. */
-    static Optional<Path> location(Class<?> member) {
-        return Optional.ofNullable(member.getProtectionDomain().getCodeSource())
-                .map(CodeSource::getLocation)
-                .filter(url -> url.getProtocol().equals("file"))
-                .map(url -> Path.of(URI.create(url.toString())));
-    }
-
-    private static String digest(Class<?> member) {
-        Path code = location(member).orElse(null);
-        if (code == null) {
-            return StudyVersion.get();
-        }
-        try {
-            return Files.isDirectory(code) ? Sha256.of(ChecksumFile.list(code, Set.of())) : Sha256.of(code);
-        } catch (IOException e) {
-            throw StudyException.fault("cannot read Study's own code: " + Text.reason(e));
-        }
+        return OWN_CODE.jars();
     }
 }
