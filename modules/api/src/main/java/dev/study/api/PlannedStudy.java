@@ -28,7 +28,7 @@ import dev.study.drivers.internal.closure.ResultSource;
 import dev.study.drivers.internal.worker.AdapterValidation;
 import dev.study.evaluator.internal.assertion.AgentSpending;
 import dev.study.grading.internal.Rubric;
-import dev.study.grading.internal.SecretsInStudy;
+import dev.study.grading.internal.StudySecretCheck;
 import dev.study.grading.internal.assertion.AdapterAssertion;
 import dev.study.grading.internal.assertion.GraderKindRegistry;
 import dev.study.grading.internal.judge.JudgePanel;
@@ -77,7 +77,7 @@ final class PlannedStudy implements AutoCloseable {
             ReferencedFiles.Read<Rubric> read = rubric(declaration, adapters, settings.inProcess);
             hideFromArms(declaration, read.files());
             Rubric rubric = read.value();
-            SecretsInStudy.refuse(study, declaration, rubric);
+            StudySecretCheck.refuse(study, declaration, rubric);
             if (JudgePanel.declaredIn(rubric.keys())) {
                 var panel = new JudgePanel(rubric.keys(), declaration);
                 boolean offline = settings.replay != null && settings.replay.offline();
@@ -117,19 +117,19 @@ final class PlannedStudy implements AutoCloseable {
                 declaration.root().json().path("arms"),
                 AgentSpending.planned(declaration.root()),
                 inProcess);
-        return declaration.root().origin().needs().read(() -> Rubric.read(declaration.root(), kinds));
+        return declaration.root().origin().referencedFiles().read(() -> Rubric.read(declaration.root(), kinds));
     }
 
     /** The study's own files go with the graders', since they hold its criteria and scenarios. */
     private static void hideFromArms(StudyDeclaration declaration, List<ReferencedFiles.ReferencedFile> ofGraders) {
-        ReferencedFiles needs = declaration.root().origin().needs();
-        Stream<ReferencedFiles.ReferencedFile> own = needs.declarations().keySet().stream()
+        ReferencedFiles referencedFiles = declaration.root().origin().referencedFiles();
+        Stream<ReferencedFiles.ReferencedFile> own = referencedFiles.declarations().keySet().stream()
                 .sorted()
                 .map(file -> new ReferencedFiles.ReferencedFile(file, null));
         List<ReferencedFiles.ReferencedFile> named =
                 ofGraders.stream().filter(file -> file.by() != null).toList();
-        needs.exposure().hide(named, declaration.root());
-        needs.exposure().hide(own.toList(), declaration.root());
+        referencedFiles.exposure().hide(named, declaration.root());
+        referencedFiles.exposure().hide(own.toList(), declaration.root());
     }
 
     /** Plans an interrupted result again from its stored inputs, so that later edits to the study file cannot enter it. */
@@ -201,14 +201,14 @@ final class PlannedStudy implements AutoCloseable {
         }
         Path qualification = plan.qualification();
         Manifest.Link qualified = qualification == null ? null : QualificationCheck.verify(plan, open(qualification));
-        TrialExecutor.Factory crew = settings.cluster == null
+        TrialExecutor.Factory executors = settings.cluster == null
                 ? TrialExecutor.LOCAL
                 : new ClusterStudies(settings.cluster).executorFactory(settings);
         return ResultLifecycle.execute(
-                plan, declared.stored(), settings.place, sources(qualified), settings.control, crew);
+                plan, declared.stored(), settings.place, sources(qualified), settings.control, executors);
     }
 
-    void resume(Result earlier, TrialExecutor.Factory crew) {
+    void resume(Result earlier, TrialExecutor.Factory executors) {
         FallbackProviderAddresses.moved(plan, earlier).ifPresent(why -> {
             throw StudyException.config(earlier.path() + " cannot be resumed: " + why
                     + "\n  fix: set that address again, or seal it as it is with study resume --close");
@@ -219,7 +219,7 @@ final class PlannedStudy implements AutoCloseable {
             throw StudyException.custody(
                     requireNonNull(settings.replay).result() + " is no longer the result that was being replayed");
         }
-        ResultLifecycle.resume(plan, earlier, sources, settings.control, crew);
+        ResultLifecycle.resume(plan, earlier, sources, settings.control, executors);
     }
 
     private EarlierResults sources(Manifest.@Nullable Link qualification) {

@@ -9,9 +9,9 @@ import java.nio.file.Path;
  *
  * @param name the file as messages name it
  * @param folder what the paths in it are relative to
- * @param needs where whoever reads the tree notes each file that it names
+ * @param referencedFiles where whoever reads the tree notes each file that it names
  */
-public record DocumentOrigin(String name, Path folder, Problems problems, ReferencedFiles needs) {
+public record DocumentOrigin(String name, Path folder, Problems problems, ReferencedFiles referencedFiles) {
     public DocumentOrigin(String name, Path folder, Problems problems) {
         this(name, folder, problems, new ReferencedFiles());
     }
@@ -23,6 +23,6 @@ public record DocumentOrigin(String name, Path folder, Problems problems, Refere
                 Path.of(name).resolveSibling(path).normalize().toString(),
                 requireNonNullElse(file.getParent(), folder),
                 problems,
-                needs);
+                referencedFiles);
     }
 }

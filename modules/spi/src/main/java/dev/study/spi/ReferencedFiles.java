@@ -24,7 +24,7 @@ public final class ReferencedFiles {
     /** What a reader gave, and the files that it named for the first time. */
     public record Read<T>(T value, List<ReferencedFile> files) {}
 
-    private final List<ReferencedFile> needs = new ArrayList<>();
+    private final List<ReferencedFile> referencedFiles = new ArrayList<>();
     private final Set<ReferencedFile> known = new HashSet<>();
     private final Map<Path, JsonNode> declarations = new HashMap<>();
     private final Set<Path> withheld = new HashSet<>();
@@ -45,15 +45,15 @@ public final class ReferencedFiles {
     }
 
     public synchronized <T> Read<T> read(Supplier<T> reader) {
-        int before = needs.size();
+        int before = referencedFiles.size();
         T value = reader.get();
-        return new Read<>(value, List.copyOf(needs.subList(before, needs.size())));
+        return new Read<>(value, List.copyOf(referencedFiles.subList(before, referencedFiles.size())));
     }
 
     public synchronized void add(Path path, @Nullable Node by) {
-        var need = new ReferencedFile(path.toAbsolutePath().normalize(), by);
-        if (known.add(need)) {
-            needs.add(need);
+        var referenced = new ReferencedFile(path.toAbsolutePath().normalize(), by);
+        if (known.add(referenced)) {
+            referencedFiles.add(referenced);
         }
     }
 
@@ -72,7 +72,7 @@ public final class ReferencedFiles {
     }
 
     public synchronized List<ReferencedFile> all() {
-        return List.copyOf(needs);
+        return List.copyOf(referencedFiles);
     }
 
     public synchronized List<SkippedFile> skipped() {

@@ -35,7 +35,7 @@ public final class Temporal implements AutoCloseable {
     private final Map<String, String> environment;
     private final Consumer<String> notices;
     private final JobPlanner planner = JobPlanner.find();
-    private @Nullable TemporalWorkQueue courier;
+    private @Nullable TemporalWorkQueue queue;
 
     private record Workers(ClusterConnection connection) implements Cluster, ClusterConnection.Holder {}
 
@@ -67,10 +67,10 @@ public final class Temporal implements AutoCloseable {
 
     /** The workers, for a study or a grading to be run on. */
     public synchronized Cluster cluster() {
-        if (courier == null) {
-            courier = new TemporalWorkQueue(connection, notices);
+        if (queue == null) {
+            queue = new TemporalWorkQueue(connection, notices);
         }
-        return new Workers(new ClusterConnection(store, courier, planner.build(), notices));
+        return new Workers(new ClusterConnection(store, queue, planner.build(), notices));
     }
 
     /** Makes this process a worker that runs so many trials at once, until {@code control} stops it. */
@@ -93,8 +93,8 @@ public final class Temporal implements AutoCloseable {
     @Override
     public synchronized void close() {
         try (connection) {
-            if (courier != null) {
-                courier.close();
+            if (queue != null) {
+                queue.close();
             }
         }
     }

@@ -165,13 +165,13 @@ public final class BatchDispatcher {
                 new BatchOrder(connection.build(), job.result(), job.name(), sent),
                 folder,
                 trials,
-                connection.courier()));
+                connection.queue()));
     }
 
     private void close(DispatchedBatch batch) throws IOException {
         batch.folder().revoke();
         if (batch.at(BatchStatus.Stage.QUEUED) && batch.receipt().isEmpty()) {
-            connection.courier().withdraw(batch.order);
+            connection.queue().withdraw(batch.order);
         }
         jobKind.collect(batch);
         batch.folder().retire();

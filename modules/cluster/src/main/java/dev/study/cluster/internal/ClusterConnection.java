@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param build the digest of this process's own code, which a worker's must equal
  * @param notices is told what the user should know while waiting
  */
-public record ClusterConnection(ClusterStore store, WorkQueue courier, String build, Consumer<String> notices) {
+public record ClusterConnection(ClusterStore store, WorkQueue queue, String build, Consumer<String> notices) {
     /** What every cluster that a caller is handed also is. */
     public interface Holder {
         ClusterConnection connection();

@@ -9,7 +9,7 @@ import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.ShellQuoting;
 import dev.study.core.internal.plan.StudyPlan;
-import dev.study.core.internal.plan.UnstoredValues;
+import dev.study.core.internal.plan.UnstoredValueDigests;
 import dev.study.core.internal.series.SeriesTotals;
 import dev.study.core.internal.series.TrialExecutor;
 import dev.study.core.internal.storage.ClusterNames;
@@ -54,7 +54,7 @@ public final class ClusterTrialExecutor implements TrialExecutor {
                     new TrialJobSettings(
                             plan.fingerprint(),
                             request.result(),
-                            UnstoredValues.acrossMachines(plan, request.result()),
+                            UnstoredValueDigests.acrossMachines(plan, request.result()),
                             plan.definition().limit(),
                             request.offline(),
                             mostAtOnce));

@@ -6,7 +6,7 @@ import dev.study.core.Control;
 import dev.study.core.StudyException;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.plan.StudyPlan;
-import dev.study.core.internal.plan.UnstoredValues;
+import dev.study.core.internal.plan.UnstoredValueDigests;
 import dev.study.core.internal.series.StartedDrivers;
 import java.io.IOException;
 import java.util.List;
@@ -29,7 +29,8 @@ public final class TrialJobRuntime implements JobRuntime {
             throw StudyException.config("the study's fingerprint here is not the coordinator's"
                     + "\n  fix: give the providers' addresses the same values on both");
         }
-        List<String> others = UnstoredValues.differing(UnstoredValues.acrossMachines(plan, job.salt()), job.unstored());
+        List<String> others =
+                UnstoredValueDigests.differing(UnstoredValueDigests.acrossMachines(plan, job.salt()), job.unstored());
         if (!others.isEmpty()) {
             throw StudyException.config("what an arm is passed here is not the coordinator's, in "
                     + String.join(", ", others) + "\n  fix: give those the same values on both");

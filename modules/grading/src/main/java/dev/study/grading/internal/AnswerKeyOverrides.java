@@ -51,8 +51,8 @@ final class AnswerKeyOverrides {
                         "name a file, relative to " + key.origin().name());
                 return;
             }
-            key.origin().needs().add(file, key);
-            key.origin().needs().withhold(file);
+            key.origin().referencedFiles().add(file, key);
+            key.origin().referencedFiles().withhold(file);
             DocumentOrigin origin = key.origin().beside(key.text(""));
             if (!file.toString().matches("(?is).*\\.(json|ya?ml)")) {
                 boolean whole =

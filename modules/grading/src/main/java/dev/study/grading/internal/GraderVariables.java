@@ -2,7 +2,7 @@ package dev.study.grading.internal;
 
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.plan.UnstoredValues;
+import dev.study.core.internal.plan.UnstoredValueDigests;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -27,13 +27,13 @@ public final class GraderVariables {
     }
 
     public static Map<String, String> digests(Stream<String> names, Map<String, String> environment, String salt) {
-        return UnstoredValues.acrossMachines(UnstoredValues.passed(names, environment), salt);
+        return UnstoredValueDigests.acrossMachines(UnstoredValueDigests.passed(names, environment), salt);
     }
 
     public static void requireSame(
             List<String> names, Map<String, String> environment, String salt, Map<String, String> coordinators) {
         List<String> others =
-                UnstoredValues.differing(digests(names.stream(), environment, salt), coordinators).stream()
+                UnstoredValueDigests.differing(digests(names.stream(), environment, salt), coordinators).stream()
                         .filter(names::contains)
                         .toList();
         if (!others.isEmpty()) {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.study.core.StudyException;
 import dev.study.core.internal.document.DocumentReader;
-import dev.study.core.internal.document.TypedCredentials;
+import dev.study.core.internal.document.LiteralCredentialCheck;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.plugin.Extensions;
 import dev.study.spi.DocumentOrigin;
@@ -40,7 +40,7 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
             "gates",
             "key",
             Extensions.KEY,
-            TypedCredentials.KEY);
+            LiteralCredentialCheck.KEY);
 
     private static final String JSON = "rubric.json";
     private static final String YAML = "rubric.yaml";
@@ -83,8 +83,8 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
             return new RubricFiles(inline.with("rubric", named), Map.of(), "");
         }
         RubricFiles file = ofFile(path.get(), study.origin().beside(named.text("")));
-        study.origin().needs().declares(path.get(), file.keys().json());
-        study.origin().needs().add(path.get(), named);
+        study.origin().referencedFiles().declares(path.get(), file.keys().json());
+        study.origin().referencedFiles().add(path.get(), named);
         file.keys().only(KEYS);
         inline.members().forEach((key, member) -> {
             if (file.keys().has(key)) {
@@ -110,8 +110,8 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
         RubricFiles rubric = file.keys().has("arms") || file.keys().has("rubric")
                 ? ofStudy(file.keys())
                 : new RubricFiles(file.keys().only(KEYS), file.files(), "").withKey();
-        TypedCredentials.refuseIn(
-                rubric.keys(), rubric.keys().get(TypedCredentials.KEY).texts());
+        LiteralCredentialCheck.refuseIn(
+                rubric.keys(), rubric.keys().get(LiteralCredentialCheck.KEY).texts());
         return rubric;
     }
 

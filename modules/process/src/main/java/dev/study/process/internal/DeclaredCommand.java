@@ -256,10 +256,10 @@ public final class DeclaredCommand {
         named.add(file);
         if (words.isEmpty() && installed(word, plain)) {
             item.origin()
-                    .needs()
+                    .referencedFiles()
                     .skip(List.of(new SkippedFile(name, "it is an installed program: hashed, but never copied")));
         } else {
-            item.origin().needs().add(file, item);
+            item.origin().referencedFiles().add(file, item);
             captureImports(item, plain);
         }
         // Tidying "link/.." would lead to another file than the one that was hashed.
@@ -272,7 +272,7 @@ public final class DeclaredCommand {
             if (Files.isRegularFile(module)) {
                 hash(item, module);
                 modules.add(module);
-                item.origin().needs().add(module, item);
+                item.origin().referencedFiles().add(module, item);
             } else if (Files.isRegularFile(module.resolve("package.json"))) {
                 hash(item, module.resolve("package.json"));
             }

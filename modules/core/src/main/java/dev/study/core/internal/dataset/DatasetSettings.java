@@ -49,7 +49,7 @@ record DatasetSettings(
                     "name a file, relative to " + file.origin().name());
             return Optional.empty();
         }
-        file.origin().needs().add(path.get(), file);
+        file.origin().referencedFiles().add(path.get(), file);
         return Optional.of(new DatasetSettings(
                 path.get(),
                 file.origin().beside(name),

@@ -38,7 +38,7 @@ public final class QualificationCheck {
         Node named = study.get("qualification");
         Optional<Path> path = named.path()
                 .map(typed -> Files.exists(typed) ? typed : byId(named).orElse(typed));
-        path.ifPresent(result -> named.origin().needs().add(result, named));
+        path.ifPresent(result -> named.origin().referencedFiles().add(result, named));
         return path.orElse(null);
     }
 
@@ -61,7 +61,7 @@ public final class QualificationCheck {
         if (!manifest.fingerprint().equals(plan.fingerprint())) {
             throw StudyException.config(refused + "it differs in " + differences(plan, manifest.identity()));
         }
-        UnstoredValues.changed(plan, manifest).ifPresent(names -> {
+        UnstoredValueDigests.changed(plan, manifest).ifPresent(names -> {
             throw StudyException.config(refused + "it ran with another value of " + names);
         });
         FallbackProviderAddresses.moved(plan, earlier).ifPresent(why -> {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.StudyException;
 import dev.study.core.internal.document.DocumentReader;
-import dev.study.core.internal.document.TypedCredentials;
+import dev.study.core.internal.document.LiteralCredentialCheck;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
 import dev.study.spi.Text;
@@ -70,7 +70,7 @@ public final class StudyBundleReader {
                 "retries",
                 "onFailure",
                 "concurrency",
-                TypedCredentials.KEY,
+                LiteralCredentialCheck.KEY,
                 "rubric");
         Path folder = study.origin().folder().normalize();
         requireNamed(
@@ -189,7 +189,7 @@ public final class StudyBundleReader {
             return Optional.empty();
         }
         Node part = DocumentReader.read(file, origin);
-        origin.needs().declares(file, part.json());
+        origin.referencedFiles().declares(file, part.json());
         return Optional.of(part);
     }
 

@@ -27,10 +27,10 @@ public final class StudyFileReader {
             return study;
         }
         Problems problems = study == null ? new Problems() : study.origin().problems();
-        ReferencedFiles needs =
-                study == null ? new ReferencedFiles() : study.origin().needs();
+        ReferencedFiles referencedFiles =
+                study == null ? new ReferencedFiles() : study.origin().referencedFiles();
         Node inCode = DocumentReader.of(
-                declared, new DocumentOrigin("code", Path.of("").toAbsolutePath(), problems, needs));
+                declared, new DocumentOrigin("code", Path.of("").toAbsolutePath(), problems, referencedFiles));
         if (study == null) {
             return inCode;
         }
@@ -46,7 +46,7 @@ public final class StudyFileReader {
     public static Node read(Path file, @Nullable String profile) {
         Path folder = requireNonNull(file.toAbsolutePath().getParent());
         Node study = DocumentReader.read(file, new DocumentOrigin(file.toString(), folder, new Problems()));
-        study.origin().needs().declares(file, study.json());
+        study.origin().referencedFiles().declares(file, study.json());
         return study.has(StudyBundleReader.DRIVER) ? StudyBundleReader.read(study, profile) : study;
     }
 

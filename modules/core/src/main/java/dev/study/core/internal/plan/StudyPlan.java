@@ -64,7 +64,7 @@ public record StudyPlan(
 
     /** The credentials and links in captured folders that are neither hashed nor copied. */
     public List<SkippedFile> skipped() {
-        return declaration.root().origin().needs().skipped();
+        return declaration.root().origin().referencedFiles().skipped();
     }
 
     public PlannedArm arm(TrialId trial) {

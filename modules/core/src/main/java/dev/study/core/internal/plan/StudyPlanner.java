@@ -8,7 +8,7 @@ import dev.study.core.StudyException;
 import dev.study.core.internal.dataset.ConstantInputCheck;
 import dev.study.core.internal.dataset.ScenarioCheck;
 import dev.study.core.internal.dataset.ScenarioFile;
-import dev.study.core.internal.document.TypedCredentials;
+import dev.study.core.internal.document.LiteralCredentialCheck;
 import dev.study.core.internal.driver.ArmFileDigests;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.DriverKind;
@@ -59,7 +59,7 @@ public final class StudyPlanner {
             "agent",
             "subject",
             "qualification",
-            TypedCredentials.KEY,
+            LiteralCredentialCheck.KEY,
             "profiles",
             StudyBundleReader.DRIVER,
             "criteria",

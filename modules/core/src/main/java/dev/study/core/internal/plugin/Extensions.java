@@ -123,7 +123,7 @@ public final class Extensions {
         }
         try {
             new JarFile(path.toFile()).close();
-            name.origin().needs().add(path, name);
+            name.origin().referencedFiles().add(path, name);
             return Optional.of(LoadedCode.of(path));
         } catch (IOException e) {
             name.problem(plugin + " is not a jar: " + Text.line(Text.reason(e)), "name the jar that its build makes");

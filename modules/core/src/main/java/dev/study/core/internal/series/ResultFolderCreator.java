@@ -7,7 +7,7 @@ import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.plan.StudyPlan;
-import dev.study.core.internal.plan.UnstoredValues;
+import dev.study.core.internal.plan.UnstoredValueDigests;
 import dev.study.core.internal.storage.ResultFolder;
 import dev.study.core.result.Manifest;
 import java.io.IOException;
@@ -117,9 +117,9 @@ final class ResultFolderCreator {
         }
         executorFacts.forEach((name, fact) ->
                 host.set(name, masked(Json.of(fact), plan.declaration().secrets())));
-        ObjectNode unstored = UnstoredValues.digests(plan, id);
+        ObjectNode unstored = UnstoredValueDigests.digests(plan, id);
         if (!unstored.isEmpty()) {
-            host.set(UnstoredValues.HOST_KEY, unstored);
+            host.set(UnstoredValueDigests.HOST_KEY, unstored);
         }
         return host;
     }

@@ -15,7 +15,7 @@ import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.plan.QualificationCheck;
 import dev.study.core.internal.plan.StudyPlan;
-import dev.study.core.internal.plan.UnstoredValues;
+import dev.study.core.internal.plan.UnstoredValueDigests;
 import dev.study.core.internal.storage.ChecksumFile;
 import dev.study.core.internal.storage.Journal;
 import dev.study.core.internal.storage.JournalReader;
@@ -93,7 +93,7 @@ public final class ResultLifecycle {
                     "%s cannot be resumed: its fingerprint is no longer the same, because of a change in %s\n  fix: undo that change, or seal it as it is with study resume --close and keep its unchanged trials with study run --reuse"
                             .formatted(earlier.path(), changes(plan, earlier)));
         }
-        UnstoredValues.changed(plan, earlier.manifest()).ifPresent(names -> {
+        UnstoredValueDigests.changed(plan, earlier.manifest()).ifPresent(names -> {
             throw StudyException.config(earlier.path() + " cannot be resumed: it ran with another value of " + names
                     + "\n  fix: give it the value that it had, or seal the result as it is with study resume --close");
         });

@@ -14,7 +14,7 @@ import dev.study.core.TrialId;
 import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.plan.PlannedArm;
 import dev.study.core.internal.plan.StudyPlan;
-import dev.study.core.internal.plan.UnstoredValues;
+import dev.study.core.internal.plan.UnstoredValueDigests;
 import dev.study.core.internal.storage.Journal;
 import dev.study.core.internal.storage.JournalRowType;
 import dev.study.core.meter.Admission;
@@ -108,7 +108,7 @@ final class TrialReuse {
                 ? Stream.empty()
                 : source.manifest().definition().arms().stream().map(Manifest.Arm::name);
         return Stream.concat(Stream.of(arm.name()), others)
-                .filter(donor -> UnstoredValues.same(plan, arm, source.manifest(), donor))
+                .filter(donor -> UnstoredValueDigests.same(plan, arm, source.manifest(), donor))
                 .toList();
     }
 

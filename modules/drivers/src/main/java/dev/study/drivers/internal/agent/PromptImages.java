@@ -145,7 +145,7 @@ final class PromptImages {
                 .orElseThrow(() -> new RefusedException("is no kind of picture that models take"));
         var picture = new Picture(file, mediaType, Sha256.of(file));
         Node source = image.template().source();
-        source.origin().needs().add(file, source);
+        source.origin().referencedFiles().add(file, source);
         pictures.put(image, picture);
         return picture;
     }

@@ -25,7 +25,7 @@ final class ClosureSecretCheck {
     ClosureSecretCheck(StudyDeclaration declaration) {
         this.declaration = declaration;
         secrets = declaration.secrets();
-        declaration.root().origin().needs().declarations().values().forEach(this::learn);
+        declaration.root().origin().referencedFiles().declarations().values().forEach(this::learn);
     }
 
     private void learn(JsonNode tree) {
@@ -42,9 +42,9 @@ final class ClosureSecretCheck {
     }
 
     /** Notes a problem if copying this would copy a key. */
-    void check(ReferencedFiles.ReferencedFile need, FileTreeSnapshot capture) throws IOException {
-        if (CredentialFiles.heldBy(need.path())) {
-            requireNonNullElse(need.by(), declaration.root())
+    void check(ReferencedFiles.ReferencedFile referenced, FileTreeSnapshot capture) throws IOException {
+        if (CredentialFiles.heldBy(referenced.path())) {
+            requireNonNullElse(referenced.by(), declaration.root())
                     .problem(
                             Text.quote(capture.name()) + " holds credentials, which are never frozen",
                             "hand them to the program with passEnv instead");

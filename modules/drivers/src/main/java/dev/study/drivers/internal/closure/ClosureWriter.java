@@ -41,7 +41,7 @@ public final class ClosureWriter {
     private final Node study;
     private final Path folder;
     private final Path source;
-    private final List<ReferencedFiles.ReferencedFile> needs;
+    private final List<ReferencedFiles.ReferencedFile> referencedFiles;
     /** The innermost folder that holds everything. */
     private final Path top;
 
@@ -50,9 +50,10 @@ public final class ClosureWriter {
         study = plan.declaration().root();
         folder = to.toAbsolutePath().normalize();
         source = plan.declaration().folder().toAbsolutePath().normalize();
-        needs = study.origin().needs().all();
+        referencedFiles = study.origin().referencedFiles().all();
         Path common = source;
-        for (Path place : needs.stream().flatMap(ClosureWriter::reaches).toList()) {
+        for (Path place :
+                referencedFiles.stream().flatMap(ClosureWriter::reaches).toList()) {
             while (!place.startsWith(common)) {
                 common = requireNonNull(common.getParent());
             }
@@ -61,14 +62,14 @@ public final class ClosureWriter {
     }
 
     /** A path such as {@code ../study/agent.py} climbs higher than where it ends. */
-    private static Stream<Path> reaches(ReferencedFiles.ReferencedFile need) {
-        Node by = need.by();
+    private static Stream<Path> reaches(ReferencedFiles.ReferencedFile referenced) {
+        Node by = referenced.by();
         if (by == null) {
-            return Stream.of(need.path());
+            return Stream.of(referenced.path());
         }
         String climb = by.text("").replaceFirst("(?s)^((?:\\.\\.?/)*).*", "$1");
         return Stream.of(
-                need.path(),
+                referenced.path(),
                 by.origin().folder().toAbsolutePath().resolve(climb).normalize());
     }
 
@@ -107,17 +108,17 @@ public final class ClosureWriter {
         var secretCheck = new ClosureSecretCheck(plan.declaration());
         Set<Path> destination = Set.of(folder.toFile().getCanonicalFile().toPath());
         Map<Path, FileTreeSnapshot> copies = new TreeMap<>(Comparator.naturalOrder());
-        for (ReferencedFiles.ReferencedFile need : needs) {
-            Path copy = folder.resolve(member(need.path()));
-            if (!Files.isRegularFile(need.path()) && !Files.isDirectory(need.path())) {
-                Node by = requireNonNullElse(need.by(), study);
+        for (ReferencedFiles.ReferencedFile referenced : referencedFiles) {
+            Path copy = folder.resolve(member(referenced.path()));
+            if (!Files.isRegularFile(referenced.path()) && !Files.isDirectory(referenced.path())) {
+                Node by = requireNonNullElse(referenced.by(), study);
                 by.problem(
                         Text.quote(by.name()) + " names no file or folder that can be frozen",
                         "give its path, relative to " + by.origin().name());
             } else if (!copies.containsKey(copy)) {
-                String name = source.relativize(need.path()).toString();
-                var capture = new FileTreeSnapshot(name.isEmpty() ? "." : name, need.path(), destination);
-                secretCheck.check(need, capture);
+                String name = source.relativize(referenced.path()).toString();
+                var capture = new FileTreeSnapshot(name.isEmpty() ? "." : name, referenced.path(), destination);
+                secretCheck.check(referenced, capture);
                 copies.put(copy, capture);
             }
         }
@@ -156,10 +157,10 @@ public final class ClosureWriter {
     /** In a copy without the packages that a script imports, every trial would crash. */
     private void requireImports() throws IOException {
         Set<Path> seen = new HashSet<>();
-        for (ReferencedFiles.ReferencedFile need : needs) {
-            Node by = need.by();
-            if (by != null && COMMANDS.contains(by.name()) && !seen.contains(need.path())) {
-                Map<Path, Path> importers = ImportedModules.of(need.path());
+        for (ReferencedFiles.ReferencedFile referenced : referencedFiles) {
+            Node by = referenced.by();
+            if (by != null && COMMANDS.contains(by.name()) && !seen.contains(referenced.path())) {
+                Map<Path, Path> importers = ImportedModules.of(referenced.path());
                 importers.forEach((module, importer) -> {
                     // A folder that is missing stands for all that it holds.
                     boolean within = importers.keySet().stream()
@@ -183,11 +184,12 @@ public final class ClosureWriter {
 
     private Map<String, String> moved() {
         Map<String, String> moved = new TreeMap<>();
-        needs.stream()
-                .filter(need -> need.by() != null && need.by().text("").startsWith("/"))
-                .forEach(need -> {
+        referencedFiles.stream()
+                .filter(referenced ->
+                        referenced.by() != null && referenced.by().text("").startsWith("/"))
+                .forEach(referenced -> {
                     // A workspace may be a template, whose fixed part is what moves.
-                    String typed = requireNonNull(need.by()).text("").replaceFirst("(?s)/[^/]*\\{\\{.*", "");
+                    String typed = requireNonNull(referenced.by()).text("").replaceFirst("(?s)/[^/]*\\{\\{.*", "");
                     Path path = Path.of(typed.isEmpty() ? "/" : typed).normalize();
                     moved.put(path.toString(), member(path));
                 });
@@ -208,17 +210,17 @@ public final class ClosureWriter {
                             + e.getMessage(),
                     e);
         }
-        for (ReferencedFiles.ReferencedFile need :
-                copy.declaration().root().origin().needs().all()) {
-            if (!need.path().startsWith(folder)) {
-                needs.stream()
-                        .filter(original -> original.path().equals(need.path()) && original.by() != null)
+        for (ReferencedFiles.ReferencedFile referenced :
+                copy.declaration().root().origin().referencedFiles().all()) {
+            if (!referenced.path().startsWith(folder)) {
+                referencedFiles.stream()
+                        .filter(original -> original.path().equals(referenced.path()) && original.by() != null)
                         .map(original -> requireNonNull(original.by()))
                         .findFirst()
                         .orElse(study)
                         .problem(
                                 "the frozen study would still read "
-                                        + Text.quote(need.path().toString()),
+                                        + Text.quote(referenced.path().toString()),
                                 "write that path relative to the file that names it");
             }
         }

@@ -24,7 +24,7 @@ public final class CodeCapturer {
     public CodeCapturer(StudyDeclaration declaration) {
         study = declaration.root();
         declarations = declarations(study);
-        declarations.forEach(study.origin().needs()::withhold);
+        declarations.forEach(study.origin().referencedFiles()::withhold);
     }
 
     /** An arm's own {@code agent} or {@code subject} stands in place of the study's. */
@@ -65,7 +65,11 @@ public final class CodeCapturer {
                         .folder()
                         .resolveSibling(study.get(StudyBundleReader.DRIVER).text(""))
                         .resolve(folder));
-        return Stream.of(study.origin().needs().declarations().keySet().stream(), named, shared, siblingStudies(study))
+        return Stream.of(
+                        study.origin().referencedFiles().declarations().keySet().stream(),
+                        named,
+                        shared,
+                        siblingStudies(study))
                 .flatMap(paths -> paths.flatMap(CodeCapturer::real))
                 .collect(Collectors.toSet());
     }

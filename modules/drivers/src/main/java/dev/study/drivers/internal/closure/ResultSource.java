@@ -36,7 +36,7 @@ public final class ResultSource {
         Manifest.Definition was = earlier.manifest().definition();
         Node study = stored(earlier);
         Path file = earlier.source().resolve(Path.of(was.study()).getFileName());
-        study.origin().needs().declares(file, study.json());
+        study.origin().referencedFiles().declares(file, study.json());
         Optional<ClosureLayout> closure = behind(earlier);
         if (closure.isPresent()) {
             study = ProfileOverlay.apply(closure.get().read(was.profile()), Optional.ofNullable(was.profile()));

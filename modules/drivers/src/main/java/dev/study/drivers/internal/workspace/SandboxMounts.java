@@ -39,12 +39,12 @@ final class SandboxMounts {
     SandboxMounts(StudyDeclaration declaration, Set<Path> named, List<Path> runtime) throws IOException {
         this.named = named;
         folder = declaration.folder().toAbsolutePath().normalize();
-        ReferencedFiles needs = declaration.root().origin().needs();
-        withheld.addAll(needs.exposure().ofGraders());
+        ReferencedFiles referencedFiles = declaration.root().origin().referencedFiles();
+        withheld.addAll(referencedFiles.exposure().ofGraders());
         // One file, such as an interpreter, may serve both the arm and a grader.
         withheld.removeAll(real(named));
         withheld.removeAll(real(runtime));
-        withheld.addAll(real(needs.withheld()));
+        withheld.addAll(real(referencedFiles.withheld()));
     }
 
     boolean withholds(Path file) throws IOException {

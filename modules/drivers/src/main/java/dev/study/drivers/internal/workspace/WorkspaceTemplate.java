@@ -138,7 +138,7 @@ final class WorkspaceTemplate {
                     "holds the study or its dataset, and so the answers",
                     "put what a trial starts with in a folder of its own");
         }
-        node.origin().needs().exposure().workspace(real);
+        node.origin().referencedFiles().exposure().workspace(real);
     }
 
     private static boolean below(Path path, Path base) {

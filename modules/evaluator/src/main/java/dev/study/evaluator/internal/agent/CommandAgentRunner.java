@@ -81,7 +81,7 @@ final class CommandAgentRunner implements AgentRunner {
             }
             digests.put(word, Sha256.of(file));
             files.add(file);
-            node.origin().needs().add(file, node.get("command"));
+            node.origin().referencedFiles().add(file, node.get("command"));
             return Optional.of(file);
         } catch (InvalidPathException noName) {
             return Optional.empty();

@@ -101,17 +101,17 @@ final class EvaluateAssertion implements Grader {
                     "name one, relative to " + node.origin().name());
             return Optional.empty();
         }
-        node.origin().needs().withhold(file);
+        node.origin().referencedFiles().withhold(file);
         DocumentOrigin beside = node.origin().beside(name);
         return Optional.of(manifests.computeIfAbsent(name, unused -> {
-            ReferencedFiles.Read<EvaluationManifest> read = beside.needs()
+            ReferencedFiles.Read<EvaluationManifest> read = beside.referencedFiles()
                     .read(() -> EvaluationManifest.read(
                             file,
-                            new DocumentOrigin(beside.name(), beside.folder(), problems, beside.needs()),
+                            new DocumentOrigin(beside.name(), beside.folder(), problems, beside.referencedFiles()),
                             environment));
-            beside.needs().exposure().hide(read.files(), node);
+            beside.referencedFiles().exposure().hide(read.files(), node);
             EvaluationManifest manifest = read.value();
-            manifest.rig().toolchain().required();
+            manifest.execution().toolchain().required();
             spending.requirePrices(manifest, environment);
             return manifest;
         }));

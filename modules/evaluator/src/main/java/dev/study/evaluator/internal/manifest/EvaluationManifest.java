@@ -1,8 +1,8 @@
 package dev.study.evaluator.internal.manifest;
 
 import dev.study.core.internal.document.DocumentReader;
+import dev.study.core.internal.document.LiteralCredentialCheck;
 import dev.study.core.internal.document.StrictUtf8Reader;
-import dev.study.core.internal.document.TypedCredentials;
 import dev.study.core.internal.document.UnreadableFileException;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
@@ -55,7 +55,7 @@ public record EvaluationManifest(
         Map<String, List<CheckStep>> checks,
         boolean complete,
         List<ObservationRequest> probes,
-        ExecutionSettings rig,
+        ExecutionSettings execution,
         Budget budget,
         List<ObligationGroup> groups,
         List<Map<String, String>> programs) {
@@ -80,19 +80,19 @@ public record EvaluationManifest(
             "prices",
             "budget",
             "groups",
-            TypedCredentials.KEY);
+            LiteralCredentialCheck.KEY);
 
     /** Reads all but the artifact. Mistakes are noted in the origin's problems, and with any the manifest is not to be used. */
     public static EvaluationManifest read(Path file, DocumentOrigin origin, Map<String, String> environment) {
         Node root = DocumentReader.read(file, origin);
-        origin.needs().add(file, null);
+        origin.referencedFiles().add(file, null);
         return read(file, root, environment);
     }
 
     /** As above, from a tree that stands in for the file's own. */
     public static EvaluationManifest read(Path file, Node root, Map<String, String> environment) {
         root.only(KEYS);
-        TypedCredentials.refuseInManifest(root);
+        LiteralCredentialCheck.refuseInManifest(root);
         AgentSettings.read(root, environment, new SecretRedactor(), AgentSettings.CustomAgents.NONE);
         Map<String, RequirementsDocument> targets = targets(root);
         ExecutionSettings settings = ExecutionSettings.read(root, environment);
@@ -163,7 +163,7 @@ public record EvaluationManifest(
                 Files.newInputStream(file.get()),
                 line -> new UnreadableFileException(1, "the target is larger than the limit of 16 MiB", "split it"))) {
             in.transferTo(text);
-            origin.needs().add(file.get(), path);
+            origin.referencedFiles().add(file.get(), path);
         } catch (IOException e) {
             path.problem(
                     "the target " + Text.quote(path.text("")) + " cannot be read: " + Text.line(Text.reason(e)),

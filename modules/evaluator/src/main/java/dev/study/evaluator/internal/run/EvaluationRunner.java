@@ -187,7 +187,7 @@ public final class EvaluationRunner {
     private EvaluationEnding observe(DeliverySnapshot artifact, EvaluationWriter writer, TurnInvoker invoker)
             throws ObservationRefusedException {
         var observer = new DeliveryObserver(
-                artifact, manifest.targets(), manifest.rig(), hidden(), options.environment(), writer, clock);
+                artifact, manifest.targets(), manifest.execution(), hidden(), options.environment(), writer, clock);
         try (observer) {
             observer.preflight(manifest.requests());
             invoker.preflight(agents);

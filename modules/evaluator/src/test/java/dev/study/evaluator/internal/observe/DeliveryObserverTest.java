@@ -45,7 +45,7 @@ class DeliveryObserverTest extends DeliveryCase<TestFolder> {
         observer = new DeliveryObserver(
                 manifest.artifact(null).orElseThrow(),
                 manifest.targets(),
-                manifest.rig(),
+                manifest.execution(),
                 HiddenPaths.NOTHING,
                 project.environment,
                 writer,

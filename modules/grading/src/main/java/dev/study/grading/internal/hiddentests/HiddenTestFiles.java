@@ -74,7 +74,7 @@ public final class HiddenTestFiles {
             Node source = template.source();
             FileTreeSnapshot capture = capture(template, row);
             capture.neededBy(source);
-            source.origin().needs().exposure().hiddenTests(source, template.text(row), capture.path(), place);
+            source.origin().referencedFiles().exposure().hiddenTests(source, template.text(row), capture.path(), place);
         } catch (IOException | InvalidPathException e) {
             template.source()
                     .rowProblem(
@@ -85,7 +85,7 @@ public final class HiddenTestFiles {
                                     + template.source().origin().name());
         }
         if (whose.isEmpty()) {
-            template.source().path().ifPresent(template.source().origin().needs()::withhold);
+            template.source().path().ifPresent(template.source().origin().referencedFiles()::withhold);
         }
     }
 
@@ -107,7 +107,7 @@ public final class HiddenTestFiles {
         }
         // A template that is one field alone could name the arms' own files too.
         if (!text.matches("(\\./)?\\{\\{[^}]*}}/?")) {
-            found.forEach(source.origin().needs()::withhold);
+            found.forEach(source.origin().referencedFiles()::withhold);
         }
     }
 
@@ -123,7 +123,7 @@ public final class HiddenTestFiles {
                 throw new IOException(
                         "it is not inside " + (fixed.isEmpty() ? "the rubric's folder" : Text.quote(fixed)));
             }
-            source.origin().needs().withhold(path);
+            source.origin().referencedFiles().withhold(path);
         }
         return capture(FileTreeSnapshot.name(source, path), path);
     }

@@ -106,8 +106,8 @@ public final class FileTreeSnapshot {
 
     /** Notes it for {@code freeze}, and what was skipped in it for {@code check}. */
     public void neededBy(Node node) {
-        node.origin().needs().add(path, node);
-        node.origin().needs().skip(skipped);
+        node.origin().referencedFiles().add(path, node);
+        node.origin().referencedFiles().skip(skipped);
     }
 
     private String hash(FolderContents found) throws IOException {

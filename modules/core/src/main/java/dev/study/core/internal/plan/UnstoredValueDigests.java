@@ -15,11 +15,11 @@ import tools.jackson.databind.node.ObjectNode;
  * The values that an arm runs with and that no result stores, such as those of {@code passEnv}. A result keeps their
  * digests, salted with its id, so that trials which ran with other values are never taken for its own.
  */
-public final class UnstoredValues {
+public final class UnstoredValueDigests {
     /** The key of the digests in a manifest's {@code host}. */
     public static final String HOST_KEY = "unstored";
 
-    private UnstoredValues() {}
+    private UnstoredValueDigests() {}
 
     /** The digests by arm and name. An arm that has no such value is left out. */
     public static ObjectNode digests(StudyPlan plan, String salt) {

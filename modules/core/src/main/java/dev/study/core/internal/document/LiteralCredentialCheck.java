@@ -12,7 +12,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Refuses what looks like a credential in a file that is stored as it was typed. */
-public final class TypedCredentials {
+public final class LiteralCredentialCheck {
     /** The key that lists the names whose values are no credentials. */
     public static final String KEY = "notSecret";
 
@@ -40,14 +40,14 @@ public final class TypedCredentials {
     private final Collection<String> allowed;
     private final String howToPass;
 
-    private TypedCredentials(Collection<String> allowed, String howToPass) {
+    private LiteralCredentialCheck(Collection<String> allowed, String howToPass) {
         this.allowed = allowed;
         this.howToPass = howToPass;
     }
 
     /** For a study or a rubric. {@code allowed} are the names under {@link #KEY}. */
     public static void refuseIn(Node document, Collection<String> allowed) {
-        new TypedCredentials(
+        new LiteralCredentialCheck(
                         allowed,
                         "keep it in a variable, and hand that to a program with passEnv: [NAME],"
                                 + " or to a server with headers: {Authorization: {env: NAME}}")
@@ -55,7 +55,7 @@ public final class TypedCredentials {
     }
 
     public static void refuseInManifest(Node manifest) {
-        new TypedCredentials(
+        new LiteralCredentialCheck(
                         manifest.get(KEY).texts(),
                         "remove it: a sandbox has no network, and a provider's key is named with keyEnv")
                 .inDocument(manifest);
@@ -117,7 +117,7 @@ public final class TypedCredentials {
                 .matcher(text)
                 .results()
                 .filter(found -> CredentialHeuristic.byName(nameOf(found), found.group(4)))
-                .map(TypedCredentials::nameOf)
+                .map(LiteralCredentialCheck::nameOf)
                 .toList();
         inside.forEach(found -> refuse(found, node));
         if (inside.isEmpty() && (CredentialHeuristic.byName(name, text) || CredentialHeuristic.byForm(text))) {

@@ -2,31 +2,31 @@ package dev.study.grading.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.study.core.internal.document.TypedCredentials;
+import dev.study.core.internal.document.LiteralCredentialCheck;
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
-import dev.study.core.internal.plan.UnstoredValues;
+import dev.study.core.internal.plan.UnstoredValueDigests;
 import dev.study.spi.Node;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Refuses a study whose own text holds a secret. It is stored to be read back, so a mask would change what it says. */
-public final class SecretsInStudy {
-    private SecretsInStudy() {}
+public final class StudySecretCheck {
+    private StudySecretCheck() {}
 
     /** {@code typed} is the study with all its profiles, which a closure would hold. */
     public static void refuse(Node typed, StudyDeclaration declaration, Rubric rubric) {
         List<String> allowed = Stream.of(typed, rubric.keys())
-                .flatMap(part -> part.get(TypedCredentials.KEY).texts().stream())
+                .flatMap(part -> part.get(LiteralCredentialCheck.KEY).texts().stream())
                 .toList();
-        TypedCredentials.refuseIn(typed, allowed);
-        TypedCredentials.refuseIn(rubric.keys(), allowed);
+        LiteralCredentialCheck.refuseIn(typed, allowed);
+        LiteralCredentialCheck.refuseIn(rubric.keys(), allowed);
 
         Stream<String> ofArms = declaration.root().json().path("arms").findValues("passEnv").stream()
                 .flatMap(names -> names.valueStream().map(Json::text));
-        UnstoredValues.passed(Stream.concat(ofArms, GraderVariables.of(rubric)), declaration.environment())
+        UnstoredValueDigests.passed(Stream.concat(ofArms, GraderVariables.of(rubric)), declaration.environment())
                 .forEach((name, value) -> refusePassed(name, value, declaration.root(), rubric));
     }
 
