@@ -52,6 +52,16 @@ class PluginsTest {
                         }
                     }
                 }
+                public static class Faulty implements AssertionKind {
+                    public String name() { return "faulty"; }
+                    public OutputCheck read(Node assertion) {
+                        return output -> {
+                            if (output.text().startsWith("red")) throw new StackOverflowError();
+                            new java.util.concurrent.Semaphore(0).acquireUninterruptibly();
+                            return CheckResult.of(true, "never");
+                        };
+                    }
+                }
                 public static class Clash extends Repeat {
                     public String name() { return "command"; }
                 }
@@ -101,6 +111,16 @@ class PluginsTest {
             assertThat(verdicts(new Results().grade(result)))
                     .containsExactlyInAnyOrder(
                             "1 achieved", "1 achieved", "2 unsuccessful", "2 unsuccessful", "3 achieved", "3 achieved");
+        }
+    }
+
+    @Test
+    void aCheckThatOverflowsOrNeverReturnsIsUnknown() throws IOException {
+        jar("Mine$Faulty\nMine$Repeat\nMine$Lines\n");
+
+        try (Result result = study(STUDY.replace("maxWords: 2", "faulty: true, timeout: 100ms"))
+                .execute()) {
+            assertThat(verdicts(new Results().grade(result))).hasSize(6).allMatch(each -> each.endsWith(" unknown"));
         }
     }
 

@@ -35,7 +35,8 @@ public final class FunctionAssertion {
                         return CheckResult.of(
                                 holds, "the function gave " + holds + " for " + Text.quote(output.text()));
                     },
-                    context.template(node));
+                    context.template(node),
+                    PluginGrader.DEFAULT_TIMEOUT);
         });
     }
 }

@@ -1,5 +1,7 @@
 package dev.study.grading.internal.assertion;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.study.core.StudyException;
 import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.plugin.Extensions;
@@ -10,18 +12,37 @@ import dev.study.spi.OutputCheck;
 import dev.study.spi.Text;
 import dev.study.spi.TrialOutput;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Grades by a user's Java code: a plug-in's assertion, or a criterion that is a function. */
-record PluginGrader(OutputCheck check, FieldTemplate assertion) implements Grader {
+record PluginGrader(OutputCheck check, FieldTemplate assertion, long timeoutMillis) implements Grader {
+    static final long DEFAULT_TIMEOUT = 60_000;
+
+    /** Daemons, so that a check which never returns can be abandoned. */
+    private static final ExecutorService THREADS = Executors.newCachedThreadPool(work -> {
+        var thread = new Thread(work, "study-plugin-check");
+        thread.setDaemon(true);
+        return thread;
+    });
+
     static GraderKind kind(AssertionKind plugin, Extensions extensions) {
-        List<String> options = Stream.concat(Extensions.options(plugin).stream(), Stream.of("extract", "pointer"))
+        List<String> options = Stream.concat(
+                        Extensions.options(plugin).stream(), Stream.of("timeout", "extract", "pointer"))
                 .distinct()
                 .toList();
         return new GraderKind(plugin.name(), options, (node, context) -> {
             context.runsProgram(extensions.digests());
-            var grader = new PluginGrader(read(plugin, node), context.template(node));
+            var grader = new PluginGrader(
+                    read(plugin, node),
+                    context.template(node),
+                    node.get("timeout").duration(DEFAULT_TIMEOUT));
             return subject -> {
                 Finding finding = grader.grade(subject);
                 extensions.changed().ifPresent(jar -> {
@@ -51,19 +72,32 @@ record PluginGrader(OutputCheck check, FieldTemplate assertion) implements Grade
                 .findFirst()
                 .orElseThrow()
                 .input();
+        // Copies, since other criteria read the same trees.
+        var output = new TrialOutput(
+                subject.text(),
+                subject.json().deepCopy(),
+                input.deepCopy(),
+                subject.row().deepCopy(),
+                assertion.render(subject.row()).deepCopy());
+        Future<Finding> running = THREADS.submit(() -> finding(check.check(output)));
         try {
-            // Copies, since other criteria read the same trees.
-            CheckResult result = check.check(new TrialOutput(
-                    subject.text(),
-                    subject.json().deepCopy(),
-                    input.deepCopy(),
-                    subject.row().deepCopy(),
-                    assertion.render(subject.row()).deepCopy()));
-            String reason = Text.printable(result.reason());
-            Boolean holds = result.holds();
-            return holds == null ? Finding.unknown(reason) : Finding.of(holds, reason);
-        } catch (Exception | LinkageError | AssertionError e) {
-            return Finding.unknown("the grader failed: " + Text.line(Text.shorten(Text.reason(e), 300)));
+            return running.get(timeoutMillis, TimeUnit.MILLISECONDS);
+        } catch (ExecutionException e) {
+            Throwable thrown = requireNonNullElse(e.getCause(), e);
+            return Finding.unknown("the grader failed: " + Text.line(Text.shorten(Text.reason(thrown), 300)));
+        } catch (TimeoutException e) {
+            return Finding.unknown("the grader did not answer within " + timeoutMillis + " ms");
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return Finding.unknown("the grader was stopped");
+        } finally {
+            running.cancel(true);
         }
+    }
+
+    private static Finding finding(CheckResult result) {
+        String reason = Text.printable(result.reason());
+        Boolean holds = result.holds();
+        return holds == null ? Finding.unknown(reason) : Finding.of(holds, reason);
     }
 }
