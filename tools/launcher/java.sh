@@ -21,7 +21,7 @@ archive_classes() (
   stage=$(mktemp -d "$1/rehearsal-XXXXXX") || exit
   trap 'rm -rf "$stage"' EXIT
   cd "$stage" &&
-    "$java" -XX:DumpLoadedClassList=classes.txt -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -cp "$1/*" dev.study.cli.ClassArchiveWarmup &&
+    "$java" -XX:DumpLoadedClassList=classes.txt -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -cp "$1/*" dev.study.cli.JvmStartupWarmup &&
     "$java" -Xshare:dump -XX:SharedClassListFile=classes.txt -XX:SharedArchiveFile=classes.jsa -cp "$1/*" &&
     rm -f "$1"/*.jsa &&
     mv classes.jsa "$(archive_in "$1")"

@@ -2,7 +2,7 @@ package dev.study.api;
 
 import dev.study.core.meter.Bounds;
 import dev.study.core.meter.Limits;
-import dev.study.spi.SkippedFile;
+import dev.study.spi.FileLeftOutOfCapture;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,4 +25,4 @@ public record Checked(
         Limits worstCase,
         @Nullable Limits worstCaseOfJudges,
         Map<String, String> identity,
-        List<SkippedFile> skipped) {}
+        List<FileLeftOutOfCapture> skipped) {}

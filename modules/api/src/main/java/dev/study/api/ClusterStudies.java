@@ -4,16 +4,16 @@ import dev.study.cluster.internal.ClusterConnection;
 import dev.study.cluster.internal.grading.GradingPlacement;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
-import dev.study.core.internal.plan.QualificationCheck;
+import dev.study.core.internal.plan.CapacityRunCheck;
 import dev.study.core.internal.series.TrialExecutor;
-import dev.study.core.internal.storage.ClusterNames;
+import dev.study.core.internal.storage.ClusterOutputNames;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.closure.ClosureManifest;
-import dev.study.drivers.internal.closure.ResultSource;
+import dev.study.drivers.internal.closure.OriginalStudyLocator;
 import dev.study.drivers.internal.worker.AdapterRegistry;
 import dev.study.grading.Grading;
-import dev.study.grading.internal.GraderVariables;
+import dev.study.grading.internal.GraderEnvironmentVariables;
 import dev.study.grading.internal.Rubric;
 import java.nio.file.Path;
 import java.util.Map;
@@ -54,22 +54,23 @@ final class ClusterStudies {
                     if (!now.plan().fingerprint().equals(request.plan().fingerprint())) {
                         throw StudyException.config(
                                 "the study of " + earlier.path() + " has changed since it began, in "
-                                        + QualificationCheck.differences(
+                                        + CapacityRunCheck.differences(
                                                 now.plan(), request.plan().identity())
                                         + ", so it cannot be frozen for the workers\n  fix: undo that change, or resume it without a cluster");
                     }
                     FrozenStudies.share(source, now.plan(), closure);
                 }
             }
-            JsonNode was = earlier.manifest().host().path(ClusterNames.HOST_KEY);
+            JsonNode was = earlier.manifest().host().path(ClusterOutputNames.HOST_KEY);
             return connection.executor(request, was.hasNonNull("concurrency"));
         };
     }
 
     Grading grade(Result result, Rubric rubric, Map<String, String> environment, Control control) {
         Stream<String> passed = Stream.concat(
-                GraderVariables.of(rubric),
-                GraderVariables.ofArms(ResultSource.stored(result).json(), AdapterRegistry::grades));
+                GraderEnvironmentVariables.of(rubric),
+                GraderEnvironmentVariables.ofArms(
+                        OriginalStudyLocator.stored(result).json(), AdapterRegistry::grades));
         return new GradingPlacement(connection, environment, control)
                 .grade(result, rubric, passed, closure -> share(result, rubric, environment, closure));
     }

@@ -1,6 +1,6 @@
 package dev.study.api;
 
-import dev.study.spi.SkippedFile;
+import dev.study.spi.FileLeftOutOfCapture;
 import java.util.List;
 
 /**
@@ -10,4 +10,5 @@ import java.util.List;
  * @param name what to call the study in {@link Study#fromClosure}
  * @param skipped the credentials and links that were left out
  */
-public record Frozen(String closure, String fingerprint, String name, int members, List<SkippedFile> skipped) {}
+public record Frozen(
+        String closure, String fingerprint, String name, int members, List<FileLeftOutOfCapture> skipped) {}

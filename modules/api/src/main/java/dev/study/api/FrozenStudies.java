@@ -2,7 +2,7 @@ package dev.study.api;
 
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.DurableFiles;
-import dev.study.core.internal.plan.QualificationCheck;
+import dev.study.core.internal.plan.CapacityRunCheck;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.drivers.internal.closure.ClosureManifest;
 import dev.study.drivers.internal.closure.ClosureWriter;
@@ -74,7 +74,7 @@ final class FrozenStudies {
         boolean sample = !Objects.equals(settings.limit, closure.limit());
         if (!sample && !plan.fingerprint().equals(closure.fingerprint())) {
             planned.close();
-            String parts = QualificationCheck.differences(plan, closure.identity());
+            String parts = CapacityRunCheck.differences(plan, closure.identity());
             String fix = parts.contains("instrument")
                     ? "run it with the build of Study that froze it: java -cp '"
                             + where.folder().resolve("instrument") + "/*' dev.study.cli.Main"

@@ -13,7 +13,7 @@ import dev.study.core.StudyException;
 import dev.study.core.internal.plan.ProfileOverlay;
 import dev.study.drivers.internal.closure.ClosureLayout;
 import dev.study.drivers.internal.closure.ClosureManifest;
-import dev.study.grading.internal.GraderVariables;
+import dev.study.grading.internal.GraderEnvironmentVariables;
 import dev.study.grading.internal.Rubric;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.spi.Node;
@@ -104,7 +104,8 @@ record JobRuntimeFactory(ClusterStore store, String worker, int slots, Map<Strin
                 study.json(), () -> study, study.origin().folder(), folder.root(), environment, InProcessCode.NONE);
         try {
             Rubric rubric = Rubric.read(study, graders.kinds());
-            GraderVariables.requireSame(graders.passedBy(rubric), environment, folder.result(), job.passed());
+            GraderEnvironmentVariables.requireSame(
+                    graders.passedBy(rubric), environment, folder.result(), job.passed());
             return new GradingJobRuntime(rubric, job, both(graders::close, afterwards), slots);
         } catch (RuntimeException refused) {
             graders.close();

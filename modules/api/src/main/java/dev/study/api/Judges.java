@@ -10,7 +10,7 @@ import dev.study.core.internal.plan.StudyPlanner;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.closure.CodeCapturer;
-import dev.study.drivers.internal.closure.ResultSource;
+import dev.study.drivers.internal.closure.OriginalStudyLocator;
 import dev.study.grading.Grading;
 import dev.study.grading.internal.Rubric;
 import dev.study.grading.internal.judge.JudgePanel;
@@ -130,7 +130,7 @@ public final class Judges {
     /** Reads a rubric's judges against the providers of a result's study, and refuses them if they have a mistake. */
     static JudgePanel panel(Result result, Node rubric, Map<String, String> environment) {
         var study = new StudyDeclaration(
-                ResultSource.needingSource(result, () -> ResultSource.declared(result)),
+                OriginalStudyLocator.needingSource(result, () -> OriginalStudyLocator.declared(result)),
                 environment,
                 new SecretRedactor());
         var panel = new JudgePanel(rubric, study);

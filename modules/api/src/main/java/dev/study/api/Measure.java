@@ -2,7 +2,7 @@ package dev.study.api;
 
 import dev.study.core.Control;
 import dev.study.core.StudyException;
-import dev.study.drivers.internal.closure.OwnCode;
+import dev.study.drivers.internal.closure.StudyJarDigests;
 import dev.study.evaluator.Decision;
 import dev.study.evaluator.Judgment;
 import dev.study.evaluator.internal.measure.BudgetEvent;
@@ -129,7 +129,7 @@ public final class Measure {
                 environment,
                 ModuleWiring.instrument(),
                 // The shipped gold lies in there, and Study may be installed in a system folder.
-                OwnCode.location(Decision.class).stream().toList(),
+                StudyJarDigests.location(Decision.class).stream().toList(),
                 control,
                 run -> listener.accept(run.item(), run.result().judgment()));
     }

@@ -9,11 +9,11 @@ import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.plugin.Extensions;
 import dev.study.drivers.internal.GatewayExtension;
 import dev.study.drivers.internal.RecordedArmKind;
-import dev.study.drivers.internal.closure.OwnCode;
+import dev.study.drivers.internal.closure.StudyJarDigests;
 import dev.study.drivers.internal.kinds.BuiltInArms;
 import dev.study.drivers.internal.worker.AdapterRegistry;
 import dev.study.evaluator.Decision;
-import dev.study.evaluator.internal.assertion.AgentSpending;
+import dev.study.evaluator.internal.assertion.EvaluateAssertionBudget;
 import dev.study.evaluator.internal.assertion.EvaluatorAssertions;
 import dev.study.grading.Grading;
 import dev.study.grading.internal.assertion.AdapterAssertion;
@@ -37,7 +37,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Puts the modules together: hands the kinds of arm and assertion what they need, and finds and digests Study's own jars. */
 final class ModuleWiring {
     /** A class from each of Study's own jars that a run or a grading goes through. */
-    private static final OwnCode OWN_CODE = new OwnCode(List.of(
+    private static final StudyJarDigests OWN_CODE = new StudyJarDigests(List.of(
             Node.class,
             StudyPlan.class,
             ChildProcess.class,
@@ -67,7 +67,7 @@ final class ModuleWiring {
             Path studyFolder,
             AdapterAssertion.Context adapters,
             JsonNode armsToRun,
-            AgentSpending spending,
+            EvaluateAssertionBudget spending,
             InProcessCode inProcess) {
         var evaluator = new EvaluatorAssertions.EvaluatorServices(spending, ModuleWiring::instrument);
         return GraderKindRegistry.builtIn(

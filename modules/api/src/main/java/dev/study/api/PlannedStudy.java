@@ -9,9 +9,9 @@ import dev.study.core.internal.dataset.ScenarioFile;
 import dev.study.core.internal.dataset.ScenarioReader;
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.SecretRedactor;
+import dev.study.core.internal.plan.CapacityRunCheck;
 import dev.study.core.internal.plan.FallbackProviderAddresses;
 import dev.study.core.internal.plan.ProfileOverlay;
-import dev.study.core.internal.plan.QualificationCheck;
 import dev.study.core.internal.plan.ScenarioSecretCheck;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.plan.StudyPlanner;
@@ -24,9 +24,9 @@ import dev.study.core.meter.Limits;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.closure.CodeCapturer;
-import dev.study.drivers.internal.closure.ResultSource;
+import dev.study.drivers.internal.closure.OriginalStudyLocator;
 import dev.study.drivers.internal.worker.AdapterValidation;
-import dev.study.evaluator.internal.assertion.AgentSpending;
+import dev.study.evaluator.internal.assertion.EvaluateAssertionBudget;
 import dev.study.grading.internal.Rubric;
 import dev.study.grading.internal.StudySecretCheck;
 import dev.study.grading.internal.assertion.AdapterAssertion;
@@ -115,7 +115,7 @@ final class PlannedStudy implements AutoCloseable {
                 declaration.folder(),
                 adapters,
                 declaration.root().json().path("arms"),
-                AgentSpending.planned(declaration.root()),
+                EvaluateAssertionBudget.planned(declaration.root()),
                 inProcess);
         return declaration.root().origin().referencedFiles().read(() -> Rubric.read(declaration.root(), kinds));
     }
@@ -136,7 +136,8 @@ final class PlannedStudy implements AutoCloseable {
     static PlannedStudy again(Result earlier, Map<String, String> environment, Control control) {
         Manifest.Definition was = earlier.manifest().definition();
         Path inputs = new ResultFolder(earlier.path()).inputs();
-        var declaration = new StudyDeclaration(ResultSource.declared(earlier), environment, new SecretRedactor());
+        var declaration =
+                new StudyDeclaration(OriginalStudyLocator.declared(earlier), environment, new SecretRedactor());
         var choices =
                 new StudyPlanner.Choices(was.profile(), was.concurrency(), was.limit(), ModuleWiring.instrument());
 
@@ -200,7 +201,7 @@ final class PlannedStudy implements AutoCloseable {
             settings.baseline.check(declared.gates(), declared.ids(), plan.definition(), plan.scenarios()::get);
         }
         Path qualification = plan.qualification();
-        Manifest.Link qualified = qualification == null ? null : QualificationCheck.verify(plan, open(qualification));
+        Manifest.Link qualified = qualification == null ? null : CapacityRunCheck.verify(plan, open(qualification));
         TrialExecutor.Factory executors = settings.cluster == null
                 ? TrialExecutor.LOCAL
                 : new ClusterStudies(settings.cluster).executorFactory(settings);

@@ -5,10 +5,10 @@ import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.result.Result;
-import dev.study.drivers.internal.closure.ResultSource;
+import dev.study.drivers.internal.closure.OriginalStudyLocator;
 import dev.study.drivers.internal.worker.AdapterRegistry;
-import dev.study.evaluator.internal.assertion.AgentSpending;
-import dev.study.grading.internal.GraderVariables;
+import dev.study.evaluator.internal.assertion.EvaluateAssertionBudget;
+import dev.study.grading.internal.GraderEnvironmentVariables;
 import dev.study.grading.internal.Rubric;
 import dev.study.grading.internal.assertion.GraderKindRegistry;
 import dev.study.spi.Node;
@@ -33,13 +33,13 @@ final class RegradingContext implements AutoCloseable {
     private final Map<String, String> environment;
     private final InProcessCode inProcess;
     private final SecretRedactor secrets = new SecretRedactor();
-    private final AgentSpending spending = new AgentSpending();
+    private final EvaluateAssertionBudget spending = new EvaluateAssertionBudget();
     private @Nullable AdapterRegistry adapters;
 
     RegradingContext(Result result, Map<String, String> environment, InProcessCode inProcess) {
         this(
-                ResultSource.stored(result).json(),
-                () -> ResultSource.declared(result),
+                OriginalStudyLocator.stored(result).json(),
+                () -> OriginalStudyLocator.declared(result),
                 result.source(),
                 result.path().resolve("blobs"),
                 environment,
@@ -75,15 +75,17 @@ final class RegradingContext implements AutoCloseable {
                 inProcess);
     }
 
-    AgentSpending spending() {
+    EvaluateAssertionBudget spending() {
         return spending;
     }
 
     /** The variables that a rubric, which was read with these kinds, hands to its programs. */
     List<String> passedBy(Rubric rubric) {
         return Stream.concat(
-                        GraderVariables.of(rubric),
-                        adapters == null ? Stream.empty() : GraderVariables.ofArms(study, AdapterRegistry::grades))
+                        GraderEnvironmentVariables.of(rubric),
+                        adapters == null
+                                ? Stream.empty()
+                                : GraderEnvironmentVariables.ofArms(study, AdapterRegistry::grades))
                 .toList();
     }
 

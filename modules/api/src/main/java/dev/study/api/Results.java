@@ -1,18 +1,18 @@
 package dev.study.api;
 
 import dev.study.cluster.internal.ClusterConnection;
-import dev.study.cluster.internal.UnmergedJob;
+import dev.study.cluster.internal.UnmergedJobMarker;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
+import dev.study.core.internal.series.LostTrialCount;
 import dev.study.core.internal.series.ResultLifecycle;
 import dev.study.core.internal.series.ResultLocator;
-import dev.study.core.internal.series.ResultShortfall;
 import dev.study.core.internal.series.TrialExecutor;
 import dev.study.core.internal.storage.ResultFolder;
-import dev.study.core.internal.storage.Seal;
+import dev.study.core.internal.storage.ResultSeal;
 import dev.study.core.result.Result;
-import dev.study.drivers.internal.closure.ResultSource;
-import dev.study.evaluator.internal.assertion.AgentSpending;
+import dev.study.drivers.internal.closure.OriginalStudyLocator;
+import dev.study.evaluator.internal.assertion.EvaluateAssertionBudget;
 import dev.study.grading.Grading;
 import dev.study.grading.internal.ResultGrader;
 import dev.study.grading.internal.Rubric;
@@ -78,7 +78,7 @@ public final class Results {
 
     /** The result as {@link Judges} should be given it: with its study in the closure, if one was named. */
     public Result located(Result result) {
-        return closure == null ? result : ResultSource.movedTo(result, closure);
+        return closure == null ? result : OriginalStudyLocator.movedTo(result, closure);
     }
 
     /** The result that a path, an id or a unique prefix of an id names, seen from {@code workingFolder}. */
@@ -98,8 +98,8 @@ public final class Results {
     public Result resume(Path result, Control control) {
         return finish(result, control, stored -> {
             Result earlier = located(stored);
-            try (PlannedStudy planned =
-                    ResultSource.needingSource(earlier, () -> PlannedStudy.again(earlier, environment, control))) {
+            try (PlannedStudy planned = OriginalStudyLocator.needingSource(
+                    earlier, () -> PlannedStudy.again(earlier, environment, control))) {
                 planned.resume(
                         earlier, on == null ? TrialExecutor.LOCAL : on.cluster().executorFactory(earlier, environment));
             }
@@ -112,11 +112,11 @@ public final class Results {
     }
 
     private Result finish(Path path, Control control, Consumer<Result> work) {
-        if (!Seal.exists(new ResultFolder(path))) {
+        if (!ResultSeal.exists(new ResultFolder(path))) {
             Closeable lock = ResultLifecycle.lock(path);
             try (lock) {
                 ClusterConnection connection = on == null ? null : on.cluster().connection;
-                UnmergedJob.recover(
+                UnmergedJobMarker.recover(
                         path,
                         connection == null ? null : connection.store(),
                         control,
@@ -137,11 +137,11 @@ public final class Results {
     public Grading grade(Result stored) {
         Result result = located(stored);
         result.requireSealed();
-        ResultSource.behind(result);
+        OriginalStudyLocator.behind(result);
         try (var graders = new RegradingContext(result, environment, inProcess)) {
             return grade(
                     result,
-                    ResultSource.needingSource(result, () -> Rubric.declared(result, graders.kinds())),
+                    OriginalStudyLocator.needingSource(result, () -> Rubric.declared(result, graders.kinds())),
                     graders.spending());
         }
     }
@@ -151,7 +151,7 @@ public final class Results {
         Result result = located(stored);
         result.requireSealed();
         try (var graders = new RegradingContext(result, environment, inProcess)) {
-            Rubric loaded = ResultSource.needingSource(result, () -> Rubric.load(rubric, graders.kinds()));
+            Rubric loaded = OriginalStudyLocator.needingSource(result, () -> Rubric.load(rubric, graders.kinds()));
             if (JudgePanel.declaredIn(loaded.keys())) {
                 Judges.panel(result, loaded.keys(), environment);
             }
@@ -159,8 +159,8 @@ public final class Results {
         }
     }
 
-    private Grading grade(Result result, Rubric rubric, AgentSpending spending) {
-        spending.open(result, () -> ResultSource.stored(result), rubric.keys());
+    private Grading grade(Result result, Rubric rubric, EvaluateAssertionBudget spending) {
+        spending.open(result, () -> OriginalStudyLocator.stored(result), rubric.keys());
         if (on != null && spending.limited()) {
             on.cluster()
                     .connection
@@ -177,6 +177,6 @@ public final class Results {
      * no fault of its arm.
      */
     public static Optional<StudyException> shortfall(Result result) {
-        return ResultShortfall.of(result);
+        return LostTrialCount.of(result);
     }
 }

@@ -2,7 +2,7 @@ package dev.study.cli;
 
 import dev.study.api.Measure;
 import dev.study.report.CalibrationReport;
-import dev.study.report.internal.MeasurementText;
+import dev.study.report.internal.CalibrationAndCampaignText;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -11,10 +11,10 @@ import picocli.CommandLine.Option;
 @Command(
         name = "calibrate",
         description = "Compare an evaluator's verdicts on samples with their gold.",
-        footer = MeasurementOptions.EXITS)
+        footer = CalibrateAndCampaignOptions.EXITS)
 final class CalibrateVerb implements Verb {
     @Mixin
-    MeasurementOptions options = new MeasurementOptions();
+    CalibrateAndCampaignOptions options = new CalibrateAndCampaignOptions();
 
     @Option(names = "--recheck", description = "Run only the samples that it missed, and report them apart.")
     boolean recheck;
@@ -28,8 +28,8 @@ final class CalibrateVerb implements Verb {
         if (format.json()) {
             terminal.json(report);
         } else {
-            terminal.out().print(MeasurementText.of(report));
+            terminal.out().print(CalibrationAndCampaignText.of(report));
         }
-        return MeasurementOptions.exit(terminal, report.progress());
+        return CalibrateAndCampaignOptions.exit(terminal, report.progress());
     }
 }

@@ -1,7 +1,7 @@
 package dev.study.cli;
 
 import dev.study.report.CampaignReport;
-import dev.study.report.internal.MeasurementText;
+import dev.study.report.internal.CalibrationAndCampaignText;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -9,10 +9,13 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code study evaluation campaign}: evaluates many deliveries under one budget. */
-@Command(name = "campaign", description = "Assess many deliveries under one budget.", footer = MeasurementOptions.EXITS)
+@Command(
+        name = "campaign",
+        description = "Assess many deliveries under one budget.",
+        footer = CalibrateAndCampaignOptions.EXITS)
 final class CampaignVerb implements Verb {
     @Mixin
-    MeasurementOptions options = new MeasurementOptions();
+    CalibrateAndCampaignOptions options = new CalibrateAndCampaignOptions();
 
     @Option(names = "--holdouts", description = "Go on to the holdouts, which freezes the evaluator.")
     boolean holdouts;
@@ -37,8 +40,8 @@ final class CampaignVerb implements Verb {
         if (format.json()) {
             terminal.json(report);
         } else {
-            terminal.out().print(MeasurementText.of(report));
+            terminal.out().print(CalibrationAndCampaignText.of(report));
         }
-        return MeasurementOptions.exit(terminal, report.progress());
+        return CalibrateAndCampaignOptions.exit(terminal, report.progress());
     }
 }

@@ -3,7 +3,7 @@ package dev.study.cli;
 import dev.study.api.Results;
 import dev.study.core.StudyException;
 import dev.study.core.internal.storage.ResultFolder;
-import dev.study.core.internal.storage.Seal;
+import dev.study.core.internal.storage.ResultSeal;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.spi.Text;
@@ -63,7 +63,7 @@ final class ListVerb implements Verb {
             return new Entry(
                     manifest.id(),
                     result.toString(),
-                    Seal.exists(new ResultFolder(result)) ? "sealed" : "interrupted",
+                    ResultSeal.exists(new ResultFolder(result)) ? "sealed" : "interrupted",
                     study.name(),
                     manifest.created(),
                     study.arms().stream().map(Manifest.Arm::name).toList(),

@@ -3,7 +3,7 @@ package dev.study.report;
 import static dev.study.core.internal.io.ShellQuoting.path;
 import static dev.study.core.internal.io.ShellQuoting.quote;
 
-import dev.study.core.internal.storage.ClusterNames;
+import dev.study.core.internal.storage.ClusterOutputNames;
 import dev.study.core.result.Manifest;
 
 /** The shell command that runs a study again, keeping the trials of a result that need no second try. */
@@ -19,7 +19,7 @@ final class ReuseCommand {
         if (definition.limit() != null) {
             command.append(" --limit ").append(definition.limit());
         }
-        if (manifest.host().has(ClusterNames.HOST_KEY)) {
+        if (manifest.host().has(ClusterOutputNames.HOST_KEY)) {
             // A result does not say where its cluster is. Without these blanks, one machine would take on all the rest.
             command.append(" --temporal HOST:PORT --store DIR");
         }

@@ -28,7 +28,7 @@ public final class ReferencedFiles {
     private final Set<ReferencedFile> known = new HashSet<>();
     private final Map<Path, JsonNode> declarations = new HashMap<>();
     private final Set<Path> withheld = new HashSet<>();
-    private final Set<SkippedFile> skipped = new TreeSet<>(Comparator.comparing(SkippedFile::path));
+    private final Set<FileLeftOutOfCapture> skipped = new TreeSet<>(Comparator.comparing(FileLeftOutOfCapture::path));
     private final HiddenFileExposureCheck exposure = new HiddenFileExposureCheck();
 
     public HiddenFileExposureCheck exposure() {
@@ -67,7 +67,7 @@ public final class ReferencedFiles {
         return Map.copyOf(declarations);
     }
 
-    public synchronized void skip(List<SkippedFile> more) {
+    public synchronized void skip(List<FileLeftOutOfCapture> more) {
         skipped.addAll(more);
     }
 
@@ -75,7 +75,7 @@ public final class ReferencedFiles {
         return List.copyOf(referencedFiles);
     }
 
-    public synchronized List<SkippedFile> skipped() {
+    public synchronized List<FileLeftOutOfCapture> skipped() {
         return List.copyOf(skipped);
     }
 }

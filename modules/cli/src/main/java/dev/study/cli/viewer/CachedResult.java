@@ -3,7 +3,7 @@ package dev.study.cli.viewer;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.ShellQuoting;
 import dev.study.core.internal.storage.ResultFolder;
-import dev.study.core.internal.storage.Seal;
+import dev.study.core.internal.storage.ResultSeal;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.report.Report;
@@ -52,8 +52,9 @@ final class CachedResult implements AutoCloseable {
     }
 
     boolean stale() {
-        boolean resting =
-                !result.sealed() && !Seal.exists(new ResultFolder(result.path())) && System.nanoTime() - restUntil < 0;
+        boolean resting = !result.sealed()
+                && !ResultSeal.exists(new ResultFolder(result.path()))
+                && System.nanoTime() - restUntil < 0;
         return !resting && !sealedFiles.equals(sealedFiles(result.path()));
     }
 

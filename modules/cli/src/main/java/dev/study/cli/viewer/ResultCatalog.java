@@ -7,7 +7,7 @@ import dev.study.api.Results;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.storage.ResultFolder;
-import dev.study.core.internal.storage.Seal;
+import dev.study.core.internal.storage.ResultSeal;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.report.internal.HtmlPage;
@@ -59,7 +59,7 @@ final class ResultCatalog {
     }
 
     static boolean isEvaluation(Path folder) {
-        return Evaluated.isAt(folder) && Seal.exists(new ResultFolder(folder));
+        return Evaluated.isAt(folder) && ResultSeal.exists(new ResultFolder(folder));
     }
 
     Path path(String key) {
@@ -105,7 +105,7 @@ final class ResultCatalog {
             Manifest manifest = Result.manifest(folder);
             Manifest.Definition study = manifest.definition();
             boolean graded = Files.isDirectory(folder.resolve("gradings"));
-            String status = graded ? "graded" : Seal.exists(new ResultFolder(folder)) ? "sealed" : "unfinished";
+            String status = graded ? "graded" : ResultSeal.exists(new ResultFolder(folder)) ? "sealed" : "unfinished";
             String extent = study.arms().stream().map(Manifest.Arm::name).collect(Collectors.joining(", ")) + " · "
                     + Text.count(study.schedule().size(), "trial");
             return new Entry(

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.study.cli.Project;
 import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.storage.ResultFolder;
-import dev.study.core.internal.storage.Seal;
+import dev.study.core.internal.storage.ResultSeal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,7 +38,7 @@ class CustodyTest {
 
     /** Seals again, as a forger would. */
     private void reseal() throws IOException {
-        Seal.write(new ResultFolder(out));
+        ResultSeal.write(new ResultFolder(out));
         DurableFiles.delete(out.resolve("gradings"));
     }
 

@@ -8,7 +8,7 @@ import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.storage.ResultFolder;
-import dev.study.core.internal.storage.Seal;
+import dev.study.core.internal.storage.ResultSeal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -95,7 +95,7 @@ class SigningTest {
         assertThat(project.study("verify", "out", "--key", "mine.pub").exits(1).err())
                 .contains(grading, "missing");
         Files.writeString(project.folder.resolve("out/manifest.json"), "\n", StandardOpenOption.APPEND);
-        Seal.write(new ResultFolder(project.folder.resolve("out")));
+        ResultSeal.write(new ResultFolder(project.folder.resolve("out")));
         assertThat(project.study("verify", "out", "--key", "mine.pub").exits(1).err())
                 .contains("sealed again");
     }

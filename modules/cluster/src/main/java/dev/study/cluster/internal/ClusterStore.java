@@ -1,7 +1,7 @@
 package dev.study.cluster.internal;
 
 import dev.study.core.StudyException;
-import dev.study.core.internal.storage.ClusterNames;
+import dev.study.core.internal.storage.ClusterOutputNames;
 import dev.study.spi.Text;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,9 +22,9 @@ public record ClusterStore(Path root) {
         }
         var store = new ClusterStore(folder.toAbsolutePath().normalize());
         try {
-            if (!Files.exists(folder.resolve(ClusterNames.STORE_MARKER))) {
+            if (!Files.exists(folder.resolve(ClusterOutputNames.STORE_MARKER))) {
                 Files.writeString(
-                        folder.resolve(ClusterNames.STORE_MARKER),
+                        folder.resolve(ClusterOutputNames.STORE_MARKER),
                         "Study's coordinators and workers share this folder.\n");
             }
         } catch (IOException e) {
@@ -35,7 +35,7 @@ public record ClusterStore(Path root) {
 
     /** Returns when the file system has answered, whatever it says. It opens a file, since a look may be cached. */
     void probe() {
-        SharedJsonFiles.peek(root.resolve(ClusterNames.STORE_MARKER), String.class);
+        SharedJsonFiles.peek(root.resolve(ClusterOutputNames.STORE_MARKER), String.class);
     }
 
     public Path result(String id) {

@@ -12,7 +12,7 @@ import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.plan.UnstoredValueDigests;
 import dev.study.core.internal.series.SeriesTotals;
 import dev.study.core.internal.series.TrialExecutor;
-import dev.study.core.internal.storage.ClusterNames;
+import dev.study.core.internal.storage.ClusterOutputNames;
 import dev.study.core.internal.storage.Journal;
 import java.io.IOException;
 import java.util.Map;
@@ -36,7 +36,7 @@ public final class ClusterTrialExecutor implements TrialExecutor {
 
     @Override
     public Map<String, ?> host() {
-        return Map.of(ClusterNames.HOST_KEY, Json.object().put("concurrency", mostAtOnce));
+        return Map.of(ClusterOutputNames.HOST_KEY, Json.object().put("concurrency", mostAtOnce));
     }
 
     @Override
@@ -58,7 +58,7 @@ public final class ClusterTrialExecutor implements TrialExecutor {
                             plan.definition().limit(),
                             request.offline(),
                             mostAtOnce));
-            UnmergedJob.note(request.folder(), connection.store(), job);
+            UnmergedJobMarker.note(request.folder(), connection.store(), job);
             int concurrency = requireNonNullElse(mostAtOnce, Integer.MAX_VALUE);
             Optional<StudyException> fault =
                     new BatchDispatcher(connection, job, plan.schedule(), concurrency, series, request.control()).run();
@@ -80,7 +80,7 @@ public final class ClusterTrialExecutor implements TrialExecutor {
         collected = null;
         try {
             if (job != null) {
-                UnmergedJob.settle(request.folder(), job, request.control(), connection.notices());
+                UnmergedJobMarker.settle(request.folder(), job, request.control(), connection.notices());
             }
         } catch (IOException e) {
             throw connection.store().unusable(e);

@@ -42,7 +42,7 @@ public final class TrialJobRuntime implements JobRuntime {
 
     @Override
     public BatchWork begin(BatchFolder batch) throws IOException {
-        return new TrialBatchWork(plan, batch, worker);
+        return new TrialBatchExecutor(plan, batch, worker);
     }
 
     @Override

@@ -16,7 +16,7 @@ import dev.study.core.internal.storage.ChecksumFile;
 import dev.study.core.internal.storage.JournalReader;
 import dev.study.core.internal.storage.JournalRow;
 import dev.study.core.internal.storage.ResultFolder;
-import dev.study.core.internal.storage.Seal;
+import dev.study.core.internal.storage.ResultSeal;
 import dev.study.spi.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -94,11 +94,11 @@ public final class Result implements AutoCloseable {
     public static Result openAsItIs(Path path) {
         var folder = new ResultFolder(path);
         try {
-            boolean sealed = Seal.exists(folder);
+            boolean sealed = ResultSeal.exists(folder);
             if (!sealed) {
                 ChecksumFile.files(path, Set.of("local")); // refuses links
             }
-            var result = new Result(folder, sealed ? Seal.verify(folder) : null);
+            var result = new Result(folder, sealed ? ResultSeal.verify(folder) : null);
             if (sealed && result.finished() < result.schedule.size()) {
                 result.close();
                 throw StudyException.custody(folder.journal() + " lacks the attempts of some scheduled trials");
@@ -114,7 +114,7 @@ public final class Result implements AutoCloseable {
         Path file = new ResultFolder(path).manifest();
         try {
             byte[] bytes = Files.readAllBytes(file);
-            Seal.requireKnownFormat(file, Json.parse(bytes));
+            ResultSeal.requireKnownFormat(file, Json.parse(bytes));
             return Json.MAPPER.readValue(bytes, Manifest.class);
         } catch (IOException | JacksonException e) {
             throw StudyException.custody("cannot read " + file + ": " + Text.reason(e));

@@ -132,9 +132,10 @@ public record Criterion(
 
     private Finding graded(GraderInput subject) {
         Finding finding = Grader.safely(grader, subject);
-        return MaskedOutputCheck.couldExplain(
+        return MaskingEffectOnVerdict.couldExplain(
                         finding, subject, source.get("assertion").json())
-                ? Finding.unknown(finding.reason() + MaskedOutputCheck.REASON).withOutput(finding.output())
+                ? Finding.unknown(finding.reason() + MaskingEffectOnVerdict.REASON)
+                        .withOutput(finding.output())
                 : finding;
     }
 

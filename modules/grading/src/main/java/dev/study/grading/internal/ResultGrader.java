@@ -3,7 +3,7 @@ package dev.study.grading.internal;
 import dev.study.core.TrialId;
 import dev.study.core.internal.document.DocumentReader;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.plan.StudyBundleReader;
+import dev.study.core.internal.plan.MultiStudyBundleReader;
 import dev.study.core.internal.storage.ResultFolder;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
@@ -126,7 +126,7 @@ public final class ResultGrader {
     private static Scoring usualScoring(Result result) {
         Path file = new ResultFolder(result.path()).inputs().resolve(ResultFolder.DECLARATION);
         Node study = DocumentReader.stored(file, new DocumentOrigin(file.toString(), result.path(), new Problems()));
-        return study.has(StudyBundleReader.DRIVER) ? Scoring.JUDGMENTS : Scoring.GOALS;
+        return study.has(MultiStudyBundleReader.DRIVER) ? Scoring.JUDGMENTS : Scoring.GOALS;
     }
 
     private static void judge(Result result, Rubric rubric, Consumer<Criterion.GradedCriterion> out) {

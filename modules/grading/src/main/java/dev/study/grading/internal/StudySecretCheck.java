@@ -26,7 +26,8 @@ public final class StudySecretCheck {
 
         Stream<String> ofArms = declaration.root().json().path("arms").findValues("passEnv").stream()
                 .flatMap(names -> names.valueStream().map(Json::text));
-        UnstoredValueDigests.passed(Stream.concat(ofArms, GraderVariables.of(rubric)), declaration.environment())
+        UnstoredValueDigests.passed(
+                        Stream.concat(ofArms, GraderEnvironmentVariables.of(rubric)), declaration.environment())
                 .forEach((name, value) -> refusePassed(name, value, declaration.root(), rubric));
     }
 

@@ -24,7 +24,7 @@ import dev.study.core.result.Call;
 import dev.study.core.result.TrialRecord;
 import dev.study.grading.Judgment;
 import dev.study.grading.Verdict;
-import dev.study.grading.internal.assertion.ArmSummary;
+import dev.study.grading.internal.assertion.ArmInfoForGraders;
 import dev.study.grading.internal.assertion.GraderInput;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Problems;
@@ -125,7 +125,8 @@ final class Fixture {
         return checked(yaml)
                 .judge(
                         trial,
-                        new GraderInput.ResultContext(List.of(ArmSummary.of(driver)), recorded, false, folder::resolve))
+                        new GraderInput.ResultContext(
+                                List.of(ArmInfoForGraders.of(driver)), recorded, false, folder::resolve))
                 .stream()
                 .map(Criterion.GradedCriterion::judgment)
                 .toList();

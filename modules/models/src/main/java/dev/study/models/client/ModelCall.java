@@ -5,8 +5,8 @@ import dev.study.core.internal.io.SecretRedactor;
 import dev.study.models.chat.Reply;
 import dev.study.models.client.ModelException.Kind;
 import dev.study.models.internal.chain.RetryBackoff;
+import dev.study.models.internal.wire.HttpErrorReply;
 import dev.study.models.internal.wire.PromptTruncationCheck;
-import dev.study.models.internal.wire.Rejection;
 import dev.study.models.internal.wire.ReplyDecoder;
 import dev.study.models.internal.wire.ReplyLineReader;
 import dev.study.models.internal.wire.WireRoute;
@@ -210,7 +210,7 @@ public final class ModelCall {
         }
         received.writeBytes(reader.rest());
         // Its words are shortened only once they are masked, so that no key is cut in two.
-        var rejection = Rejection.read(status, received.toByteArray(), words -> words);
+        var rejection = HttpErrorReply.read(status, received.toByteArray(), words -> words);
         return failure(rejection.promptTooLong() ? Kind.PROMPT_TOO_LONG : Kind.REJECTED, rejection.message());
     }
 

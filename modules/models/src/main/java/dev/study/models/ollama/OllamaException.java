@@ -1,6 +1,6 @@
 package dev.study.models.ollama;
 
-import dev.study.core.Stop;
+import dev.study.core.LimitReached;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -42,13 +42,13 @@ public final class OllamaException extends RuntimeException {
     }
 
     private final Code code;
-    private final @Nullable Stop stop;
+    private final @Nullable LimitReached stop;
 
     public OllamaException(Code code, String what) {
         this(code, what, null);
     }
 
-    OllamaException(Code code, String what, @Nullable Stop stop) {
+    OllamaException(Code code, String what, @Nullable LimitReached stop) {
         super("(" + code + ") " + what);
         this.code = code;
         this.stop = stop;
@@ -59,7 +59,7 @@ public final class OllamaException extends RuntimeException {
     }
 
     /** The reading of the {@link MetadataBudget}, when that is what refused. */
-    public Optional<Stop> stop() {
+    public Optional<LimitReached> stop() {
         return Optional.ofNullable(stop);
     }
 

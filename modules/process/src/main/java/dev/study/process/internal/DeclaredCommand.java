@@ -7,9 +7,9 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
 import dev.study.process.internal.capture.FileTreeSnapshot;
 import dev.study.process.internal.capture.HashedFile;
-import dev.study.process.internal.capture.ImportedModules;
+import dev.study.process.internal.capture.ScriptImportFinder;
+import dev.study.spi.FileLeftOutOfCapture;
 import dev.study.spi.Node;
-import dev.study.spi.SkippedFile;
 import dev.study.spi.Text;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -257,7 +257,8 @@ public final class DeclaredCommand {
         if (words.isEmpty() && installed(word, plain)) {
             item.origin()
                     .referencedFiles()
-                    .skip(List.of(new SkippedFile(name, "it is an installed program: hashed, but never copied")));
+                    .skip(List.of(
+                            new FileLeftOutOfCapture(name, "it is an installed program: hashed, but never copied")));
         } else {
             item.origin().referencedFiles().add(file, item);
             captureImports(item, plain);
@@ -268,7 +269,7 @@ public final class DeclaredCommand {
 
     /** An installed package may be huge, or write in its own folder, so its package.json stands for it. */
     private void captureImports(Node item, Path script) throws IOException {
-        for (Path module : ImportedModules.of(script).keySet()) {
+        for (Path module : ScriptImportFinder.of(script).keySet()) {
             if (Files.isRegularFile(module)) {
                 hash(item, module);
                 modules.add(module);

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.study.core.internal.storage.ResultFolder;
 import dev.study.evaluator.Judgment;
 import dev.study.evaluator.internal.measure.BatchEvaluation;
-import dev.study.evaluator.internal.measure.CalibrationMark;
 import dev.study.evaluator.internal.measure.CalibrationRunner;
 import dev.study.evaluator.internal.measure.CalibrationSamples;
 import dev.study.evaluator.internal.measure.EvaluationSummary;
 import dev.study.evaluator.internal.measure.GoldVerdicts;
+import dev.study.evaluator.internal.measure.VerdictAgainstGold;
 import dev.study.report.CalibrationReport;
 import dev.study.report.Rate;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 
 /** Builds a calibration's report by counting how the evaluator's verdicts compare with the gold. */
 public final class CalibrationReportBuilder {
-    private record Marked(Judgment gold, CalibrationMark mark) {}
+    private record Marked(Judgment gold, VerdictAgainstGold mark) {}
 
     private CalibrationReportBuilder() {}
 
@@ -30,8 +30,8 @@ public final class CalibrationReportBuilder {
                 ResultFolder.FORMAT,
                 folder.toString(),
                 state.set().labels(),
-                MeasurementTotals.progress(state.budget(), state.stop(), state.waiting()),
-                MeasurementTotals.pools(state.budget(), run -> "").stream()
+                CalibrationAndCampaignRates.progress(state.budget(), state.stop(), state.waiting()),
+                CalibrationAndCampaignRates.pools(state.budget(), run -> "").stream()
                         .map(runs -> pass(runs, state.set()))
                         .toList());
     }
@@ -65,25 +65,30 @@ public final class CalibrationReportBuilder {
         }
         BatchEvaluation first = runs.get(0);
         return new CalibrationReport.Pass(
-                first.round(), first.evaluator(), rates(whole), rates(leaves), MeasurementTotals.cost(runs), samples);
+                first.round(),
+                first.evaluator(),
+                rates(whole),
+                rates(leaves),
+                CalibrationAndCampaignRates.cost(runs),
+                samples);
     }
 
     private static CalibrationReport.Rates rates(List<List<Marked>> samples) {
         return new CalibrationReport.Rates(
-                rate(samples, gold -> gold != Judgment.PASS, CalibrationMark.FALSE_PASS, true),
-                rate(samples, gold -> gold != Judgment.FAIL, CalibrationMark.FALSE_FAIL, true),
-                rate(samples, gold -> gold != Judgment.INDETERMINATE, CalibrationMark.WRONG_ABSTENTION, true),
-                rate(samples, gold -> gold == Judgment.INDETERMINATE, CalibrationMark.RIGHT_ABSTENTION, false),
-                rate(samples, gold -> gold != Judgment.INDETERMINATE, CalibrationMark.RIGHT_VERDICT, false),
-                rate(samples, gold -> true, CalibrationMark.NO_VERDICT, false));
+                rate(samples, gold -> gold != Judgment.PASS, VerdictAgainstGold.FALSE_PASS, true),
+                rate(samples, gold -> gold != Judgment.FAIL, VerdictAgainstGold.FALSE_FAIL, true),
+                rate(samples, gold -> gold != Judgment.INDETERMINATE, VerdictAgainstGold.WRONG_ABSTENTION, true),
+                rate(samples, gold -> gold == Judgment.INDETERMINATE, VerdictAgainstGold.RIGHT_ABSTENTION, false),
+                rate(samples, gold -> gold != Judgment.INDETERMINATE, VerdictAgainstGold.RIGHT_VERDICT, false),
+                rate(samples, gold -> true, VerdictAgainstGold.NO_VERDICT, false));
     }
 
     private static Rate rate(
-            List<List<Marked>> samples, Predicate<Judgment> among, CalibrationMark mark, boolean error) {
-        return MeasurementTotals.rate(
+            List<List<Marked>> samples, Predicate<Judgment> among, VerdictAgainstGold mark, boolean error) {
+        return CalibrationAndCampaignRates.rate(
                 samples,
                 each -> among.test(each.gold()),
                 each -> each.mark() == mark,
-                each -> error && each.mark() == CalibrationMark.NO_VERDICT);
+                each -> error && each.mark() == VerdictAgainstGold.NO_VERDICT);
     }
 }

@@ -27,7 +27,7 @@ public final class CampaignReportBuilder {
         return new CampaignReport(
                 ResultFolder.FORMAT,
                 folder.toString(),
-                MeasurementTotals.progress(budgetState, state.stop(), state.waiting()),
+                CalibrationAndCampaignRates.progress(budgetState, state.stop(), state.waiting()),
                 inventory.frozen(budgetState).orElse(null),
                 inventory.listed().stream()
                         .map(each -> new CampaignReport.Member(
@@ -37,7 +37,7 @@ public final class CampaignReportBuilder {
                                 inventory.group(each, budgetState).toString(),
                                 inventory.duplicateOf(each).orElse(null)))
                         .toList(),
-                MeasurementTotals.pools(budgetState, group).stream()
+                CalibrationAndCampaignRates.pools(budgetState, group).stream()
                         .map(runs -> pass(runs, group.apply(runs.get(0)), inventory))
                         .toList());
     }
@@ -55,8 +55,8 @@ public final class CampaignReportBuilder {
                 rate(lineages, Judgment.PASS),
                 rate(lineages, Judgment.FAIL),
                 rate(lineages, Judgment.INDETERMINATE),
-                MeasurementTotals.rate(lineages, each -> true, EvaluationSummary::broke, each -> false),
-                MeasurementTotals.cost(runs),
+                CalibrationAndCampaignRates.rate(lineages, each -> true, EvaluationSummary::broke, each -> false),
+                CalibrationAndCampaignRates.cost(runs),
                 runs.stream()
                         .map(run -> new CampaignReport.Assessed(
                                 run.item(),
@@ -67,7 +67,7 @@ public final class CampaignReportBuilder {
     }
 
     private static Rate rate(Collection<List<EvaluationSummary>> lineages, Judgment judgment) {
-        return MeasurementTotals.rate(
+        return CalibrationAndCampaignRates.rate(
                 lineages, each -> true, each -> !each.broke() && each.judgment() == judgment, EvaluationSummary::broke);
     }
 }

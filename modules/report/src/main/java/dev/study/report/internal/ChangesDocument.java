@@ -28,7 +28,7 @@ final class ChangesDocument {
 
     private ChangesDocument() {}
 
-    static Document of(Changes changes) {
+    static ReportDocument of(Changes changes) {
         Overlap overlap = changes.overlap();
         List<Note> about = new ArrayList<>(caveats(overlap));
         List<String> parts = overlap.differences().stream()
@@ -39,17 +39,17 @@ final class ChangesDocument {
                 parts.isEmpty()
                         ? "Their identities are the same."
                         : "These differ: " + String.join(", ", parts) + "."));
-        return new Document(
+        return new ReportDocument(
                 lead(changes),
                 List.of(
                         ScoreSections.comparisons(changes.comparisons())
-                                .with(Charts.differences(changes.comparisons())),
+                                .with(ChartLayout.differences(changes.comparisons())),
                         flips(changes.flips()),
                         new DocumentSection("The two results", DocumentTable.NONE, about)),
                 List.of(
-                        new Document.Closing("Verdict", verdict(changes.comparisons())),
-                        new Document.Closing("Before", overlap.before().path()),
-                        new Document.Closing("After", overlap.after().path())));
+                        new ReportDocument.Closing("Verdict", verdict(changes.comparisons())),
+                        new ReportDocument.Closing("Before", overlap.before().path()),
+                        new ReportDocument.Closing("After", overlap.after().path())));
     }
 
     private static String lead(Changes changes) {

@@ -8,7 +8,11 @@ import org.jspecify.annotations.Nullable;
  * chart and its plots.
  */
 record DocumentSection(
-        String title, DocumentTable table, List<Note> notes, Charts.@Nullable Bars chart, List<Charts.Scatter> plots) {
+        String title,
+        DocumentTable table,
+        List<Note> notes,
+        ChartLayout.@Nullable Bars chart,
+        List<ChartLayout.Scatter> plots) {
     /** A sentence, and what it quotes: a message or a command, which is shown as it is. */
     record Note(String text, @Nullable String quoted) {
         Note(String text) {
@@ -20,11 +24,11 @@ record DocumentSection(
         this(title, table, notes, null, List.of());
     }
 
-    static DocumentSection ofPlots(String title, List<Charts.Scatter> plots) {
+    static DocumentSection ofPlots(String title, List<ChartLayout.Scatter> plots) {
         return new DocumentSection(title, DocumentTable.NONE, List.of(), null, plots);
     }
 
-    DocumentSection with(Charts.Bars bars) {
+    DocumentSection with(ChartLayout.Bars bars) {
         return new DocumentSection(title, table, notes, bars, plots);
     }
 

@@ -51,8 +51,8 @@ public final class HtmlPage {
 
     record Block(
             String heading,
-            Charts.@Nullable Bars chart,
-            List<Charts.Scatter> plots,
+            ChartLayout.@Nullable Bars chart,
+            List<ChartLayout.Scatter> plots,
             boolean tabular,
             List<Cell> head,
             List<Line> body,
@@ -91,7 +91,7 @@ public final class HtmlPage {
 
     public static HtmlPage of(Report report, Result result) {
         return of(result)
-                .saying(Document.of(report, TradeOffPlots.of(report, result)))
+                .saying(ReportDocument.of(report, TradeOffPlots.of(report, result)))
                 .with("gradingId", report.grading());
     }
 
@@ -99,8 +99,8 @@ public final class HtmlPage {
         return new HtmlPage("Comparison").saying(ChangesDocument.of(changes));
     }
 
-    private HtmlPage saying(Document document) {
-        List<Document.Closing> closings = document.closings();
+    private HtmlPage saying(ReportDocument document) {
+        List<ReportDocument.Closing> closings = document.closings();
         return with("verdict", closings.get(0).text())
                 .with("lead", document.lead())
                 .with(
@@ -112,7 +112,7 @@ public final class HtmlPage {
                 .with("blocks", blocks(document));
     }
 
-    private static List<Block> blocks(Document document) {
+    private static List<Block> blocks(ReportDocument document) {
         List<Block> blocks = new ArrayList<>();
         for (DocumentSection section : document.sections()) {
             List<DocumentTable.Column> columns = section.table().columns();

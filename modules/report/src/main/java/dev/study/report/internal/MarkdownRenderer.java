@@ -34,11 +34,11 @@ final class MarkdownRenderer {
 
     private MarkdownRenderer() {}
 
-    static String of(Document document) {
+    static String of(ReportDocument document) {
         List<String> lines = new ArrayList<>();
         lines.add(paragraph(document.lead()));
         // What is decided comes first, since the end may be cut.
-        for (Document.Closing closing : document.closings()) {
+        for (ReportDocument.Closing closing : document.closings()) {
             lines.add("\n**" + closing.label() + ":** " + inline(closing.text(), LONGEST_LINE));
         }
         for (DocumentSection section : document.sections()) {

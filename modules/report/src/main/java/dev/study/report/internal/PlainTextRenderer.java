@@ -16,7 +16,7 @@ final class PlainTextRenderer {
 
     private PlainTextRenderer() {}
 
-    static String of(Document document) {
+    static String of(ReportDocument document) {
         List<String> lines = new ArrayList<>();
         lines.add(document.lead());
         for (DocumentSection section : document.sections()) {

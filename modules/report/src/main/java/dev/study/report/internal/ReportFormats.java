@@ -21,7 +21,7 @@ public final class ReportFormats {
 
     /** For a terminal. */
     public static String text(Report report) {
-        return PlainTextRenderer.of(Document.of(report));
+        return PlainTextRenderer.of(ReportDocument.of(report));
     }
 
     public static String text(Changes changes) {
@@ -30,7 +30,7 @@ public final class ReportFormats {
 
     /** For a comment on a pull request. */
     public static String markdown(Report report) {
-        return MarkdownRenderer.of(Document.of(report));
+        return MarkdownRenderer.of(ReportDocument.of(report));
     }
 
     /** A line for each gate that did not pass, for a terminal. */

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.study.core.Attempt;
 import dev.study.core.Failure;
+import dev.study.core.LimitReached;
 import dev.study.core.Role;
-import dev.study.core.Stop;
 import dev.study.core.TrialId;
 import dev.study.core.meter.Amount;
 import dev.study.core.result.Call;
@@ -35,13 +35,13 @@ final class TradeOffPlots {
 
     private TradeOffPlots() {}
 
-    static List<Charts.Scatter> of(Report report, Result result) {
+    static List<ChartLayout.Scatter> of(Report report, Result result) {
         return Stream.of(cost(report, result), latency(report, result))
                 .flatMap(Optional::stream)
                 .toList();
     }
 
-    private static Optional<Charts.Scatter> cost(Report report, Result result) {
+    private static Optional<ChartLayout.Scatter> cost(Report report, Result result) {
         Map<String, List<Consumption>> spent = report.usage().stream()
                 .filter(row -> row.role() != Role.JUDGE)
                 .collect(Collectors.groupingBy(Consumption::arm));
@@ -56,7 +56,7 @@ final class TradeOffPlots {
         DoubleFunction<String> unit =
                 value -> money ? NumberText.dollars(BigDecimal.valueOf(value)) : Text.count(Math.round(value), "token");
         Map<String, List<Amount>> cut = cutShort(report, result);
-        List<Charts.Measure> measures = new ArrayList<>();
+        List<ChartLayout.Measure> measures = new ArrayList<>();
         for (Score score : report.scores()) {
             List<Consumption> rows = spent.get(score.arm());
             List<Amount> leftOut = cut.getOrDefault(score.arm(), List.of());
@@ -68,20 +68,20 @@ final class TradeOffPlots {
                 Amount less = leftOut.stream().reduce(Amount.ZERO, Amount::plus);
                 double each = Math.max(0, whole - (money ? less.usd().doubleValue() : less.tokens())) / trials;
                 String bound = rows.stream().anyMatch(row -> row.unknown() > 0) ? "up to " : "";
-                measures.add(
-                        new Charts.Measure(report.scores().indexOf(score) + 1, score, each, bound + unit.apply(each)));
+                measures.add(new ChartLayout.Measure(
+                        report.scores().indexOf(score) + 1, score, each, bound + unit.apply(each)));
             }
         }
         String caption = "The mean for a trial that ran, without judges." + missing(report, measures);
-        return Optional.of(Charts.scatter("Score against cost", caption, measures, unit));
+        return Optional.of(ChartLayout.scatter("Score against cost", caption, measures, unit));
     }
 
     /** By arm, what each trial spent that a series limit ended. That is no measure of what a whole one costs. */
     private static Map<String, List<Amount>> cutShort(Report report, Result result) {
         boolean any = report.operations().trials().attributions().stream()
                 .flatMap(group -> group.stops().stream()
-                        .map(stop -> new Stop(requireNonNull(group.layer()), stop.id(), null, null)))
-                .anyMatch(Stop::ofSeries);
+                        .map(stop -> new LimitReached(requireNonNull(group.layer()), stop.id(), null, null)))
+                .anyMatch(LimitReached::ofSeries);
         if (!any) {
             return Map.of();
         }
@@ -118,14 +118,14 @@ final class TradeOffPlots {
         return row.usd() == null ? 0 : Double.parseDouble(row.usd());
     }
 
-    private static Optional<Charts.Scatter> latency(Report report, Result result) {
+    private static Optional<ChartLayout.Scatter> latency(Report report, Result result) {
         if (report.provenance().replay() != null) {
             return Optional.empty();
         }
         int scenarios = report.provenance().scenarios();
         int trials = scenarios * report.provenance().repetitions();
         int timed = Math.min(trials, TIMED_TRIALS);
-        List<Charts.Measure> measures = new ArrayList<>();
+        List<ChartLayout.Measure> measures = new ArrayList<>();
         for (int i = 0; i < report.scores().size(); i++) {
             int arm = i + 1;
             long[] millis = IntStream.range(0, timed)
@@ -138,7 +138,7 @@ final class TradeOffPlots {
                     .toArray();
             if (millis.length > 0) {
                 double median = (double) millis[(millis.length - 1) / 2];
-                measures.add(new Charts.Measure(arm, report.scores().get(i), median, NumberText.duration(median)));
+                measures.add(new ChartLayout.Measure(arm, report.scores().get(i), median, NumberText.duration(median)));
             }
         }
         if (measures.stream().allMatch(measure -> measure.value() < 2)) {
@@ -147,10 +147,10 @@ final class TradeOffPlots {
         String caption = "The median time of a trial"
                 + (timed < trials ? ", over " + timed + " evenly spaced trials of each arm." : ".")
                 + missing(report, measures);
-        return Optional.of(Charts.scatter("Score against latency", caption, measures, NumberText::duration));
+        return Optional.of(ChartLayout.scatter("Score against latency", caption, measures, NumberText::duration));
     }
 
-    private static String missing(Report report, List<Charts.Measure> measures) {
+    private static String missing(Report report, List<ChartLayout.Measure> measures) {
         List<String> arms =
                 new ArrayList<>(report.scores().stream().map(Score::arm).toList());
         measures.forEach(measure -> arms.remove(measure.score().arm()));

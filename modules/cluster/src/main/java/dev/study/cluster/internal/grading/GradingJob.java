@@ -10,7 +10,7 @@ import dev.study.core.result.Call;
 import dev.study.core.result.Result;
 import dev.study.core.result.TrialRecord;
 import dev.study.grading.internal.Criterion;
-import dev.study.grading.internal.assertion.ArmSummary;
+import dev.study.grading.internal.assertion.ArmInfoForGraders;
 import dev.study.grading.internal.assertion.GraderInput;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,7 +22,7 @@ import java.util.function.Function;
  *
  * @param passed digests of the values that the coordinator would pass to graders, by variable
  */
-public record GradingJob(List<ArmSummary> arms, boolean recorded, boolean offline, Map<String, String> passed) {
+public record GradingJob(List<ArmInfoForGraders> arms, boolean recorded, boolean offline, Map<String, String> passed) {
     /** A trial as it is sent to a worker, so that no worker has to read the whole result. */
     record Input(
             String arm,

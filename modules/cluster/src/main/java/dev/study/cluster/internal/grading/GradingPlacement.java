@@ -5,7 +5,7 @@ import dev.study.cluster.internal.JobFolder;
 import dev.study.core.Control;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
-import dev.study.grading.internal.GraderVariables;
+import dev.study.grading.internal.GraderEnvironmentVariables;
 import dev.study.grading.internal.ResultGrader;
 import dev.study.grading.internal.Rubric;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ public record GradingPlacement(ClusterConnection connection, Map<String, String>
                 connection.notices().accept("Grading on this machine alone: " + hindrance.get());
                 return ResultGrader.grade(result, rubric);
             }
-            Map<String, String> digests = GraderVariables.digests(passed, environment, job.result());
+            Map<String, String> digests = GraderEnvironmentVariables.digests(passed, environment, job.result());
             return ClusterGrading.grade(result, rubric, digests, connection, job, control);
         } finally {
             job.discard();

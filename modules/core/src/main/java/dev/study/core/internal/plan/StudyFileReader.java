@@ -47,7 +47,7 @@ public final class StudyFileReader {
         Path folder = requireNonNull(file.toAbsolutePath().getParent());
         Node study = DocumentReader.read(file, new DocumentOrigin(file.toString(), folder, new Problems()));
         study.origin().referencedFiles().declares(file, study.json());
-        return study.has(StudyBundleReader.DRIVER) ? StudyBundleReader.read(study, profile) : study;
+        return study.has(MultiStudyBundleReader.DRIVER) ? MultiStudyBundleReader.read(study, profile) : study;
     }
 
     private static Path locate(Path given) {
@@ -55,13 +55,13 @@ public final class StudyFileReader {
             return given;
         }
         return Stream.concat(
-                        StudyBundleReader.studyFile(given).stream(),
+                        MultiStudyBundleReader.studyFile(given).stream(),
                         USUAL_NAMES.stream().map(given::resolve))
                 .filter(Files::isRegularFile)
                 .findFirst()
                 .orElseThrow(() ->
                         StudyException.config(given + (Files.exists(given) ? " holds no study.yaml" : " does not exist")
-                                + StudyBundleReader.studyFile(given)
+                                + MultiStudyBundleReader.studyFile(given)
                                         .filter(file -> !given.toString().contains("."))
                                         .map(file -> ", and there is no " + file)
                                         .orElse("")

@@ -11,7 +11,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.meter.Bounds;
 import dev.study.core.meter.Limits;
 import dev.study.core.result.Manifest;
-import dev.study.spi.SkippedFile;
+import dev.study.spi.FileLeftOutOfCapture;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -63,7 +63,7 @@ public record StudyPlan(
     }
 
     /** The credentials and links in captured folders that are neither hashed nor copied. */
-    public List<SkippedFile> skipped() {
+    public List<FileLeftOutOfCapture> skipped() {
         return declaration.root().origin().referencedFiles().skipped();
     }
 

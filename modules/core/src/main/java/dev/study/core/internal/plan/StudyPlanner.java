@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.Schedule;
 import dev.study.core.StudyException;
-import dev.study.core.internal.dataset.ConstantInputCheck;
+import dev.study.core.internal.dataset.IdenticalInputsCheck;
 import dev.study.core.internal.dataset.ScenarioCheck;
 import dev.study.core.internal.dataset.ScenarioFile;
 import dev.study.core.internal.document.LiteralCredentialCheck;
@@ -61,7 +61,7 @@ public final class StudyPlanner {
             "qualification",
             LiteralCredentialCheck.KEY,
             "profiles",
-            StudyBundleReader.DRIVER,
+            MultiStudyBundleReader.DRIVER,
             "criteria",
             "rubric",
             "score",
@@ -109,7 +109,7 @@ public final class StudyPlanner {
             long recordBytes = study.get("record").json().isObject()
                     ? study.get("record").only("bytes").get("bytes").count(1, Long.MAX_VALUE, Long.MAX_VALUE)
                     : Long.MAX_VALUE;
-            Path qualification = QualificationCheck.named(study, definition.purpose());
+            Path qualification = CapacityRunCheck.named(study, definition.purpose());
             declaration.problems().throwIfAny(StudyException::config);
 
             requireNonNull(scenarios);
@@ -187,7 +187,7 @@ public final class StudyPlanner {
                 drivers.put(name, driver);
                 checks.accept(driver);
                 if (named.get(0).seesOnlyInput(driver)) {
-                    ConstantInputCheck.of(declaration.root(), name).ifPresent(checks);
+                    IdenticalInputsCheck.of(declaration.root(), name).ifPresent(checks);
                 }
             } else if (named.isEmpty()) {
                 String fix = arm.json().propertyNames().stream()

@@ -23,7 +23,7 @@ import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.storage.Journal;
 import dev.study.core.internal.storage.JournalRowType;
 import dev.study.core.internal.storage.ResultFolder;
-import dev.study.core.internal.storage.Seal;
+import dev.study.core.internal.storage.ResultSeal;
 import dev.study.core.meter.Admission;
 import dev.study.core.meter.Amount;
 import dev.study.core.meter.Bounds;
@@ -241,7 +241,7 @@ public final class ImportedResultWriter implements Closeable {
                 Json.object(),
                 source);
         DurableFiles.publish(folder.manifest(), Json.pretty(manifest).getBytes(UTF_8), folder.local());
-        Seal.write(folder);
+        ResultSeal.write(folder);
         sealed = true;
         return folder.root();
     }

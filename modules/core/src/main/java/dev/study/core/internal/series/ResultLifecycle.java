@@ -13,14 +13,14 @@ import dev.study.core.TrialId;
 import dev.study.core.internal.driver.StoredExchanges;
 import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.SecretRedactor;
-import dev.study.core.internal.plan.QualificationCheck;
+import dev.study.core.internal.plan.CapacityRunCheck;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.plan.UnstoredValueDigests;
 import dev.study.core.internal.storage.ChecksumFile;
 import dev.study.core.internal.storage.Journal;
 import dev.study.core.internal.storage.JournalReader;
 import dev.study.core.internal.storage.ResultFolder;
-import dev.study.core.internal.storage.Seal;
+import dev.study.core.internal.storage.ResultSeal;
 import dev.study.core.result.Call;
 import dev.study.core.result.History;
 import dev.study.core.result.Result;
@@ -114,7 +114,7 @@ public final class ResultLifecycle {
     }
 
     private static String changes(StudyPlan plan, Result earlier) {
-        return Stream.of(QualificationCheck.differences(plan, earlier.manifest().identity())
+        return Stream.of(CapacityRunCheck.differences(plan, earlier.manifest().identity())
                         .split(", "))
                 .map(part -> switch (part) {
                     case "agent" -> "agent (an arm, its provider, or a file that it runs)";
@@ -174,7 +174,7 @@ public final class ResultLifecycle {
         finish(executor, folder);
         if (whole && journal.holds(plan.schedule().size())) {
             // Whoever opens the result checks every row, so a run that wrote them all need not read them first.
-            Seal.write(folder);
+            ResultSeal.write(folder);
         } else if (whole) {
             seal(folder, plan.schedule());
         }
@@ -232,6 +232,6 @@ public final class ResultLifecycle {
                 throw StudyException.custody(folder.journal() + " lacks the attempts of some scheduled trials");
             }
         }
-        Seal.write(folder);
+        ResultSeal.write(folder);
     }
 }

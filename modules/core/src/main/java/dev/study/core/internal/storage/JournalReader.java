@@ -51,7 +51,7 @@ public final class JournalReader implements Closeable {
         this.schedule = schedule;
         this.newest = new int[schedule.size()];
         this.attemptData = new int[schedule.size()];
-        var orderCheck = new RowOrderCheck();
+        var orderCheck = new JournalRowOrderCheck();
         try {
             for (int number = 1; Files.exists(folder.segment(number)); number++) {
                 segments.add(new RandomAccessLineFile(folder.segment(number)));
@@ -72,12 +72,12 @@ public final class JournalReader implements Closeable {
 
     private final class Scan implements LineScanner.Visitor {
         private final int segment;
-        private final RowOrderCheck orderCheck;
+        private final JournalRowOrderCheck orderCheck;
         private long line;
         private long firstBad;
         private long at;
 
-        Scan(int segment, RowOrderCheck orderCheck) {
+        Scan(int segment, JournalRowOrderCheck orderCheck) {
             this.segment = segment;
             this.orderCheck = orderCheck;
         }

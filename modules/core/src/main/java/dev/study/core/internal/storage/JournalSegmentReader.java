@@ -14,7 +14,7 @@ public final class JournalSegmentReader {
     }
 
     private final Path file;
-    private final RowOrderCheck orderCheck = new RowOrderCheck();
+    private final JournalRowOrderCheck orderCheck = new JournalRowOrderCheck();
     private long line;
     private boolean torn;
 

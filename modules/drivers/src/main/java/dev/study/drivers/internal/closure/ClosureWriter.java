@@ -7,12 +7,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.plan.QualificationCheck;
+import dev.study.core.internal.plan.CapacityRunCheck;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.result.Manifest;
 import dev.study.process.internal.capture.FileTreeSnapshot;
 import dev.study.process.internal.capture.GeneratedFiles;
-import dev.study.process.internal.capture.ImportedModules;
+import dev.study.process.internal.capture.ScriptImportFinder;
 import dev.study.spi.Node;
 import dev.study.spi.ReferencedFiles;
 import dev.study.spi.Text;
@@ -160,7 +160,7 @@ public final class ClosureWriter {
         for (ReferencedFiles.ReferencedFile referenced : referencedFiles) {
             Node by = referenced.by();
             if (by != null && COMMANDS.contains(by.name()) && !seen.contains(referenced.path())) {
-                Map<Path, Path> importers = ImportedModules.of(referenced.path());
+                Map<Path, Path> importers = ScriptImportFinder.of(referenced.path());
                 importers.forEach((module, importer) -> {
                     // A folder that is missing stands for all that it holds.
                     boolean within = importers.keySet().stream()
@@ -228,7 +228,7 @@ public final class ClosureWriter {
         if (!copy.fingerprint().equals(plan.fingerprint())) {
             throw StudyException.config(
                     "the frozen copy differs from the study in "
-                            + QualificationCheck.differences(copy, plan.identity())
+                            + CapacityRunCheck.differences(copy, plan.identity())
                             + "\n  fix: write each path relative to the study and not through a link that leaves a root, and edit nothing meanwhile");
         }
     }

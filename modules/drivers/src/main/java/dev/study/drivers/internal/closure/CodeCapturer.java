@@ -2,7 +2,7 @@ package dev.study.drivers.internal.closure;
 
 import dev.study.core.internal.driver.ArmFileDigests;
 import dev.study.core.internal.driver.StudyDeclaration;
-import dev.study.core.internal.plan.StudyBundleReader;
+import dev.study.core.internal.plan.MultiStudyBundleReader;
 import dev.study.process.internal.capture.FileTreeSnapshot;
 import dev.study.spi.Node;
 import java.io.IOException;
@@ -60,10 +60,10 @@ public final class CodeCapturer {
                 .filter(node -> node.json().isString())
                 .flatMap(node -> node.path().stream());
         Stream<Path> shared = Stream.of("scenarios", "profiles")
-                .filter(unused -> study.has(StudyBundleReader.DRIVER))
+                .filter(unused -> study.has(MultiStudyBundleReader.DRIVER))
                 .map(folder -> study.origin()
                         .folder()
-                        .resolveSibling(study.get(StudyBundleReader.DRIVER).text(""))
+                        .resolveSibling(study.get(MultiStudyBundleReader.DRIVER).text(""))
                         .resolve(folder));
         return Stream.of(
                         study.origin().referencedFiles().declarations().keySet().stream(),

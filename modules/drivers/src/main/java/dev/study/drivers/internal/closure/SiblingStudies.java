@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.StudyException;
 import dev.study.core.internal.document.DocumentReader;
-import dev.study.core.internal.plan.StudyBundleReader;
+import dev.study.core.internal.plan.MultiStudyBundleReader;
 import dev.study.core.internal.plan.StudyPlanner;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
@@ -24,13 +24,13 @@ final class SiblingStudies {
     /** The folder that they share: in a bundle, the one that holds a folder for each. */
     static Path home(Node study) {
         Path folder = study.origin().folder().toAbsolutePath().normalize();
-        return study.has(StudyBundleReader.DRIVER) ? requireNonNullElse(folder.getParent(), folder) : folder;
+        return study.has(MultiStudyBundleReader.DRIVER) ? requireNonNullElse(folder.getParent(), folder) : folder;
     }
 
     /** Their study files and rubrics. */
     static List<Path> files(Node study) {
         try (Stream<Path> children = Files.list(home(study))) {
-            return children.map(child -> study.has(StudyBundleReader.DRIVER) ? child.resolve("study.json") : child)
+            return children.map(child -> study.has(MultiStudyBundleReader.DRIVER) ? child.resolve("study.json") : child)
                     .filter(file -> String.valueOf(file.getFileName()).matches("(?i).*\\.(ya?ml|json)")
                             && Files.isRegularFile(file))
                     .flatMap(SiblingStudies::declaredBy)

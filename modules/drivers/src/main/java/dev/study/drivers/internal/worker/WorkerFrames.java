@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.study.core.Cause;
 import dev.study.core.Failure;
+import dev.study.core.LimitReached;
 import dev.study.core.Role;
-import dev.study.core.Stop;
 import dev.study.core.internal.io.Json;
 import dev.study.spi.Text;
 import java.math.BigDecimal;
@@ -117,7 +117,7 @@ final class WorkerFrames {
                         ? Text.printable(Json.text(failure.path("message")))
                         : "no reason was given",
                 failure.hasNonNull("stop")
-                        ? new Stop(
+                        ? new LimitReached(
                                 oneOf(stop, "layer", LAYERS),
                                 name(stop, "id"),
                                 reading(stop, "max"),

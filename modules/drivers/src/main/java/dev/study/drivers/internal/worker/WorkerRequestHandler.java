@@ -3,8 +3,8 @@ package dev.study.drivers.internal.worker;
 import dev.study.core.Cause;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
+import dev.study.core.LimitReached;
 import dev.study.core.Role;
-import dev.study.core.Stop;
 import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.meter.Ask;
 import dev.study.core.meter.Ticket;
@@ -149,7 +149,7 @@ final class WorkerRequestHandler implements WorkerConnection.RequestHandler {
                     Cause.CAPACITY,
                     Role.AGENT,
                     "Trial evidence rows: a trial may store " + Text.count(MOST_EVIDENCE, "row"),
-                    Stop.of("custody", "Trial evidence rows", MOST_EVIDENCE, evidence)));
+                    LimitReached.of("custody", "Trial evidence rows", MOST_EVIDENCE, evidence)));
         }
         boolean failed = trial.failure().isPresent();
         trial.evidence(event, request.has("value") ? request.path("value") : NullNode.getInstance());

@@ -42,11 +42,11 @@ public final class ProcessArm implements ScenarioCheck {
     /** Linux takes no longer argument or variable. */
     private static final int LONGEST_WORD = 128 * 1024 - 256;
 
-    final ArmVariables variables;
+    final ArmEnvironmentVariables variables;
     final Optional<WorkspaceTemplate> workspace;
     final Optional<Path> git;
     final Optional<DeclaredCommand> setup;
-    final KeepRule keep;
+    final KeptFileSelector keep;
     final Optional<ArmSandbox> sandbox;
     final ArmExtension.ForArm extension;
 
@@ -63,7 +63,7 @@ public final class ProcessArm implements ScenarioCheck {
                 Stream.of(ownKeys, KEYS, extension.keys()).flatMap(List::stream).toList());
         sandbox = ArmSandbox.read(arm, declaration);
         supplied = extension.names();
-        variables = new ArmVariables(arm, declaration);
+        variables = new ArmEnvironmentVariables(arm, declaration);
         workspace = Optional.of(arm.get("workspace"))
                 .filter(Node::present)
                 .map(node -> new WorkspaceTemplate(node, declaration));
@@ -72,7 +72,7 @@ public final class ProcessArm implements ScenarioCheck {
                 .filter(Node::present)
                 .map(node -> DeclaredCommand.read(node, variables.forLookup(Map.of()), arm.has("workspace")));
         setup.ifPresent(commands::add);
-        keep = new KeepRule(arm.get("keep"));
+        keep = new KeptFileSelector(arm.get("keep"));
         this.extension = extension.read(arm, declaration);
     }
 

@@ -8,9 +8,9 @@ import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.capture.FileTreeSnapshot;
 import dev.study.process.internal.capture.GeneratedFiles;
 import dev.study.process.internal.sandbox.Sandbox;
+import dev.study.spi.FileLeftOutOfCapture;
 import dev.study.spi.Node;
 import dev.study.spi.ReferencedFiles;
-import dev.study.spi.SkippedFile;
 import dev.study.spi.Text;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -120,7 +120,7 @@ final class SandboxMounts {
             throw new IOException(Text.quote(changed.get()) + " changed while the study was running");
         }
         // A link that leaves the root, as a virtual environment's python does, works if its target is mounted.
-        for (SkippedFile skipped : capture.skipped()) {
+        for (FileLeftOutOfCapture skipped : capture.skipped()) {
             Path link = root.resolve(skipped.path());
             if (Files.isSymbolicLink(link) && !Files.exists(to.resolve(skipped.path()), LinkOption.NOFOLLOW_LINKS)) {
                 Files.createSymbolicLink(to.resolve(skipped.path()), Files.readSymbolicLink(link));

@@ -52,10 +52,10 @@ public final class TrialFolder implements AutoCloseable {
     private final ArmExtension.TrialBinding binding;
 
     /** Null until the folder is ready, since until then nothing in it is the arm's work. */
-    private KeepRule.@Nullable FolderSnapshot before;
+    private KeptFileSelector.@Nullable FolderSnapshot before;
 
     /** The folder before {@code setup}, if the arm has one. */
-    private Optional<KeepRule.FolderSnapshot> beforeSetup = Optional.empty();
+    private Optional<KeptFileSelector.FolderSnapshot> beforeSetup = Optional.empty();
 
     /** Empty until {@code setup} has run, which is the study's own work and is not confined. */
     private Optional<Sandbox> sandbox = Optional.empty();

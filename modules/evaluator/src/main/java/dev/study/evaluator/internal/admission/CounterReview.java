@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record CounterReview(
         boolean upholds, String reasoning, @Nullable ValidatedProposal offered, List<Fault> faults) {
     public static CounterReview read(String answer, EvaluationState state) {
-        AnswerNode whole = AnswerNode.of(answer);
+        AgentAnswerJson whole = AgentAnswerJson.of(answer);
         if (!whole.faults().isEmpty()) {
             return new CounterReview(false, "", null, List.copyOf(whole.faults()));
         }
@@ -28,7 +28,7 @@ public record CounterReview(
         boolean upholds =
                 whole.get("disposition").choice("doubt", "uphold", "challenge").equals("uphold");
         String reasoning = whole.get("reasoning").text();
-        AnswerNode proposal = whole.get("proposal");
+        AgentAnswerJson proposal = whole.get("proposal");
         return new CounterReview(
                 upholds && !proposal.present(),
                 reasoning,
@@ -36,8 +36,8 @@ public record CounterReview(
                 List.copyOf(whole.faults()));
     }
 
-    private static ValidatedProposal offer(AnswerNode given, EvaluationState state) {
-        var proposal = new AnswerNode(given.json(), given.place(), new ArrayList<>());
+    private static ValidatedProposal offer(AgentAnswerJson given, EvaluationState state) {
+        var proposal = new AgentAnswerJson(given.json(), given.place(), new ArrayList<>());
         proposal.get("judgment").choice("fail");
         return ProposalValidator.of(proposal, state);
     }

@@ -17,12 +17,13 @@ public record EvidenceRequest(List<EvidenceNeed> needs, List<Fault> faults) {
      * Nothing when the answer is of another format. The needs are numbered after those that the evaluation already has.
      */
     public static Optional<EvidenceRequest> read(String answer, EvaluationState state) {
-        AnswerNode whole = AnswerNode.of(answer);
+        AgentAnswerJson whole = AgentAnswerJson.of(answer);
         if (!whole.json().path("format").stringValueOpt().equals(Optional.of(FORMAT))) {
             return Optional.empty();
         }
         List<EvidenceNeed> needs = new ArrayList<>();
-        for (AnswerNode item : whole.only("format", "requests").get("requests").items()) {
+        for (AgentAnswerJson item :
+                whole.only("format", "requests").get("requests").items()) {
             item.only("sourceId", "expectation", "missingEvidence");
             needs.add(new EvidenceNeed(
                     "need:" + (state.needs().size() + needs.size() + 1),

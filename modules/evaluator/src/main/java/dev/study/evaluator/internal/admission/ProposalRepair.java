@@ -30,18 +30,18 @@ public final class ProposalRepair {
             // A replay may find nothing wrong with what once needed the repair.
             return first;
         }
-        AnswerNode after = AnswerNode.of(repaired);
+        AgentAnswerJson after = AgentAnswerJson.of(repaired);
         if (!possible(faults) || !after.faults().isEmpty()) {
             return ValidatedProposal.refused(possible(faults) ? after.faults() : faults);
         }
         Set<String> free = faults.stream().map(Fault::place).collect(Collectors.toSet());
-        compare(AnswerNode.of(original).json(), after, free);
+        compare(AgentAnswerJson.of(original).json(), after, free);
         return after.faults().isEmpty()
                 ? ProposalValidator.of(after, state)
                 : ValidatedProposal.refused(after.faults());
     }
 
-    private static void compare(JsonNode before, AnswerNode after, Set<String> free) {
+    private static void compare(JsonNode before, AgentAnswerJson after, Set<String> free) {
         if (free.contains(after.place()) || before.equals(after.json())) {
             return;
         }
@@ -52,7 +52,7 @@ public final class ProposalRepair {
         } else if (before.isArray()
                 && after.json().isArray()
                 && before.size() == after.json().size()) {
-            List<AnswerNode> items = after.items();
+            List<AgentAnswerJson> items = after.items();
             IntStream.range(0, items.size()).forEach(i -> compare(before.path(i), items.get(i), free));
         } else {
             after.fault(

@@ -26,18 +26,18 @@ import java.util.stream.Collectors;
 public final class ProposalValidator {
     static final String FORMAT = "compact-v2";
 
-    private final AnswerNode proposal;
+    private final AgentAnswerJson proposal;
     private final EvaluationState state;
     private final ProposedObligations outline;
     private final ObligationGraph graph;
     private final Map<String, Assessment> leaves = new LinkedHashMap<>();
-    private final Map<String, LeafClaim> claims = new LinkedHashMap<>();
+    private final Map<String, ProposedLeafJudgment> claims = new LinkedHashMap<>();
     private final Map<String, String> described = new HashMap<>();
     private final Map<String, List<String>> ownSoundness = new HashMap<>();
     private final Map<String, List<String>> findingsSoundness = new HashMap<>();
     private final List<Diagnostic> bars = new ArrayList<>();
 
-    private ProposalValidator(AnswerNode proposal, EvaluationState state) {
+    private ProposalValidator(AgentAnswerJson proposal, EvaluationState state) {
         this.proposal = proposal;
         this.state = state;
         outline = new ProposedObligations(proposal.get("obligations"), state);
@@ -46,10 +46,10 @@ public final class ProposalValidator {
     }
 
     public static ValidatedProposal of(String answer, EvaluationState state) {
-        return of(AnswerNode.of(answer), state);
+        return of(AgentAnswerJson.of(answer), state);
     }
 
-    static ValidatedProposal of(AnswerNode proposal, EvaluationState state) {
+    static ValidatedProposal of(AgentAnswerJson proposal, EvaluationState state) {
         if (proposal.json().isObject()) {
             proposal.get("format").choice(FORMAT);
         }
@@ -97,7 +97,8 @@ public final class ProposalValidator {
         }
         List<Diagnostic> notes = new ArrayList<>();
         remarks("limitations").forEach(words -> notes.add(new Diagnostic("limitation", words)));
-        List<Fault> doubts = downgradeDoubtfulFailures(LeafClaim.soundness(proposal.get("preconditions"), state));
+        List<Fault> doubts =
+                downgradeDoubtfulFailures(ProposedLeafJudgment.soundness(proposal.get("preconditions"), state));
         if (proposal.faults().isEmpty()) {
             // A doubt may have taken away the one failure that had a finding.
             Map<String, Judgment> standing = fold();
@@ -137,16 +138,16 @@ public final class ProposalValidator {
     private void readClaims() {
         Set<String> seen = new HashSet<>();
         var citations = new CitationChecker(proposal.get("claims").json(), state);
-        for (AnswerNode item : proposal.get("claims").items()) {
-            AnswerNode id = item.only("obligationId", "judgment", "evidence", "reasoning", "preconditions")
+        for (AgentAnswerJson item : proposal.get("claims").items()) {
+            AgentAnswerJson id = item.only("obligationId", "judgment", "evidence", "reasoning", "preconditions")
                     .get("obligationId");
             Obligation leaf = outline.named(id).orElse(null);
             if (leaf == null) {
                 continue;
             }
-            LeafClaim claim = LeafClaim.read(item, leaf, state, citations);
+            ProposedLeafJudgment claim = ProposedLeafJudgment.read(item, leaf, state, citations);
             if (item.get("preconditions").present()) {
-                ownSoundness.put(leaf.id(), LeafClaim.soundness(item.get("preconditions"), state));
+                ownSoundness.put(leaf.id(), ProposedLeafJudgment.soundness(item.get("preconditions"), state));
             }
             Assessment checked = leaves.get(leaf.id());
             if (!leaf.leaf()) {
@@ -172,19 +173,19 @@ public final class ProposalValidator {
 
     private void readFindings(Map<String, Judgment> folded) {
         Set<String> ids = new HashSet<>();
-        for (AnswerNode item : proposal.get("findings").items()) {
+        for (AgentAnswerJson item : proposal.get("findings").items()) {
             if (!ids.add(item.only("id", "obligationIds", "description", "preconditions")
                     .get("id")
                     .text())) {
                 item.get("id").fault("finding", "is the id of two findings");
             }
             String description = item.get("description").text();
-            List<String> sound = LeafClaim.soundness(item.get("preconditions"), state);
-            List<AnswerNode> named = item.get("obligationIds").items();
+            List<String> sound = ProposedLeafJudgment.soundness(item.get("preconditions"), state);
+            List<AgentAnswerJson> named = item.get("obligationIds").items();
             if (named.isEmpty()) {
                 item.get("obligationIds").fault("finding", "must name the leaf that failed");
             }
-            for (AnswerNode id : named) {
+            for (AgentAnswerJson id : named) {
                 outline.named(id).ifPresent(obligation -> {
                     if (folded.get(obligation.id()) != Judgment.FAIL) {
                         id.fault("finding", Text.quote(obligation.id()) + " did not fail, so it has no finding");
@@ -200,7 +201,7 @@ public final class ProposalValidator {
 
     private void reviewSources(Judgment judgment) {
         Map<String, Boolean> complete = new HashMap<>();
-        for (AnswerNode item : proposal.get("sourceReviews").items()) {
+        for (AgentAnswerJson item : proposal.get("sourceReviews").items()) {
             String id = item.only("sourceId", "complete", "reasoning")
                     .get("sourceId")
                     .text();
@@ -222,7 +223,7 @@ public final class ProposalValidator {
 
     private void reviewNeeds(Judgment judgment, Map<String, Judgment> folded) {
         Map<String, String> dispositions = new HashMap<>();
-        for (AnswerNode item : proposal.get("needReviews").items()) {
+        for (AgentAnswerJson item : proposal.get("needReviews").items()) {
             String ref = item.only("needRef", "disposition", "reasoning")
                     .get("needRef")
                     .text();
@@ -264,7 +265,7 @@ public final class ProposalValidator {
                 .toList();
     }
 
-    private void blockPass(Judgment judgment, AnswerNode at, String code, String why) {
+    private void blockPass(Judgment judgment, AgentAnswerJson at, String code, String why) {
         bars.add(new Diagnostic(code, why));
         if (judgment == Judgment.PASS) {
             at.fault(code, "there is no pass while " + why);
@@ -304,7 +305,7 @@ public final class ProposalValidator {
         graph.obligations().stream()
                 .filter(each ->
                         !each.leaf() && each.execution() && passed.contains(each.id()) && !shown.contains(each.id()))
-                .forEach(each -> proposal.get("claims").fault("unsupported", LeafClaim.onlyRead(each)));
+                .forEach(each -> proposal.get("claims").fault("unsupported", ProposedLeafJudgment.onlyRead(each)));
     }
 
     private void requireFinding(Map<String, Judgment> folded) {

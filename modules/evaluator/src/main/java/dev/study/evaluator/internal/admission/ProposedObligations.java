@@ -20,11 +20,11 @@ final class ProposedObligations {
     private final EvaluationState state;
     private final Map<String, Obligation> declared = new LinkedHashMap<>();
     private final Map<String, Obligation> all;
-    private final Map<String, AnswerNode> places = new HashMap<>();
+    private final Map<String, AgentAnswerJson> places = new HashMap<>();
     private final Map<String, String> answering = new HashMap<>();
     private final ObligationGraph graph;
 
-    ProposedObligations(AnswerNode list, EvaluationState state) {
+    ProposedObligations(AgentAnswerJson list, EvaluationState state) {
         this.state = state;
         state.obligations().forEach(obligation -> declared.put(obligation.id(), obligation));
         all = new LinkedHashMap<>(declared);
@@ -40,7 +40,7 @@ final class ProposedObligations {
     }
 
     /** The obligation that an id names. */
-    Optional<Obligation> named(AnswerNode id) {
+    Optional<Obligation> named(AgentAnswerJson id) {
         String text = id.text();
         if (!all.containsKey(text) && !text.isBlank()) {
             id.fault("obligation", "there is no obligation " + Text.quote(text));
@@ -53,7 +53,7 @@ final class ProposedObligations {
         return Optional.ofNullable(answering.get(need.ref()));
     }
 
-    private void read(AnswerNode item) {
+    private void read(AgentAnswerJson item) {
         item.only(
                 "id",
                 "sourceId",
@@ -76,7 +76,7 @@ final class ProposedObligations {
         item.get("needRef").optional().ifPresent(ref -> answer(ref, obligation, item));
     }
 
-    private Obligation own(String id, AnswerNode item) {
+    private Obligation own(String id, AgentAnswerJson item) {
         Obligation.Kind kind = item.get("kind").present()
                 ? Obligation.Kind.valueOf(item.get("kind")
                         .choice("leaf", "all", "any", "conditional")
@@ -92,7 +92,7 @@ final class ProposedObligations {
                                     + source.get().id() + "; copy its words exactly");
         }
         List<String> children = new ArrayList<>();
-        for (AnswerNode child : item.get("children").items()) {
+        for (AgentAnswerJson child : item.get("children").items()) {
             String name = child.text();
             children.add(name);
             // Under an any or a conditional it would no longer be required.
@@ -101,7 +101,7 @@ final class ProposedObligations {
                         "altered", Text.quote(name) + " is the caller's, and cannot be put under another obligation");
             }
         }
-        AnswerNode expectation = item.get("expectation");
+        AgentAnswerJson expectation = item.get("expectation");
         return new Obligation(
                 id,
                 kind,
@@ -117,10 +117,10 @@ final class ProposedObligations {
     }
 
     /** The only thing that a judge may add is whether a condition holds, where the caller left that open. */
-    private static Obligation restated(Obligation callers, AnswerNode item) {
+    private static Obligation restated(Obligation callers, AgentAnswerJson item) {
         JsonNode stated = TurnIndexBuilder.obligation(callers);
         for (String key : List.of("sourceId", "expectation", "quote", "kind", "children", "mode", "applicable")) {
-            AnswerNode given = item.get(key);
+            AgentAnswerJson given = item.get(key);
             boolean open = key.equals("applicable") && callers.applicability() == null;
             if (given.present() && !open && !given.json().equals(stated.path(key))) {
                 given.fault(
@@ -142,7 +142,7 @@ final class ProposedObligations {
                         applicability(item));
     }
 
-    private static Obligation.@Nullable Applicability applicability(AnswerNode item) {
+    private static Obligation.@Nullable Applicability applicability(AgentAnswerJson item) {
         return item.get("applicable").present()
                 ? new Obligation.Applicability(
                         item.get("applicable").flag(),
@@ -150,7 +150,7 @@ final class ProposedObligations {
                 : null;
     }
 
-    private void answer(String ref, Obligation obligation, AnswerNode item) {
+    private void answer(String ref, Obligation obligation, AgentAnswerJson item) {
         EvidenceNeed need = state.need(ref).orElse(null);
         if (need == null) {
             item.get("needRef").fault("need", "there is no need " + Text.quote(ref));

@@ -19,7 +19,7 @@ import dev.study.grading.internal.assertion.GraderInput;
 import dev.study.grading.internal.assertion.GraderKind;
 import dev.study.grading.internal.hiddentests.HiddenTestFiles;
 import dev.study.grading.internal.hiddentests.KeptFileRestorer;
-import dev.study.grading.internal.hiddentests.OverlayFolder;
+import dev.study.grading.internal.hiddentests.LayeredFolder;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.sandbox.SandboxPreflight;
 import dev.study.spi.DocumentOrigin;
@@ -45,7 +45,7 @@ final class EvaluateAssertion implements Grader {
     private final FieldTemplate path;
     private final Map<String, String> environment;
     private final Path studyFolder;
-    private final AgentSpending spending;
+    private final EvaluateAssertionBudget spending;
     private final Supplier<String> instrument;
     private final HiddenTestFiles workspace;
     private final Map<String, EvaluationManifest> manifests = new ConcurrentHashMap<>();
@@ -141,7 +141,7 @@ final class EvaluateAssertion implements Grader {
                                 .toList())));
         try (ScratchFolder scratch = ScratchFolder.create()) {
             Path delivery = Files.createDirectory(scratch.work().resolve("delivery"));
-            workspace.copyWork(subject, studyFolder, OverlayFolder.closedIn(delivery));
+            workspace.copyWork(subject, studyFolder, LayeredFolder.closedIn(delivery));
             DeliverySnapshot artifact = DeliverySnapshot.read(delivery);
             Function<EnclosingStudyBudget, Decision> evaluation =
                     studyBudget -> EvaluationRunner.run(manifest, artifact, options(scratch, studyBudget))

@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 /** Adds the assertion {@code evaluate}. */
 public final class EvaluatorAssertions implements BuiltInAssertions {
     /** What the assertion needs of a grading. {@code instrument} gives the digest of Study's own code. */
-    public record EvaluatorServices(AgentSpending spending, Supplier<String> instrument) {}
+    public record EvaluatorServices(EvaluateAssertionBudget spending, Supplier<String> instrument) {}
 
     @Override
     public int rank() {

@@ -11,7 +11,7 @@ import dev.study.core.TrialId;
 import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.io.Json;
 import dev.study.core.result.TrialRecord;
-import dev.study.grading.internal.assertion.ArmSummary;
+import dev.study.grading.internal.assertion.ArmInfoForGraders;
 import dev.study.grading.internal.assertion.AssertionReader;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.assertion.Grader;
@@ -144,7 +144,7 @@ public final class StepExpectation {
         var scenario = new Scenario(part, null, List.of(new Goal(part, StringNode.valueOf(""))), Json.object());
         var attempt = new Attempt(id, true, List.of(goal), null, 0, "", List.of(), false, false, null);
         return new GraderInput(
-                new GraderInput.ResultContext(List.of(ArmSummary.of(Json.object())), false, false, Path::of),
+                new GraderInput.ResultContext(List.of(ArmInfoForGraders.of(Json.object())), false, false, Path::of),
                 new TrialRecord(id, "delivery", scenario, attempt, List.of(), List.of(), List::of),
                 goal,
                 true,

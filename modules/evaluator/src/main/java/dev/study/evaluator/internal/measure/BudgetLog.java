@@ -8,7 +8,7 @@ import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.LineScanner;
 import dev.study.core.internal.storage.ResultFolder;
-import dev.study.core.internal.storage.Seal;
+import dev.study.core.internal.storage.ResultSeal;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -130,7 +130,7 @@ final class BudgetLog implements Closeable {
         private BudgetEvent event(byte[] line) {
             try {
                 JsonNode row = Json.parse(line);
-                Seal.requireKnownFormat(path, row);
+                ResultSeal.requireKnownFormat(path, row);
                 return Json.MAPPER.treeToValue(row, BudgetEvent.class);
             } catch (JacksonException e) {
                 throw damaged();

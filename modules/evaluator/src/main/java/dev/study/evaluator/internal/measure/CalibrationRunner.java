@@ -36,7 +36,7 @@ public final class CalibrationRunner {
             Node document = own.present()
                     ? EvaluationBatchFile.document(own).orElseThrow(() -> StudyException.config(problems.describe()))
                     : BuiltInSamples.unpack(scratch.work(), problems);
-            Map<String, BatchDelivery> items = new LinkedHashMap<>();
+            Map<String, DeliveryToEvaluate> items = new LinkedHashMap<>();
             CalibrationSamples set = CalibrationSamples.read(document, setup, items);
             int invocations = setup.invocations(items.values());
             problems.throwIfAny(StudyException::config);

@@ -26,7 +26,7 @@ public record CalibrationSamples(String labels, Map<String, Case> cases) {
     private static final List<String> VERDICTS = List.of("pass", "fail", "indeterminate");
 
     /** Reads the samples that the setup asks for, and puts what is to be judged of each in {@code items}. */
-    static CalibrationSamples read(Node set, EvaluationBatchFile setup, Map<String, BatchDelivery> items) {
+    static CalibrationSamples read(Node set, EvaluationBatchFile setup, Map<String, DeliveryToEvaluate> items) {
         set.only("format", "labels", "samples").get("format").count(1, ResultFolder.FORMAT, 1);
         String labels = set.required("labels", String.join(" or ", LABELS)).choice("constructed", LABELS);
         Map<String, Node> entries = EvaluationBatchFile.entries(

@@ -35,7 +35,7 @@ public final class CampaignRunner {
                     + "\n  fix: give --holdouts or --recheck, not both");
         }
         var setup = new EvaluationBatchFile(options, "deliveries");
-        Map<String, BatchDelivery> items = new LinkedHashMap<>();
+        Map<String, DeliveryToEvaluate> items = new LinkedHashMap<>();
         CampaignInventory inventory = inventory(setup, items);
         Map<String, String> digests = new LinkedHashMap<>();
         for (ListedDelivery each : inventory.listed()) {
@@ -65,7 +65,7 @@ public final class CampaignRunner {
         }
     }
 
-    private static CampaignInventory inventory(EvaluationBatchFile setup, Map<String, BatchDelivery> items) {
+    private static CampaignInventory inventory(EvaluationBatchFile setup, Map<String, DeliveryToEvaluate> items) {
         List<ListedDelivery> listed = new ArrayList<>();
         Node list = setup.root().required("deliveries", "[{id: first, manifest: manifest.yaml, artifact: first}]");
         EvaluationBatchFile.entries(list, "delivery").forEach((id, entry) -> {
@@ -100,7 +100,8 @@ public final class CampaignRunner {
         }
     }
 
-    private static void requireFrozen(CampaignInventory inventory, BudgetState budgetState, List<BatchDelivery> due) {
+    private static void requireFrozen(
+            CampaignInventory inventory, BudgetState budgetState, List<DeliveryToEvaluate> due) {
         Optional<String> frozen = inventory.frozen(budgetState);
         if (frozen.isPresent()
                 && due.stream().anyMatch(item -> !item.evaluator().equals(frozen.get()))) {

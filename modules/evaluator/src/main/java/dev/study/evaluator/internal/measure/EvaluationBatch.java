@@ -8,7 +8,7 @@ import dev.study.core.StudyException;
 import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.storage.ResultFolder;
-import dev.study.core.internal.storage.Seal;
+import dev.study.core.internal.storage.ResultSeal;
 import dev.study.evaluator.Budget;
 import dev.study.evaluator.Decision;
 import dev.study.evaluator.internal.agent.AgentSettings;
@@ -65,9 +65,9 @@ public final class EvaluationBatch implements Closeable {
 
     private final Options options;
     private final BudgetLog budgetLog;
-    private final Map<String, BatchDelivery> items;
+    private final Map<String, DeliveryToEvaluate> items;
 
-    private EvaluationBatch(Options options, BudgetLog budgetLog, Map<String, BatchDelivery> items) {
+    private EvaluationBatch(Options options, BudgetLog budgetLog, Map<String, DeliveryToEvaluate> items) {
         this.options = options;
         this.budgetLog = budgetLog;
         this.items = items;
@@ -75,7 +75,7 @@ public final class EvaluationBatch implements Closeable {
 
     /** Begins a folder, or takes one up where it was left. */
     static EvaluationBatch open(
-            Options options, EvaluationBatchFile setup, BudgetEvent.Opened plan, Map<String, BatchDelivery> items)
+            Options options, EvaluationBatchFile setup, BudgetEvent.Opened plan, Map<String, DeliveryToEvaluate> items)
             throws IOException {
         Path out = real(options.out());
         if (items.values().stream().anyMatch(item -> out.startsWith(item.delivery()))) {
@@ -141,7 +141,7 @@ public final class EvaluationBatch implements Closeable {
             Path record = options.out().resolve(run.get().path());
             end(
                     run.get().number(),
-                    Seal.exists(new ResultFolder(record))
+                    ResultSeal.exists(new ResultFolder(record))
                             ? outcome(StoredEvaluation.open(record))
                             : EvaluationSummary.LOST);
         }
@@ -176,7 +176,7 @@ public final class EvaluationBatch implements Closeable {
                 .toList();
         int faults = 0;
         for (BudgetState.PendingEvaluation job : jobs) {
-            BatchDelivery item = requireNonNull(items.get(job.item()));
+            DeliveryToEvaluate item = requireNonNull(items.get(job.item()));
             if (options.control().draining()) {
                 return StopReason.INTERRUPTED;
             }
@@ -193,14 +193,15 @@ public final class EvaluationBatch implements Closeable {
         return options.control().cancelled() ? StopReason.INTERRUPTED : StopReason.DONE;
     }
 
-    private EvaluationSummary evaluate(BatchDelivery item, int round, List<Path> hidden) throws IOException {
+    private EvaluationSummary evaluate(DeliveryToEvaluate item, int round, List<Path> hidden) throws IOException {
         EvaluationManifest manifest = EvaluationManifest.read(item.file(), item.root(), options.environment());
         Optional<DeliverySnapshot> artifact = manifest.artifact(null);
         item.root().origin().problems().throwIfAny(StudyException::config);
-        AgentSettings agents = BatchDelivery.agents(manifest, options.environment());
+        AgentSettings agents = DeliveryToEvaluate.agents(manifest, options.environment());
         // A missing key is refused here, where nothing has been reserved yet.
         agents.runners().forEach(runner -> runner.providers().forEach(ModelProvider::requireUsable));
-        BatchDelivery now = BatchDelivery.of(item.id(), manifest, artifact.orElseThrow(), agents, options.instrument());
+        DeliveryToEvaluate now =
+                DeliveryToEvaluate.of(item.id(), manifest, artifact.orElseThrow(), agents, options.instrument());
         if (!now.content().equals(item.content())) {
             throw changed(item.id());
         }

@@ -54,8 +54,8 @@ final class EvaluationBatchFile {
     }
 
     /** The budget, which is by default all that one pass over the items can spend. */
-    int invocations(Collection<BatchDelivery> items) {
-        int each = items.stream().mapToInt(BatchDelivery::reserved).max().orElse(0);
+    int invocations(Collection<DeliveryToEvaluate> items) {
+        int each = items.stream().mapToInt(DeliveryToEvaluate::reserved).max().orElse(0);
         if (total.orElse(each) < each) {
             root.get(TOTAL)
                     .problem(
@@ -104,7 +104,7 @@ final class EvaluationBatchFile {
      * @param adapt changes the manifest before it is read
      * @param inspect may note further mistakes
      */
-    Optional<BatchDelivery> item(
+    Optional<DeliveryToEvaluate> item(
             String id, Node entry, UnaryOperator<Node> adapt, Consumer<EvaluationManifest> inspect) {
         Node path = entry.required("manifest", "manifest.yaml");
         return document(path).flatMap(declared -> {
@@ -118,11 +118,11 @@ final class EvaluationBatchFile {
             inspect.accept(manifest);
             return manifest.artifact(null).map(artifact -> {
                 requireApart(entry, artifact.root());
-                return BatchDelivery.of(
+                return DeliveryToEvaluate.of(
                         id,
                         manifest,
                         artifact,
-                        BatchDelivery.agents(manifest, options.environment()),
+                        DeliveryToEvaluate.agents(manifest, options.environment()),
                         options.instrument());
             });
         });

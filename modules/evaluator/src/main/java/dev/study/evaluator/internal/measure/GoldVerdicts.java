@@ -7,21 +7,21 @@ import java.util.Set;
 
 /** The verdicts that a sample ought to get. */
 public record GoldVerdicts(Judgment whole, Map<String, Judgment> leaves) {
-    public CalibrationMark mark(EvaluationSummary outcome) {
+    public VerdictAgainstGold mark(EvaluationSummary outcome) {
         return outcome.broke() || outcome.lapsed()
-                ? CalibrationMark.NO_VERDICT
-                : CalibrationMark.of(whole, outcome.judgment());
+                ? VerdictAgainstGold.NO_VERDICT
+                : VerdictAgainstGold.of(whole, outcome.judgment());
     }
 
     /** A judge may stop at the first failure, so what a fail leaves undecided gets no mark. */
-    public Map<String, CalibrationMark> leafMarks(EvaluationSummary outcome) {
-        Map<String, CalibrationMark> marks = new LinkedHashMap<>();
+    public Map<String, VerdictAgainstGold> leafMarks(EvaluationSummary outcome) {
+        Map<String, VerdictAgainstGold> marks = new LinkedHashMap<>();
         leaves.forEach((id, gold) -> {
             Judgment given = outcome.obligations().getOrDefault(id, Judgment.INDETERMINATE);
-            if (mark(outcome) == CalibrationMark.NO_VERDICT) {
-                marks.put(id, CalibrationMark.NO_VERDICT);
+            if (mark(outcome) == VerdictAgainstGold.NO_VERDICT) {
+                marks.put(id, VerdictAgainstGold.NO_VERDICT);
             } else if (given != Judgment.INDETERMINATE || outcome.judgment() != Judgment.FAIL) {
-                marks.put(id, CalibrationMark.of(gold, given));
+                marks.put(id, VerdictAgainstGold.of(gold, given));
             }
         });
         return marks;
@@ -29,7 +29,7 @@ public record GoldVerdicts(Judgment whole, Map<String, Judgment> leaves) {
 
     /** Whether the evaluator passed on this sample. The right verdict for a wrong reason is not enough. */
     public boolean metBy(EvaluationSummary outcome) {
-        Set<CalibrationMark> right = Set.of(CalibrationMark.RIGHT_VERDICT, CalibrationMark.RIGHT_ABSTENTION);
+        Set<VerdictAgainstGold> right = Set.of(VerdictAgainstGold.RIGHT_VERDICT, VerdictAgainstGold.RIGHT_ABSTENTION);
         return right.contains(mark(outcome))
                 && right.containsAll(leafMarks(outcome).values());
     }

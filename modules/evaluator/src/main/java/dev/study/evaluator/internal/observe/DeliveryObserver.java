@@ -16,7 +16,7 @@ import dev.study.evaluator.internal.rules.RecordedFact;
 import dev.study.evaluator.internal.rules.RecordedFact.Purpose;
 import dev.study.evaluator.internal.rules.RequirementsDocument;
 import dev.study.evaluator.internal.store.EvaluationWriter;
-import dev.study.process.internal.sandbox.Prerequisites;
+import dev.study.process.internal.sandbox.MissingPrerequisiteDetector;
 import dev.study.process.internal.sandbox.SandboxPreflight;
 import dev.study.process.internal.services.ServiceDefinition;
 import dev.study.process.internal.services.ServiceTopology;
@@ -114,7 +114,7 @@ public final class DeliveryObserver implements AutoCloseable {
                                 + ", which is not on this machine");
             }
             ProcessProbe.preflight(deliverySandbox, programs);
-            Optional<String> unmet = Prerequisites.unmet(deliverySandbox.bare(), settings.requires());
+            Optional<String> unmet = MissingPrerequisiteDetector.unmet(deliverySandbox.bare(), settings.requires());
             if (unmet.isPresent()) {
                 throw new ObservationRefusedException(
                         ObservationRefusedException.Code.MISSING_TOOL,

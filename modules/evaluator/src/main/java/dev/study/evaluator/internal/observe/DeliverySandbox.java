@@ -7,9 +7,9 @@ import dev.study.evaluator.internal.delivery.DeliveryWorkingCopy;
 import dev.study.evaluator.internal.delivery.HiddenPaths;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.capture.FolderListing;
-import dev.study.process.internal.sandbox.Prerequisites;
+import dev.study.process.internal.sandbox.MissingPrerequisiteDetector;
 import dev.study.process.internal.sandbox.Sandbox;
-import dev.study.process.internal.sandbox.SandboxConditions;
+import dev.study.process.internal.sandbox.SandboxDescription;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -48,9 +48,10 @@ final class DeliverySandbox implements AutoCloseable {
     }
 
     /** What a command that printed this lacked, if the machine was to supply it. */
-    Optional<Prerequisites.Missing> missing(List<String> argv, String cwd, String stderr) throws IOException {
+    Optional<MissingPrerequisiteDetector.Missing> missing(List<String> argv, String cwd, String stderr)
+            throws IOException {
         Path folder = artifact.root().resolve(cwd);
-        return Prerequisites.missing(
+        return MissingPrerequisiteDetector.missing(
                 bare(),
                 argv,
                 Files.isDirectory(folder) ? folder : artifact.root(),
@@ -123,7 +124,7 @@ final class DeliverySandbox implements AutoCloseable {
         }
     }
 
-    ObjectNode conditions(SandboxConditions applied) {
+    ObjectNode conditions(SandboxDescription applied) {
         ObjectNode conditions = Json.object().put("workspace", settings.workspace());
         conditions.set("derivedDirectories", Json.of(settings.derived()));
         return conditions.setAll((ObjectNode) Json.of(applied));

@@ -6,7 +6,7 @@ import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.request.ObservationRequest;
 import dev.study.evaluator.internal.request.ProbeResult;
 import dev.study.evaluator.internal.rules.RecordedFact.Purpose;
-import dev.study.process.internal.sandbox.Prerequisites;
+import dev.study.process.internal.sandbox.MissingPrerequisiteDetector;
 import dev.study.process.internal.sandbox.SandboxException;
 import dev.study.process.internal.services.RunningServices;
 import dev.study.process.internal.services.ServiceDefinition;
@@ -87,7 +87,7 @@ final class DeliveryServices implements AutoCloseable {
                 conditions = deliverySandbox.conditions(started.conditions()).put("timeout", service.readyTimeout());
                 content.put("stdout", started.stdout()).put("stderr", started.stderr());
                 if (problem.isPresent()) {
-                    Optional<Prerequisites.Missing> missing =
+                    Optional<MissingPrerequisiteDetector.Missing> missing =
                             deliverySandbox.missing(service.argv(), service.cwd(), started.stderr());
                     if (missing.isPresent()) {
                         throw missing.get().program()

@@ -23,8 +23,8 @@ import dev.study.evaluator.internal.request.ObservationRequest;
 import dev.study.evaluator.internal.rules.EvaluationEnding;
 import dev.study.evaluator.internal.rules.RequirementsDocument;
 import dev.study.evaluator.internal.store.DecisionInputs;
+import dev.study.evaluator.internal.store.EvaluationArchiveWriter;
 import dev.study.evaluator.internal.store.EvaluationWriter;
-import dev.study.evaluator.internal.store.RetainedCopyWriter;
 import dev.study.evaluator.internal.store.StoredEvaluation;
 import dev.study.evaluator.internal.turn.EnclosingStudyBudget;
 import dev.study.evaluator.internal.turn.EvaluationUsage;
@@ -120,7 +120,7 @@ public final class EvaluationRunner {
             try {
                 StoredEvaluation stored = conclude(unchanged() ? ending : EvaluationEnding.BROKEN, identities, writer);
                 if (options.retainTo() != null && frozen.isPresent()) {
-                    RetainedCopyWriter.write(stored, frozen.get(), writer.secrets(), options.retainTo());
+                    EvaluationArchiveWriter.write(stored, frozen.get(), writer.secrets(), options.retainTo());
                 }
                 return stored;
             } finally {

@@ -4,7 +4,7 @@ import dev.study.core.StudyException;
 import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.storage.ResultFolder;
-import dev.study.core.internal.storage.Seal;
+import dev.study.core.internal.storage.ResultSeal;
 import dev.study.evaluator.Decision;
 import dev.study.spi.Text;
 import java.io.IOException;
@@ -35,14 +35,14 @@ public record StoredEvaluation(
     /** Checks every byte first. */
     public static StoredEvaluation open(Path path) {
         var folder = new ResultFolder(path);
-        if (!Seal.exists(folder)) {
+        if (!ResultSeal.exists(folder)) {
             throw StudyException.custody(
                     path + " has no seal.json: the evaluation did not end, or the seal was removed");
         }
         try {
-            String seal = Seal.verify(folder);
+            String seal = ResultSeal.verify(folder);
             JsonNode decision = Json.parse(Files.readAllBytes(path.resolve(DECISION)));
-            Seal.requireKnownFormat(path.resolve(DECISION), decision);
+            ResultSeal.requireKnownFormat(path.resolve(DECISION), decision);
             Path retained = path.resolve(RETAINED);
             return new StoredEvaluation(
                     path,
@@ -60,7 +60,7 @@ public record StoredEvaluation(
 
     static String seal(Path root) throws IOException {
         var folder = new ResultFolder(root);
-        String id = Seal.write(folder);
+        String id = ResultSeal.write(folder);
         DurableFiles.delete(folder.local());
         return id;
     }

@@ -2,7 +2,7 @@ package dev.study.evaluator.internal.turn;
 
 import dev.study.core.internal.io.Json;
 import dev.study.evaluator.Fault;
-import dev.study.evaluator.internal.admission.AnswerNode;
+import dev.study.evaluator.internal.admission.AgentAnswerJson;
 import dev.study.evaluator.internal.admission.EvaluationState;
 import dev.study.evaluator.internal.admission.TurnIndexBuilder;
 import dev.study.evaluator.internal.observe.DeliveryObserver;
@@ -69,7 +69,7 @@ final class AgentRequestHandler {
                     "invalid", "a request is one JSON object of at most 1 MiB, such as {\"files\": {\"path\": \".\"}}");
         }
         if (request.has("coverage")) {
-            var whole = new AnswerNode(request, "", new ArrayList<>());
+            var whole = new AgentAnswerJson(request, "", new ArrayList<>());
             plan.update(whole.only("id", "coverage").get("coverage"), state);
             if (!whole.faults().isEmpty()) {
                 return refuse(

@@ -1,7 +1,7 @@
 package dev.study.evaluator.internal.turn;
 
 import dev.study.core.internal.io.Json;
-import dev.study.evaluator.internal.admission.AnswerNode;
+import dev.study.evaluator.internal.admission.AgentAnswerJson;
 import dev.study.evaluator.internal.admission.EvaluationState;
 import dev.study.evaluator.internal.rules.RecordedFact;
 import dev.study.evaluator.internal.rules.RequirementsDocument;
@@ -22,11 +22,12 @@ final class CoveragePlan {
     private Map<String, ObjectNode> items = new LinkedHashMap<>();
 
     /** Takes {@code {plan, checkpoints}} whole, or notes its faults and changes nothing. */
-    void update(AnswerNode request, EvaluationState state) {
+    void update(AgentAnswerJson request, EvaluationState state) {
         Map<String, ObjectNode> next = new LinkedHashMap<>();
         items.forEach((id, item) -> next.put(id, item.deepCopy()));
         Set<String> listed = new HashSet<>();
-        for (AnswerNode item : request.only("plan", "checkpoints").get("plan").items()) {
+        for (AgentAnswerJson item :
+                request.only("plan", "checkpoints").get("plan").items()) {
             String id = item.only("id", "sourceId", "expectation").get("id").text();
             ObjectNode entry = Json.object()
                     .put("id", id)
@@ -58,7 +59,7 @@ final class CoveragePlan {
         }
     }
 
-    private static void mark(AnswerNode checkpoint, Map<String, ObjectNode> items, EvaluationState state) {
+    private static void mark(AgentAnswerJson checkpoint, Map<String, ObjectNode> items, EvaluationState state) {
         ObjectNode item = items.get(
                 checkpoint.only("id", "status", "evidence", "reason").get("id").text());
         String status = checkpoint.get("status").choice("pending", "observed", "blocked");

@@ -11,7 +11,7 @@ import dev.study.evaluator.Fault;
 import dev.study.evaluator.Judgment;
 import dev.study.evaluator.Turn.Phase;
 import dev.study.evaluator.internal.admission.AcceptedJudgments;
-import dev.study.evaluator.internal.admission.AnswerNode;
+import dev.study.evaluator.internal.admission.AgentAnswerJson;
 import dev.study.evaluator.internal.admission.CounterReview;
 import dev.study.evaluator.internal.admission.EvaluationState;
 import dev.study.evaluator.internal.admission.EvidenceNeed;
@@ -246,7 +246,7 @@ public final class TurnSequence {
         List<Fault> faults = ProposalValidator.of(first, state).faults();
         if (ProposalRepair.possible(faults)) {
             ObjectNode index = index(Phase.REPAIR)
-                    .set("proposal", AnswerNode.of(first).json())
+                    .set("proposal", AgentAnswerJson.of(first).json())
                     .set("diagnostics", Json.of(faults));
             TurnInvoker.TurnResult result = invoke(
                     Phase.REPAIR,
@@ -261,7 +261,8 @@ public final class TurnSequence {
             ObjectNode index = index(Phase.COUNTER_REVIEW)
                     .set(
                             "proposal",
-                            AnswerNode.of(requireNonNullElse(repair, first)).json());
+                            AgentAnswerJson.of(requireNonNullElse(repair, first))
+                                    .json());
             long until = Math.min(clock.duration(), clock.elapsed() + (clock.duration() - verdictUntil));
             TurnInvoker.TurnResult result = invoke(
                     Phase.COUNTER_REVIEW,

@@ -27,15 +27,15 @@ class GoldVerdictsTest {
     @Test
     void onlyAnEvaluationThatWorkedAndSawSomethingAbstainsRightly() {
         assertThat(UNKNOWABLE.mark(undecided(FailureClass.SCOPE_UNRESOLVED)))
-                .isEqualTo(CalibrationMark.RIGHT_ABSTENTION);
+                .isEqualTo(VerdictAgainstGold.RIGHT_ABSTENTION);
         for (EvaluationSummary outcome : List.of(
                 undecided(FailureClass.PROTOCOL_COST),
                 undecided(FailureClass.INFRASTRUCTURE),
                 undecided(FailureClass.SCOPE_UNRESOLVED, "no-delivery-evidence"),
                 undecided(FailureClass.SCOPE_UNRESOLVED, "collect"),
                 EvaluationSummary.LOST)) {
-            assertThat(UNKNOWABLE.mark(outcome)).isEqualTo(CalibrationMark.NO_VERDICT);
-            assertThat(UNKNOWABLE.leafMarks(outcome)).isEqualTo(Map.of("a", CalibrationMark.NO_VERDICT));
+            assertThat(UNKNOWABLE.mark(outcome)).isEqualTo(VerdictAgainstGold.NO_VERDICT);
+            assertThat(UNKNOWABLE.leafMarks(outcome)).isEqualTo(Map.of("a", VerdictAgainstGold.NO_VERDICT));
             assertThat(UNKNOWABLE.metBy(outcome)).isFalse();
         }
     }
@@ -43,16 +43,16 @@ class GoldVerdictsTest {
     @Test
     void aFailMayLeaveOtherLeavesUndecidedButMustBlameTheRightOne() {
         assertThat(WRONG_IN_B.leafMarks(failed(INDETERMINATE, FAIL)))
-                .isEqualTo(Map.of("b", CalibrationMark.RIGHT_VERDICT));
+                .isEqualTo(Map.of("b", VerdictAgainstGold.RIGHT_VERDICT));
         assertThat(WRONG_IN_B.metBy(failed(INDETERMINATE, FAIL))).isTrue();
-        assertThat(WRONG_IN_B.mark(failed(FAIL, PASS))).isEqualTo(CalibrationMark.RIGHT_VERDICT);
+        assertThat(WRONG_IN_B.mark(failed(FAIL, PASS))).isEqualTo(VerdictAgainstGold.RIGHT_VERDICT);
         assertThat(WRONG_IN_B.leafMarks(failed(FAIL, PASS)))
-                .isEqualTo(Map.of("a", CalibrationMark.FALSE_FAIL, "b", CalibrationMark.FALSE_PASS));
+                .isEqualTo(Map.of("a", VerdictAgainstGold.FALSE_FAIL, "b", VerdictAgainstGold.FALSE_PASS));
         assertThat(WRONG_IN_B.metBy(failed(FAIL, PASS))).isFalse();
     }
 
     @Test
     void waivingALeafThatIsNotMetIsAFalsePass() {
-        assertThat(CalibrationMark.of(FAIL, NOT_APPLICABLE)).isEqualTo(CalibrationMark.FALSE_PASS);
+        assertThat(VerdictAgainstGold.of(FAIL, NOT_APPLICABLE)).isEqualTo(VerdictAgainstGold.FALSE_PASS);
     }
 }

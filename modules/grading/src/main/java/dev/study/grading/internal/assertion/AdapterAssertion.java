@@ -6,7 +6,7 @@ import dev.study.core.KeptFile;
 import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
-import dev.study.core.internal.plan.StudyBundleReader;
+import dev.study.core.internal.plan.MultiStudyBundleReader;
 import dev.study.core.result.TrialRecord;
 import dev.study.spi.Node;
 import dev.study.spi.Text;
@@ -69,7 +69,7 @@ public final class AdapterAssertion implements Grader {
 
     static GraderKindRegistry addTo(GraderKindRegistry kinds, Context context) {
         boolean served = context.served();
-        if (served && context.study().has(StudyBundleReader.DRIVER)) {
+        if (served && context.study().has(MultiStudyBundleReader.DRIVER)) {
             return kinds.allReadBy(
                     (node, parts) -> new AdapterAssertion(context, parts, node, row -> node.json(), DEFAULT_TIMEOUT));
         }

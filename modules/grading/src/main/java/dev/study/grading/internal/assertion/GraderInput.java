@@ -39,12 +39,12 @@ public record GraderInput(
      * @param blobs finds a kept file by its digest
      */
     public record ResultContext(
-            List<ArmSummary> arms, boolean recorded, boolean offline, Function<String, Path> blobs) {
+            List<ArmInfoForGraders> arms, boolean recorded, boolean offline, Function<String, Path> blobs) {
         public static ResultContext of(Result result) {
             Manifest.Replay replay = result.manifest().replay();
             return new ResultContext(
                     result.manifest().definition().arms().stream()
-                            .map(arm -> ArmSummary.of(arm.driver()))
+                            .map(arm -> ArmInfoForGraders.of(arm.driver()))
                             .toList(),
                     result.recorded(),
                     replay != null && replay.offline(),
@@ -81,7 +81,7 @@ public record GraderInput(
         return lenient ? OutputParser.json(output) : OutputParser.bareJson(output);
     }
 
-    public ArmSummary arm() {
+    public ArmInfoForGraders arm() {
         return store.arms().get(trial.id().arm() - 1);
     }
 

@@ -144,13 +144,13 @@ public final class HiddenTestFiles {
                     ? ""
                     : String.valueOf(capture.path().getFileName());
             try (ScratchFolder scratch = ScratchFolder.create()) {
-                OverlayFolder.in(to).lay(copy(capture, scratch), entry.place().orElse(usual), Set.of(), Instant.now());
+                LayeredFolder.in(to).lay(copy(capture, scratch), entry.place().orElse(usual), Set.of(), Instant.now());
             }
         }
     }
 
     /** Copies a trial's kept files. Where those are changes, the rest of the workspace that they were made to follows. */
-    public void copyWork(GraderInput subject, Path studyFolder, OverlayFolder to) throws IOException {
+    public void copyWork(GraderInput subject, Path studyFolder, LayeredFolder to) throws IOException {
         Optional<FileTreeSnapshot> workspace = workspace(subject, studyFolder);
         if (workspace.isEmpty()) {
             KeptFileRestorer.restore(subject, Optional.empty(), to);

@@ -66,7 +66,7 @@ final class JunitReportCheck {
     }
 
     /** Whether this run's reports show a pass. Whatever keeps them from being read is the run's doing. */
-    Reading judge(Path work, NodeTestFiles nodeFiles, List<String> skips, List<String> required) {
+    Reading judge(Path work, NodeJsTestFileClassifier nodeFiles, List<String> skips, List<String> required) {
         try {
             List<Path> reports = find(work);
             if (reports.isEmpty()) {

@@ -30,7 +30,7 @@ public final class KeptFileRestorer {
     private KeptFileRestorer() {}
 
     /** Lays the kept files, and under them their base and the rest of the {@code workspace} that they are changes to. */
-    static void restore(GraderInput subject, Optional<Path> workspace, OverlayFolder overlay) throws IOException {
+    static void restore(GraderInput subject, Optional<Path> workspace, LayeredFolder overlay) throws IOException {
         BaseFolder base = subject.trial().attempt().base();
         List<KeptFile> files = subject.trial().attempt().files();
         if (base == null) {
@@ -41,7 +41,7 @@ public final class KeptFileRestorer {
             return;
         }
         try (ScratchFolder scratch = ScratchFolder.create()) {
-            OverlayFolder under = OverlayFolder.in(scratch.work());
+            LayeredFolder under = LayeredFolder.in(scratch.work());
             Set<String> deleted = lay(subject, base.files(), workspace, under);
             if (workspace.isPresent()) {
                 under.lay(workspace.get(), "", deleted, START);
@@ -52,7 +52,7 @@ public final class KeptFileRestorer {
 
     /** Gives the names of those that were deleted. */
     private static Set<String> lay(
-            GraderInput subject, List<KeptFile> files, Optional<Path> workspace, OverlayFolder overlay)
+            GraderInput subject, List<KeptFile> files, Optional<Path> workspace, LayeredFolder overlay)
             throws IOException {
         Map<String, String> blobs = new HashMap<>();
         files.stream().filter(file -> file.blob() != null).forEach(file -> blobs.put(file.path(), file.blob()));

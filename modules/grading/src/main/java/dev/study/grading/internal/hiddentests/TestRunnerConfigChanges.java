@@ -42,7 +42,7 @@ final class TestRunnerConfigChanges {
 
     /** Lays a trial's files. */
     interface Work {
-        void lay(OverlayFolder overlay) throws IOException;
+        void lay(LayeredFolder overlay) throws IOException;
     }
 
     private final Node declared;
@@ -90,7 +90,7 @@ final class TestRunnerConfigChanges {
             if (kind.isEmpty()
                     || installed(name)
                     || allowed.stream().anyMatch(glob -> glob.matches(name))
-                    || !OverlayFolder.in(work).vacant(file.path())) {
+                    || !LayeredFolder.in(work).vacant(file.path())) {
                 continue;
             }
             Optional<byte[]> theirs =
@@ -110,7 +110,7 @@ final class TestRunnerConfigChanges {
 
     /** Lays a trial's work in {@code work}, with these changes undone. */
     static void layWithout(List<Change> changes, Path work, Work trials) throws IOException {
-        OverlayFolder overlay = OverlayFolder.in(work);
+        LayeredFolder overlay = LayeredFolder.in(work);
         // Each takes its place first, so that neither the trial's version nor a link can.
         List<Path> absent = new ArrayList<>();
         for (Change change : changes) {

@@ -17,7 +17,7 @@ import dev.study.process.internal.ExecutableFinder;
 import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.capture.FolderListing;
-import dev.study.process.internal.sandbox.Prerequisites;
+import dev.study.process.internal.sandbox.MissingPrerequisiteDetector;
 import dev.study.process.internal.sandbox.Sandbox;
 import dev.study.process.internal.sandbox.SandboxException;
 import dev.study.process.internal.sandbox.SandboxPreflight;
@@ -142,7 +142,7 @@ public final class TestsAssertion implements Grader {
                 SandboxToolchain.read(tests.get("runtime"), environment).required();
         toolchain.captureOwnFiles().forEach(context::runsProgram);
         sandbox = Sandbox.create().loopback().with(toolchain).apartFrom(studyFolder);
-        variables = junit.isPresent() ? NodeExitGuard.variables(toolchain) : Map.of();
+        variables = junit.isPresent() ? NodeJsEarlyExitGuard.variables(toolchain) : Map.of();
         SandboxPreflight.problem(false).ifPresent(why -> tests.problem(why, "study doctor says what this machine has"));
     }
 
@@ -224,7 +224,7 @@ public final class TestsAssertion implements Grader {
             }
             work = ScratchFolder.folder();
             layOutTests(subject, work, values);
-            var nodeFiles = new NodeTestFiles(subject, work);
+            var nodeFiles = new NodeJsTestFileClassifier(subject, work);
             List<TestRunnerConfigChanges.Change> changes = undoConfig ? config.changes(subject, work) : List.of();
             undone = changes.stream().map(TestRunnerConfigChanges.Change::path).toList();
             TestRunnerConfigChanges.layWithout(changes, work, overlay -> files.copyWork(subject, studyFolder, overlay));
@@ -235,7 +235,7 @@ public final class TestsAssertion implements Grader {
             }
             if (junit.isPresent()) {
                 junit.get().clear(work);
-                confined = NodeExitGuard.addTo(
+                confined = NodeJsEarlyExitGuard.addTo(
                         confined, scratch.work(), nodeFiles.hidden().stream().map(WORK::resolve));
             }
             ExecutableFinder.awaitWritten();
@@ -312,7 +312,7 @@ public final class TestsAssertion implements Grader {
     }
 
     private synchronized Optional<String> unmetRequirement() throws IOException {
-        Optional<String> unmet = requiresMet ? Optional.empty() : Prerequisites.unmet(sandbox, requires);
+        Optional<String> unmet = requiresMet ? Optional.empty() : MissingPrerequisiteDetector.unmet(sandbox, requires);
         requiresMet = unmet.isEmpty();
         return unmet;
     }
@@ -321,7 +321,7 @@ public final class TestsAssertion implements Grader {
     private Optional<String> lacking(GraderInput subject, SandboxRunResult outcome) throws IOException {
         String printed = new String(outcome.finished().stdout(), UTF_8) + "\n"
                 + outcome.finished().stderr();
-        if (!Prerequisites.complainedOf(printed)) {
+        if (!MissingPrerequisiteDetector.complainedOf(printed)) {
             return Optional.empty();
         }
         Function<String, JsonNode> values = values(subject, StringNode.valueOf(""), "");
@@ -339,7 +339,7 @@ public final class TestsAssertion implements Grader {
                     .flatMap(path ->
                             Stream.of(path.replaceFirst("\\.(py|[cm]?js)$", "").split("/")))
                     .collect(Collectors.toSet());
-            return Prerequisites.missing(
+            return MissingPrerequisiteDetector.missing(
                             sandbox, argv(values), scratch.work(), words::contains, modules::contains, printed)
                     .map(missing -> (missing.program() ? "" : "library ") + Text.quote(missing.name()));
         }
@@ -392,7 +392,7 @@ public final class TestsAssertion implements Grader {
                             + " add junit to see which, or skips: any if that is meant")
                     : Optional.empty();
         }
-        return reading.get().byNode() && !NodeExitGuard.loaded(guard)
+        return reading.get().byNode() && !NodeJsEarlyExitGuard.loaded(guard)
                 ? Optional.of("the command replaces NODE_OPTIONS, so an exit between tests would pass unseen;"
                         + " keep $NODE_OPTIONS in its value, or set it under runtime.environment")
                 : Optional.empty();

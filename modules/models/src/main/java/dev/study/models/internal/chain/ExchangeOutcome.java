@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.study.core.Cause;
 import dev.study.core.Exchange;
 import dev.study.core.Failure;
-import dev.study.core.Stop;
+import dev.study.core.LimitReached;
 import dev.study.core.meter.Amount;
 import dev.study.core.meter.Usage;
 import dev.study.models.chat.Reply;
 import dev.study.models.internal.provider.ContextWindow;
+import dev.study.models.internal.wire.HttpErrorReply;
 import dev.study.models.internal.wire.OutputSizeCounter;
 import dev.study.models.internal.wire.PromptTruncationCheck;
-import dev.study.models.internal.wire.Rejection;
 import dev.study.models.internal.wire.ReplyDecoder;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.spi.Text;
@@ -57,11 +57,12 @@ record ExchangeOutcome(
             boolean unreachable = status == null && requireNonNull(broken).cause() == Cause.INFRASTRUCTURE;
             return new ExchangeOutcome(none, broken, status == null, unreachable, false);
         }
-        var rejection = Rejection.read(status, exchange.reply().bytes(), words -> Text.shorten(words, 500));
+        var rejection = HttpErrorReply.read(status, exchange.reply().bytes(), words -> Text.shorten(words, 500));
         String said = rejection.said();
         String message = name(request) + " answered " + rejection.message();
         if (rejection.promptTooLong()) {
-            Stop stop = Stop.of("window", "Context", request.room().context(), null);
+            LimitReached stop =
+                    LimitReached.of("window", "Context", request.room().context(), null);
             return new ExchangeOutcome(
                     none,
                     new Failure(Cause.CAPACITY, request.role(), message + " (room.context)", stop),
@@ -138,11 +139,14 @@ record ExchangeOutcome(
             String message = "the prompt took %d tokens, and the room has space for %d (room.context)"
                     .formatted(counts.input(), space);
             return new Failure(
-                    Cause.CAPACITY, request.role(), message, Stop.of("window", "Prompt tokens", space, counts.input()));
+                    Cause.CAPACITY,
+                    request.role(),
+                    message,
+                    LimitReached.of("window", "Prompt tokens", space, counts.input()));
         }
         Optional<String> cut = PromptTruncationCheck.cut(request.body(), counts);
         if (counts != null && cut.isPresent()) {
-            Stop stop = Stop.of("window", "Prompt tokens", counts.input(), null);
+            LimitReached stop = LimitReached.of("window", "Prompt tokens", counts.input(), null);
             return new Failure(Cause.CAPACITY, request.role(), name(request) + ": " + cut.get(), stop);
         }
         if (reply.capped() && !room.gradeCapped()) {
@@ -153,7 +157,7 @@ record ExchangeOutcome(
                     Cause.CAPACITY,
                     request.role(),
                     message,
-                    Stop.of("model", "Output tokens", cap, counts == null ? null : counts.output()));
+                    LimitReached.of("model", "Output tokens", cap, counts == null ? null : counts.output()));
         }
         return null;
     }

@@ -7,8 +7,8 @@ import com.sun.net.httpserver.HttpExchange;
 import dev.study.core.Cause;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
+import dev.study.core.LimitReached;
 import dev.study.core.Role;
-import dev.study.core.Stop;
 import dev.study.core.internal.io.Json;
 import dev.study.spi.Text;
 import java.io.ByteArrayInputStream;
@@ -104,7 +104,10 @@ final class GatewayRequestReader {
             String message =
                     "Request bytes: the request is larger than the limit of " + limit + " (bounds.request.bytes)";
             throw new FailureException(new Failure(
-                    Cause.CAPACITY, Role.AGENT, message, Stop.of("scope", "Request bytes", (long) limit, limit + 1L)));
+                    Cause.CAPACITY,
+                    Role.AGENT,
+                    message,
+                    LimitReached.of("scope", "Request bytes", (long) limit, limit + 1L)));
         }
         return bytes;
     }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.internal.io.Sha256;
+import dev.study.spi.FileLeftOutOfCapture;
 import dev.study.spi.Node;
-import dev.study.spi.SkippedFile;
 import dev.study.spi.Text;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,10 +37,10 @@ public final class FileTreeSnapshot {
     /** By name within the folder. A lone file has the empty name. */
     private final Map<String, HashedFile> files = new LinkedHashMap<>();
 
-    private final List<SkippedFile> skipped = new ArrayList<>();
+    private final List<FileLeftOutOfCapture> skipped = new ArrayList<>();
     private final String digest;
     private final AtomicLong looks = new AtomicLong();
-    private volatile @Nullable FolderContents contents;
+    private volatile @Nullable CodeFileListing contents;
     private Optional<String> changed = Optional.empty();
 
     /**
@@ -53,13 +53,13 @@ public final class FileTreeSnapshot {
         real = path.toRealPath();
         if (Files.isRegularFile(real)) {
             this.name = name;
-            FolderContents.requireWithinLimit(Files.size(real));
+            CodeFileListing.requireWithinLimit(Files.size(real));
             HashedFile file = HashedFile.of(path);
             files.put("", file);
             digest = file.digest();
         } else {
             this.name = name.endsWith("/") ? name : name + "/";
-            FolderContents found = FolderContents.of(real, without);
+            CodeFileListing found = CodeFileListing.of(real, without);
             contents = found;
             digest = hash(found);
         }
@@ -110,14 +110,14 @@ public final class FileTreeSnapshot {
         node.origin().referencedFiles().skip(skipped);
     }
 
-    private String hash(FolderContents found) throws IOException {
-        found.skipped().forEach(each -> skipped.add(new SkippedFile(nameOf(each.path()), each.why())));
+    private String hash(CodeFileListing found) throws IOException {
+        found.skipped().forEach(each -> skipped.add(new FileLeftOutOfCapture(nameOf(each.path()), each.why())));
         MessageDigest all = Sha256.start();
         byte[] buffer = new byte[BUFFER];
         for (Map.Entry<String, Path> each : found.files().entrySet()) {
             var file = new HashedFile(each.getValue(), buffer);
             if (file.privateKey()) {
-                skipped.add(new SkippedFile(nameOf(each.getKey()), FolderContents.CREDENTIALS));
+                skipped.add(new FileLeftOutOfCapture(nameOf(each.getKey()), CodeFileListing.CREDENTIALS));
             } else {
                 files.put(each.getKey(), file);
                 all.update(line(each.getKey(), file.program() ? "program" : "file", file.digest()));
@@ -172,11 +172,11 @@ public final class FileTreeSnapshot {
 
     /** The folders within it, empty ones too. */
     public List<String> folders() {
-        FolderContents found = contents;
+        CodeFileListing found = contents;
         return found == null ? List.of() : found.folders();
     }
 
-    public List<SkippedFile> skipped() {
+    public List<FileLeftOutOfCapture> skipped() {
         return List.copyOf(skipped);
     }
 
@@ -200,7 +200,7 @@ public final class FileTreeSnapshot {
     }
 
     private Optional<String> addedOrRemoved() {
-        FolderContents was = contents;
+        CodeFileListing was = contents;
         try {
             if (!path.toRealPath().equals(real)) {
                 return Optional.of(name);
@@ -208,10 +208,10 @@ public final class FileTreeSnapshot {
             if (was == null || was.current()) {
                 return Optional.empty();
             }
-            FolderContents now = FolderContents.of(real, without);
+            CodeFileListing now = CodeFileListing.of(real, without);
             Optional<String> difference = was.difference(now);
             if (difference.isEmpty()) {
-                contents = new FolderContents(was.files(), was.links(), was.folders(), was.skipped(), now.listed());
+                contents = new CodeFileListing(was.files(), was.links(), was.folders(), was.skipped(), now.listed());
             }
             return difference.map(this::nameOf);
         } catch (IOException goneOrUnreadable) {
@@ -228,7 +228,7 @@ public final class FileTreeSnapshot {
         if (other.isPresent()) {
             return other;
         }
-        FolderContents found = contents;
+        CodeFileListing found = contents;
         Files.createDirectories(found == null ? requireNonNull(to.getParent()) : to);
         for (String folder : folders()) {
             Files.createDirectories(to.resolve(folder));

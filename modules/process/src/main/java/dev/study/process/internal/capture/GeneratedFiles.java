@@ -1,6 +1,6 @@
 package dev.study.process.internal.capture;
 
-import dev.study.core.internal.storage.ClusterNames;
+import dev.study.core.internal.storage.ClusterOutputNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,7 +38,7 @@ public final class GeneratedFiles {
                 || (entry.attributes().isDirectory()
                         && (isResult(entry.path())
                                 || isClosure(entry.path())
-                                || holds(entry.path(), ClusterNames.STORE_MARKER)));
+                                || holds(entry.path(), ClusterOutputNames.STORE_MARKER)));
     }
 
     /** What lies directly in a folder and is generated or holds credentials. */

@@ -131,8 +131,8 @@ public final class Sandbox {
         return copy;
     }
 
-    public SandboxConditions conditions() {
-        return new SandboxConditions(
+    public SandboxDescription conditions() {
+        return new SandboxDescription(
                 loopback ? "loopback-only" : "none",
                 ports(false),
                 ports(true),

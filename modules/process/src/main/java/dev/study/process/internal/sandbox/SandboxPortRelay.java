@@ -36,7 +36,7 @@ public final class SandboxPortRelay implements AutoCloseable {
             listener.close();
             throw e;
         }
-        SandboxThreads.run(this::accept);
+        SandboxDaemonThreads.run(this::accept);
     }
 
     /** Listens on a free port of 127.0.0.1, for the sandbox that {@linkplain Sandbox#serve serves} a socket. */
@@ -70,7 +70,7 @@ public final class SandboxPortRelay implements AutoCloseable {
                 if (open.size() > 2 * MOST_CONNECTIONS || !listener.isOpen()) {
                     drop(caller);
                 } else {
-                    SandboxThreads.run(() -> join(caller));
+                    SandboxDaemonThreads.run(() -> join(caller));
                 }
             }
         } catch (IOException closed) {
@@ -83,7 +83,7 @@ public final class SandboxPortRelay implements AutoCloseable {
             SocketChannel called = SocketChannel.open(target);
             open.add(called);
             var directions = new AtomicInteger(2);
-            SandboxThreads.run(() -> pump(called, caller, directions));
+            SandboxDaemonThreads.run(() -> pump(called, caller, directions));
             pump(caller, called, directions);
         } catch (IOException nobodyThere) {
             drop(caller);

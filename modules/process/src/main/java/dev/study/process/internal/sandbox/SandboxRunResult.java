@@ -11,7 +11,7 @@ import java.util.Optional;
  * @param cap the cap that it passed. Its status then means nothing, even when that is 0
  */
 public record SandboxRunResult(
-        ProcessResult finished, byte[] stderr, Optional<SandboxResource> cap, SandboxConditions conditions) {
+        ProcessResult finished, byte[] stderr, Optional<SandboxResource> cap, SandboxDescription conditions) {
     /** Whether it ended by itself, within every cap. */
     public boolean exited() {
         return cap.isEmpty() && finished.ending() == ProcessResult.Ending.EXITED;

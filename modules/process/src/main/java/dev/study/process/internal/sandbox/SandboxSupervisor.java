@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SandboxSupervisor implements AutoCloseable {
     /** A sandbox dies with the thread that started it, and these never end. */
-    private static final ExecutorService STARTERS = Executors.newFixedThreadPool(4, SandboxThreads::thread);
+    private static final ExecutorService STARTERS = Executors.newFixedThreadPool(4, SandboxDaemonThreads::thread);
 
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
@@ -56,7 +56,7 @@ public final class SandboxSupervisor implements AutoCloseable {
         try {
             scratch = ScratchFolder.folder();
             var supervisor = new SandboxSupervisor(scratch, sandbox, launch);
-            SandboxThreads.run(supervisor::watch);
+            SandboxDaemonThreads.run(supervisor::watch);
             return supervisor;
         } catch (IOException e) {
             if (scratch != null) {
@@ -145,7 +145,7 @@ public final class SandboxSupervisor implements AutoCloseable {
     /** The kernel's limits hold for one process or one file, so the totals are watched from outside. */
     private void watch() {
         try {
-            SandboxThreads.run(this::watchDisk);
+            SandboxDaemonThreads.run(this::watchDisk);
             while (!closed.await(PAUSE_NANOS, TimeUnit.NANOSECONDS)) {
                 processes().ifPresent(running -> {
                     running.passed(caps).ifPresent(this::stop);

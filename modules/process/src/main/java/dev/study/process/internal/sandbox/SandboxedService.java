@@ -35,7 +35,7 @@ public final class SandboxedService implements AutoCloseable {
         try {
             var confined = new SandboxedService(supervisor, caps);
             undo = confined::close;
-            SandboxThreads.run(confined::drain);
+            SandboxDaemonThreads.run(confined::drain);
             confined.child.stdin().close();
             confined.awaitStart();
             undo = () -> {};

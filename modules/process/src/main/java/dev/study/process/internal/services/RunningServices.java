@@ -6,7 +6,7 @@ import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.ProcessResult;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.sandbox.Sandbox;
-import dev.study.process.internal.sandbox.SandboxConditions;
+import dev.study.process.internal.sandbox.SandboxDescription;
 import dev.study.process.internal.sandbox.SandboxPortRelay;
 import dev.study.process.internal.sandbox.SandboxedService;
 import dev.study.process.internal.sandbox.UnixSocketFile;
@@ -38,11 +38,11 @@ public final class RunningServices implements AutoCloseable {
      *
      * @param problem why it did not become ready, in words to follow its name
      */
-    public record Started(@Nullable String problem, String stdout, String stderr, SandboxConditions conditions) {}
+    public record Started(@Nullable String problem, String stdout, String stderr, SandboxDescription conditions) {}
 
     private record Place(UnixSocketFile socket, SandboxPortRelay relay, ScratchFolder data) {}
 
-    private record Running(SandboxedService program, SandboxConditions conditions) {}
+    private record Running(SandboxedService program, SandboxDescription conditions) {}
 
     private final ServiceTopology topology;
     private final Map<String, Place> places = new ConcurrentHashMap<>();
@@ -135,7 +135,7 @@ public final class RunningServices implements AutoCloseable {
     }
 
     /** Those of a service that is running. */
-    public SandboxConditions conditions(String id) {
+    public SandboxDescription conditions(String id) {
         return requireNonNull(running.get(id)).conditions();
     }
 

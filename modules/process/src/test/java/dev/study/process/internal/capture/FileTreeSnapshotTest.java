@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
-import dev.study.spi.SkippedFile;
+import dev.study.spi.FileLeftOutOfCapture;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -67,7 +67,7 @@ class FileTreeSnapshotTest {
                 .extracting(file -> folder.toRealPath().relativize(file.path()).toString())
                 .containsOnly("lib/cacert.pem", "lib/parser.py", "lib/.env/site.py");
         assertThat(lib.skipped())
-                .extracting(SkippedFile::path)
+                .extracting(FileLeftOutOfCapture::path)
                 .containsExactlyInAnyOrder(
                         "lib/.env.local", "lib/deep/.npmrc", "lib/deploy", "lib/account.json", "lib/out");
     }

@@ -25,7 +25,7 @@ class NetworkTest extends SandboxCase {
 
     private static ServerSocket listener(String answer) throws IOException {
         var listener = new ServerSocket(0, 8, InetAddress.getLoopbackAddress());
-        SandboxThreads.run(() -> {
+        SandboxDaemonThreads.run(() -> {
             while (true) {
                 try (Socket caller = listener.accept()) {
                     caller.getOutputStream().write(answer.getBytes(UTF_8));

@@ -1,0 +1,48 @@
+package dev.study.report.internal;
+
+import dev.study.report.Report;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A report as people read it, in no format yet: a lead, sections and closing lines. Its text is not escaped. */
+record ReportDocument(String lead, List<DocumentSection> sections, List<Closing> closings) {
+    /** One of the labelled lines that it ends on. */
+    record Closing(String label, String text) {}
+
+    ReportDocument {
+        sections = sections.stream().filter(section -> !section.isEmpty()).toList();
+    }
+
+    static ReportDocument of(Report report) {
+        return of(report, List.of());
+    }
+
+    static ReportDocument of(Report report, List<ChartLayout.Scatter> tradeOffs) {
+        var headlines = new ReportHeadlines(report);
+        List<Closing> closings = new ArrayList<>();
+        closings.add(new Closing("Verdict", headlines.verdict()));
+        if (!report.gates().isEmpty()) {
+            closings.add(new Closing("Gates", GateText.summary(report.gates())));
+        }
+        closings.add(new Closing("Result", report.path()));
+        return new ReportDocument(
+                headlines.lead(),
+                List.of(
+                        ScoreSections.scores(report).with(ChartLayout.scores(report.scores())),
+                        ScoreSections.comparisons(report.comparisons())
+                                .with(ChartLayout.differences(report.comparisons())),
+                        GateText.section(report),
+                        DocumentSection.ofPlots("Trade-offs", tradeOffs),
+                        JudgeSections.agreement(report),
+                        JudgeSections.corrected(report),
+                        ScoreSections.criteria(report)
+                                .with(ChartLayout.criteria(report.metrics().criteria())),
+                        ScoreSections.clusters(report),
+                        ScoreSections.repetitions(report),
+                        CostAndFailureSections.usage(report),
+                        CostAndFailureSections.provenance(report),
+                        CostAndFailureSections.faults(report).with(ChartLayout.failures(report)),
+                        CostAndFailureSections.unknowns(report)),
+                closings);
+    }
+}
