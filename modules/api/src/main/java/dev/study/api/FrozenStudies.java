@@ -6,7 +6,7 @@ import dev.study.core.internal.plan.CapacityRunCheck;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.drivers.internal.closure.ClosureManifest;
 import dev.study.drivers.internal.closure.ClosureWriter;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

@@ -21,7 +21,7 @@ import dev.study.grading.internal.label.LabelPacket;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
 import dev.study.spi.Problems;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

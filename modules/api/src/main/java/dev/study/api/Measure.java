@@ -13,7 +13,7 @@ import dev.study.report.CalibrationReport;
 import dev.study.report.CampaignReport;
 import dev.study.report.internal.CalibrationReportBuilder;
 import dev.study.report.internal.CampaignReportBuilder;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -10,7 +10,7 @@ import dev.study.report.GateResult;
 import dev.study.report.Report;
 import dev.study.report.internal.GateText;
 import dev.study.report.internal.ReportFormats;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 
 /**
  * Formats reports, gates and judgments as the command prints them. Control characters are escaped, so nothing that a

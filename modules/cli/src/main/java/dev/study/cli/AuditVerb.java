@@ -3,7 +3,7 @@ package dev.study.cli;
 import dev.study.api.Audit;
 import dev.study.api.Results;
 import dev.study.api.Study;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.PrintStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -4,7 +4,7 @@ import dev.study.api.Measure;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
 import dev.study.report.Measurement;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.nio.file.Path;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;

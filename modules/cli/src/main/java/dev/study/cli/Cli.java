@@ -3,7 +3,7 @@ package dev.study.cli;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.StudyVersion;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.nio.file.InvalidPathException;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -4,7 +4,7 @@ import dev.study.api.Results;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.study.cli;
 
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Map;

@@ -8,7 +8,7 @@ import dev.study.core.Control;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import dev.study.evaluator.Decision;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import dev.study.api.Evaluated;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import dev.study.evaluator.Fault;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

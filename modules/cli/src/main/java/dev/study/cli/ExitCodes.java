@@ -6,7 +6,7 @@ import dev.study.core.internal.io.ShellQuoting;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.report.Report;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;

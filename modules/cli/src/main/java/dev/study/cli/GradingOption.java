@@ -4,7 +4,7 @@ import dev.study.core.StudyException;
 import dev.study.core.internal.io.ShellQuoting;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;

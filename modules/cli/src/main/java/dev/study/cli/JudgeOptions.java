@@ -3,7 +3,7 @@ package dev.study.cli;
 import dev.study.api.Judges;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.Optional;
 import java.util.function.Function;
 import picocli.CommandLine.Option;

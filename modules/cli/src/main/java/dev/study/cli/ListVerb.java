@@ -6,7 +6,7 @@ import dev.study.core.internal.storage.ResultFolder;
 import dev.study.core.internal.storage.ResultSeal;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;

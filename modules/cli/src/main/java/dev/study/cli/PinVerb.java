@@ -4,7 +4,7 @@ import dev.study.core.StudyException;
 import dev.study.models.ollama.DaemonSettings;
 import dev.study.models.ollama.InstalledOllama;
 import dev.study.models.ollama.OllamaException;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;

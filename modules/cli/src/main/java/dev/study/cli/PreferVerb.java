@@ -5,7 +5,7 @@ import dev.study.api.Preference;
 import dev.study.core.StudyException;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.study.cli;
 
 import dev.study.core.Control;
 import dev.study.core.Progress;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.math.RoundingMode;
 import java.util.Locale;
 import java.util.StringJoiner;

@@ -9,7 +9,7 @@ import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.report.Baseline;
 import dev.study.report.Report;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package dev.study.cli;
 import dev.study.api.Signatures;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -10,7 +10,7 @@ import dev.study.core.Goal;
 import dev.study.core.Observation;
 import dev.study.core.internal.io.Json;
 import dev.study.models.chat.Reply;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;

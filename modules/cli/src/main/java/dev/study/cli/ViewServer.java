@@ -8,7 +8,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.study.cli.viewer.ViewerRoutes;
 import dev.study.core.StudyException;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;

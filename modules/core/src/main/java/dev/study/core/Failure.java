@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What ended a goal or trial. {@code stop} is present when a limit did. */
 public record Failure(
-        Cause cause, Role role, String message, @Nullable LimitReached stop) {
+        Cause cause, Role role, String message, @Nullable Stop stop) {
     public static Failure of(Cause cause, String message) {
         return new Failure(cause, Role.AGENT, message, null);
     }

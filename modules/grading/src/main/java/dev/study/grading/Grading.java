@@ -8,7 +8,7 @@ import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.storage.ChecksumFile;
 import dev.study.core.result.Result;
 import dev.study.grading.internal.store.HiddenTestOutputFiles;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -10,7 +10,7 @@ import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.grading.Gate;
 import dev.study.grading.Grading;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;

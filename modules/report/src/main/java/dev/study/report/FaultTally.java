@@ -2,8 +2,8 @@ package dev.study.report;
 
 import dev.study.core.Cause;
 import dev.study.core.Failure;
-import dev.study.core.LimitReached;
 import dev.study.core.Role;
+import dev.study.core.Stop;
 import dev.study.core.TrialId;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ final class FaultTally {
             completed++;
             return;
         }
-        LimitReached stop = failure.stop();
+        Stop stop = failure.stop();
         Group group = groups.computeIfAbsent(
                 new Key(failure.cause(), failure.role(), stop == null ? null : stop.layer(), ran),
                 key -> new Group(trial, MessageExcerpt.of(failure.message()), new ArmCounts(arms)));
@@ -88,7 +88,7 @@ final class FaultTally {
             this.counts = counts;
         }
 
-        void add(LimitReached stop) {
+        void add(Stop stop) {
             var limit = new Limit(stop.id(), stop.max());
             if (stops.size() == MAX_STOPS && !stops.containsKey(limit)) {
                 otherStops++;

@@ -6,7 +6,7 @@ import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.grading.Verdict;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

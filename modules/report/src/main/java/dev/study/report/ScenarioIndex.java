@@ -5,7 +5,7 @@ import dev.study.core.Scenario;
 import dev.study.core.TrialId;
 import dev.study.core.internal.io.Json;
 import dev.study.core.result.Manifest;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.study.core.Cause;
 import dev.study.core.Failure;
-import dev.study.core.LimitReached;
 import dev.study.core.Role;
+import dev.study.core.Stop;
 import dev.study.core.internal.io.Json;
 import dev.study.core.meter.Source;
 import dev.study.core.meter.Usage;
@@ -131,9 +131,9 @@ class UsageAndOperationsTest {
         var study = new Studies(100_000, "a");
         study.attempt = trial -> {
             long n = trial.scenario();
-            LimitReached stop = n % 2 == 1
-                    ? LimitReached.of("scope", "Goal tokens", 100L, 100 + n)
-                    : LimitReached.of("budget", "step " + n, null, null);
+            Stop stop = n % 2 == 1
+                    ? Stop.of("scope", "Goal tokens", 100L, 100 + n)
+                    : Stop.of("budget", "step " + n, null, null);
             return Studies.failed(trial, new Failure(Cause.CAPACITY, Role.AGENT, "stopped at " + n, stop));
         };
 

@@ -1,5 +1,6 @@
 package dev.study.spi;
 
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

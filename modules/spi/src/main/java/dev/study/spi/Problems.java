@@ -1,5 +1,6 @@
 package dev.study.spi;
 
+import dev.study.spi.internal.Text;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -8,7 +8,7 @@ import dev.study.cluster.internal.JobPlanner;
 import dev.study.cluster.internal.JobRuntime;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import dev.study.temporal.internal.TaskQueuePoller;
 import dev.study.temporal.internal.TemporalConnection;
 import dev.study.temporal.internal.TemporalWorkQueue;

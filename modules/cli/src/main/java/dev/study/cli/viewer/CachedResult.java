@@ -8,7 +8,7 @@ import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.report.Report;
 import dev.study.report.internal.HtmlPage;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -13,7 +13,7 @@ import dev.study.grading.internal.label.Label;
 import dev.study.grading.internal.label.LabelApplier;
 import dev.study.grading.internal.label.LabelBatch;
 import dev.study.grading.internal.label.LabelPacket;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;

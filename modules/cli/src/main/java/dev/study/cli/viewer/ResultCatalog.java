@@ -11,7 +11,7 @@ import dev.study.core.internal.storage.ResultSeal;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.report.internal.HtmlPage;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;

@@ -11,7 +11,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.grading.Verdict;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

@@ -13,7 +13,7 @@ import dev.study.core.TrialId;
 import dev.study.core.internal.io.Json;
 import dev.study.core.result.Result;
 import dev.study.grading.Judgment;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -11,7 +11,7 @@ import dev.study.grading.Grading;
 import dev.study.grading.Judgment;
 import dev.study.grading.Scoring;
 import dev.study.grading.Verdict;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;

@@ -12,7 +12,7 @@ import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.report.Changes;
 import dev.study.report.internal.HtmlPage;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.study.adapter.StudyAdapter;
 import dev.study.cli.Project;
 import dev.study.core.Evidence;
-import dev.study.core.LimitReached;
+import dev.study.core.Stop;
 import dev.study.core.internal.io.Json;
 import dev.study.core.result.Result;
 import dev.study.core.result.TrialRecord;
@@ -80,9 +80,9 @@ class ClientsTest {
                                 .asString())
                         .endsWith("stray\n");
                 assertThat(Workers.trial(result, 2, arm).attempt().failure().stop())
-                        .isEqualTo(new LimitReached("budget", "steps", new BigDecimal("2.5"), null));
+                        .isEqualTo(new Stop("budget", "steps", new BigDecimal("2.5"), null));
                 assertThat(Workers.trial(result, 3, arm).attempt().failure().stop())
-                        .isEqualTo(LimitReached.of("scope", "Goal tokens", 100L, 105L));
+                        .isEqualTo(Stop.of("scope", "Goal tokens", 100L, 105L));
             }
         }
     }

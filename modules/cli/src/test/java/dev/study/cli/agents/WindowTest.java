@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.core.Cause;
-import dev.study.core.LimitReached;
 import dev.study.core.Role;
+import dev.study.core.Stop;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
 import dev.study.core.meter.Reading;
@@ -61,7 +61,7 @@ class WindowTest extends AgentCase {
         run(1, server.arm() + goals(3) + "room: {context: 200, output: 50, safety: 37}", 0);
 
         assertThat(server.requests).as("the second takes exactly the 113").hasSize(2);
-        assertThat(failure().stop()).isEqualTo(LimitReached.of("window", "Projected tokens", 113L, 172L));
+        assertThat(failure().stop()).isEqualTo(Stop.of("window", "Projected tokens", 113L, 172L));
         assertThat(rows("window").get(0).path("messages")).hasSize(5);
     }
 

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.study.cli.ModelCase;
 import dev.study.cli.Project.Ran;
 import dev.study.core.Cause;
-import dev.study.core.LimitReached;
 import dev.study.core.Product;
+import dev.study.core.Stop;
 import dev.study.core.internal.io.Json;
 import dev.study.testkit.ModelServer;
 import dev.study.testkit.ModelServer.Answer;
@@ -115,7 +115,7 @@ class ModelUsageTest extends ModelCase {
         assertThat(stopped.counts("a")).containsExactly(0, 0, 1);
         assertThat(stopped.spent("tokens")).isEqualTo(60);
         assertThat(failure().cause()).isEqualTo(Cause.CAPACITY);
-        assertThat(failure().stop()).isEqualTo(LimitReached.of("model", "Output tokens", 40L, 40L));
+        assertThat(failure().stop()).isEqualTo(Stop.of("model", "Output tokens", 40L, 40L));
         assertThat(product()).isEqualTo(new Product(Json.of("A0"), true));
 
         Ran graded = run(1, server.arm() + "room: {output: 40, onLength: grade}", 0);
@@ -134,7 +134,7 @@ class ModelUsageTest extends ModelCase {
 
         Ran ran = run(1, server.provider("ollama", "") + ARM + "room: {context: 64, output: 40, safety: 5}", 0);
 
-        assertThat(failure().stop()).isEqualTo(LimitReached.of("window", "Prompt tokens", 19L, 20L));
+        assertThat(failure().stop()).isEqualTo(Stop.of("window", "Prompt tokens", 19L, 20L));
         assertThat(ran.spent("tokens")).isEqualTo(60);
     }
 

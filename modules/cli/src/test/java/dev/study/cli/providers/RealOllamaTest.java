@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.study.cli.ModelCase;
 import dev.study.cli.Project.Ran;
 import dev.study.core.Cause;
-import dev.study.core.LimitReached;
+import dev.study.core.Stop;
 import dev.study.core.result.Result;
 import dev.study.testkit.RealOllama;
 import dev.study.testkit.Slow;
@@ -115,7 +115,7 @@ class RealOllamaTest extends ModelCase {
         Ran ran = run(1, ollama.provider(wire, "") + TINY + "room: {output: 5}", 0);
 
         assertThat(ran.faults()).isEqualTo(Map.of("capacity", 1));
-        assertThat(failure().stop()).isEqualTo(LimitReached.of("model", "Output tokens", 5L, 5L));
+        assertThat(failure().stop()).isEqualTo(Stop.of("model", "Output tokens", 5L, 5L));
         assertThat(product().partial()).isTrue();
         assertThat(product().value().stringValue()).hasSize(5);
     }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.cli.Project;
 import dev.study.core.Attempt;
-import dev.study.core.LimitReached;
 import dev.study.core.Observation;
+import dev.study.core.Stop;
 import dev.study.core.TrialId;
 import dev.study.core.result.Result;
 import dev.study.testkit.ModelServer;
@@ -85,7 +85,7 @@ class SeriesTest {
             String counted = "failures: {capacity: unsuccessful}\nconcurrency: 1\n";
             project.quiz(3, model.arm() + THREE_GOALS + counted + "bounds: {trial: {calls: 2}}");
             assertThat(project.run("--out", "out").exits(0).counts("a")).containsExactly(0, 3, 0);
-            assertThat(attempt("r1-s1-a1").failure().stop()).isEqualTo(LimitReached.of("scope", "Trial calls", 2L, 3L));
+            assertThat(attempt("r1-s1-a1").failure().stop()).isEqualTo(Stop.of("scope", "Trial calls", 2L, 3L));
 
             project.quiz(3, model.arm() + THREE_GOALS + counted + "bounds: {series: {calls: 4}}");
             Project.Ran ran = project.run().exits(1);

@@ -1,6 +1,6 @@
 package dev.study.cluster.internal;
 
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;

@@ -2,7 +2,7 @@ package dev.study.cluster.internal;
 
 import dev.study.core.StudyException;
 import dev.study.core.internal.storage.ClusterOutputNames;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

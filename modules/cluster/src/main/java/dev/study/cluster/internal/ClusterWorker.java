@@ -1,7 +1,7 @@
 package dev.study.cluster.internal;
 
 import dev.study.core.Control;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Map;

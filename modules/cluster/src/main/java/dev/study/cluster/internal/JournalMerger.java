@@ -18,7 +18,7 @@ import dev.study.core.meter.Admission;
 import dev.study.core.meter.Settlement;
 import dev.study.core.result.Call;
 import dev.study.core.result.History;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

@@ -12,7 +12,7 @@ import dev.study.core.internal.storage.JournalRow;
 import dev.study.core.internal.storage.ResultFolder;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

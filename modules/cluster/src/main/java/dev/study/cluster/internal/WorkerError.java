@@ -1,7 +1,7 @@
 package dev.study.cluster.internal;
 
 import dev.study.core.StudyException;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 
 /** A worker's error, in a form that is written to the store for the coordinator to show. */
 record WorkerError(StudyException.Code code, String message) {

@@ -3,8 +3,8 @@ package dev.study.cluster.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.core.FailureException;
-import dev.study.core.LimitReached;
 import dev.study.core.Role;
+import dev.study.core.Stop;
 import dev.study.core.meter.Amount;
 import dev.study.core.meter.Ask;
 import dev.study.core.meter.Bounds;
@@ -93,7 +93,7 @@ class LeasePoolTest {
             @ForAll @IntRange(max = 2_000) int limit,
             @ForAll long seed) {
         var spent = new AtomicLong();
-        List<LimitReached> refusals = lend(limit, holders, new Random(seed), trial -> {
+        List<Stop> refusals = lend(limit, holders, new Random(seed), trial -> {
             try {
                 while (true) {
                     Ticket ticket = trial.admit(Ask.of(Role.AGENT, 50, 0));

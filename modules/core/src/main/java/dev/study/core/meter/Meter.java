@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.study.core.Cause;
 import dev.study.core.Failure;
-import dev.study.core.LimitReached;
 import dev.study.core.Role;
+import dev.study.core.Stop;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -104,14 +104,11 @@ public final class Meter {
         String message = String.format(
                 Locale.ROOT, "the %s ran past its %,d ms (bounds.%s.duration)", name, limits.duration(), name);
         return new Failure(
-                Cause.DEADLINE,
-                role,
-                message,
-                LimitReached.of("scope", scope + " duration", limits.duration(), elapsedMillis));
+                Cause.DEADLINE, role, message, Stop.of("scope", scope + " duration", limits.duration(), elapsedMillis));
     }
 
     /** A model call that would use few tokens is still refused for its cap, which the bare figures do not show. */
-    static Failure refusal(Ask ask, LimitReached stop) {
+    static Failure refusal(Ask ask, Stop stop) {
         Failure bare = refusal(ask.role(), stop);
         boolean byCeiling =
                 ask.estimated() && (stop.id().endsWith(" tokens") || stop.id().endsWith(" usd"));
@@ -119,7 +116,7 @@ public final class Meter {
         return byCeiling ? new Failure(bare.cause(), bare.role(), bare.message() + why, stop) : bare;
     }
 
-    static Failure refusal(Role role, LimitReached stop) {
+    static Failure refusal(Role role, Stop stop) {
         String message = "%s: %s would pass the limit of %s (bounds.%s)"
                 .formatted(
                         stop.id(),
@@ -177,7 +174,7 @@ public final class Meter {
         Amount need = waiter.need();
         ScopeAccount tightest = waiter.accounts.get(0);
         for (ScopeAccount account : waiter.accounts) {
-            LimitReached stop = account.passedBy(need.plus(heldIn(account, waiter, held)));
+            Stop stop = account.passedBy(need.plus(heldIn(account, waiter, held)));
             if (stop != null) {
                 waiter.refuse(refusal(waiter.ask, stop));
                 return;
@@ -230,8 +227,7 @@ public final class Meter {
         for (int i = waiters.size() - 1; i >= 0; i--) {
             WaitingRequest waiter = waiters.get(i);
             if (waiter.trial.heldAround(waiter).calls() > 0) {
-                LimitReached stop =
-                        series.passedBy(series.reserved.plus(heldElsewhere).plus(waiter.need()));
+                Stop stop = series.passedBy(series.reserved.plus(heldElsewhere).plus(waiter.need()));
                 waiter.refuse(refusal(
                         waiter.ask.role(),
                         stop != null

@@ -1,6 +1,6 @@
 package dev.study.core.meter;
 
-import dev.study.core.LimitReached;
+import dev.study.core.Stop;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +19,7 @@ final class ScopeAccount {
 
     /** The first limit that {@code more} would pass on top of what is settled, or null. */
     @Nullable
-    LimitReached passedBy(Amount more) {
+    Stop passedBy(Amount more) {
         // Exact, since a sum that stopped at the largest count would fit a limit of that size.
         if (more.calls() > limits.calls() - settled.calls()) {
             return stop("calls", limits.calls(), Amount.sum(settled.calls(), more.calls()));
@@ -32,7 +32,7 @@ final class ScopeAccount {
         }
         BigDecimal money = settled.usd().add(more.usd());
         return limits.usd() != null && money.compareTo(limits.usd()) > 0
-                ? new LimitReached("scope", name + " usd", limits.usd(), money)
+                ? new Stop("scope", name + " usd", limits.usd(), money)
                 : null;
     }
 
@@ -43,7 +43,7 @@ final class ScopeAccount {
                 && passedBy(reserved.plus(more)) == null;
     }
 
-    LimitReached stop(String quantity, long max, long consumed) {
-        return LimitReached.of("scope", name + " " + quantity, max, consumed);
+    Stop stop(String quantity, long max, long consumed) {
+        return Stop.of("scope", name + " " + quantity, max, consumed);
     }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
-import dev.study.core.LimitReached;
+import dev.study.core.Stop;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -18,10 +18,10 @@ public final class Ticket {
     final Thread asker;
     final long admittedAt;
     private final Admission admission;
-    private final LimitReached byteLimit;
+    private final Stop byteLimit;
     private final AtomicBoolean settled = new AtomicBoolean();
 
-    Ticket(WaitingRequest waiter, Admission admission, LimitReached byteLimit, long admittedAt) {
+    Ticket(WaitingRequest waiter, Admission admission, Stop byteLimit, long admittedAt) {
         this.trial = waiter.trial;
         this.ask = waiter.ask;
         this.accounts = waiter.accounts;
@@ -62,8 +62,7 @@ public final class Ticket {
     /** The failure of a reply that would take this request past its bytes. It names the limit that set the ceiling. */
     public Failure tooManyBytes(long bytes) {
         BigDecimal consumed = requireNonNull(byteLimit.consumed()).add(BigDecimal.valueOf(bytes));
-        return Meter.refusal(
-                ask.role(), new LimitReached(byteLimit.layer(), byteLimit.id(), byteLimit.max(), consumed));
+        return Meter.refusal(ask.role(), new Stop(byteLimit.layer(), byteLimit.id(), byteLimit.max(), consumed));
     }
 
     /** Whether the caller is the one who gets to settle it. */

@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.study.core.Cause;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
-import dev.study.core.LimitReached;
 import dev.study.core.Role;
 import dev.study.core.Spend;
+import dev.study.core.Stop;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -242,7 +242,7 @@ public final class TrialMeter {
         return held;
     }
 
-    Ticket grant(WaitingRequest waiter, Amount ceiling, LimitReached byteLimit) {
+    Ticket grant(WaitingRequest waiter, Amount ceiling, Stop byteLimit) {
         tick();
         Ask ask = waiter.ask;
         var admission =
@@ -283,10 +283,10 @@ public final class TrialMeter {
 
     private static @Nullable Failure overrun(Admission admission, Amount charged) {
         Amount ceiling = admission.ceiling();
-        LimitReached stop = charged.tokens() > ceiling.tokens()
-                ? LimitReached.of("scope", "Admitted tokens", ceiling.tokens(), charged.tokens())
+        Stop stop = charged.tokens() > ceiling.tokens()
+                ? Stop.of("scope", "Admitted tokens", ceiling.tokens(), charged.tokens())
                 : charged.bytes() > ceiling.bytes()
-                        ? LimitReached.of("scope", "Admitted bytes", ceiling.bytes(), charged.bytes())
+                        ? Stop.of("scope", "Admitted bytes", ceiling.bytes(), charged.bytes())
                         : null;
         return stop == null
                 ? null

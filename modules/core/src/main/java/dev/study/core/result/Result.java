@@ -17,7 +17,7 @@ import dev.study.core.internal.storage.JournalReader;
 import dev.study.core.internal.storage.JournalRow;
 import dev.study.core.internal.storage.ResultFolder;
 import dev.study.core.internal.storage.ResultSeal;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -5,8 +5,8 @@ import dev.study.core.Cause;
 import dev.study.core.Evidence;
 import dev.study.core.Exchange;
 import dev.study.core.Failure;
-import dev.study.core.LimitReached;
 import dev.study.core.Scenario;
+import dev.study.core.Stop;
 import dev.study.core.TrialId;
 import java.util.List;
 import java.util.function.Supplier;
@@ -37,7 +37,7 @@ public record TrialRecord(
         if (!attempt.executed() || failure == null || !failure.armsOwn()) {
             return false;
         }
-        LimitReached stop = failure.stop();
+        Stop stop = failure.stop();
         if (stop != null
                 && stop.id().equals("Request duration")
                 && calls.stream().anyMatch(TrialRecord::lateModelCall)) {

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.study.core.FailureException;
-import dev.study.core.LimitReached;
 import dev.study.core.Role;
 import dev.study.core.Spend;
+import dev.study.core.Stop;
 import dev.study.testkit.Slow;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -69,7 +69,7 @@ class MeterTest {
         return answer;
     }
 
-    private static LimitReached refusal(Runnable work) {
+    private static Stop refusal(Runnable work) {
         return catchThrowableOfType(FailureException.class, work::run).failure().stop();
     }
 
@@ -203,7 +203,7 @@ class MeterTest {
         long limit = 2_000 + new Random(seed).nextInt(4_000);
         var meter = new Meter(new Bounds(OPEN, OPEN, OPEN, tokens(limit)));
         ExecutorService threads = Executors.newFixedThreadPool(16);
-        Callable<LimitReached> spendAll = () -> refusal(() -> {
+        Callable<Stop> spendAll = () -> refusal(() -> {
             TrialMeter trial = trial(meter);
             while (true) {
                 Ticket ticket = trial.admit(ask(500));
@@ -212,7 +212,7 @@ class MeterTest {
             }
         });
 
-        for (Future<LimitReached> stop : threads.invokeAll(Collections.nCopies(16, spendAll))) {
+        for (Future<Stop> stop : threads.invokeAll(Collections.nCopies(16, spendAll))) {
             assertThat(stop.get().id()).isEqualTo("Series tokens");
         }
         threads.shutdown();
@@ -226,7 +226,7 @@ class MeterTest {
         TrialMeter trial = trial(meter);
         trial.admit(ask(80)).settle(Usage.of(70, 0));
 
-        assertThat(refusal(() -> trial.admit(ask(50)))).isEqualTo(LimitReached.of("scope", "Goal tokens", 100L, 120L));
+        assertThat(refusal(() -> trial.admit(ask(50)))).isEqualTo(Stop.of("scope", "Goal tokens", 100L, 120L));
 
         trial(meter).admit(ask(80)).settle(Usage.of(80, 0));
         assertThat(meter.spent().tokens()).isEqualTo(150);
@@ -246,7 +246,7 @@ class MeterTest {
         TrialMeter trial = trial(meter);
 
         assertThat(refusal(() -> trial.admit(ask(10)).settle(Usage.of(11, 0))))
-                .isEqualTo(LimitReached.of("scope", "Admitted tokens", 10L, 11L));
+                .isEqualTo(Stop.of("scope", "Admitted tokens", 10L, 11L));
         assertThat(refusal(() -> trial.admit(ask(10)).settle(Usage.of(1, 5))).id())
                 .isEqualTo("Admitted bytes");
         assertThat(meter.spent().tokens()).isEqualTo(12);
@@ -308,7 +308,7 @@ class MeterTest {
         TrialMeter trial = trial(meter(tokens(100), OPEN));
         asking(trial, Ask.of(Role.TOOL, 80, 0)).join();
 
-        assertThat(refusal(() -> trial.admit(ask(30)))).isEqualTo(LimitReached.of("scope", "Goal tokens", 100L, 110L));
+        assertThat(refusal(() -> trial.admit(ask(30)))).isEqualTo(Stop.of("scope", "Goal tokens", 100L, 110L));
     }
 
     @Test

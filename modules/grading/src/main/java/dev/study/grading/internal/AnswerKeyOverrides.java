@@ -10,7 +10,7 @@ import dev.study.core.internal.document.DocumentReader;
 import dev.study.core.internal.io.Json;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.nio.file.Files;
 import java.util.Collection;
 import java.util.List;

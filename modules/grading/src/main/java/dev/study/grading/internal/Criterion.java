@@ -17,7 +17,7 @@ import dev.study.grading.internal.assertion.GraderInput;
 import dev.study.grading.internal.assertion.GraderKindRegistry;
 import dev.study.grading.internal.assertion.LabelQuestion;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Set;

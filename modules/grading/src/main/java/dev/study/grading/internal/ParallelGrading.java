@@ -4,7 +4,7 @@ import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.result.Result;
 import dev.study.core.result.TrialRecord;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;

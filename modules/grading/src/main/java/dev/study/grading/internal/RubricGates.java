@@ -2,7 +2,7 @@ package dev.study.grading.internal;
 
 import dev.study.grading.Gate;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;

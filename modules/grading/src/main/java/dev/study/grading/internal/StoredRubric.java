@@ -8,7 +8,7 @@ import dev.study.core.internal.io.Sha256;
 import dev.study.grading.Grading;
 import dev.study.spi.Node;
 import dev.study.spi.Problems;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -9,9 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.core.Cause;
 import dev.study.core.Failure;
-import dev.study.core.LimitReached;
 import dev.study.core.Role;
 import dev.study.core.Spend;
+import dev.study.core.Stop;
 import dev.study.grading.Judgment;
 import dev.study.grading.Verdict;
 import dev.study.spi.Node;
@@ -44,8 +44,7 @@ class RubricTest {
         assertThat(ofFailure(COUNTED, Failure.of(Cause.CONTENT, "blank"))).isEqualTo(UNKNOWN);
         assertThat(ofFailure(
                         COUNTED,
-                        new Failure(
-                                Cause.CAPACITY, Role.AGENT, "full", LimitReached.of("scope", "Series tokens", 1L, 2L))))
+                        new Failure(Cause.CAPACITY, Role.AGENT, "full", Stop.of("scope", "Series tokens", 1L, 2L))))
                 .isEqualTo(UNKNOWN);
         var skipped = new Fixture();
         skipped.executed = false;

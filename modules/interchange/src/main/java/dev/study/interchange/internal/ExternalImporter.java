@@ -9,7 +9,7 @@ import dev.study.grading.Grading;
 import dev.study.interchange.internal.logs.InspectImport;
 import dev.study.interchange.internal.promptfoo.PromptfooTranslation;
 import dev.study.process.internal.ScratchFolder;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -12,7 +12,7 @@ import dev.study.grading.Judgment;
 import dev.study.interchange.internal.logs.AtifExport;
 import dev.study.interchange.internal.logs.ExportedMessage;
 import dev.study.interchange.internal.logs.InspectExport;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.study.models.client;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.study.models.transport.Transport;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;

@@ -11,7 +11,7 @@ import dev.study.models.internal.wire.ReplyDecoder;
 import dev.study.models.internal.wire.ReplyLineReader;
 import dev.study.models.internal.wire.WireRoute;
 import dev.study.models.transport.Transport;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -7,7 +7,7 @@ import dev.study.models.internal.wire.ChatEncoder;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.models.internal.wire.WireRoute;
 import dev.study.models.transport.Transport;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

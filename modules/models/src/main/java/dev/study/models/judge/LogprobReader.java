@@ -3,7 +3,7 @@ package dev.study.models.judge;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.models.judge.Answer.Reason;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

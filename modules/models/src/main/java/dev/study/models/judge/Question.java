@@ -1,6 +1,6 @@
 package dev.study.models.judge;
 
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -2,7 +2,7 @@ package dev.study.models.ollama;
 
 import dev.study.core.internal.io.Sha256;
 import dev.study.models.ollama.OllamaException.Code;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

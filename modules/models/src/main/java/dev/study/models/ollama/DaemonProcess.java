@@ -7,7 +7,7 @@ import dev.study.models.ollama.OllamaException.Code;
 import dev.study.process.internal.ChildProcess;
 import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.ScratchFolder;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;

@@ -1,7 +1,7 @@
 package dev.study.models.ollama;
 
 import dev.study.models.ollama.OllamaException.Code;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -4,7 +4,7 @@ import dev.study.models.ollama.OllamaException.Code;
 import dev.study.process.internal.ChildProcess;
 import dev.study.process.internal.ExecutableFinder;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.study.models.ollama;
 
-import dev.study.core.LimitReached;
+import dev.study.core.Stop;
 import dev.study.models.ollama.OllamaException.Code;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
@@ -55,7 +55,7 @@ public final class MetadataBudget {
             throw new OllamaException(
                     Code.METADATA,
                     "%s: %d would pass the limit of %d (metadata.%s)".formatted(id, consumed, max, what),
-                    LimitReached.of("scope", id, max, consumed));
+                    Stop.of("scope", id, max, consumed));
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.study.models.ollama;
 
-import dev.study.core.LimitReached;
+import dev.study.core.Stop;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -42,13 +42,13 @@ public final class OllamaException extends RuntimeException {
     }
 
     private final Code code;
-    private final @Nullable LimitReached stop;
+    private final @Nullable Stop stop;
 
     public OllamaException(Code code, String what) {
         this(code, what, null);
     }
 
-    OllamaException(Code code, String what, @Nullable LimitReached stop) {
+    OllamaException(Code code, String what, @Nullable Stop stop) {
         super("(" + code + ") " + what);
         this.code = code;
         this.stop = stop;
@@ -59,7 +59,7 @@ public final class OllamaException extends RuntimeException {
     }
 
     /** The reading of the {@link MetadataBudget}, when that is what refused. */
-    public Optional<LimitReached> stop() {
+    public Optional<Stop> stop() {
         return Optional.ofNullable(stop);
     }
 

@@ -2,7 +2,7 @@ package dev.study.models.ollama;
 
 import dev.study.core.internal.io.Json;
 import dev.study.models.ollama.OllamaException.Code;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

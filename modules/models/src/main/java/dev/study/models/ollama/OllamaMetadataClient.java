@@ -9,7 +9,7 @@ import dev.study.core.Role;
 import dev.study.core.internal.io.Json;
 import dev.study.models.ollama.OllamaException.Code;
 import dev.study.models.transport.Transport;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;

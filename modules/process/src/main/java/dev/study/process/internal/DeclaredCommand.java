@@ -10,7 +10,7 @@ import dev.study.process.internal.capture.HashedFile;
 import dev.study.process.internal.capture.ScriptImportFinder;
 import dev.study.spi.FileLeftOutOfCapture;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;

@@ -2,7 +2,7 @@ package dev.study.process.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.nio.ByteBuffer;
 
 /** A ring buffer that keeps the last bytes of a stream. */

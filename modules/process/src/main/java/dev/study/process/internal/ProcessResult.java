@@ -2,7 +2,7 @@ package dev.study.process.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.study.process.internal;
 
 import dev.study.process.internal.ProcessResult.Ending;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;

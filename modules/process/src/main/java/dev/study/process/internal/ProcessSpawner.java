@@ -1,6 +1,6 @@
 package dev.study.process.internal;
 
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

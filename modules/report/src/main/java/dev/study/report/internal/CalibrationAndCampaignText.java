@@ -6,7 +6,7 @@ import dev.study.report.CalibrationReport.Rates;
 import dev.study.report.CampaignReport;
 import dev.study.report.Measurement;
 import dev.study.report.Rate;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -4,7 +4,7 @@ import dev.study.report.Changes;
 import dev.study.report.Comparison;
 import dev.study.report.Overlap;
 import dev.study.report.internal.DocumentSection.Note;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.study.report.Metrics;
 import dev.study.report.Operations;
 import dev.study.report.Report;
 import dev.study.report.Score;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;

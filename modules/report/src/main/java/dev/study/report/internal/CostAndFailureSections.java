@@ -8,7 +8,7 @@ import dev.study.report.Provenance;
 import dev.study.report.Report;
 import dev.study.report.Unknowns;
 import dev.study.report.internal.DocumentSection.Note;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;

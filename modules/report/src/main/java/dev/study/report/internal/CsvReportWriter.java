@@ -8,7 +8,7 @@ import dev.study.grading.Grading;
 import dev.study.grading.Judgment;
 import dev.study.report.GateResult;
 import dev.study.report.Report;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;

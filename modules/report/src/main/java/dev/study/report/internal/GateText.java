@@ -7,7 +7,7 @@ import dev.study.report.GateResult.Outcome;
 import dev.study.report.Overlap;
 import dev.study.report.Report;
 import dev.study.report.internal.DocumentSection.Note;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;

@@ -12,7 +12,7 @@ import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.report.Changes;
 import dev.study.report.Report;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;

@@ -7,7 +7,7 @@ import dev.study.grading.Judgment;
 import dev.study.grading.Verdict;
 import dev.study.report.GateResult;
 import dev.study.report.Report;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.Writer;
 import java.math.BigDecimal;
 import java.util.regex.Pattern;

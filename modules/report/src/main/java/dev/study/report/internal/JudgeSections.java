@@ -7,7 +7,7 @@ import dev.study.report.Agreement;
 import dev.study.report.Judged;
 import dev.study.report.Report;
 import dev.study.report.internal.DocumentSection.Note;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -2,7 +2,7 @@ package dev.study.report.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;

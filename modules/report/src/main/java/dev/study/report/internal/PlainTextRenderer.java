@@ -1,6 +1,6 @@
 package dev.study.report.internal;
 
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.lang.Character.UnicodeScript;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -6,7 +6,7 @@ import dev.study.grading.internal.judge.PairwiseJudging.Outcome;
 import dev.study.report.internal.stats.ArmDifference;
 import dev.study.report.internal.stats.ScoreBounds;
 import dev.study.report.internal.stats.WeightedSample;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;

@@ -7,7 +7,7 @@ import dev.study.grading.Grading;
 import dev.study.report.Changes;
 import dev.study.report.GateResult;
 import dev.study.report.Report;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -7,7 +7,7 @@ import dev.study.report.Judged;
 import dev.study.report.Report;
 import dev.study.report.Score;
 import dev.study.report.internal.stats.ArmDifference;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.study.core.Attempt;
 import dev.study.core.Failure;
-import dev.study.core.LimitReached;
 import dev.study.core.Role;
+import dev.study.core.Stop;
 import dev.study.core.TrialId;
 import dev.study.core.meter.Amount;
 import dev.study.core.result.Call;
@@ -14,7 +14,7 @@ import dev.study.core.result.TrialRecord;
 import dev.study.report.Consumption;
 import dev.study.report.Report;
 import dev.study.report.Score;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,8 +80,8 @@ final class TradeOffPlots {
     private static Map<String, List<Amount>> cutShort(Report report, Result result) {
         boolean any = report.operations().trials().attributions().stream()
                 .flatMap(group -> group.stops().stream()
-                        .map(stop -> new LimitReached(requireNonNull(group.layer()), stop.id(), null, null)))
-                .anyMatch(LimitReached::ofSeries);
+                        .map(stop -> new Stop(requireNonNull(group.layer()), stop.id(), null, null)))
+                .anyMatch(Stop::ofSeries);
         if (!any) {
             return Map.of();
         }

@@ -3,7 +3,7 @@ package dev.study.temporal.internal;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.StudyException;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.study.cluster.internal.BatchOrder;
 import dev.study.cluster.internal.BatchReceipt;
 import dev.study.cluster.internal.WorkQueue;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import io.temporal.client.WorkflowExecutionAlreadyStarted;
 import io.temporal.client.WorkflowOptions;
 import io.temporal.client.WorkflowStub;

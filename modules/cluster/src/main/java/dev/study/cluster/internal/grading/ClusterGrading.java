@@ -24,7 +24,7 @@ import dev.study.grading.internal.Criterion;
 import dev.study.grading.internal.ResultGrader;
 import dev.study.grading.internal.Rubric;
 import dev.study.grading.internal.store.GradingPublisher;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.math.BigDecimal;

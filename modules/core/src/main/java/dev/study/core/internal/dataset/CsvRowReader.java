@@ -15,7 +15,7 @@ import dev.study.core.internal.document.StrictUtf8Reader;
 import dev.study.core.internal.document.UnreadableFileException;
 import dev.study.core.internal.io.Json;
 import dev.study.spi.DocumentOrigin;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;

@@ -6,7 +6,7 @@ import dev.study.core.Schedule;
 import dev.study.core.internal.io.Json;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -3,7 +3,7 @@ package dev.study.core.internal.dataset;
 import dev.study.core.internal.plugin.Extensions;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.study.core.internal.dataset;
 
 import dev.study.core.internal.io.Json;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

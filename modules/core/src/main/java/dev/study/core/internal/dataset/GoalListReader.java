@@ -1,7 +1,7 @@
 package dev.study.core.internal.dataset;
 
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

@@ -2,7 +2,7 @@ package dev.study.core.internal.dataset;
 
 import dev.study.core.Scenario;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -4,7 +4,7 @@ import dev.study.core.Goal;
 import dev.study.core.Scenario;
 import dev.study.core.internal.document.DocumentReader;
 import dev.study.core.internal.io.Json;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;

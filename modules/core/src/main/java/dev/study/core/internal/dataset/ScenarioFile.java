@@ -7,7 +7,7 @@ import dev.study.core.TrialId;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.LineScanner;
 import dev.study.core.internal.io.RandomAccessLineFile;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -4,7 +4,7 @@ import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.LineScanner;
 import dev.study.core.internal.io.RandomAccessLineFile;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.File;

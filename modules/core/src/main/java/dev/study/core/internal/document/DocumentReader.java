@@ -4,7 +4,7 @@ import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,6 +1,6 @@
 package dev.study.core.internal.document;
 
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.internal.io.Json;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;

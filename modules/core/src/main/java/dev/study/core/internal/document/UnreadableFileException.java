@@ -2,7 +2,7 @@ package dev.study.core.internal.document;
 
 import dev.study.core.internal.io.Json;
 import dev.study.spi.DocumentOrigin;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

@@ -1,6 +1,6 @@
 package dev.study.core.internal.document;
 
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.exceptions.Mark;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.study.core.internal.io.Json;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.study.core.internal.plan;
 
 import dev.study.core.meter.Source;
 import dev.study.core.result.Result;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;

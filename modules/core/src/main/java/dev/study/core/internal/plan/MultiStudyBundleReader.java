@@ -7,7 +7,7 @@ import dev.study.core.internal.document.DocumentReader;
 import dev.study.core.internal.document.LiteralCredentialCheck;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;

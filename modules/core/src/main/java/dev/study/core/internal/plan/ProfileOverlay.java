@@ -3,7 +3,7 @@ package dev.study.core.internal.plan;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.study.core.internal.plan;
 
 import dev.study.core.Schedule;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalInt;

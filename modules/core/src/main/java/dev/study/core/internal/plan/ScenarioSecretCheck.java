@@ -6,7 +6,7 @@ import dev.study.core.internal.dataset.ScenarioCheck;
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.List;
 
 /**

@@ -17,7 +17,7 @@ import dev.study.core.internal.plugin.Extensions;
 import dev.study.core.meter.Bounds;
 import dev.study.core.result.Manifest;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -3,7 +3,7 @@ package dev.study.core.internal.plugin;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.storage.ChecksumFile;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -32,7 +32,7 @@ import dev.study.core.meter.Settlement;
 import dev.study.core.meter.Source;
 import dev.study.core.meter.Usage;
 import dev.study.core.result.Manifest;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;

@@ -12,7 +12,7 @@ import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.storage.Journal;
 import dev.study.core.meter.Amount;
 import dev.study.core.meter.Meter;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

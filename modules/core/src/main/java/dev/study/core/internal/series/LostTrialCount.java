@@ -8,7 +8,7 @@ import dev.study.core.Failure;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.result.Result;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.Locale;
 import java.util.Optional;
 

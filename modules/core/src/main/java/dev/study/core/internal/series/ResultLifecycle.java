@@ -24,7 +24,7 @@ import dev.study.core.internal.storage.ResultSeal;
 import dev.study.core.result.Call;
 import dev.study.core.result.History;
 import dev.study.core.result.Result;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

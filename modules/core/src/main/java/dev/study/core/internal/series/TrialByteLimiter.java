@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.study.core.Cause;
 import dev.study.core.Failure;
-import dev.study.core.LimitReached;
 import dev.study.core.Role;
+import dev.study.core.Stop;
 import dev.study.core.internal.io.Json;
 import dev.study.core.meter.Bounds;
 import java.util.Locale;
@@ -87,7 +87,7 @@ final class TrialByteLimiter {
         String id = scope + " " + kind + " bytes";
         String message = "%s: %d would pass the limit of %d (bounds.%s.bytes)"
                 .formatted(id, consumed, max, scope.toLowerCase(Locale.ROOT));
-        return new Failure(Cause.CAPACITY, Role.AGENT, message, LimitReached.of(layer, id, max, consumed));
+        return new Failure(Cause.CAPACITY, Role.AGENT, message, Stop.of(layer, id, max, consumed));
     }
 
     static long size(JsonNode value) {

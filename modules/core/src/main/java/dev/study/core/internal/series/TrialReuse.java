@@ -7,8 +7,8 @@ import dev.study.core.Attempt;
 import dev.study.core.Exchange;
 import dev.study.core.Failure;
 import dev.study.core.KeptFile;
-import dev.study.core.LimitReached;
 import dev.study.core.Scenario;
+import dev.study.core.Stop;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.io.Sha256;
@@ -23,7 +23,7 @@ import dev.study.core.result.Call;
 import dev.study.core.result.History;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -85,7 +85,7 @@ final class TrialReuse {
     }
 
     /** The allowance for recording is no part of a key, so a trial that it stopped runs again once it is larger. */
-    private boolean lifted(@Nullable LimitReached stop) {
+    private boolean lifted(@Nullable Stop stop) {
         return stop != null
                 && stop.id().equals(TrialRun.RECORDED_BYTES)
                 && (!plan.definition().record()

@@ -10,10 +10,10 @@ import dev.study.core.Exchange;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
 import dev.study.core.Goal;
-import dev.study.core.LimitReached;
 import dev.study.core.Observation;
 import dev.study.core.Product;
 import dev.study.core.Scenario;
+import dev.study.core.Stop;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.dataset.RowFields;
@@ -27,7 +27,7 @@ import dev.study.core.meter.Ask;
 import dev.study.core.meter.Bounds;
 import dev.study.core.meter.Ticket;
 import dev.study.core.meter.TrialMeter;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -330,7 +330,7 @@ public final class TrialRun implements TrialContext {
                     Cause.CAPACITY,
                     exchange.role(),
                     message,
-                    LimitReached.of("custody", RECORDED_BYTES, plan.recordBytes(), used)));
+                    Stop.of("custody", RECORDED_BYTES, plan.recordBytes(), used)));
         } else {
             log.exchange(exchange);
         }

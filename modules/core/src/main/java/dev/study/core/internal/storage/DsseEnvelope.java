@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

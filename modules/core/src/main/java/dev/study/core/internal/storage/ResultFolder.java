@@ -3,7 +3,7 @@ package dev.study.core.internal.storage;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.io.ShellQuoting;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -3,8 +3,8 @@ package dev.study.drivers.internal.agent;
 import dev.study.core.Cause;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
-import dev.study.core.LimitReached;
 import dev.study.core.Role;
+import dev.study.core.Stop;
 import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
@@ -70,10 +70,7 @@ final class AgentModelCaller implements AutoCloseable {
         String message = "the prompt is projected at %d tokens, and the room has space for %d (room.context)"
                 .formatted(reading.projected(), space);
         FailureException stop = trial.fail(new Failure(
-                Cause.CAPACITY,
-                role,
-                message,
-                LimitReached.of("window", "Projected tokens", space, reading.projected())));
+                Cause.CAPACITY, role, message, Stop.of("window", "Projected tokens", space, reading.projected())));
         trial.evidence("window", Json.of(reading));
         return stop;
     }

@@ -14,7 +14,7 @@ import dev.study.models.chat.Message;
 import dev.study.models.chat.Reply;
 import dev.study.models.chat.ToolCall;
 import dev.study.models.internal.chain.ToolLoop;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

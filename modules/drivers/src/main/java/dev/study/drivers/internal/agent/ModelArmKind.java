@@ -12,7 +12,7 @@ import dev.study.models.internal.provider.ModelOptionsCheck;
 import dev.study.models.internal.provider.ProviderRegistry;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

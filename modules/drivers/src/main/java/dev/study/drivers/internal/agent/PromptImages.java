@@ -13,7 +13,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
 import dev.study.models.chat.Message;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -18,7 +18,7 @@ import dev.study.models.internal.provider.ProviderPolicy;
 import dev.study.models.internal.provider.TokenPrice;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.models.transport.Transport;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
 import java.net.URI;

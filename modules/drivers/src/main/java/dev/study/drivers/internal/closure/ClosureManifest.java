@@ -4,7 +4,7 @@ import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import dev.study.process.internal.capture.FolderListing;
 import dev.study.process.internal.capture.GeneratedFiles;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

@@ -11,7 +11,7 @@ import dev.study.process.internal.capture.CredentialFiles;
 import dev.study.process.internal.capture.FileTreeSnapshot;
 import dev.study.process.internal.capture.HashedFile;
 import dev.study.spi.ReferencedFiles;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import tools.jackson.databind.JsonNode;

@@ -6,7 +6,7 @@ import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.io.StudyVersion;
 import dev.study.core.internal.plugin.Extensions;
 import dev.study.core.internal.storage.ChecksumFile;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;

@@ -10,7 +10,7 @@ import dev.study.core.internal.io.SecretRedactor;
 import dev.study.models.internal.provider.DeclaredHeaders;
 import dev.study.models.internal.provider.ServerUrls;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

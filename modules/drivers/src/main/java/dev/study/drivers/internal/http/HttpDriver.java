@@ -19,7 +19,7 @@ import dev.study.core.internal.io.SecretRedactor;
 import dev.study.models.internal.chain.MeteredServiceClient;
 import dev.study.models.internal.provider.DeclaredHeaders;
 import dev.study.models.internal.provider.ServerUrls;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.net.URLEncoder;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -8,7 +8,7 @@ import dev.study.models.chat.Chat;
 import dev.study.process.internal.DeclaredCommand;
 import dev.study.process.internal.ProcessRunner;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

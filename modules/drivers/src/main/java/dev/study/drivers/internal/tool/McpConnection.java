@@ -9,7 +9,7 @@ import dev.study.models.chat.Chat;
 import dev.study.process.internal.ChildProcess;
 import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.ProcessResult;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import io.modelcontextprotocol.client.McpAsyncClient;
 import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.spec.McpSchema;

@@ -21,7 +21,7 @@ import dev.study.models.chat.Message;
 import dev.study.models.chat.ToolCall;
 import dev.study.process.internal.DeclaredCommand;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;

@@ -2,7 +2,7 @@ package dev.study.drivers.internal.worker;
 
 import dev.study.process.internal.capture.FileTreeSnapshot;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;

@@ -11,7 +11,7 @@ import dev.study.drivers.internal.closure.CodeCapturer;
 import dev.study.drivers.internal.workspace.ArmExtension;
 import dev.study.drivers.internal.workspace.ProcessArm;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

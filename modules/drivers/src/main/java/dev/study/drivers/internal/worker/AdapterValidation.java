@@ -8,7 +8,7 @@ import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.dataset.ScenarioCheck;
 import dev.study.core.internal.io.Json;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

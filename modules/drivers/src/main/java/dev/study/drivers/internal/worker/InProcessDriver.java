@@ -13,7 +13,7 @@ import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.capture.FileTreeSnapshot;
 import dev.study.process.internal.capture.HashedFile;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -11,7 +11,7 @@ import dev.study.drivers.internal.workspace.ProcessContext;
 import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.capture.FileTreeSnapshot;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;

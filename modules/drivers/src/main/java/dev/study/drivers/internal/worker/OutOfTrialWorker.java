@@ -4,7 +4,7 @@ import dev.study.core.Cause;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
 import dev.study.process.internal.ScratchFolder;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;

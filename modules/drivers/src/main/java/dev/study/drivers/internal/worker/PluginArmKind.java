@@ -15,7 +15,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.plugin.Extensions;
 import dev.study.spi.ArmKind;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

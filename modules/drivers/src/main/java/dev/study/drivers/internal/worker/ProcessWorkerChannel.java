@@ -10,7 +10,7 @@ import dev.study.process.internal.ProcessRunner;
 import dev.study.process.internal.sandbox.Sandbox;
 import dev.study.process.internal.sandbox.SandboxException;
 import dev.study.process.internal.sandbox.SandboxSupervisor;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.study.adapter.StudyAdapter;
 import dev.study.adapter.internal.AdapterServer;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Map;

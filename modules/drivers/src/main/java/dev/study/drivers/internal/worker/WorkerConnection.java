@@ -5,7 +5,7 @@ import dev.study.core.Failure;
 import dev.study.core.FailureException;
 import dev.study.core.Role;
 import dev.study.core.internal.io.Json;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.Set;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.study.core.Cause;
 import dev.study.core.Failure;
-import dev.study.core.LimitReached;
 import dev.study.core.Role;
+import dev.study.core.Stop;
 import dev.study.core.internal.io.Json;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -117,7 +117,7 @@ final class WorkerFrames {
                         ? Text.printable(Json.text(failure.path("message")))
                         : "no reason was given",
                 failure.hasNonNull("stop")
-                        ? new LimitReached(
+                        ? new Stop(
                                 oneOf(stop, "layer", LAYERS),
                                 name(stop, "id"),
                                 reading(stop, "max"),

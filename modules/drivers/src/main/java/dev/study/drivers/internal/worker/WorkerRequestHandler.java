@@ -3,13 +3,13 @@ package dev.study.drivers.internal.worker;
 import dev.study.core.Cause;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
-import dev.study.core.LimitReached;
 import dev.study.core.Role;
+import dev.study.core.Stop;
 import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.meter.Ask;
 import dev.study.core.meter.Ticket;
 import dev.study.core.meter.Usage;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -149,7 +149,7 @@ final class WorkerRequestHandler implements WorkerConnection.RequestHandler {
                     Cause.CAPACITY,
                     Role.AGENT,
                     "Trial evidence rows: a trial may store " + Text.count(MOST_EVIDENCE, "row"),
-                    LimitReached.of("custody", "Trial evidence rows", MOST_EVIDENCE, evidence)));
+                    Stop.of("custody", "Trial evidence rows", MOST_EVIDENCE, evidence)));
         }
         boolean failed = trial.failure().isPresent();
         trial.evidence(event, request.has("value") ? request.path("value") : NullNode.getInstance());

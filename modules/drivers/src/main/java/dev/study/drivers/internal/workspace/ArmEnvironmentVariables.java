@@ -9,7 +9,7 @@ import dev.study.models.internal.provider.DeclaredHeaders;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.capture.GeneratedFiles;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;

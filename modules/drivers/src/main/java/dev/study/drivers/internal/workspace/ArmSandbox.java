@@ -13,7 +13,7 @@ import dev.study.process.internal.sandbox.SandboxPreflight;
 import dev.study.process.internal.sandbox.SandboxToolchain;
 import dev.study.process.internal.sandbox.UnixSocketFile;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;

@@ -10,7 +10,7 @@ import dev.study.core.internal.io.Sha256;
 import dev.study.process.internal.capture.FolderListing;
 import dev.study.process.internal.capture.FolderListing.Entry;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

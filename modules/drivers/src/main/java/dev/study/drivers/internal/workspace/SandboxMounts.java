@@ -11,7 +11,7 @@ import dev.study.process.internal.sandbox.Sandbox;
 import dev.study.spi.FileLeftOutOfCapture;
 import dev.study.spi.Node;
 import dev.study.spi.ReferencedFiles;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

@@ -14,7 +14,7 @@ import dev.study.process.internal.capture.FolderListing;
 import dev.study.process.internal.sandbox.Sandbox;
 import dev.study.process.internal.sandbox.SandboxException;
 import dev.study.process.internal.sandbox.SandboxSupervisor;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;

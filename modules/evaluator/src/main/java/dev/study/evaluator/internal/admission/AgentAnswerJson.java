@@ -6,7 +6,7 @@ import dev.study.evaluator.Judgment;
 import dev.study.evaluator.internal.rules.RecordedFact;
 import dev.study.evaluator.internal.rules.RequirementsDocument;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -8,7 +8,7 @@ import dev.study.evaluator.Judgment;
 import dev.study.evaluator.internal.rules.Obligation;
 import dev.study.evaluator.internal.rules.ObligationGraph;
 import dev.study.evaluator.internal.rules.RequirementsDocument;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -4,7 +4,7 @@ import dev.study.evaluator.Decision.Assessment;
 import dev.study.evaluator.Judgment;
 import dev.study.evaluator.internal.rules.Obligation;
 import dev.study.evaluator.internal.rules.RecordedFact;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -4,7 +4,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.evaluator.internal.rules.Obligation;
 import dev.study.evaluator.internal.rules.ObligationGraph;
 import dev.study.evaluator.internal.rules.RequirementsDocument;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -11,7 +11,7 @@ import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.provider.ProviderRegistry;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -13,7 +13,7 @@ import dev.study.evaluator.internal.delivery.HiddenPaths;
 import dev.study.models.internal.gateway.ModelGateway;
 import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.wire.WireProtocol;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;

@@ -22,7 +22,7 @@ import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.provider.ProviderRegistry;
 import dev.study.models.internal.wire.ChatEncoder;
 import dev.study.models.internal.wire.WireProtocol;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;

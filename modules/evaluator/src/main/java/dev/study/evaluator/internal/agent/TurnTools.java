@@ -4,7 +4,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.evaluator.Fault;
 import dev.study.evaluator.Turn;
 import dev.study.models.chat.Chat;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;

@@ -6,7 +6,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
 import dev.study.process.internal.ExecutableFinder;
 import dev.study.process.internal.capture.FolderListing;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

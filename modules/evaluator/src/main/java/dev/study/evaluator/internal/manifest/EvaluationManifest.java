@@ -21,7 +21,7 @@ import dev.study.process.internal.capture.FolderListing;
 import dev.study.process.internal.services.ServiceValueReader;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;

@@ -13,7 +13,7 @@ import dev.study.evaluator.internal.rules.RequirementsDocument;
 import dev.study.grading.internal.assertion.AssertionReader;
 import dev.study.process.internal.services.ServiceValueReader;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -19,7 +19,7 @@ import dev.study.grading.internal.assertion.GraderInput;
 import dev.study.grading.internal.assertion.GraderKind;
 import dev.study.grading.internal.assertion.GraderKindRegistry;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.study.evaluator.Judgment;
 import dev.study.evaluator.internal.rules.Obligation;
 import dev.study.evaluator.internal.rules.ObligationGraph;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -7,7 +7,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.evaluator.internal.measure.CampaignInventory.Group;
 import dev.study.evaluator.internal.measure.CampaignInventory.ListedDelivery;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.text.Normalizer;
 import java.util.ArrayList;

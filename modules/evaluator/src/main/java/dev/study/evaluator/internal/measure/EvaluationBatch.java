@@ -19,7 +19,7 @@ import dev.study.evaluator.internal.run.EvaluationRunner;
 import dev.study.evaluator.internal.store.StoredEvaluation;
 import dev.study.evaluator.internal.turn.EnclosingStudyBudget;
 import dev.study.models.internal.provider.ModelProvider;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

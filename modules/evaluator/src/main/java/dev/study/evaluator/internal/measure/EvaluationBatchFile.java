@@ -8,7 +8,7 @@ import dev.study.process.internal.services.ServiceValueReader;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
 import dev.study.spi.Problems;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;

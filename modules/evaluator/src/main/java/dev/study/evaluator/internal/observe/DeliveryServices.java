@@ -11,7 +11,7 @@ import dev.study.process.internal.sandbox.SandboxException;
 import dev.study.process.internal.services.RunningServices;
 import dev.study.process.internal.services.ServiceDefinition;
 import dev.study.process.internal.services.ServiceTopology;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;

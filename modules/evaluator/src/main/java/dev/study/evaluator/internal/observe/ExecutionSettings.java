@@ -5,7 +5,7 @@ import dev.study.process.internal.sandbox.SandboxToolchain;
 import dev.study.process.internal.services.ServiceTopology;
 import dev.study.process.internal.services.ServiceValueReader;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import dev.study.evaluator.internal.delivery.DeliverySnapshot;
 import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.request.ObservationRequest;
 import dev.study.evaluator.internal.request.ProbeResult;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

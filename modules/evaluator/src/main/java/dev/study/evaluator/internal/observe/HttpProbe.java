@@ -7,7 +7,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.request.ObservationRequest;
 import dev.study.evaluator.internal.request.ProbeResult;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.ProtocolException;

@@ -3,7 +3,7 @@ package dev.study.evaluator.internal.observe;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.evaluator.internal.request.ObservationRefusedException;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;

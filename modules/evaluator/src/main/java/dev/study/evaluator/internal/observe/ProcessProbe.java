@@ -12,7 +12,7 @@ import dev.study.process.internal.sandbox.Sandbox;
 import dev.study.process.internal.sandbox.SandboxException;
 import dev.study.process.internal.sandbox.SandboxResource;
 import dev.study.process.internal.sandbox.SandboxRunResult;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

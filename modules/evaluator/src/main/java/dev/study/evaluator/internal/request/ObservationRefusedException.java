@@ -1,6 +1,6 @@
 package dev.study.evaluator.internal.request;
 
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.Locale;
 
 /** Thrown when a request to observe a delivery gives no fact, with a code that says why. */

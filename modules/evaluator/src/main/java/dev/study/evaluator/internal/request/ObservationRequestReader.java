@@ -7,7 +7,7 @@ import dev.study.process.internal.services.ServiceDefinition;
 import dev.study.process.internal.services.ServiceTopology;
 import dev.study.process.internal.services.ServiceValueReader;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

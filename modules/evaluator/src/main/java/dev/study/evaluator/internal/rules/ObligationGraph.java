@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.study.evaluator.Judgment;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -13,7 +13,7 @@ import dev.study.evaluator.internal.request.ObservationRequest;
 import dev.study.evaluator.internal.rules.RecordedFact;
 import dev.study.grading.Verdict;
 import dev.study.grading.internal.assertion.Finding;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.net.HttpURLConnection;
 import java.util.ArrayList;
 import java.util.List;

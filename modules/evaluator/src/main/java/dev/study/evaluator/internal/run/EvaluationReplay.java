@@ -9,7 +9,7 @@ import dev.study.evaluator.internal.observe.EvaluationClock;
 import dev.study.evaluator.internal.store.DecisionInputs;
 import dev.study.evaluator.internal.store.EvaluationWriter;
 import dev.study.evaluator.internal.store.StoredEvaluation;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;

@@ -32,7 +32,7 @@ import dev.study.evaluator.internal.turn.TurnInvoker;
 import dev.study.evaluator.internal.turn.TurnSequence;
 import dev.study.models.internal.provider.ModelProvider;
 import dev.study.process.internal.ScratchFolder;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

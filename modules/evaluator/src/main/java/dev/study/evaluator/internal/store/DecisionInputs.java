@@ -18,7 +18,7 @@ import dev.study.evaluator.internal.rules.Obligation;
 import dev.study.evaluator.internal.rules.ObligationGroup;
 import dev.study.evaluator.internal.rules.RecordedFact;
 import dev.study.evaluator.internal.rules.RequirementsDocument;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -14,7 +14,7 @@ import dev.study.evaluator.internal.admission.EvidenceNeed;
 import dev.study.evaluator.internal.rules.Obligation;
 import dev.study.evaluator.internal.rules.ObligationGraph;
 import dev.study.evaluator.internal.rules.RecordedFact;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.storage.ResultFolder;
 import dev.study.core.internal.storage.ResultSeal;
 import dev.study.evaluator.Decision;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

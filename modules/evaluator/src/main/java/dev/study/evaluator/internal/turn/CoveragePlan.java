@@ -5,7 +5,7 @@ import dev.study.evaluator.internal.admission.AgentAnswerJson;
 import dev.study.evaluator.internal.admission.EvaluationState;
 import dev.study.evaluator.internal.rules.RecordedFact;
 import dev.study.evaluator.internal.rules.RequirementsDocument;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;

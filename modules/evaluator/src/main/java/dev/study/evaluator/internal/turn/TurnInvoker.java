@@ -15,7 +15,7 @@ import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.store.EvaluationWriter;
 import dev.study.models.internal.gateway.ModelGateway;
 import dev.study.models.internal.provider.ProviderLifecycle;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

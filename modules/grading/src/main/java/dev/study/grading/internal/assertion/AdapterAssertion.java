@@ -9,7 +9,7 @@ import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.plan.MultiStudyBundleReader;
 import dev.study.core.result.TrialRecord;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;

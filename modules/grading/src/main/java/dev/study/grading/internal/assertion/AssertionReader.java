@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.study.core.Scenario;
 import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

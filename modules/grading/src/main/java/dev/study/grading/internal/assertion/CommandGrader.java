@@ -17,7 +17,7 @@ import dev.study.process.internal.ProcessRunner;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.capture.GeneratedFiles;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.file.Files;

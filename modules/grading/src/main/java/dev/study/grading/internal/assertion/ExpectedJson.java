@@ -2,7 +2,7 @@ package dev.study.grading.internal.assertion;
 
 import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.grading.internal.parsing.OutputParser;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;

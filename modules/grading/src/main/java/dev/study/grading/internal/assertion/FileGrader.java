@@ -6,7 +6,7 @@ import dev.study.core.Failure;
 import dev.study.core.KeptFile;
 import dev.study.core.StudyException;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

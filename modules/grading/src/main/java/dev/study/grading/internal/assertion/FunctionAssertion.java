@@ -2,8 +2,8 @@ package dev.study.grading.internal.assertion;
 
 import dev.study.core.internal.plugin.LoadedCode;
 import dev.study.spi.CheckResult;
-import dev.study.spi.Text;
 import dev.study.spi.TrialOutput;
+import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;

@@ -1,7 +1,7 @@
 package dev.study.grading.internal.assertion;
 
 import dev.study.core.StudyException;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 
 /** An assertion, ready to judge trials. Several threads may call it at once. */
 public interface Grader {

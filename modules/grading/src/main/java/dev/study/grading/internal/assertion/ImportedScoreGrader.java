@@ -4,7 +4,7 @@ import dev.study.core.Evidence;
 import dev.study.core.internal.io.Json;
 import dev.study.grading.Verdict;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;

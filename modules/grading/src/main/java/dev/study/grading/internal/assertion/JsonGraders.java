@@ -4,7 +4,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.grading.internal.parsing.OutputParser;
 import dev.study.grading.internal.parsing.UngradableValueException;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import tools.jackson.databind.JsonNode;
 
 /** The assertions {@code json} and {@code schema}. */

@@ -8,7 +8,7 @@ import com.networknt.schema.SpecificationVersion;
 import dev.study.core.internal.io.Json;
 import dev.study.grading.internal.parsing.UngradableValueException;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

@@ -2,7 +2,7 @@ package dev.study.grading.internal.assertion;
 
 import dev.study.grading.Verdict;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -5,7 +5,7 @@ import dev.study.grading.internal.parsing.NumberParser;
 import dev.study.grading.internal.parsing.OutputParser;
 import dev.study.grading.internal.parsing.UngradableValueException;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package dev.study.grading.internal.assertion;
 
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
 

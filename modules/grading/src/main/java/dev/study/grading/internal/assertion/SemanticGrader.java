@@ -6,7 +6,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.grading.Verdict;
 import dev.study.grading.internal.parsing.UngradableValueException;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -6,7 +6,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.grading.internal.parsing.OutputParser;
 import dev.study.grading.internal.parsing.UngradableValueException;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.function.UnaryOperator;
 import tools.jackson.databind.JsonNode;
 

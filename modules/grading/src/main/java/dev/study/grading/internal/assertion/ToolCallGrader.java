@@ -3,7 +3,7 @@ package dev.study.grading.internal.assertion;
 import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.grading.internal.parsing.OutputParser;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;

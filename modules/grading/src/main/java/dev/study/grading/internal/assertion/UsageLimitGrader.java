@@ -10,7 +10,7 @@ import dev.study.core.meter.Source;
 import dev.study.core.result.Call;
 import dev.study.grading.Verdict;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -10,7 +10,7 @@ import dev.study.core.internal.dataset.RowFields;
 import dev.study.core.internal.io.Json;
 import dev.study.grading.internal.parsing.OutputParser;
 import dev.study.grading.internal.parsing.UngradableValueException;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

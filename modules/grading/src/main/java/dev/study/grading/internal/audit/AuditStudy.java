@@ -2,7 +2,7 @@ package dev.study.grading.internal.audit;
 
 import dev.study.core.StudyException;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -12,7 +12,7 @@ import dev.study.grading.internal.assertion.GraderInput;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.capture.FileTreeSnapshot;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;

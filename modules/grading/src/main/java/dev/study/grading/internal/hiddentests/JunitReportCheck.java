@@ -4,7 +4,7 @@ import dev.study.core.internal.io.Glob;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.process.internal.capture.FolderListing;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -10,7 +10,7 @@ import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.assertion.GraderInput;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.capture.FolderListing;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import dev.study.core.KeptFile;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.assertion.GraderInput;
 import dev.study.process.internal.capture.FolderListing;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

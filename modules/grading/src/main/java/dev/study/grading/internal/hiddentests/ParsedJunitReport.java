@@ -3,7 +3,7 @@ package dev.study.grading.internal.hiddentests;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.FilterReader;
 import java.io.IOException;
 import java.io.InputStream;

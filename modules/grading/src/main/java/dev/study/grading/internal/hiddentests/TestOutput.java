@@ -3,7 +3,7 @@ package dev.study.grading.internal.hiddentests;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.study.process.internal.sandbox.SandboxRunResult;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.regex.Pattern;
 
 /** What a run of hidden tests printed, as a grading keeps it. */

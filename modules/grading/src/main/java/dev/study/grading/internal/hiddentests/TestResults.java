@@ -3,7 +3,7 @@ package dev.study.grading.internal.hiddentests;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.hiddentests.ParsedJunitReport.Case;
 import dev.study.grading.internal.hiddentests.ParsedJunitReport.Status;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;

@@ -10,7 +10,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.grading.internal.assertion.GraderInput;
 import dev.study.process.internal.capture.FolderListing;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

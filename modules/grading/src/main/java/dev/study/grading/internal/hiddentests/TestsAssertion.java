@@ -26,7 +26,7 @@ import dev.study.process.internal.sandbox.SandboxRunResult;
 import dev.study.process.internal.sandbox.SandboxToolchain;
 import dev.study.process.internal.services.ServiceValueReader;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -18,7 +18,7 @@ import dev.study.core.meter.Limits;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.grading.internal.store.JsonLinesFile;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;

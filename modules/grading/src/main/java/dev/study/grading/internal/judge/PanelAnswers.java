@@ -14,7 +14,7 @@ import dev.study.core.meter.Source;
 import dev.study.core.result.Call;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;

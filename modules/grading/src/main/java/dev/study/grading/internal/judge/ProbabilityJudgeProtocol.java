@@ -11,7 +11,7 @@ import dev.study.models.judge.Closing;
 import dev.study.models.judge.ProbabilityJudge;
 import dev.study.models.judge.Question;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Map;

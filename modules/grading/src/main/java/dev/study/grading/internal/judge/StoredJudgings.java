@@ -7,7 +7,7 @@ import dev.study.core.meter.Amount;
 import dev.study.core.result.Call;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -10,7 +10,7 @@ import dev.study.models.chat.Reply;
 import dev.study.models.internal.provider.ProviderRegistry;
 import dev.study.models.internal.wire.ChatEncoder;
 import dev.study.models.internal.wire.WireRoute;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

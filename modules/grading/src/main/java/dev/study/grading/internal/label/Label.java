@@ -6,7 +6,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.grading.Verdict;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.assertion.GraderReplyParser;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.List;

@@ -14,7 +14,7 @@ import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.store.GradingPublisher;
 import dev.study.grading.internal.store.HiddenTestOutputFiles;
 import dev.study.grading.internal.store.JsonLinesFile;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -12,7 +12,7 @@ import dev.study.grading.internal.parsing.OutputParser;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
 import dev.study.spi.Problems;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;

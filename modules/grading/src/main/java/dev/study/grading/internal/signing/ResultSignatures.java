@@ -11,7 +11,7 @@ import dev.study.core.internal.storage.ChecksumFile;
 import dev.study.core.internal.storage.DsseEnvelope;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.grading.Judgment;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.study.grading.internal.store;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.LineScanner;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;

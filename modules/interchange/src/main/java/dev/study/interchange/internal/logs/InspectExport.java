@@ -10,7 +10,7 @@ import dev.study.core.result.TrialRecord;
 import dev.study.grading.Grading;
 import dev.study.grading.Judgment;
 import dev.study.grading.Verdict;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

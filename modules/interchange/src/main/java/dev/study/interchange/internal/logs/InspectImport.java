@@ -10,7 +10,7 @@ import dev.study.core.internal.series.ImportedResultWriter;
 import dev.study.core.result.Manifest;
 import dev.study.grading.internal.assertion.ImportedScoreGrader;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.study.interchange.internal.logs;
 
 import dev.study.core.internal.io.Json;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

@@ -8,7 +8,7 @@ import dev.study.core.internal.series.ImportedResultWriter;
 import dev.study.core.internal.series.ImportedResultWriter.ModelUse;
 import dev.study.core.meter.Usage;
 import dev.study.grading.internal.assertion.ImportedScoreGrader;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.OffsetDateTime;

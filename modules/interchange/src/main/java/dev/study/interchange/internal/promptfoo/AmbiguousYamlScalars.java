@@ -1,7 +1,7 @@
 package dev.study.interchange.internal.promptfoo;
 
 import dev.study.core.StudyException;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

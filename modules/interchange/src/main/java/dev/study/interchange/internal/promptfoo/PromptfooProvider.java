@@ -3,7 +3,7 @@ package dev.study.interchange.internal.promptfoo;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.internal.io.Json;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.ArrayList;

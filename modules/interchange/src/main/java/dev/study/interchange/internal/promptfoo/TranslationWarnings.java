@@ -1,6 +1,6 @@
 package dev.study.interchange.internal.promptfoo;
 
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.study.core.Cause;
 import dev.study.core.Exchange;
 import dev.study.core.Failure;
-import dev.study.core.LimitReached;
+import dev.study.core.Stop;
 import dev.study.core.meter.Amount;
 import dev.study.core.meter.Usage;
 import dev.study.models.chat.Reply;
@@ -15,7 +15,7 @@ import dev.study.models.internal.wire.OutputSizeCounter;
 import dev.study.models.internal.wire.PromptTruncationCheck;
 import dev.study.models.internal.wire.ReplyDecoder;
 import dev.study.models.internal.wire.WireProtocol;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -61,8 +61,7 @@ record ExchangeOutcome(
         String said = rejection.said();
         String message = name(request) + " answered " + rejection.message();
         if (rejection.promptTooLong()) {
-            LimitReached stop =
-                    LimitReached.of("window", "Context", request.room().context(), null);
+            Stop stop = Stop.of("window", "Context", request.room().context(), null);
             return new ExchangeOutcome(
                     none,
                     new Failure(Cause.CAPACITY, request.role(), message + " (room.context)", stop),
@@ -139,14 +138,11 @@ record ExchangeOutcome(
             String message = "the prompt took %d tokens, and the room has space for %d (room.context)"
                     .formatted(counts.input(), space);
             return new Failure(
-                    Cause.CAPACITY,
-                    request.role(),
-                    message,
-                    LimitReached.of("window", "Prompt tokens", space, counts.input()));
+                    Cause.CAPACITY, request.role(), message, Stop.of("window", "Prompt tokens", space, counts.input()));
         }
         Optional<String> cut = PromptTruncationCheck.cut(request.body(), counts);
         if (counts != null && cut.isPresent()) {
-            LimitReached stop = LimitReached.of("window", "Prompt tokens", counts.input(), null);
+            Stop stop = Stop.of("window", "Prompt tokens", counts.input(), null);
             return new Failure(Cause.CAPACITY, request.role(), name(request) + ": " + cut.get(), stop);
         }
         if (reply.capped() && !room.gradeCapped()) {
@@ -157,7 +153,7 @@ record ExchangeOutcome(
                     Cause.CAPACITY,
                     request.role(),
                     message,
-                    LimitReached.of("model", "Output tokens", cap, counts == null ? null : counts.output()));
+                    Stop.of("model", "Output tokens", cap, counts == null ? null : counts.output()));
         }
         return null;
     }

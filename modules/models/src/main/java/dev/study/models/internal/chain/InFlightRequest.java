@@ -6,7 +6,7 @@ import dev.study.core.Role;
 import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.models.internal.provider.ServerUrls;
 import dev.study.models.transport.Transport;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Optional;

@@ -7,7 +7,7 @@ import dev.study.core.Role;
 import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.wire.WireRoute;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -11,7 +11,7 @@ import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.driver.StoredExchanges;
 import dev.study.core.meter.Ask;
 import dev.study.core.meter.Source;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Arrays;

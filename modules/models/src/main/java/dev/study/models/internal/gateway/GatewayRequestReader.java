@@ -7,10 +7,10 @@ import com.sun.net.httpserver.HttpExchange;
 import dev.study.core.Cause;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
-import dev.study.core.LimitReached;
 import dev.study.core.Role;
+import dev.study.core.Stop;
 import dev.study.core.internal.io.Json;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -104,10 +104,7 @@ final class GatewayRequestReader {
             String message =
                     "Request bytes: the request is larger than the limit of " + limit + " (bounds.request.bytes)";
             throw new FailureException(new Failure(
-                    Cause.CAPACITY,
-                    Role.AGENT,
-                    message,
-                    LimitReached.of("scope", "Request bytes", (long) limit, limit + 1L)));
+                    Cause.CAPACITY, Role.AGENT, message, Stop.of("scope", "Request bytes", (long) limit, limit + 1L)));
         }
         return bytes;
     }

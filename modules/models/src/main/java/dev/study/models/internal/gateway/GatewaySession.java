@@ -14,7 +14,7 @@ import dev.study.models.internal.chain.PreparedRequest;
 import dev.study.models.internal.provider.DeclaredHeaders;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.models.internal.wire.WireRoute;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

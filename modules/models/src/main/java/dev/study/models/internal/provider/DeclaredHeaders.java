@@ -3,7 +3,7 @@ package dev.study.models.internal.provider;
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

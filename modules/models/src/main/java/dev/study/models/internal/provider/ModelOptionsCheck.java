@@ -3,7 +3,7 @@ package dev.study.models.internal.provider;
 import dev.study.core.internal.io.Json;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.Locale;
 import tools.jackson.databind.JsonNode;

@@ -9,7 +9,7 @@ import dev.study.models.ollama.OllamaDaemon;
 import dev.study.models.ollama.OllamaException;
 import dev.study.models.ollama.Receipt;
 import dev.study.models.ollama.Verified;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;

@@ -7,7 +7,7 @@ import dev.study.models.ollama.DaemonSettings;
 import dev.study.models.ollama.MetadataBudget;
 import dev.study.models.ollama.OllamaException;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.net.URI;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import dev.study.core.internal.io.Sha256;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.models.ollama.Pins;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;

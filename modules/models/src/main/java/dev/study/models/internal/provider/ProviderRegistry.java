@@ -6,7 +6,7 @@ import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.result.Result;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

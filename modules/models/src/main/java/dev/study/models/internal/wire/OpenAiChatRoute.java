@@ -1,7 +1,7 @@
 package dev.study.models.internal.wire;
 
 import dev.study.core.internal.io.Json;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

@@ -3,7 +3,7 @@ package dev.study.models.internal.wire;
 import dev.study.core.internal.io.Json;
 import dev.study.models.chat.Reply;
 import dev.study.models.chat.ToolCall;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

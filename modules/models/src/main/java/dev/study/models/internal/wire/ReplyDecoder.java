@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.study.core.internal.io.Json;
 import dev.study.models.chat.Reply;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.study.core.internal.io.Sha256;
 import dev.study.spi.FileLeftOutOfCapture;
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;

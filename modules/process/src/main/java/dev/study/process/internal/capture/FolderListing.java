@@ -2,7 +2,7 @@ package dev.study.process.internal.capture;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.Files;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.capture.FolderListing;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

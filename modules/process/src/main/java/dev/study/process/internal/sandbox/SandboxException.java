@@ -1,6 +1,6 @@
 package dev.study.process.internal.sandbox;
 
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 
 /** The program never ran. Nothing that a confined program does can cause this. */

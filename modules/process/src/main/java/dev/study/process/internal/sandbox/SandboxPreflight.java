@@ -1,7 +1,7 @@
 package dev.study.process.internal.sandbox;
 
 import dev.study.process.internal.LaunchSpec;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

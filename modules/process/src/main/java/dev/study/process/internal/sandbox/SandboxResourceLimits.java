@@ -1,6 +1,6 @@
 package dev.study.process.internal.sandbox;
 
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 
 /**
  * The resource limits of a sandboxed program and all that it starts. The time limit is given with each run.

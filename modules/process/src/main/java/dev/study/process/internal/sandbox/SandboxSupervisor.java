@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.study.process.internal.ChildProcess;
 import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.ScratchFolder;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

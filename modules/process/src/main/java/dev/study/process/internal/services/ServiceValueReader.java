@@ -1,7 +1,7 @@
 package dev.study.process.internal.services;
 
 import dev.study.spi.Node;
-import dev.study.spi.Text;
+import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param max the limit, or null when it was not reported
  * @param consumed what was used, with the refused charge, or null when it was not reported
  */
-public record LimitReached(
+public record Stop(
         String layer,
         String id,
         @Nullable BigDecimal max,
         @Nullable BigDecimal consumed) {
-    public static LimitReached of(String layer, String id, @Nullable Long max, @Nullable Long consumed) {
-        return new LimitReached(
+    public static Stop of(String layer, String id, @Nullable Long max, @Nullable Long consumed) {
+        return new Stop(
                 layer,
                 id,
                 max == null ? null : BigDecimal.valueOf(max),

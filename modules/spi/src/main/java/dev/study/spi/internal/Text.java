@@ -1,4 +1,4 @@
-package dev.study.spi;
+package dev.study.spi.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
