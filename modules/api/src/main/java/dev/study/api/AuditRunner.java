@@ -4,8 +4,8 @@ import dev.study.core.StudyException;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.grading.Judgment;
-import dev.study.grading.internal.audit.AuditFindings;
 import dev.study.grading.internal.audit.AuditStudy;
+import dev.study.grading.internal.audit.FaultyTasks;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -33,7 +33,7 @@ final class AuditRunner {
     }
 
     private static Audit read(Result result, Grading grading, @Nullable String reference) {
-        AuditFindings found = AuditFindings.of(grading);
+        FaultyTasks found = FaultyTasks.of(grading);
         return new Audit(
                 result.path().toString(),
                 found.tasks(),

@@ -17,7 +17,7 @@ import dev.study.evaluator.internal.assertion.EvaluateAssertionBudget;
 import dev.study.evaluator.internal.assertion.EvaluatorAssertions;
 import dev.study.grading.Grading;
 import dev.study.grading.internal.assertion.AdapterAssertion;
-import dev.study.grading.internal.assertion.AssertionServices;
+import dev.study.grading.internal.assertion.AssertionEnvironment;
 import dev.study.grading.internal.assertion.FunctionAssertion;
 import dev.study.grading.internal.assertion.GraderKindRegistry;
 import dev.study.models.internal.chain.ModelCallChain;
@@ -71,7 +71,7 @@ final class ModuleWiring {
             InProcessCode inProcess) {
         var evaluator = new EvaluatorAssertions.EvaluatorServices(spending, ModuleWiring::instrument);
         return GraderKindRegistry.builtIn(
-                        new AssertionServices(environment, studyFolder, armsToRun, List.of(adapters, evaluator)))
+                        new AssertionEnvironment(environment, studyFolder, armsToRun, List.of(adapters, evaluator)))
                 .with(FunctionAssertion.kind(inProcess.criteria()));
     }
 

@@ -27,7 +27,7 @@ public record EvaluationState(
         List<Assessment> checked,
         List<RecordedFact> facts,
         Function<RecordedFact, JsonNode> contents,
-        List<EvidenceNeed> needs) {
+        List<RequestedEvidence> needs) {
 
     public Optional<RequirementsDocument> target(String id) {
         return targets.stream().filter(target -> target.id().equals(id)).findFirst();
@@ -37,7 +37,7 @@ public record EvaluationState(
         return facts.stream().filter(fact -> fact.ref().equals(ref)).findFirst();
     }
 
-    Optional<EvidenceNeed> need(String ref) {
+    Optional<RequestedEvidence> need(String ref) {
         return needs.stream().filter(need -> need.ref().equals(ref)).findFirst();
     }
 

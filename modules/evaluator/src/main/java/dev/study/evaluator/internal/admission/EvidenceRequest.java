@@ -9,7 +9,7 @@ import java.util.Optional;
 /**
  * A judge's answer that asks for more evidence instead of proposing a verdict. With any {@code faults} it has no needs.
  */
-public record EvidenceRequest(List<EvidenceNeed> needs, List<Fault> faults) {
+public record EvidenceRequest(List<RequestedEvidence> needs, List<Fault> faults) {
     private static final String FORMAT = "evidence-request-v2";
     private static final int MOST = 80;
 
@@ -21,11 +21,11 @@ public record EvidenceRequest(List<EvidenceNeed> needs, List<Fault> faults) {
         if (!whole.json().path("format").stringValueOpt().equals(Optional.of(FORMAT))) {
             return Optional.empty();
         }
-        List<EvidenceNeed> needs = new ArrayList<>();
+        List<RequestedEvidence> needs = new ArrayList<>();
         for (AgentAnswerJson item :
                 whole.only("format", "requests").get("requests").items()) {
             item.only("sourceId", "expectation", "missingEvidence");
-            needs.add(new EvidenceNeed(
+            needs.add(new RequestedEvidence(
                     "need:" + (state.needs().size() + needs.size() + 1),
                     item.get("sourceId")
                             .source(state)

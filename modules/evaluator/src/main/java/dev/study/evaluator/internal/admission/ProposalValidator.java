@@ -228,7 +228,7 @@ public final class ProposalValidator {
                     .get("needRef")
                     .text();
             String disposition = item.get("disposition").choice("unresolved", "addressed", "not-required");
-            Optional<EvidenceNeed> need = state.need(ref);
+            Optional<RequestedEvidence> need = state.need(ref);
             Judgment found = need.flatMap(outline::answering).map(folded::get).orElse(Judgment.INDETERMINATE);
             if (need.isEmpty()) {
                 item.get("needRef").fault("need", "there is no need " + Text.quote(ref));
@@ -248,7 +248,7 @@ public final class ProposalValidator {
                                         + " under a conditional that does not apply");
             }
         }
-        for (EvidenceNeed need : state.needs()) {
+        for (RequestedEvidence need : state.needs()) {
             if (dispositions.getOrDefault(need.ref(), "unresolved").equals("unresolved")) {
                 blockPass(
                         judgment,

@@ -49,7 +49,7 @@ final class ProposedObligations {
     }
 
     /** The id of the obligation that answers a need. */
-    Optional<String> answering(EvidenceNeed need) {
+    Optional<String> answering(RequestedEvidence need) {
         return Optional.ofNullable(answering.get(need.ref()));
     }
 
@@ -151,7 +151,7 @@ final class ProposedObligations {
     }
 
     private void answer(String ref, Obligation obligation, AgentAnswerJson item) {
-        EvidenceNeed need = state.need(ref).orElse(null);
+        RequestedEvidence need = state.need(ref).orElse(null);
         if (need == null) {
             item.get("needRef").fault("need", "there is no need " + Text.quote(ref));
         } else if (answering.putIfAbsent(ref, obligation.id()) != null) {

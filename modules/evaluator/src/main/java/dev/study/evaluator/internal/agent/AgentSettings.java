@@ -57,7 +57,7 @@ public record AgentSettings(
     private static @Nullable AgentRunner readRunner(
             Node node, @Nullable Agent own, ProviderRegistry providers, Map<String, String> environment) {
         if (own != null) {
-            return new CustomAgentRunner(own, routes(node, providers));
+            return new JavaAgentRunner(own, routes(node, providers));
         }
         if (!node.present()) {
             return null;

@@ -11,8 +11,8 @@ import dev.study.evaluator.internal.manifest.EvaluationManifest;
 import dev.study.evaluator.internal.rules.RequirementsDocument;
 import dev.study.evaluator.internal.run.EvaluationRunner;
 import dev.study.evaluator.internal.turn.EnclosingStudyBudget;
+import dev.study.grading.internal.assertion.AssertionEnvironment;
 import dev.study.grading.internal.assertion.AssertionReader;
-import dev.study.grading.internal.assertion.AssertionServices;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.assertion.Grader;
 import dev.study.grading.internal.assertion.GraderInput;
@@ -53,7 +53,7 @@ final class EvaluateAssertion implements Grader {
     /** What has been used in grading. A row's own manifest joins it as that row is graded. */
     private final Map<String, String> digests = new ConcurrentHashMap<>();
 
-    static GraderKind kind(AssertionServices services) {
+    static GraderKind kind(AssertionEnvironment services) {
         return new GraderKind(NAME, List.of(), (node, context) -> {
             services.armsToRun()
                     .propertyStream()
@@ -66,7 +66,7 @@ final class EvaluateAssertion implements Grader {
         });
     }
 
-    private EvaluateAssertion(Node assertion, AssertionReader context, AssertionServices services) {
+    private EvaluateAssertion(Node assertion, AssertionReader context, AssertionEnvironment services) {
         var own = services.get(EvaluatorAssertions.EvaluatorServices.class);
         spending = own.spending();
         instrument = own.instrument();

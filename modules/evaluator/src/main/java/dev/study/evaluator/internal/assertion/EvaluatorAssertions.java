@@ -1,6 +1,6 @@
 package dev.study.evaluator.internal.assertion;
 
-import dev.study.grading.internal.assertion.AssertionServices;
+import dev.study.grading.internal.assertion.AssertionEnvironment;
 import dev.study.grading.internal.assertion.BuiltInAssertions;
 import dev.study.grading.internal.assertion.GraderKindRegistry;
 import java.util.function.Supplier;
@@ -16,7 +16,7 @@ public final class EvaluatorAssertions implements BuiltInAssertions {
     }
 
     @Override
-    public GraderKindRegistry addTo(GraderKindRegistry kinds, AssertionServices services) {
+    public GraderKindRegistry addTo(GraderKindRegistry kinds, AssertionEnvironment services) {
         return kinds.with(EvaluateAssertion.kind(services));
     }
 }

@@ -8,8 +8,8 @@ import dev.study.evaluator.Budget;
 import dev.study.evaluator.Decision;
 import dev.study.evaluator.Decision.Assessment;
 import dev.study.evaluator.Decision.Diagnostic;
-import dev.study.evaluator.internal.admission.EvidenceNeed;
 import dev.study.evaluator.internal.admission.JudgeAnswers;
+import dev.study.evaluator.internal.admission.RequestedEvidence;
 import dev.study.evaluator.internal.agent.AgentSettings;
 import dev.study.evaluator.internal.delivery.DeliverySnapshot;
 import dev.study.evaluator.internal.delivery.HiddenPaths;
@@ -275,7 +275,7 @@ public final class EvaluationRunner {
     }
 
     /** As it is stored, so that agents see no secret and a replay admits just what this run did. */
-    private DecisionInputs review(EvaluationWriter writer, List<EvidenceNeed> needs, EvaluationEnding ending) {
+    private DecisionInputs review(EvaluationWriter writer, List<RequestedEvidence> needs, EvaluationEnding ending) {
         var review = new DecisionInputs(
                 ResultFolder.FORMAT,
                 manifest.targets().stream().map(DecisionInputs.Source::of).toList(),

@@ -10,8 +10,8 @@ import dev.study.evaluator.Decision.Assessment;
 import dev.study.evaluator.Decision.Diagnostic;
 import dev.study.evaluator.internal.admission.AcceptedJudgments;
 import dev.study.evaluator.internal.admission.EvaluationState;
-import dev.study.evaluator.internal.admission.EvidenceNeed;
 import dev.study.evaluator.internal.admission.JudgeAnswers;
+import dev.study.evaluator.internal.admission.RequestedEvidence;
 import dev.study.evaluator.internal.rules.DecisionBuilder;
 import dev.study.evaluator.internal.rules.EvaluationEnding;
 import dev.study.evaluator.internal.rules.Obligation;
@@ -43,7 +43,7 @@ public record DecisionInputs(
         List<ObligationGroup> groups,
         List<Assessment> checks,
         List<RecordedFact> observations,
-        List<EvidenceNeed> needs,
+        List<RequestedEvidence> needs,
         JsonNode plan,
         JsonNode agents,
         JudgeAnswers answers,

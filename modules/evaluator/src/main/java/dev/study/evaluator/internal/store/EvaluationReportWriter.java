@@ -10,7 +10,7 @@ import dev.study.core.internal.storage.ResultFolder;
 import dev.study.evaluator.Decision;
 import dev.study.evaluator.Decision.Assessment;
 import dev.study.evaluator.Judgment;
-import dev.study.evaluator.internal.admission.EvidenceNeed;
+import dev.study.evaluator.internal.admission.RequestedEvidence;
 import dev.study.evaluator.internal.rules.Obligation;
 import dev.study.evaluator.internal.rules.ObligationGraph;
 import dev.study.evaluator.internal.rules.RecordedFact;
@@ -45,7 +45,7 @@ final class EvaluationReportWriter {
             List<Covered> sources,
             List<String> compared,
             List<String> unresolved,
-            List<EvidenceNeed> needs,
+            List<RequestedEvidence> needs,
             JsonNode plan) {}
 
     private final EvaluationWriter writer;
@@ -61,7 +61,7 @@ final class EvaluationReportWriter {
         this.decision = decision;
     }
 
-    void write(boolean complete, List<EvidenceNeed> needs, JsonNode plan) throws IOException {
+    void write(boolean complete, List<RequestedEvidence> needs, JsonNode plan) throws IOException {
         writer.writeJson(
                 "report.json", new Report(ResultFolder.FORMAT, decision, targets, graph.obligations(), writer.facts()));
         writer.writeJson("coverage.json", coverage(complete, needs, plan));
@@ -79,7 +79,7 @@ final class EvaluationReportWriter {
         }
     }
 
-    private Coverage coverage(boolean complete, List<EvidenceNeed> needs, JsonNode plan) {
+    private Coverage coverage(boolean complete, List<RequestedEvidence> needs, JsonNode plan) {
         List<Covered> sources = targets.stream()
                 .map(target -> new Covered(
                         target.id(),

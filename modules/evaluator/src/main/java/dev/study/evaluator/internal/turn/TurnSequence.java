@@ -14,11 +14,11 @@ import dev.study.evaluator.internal.admission.AcceptedJudgments;
 import dev.study.evaluator.internal.admission.AgentAnswerJson;
 import dev.study.evaluator.internal.admission.CounterReview;
 import dev.study.evaluator.internal.admission.EvaluationState;
-import dev.study.evaluator.internal.admission.EvidenceNeed;
 import dev.study.evaluator.internal.admission.EvidenceRequest;
 import dev.study.evaluator.internal.admission.JudgeAnswers;
 import dev.study.evaluator.internal.admission.ProposalRepair;
 import dev.study.evaluator.internal.admission.ProposalValidator;
+import dev.study.evaluator.internal.admission.RequestedEvidence;
 import dev.study.evaluator.internal.admission.TurnIndexBuilder;
 import dev.study.evaluator.internal.agent.AgentRunner;
 import dev.study.evaluator.internal.agent.AgentSettings;
@@ -56,7 +56,7 @@ public final class TurnSequence {
     private final EvaluationState checked;
     private final List<Diagnostic> diagnostics;
     private final List<String> notes = new ArrayList<>();
-    private final List<EvidenceNeed> needs = new CopyOnWriteArrayList<>();
+    private final List<RequestedEvidence> needs = new CopyOnWriteArrayList<>();
     private List<RecordedFact> shown = List.of();
     private int supplementsLeft = MOST_SUPPLEMENTS;
     private long verdictUntil;
@@ -88,7 +88,7 @@ public final class TurnSequence {
         diagnostics.forEach(noted -> notes.add(writer.secrets().redact(noted.message())));
     }
 
-    public List<EvidenceNeed> needs() {
+    public List<RequestedEvidence> needs() {
         return List.copyOf(needs);
     }
 

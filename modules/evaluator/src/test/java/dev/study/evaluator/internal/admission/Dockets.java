@@ -37,7 +37,7 @@ final class Dockets {
     }
 
     static EvaluationState of(
-            List<Obligation> declared, List<Assessment> checked, List<EvidenceNeed> needs, boolean grouped) {
+            List<Obligation> declared, List<Assessment> checked, List<RequestedEvidence> needs, boolean grouped) {
         return new EvaluationState(
                 List.of(SPEC, new RequirementsDocument("guess", "inferred", false, "It is fast.")),
                 declared,

@@ -303,8 +303,8 @@ class ProposalValidatorTest {
 
     @Test
     void aNeedIsAnsweredByItsOwnComparisonOrThroughAConditional() {
-        EvaluationState state =
-                Dockets.of(List.of(), List.of(), List.of(new EvidenceNeed("need:1", "spec", "Adds", "a run")), false);
+        EvaluationState state = Dockets.of(
+                List.of(), List.of(), List.of(new RequestedEvidence("need:1", "spec", "Adds", "a run")), false);
         String addressed = with(PASS, "/needReviews", "[{'needRef': 'need:1', 'disposition': 'addressed'}]");
         String answered = with(addressed, "/obligations/0/needRef", "'need:1'");
         String waived = with(addressed, "/needReviews/0/disposition", "'not-required'");

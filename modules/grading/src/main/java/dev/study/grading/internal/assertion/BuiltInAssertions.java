@@ -5,7 +5,7 @@ import dev.study.core.internal.plugin.ExtensionPoint;
 
 /** An extension that adds some of Study's own kinds of assertion. */
 public interface BuiltInAssertions extends BuiltInExtension {
-    GraderKindRegistry addTo(GraderKindRegistry kinds, AssertionServices services);
+    GraderKindRegistry addTo(GraderKindRegistry kinds, AssertionEnvironment services);
 
     @Override
     default ExtensionPoint point() {

@@ -21,7 +21,7 @@ public final class GraderKindRegistry {
     private GraderKindRegistry() {}
 
     /** All of Study's own that are on the class path. */
-    public static GraderKindRegistry builtIn(AssertionServices services) {
+    public static GraderKindRegistry builtIn(AssertionEnvironment services) {
         var kinds = new GraderKindRegistry();
         for (BuiltInAssertions own : Extensions.onClassPath().all(BuiltInAssertions.class)) {
             kinds = own.addTo(kinds, services);

@@ -19,7 +19,7 @@ import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
 /** Runs an {@link Agent} that the caller wrote in Java. */
-record CustomAgentRunner(Agent agent, AgentGatewayRoutes routes) implements AgentRunner {
+record JavaAgentRunner(Agent agent, AgentGatewayRoutes routes) implements AgentRunner {
     @Override
     public JsonNode definition() {
         // What follows $$ in a lambda's name differs from run to run.

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the grading of an {@link AuditStudy}. A finding is one judgment for each task that has the fault. */
-public final class AuditFindings {
+public final class FaultyTasks {
     private static final int IDLE_ARM = 1;
     private static final int REFERENCE_ARM = 2;
 
@@ -25,13 +25,13 @@ public final class AuditFindings {
         Judgment in(int arm, Map<Verdict, Judgment> verdicts);
     }
 
-    private AuditFindings() {}
+    private FaultyTasks() {}
 
-    public static AuditFindings of(Grading grading) {
+    public static FaultyTasks of(Grading grading) {
         Map<TrialId, Judgment> worst = new LinkedHashMap<>();
         grading.forEach(judgment ->
                 worst.merge(judgment.trial(), judgment, (one, other) -> rank(other) > rank(one) ? other : one));
-        var findings = new AuditFindings();
+        var findings = new FaultyTasks();
         worst.forEach((trial, judgment) -> findings.seen
                 .computeIfAbsent(trial.scenario(), unused -> new TreeMap<>())
                 .computeIfAbsent(trial.arm(), unused -> new EnumMap<>(Verdict.class))

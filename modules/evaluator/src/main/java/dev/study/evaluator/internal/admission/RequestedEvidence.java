@@ -1,4 +1,4 @@
 package dev.study.evaluator.internal.admission;
 
 /** Evidence that a reviewer asked for, as {@code need:N}. No later proposal may pass without answering it. */
-public record EvidenceNeed(String ref, String sourceId, String expectation, String missingEvidence) {}
+public record RequestedEvidence(String ref, String sourceId, String expectation, String missingEvidence) {}

@@ -11,7 +11,7 @@ import tools.jackson.databind.JsonNode;
  * @param armsToRun the arms, by name, that have not run yet and so can still be mended
  * @param others what only one kind needs, and its own module defines
  */
-public record AssertionServices(
+public record AssertionEnvironment(
         Map<String, String> environment, Path studyFolder, JsonNode armsToRun, List<Object> others) {
     public <T> T get(Class<T> type) {
         return others.stream()
