@@ -43,6 +43,7 @@
     <!-- Study's jars are part of every fingerprint, so the same source must give the same bytes. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <archunit.version>1.5.1</archunit.version>
+    <test.forks>2</test.forks>
     <assertj.version>3.27.7</assertj.version>
     <jqwik.version>1.9.3</jqwik.version>
   </properties>
@@ -118,7 +119,7 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-            <forkCount>2</forkCount>
+            <forkCount>${test.forks}</forkCount>
             <properties>
               <configurationParameters>
                 jqwik.database=

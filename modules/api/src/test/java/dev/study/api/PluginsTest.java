@@ -9,6 +9,7 @@ import dev.study.core.internal.plugin.ExtensionPoint;
 import dev.study.core.internal.plugin.Extensions;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
+import dev.study.testkit.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
+@Slow
 class PluginsTest {
     private static final String SOURCE = """
             import dev.study.spi.*;

@@ -5,10 +5,12 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.study.testkit.Slow;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
+@Slow
 class ArchitectureTest {
     private static final List<String> BELOW_API = List.of(
             "spi", "core", "process", "models", "adapter", "drivers", "grading", "evaluator", "report", "cluster");

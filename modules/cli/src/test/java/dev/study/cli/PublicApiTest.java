@@ -6,6 +6,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.study.api.Study;
 import dev.study.testkit.Repository;
+import dev.study.testkit.Slow;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
@@ -23,6 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Holds the public API to its committed listing. With {@code UPDATE_API=1} it writes the listing instead. */
+@Slow
 class PublicApiTest {
     private static final Path LISTING = Repository.ROOT.resolve("docs/public-api.txt");
 
