@@ -122,11 +122,58 @@ class OutputTest {
     }
 
     @Test
-    void anOutputMustBeJsonOrHaveOneBlockOfIt() {
+    void aStrictOutputMustBeJsonOrHaveOneBlockOfIt() {
         for (String output :
                 List.of("", "{\"n\": 1} or not", "```\n{\"n\": 1}\n```\n```\n{\"n\": 2}\n```", "```json\n{\"n\": 1}")) {
-            assertThat(answering(output).verdict("{json: {n: 1}}")).as(output).isEqualTo(UNSUCCESSFUL);
+            assertThat(answering(output).verdict("{json: {n: 1}, strict: true}"))
+                    .as(output)
+                    .isEqualTo(UNSUCCESSFUL);
+            assertThat(answering(output).verdict("{schema: {type: integer}, pointer: /n}"))
+                    .as(output)
+                    .isEqualTo(UNSUCCESSFUL);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            Sure [1], on [0, 1): {"n": 1}. Bye                 | ACHIEVED
+            {"why": "a¶b \\(x\\)", "n": 1}                     | ACHIEVED
+            Like {"n": 0}:¶```py¶f()¶```¶```json¶{"n": 1}¶```  | ACHIEVED
+            {"n": 1}{"n": 1}                                   | ACHIEVED
+            {"n": 1} or {"n": 2}                               | UNKNOWN
+            {"n": 3} or {"n": 2}                               | UNSUCCESSFUL
+            {"a": {"n": 1}, "b                                 | UNSUCCESSFUL
+            {"a": oops, "b": {"n": 1}}                         | UNSUCCESSFUL
+            <think>{"n": 1}</think>{"n": 2}                    | UNSUCCESSFUL
+            """)
+    void jsonIsFoundInProse(String output, Verdict expected) {
+        Fixture trial = answering(output.replace("¶", "\n"));
+        assertThat(trial.verdict("{json: {n: 1}}")).isEqualTo(expected);
+        assertThat(trial.verdict("{number: 1, pointer: /n}")).isEqualTo(expected);
+    }
+
+    @Test
+    void aThinkBlockCountsOnlyForChecksOfLeaksAndForm() {
+        Fixture trial = answering("<think>the secret</think>\n{}");
+        assertThat(trial.verdict("{all: [{equals: '{}'}, {regex: secret}]}")).isEqualTo(ACHIEVED);
+        for (String assertion :
+                List.of("{contains: secret}", "{not: {contains: secret}}", "{schema: {type: object}}")) {
+            assertThat(trial.verdict(assertion)).as(assertion).isEqualTo(UNSUCCESSFUL);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{equals: '{{a}}'}", "{contains: '{{a}}'}"})
+    void aListInTheRowIsTheAcceptedAnswers(String assertion) {
+        String row = "{'a': ['NYC', 'New York']}";
+        assertThat(answering("New York").row(row).verdict(assertion)).isEqualTo(ACHIEVED);
+        assertThat(answering("[\"NYC\", \"New York\"]").row(row).verdict(assertion))
+                .isEqualTo(ACHIEVED);
+        assertThat(answering("NYC").key("[\"NYC\", \"New York\"]").verdict(assertion))
+                .isEqualTo(ACHIEVED);
+        assertThat(answering("Boston").row(row).judgment(assertion).reason()).contains("\"NYC\" or \"New York\"");
+        assertThat(answering("Boston").row(row).verdict(assertion)).isEqualTo(UNSUCCESSFUL);
+        assertThat(answering("x").row("{'a': []}").refusalOf(assertion)).contains("is empty");
     }
 
     @Test

@@ -66,6 +66,24 @@ class TraceTest {
     }
 
     @Test
+    void theRowMayHoldTheCallsAndOnlyForbidsOthersOfThoseTools() {
+        String only = "{tool: '{{a}}', only: true}";
+        trial.row("{'a': [{'name': 'search', 'arguments': {'city': 'Oslo'}}, 'book']}");
+        assertThat(trial.verdict("{tool: '{{a}}'}")).isEqualTo(ACHIEVED);
+        assertThat(trial.verdict(only)).isEqualTo(UNSUCCESSFUL);
+        assertThat(trial.key("[\"search\", \"search\"]").verdict(only)).isEqualTo(ACHIEVED);
+        assertThat(trial.key("book").verdict(only)).isEqualTo(ACHIEVED);
+        assertThat(trial.verdict("{tool: search, count: 2, only: true}")).isEqualTo(ACHIEVED);
+        assertThat(trial.verdict("{tool: search, arguments: {city: Oslo}, count: 1, only: true}"))
+                .isEqualTo(UNSUCCESSFUL);
+        assertThat(trial.row("{'a': []}").refusalOf(only)).contains("at least one call");
+        assertThat(trial.row("{'a': [{'name': 'book', 'args': {}}]}").refusalOf(only))
+                .contains("is not a call");
+        trial.unmetered = true;
+        assertThat(trial.key("book").verdict(only)).isEqualTo(UNKNOWN);
+    }
+
+    @Test
     void aCriterionThatNamesAGoalReadsOnlyThatGoalsTrace() {
         assertThat(ofGoal("plan", "{tool: book}")).isEqualTo(UNSUCCESSFUL);
         assertThat(ofGoal("act", "{request: one}")).isEqualTo(UNSUCCESSFUL);

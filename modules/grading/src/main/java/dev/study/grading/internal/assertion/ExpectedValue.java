@@ -11,9 +11,11 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.StringNode;
 
 /**
@@ -53,10 +55,50 @@ final class ExpectedValue<T> {
 
     /** The value of {@code kind}, filled in, cut down by {@code extractExpected}, and then read. */
     static <T> ExpectedValue<T> of(Node assertion, String kind, AssertionReader context, Function<JsonNode, T> reader) {
+        return cut(assertion, kind, context, (row, value, cut) -> reader.apply(cut.apply(value)));
+    }
+
+    /** The same, but a list in the row is the accepted answers, each of which is cut down and read. Never empty. */
+    static <T> ExpectedValue<List<T>> accepted(
+            Node assertion, String kind, AssertionReader context, Function<JsonNode, T> reader) {
+        JsonNode declared = assertion.get(kind).json();
+        return cut(assertion, kind, context, (row, value, cut) -> {
+            JsonNode list = listIn(row, declared, value);
+            if (list.isArray() && (list.isEmpty() || list.valueStream().anyMatch(JsonNode::isNull))) {
+                throw new UngradableValueException(
+                        "the list of accepted answers " + (list.isEmpty() ? "is empty" : "holds null"),
+                        "fill it in, or remove the row; for an answer that is itself a list, use json");
+            }
+            return (list.isArray() ? list.valueStream() : Stream.of(value))
+                    .map(cut)
+                    .map(reader)
+                    .toList();
+        });
+    }
+
+    /** The list that the row put into {@code value}, or a missing node. A table's cell can only spell one. */
+    static JsonNode listIn(JsonNode row, JsonNode declared, JsonNode value) {
+        boolean cell = value.isString()
+                && value.stringValue().matches("(?s)\\s*+\\[\\s*+\".*")
+                && row.valueStream().allMatch(JsonNode::isString);
+        JsonNode list = cell ? OutputParser.bareJson(value) : value;
+        return list.isArray() && declared.isString() && !declared.equals(value) ? list : MissingNode.getInstance();
+    }
+
+    /** Reads the filled-in {@code value}, to which, or to whose items, it applies {@code cut}. */
+    private interface CutReader<T> {
+        T read(JsonNode row, JsonNode value, UnaryOperator<JsonNode> cut);
+    }
+
+    private static <T> ExpectedValue<T> cut(Node assertion, String kind, AssertionReader context, CutReader<T> reader) {
         FieldTemplate template = context.template(assertion.get(kind));
         Node extract = assertion.get("extractExpected");
         if (!extract.present()) {
-            return ofRow(template.source(), template.fields(), context, row -> reader.apply(template.render(row)));
+            return ofRow(
+                    template.source(),
+                    template.fields(),
+                    context,
+                    row -> reader.read(row, template.render(row), value -> value));
         }
         FieldTemplate pattern = context.template(extract);
         boolean ignoreCase = assertion.get("ignoreCase").flag(false);
@@ -68,14 +110,18 @@ final class ExpectedValue<T> {
         }
         List<String> fields = Stream.concat(template.fields().stream(), pattern.fields().stream())
                 .toList();
-        return ofRow(template.source(), fields, context, row -> {
-            String whole = OutputParser.text(template.render(row));
-            String part = UserRegexes.lastCapture(compiled.get(row), whole)
-                    .orElseThrow(() -> new UngradableValueException(
-                            "extractExpected matches nothing in the answer key " + Text.quote(whole),
-                            "mend the pattern or the key"));
-            return reader.apply(StringNode.valueOf(part));
-        });
+        return ofRow(
+                template.source(),
+                fields,
+                context,
+                row -> reader.read(row, template.render(row), value -> {
+                    String whole = OutputParser.text(value);
+                    String part = UserRegexes.lastCapture(compiled.get(row), whole)
+                            .orElseThrow(() -> new UngradableValueException(
+                                    "extractExpected matches nothing in the answer key " + Text.quote(whole),
+                                    "mend the pattern or the key"));
+                    return StringNode.valueOf(part);
+                }));
     }
 
     T get(JsonNode row) {

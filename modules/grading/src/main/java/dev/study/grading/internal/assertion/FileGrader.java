@@ -58,7 +58,7 @@ final class FileGrader implements Grader {
         try {
             String text = new String(Files.readAllBytes(subject.store().blobs().apply(blob)), UTF_8);
             JsonNode content = StringNode.valueOf(text.startsWith("\ufeff") ? text.substring(1) : text);
-            return inner.grade(subject.with(content, GraderInput.Form.WHOLE)).after(shown + ": ");
+            return inner.grade(subject.with(content, GraderInput.Form.VERBATIM)).after(shown + ": ");
         } catch (IOException e) {
             throw StudyException.custody("cannot read the kept file " + shown + ": " + Text.reason(e));
         }

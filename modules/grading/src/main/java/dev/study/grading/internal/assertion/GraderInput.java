@@ -1,16 +1,20 @@
 package dev.study.grading.internal.assertion;
 
 import dev.study.core.Observation;
+import dev.study.core.internal.io.Json;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.core.result.TrialRecord;
+import dev.study.grading.internal.parsing.JsonFinder;
 import dev.study.grading.internal.parsing.OutputParser;
+import dev.study.models.internal.wire.InlineThinking;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.StringNode;
 
 /**
  * What a grader is given: a trial, one of its goals, and the output to grade.
@@ -54,7 +58,10 @@ public record GraderInput(
 
     /** How the output came to be what it is. */
     public enum Form {
+        /** What the arm wrote. A leading think block is no part of its answer. */
         WHOLE,
+        /** Text of which all counts, a think block too. */
+        VERBATIM,
         /** Text that a pattern captured. */
         EXTRACTED,
         /** A JSON value that a pointer selected. A string here is a string, and is not parsed again. */
@@ -69,8 +76,30 @@ public record GraderInput(
         return new GraderInput(store, trial, goal, wholeTrial, threshold, lenient, other, itsForm);
     }
 
-    String text() {
-        return OutputParser.text(output);
+    /** The same, for an assertion that reads a think block too. */
+    GraderInput verbatim() {
+        return form == Form.WHOLE ? with(output, Form.VERBATIM) : this;
+    }
+
+    /** The output, less a think block that does not count. */
+    JsonNode answer() {
+        return form == Form.WHOLE && lenient && output.isString()
+                ? StringNode.valueOf(InlineThinking.of(output.stringValue()).answer())
+                : output;
+    }
+
+    /** The {@link #answer} as text. */
+    public String text() {
+        return OutputParser.text(answer());
+    }
+
+    /** The JSON that the output is, or else, unless {@code strict}, each value in its prose. */
+    List<JsonNode> jsonValues(boolean strict) {
+        JsonNode whole = json();
+        if (!whole.isMissingNode()) {
+            return List.of(whole);
+        }
+        return strict || !lenient ? List.of() : JsonFinder.all(Json.text(answer()));
     }
 
     /** The output as JSON, or a missing node. */
@@ -78,7 +107,7 @@ public record GraderInput(
         if (form == Form.SELECTED) {
             return output;
         }
-        return lenient ? OutputParser.json(output) : OutputParser.bareJson(output);
+        return lenient ? OutputParser.json(answer()) : OutputParser.bareJson(output);
     }
 
     public ArmInfoForGraders arm() {

@@ -3,6 +3,7 @@ package dev.study.grading.internal.assertion;
 import dev.study.core.internal.plugin.Extensions;
 import dev.study.spi.AssertionKind;
 import dev.study.spi.Node;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +50,7 @@ public final class GraderKindRegistry {
         standard.add("all", LogicGraders::all, "extract", "pointer");
         standard.add("any", LogicGraders::any, "extract", "pointer");
         standard.add("not", LogicGraders::not, "extract", "pointer");
-        standard.add("tool", ToolCallGrader::new, "arguments", "success", "count");
+        standard.add("tool", ToolCallGrader::new, "arguments", "success", "count", "only");
         standard.add("evidence", TraceGraders::evidence, "value", "assertion", "count");
         standard.add("request", TraceGraders::request, "ignoreCase", "count");
         standard.add("within", UsageLimitGrader::new);
@@ -67,7 +68,11 @@ public final class GraderKindRegistry {
     }
 
     private void add(String name, GraderKind.Reader reader, String... options) {
-        kinds.put(name, new GraderKind(name, List.of(options), reader));
+        List<String> all = new ArrayList<>(List.of(options));
+        if (all.contains("pointer")) {
+            all.add("strict");
+        }
+        kinds.put(name, new GraderKind(name, List.copyOf(all), reader));
     }
 
     private GraderKindRegistry copy() {

@@ -5,6 +5,9 @@ import dev.study.grading.internal.parsing.OutputParser;
 import dev.study.grading.internal.parsing.UngradableValueException;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 
 /** The assertions {@code json} and {@code schema}. */
@@ -22,17 +25,40 @@ final class JsonGraders {
             }
             return expected;
         });
+        boolean strict = assertion.get("strict").flag(false);
         return subject -> {
-            JsonNode actual = subject.json();
-            if (actual.isMissingNode()) {
-                return notJson(subject);
-            }
             JsonNode expected = key.get(subject.row());
-            return ExpectedJson.of(expected, assertion.get("json").json(), subject.row())
-                    .difference(actual, "")
-                    .map(difference -> Finding.of(false, difference))
-                    .orElseGet(() -> Finding.of(true, show(actual) + " contains " + show(expected)));
+            ExpectedJson wanted =
+                    ExpectedJson.of(expected, assertion.get("json").json(), subject.row());
+            return ofEach(
+                    subject,
+                    strict,
+                    actual -> actual.getNodeType() == expected.getNodeType(),
+                    actual -> wanted.difference(actual, "")
+                            .map(difference -> Finding.of(false, difference))
+                            .orElseGet(() -> Finding.of(true, show(actual) + " contains " + show(expected))));
         };
+    }
+
+    /** Grades the output's JSON. Where several values {@code fit} what is asked for, they must agree on the verdict. */
+    static Finding ofEach(
+            GraderInput subject, boolean strict, Predicate<JsonNode> fit, Function<JsonNode, Finding> grade) {
+        List<JsonNode> values = subject.jsonValues(strict);
+        if (values.isEmpty()) {
+            return strict ? notJson(subject) : Finding.of(false, Text.quote(subject.text()) + " is not JSON");
+        }
+        List<Finding> findings =
+                values.stream().filter(fit).distinct().map(grade).toList();
+        if (findings.isEmpty()) {
+            return grade.apply(values.get(values.size() - 1));
+        }
+        Finding last = findings.get(findings.size() - 1);
+        // One label cannot stand for several values.
+        return findings.size() == 1
+                        || findings.stream().allMatch(one -> one.verdict() == last.verdict() && one.open() == null)
+                ? last
+                : Finding.unknown("the output has " + findings.size()
+                        + " JSON values that could be its answer; in the last, " + last.reason());
     }
 
     static Grader schema(Node assertion, AssertionReader context) {
@@ -47,7 +73,7 @@ final class JsonGraders {
         };
     }
 
-    static Finding notJson(GraderInput subject) {
+    private static Finding notJson(GraderInput subject) {
         return Finding.of(
                 false,
                 Text.quote(subject.text()) + " is not JSON"

@@ -2,6 +2,7 @@ package dev.study.grading.internal.assertion;
 
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
+import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
 
@@ -10,11 +11,18 @@ import tools.jackson.databind.node.StringNode;
  * output.
  */
 final class OutputSelector {
+    /** A think block can leak a secret or break a format, and these are the kinds that look for such things. */
+    private static final List<String> READ_THINKING = List.of("not", "regex", "schema", "command");
+
     private OutputSelector() {}
 
     static Grader around(Grader grader, Node assertion, AssertionReader context) {
-        Grader pointed = assertion.has("pointer") ? pointer(grader, assertion.get("pointer")) : grader;
-        return assertion.has("extract") ? extract(pointed, assertion, context) : pointed;
+        boolean strict = assertion.get("strict").flag(false) || assertion.has("schema");
+        Grader pointed = assertion.has("pointer") ? pointer(grader, assertion.get("pointer"), strict) : grader;
+        Grader selected = assertion.has("extract") ? extract(pointed, assertion, context) : pointed;
+        return READ_THINKING.stream().anyMatch(assertion::has)
+                ? subject -> selected.grade(subject.verbatim())
+                : selected;
     }
 
     private static Grader extract(Grader grader, Node assertion, AssertionReader context) {
@@ -33,22 +41,19 @@ final class OutputSelector {
         };
     }
 
-    private static Grader pointer(Grader grader, Node node) {
+    private static Grader pointer(Grader grader, Node node, boolean strict) {
         String pointer = node.text("");
         if (!pointer.isEmpty() && !pointer.startsWith("/")) {
             node.problem(Text.quote(pointer) + " is not a JSON pointer", "write it like /items/0/name");
             return grader;
         }
-        return subject -> {
-            JsonNode whole = subject.json();
-            if (whole.isMissingNode()) {
-                return JsonGraders.notJson(subject);
-            }
-            JsonNode part = whole.at(pointer);
-            return part.isMissingNode()
-                    ? Finding.of(false, "nothing is at " + pointer + " in " + JsonGraders.show(whole))
-                    : grader.grade(subject.with(part, GraderInput.Form.SELECTED))
-                            .after("at " + pointer + ": ");
-        };
+        return subject ->
+                JsonGraders.ofEach(subject, strict, whole -> !whole.at(pointer).isMissingNode(), whole -> {
+                    JsonNode part = whole.at(pointer);
+                    return part.isMissingNode()
+                            ? Finding.of(false, "nothing is at " + pointer + " in " + JsonGraders.show(whole))
+                            : grader.grade(subject.with(part, GraderInput.Form.SELECTED))
+                                    .after("at " + pointer + ": ");
+                });
     }
 }

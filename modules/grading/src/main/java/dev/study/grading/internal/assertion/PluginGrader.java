@@ -74,8 +74,8 @@ record PluginGrader(OutputCheck check, FieldTemplate assertion, long timeoutMill
                 .input();
         // Copies, since other criteria read the same trees.
         var output = new TrialOutput(
-                subject.text(),
-                subject.json().deepCopy(),
+                subject.verbatim().text(),
+                subject.verbatim().json().deepCopy(),
                 input.deepCopy(),
                 subject.row().deepCopy(),
                 assertion.render(subject.row()).deepCopy());

@@ -7,7 +7,10 @@ import dev.study.grading.internal.parsing.OutputParser;
 import dev.study.grading.internal.parsing.UngradableValueException;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /** The assertions {@code equals}, {@code contains} and {@code regex}. */
@@ -16,27 +19,47 @@ final class TextGraders {
 
     static Grader equal(Node assertion, AssertionReader context) {
         UnaryOperator<String> fold = folding(assertion);
-        ExpectedValue<JsonNode> key = ExpectedValue.of(assertion, "equals", context, value -> value);
+        ExpectedValue<List<JsonNode>> key = ExpectedValue.accepted(assertion, "equals", context, value -> value);
+        var template = new FieldTemplate(assertion.get("equals"));
         return subject -> {
-            JsonNode expected = key.get(subject.row());
-            String wanted = OutputParser.text(expected);
             String got = subject.text();
+            List<JsonNode> accepted = new ArrayList<>(key.get(subject.row()));
+            String wanted = anyOf(accepted.stream().map(OutputParser::text).toList());
+            JsonNode list =
+                    ExpectedValue.listIn(subject.row(), template.source().json(), template.render(subject.row()));
+            if (list.isArray() && subject.json().isArray()) {
+                accepted.add(list);
+                wanted = JsonGraders.show(list);
+            }
+            String folded = fold.apply(got);
             // The spacing and the order of members in a mapping are not part of its value.
-            boolean same = fold.apply(got).equals(fold.apply(wanted))
-                    || (expected.isContainer() && ExpectedJson.same(subject.json(), expected));
-            return Finding.of(same, "expected " + Text.quote(wanted) + ", got " + Text.quote(got));
+            boolean same = accepted.stream()
+                    .anyMatch(expected -> folded.equals(fold.apply(OutputParser.text(expected)))
+                            || (expected.isContainer() && ExpectedJson.same(subject.json(), expected)));
+            return Finding.of(same, "expected " + wanted + ", got " + Text.quote(got));
         };
     }
 
     static Grader contains(Node assertion, AssertionReader context) {
         UnaryOperator<String> fold = folding(assertion);
-        ExpectedValue<String> key = sought(assertion, "contains", context);
+        refuseBlankFields(new FieldTemplate(assertion.get("contains")), context);
+        ExpectedValue<List<String>> key =
+                ExpectedValue.accepted(assertion, "contains", context, value -> soughtText("contains", value));
         return subject -> {
-            String wanted = key.get(subject.row());
+            List<String> accepted = key.get(subject.row());
             String got = subject.text();
-            boolean found = fold.apply(got).contains(fold.apply(wanted));
-            return Finding.of(found, Text.quote(wanted) + (found ? " is in " : " is not in ") + Text.quote(got));
+            String folded = fold.apply(got);
+            return accepted.stream()
+                    .filter(wanted -> folded.contains(fold.apply(wanted)))
+                    .findFirst()
+                    .map(wanted -> Finding.of(true, Text.quote(wanted) + " is in " + Text.quote(got)))
+                    .orElseGet(() -> Finding.of(false, anyOf(accepted) + " is not in " + Text.quote(got)));
         };
+    }
+
+    private static String anyOf(List<String> accepted) {
+        return accepted.stream().limit(5).map(Text::quote).collect(Collectors.joining(" or "))
+                + (accepted.size() > 5 ? " or " + (accepted.size() - 5) + " more" : "");
     }
 
     static Grader regex(Node assertion, AssertionReader context) {
@@ -65,20 +88,22 @@ final class TextGraders {
     /** Text to look for, which cannot be empty. */
     static ExpectedValue<String> sought(Node assertion, String kind, AssertionReader context) {
         refuseBlankFields(new FieldTemplate(assertion.get(kind)), context);
-        return ExpectedValue.of(assertion, kind, context, value -> {
-            if (value.isContainer()) {
-                throw new UngradableValueException(
-                        kind + " looks for one text, not " + JsonGraders.show(value),
-                        "for several, put one assertion each under all: [...] or any: [...]");
-            }
-            // A key that is only a no-break space asks for that character.
-            String text = OutputParser.text(value).isEmpty() ? Json.text(value).strip() : OutputParser.text(value);
-            if (text.isEmpty()) {
-                throw new UngradableValueException(
-                        "the answer key is empty, so any output would match", "fill it in, or remove the row");
-            }
-            return text;
-        });
+        return ExpectedValue.of(assertion, kind, context, value -> soughtText(kind, value));
+    }
+
+    private static String soughtText(String kind, JsonNode value) {
+        if (value.isContainer()) {
+            throw new UngradableValueException(
+                    kind + " looks for one text, not " + JsonGraders.show(value),
+                    "for several, put one assertion each under all: [...] or any: [...]");
+        }
+        // A key that is only a no-break space asks for that character.
+        String text = OutputParser.text(value).isEmpty() ? Json.text(value).strip() : OutputParser.text(value);
+        if (text.isEmpty()) {
+            throw new UngradableValueException(
+                    "the answer key is empty, so any output would match", "fill it in, or remove the row");
+        }
+        return text;
     }
 
     /** With an empty answer, "Answer: {{answer}}" would be found in every output that has the label. */

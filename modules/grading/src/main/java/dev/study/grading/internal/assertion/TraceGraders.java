@@ -60,7 +60,7 @@ final class TraceGraders {
                 Finding finding = Optional.ofNullable(key)
                         .flatMap(wanted -> wanted.difference(row, ""))
                         .map(difference -> Finding.of(false, difference))
-                        .orElseGet(() -> Grader.safely(inner, subject.with(row, GraderInput.Form.WHOLE)));
+                        .orElseGet(() -> Grader.safely(inner, subject.with(row, GraderInput.Form.VERBATIM)));
                 switch (finding.verdict()) {
                     case ACHIEVED -> matches.add(subject.reference("evidence", index));
                     case UNKNOWN -> doubts.add(finding.reason());

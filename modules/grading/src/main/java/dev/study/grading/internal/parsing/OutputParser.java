@@ -123,17 +123,22 @@ public final class OutputParser {
                 : Json.parseOrMissing(text);
     }
 
-    /** Whether the text is JSON, found without building it. Throws {@link UngradableValueException} if it is too large to build. */
     private static boolean scans(String text) {
-        long values = 0;
         try (JsonParser parser = Json.MAPPER.createParser(text)) {
+            return skipsValue(parser) && parser.nextToken() == null;
+        } catch (JacksonException notJson) {
+            return false;
+        }
+    }
+
+    /** Whether a whole value follows. Throws {@link UngradableValueException} if it is too large to build. */
+    static boolean skipsValue(JsonParser parser) {
+        long values = 0;
+        try {
             do {
                 JsonToken token = parser.nextToken();
                 values += token != null && token.isStructEnd() ? 0 : 1;
             } while (!parser.streamReadContext().inRoot());
-            if (parser.nextToken() != null) {
-                return false;
-            }
         } catch (JacksonException notJson) {
             return false;
         }

@@ -4,7 +4,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A reply's text, split into its leading {@code <think>} block and the answer. */
-record InlineThinking(String thinking, String answer) {
+public record InlineThinking(String thinking, String answer) {
     private static final String OPEN = "<think>";
     private static final String CLOSE = "</think>";
     private static final Pattern OPENED = Pattern.compile("\\s*+" + OPEN);
@@ -28,7 +28,7 @@ record InlineThinking(String thinking, String answer) {
             // A word of a sentence.
             "\\p{L} " + CLOSE + "(?= \\p{Ll}|[.,;:?!]|\\s*+\\z)"));
 
-    static InlineThinking of(String text) {
+    public static InlineThinking of(String text) {
         if (!text.contains("think>")) {
             return new InlineThinking("", text);
         }
