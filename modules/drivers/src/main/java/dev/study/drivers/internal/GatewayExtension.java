@@ -15,8 +15,9 @@ import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.provider.ProviderLifecycle;
 import dev.study.models.internal.provider.ProviderRegistry;
 import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.Wires;
 import dev.study.spi.Node;
-import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -67,7 +68,7 @@ public final class GatewayExtension implements ArmExtension {
     public ForArm read(Node arm, StudyDeclaration declaration) {
         refuseOtherAddresses(arm);
         Node named = arm.get("provider");
-        Map<WireProtocol, ModelProvider> chosen = new EnumMap<>(WireProtocol.class);
+        Map<WireProtocol, ModelProvider> chosen = new LinkedHashMap<>();
         for (Node name : named.json().isArray()
                 ? named.items()
                 : Stream.of(named).filter(Node::present).toList()) {
@@ -85,8 +86,8 @@ public final class GatewayExtension implements ArmExtension {
                 }
             });
         }
-        Map<WireProtocol, ModelGateway.Upstream> upstreams = new EnumMap<>(WireProtocol.class);
-        for (WireProtocol wire : WireProtocol.values()) {
+        Map<WireProtocol, ModelGateway.Upstream> upstreams = new LinkedHashMap<>();
+        for (WireProtocol wire : Wires.ALL) {
             ModelProvider provider = chosen.getOrDefault(wire, providers.builtIn(wire));
             upstreams.put(wire, new ModelGateway.Upstream(provider, providers.room(arm.get("room"), provider)));
         }
@@ -165,8 +166,7 @@ public final class GatewayExtension implements ArmExtension {
 
         @Override
         public boolean prefersOneAtATime() {
-            return lifecycle().oneAtATime()
-                    || named.stream().anyMatch(provider -> provider.wire() == WireProtocol.OLLAMA);
+            return lifecycle().oneAtATime() || named.stream().anyMatch(provider -> provider.wire() == Wires.OLLAMA);
         }
 
         @Override
@@ -184,7 +184,7 @@ public final class GatewayExtension implements ArmExtension {
 
         /** Only this wire has pins and daemons. */
         private ModelGateway.Upstream ollama() {
-            return requireNonNull(upstreams.get(WireProtocol.OLLAMA));
+            return requireNonNull(upstreams.get(Wires.OLLAMA));
         }
 
         private ProviderLifecycle lifecycle() {

@@ -3,13 +3,13 @@ package dev.study.models.client;
 import dev.study.models.chat.Chat;
 import dev.study.models.chat.Reply;
 import dev.study.models.internal.provider.ServerUrls;
-import dev.study.models.internal.wire.ChatEncoder;
+import dev.study.models.internal.wire.ChatRoute;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.models.internal.wire.WireRoute;
+import dev.study.models.internal.wire.Wires;
 import dev.study.models.transport.Transport;
 import dev.study.spi.internal.Text;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -47,17 +47,17 @@ public final class ModelClient {
      * that fills the context ends there, capped.
      */
     public static ModelClient ollama(String url) {
-        return of(WireProtocol.OLLAMA, url);
+        return of(Wires.OLLAMA, url);
     }
 
     /** A client for OpenAI's wire. The address includes the version, as in {@code https://api.openai.com/v1}. */
     public static ModelClient openAi(String url) {
-        return of(WireProtocol.OPENAI, url);
+        return of(Wires.OPENAI, url);
     }
 
     /** A client for Anthropic's wire. The address has no version, as in {@code https://api.anthropic.com}. */
     public static ModelClient anthropic(String url) {
-        return of(WireProtocol.ANTHROPIC, url);
+        return of(Wires.ANTHROPIC, url);
     }
 
     private static ModelClient of(WireProtocol wire, String url) {
@@ -113,7 +113,8 @@ public final class ModelClient {
      * tokens at OpenAI's and Anthropic's own services, else 4,096.
      */
     public ModelCall call(Chat chat) {
-        return call(ChatEncoder.route(server.wire()), ChatEncoder.encode(server.wire(), chat));
+        ChatRoute route = server.wire().chatRoute(chat.model());
+        return call(route, route.encode(chat));
     }
 
     /**
@@ -124,17 +125,15 @@ public final class ModelClient {
      *     for OpenAI, {@code /v1/messages} for Anthropic
      */
     public ModelCall call(String path, ObjectNode body) {
-        List<WireRoute> routes = WireRoute.ALL.stream()
-                .filter(route -> route.wire() == server.wire())
-                .toList();
-        WireRoute route = routes.stream()
-                .filter(known -> known.path().equals(path))
-                .findFirst()
+        WireRoute route = server.wire()
+                .route(path)
                 .orElseThrow(() -> new IllegalArgumentException("the %s wire has no %s: it has %s"
                         .formatted(
                                 server.wire(),
                                 Text.quote(path),
-                                routes.stream().map(WireRoute::path).toList())));
+                                server.wire().routes().stream()
+                                        .map(WireRoute::path)
+                                        .toList())));
         return call(route, body.deepCopy());
     }
 

@@ -3,7 +3,7 @@ package dev.study.models.judge;
 import dev.study.core.internal.io.Json;
 import dev.study.models.chat.Reply;
 import dev.study.models.client.ModelClient;
-import dev.study.models.internal.wire.WireRoute;
+import dev.study.models.internal.wire.OllamaWire;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -121,7 +121,7 @@ public final class ProbabilityJudge {
 
     /** Asks one question about a state that is shown as indented JSON, or as plain text if it is a string. */
     public Answer ask(ModelClient ollama, JsonNode state, Question question) {
-        Reply reply = ollama.call(WireRoute.OLLAMA_GENERATE.path(), request(state, question))
+        Reply reply = ollama.call(OllamaWire.GENERATE.path(), request(state, question))
                 .generate();
         return read(question, reply.end());
     }

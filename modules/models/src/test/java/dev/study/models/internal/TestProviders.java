@@ -8,6 +8,7 @@ import dev.study.models.internal.provider.ProviderHealth;
 import dev.study.models.internal.provider.ProviderLifecycle;
 import dev.study.models.internal.provider.ProviderPolicy;
 import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.Wires;
 import dev.study.models.transport.Transport;
 import java.net.URI;
 import java.util.Map;
@@ -24,7 +25,7 @@ public final class TestProviders {
         return new ModelProvider(
                 "lab",
                 wire,
-                URI.create(url + (wire == WireProtocol.OPENAI ? "/v1" : "")),
+                URI.create(url + (wire == Wires.OPENAI ? "/v1" : "")),
                 wire.headers(KEY),
                 resends,
                 null,

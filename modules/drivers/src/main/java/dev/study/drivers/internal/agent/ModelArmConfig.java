@@ -11,11 +11,8 @@ import dev.study.models.internal.chain.PreparedRequest;
 import dev.study.models.internal.provider.ContextWindow;
 import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.provider.ProviderRegistry;
-import dev.study.models.internal.wire.ChatEncoder;
-import dev.study.models.internal.wire.WireProtocol;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -84,9 +81,7 @@ record ModelArmConfig(
     }
 
     static PreparedRequest request(ModelProvider provider, Role role, ContextWindow room, Chat chat) {
-        WireProtocol wire = provider.wire();
-        return PreparedRequest.of(
-                provider, ChatEncoder.route(wire), role, room, ChatEncoder.encode(wire, chat), Map.of());
+        return PreparedRequest.of(provider, provider.wire().chatRoute(chat.model()), role, room, chat);
     }
 
     /** What each name in a template stands for during a goal. */

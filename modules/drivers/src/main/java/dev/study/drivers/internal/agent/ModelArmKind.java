@@ -10,7 +10,7 @@ import dev.study.drivers.internal.workspace.ProcessArm;
 import dev.study.models.internal.provider.ContextWindow;
 import dev.study.models.internal.provider.ModelOptionsCheck;
 import dev.study.models.internal.provider.ProviderRegistry;
-import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.Wires;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
 import java.util.List;
@@ -89,7 +89,7 @@ public final class ModelArmKind implements DriverKind {
         // A model that cannot be read is already a problem. This one stands in, so that the rest is checked too.
         return providers
                 .model(arm.get("model"))
-                .orElse(new ProviderRegistry.Model(providers.builtIn(WireProtocol.OPENAI), ""));
+                .orElse(new ProviderRegistry.Model(providers.builtIn(Wires.OPENAI), ""));
     }
 
     /** An arm without tools runs no process, so it gets no folder. */

@@ -16,7 +16,7 @@ import dev.study.drivers.internal.workspace.ProcessArm;
 import dev.study.models.chat.Chat;
 import dev.study.models.chat.Message;
 import dev.study.models.internal.provider.ModelProvider;
-import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.Wires;
 import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.List;
@@ -110,7 +110,7 @@ final class ModelDriver implements Driver {
 
     @Override
     public boolean prefersOneAtATime() {
-        return provider.wire() == WireProtocol.OLLAMA && config.script() == null;
+        return provider.wire() == Wires.OLLAMA && config.script() == null;
     }
 
     /**

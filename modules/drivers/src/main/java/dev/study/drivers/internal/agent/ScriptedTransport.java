@@ -16,7 +16,7 @@ import dev.study.models.internal.provider.ProviderHealth;
 import dev.study.models.internal.provider.ProviderLifecycle;
 import dev.study.models.internal.provider.ProviderPolicy;
 import dev.study.models.internal.provider.TokenPrice;
-import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.Wires;
 import dev.study.models.transport.Transport;
 import dev.study.spi.internal.Text;
 import java.io.ByteArrayInputStream;
@@ -58,7 +58,7 @@ final class ScriptedTransport implements Transport {
         var free = new TokenPrice(BigDecimal.ZERO, BigDecimal.ZERO, BigDecimal.ZERO, BigDecimal.ZERO);
         return new ModelProvider(
                 NAME,
-                WireProtocol.OLLAMA,
+                Wires.OLLAMA,
                 URI.create("http://script.invalid"),
                 Map.of(),
                 0,

@@ -10,9 +10,9 @@ import dev.study.models.internal.provider.ModelOptionsCheck;
 import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.provider.ProviderRegistry;
 import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.Wires;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -82,7 +82,7 @@ public record AgentSettings(
     private static AgentRunner model(Node node, ProviderRegistry.Model model, ProviderRegistry providers) {
         Node declared = node.get("room");
         WireProtocol wire = model.provider().wire();
-        if (wire == WireProtocol.OLLAMA
+        if (wire == Wires.OLLAMA
                 && !declared.has("context")
                 && !node.get("options").has("num_ctx")) {
             declared = declared.with("context", declared.textOf(String.valueOf(OLLAMA_CONTEXT)));
@@ -95,7 +95,7 @@ public record AgentSettings(
 
     private static AgentGatewayRoutes routes(Node node, ProviderRegistry providers) {
         Node named = node.get("provider");
-        Map<WireProtocol, ModelProvider> chosen = new EnumMap<>(WireProtocol.class);
+        Map<WireProtocol, ModelProvider> chosen = new LinkedHashMap<>();
         for (Node name : named.json().isArray()
                 ? named.items()
                 : Stream.of(named).filter(Node::present).toList()) {
@@ -105,8 +105,8 @@ public record AgentSettings(
                     .ifPresent(provider ->
                             name.problem("two providers are of the wire " + provider.wire(), "name one for each wire"));
         }
-        Map<WireProtocol, ModelGateway.Upstream> upstreams = new EnumMap<>(WireProtocol.class);
-        for (WireProtocol wire : WireProtocol.values()) {
+        Map<WireProtocol, ModelGateway.Upstream> upstreams = new LinkedHashMap<>();
+        for (WireProtocol wire : Wires.ALL) {
             ModelProvider provider = chosen.getOrDefault(wire, providers.builtIn(wire));
             upstreams.put(wire, new ModelGateway.Upstream(provider, providers.room(node.get("room"), provider)));
         }

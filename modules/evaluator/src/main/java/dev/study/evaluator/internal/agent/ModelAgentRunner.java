@@ -20,7 +20,6 @@ import dev.study.models.internal.gateway.ModelGateway;
 import dev.study.models.internal.provider.ContextWindow;
 import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.provider.ProviderRegistry;
-import dev.study.models.internal.wire.ChatEncoder;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.spi.internal.Text;
 import java.util.List;
@@ -96,17 +95,10 @@ record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNo
             if (replies++ == MOST_ROUNDS) {
                 throw new FailureException(Cause.CAPACITY, "it had not answered after " + MOST_ROUNDS + " replies");
             }
-            WireProtocol wire = model.provider().wire();
+
             Role role = turn.phase().collects() ? Role.AGENT : Role.JUDGE;
             return chain.call(
-                    PreparedRequest.of(
-                            model.provider(),
-                            ChatEncoder.route(wire),
-                            role,
-                            room,
-                            ChatEncoder.encode(wire, chat),
-                            Map.of()),
-                    ResponseListener.NONE);
+                    PreparedRequest.of(model.provider(), model.route(), role, room, chat), ResponseListener.NONE);
         }
 
         @Override

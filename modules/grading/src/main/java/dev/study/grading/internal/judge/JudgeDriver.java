@@ -20,6 +20,7 @@ import dev.study.models.internal.provider.ContextWindow;
 import dev.study.models.internal.provider.ModelOptionsCheck;
 import dev.study.models.internal.provider.ProviderRegistry;
 import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.Wires;
 import dev.study.spi.Node;
 import java.math.BigDecimal;
 import java.util.List;
@@ -83,7 +84,7 @@ record JudgeDriver(
                 request(new JudgeQuery(JudgeQuery.Form.VERDICT, "?", List.of())).body();
         model.provider()
                 .policy()
-                .difference(Role.JUDGE, model.provider().wire(), room, body)
+                .difference(Role.JUDGE, judge.route(), room, body)
                 .ifPresent(difference -> node.problem(
                         "provider " + model.provider() + " would refuse this judge: " + difference,
                         "make the judge and the provider's roles.judge agree"));
@@ -110,7 +111,7 @@ record JudgeDriver(
 
     /** Hosted reasoning models refuse a temperature, so only Ollama's is set. */
     private static JsonNode options(Node declared, WireProtocol wire) {
-        ObjectNode options = wire == WireProtocol.OLLAMA ? Json.object().put("temperature", 0) : Json.object();
+        ObjectNode options = wire == Wires.OLLAMA ? Json.object().put("temperature", 0) : Json.object();
         declared.members().forEach((name, option) -> options.set(name, option.json()));
         return options;
     }
@@ -134,7 +135,7 @@ record JudgeDriver(
 
     @Override
     public boolean prefersOneAtATime() {
-        return model.provider().wire() == WireProtocol.OLLAMA;
+        return model.provider().wire() == Wires.OLLAMA;
     }
 
     @Override

@@ -4,8 +4,9 @@ import dev.study.core.internal.io.Json;
 import dev.study.grading.Verdict;
 import dev.study.models.chat.Reply;
 import dev.study.models.internal.provider.ProviderRegistry;
-import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.OllamaWire;
 import dev.study.models.internal.wire.WireRoute;
+import dev.study.models.internal.wire.Wires;
 import dev.study.models.judge.Answer;
 import dev.study.models.judge.Closing;
 import dev.study.models.judge.ProbabilityJudge;
@@ -28,7 +29,7 @@ import tools.jackson.databind.node.StringNode;
  */
 record ProbabilityJudgeProtocol(ProbabilityJudge judge, double threshold) implements JudgeProtocol {
     static ProbabilityJudgeProtocol read(Node node, ProviderRegistry.Model model, double threshold) {
-        if (model.provider().wire() != WireProtocol.OLLAMA) {
+        if (model.provider().wire() != Wires.OLLAMA) {
             node.get("kind")
                     .problem(
                             "a probability judge needs Ollama's logprobs, and " + model + " is on another wire",
@@ -73,7 +74,7 @@ record ProbabilityJudgeProtocol(ProbabilityJudge judge, double threshold) implem
 
     @Override
     public WireRoute route() {
-        return WireRoute.OLLAMA_GENERATE;
+        return OllamaWire.GENERATE;
     }
 
     @Override

@@ -8,7 +8,6 @@ import dev.study.models.chat.Chat;
 import dev.study.models.chat.Message;
 import dev.study.models.chat.Reply;
 import dev.study.models.internal.provider.ProviderRegistry;
-import dev.study.models.internal.wire.ChatEncoder;
 import dev.study.models.internal.wire.WireRoute;
 import dev.study.spi.internal.Text;
 import java.util.List;
@@ -55,7 +54,7 @@ record VerdictJudgeProtocol(ProviderRegistry.Model model, JsonNode options, doub
 
     @Override
     public WireRoute route() {
-        return ChatEncoder.route(model.provider().wire());
+        return model.route();
     }
 
     @Override
@@ -63,9 +62,7 @@ record VerdictJudgeProtocol(ProviderRegistry.Model model, JsonNode options, doub
         String system = SYSTEM.formatted(query.mark(), WANTED.get(query.form())) + (threshold > 0 ? CONFIDENCE : "");
         var asked =
                 new Message.User(query.framed() + "\n\nQuestion: " + JudgeQuery.escapeControlTokens(query.question()));
-        return ChatEncoder.encode(
-                model.provider().wire(),
-                new Chat(model.name(), system, List.of(asked), List.of(), schema(query), options));
+        return model.route().encode(new Chat(model.name(), system, List.of(asked), List.of(), schema(query), options));
     }
 
     private JsonNode schema(JudgeQuery query) {

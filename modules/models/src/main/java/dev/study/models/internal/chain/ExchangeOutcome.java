@@ -14,7 +14,7 @@ import dev.study.models.internal.wire.HttpErrorReply;
 import dev.study.models.internal.wire.OutputSizeCounter;
 import dev.study.models.internal.wire.PromptTruncationCheck;
 import dev.study.models.internal.wire.ReplyDecoder;
-import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.Wires;
 import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.Map;
@@ -134,7 +134,7 @@ record ExchangeOutcome(
                     null);
         }
         long space = room.forInput().orElse(Long.MAX_VALUE);
-        if (counts != null && request.route().wire() == WireProtocol.OLLAMA && counts.input() > space) {
+        if (counts != null && request.route().wire() == Wires.OLLAMA && counts.input() > space) {
             String message = "the prompt took %d tokens, and the room has space for %d (room.context)"
                     .formatted(counts.input(), space);
             return new Failure(

@@ -7,14 +7,15 @@ import dev.study.core.meter.Ask;
 import dev.study.core.meter.Limits;
 import dev.study.core.meter.Reading;
 import dev.study.core.meter.Source;
+import dev.study.models.chat.Chat;
 import dev.study.models.internal.provider.ContextWindow;
 import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.provider.TokenPrice;
+import dev.study.models.internal.wire.ChatRoute;
 import dev.study.models.internal.wire.WireRoute;
 import java.math.BigDecimal;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -35,11 +36,6 @@ public record PreparedRequest(
         Map<String, String> headers,
         @Nullable Reading reading) {
 
-    private static final int PER_REQUEST = 256;
-    private static final int PER_MESSAGE = 32;
-    private static final int TOOL_PREAMBLE = 640;
-    private static final int PER_TOOL = 64;
-
     /** Shapes {@code body}, which is changed in place. */
     public static PreparedRequest of(
             ModelProvider provider,
@@ -52,12 +48,18 @@ public record PreparedRequest(
         return new PreparedRequest(provider, route, role, room, body, Json.bytes(body), shape, headers, null);
     }
 
+    /** A chat, as a request at {@code route}. */
+    public static PreparedRequest of(
+            ModelProvider provider, ChatRoute route, Role role, ContextWindow room, Chat chat) {
+        return of(provider, route, role, room, route.encode(chat), Map.of());
+    }
+
     public PreparedRequest measured(Reading size) {
         return new PreparedRequest(provider, route, role, room, body, bytes, shape, headers, size);
     }
 
     public String model() {
-        return body.path("model").stringValueOpt().orElse("");
+        return route.model(body);
     }
 
     public boolean streamed() {
@@ -73,10 +75,7 @@ public record PreparedRequest(
         if (shape.cap() == room.output()) {
             return role == Role.SUMMARY ? "room.recap" : "room.output";
         }
-        return Stream.of("max_tokens", "max_completion_tokens", "max_output_tokens")
-                .filter(body::has)
-                .findFirst()
-                .orElse("num_predict");
+        return route.capField(body);
     }
 
     /** The most output tokens of all its answers together. */
@@ -93,24 +92,8 @@ public record PreparedRequest(
         if (!shape.bounded()) {
             return context != null ? context : Math.max(1, requestLimit - outputBound());
         }
-        JsonNode tools = body.path("tools");
-        long bound = bytes.length
-                + PER_REQUEST
-                + (long) PER_MESSAGE
-                        * (body.path("messages").size() + body.path("input").size())
-                + (tools.isEmpty() ? 0 : TOOL_PREAMBLE + (long) PER_TOOL * tools.size() + reEscaping());
+        long bound = bytes.length + route.templateTokens(body);
         return context == null ? bound : Math.min(bound, context);
-    }
-
-    /** Templates print tools and their calls as JSON again, with each of these characters as a six-byte escape. */
-    private long reEscaping() {
-        Stream<JsonNode> calls = body.path("messages").valueStream().map(message -> message.path("tool_calls"));
-        return 5
-                * Stream.concat(Stream.of(body.path("tools")), calls)
-                        .filter(part -> !part.isEmpty())
-                        .flatMapToInt(part -> Json.string(part).chars())
-                        .filter(c -> c == '<' || c == '>' || c == '&' || c == 0x2028 || c == 0x2029)
-                        .count();
     }
 
     /**

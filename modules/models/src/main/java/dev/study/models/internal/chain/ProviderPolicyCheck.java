@@ -6,7 +6,7 @@ import dev.study.core.FailureException;
 import dev.study.core.Role;
 import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.models.internal.provider.ModelProvider;
-import dev.study.models.internal.wire.WireRoute;
+import dev.study.models.internal.wire.OllamaWire;
 import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -37,7 +37,7 @@ final class ProviderPolicyCheck {
     void admit(PreparedRequest request) {
         ModelProvider provider = request.provider();
         // A probability judge asks for a context even when none is declared, and can do with the model's smaller one.
-        boolean probability = request.role() == Role.JUDGE && request.route() == WireRoute.OLLAMA_GENERATE;
+        boolean probability = request.role() == Role.JUDGE && request.route() == OllamaWire.GENERATE;
         long context =
                 probability ? 0 : request.body().path("options").path("num_ctx").longValue(0);
         Optional<String> unfit = provider.lifecycle()
@@ -47,7 +47,7 @@ final class ProviderPolicyCheck {
             throw trial.endSeries(refusal(request, unfit.get()));
         }
         Optional<String> difference = provider.policy()
-                .difference(request.role(), provider.wire(), request.room(), request.body())
+                .difference(request.role(), request.route(), request.room(), request.body())
                 .or(() -> provider.policy().difference(next(provider), request.role(), request.bytes()));
         if (difference.isPresent()) {
             throw trial.fail(refusal(request, difference.get()));

@@ -14,6 +14,7 @@ import dev.study.models.internal.chain.PreparedRequest;
 import dev.study.models.internal.provider.DeclaredHeaders;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.models.internal.wire.WireRoute;
+import dev.study.models.internal.wire.Wires;
 import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.Map;
@@ -66,14 +67,9 @@ public final class GatewaySession implements AutoCloseable {
 
     /** The variables through which the official clients find the gateway. */
     public Map<String, String> environment() {
-        return Map.of(
-                "STUDY_GATEWAY", address,
-                "OPENAI_BASE_URL", address + "/v1",
-                "OPENAI_API_BASE", address + "/v1",
-                "ANTHROPIC_BASE_URL", address,
-                "OLLAMA_HOST", address,
-                "OPENAI_API_KEY", PLACEHOLDER_KEY,
-                "ANTHROPIC_API_KEY", PLACEHOLDER_KEY);
+        Map<String, String> variables = new TreeMap<>(Map.of("STUDY_GATEWAY", address));
+        Wires.ALL.forEach(wire -> variables.putAll(wire.clientEnvironment(address, PLACEHOLDER_KEY)));
+        return variables;
     }
 
     void serve(HttpExchange http, WireRoute route) {

@@ -11,20 +11,19 @@ import dev.study.models.internal.provider.ContextWindow;
 import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.models.internal.wire.WireRoute;
+import dev.study.models.internal.wire.Wires;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Map;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.stream.Collectors;
 
 /**
- * A loopback HTTP proxy that serves the three wires, so that any program's model calls pass through its trial's
+ * A loopback HTTP proxy that serves every wire, so that any program's model calls pass through its trial's
  * {@link ModelCallChain}. Each trial has a path prefix that cannot be guessed, and that stops working when the trial
  * ends.
  */
@@ -34,10 +33,6 @@ public final class ModelGateway implements AutoCloseable {
         System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
         System.getProperties().putIfAbsent("sun.net.httpserver.maxIdleConnections", "16384");
     }
-
-    private static final Map<String, WireRoute> ROUTES = WireRoute.ALL.stream()
-            .collect(Collectors.toMap(
-                    route -> (route.wire() == WireProtocol.OPENAI ? "/v1" : "") + route.path(), route -> route));
 
     private final Map<String, GatewaySession> sessions = new ConcurrentHashMap<>();
     private final SecureRandom random = new SecureRandom();
@@ -79,22 +74,14 @@ public final class ModelGateway implements AutoCloseable {
             String[] parts =
                     requireNonNullElse(http.getRequestURI().getRawPath(), "").split("/+", 3);
             GatewaySession session = parts.length < 3 ? null : sessions.get(parts[1]);
-            WireRoute route = parts.length < 3 ? null : ROUTES.get("/" + parts[2].replaceFirst("/$", ""));
+            String path = parts.length < 3 ? "" : "/" + parts[2].replaceFirst("/$", "");
+            WireRoute route = Wires.atGateway(path).orElse(null);
+            WireProtocol wire = route == null ? Wires.ownerOf(path) : route.wire();
             if (session == null) {
-                GatewayResponseWriter.refuse(
-                        http,
-                        route == null ? WireProtocol.OPENAI : route.wire(),
-                        404,
-                        "this address belongs to no running trial");
+                GatewayResponseWriter.refuse(http, wire, 404, "this address belongs to no running trial");
             } else if (route == null || !http.getRequestMethod().equals("POST")) {
-                WireProtocol wire = parts[2].startsWith("api/")
-                        ? WireProtocol.OLLAMA
-                        : parts[2].startsWith("v1/messages") ? WireProtocol.ANTHROPIC : WireProtocol.OPENAI;
                 GatewayResponseWriter.refuse(
-                        http,
-                        wire,
-                        404,
-                        "Study's gateway serves only POST " + String.join(", ", new TreeSet<>(ROUTES.keySet())));
+                        http, wire, 404, "Study's gateway serves only POST " + String.join(", ", Wires.gatewayPaths()));
             } else {
                 session.serve(http, route);
             }

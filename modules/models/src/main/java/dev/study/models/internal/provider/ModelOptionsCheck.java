@@ -2,6 +2,7 @@ package dev.study.models.internal.provider;
 
 import dev.study.core.internal.io.Json;
 import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.Wires;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
 import java.util.List;
@@ -39,7 +40,7 @@ public final class ModelOptionsCheck {
 
     public static void check(Node options, WireProtocol wire, ContextWindow room) {
         options.members().forEach((name, option) -> {
-            if (wire == WireProtocol.OLLAMA && !OLLAMA_OPTIONS.contains(name)) {
+            if (wire == Wires.OLLAMA && !OLLAMA_OPTIONS.contains(name)) {
                 option.problem(
                         "Ollama has no option " + Text.quote(name),
                         name.startsWith("max_") ? "set room: {output: N}" : Node.suggest(name, OLLAMA_OPTIONS));
@@ -64,8 +65,7 @@ public final class ModelOptionsCheck {
                         "remove it, and set room: {output: N}");
             }
         } else if (name.equals("stop")) {
-            if (wire == WireProtocol.OLLAMA
-                    && !(value.isArray() && value.valueStream().allMatch(JsonNode::isString))) {
+            if (wire == Wires.OLLAMA && !(value.isArray() && value.valueStream().allMatch(JsonNode::isString))) {
                 option.problem("stop must be a list of texts", "write it like [\"END\"]");
             }
         } else if (OLLAMA_OPTIONS.contains(name) && !name.equals("use_mmap") && !value.isNumber()) {

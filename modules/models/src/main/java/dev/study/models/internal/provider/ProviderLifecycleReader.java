@@ -3,6 +3,7 @@ package dev.study.models.internal.provider;
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
 import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.Wires;
 import dev.study.models.ollama.DaemonSettings;
 import dev.study.models.ollama.MetadataBudget;
 import dev.study.models.ollama.OllamaException;
@@ -43,7 +44,7 @@ final class ProviderLifecycleReader {
 
     ProviderLifecycle read(String name, WireProtocol wire, URI url, Map<String, String> headers) {
         for (String key : List.of("pins", "daemon", "metadata")) {
-            if (provider.has(key) && wire != WireProtocol.OLLAMA) {
+            if (provider.has(key) && wire != Wires.OLLAMA) {
                 provider.get(key).problem("(invalid) " + key + " is for the wire ollama", "remove it");
             }
         }

@@ -4,6 +4,8 @@ import dev.study.core.Role;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
 import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.WireRoute;
+import dev.study.models.internal.wire.Wires;
 import dev.study.models.ollama.Pins;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
@@ -29,21 +31,6 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public record ProviderPolicy(Map<Role, Rule> roles, List<Step> procedure) {
     public static final ProviderPolicy NONE = new ProviderPolicy(Map.of(), List.of());
-
-    /** On the wires that have no {@code options}, the members of a request that are not among them. */
-    private static final Set<String> NOT_OPTIONS = Set.of(
-            "model",
-            "messages",
-            "input",
-            "system",
-            "instructions",
-            "stream",
-            "stream_options",
-            "tools",
-            "tool_choice",
-            "response_format",
-            "output_config",
-            "text");
 
     private static final Set<String> CAPS =
             Set.of("num_predict", "max_tokens", "max_completion_tokens", "max_output_tokens");
@@ -85,7 +72,7 @@ public record ProviderPolicy(Map<Role, Rule> roles, List<Step> procedure) {
 
     private static Rule rule(Node rule, WireProtocol wire) {
         rule.get("options").members();
-        if (rule.has("think") && wire != WireProtocol.OLLAMA) {
+        if (rule.has("think") && wire != Wires.OLLAMA) {
             rule.get("think").problem("think is for Ollama", "put this wire's own setting under options");
         }
         return new Rule(
@@ -126,14 +113,14 @@ public record ProviderPolicy(Map<Role, Rule> roles, List<Step> procedure) {
     }
 
     /** How a request, as it would be sent, differs from its role's rule. */
-    public Optional<String> difference(Role role, WireProtocol wire, ContextWindow room, JsonNode body) {
+    public Optional<String> difference(Role role, WireRoute route, ContextWindow room, JsonNode body) {
         Rule rule = roles.get(role);
         if (rule == null) {
             return roles.isEmpty() ? Optional.empty() : Optional.of("the role " + role + " is not among its roles");
         }
         String where = " where roles." + role + " has ";
-        String model = body.path("model").stringValue("");
-        if (rule.model() != null && !sameModel(wire, rule.model(), model)) {
+        String model = route.model(body);
+        if (rule.model() != null && !sameModel(route.wire(), rule.model(), model)) {
             return Optional.of("the model is " + Text.quote(model) + where + Text.quote(rule.model()));
         }
         if (rule.think() != null && !rule.think().equals(body.path("think"))) {
@@ -143,8 +130,7 @@ public record ProviderPolicy(Map<Role, Rule> roles, List<Step> procedure) {
             return Optional.empty();
         }
         Map<String, JsonNode> wanted = options(rule.options(), Set.of());
-        Map<String, JsonNode> asked =
-                wire == WireProtocol.OLLAMA ? options(body.path("options"), Set.of()) : options(body, NOT_OPTIONS);
+        Map<String, JsonNode> asked = options(route.options(body), Set.of());
         return Stream.concat(wanted.keySet().stream(), asked.keySet().stream())
                 .flatMap(name -> {
                     JsonNode found = asked.getOrDefault(name, MissingNode.getInstance());
@@ -181,7 +167,7 @@ public record ProviderPolicy(Map<Role, Rule> roles, List<Step> procedure) {
     }
 
     private static boolean sameModel(WireProtocol wire, String one, String other) {
-        return wire == WireProtocol.OLLAMA ? Pins.canonical(one).equals(Pins.canonical(other)) : one.equals(other);
+        return wire == Wires.OLLAMA ? Pins.canonical(one).equals(Pins.canonical(other)) : one.equals(other);
     }
 
     /** Clients send null for an option that is not set. Which field holds the cap is Study's choice, so all are one. */

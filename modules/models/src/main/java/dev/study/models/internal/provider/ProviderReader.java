@@ -5,24 +5,22 @@ import static java.util.Objects.requireNonNull;
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
 import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.Wires;
 import dev.study.models.transport.Transport;
 import dev.study.spi.Node;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads one provider: a declared one, a built-in one, or a built-in one with some settings of the study's. */
 final class ProviderReader {
-    private record BuiltIn(String url, String urlVariable, String keyVariable) {}
-
-    private static final Map<String, BuiltIn> BUILT_IN = Map.of(
-            "openai", new BuiltIn("https://api.openai.com/v1", "OPENAI_BASE_URL", "OPENAI_API_KEY"),
-            "anthropic", new BuiltIn("https://api.anthropic.com", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"),
-            "ollama", new BuiltIn("http://127.0.0.1:11434", "OLLAMA_HOST", "OLLAMA_API_KEY"));
+    private static final Map<String, WireProtocol.Service> BUILT_IN =
+            Wires.ALL.stream().collect(Collectors.toMap(WireProtocol::toString, WireProtocol::service));
     private static final URI NOWHERE = URI.create("http://invalid");
 
     private final String name;
@@ -51,7 +49,7 @@ final class ProviderReader {
 
     ModelProvider read(Map<String, TokenPrice> prices) {
         // A built-in provider's key goes only where its own variables point, never to an address from a study file.
-        BuiltIn builtIn = node.has("url") ? null : BUILT_IN.get(name);
+        WireProtocol.Service builtIn = node.has("url") ? null : BUILT_IN.get(name);
         boolean named = BUILT_IN.containsKey(name);
         if (named) {
             // Sent or not, it is a key, which a program may come across and print.
@@ -59,14 +57,14 @@ final class ProviderReader {
                     .secrets()
                     .add(variable(requireNonNull(BUILT_IN.get(name)).keyVariable()));
         }
-        WireProtocol wire = WireProtocol.named((named ? node.get("wire") : node.required("wire", "openai"))
-                .choice(named ? name : "openai", WireProtocol.NAMES));
+        WireProtocol wire = Wires.named((named ? node.get("wire") : node.required("wire", "openai"))
+                .choice(named ? name : "openai", Wires.NAMES));
         URI url = builtIn != null
                 ? builtInUrl(builtIn)
                 : ServerUrls.read(node.required("url", "\"http://127.0.0.1:8000/v1\""), declaration.secrets())
                         .map(address -> ServerUrls.base(address, wire))
                         .orElse(NOWHERE);
-        boolean hosted = builtIn != null && wire != WireProtocol.OLLAMA;
+        boolean hosted = builtIn != null && wire != Wires.OLLAMA;
 
         DeclaredHeaders extra = DeclaredHeaders.read(node.get("headers"), declaration);
         extra.unset().forEach(variable -> obstacles.add("a header reads " + variable + ", which is not set"));
@@ -123,7 +121,7 @@ final class ProviderReader {
         }
         String typed = keepAlive.text("");
         boolean seconds = typed.matches("-?\\d{1,18}");
-        if (wire != WireProtocol.OLLAMA || !(seconds || typed.matches("-?(\\d+(\\.\\d+)?(ms|s|m|h))++"))) {
+        if (wire != Wires.OLLAMA || !(seconds || typed.matches("-?(\\d+(\\.\\d+)?(ms|s|m|h))++"))) {
             keepAlive.problem(
                     "keepAlive is for Ollama, and is seconds or a duration", "write it like 10m, or remove it");
         }
@@ -135,13 +133,13 @@ final class ProviderReader {
         if (!capField.present()) {
             return null;
         }
-        if (wire != WireProtocol.OPENAI) {
+        if (wire != Wires.OPENAI) {
             capField.problem("capField is for the openai wire", "remove it");
         }
         return capField.choice("max_tokens", List.of("max_tokens", "max_completion_tokens"));
     }
 
-    private URI builtInUrl(BuiltIn builtIn) {
+    private URI builtInUrl(WireProtocol.Service builtIn) {
         String typed = variable(builtIn.urlVariable());
         String address = typed.isEmpty() ? builtIn.url() : name.equals("ollama") ? ServerUrls.ollamaHost(typed) : typed;
         return ServerUrls.parse(address, declaration.secrets()).orElseGet(() -> {
@@ -150,7 +148,7 @@ final class ProviderReader {
         });
     }
 
-    private @Nullable String key(@Nullable BuiltIn builtIn, boolean needed) {
+    private @Nullable String key(WireProtocol.@Nullable Service builtIn, boolean needed) {
         Node keyEnv = node.get("keyEnv");
         String variable = keyEnv.text(builtIn == null ? "" : builtIn.keyVariable());
         if (keyEnv.present() && !variable.matches("[A-Za-z_]\\w*")) {

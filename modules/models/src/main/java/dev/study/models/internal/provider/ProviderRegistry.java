@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.result.Result;
+import dev.study.models.internal.wire.ChatRoute;
 import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.Wires;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
 import java.util.HashMap;
@@ -19,6 +21,11 @@ import java.util.stream.Stream;
 public final class ProviderRegistry {
     /** A model on a provider. */
     public record Model(ModelProvider provider, String name) {
+        /** The endpoint at which it is asked. */
+        public ChatRoute route() {
+            return provider.wire().chatRoute(name);
+        }
+
         @Override
         public String toString() {
             return provider.name() + "/" + name;
@@ -32,7 +39,7 @@ public final class ProviderRegistry {
         this.declaration = declaration;
         Node declared = declaration.root().get("providers");
         Set<String> names = new LinkedHashSet<>(declared.members().keySet());
-        names.addAll(WireProtocol.NAMES);
+        names.addAll(Wires.NAMES);
         Map<String, Map<String, TokenPrice>> prices = new HashMap<>();
         declaration.root().get("prices").members().forEach((model, price) -> {
             String[] parts = model.split("/", 2);

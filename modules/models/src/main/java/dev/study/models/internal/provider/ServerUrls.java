@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.models.internal.Memoizer;
 import dev.study.models.internal.wire.WireProtocol;
-import dev.study.models.internal.wire.WireRoute;
 import dev.study.spi.Node;
 import java.net.URI;
 import java.util.Optional;
@@ -49,11 +48,9 @@ public final class ServerUrls {
 
     /** An address as services document it, without the route, or the start of one, that Study adds itself. */
     static URI base(URI address, WireProtocol wire) {
-        Stream<String> routes =
-                WireRoute.ALL.stream().filter(route -> route.wire() == wire).map(WireRoute::path);
         String shown = shown(address).replaceFirst("/+$", "");
         String query = address.getRawQuery() == null ? "" : "?" + address.getRawQuery();
-        return Stream.concat(routes, wire == WireProtocol.ANTHROPIC ? Stream.of("/v1") : Stream.empty())
+        return wire.addedPaths().stream()
                 .filter(below(address, "").getRawPath()::endsWith)
                 .findFirst()
                 .map(added -> shown.substring(0, shown.length() - added.length()))
@@ -71,9 +68,9 @@ public final class ServerUrls {
         return "http://" + host + (host.matches(".*:\\d+") ? "" : ":11434") + (parts.length == 2 ? "/" + parts[1] : "");
     }
 
-    /** {@code path} below {@code base}, keeping the base's query. */
+    /** {@code path} below {@code base}, keeping the query of each. */
     public static URI below(URI base, String path) {
-        String query = base.getRawQuery() == null ? "" : "?" + base.getRawQuery();
+        String query = base.getRawQuery() == null ? "" : (path.contains("?") ? "&" : "?") + base.getRawQuery();
         String folder = base.getRawPath();
         int end = folder.length();
         while (folder.startsWith("/", end - 1)) {

@@ -1,19 +1,22 @@
 package dev.study.models.internal.wire;
 
 import dev.study.core.internal.io.Json;
+import dev.study.models.chat.Chat;
+import dev.study.models.chat.Message;
 import java.util.List;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The codec for Anthropic's Messages API. */
-final class AnthropicRoute implements WireRoute {
+final class AnthropicRoute implements ChatRoute {
     private static final List<String> COUNTS =
             List.of("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens");
 
     @Override
     public WireProtocol wire() {
-        return WireProtocol.ANTHROPIC;
+        return Wires.ANTHROPIC;
     }
 
     @Override
@@ -22,8 +25,73 @@ final class AnthropicRoute implements WireRoute {
     }
 
     @Override
-    public boolean streamed(JsonNode body) {
-        return body.path("stream").booleanValue(false);
+    public String capField(JsonNode body) {
+        return "max_tokens";
+    }
+
+    @Override
+    public ObjectNode encode(Chat chat) {
+        ObjectNode body = Json.object().put("model", chat.model());
+        ArrayNode messages = body.putArray("messages");
+        if (chat.system() != null) {
+            body.put("system", chat.system());
+        }
+        chat.messages().forEach(message -> write(message, messages));
+        chat.tools()
+                .forEach(tool -> WireJson.tool(
+                        tool, "input_schema", body.withArrayProperty("tools").addObject()));
+        body.setAll(WireJson.options(chat));
+        if (chat.schema() != null) {
+            body.withObjectProperty("output_config")
+                    .putObject("format")
+                    .put("type", "json_schema")
+                    .set("schema", chat.schema());
+        }
+        return body.put("stream", true);
+    }
+
+    private static void write(Message message, ArrayNode messages) {
+        if (message instanceof Message.User user && user.images().isEmpty()) {
+            messages.addObject().put("role", "user").put("content", user.text());
+        } else if (message instanceof Message.User user) {
+            ArrayNode blocks = messages.addObject().put("role", "user").putArray("content");
+            for (Message.Image image : user.images()) {
+                blocks.addObject()
+                        .put("type", "image")
+                        .putObject("source")
+                        .put("type", "base64")
+                        .put("media_type", image.mediaType())
+                        .put("data", WireJson.base64(image));
+            }
+            blocks.addObject().put("type", "text").put("text", user.text());
+        } else if (message instanceof Message.Assistant assistant) {
+            // This wire rejects an empty block, and an empty turn.
+            ArrayNode blocks = Json.array();
+            if (!assistant.text().isBlank()) {
+                blocks.addObject().put("type", "text").put("text", assistant.text());
+            }
+            assistant
+                    .calls()
+                    .forEach(call -> blocks.addObject()
+                            .put("type", "tool_use")
+                            .put("id", call.id())
+                            .put("name", call.name())
+                            .set("input", WireJson.asObject(call)));
+            if (!blocks.isEmpty()) {
+                messages.addObject().put("role", "assistant").set("content", blocks);
+            }
+        } else if (message instanceof Message.ToolResult result) {
+            // The results of one turn's calls share one message.
+            JsonNode last = messages.path(messages.size() - 1).path("content");
+            ArrayNode blocks = last.path(0).has("tool_use_id")
+                    ? (ArrayNode) last
+                    : messages.addObject().put("role", "user").putArray("content");
+            blocks.addObject()
+                    .put("type", "tool_result")
+                    .put("tool_use_id", result.call().id())
+                    .put("content", result.text())
+                    .put("is_error", result.failed());
+        }
     }
 
     @Override

@@ -16,8 +16,8 @@ public record HttpErrorReply(int status, String body, String said, boolean promp
     public static HttpErrorReply read(int status, byte[] bytes, UnaryOperator<String> shorten) {
         String body = new String(bytes, UTF_8).strip();
         JsonNode json = Json.parseOrMissing(body);
-        String said = shorten.apply(json.isMissingNode() ? body : WireProtocol.errorText(json));
-        return new HttpErrorReply(status, body, said, WireProtocol.promptTooLong(status, said, json));
+        String said = shorten.apply(json.isMissingNode() ? body : WireErrors.errorText(json));
+        return new HttpErrorReply(status, body, said, WireErrors.promptTooLong(status, said, json));
     }
 
     public String message() {

@@ -1,24 +1,73 @@
 package dev.study.models.internal.wire;
 
 import dev.study.core.internal.io.Json;
+import dev.study.models.chat.Chat;
+import dev.study.models.chat.Message;
 import dev.study.models.chat.Reply;
+import dev.study.models.chat.ToolCall;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The codec for Ollama's chat and generate endpoints, which differ only in which field holds the text. */
-record OllamaRoute(String path) implements WireRoute {
+record OllamaRoute(String path) implements ChatRoute {
     private static final List<String> TIMINGS =
             List.of("total_duration", "load_duration", "prompt_eval_duration", "eval_duration");
 
     @Override
     public WireProtocol wire() {
-        return WireProtocol.OLLAMA;
+        return Wires.OLLAMA;
     }
 
     @Override
     public boolean streamed(JsonNode body) {
         return body.path("stream").booleanValue(true);
+    }
+
+    @Override
+    public String capField(JsonNode body) {
+        return "num_predict";
+    }
+
+    @Override
+    public boolean streamsLines() {
+        return true;
+    }
+
+    @Override
+    public JsonNode options(JsonNode body) {
+        return body.path("options");
+    }
+
+    @Override
+    public ObjectNode encode(Chat chat) {
+        ObjectNode body = WireJson.chat(chat, OllamaRoute::write).set("options", WireJson.options(chat));
+        if (chat.schema() != null) {
+            body.set("format", chat.schema());
+        }
+        return body.put("stream", true);
+    }
+
+    private static void write(Message message, ObjectNode out) {
+        if (message instanceof Message.User user) {
+            out.put("role", "user").put("content", user.text());
+            user.images().forEach(image -> out.withArrayProperty("images").add(WireJson.base64(image)));
+        } else if (message instanceof Message.Assistant assistant) {
+            out.put("role", "assistant").put("content", assistant.text());
+            for (ToolCall call : assistant.calls()) {
+                out.withArrayProperty("tool_calls")
+                        .addObject()
+                        .put("id", call.id())
+                        .putObject("function")
+                        .put("name", call.name())
+                        .set("arguments", WireJson.asObject(call));
+            }
+        } else if (message instanceof Message.ToolResult result) {
+            out.put("role", "tool")
+                    .put("content", result.text())
+                    .put("tool_name", result.call().name())
+                    .put("tool_call_id", result.call().id());
+        }
     }
 
     @Override

@@ -1,16 +1,20 @@
 package dev.study.models.internal.wire;
 
 import dev.study.core.internal.io.Json;
+import dev.study.models.chat.Chat;
+import dev.study.models.chat.Message;
+import dev.study.models.chat.ToolCall;
 import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The codec for OpenAI's Chat Completions API, which most other servers speak too. */
-final class OpenAiChatRoute implements WireRoute {
+final class OpenAiChatRoute implements ChatRoute {
     private static final String OLD_CAP = "max_tokens";
     private static final String NEW_CAP = "max_completion_tokens";
 
@@ -26,7 +30,7 @@ final class OpenAiChatRoute implements WireRoute {
 
     @Override
     public WireProtocol wire() {
-        return WireProtocol.OPENAI;
+        return Wires.OPENAI;
     }
 
     @Override
@@ -35,8 +39,54 @@ final class OpenAiChatRoute implements WireRoute {
     }
 
     @Override
-    public boolean streamed(JsonNode body) {
-        return body.path("stream").booleanValue(false);
+    public String capField(JsonNode body) {
+        return body.has(OLD_CAP) ? OLD_CAP : NEW_CAP;
+    }
+
+    @Override
+    public ObjectNode encode(Chat chat) {
+        ObjectNode body = WireJson.chat(chat, OpenAiChatRoute::write).setAll(WireJson.options(chat));
+        if (chat.schema() != null) {
+            body.putObject("response_format")
+                    .put("type", "json_schema")
+                    .putObject("json_schema")
+                    .put("name", "answer")
+                    .set("schema", chat.schema());
+        }
+        return body.put("stream", true);
+    }
+
+    private static void write(Message message, ObjectNode out) {
+        if (message instanceof Message.User user && user.images().isEmpty()) {
+            out.put("role", "user").put("content", user.text());
+        } else if (message instanceof Message.User user) {
+            ArrayNode parts = out.put("role", "user").putArray("content");
+            parts.addObject().put("type", "text").put("text", user.text());
+            for (Message.Image image : user.images()) {
+                parts.addObject()
+                        .put("type", "image_url")
+                        .putObject("image_url")
+                        .put("url", "data:" + image.mediaType() + ";base64," + WireJson.base64(image));
+            }
+        } else if (message instanceof Message.Assistant assistant) {
+            out.put("role", "assistant").put("content", assistant.text());
+            for (ToolCall call : assistant.calls()) {
+                out.withArrayProperty("tool_calls")
+                        .addObject()
+                        .put("id", call.id())
+                        .put("type", "function")
+                        .putObject("function")
+                        .put("name", call.name())
+                        .put("arguments", Json.string(WireJson.asObject(call)));
+            }
+        } else if (message instanceof Message.ToolResult result) {
+            out.put("role", "tool").put("tool_call_id", result.call().id()).put("content", result.text());
+        }
+    }
+
+    @Override
+    public void readDone(ReplyBuilder reply) {
+        reply.ended = reply.begun;
     }
 
     @Override

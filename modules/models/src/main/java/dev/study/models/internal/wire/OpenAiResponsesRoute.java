@@ -19,7 +19,7 @@ final class OpenAiResponsesRoute implements WireRoute {
 
     @Override
     public WireProtocol wire() {
-        return WireProtocol.OPENAI;
+        return Wires.OPENAI;
     }
 
     @Override
@@ -28,8 +28,8 @@ final class OpenAiResponsesRoute implements WireRoute {
     }
 
     @Override
-    public boolean streamed(JsonNode body) {
-        return body.path("stream").booleanValue(false);
+    public String capField(JsonNode body) {
+        return "max_output_tokens";
     }
 
     @Override
@@ -71,7 +71,7 @@ final class OpenAiResponsesRoute implements WireRoute {
                 WireJson.count(usage.path("input_tokens_details").path("cached_tokens")),
                 WireJson.count(usage.path("input_tokens_details").path("cache_write_tokens")));
         if (status.equals("failed")) {
-            reply.error = "the provider reported an error: " + WireProtocol.errorText(response);
+            reply.error = "the provider reported an error: " + WireErrors.errorText(response);
         }
         reply.end = response;
         reply.ended = status.equals("completed") || status.equals("incomplete");

@@ -121,7 +121,7 @@ public final class ReplyDecoder {
 
     private void reported(String error) {
         JsonNode value = Json.parseOrMissing(error);
-        draft.error = REPORTED + (value.isObject() ? WireProtocol.errorText(value) : Text.quote(error.strip()));
+        draft.error = REPORTED + (value.isObject() ? WireErrors.errorText(value) : Text.quote(error.strip()));
     }
 
     private Framing framing(String firstLine) {
@@ -133,7 +133,7 @@ public final class ReplyDecoder {
         if (firstLine.isBlank()) {
             return Framing.UNKNOWN;
         }
-        return streamed && route.wire() == WireProtocol.OLLAMA ? Framing.LINES : Framing.DOCUMENT;
+        return streamed && route.streamsLines() ? Framing.LINES : Framing.DOCUMENT;
     }
 
     private void hold(String line) {
@@ -147,7 +147,7 @@ public final class ReplyDecoder {
         if (errorEvent) {
             reported(data);
         } else if (data.length() < 64 && data.strip().equals("[DONE]")) {
-            draft.ended = route == WireRoute.OPENAI_CHAT && draft.begun;
+            route.readDone(draft);
         } else if (!data.isBlank()) {
             JsonNode event = parse(data);
             if (draft.error == null) {
@@ -164,7 +164,7 @@ public final class ReplyDecoder {
         } else if (value.hasNonNull("error")
                 || WireJson.text(value.path("type")).equals("error")
                 || WireJson.text(value.path("object")).equals("error")) {
-            draft.error = REPORTED + WireProtocol.errorText(value);
+            draft.error = REPORTED + WireErrors.errorText(value);
         }
         return value;
     }

@@ -17,10 +17,7 @@ public final class StoredExchangeDecoder {
     private StoredExchangeDecoder() {}
 
     public static Reply reply(Exchange exchange) {
-        WireRoute route = WireRoute.ALL.stream()
-                .filter(known -> known.path().equals(exchange.route()))
-                .findFirst()
-                .orElse(WireRoute.OPENAI_CHAT);
+        WireRoute route = Wires.route(exchange.route()).orElse(OpenAiWire.CHAT);
         var decoder = new ReplyDecoder(route, route.streamed(request(exchange)), Long.MAX_VALUE);
         if (exchange.status() != null && exchange.status() / 100 == 2) {
             decoder.read(exchange.reply().bytes());

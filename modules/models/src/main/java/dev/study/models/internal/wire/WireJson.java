@@ -1,12 +1,21 @@
 package dev.study.models.internal.wire;
 
 import dev.study.core.internal.io.Json;
+import dev.study.models.chat.Chat;
+import dev.study.models.chat.Message;
+import dev.study.models.chat.ToolCall;
 import java.util.ArrayList;
+import java.util.Base64;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
@@ -17,6 +26,21 @@ final class WireJson {
     private static final long LARGEST_COUNT = 1L << 56;
 
     private static final Set<String> CLIENT_TOOLS = Set.of("", "function", "custom");
+
+    /** On the wires that have no {@code options}, the members of a request that are not among them. */
+    private static final Set<String> NOT_OPTIONS = Set.of(
+            "model",
+            "messages",
+            "input",
+            "system",
+            "instructions",
+            "stream",
+            "stream_options",
+            "tools",
+            "tool_choice",
+            "response_format",
+            "output_config",
+            "text");
 
     private WireJson() {}
 
@@ -97,5 +121,57 @@ final class WireJson {
             }
         }
         return outputs;
+    }
+
+    /** Servers reject a history whose arguments are not an object, even when their own model wrote them so. */
+    static JsonNode asObject(ToolCall call) {
+        return call.arguments().isObject() ? call.arguments() : Json.object();
+    }
+
+    static String base64(Message.Image image) {
+        return Base64.getEncoder().encodeToString(image.bytes());
+    }
+
+    /** Writes a tool's name and description, and its schema under {@code schemaKey}. */
+    static ObjectNode tool(Chat.Tool tool, String schemaKey, ObjectNode out) {
+        return out.put("name", tool.name())
+                .put("description", tool.description())
+                .set(schemaKey, tool.parameters());
+    }
+
+    /** The start of a request in Ollama's and OpenAI's chat, which have one form: all but the options and the schema. */
+    static ObjectNode chat(Chat chat, BiConsumer<Message, ObjectNode> writer) {
+        ObjectNode body = Json.object().put("model", chat.model());
+        ArrayNode messages = body.putArray("messages");
+        if (chat.system() != null) {
+            messages.addObject().put("role", "system").put("content", chat.system());
+        }
+        chat.messages().forEach(message -> writer.accept(message, messages.addObject()));
+        for (Chat.Tool tool : chat.tools()) {
+            ObjectNode entry = body.withArrayProperty("tools").addObject().put("type", "function");
+            tool(tool, "parameters", entry.putObject("function"));
+        }
+        return body;
+    }
+
+    /** A copy of a chat's options, which a request may change. */
+    static ObjectNode options(Chat chat) {
+        return chat.options().deepCopy() instanceof ObjectNode options ? options : Json.object();
+    }
+
+    /** The headers of a JSON request, with the one that carries the key if there is a key. */
+    static Map<String, String> headers(String keyHeader, @Nullable String key) {
+        Map<String, String> headers = new LinkedHashMap<>();
+        headers.put("content-type", "application/json");
+        if (key != null) {
+            headers.put(keyHeader, key);
+        }
+        return headers;
+    }
+
+    static JsonNode topLevelOptions(JsonNode body) {
+        ObjectNode options = Json.object();
+        body.properties().forEach(member -> options.set(member.getKey(), member.getValue()));
+        return options.remove(NOT_OPTIONS);
     }
 }

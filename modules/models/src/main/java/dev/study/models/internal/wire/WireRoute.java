@@ -6,22 +6,39 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One model endpoint of a wire: a codec that knows where its cap, its usage and its terminal event live. */
+/** One endpoint of a wire: a codec that knows where its cap, its usage and its terminal event live. */
 public interface WireRoute {
-    WireRoute OLLAMA_CHAT = new OllamaRoute("/api/chat");
-    WireRoute OLLAMA_GENERATE = new OllamaRoute("/api/generate");
-    WireRoute OPENAI_CHAT = new OpenAiChatRoute();
-    WireRoute OPENAI_RESPONSES = new OpenAiResponsesRoute();
-    WireRoute ANTHROPIC_MESSAGES = new AnthropicRoute();
-
-    List<WireRoute> ALL = List.of(OLLAMA_CHAT, OLLAMA_GENERATE, OPENAI_CHAT, OPENAI_RESPONSES, ANTHROPIC_MESSAGES);
-
     WireProtocol wire();
 
     /** Its path below a provider's address. */
     String path();
 
-    boolean streamed(JsonNode body);
+    /** The model that a request is for, which a route may carry in its path instead. */
+    default String model(JsonNode body) {
+        return WireJson.text(body.path("model"));
+    }
+
+    default boolean streamed(JsonNode body) {
+        return body.path("stream").booleanValue(false);
+    }
+
+    /** Whether a stream is lines of JSON, and not server-sent events. */
+    default boolean streamsLines() {
+        return false;
+    }
+
+    /** The field of a shaped request that holds its cap. */
+    String capField(JsonNode body);
+
+    /** The settings in a request, such as its temperature and its cap. */
+    default JsonNode options(JsonNode body) {
+        return WireJson.topLevelOptions(body);
+    }
+
+    /** The most tokens that a server's template adds to those of a request's bytes. */
+    default long templateTokens(JsonNode body) {
+        return TemplateAllowance.of(body);
+    }
 
     /** Writes a cap into a request that has none, and whatever else keeps its cost bounded and known. */
     CostBounds shape(ObjectNode body, RequestDefaults defaults);
@@ -29,11 +46,16 @@ public interface WireRoute {
     /** Reads one event of a stream. */
     void readEvent(JsonNode event, ReplyBuilder reply);
 
+    /** Reads the {@code [DONE]} that closes some streams. */
+    default void readDone(ReplyBuilder reply) {}
+
     /** Reads a reply that came in one piece. */
     void readWhole(JsonNode body, ReplyBuilder reply);
 
     /** The results of tools that a request carries. */
-    List<ToolOutput> toolOutputs(JsonNode body);
+    default List<ToolOutput> toolOutputs(JsonNode body) {
+        return List.of();
+    }
 
     /**
      * What a study asks of every request.

@@ -17,8 +17,8 @@ import dev.study.models.chat.Chat;
 import dev.study.models.chat.Reply;
 import dev.study.models.internal.FakeModelCallContext;
 import dev.study.models.internal.TestProviders;
-import dev.study.models.internal.wire.ChatEncoder;
 import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.Wires;
 import dev.study.testkit.ModelServer;
 import dev.study.testkit.ModelServer.Answer;
 import java.util.List;
@@ -28,7 +28,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ModelCallChainTest {
     private static final int RESENDS = 2;
@@ -44,8 +44,9 @@ class ModelCallChainTest {
     }
 
     @ParameterizedTest
-    @EnumSource(WireProtocol.class)
-    void aCallIsReservedThenSentThenRecordedThenSettled(WireProtocol wire) {
+    @ValueSource(strings = {"ollama", "openai", "anthropic"})
+    void aCallIsReservedThenSentThenRecordedThenSettled(String name) {
+        WireProtocol wire = Wires.named(name);
         script = request -> {
             trial.steps.add("send");
             return ModelServer.say(request, "hello");
@@ -99,7 +100,7 @@ class ModelCallChainTest {
 
     @Test
     void aServerThatCannotBeReachedCostsNoTokens() {
-        PreparedRequest request = request(ModelServer.closedAddress(), WireProtocol.OPENAI, 0, "Q1");
+        PreparedRequest request = request(ModelServer.closedAddress(), Wires.OPENAI, 0, "Q1");
 
         var thrown = assertThrows(FailureException.class, () -> chain.call(request, ResponseListener.NONE));
 
@@ -132,7 +133,7 @@ class ModelCallChainTest {
         var heard = new StringBuilder();
 
         Reply reply = chain.call(
-                request(server.url(), WireProtocol.OPENAI, 0, "Q1"),
+                request(server.url(), Wires.OPENAI, 0, "Q1"),
                 (headers, lines) -> heard.append(new String(lines, UTF_8)));
 
         assertThat(List.of(
@@ -213,16 +214,16 @@ class ModelCallChainTest {
     }
 
     private Reply ask(ModelCallChain through, String prompt) {
-        return through.call(request(server.url(), WireProtocol.OPENAI, RESENDS, prompt), ResponseListener.NONE);
+        return through.call(request(server.url(), Wires.OPENAI, RESENDS, prompt), ResponseListener.NONE);
     }
 
     private static PreparedRequest request(String url, WireProtocol wire, int resends, String prompt) {
         return PreparedRequest.of(
                 TestProviders.at(url, wire, resends),
-                ChatEncoder.route(wire),
+                wire.chatRoute("m"),
                 Role.AGENT,
                 TestProviders.ROOM,
-                ChatEncoder.encode(wire, Chat.of("m", prompt)),
+                wire.chatRoute("m").encode(Chat.of("m", prompt)),
                 Map.of());
     }
 }

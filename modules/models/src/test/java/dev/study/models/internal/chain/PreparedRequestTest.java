@@ -13,7 +13,10 @@ import dev.study.models.internal.provider.ProviderHealth;
 import dev.study.models.internal.provider.ProviderLifecycle;
 import dev.study.models.internal.provider.ProviderPolicy;
 import dev.study.models.internal.provider.TokenPrice;
+import dev.study.models.internal.wire.OllamaWire;
+import dev.study.models.internal.wire.OpenAiWire;
 import dev.study.models.internal.wire.WireRoute;
+import dev.study.models.internal.wire.Wires;
 import dev.study.models.transport.Transport;
 import java.math.BigDecimal;
 import java.net.URI;
@@ -49,7 +52,7 @@ class PreparedRequestTest {
     })
     void theCapGoesInTheFieldThatTheUpstreamHonours(String url, String model, String field) {
         for (String own : List.of("", ",'max_tokens':100", ",'max_completion_tokens':100", ",'max_tokens':0")) {
-            JsonNode body = prepare(url, WireRoute.OPENAI_CHAT, OPEN, "{'model':'" + model + "'" + own + "}")
+            JsonNode body = prepare(url, OpenAiWire.CHAT, OPEN, "{'model':'" + model + "'" + own + "}")
                     .body();
 
             assertThat(body).as(own).hasToString("{\"model\":\"%s\",\"%s\":100}".formatted(model, field));
@@ -59,8 +62,7 @@ class PreparedRequestTest {
     @ParameterizedTest
     @ValueSource(strings = {"0", "-1", "null", "'many'"})
     void aCapThatLimitsNothingIsReplaced(String cap) {
-        PreparedRequest request =
-                prepare(LOCAL, WireRoute.OLLAMA_CHAT, OPEN, "{'options':{'num_predict':" + cap + "}}");
+        PreparedRequest request = prepare(LOCAL, OllamaWire.CHAT, OPEN, "{'options':{'num_predict':" + cap + "}}");
 
         assertThat(request.body().at("/options/num_predict").asLong()).isEqualTo(100);
     }
@@ -68,10 +70,7 @@ class PreparedRequestTest {
     @Test
     void theCeilingCoversEveryByteAndEveryAnswerAtTheHighestInputPrice() {
         PreparedRequest request = prepare(
-                LOCAL,
-                WireRoute.OPENAI_CHAT,
-                OPEN,
-                "{'model':'m','n':3,'messages':[{'content':'" + "語".repeat(999) + "'}]}");
+                LOCAL, OpenAiWire.CHAT, OPEN, "{'model':'m','n':3,'messages':[{'content':'" + "語".repeat(999) + "'}]}");
         long prompt = request.promptBound(REQUEST.tokens());
         Ask ask = request.ask(REQUEST, Source.LIVE);
 
@@ -84,7 +83,7 @@ class PreparedRequestTest {
     void toolTextIsAllowedForAsATemplateEscapesIt() {
         String tools = "{'tools':[{'function':{'description':'" + "<".repeat(1000) + "'}}]}";
 
-        assertThat(prepare(LOCAL, WireRoute.OLLAMA_CHAT, OPEN, tools).promptBound(REQUEST.tokens()))
+        assertThat(prepare(LOCAL, OllamaWire.CHAT, OPEN, tools).promptBound(REQUEST.tokens()))
                 .isGreaterThan(6000);
     }
 
@@ -92,7 +91,7 @@ class PreparedRequestTest {
     void aPromptIsNeverBoundedAboveTheContext() {
         String body = "{'messages':[{'content':'" + "x".repeat(9000) + "'}]}";
 
-        assertThat(prepare(LOCAL, WireRoute.OPENAI_CHAT, context(2048), body).promptBound(REQUEST.tokens()))
+        assertThat(prepare(LOCAL, OpenAiWire.CHAT, context(2048), body).promptBound(REQUEST.tokens()))
                 .isEqualTo(2048);
     }
 
@@ -105,7 +104,8 @@ class PreparedRequestTest {
             /v1/messages      | {'messages':[{'content':[{'type':'tool_result','content':[{'type':'document'}]}]}]}
             """)
     void aPromptThatIsNotInItsBytesReservesTheContextElseTheRequestLimit(String path, String body) {
-        WireRoute route = WireRoute.ALL.stream()
+        WireRoute route = Wires.ALL.stream()
+                .flatMap(wire -> wire.routes().stream())
                 .filter(known -> known.path().equals(path))
                 .findFirst()
                 .orElseThrow();

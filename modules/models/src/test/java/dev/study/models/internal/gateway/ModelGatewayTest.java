@@ -8,12 +8,13 @@ import dev.study.core.Failure;
 import dev.study.models.internal.FakeModelCallContext;
 import dev.study.models.internal.TestProviders;
 import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.Wires;
 import dev.study.models.transport.Transport;
 import dev.study.testkit.ModelServer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
-import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -135,8 +136,8 @@ class ModelGatewayTest {
     }
 
     private GatewaySession open(FakeModelCallContext context) {
-        Map<WireProtocol, ModelGateway.Upstream> upstreams = new EnumMap<>(WireProtocol.class);
-        for (WireProtocol wire : WireProtocol.values()) {
+        Map<WireProtocol, ModelGateway.Upstream> upstreams = new LinkedHashMap<>();
+        for (WireProtocol wire : Wires.ALL) {
             upstreams.put(wire, new ModelGateway.Upstream(TestProviders.at(server.url(), wire, 0), TestProviders.ROOM));
         }
         return gateway.openSession(context, upstreams, TestProviders.secrets());

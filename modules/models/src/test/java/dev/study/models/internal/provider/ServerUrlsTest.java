@@ -2,7 +2,7 @@ package dev.study.models.internal.provider;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.Wires;
 import java.net.URI;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,7 +38,7 @@ class ServerUrlsTest {
         "ANTHROPIC, http://localhost/api/v1, http://localhost/api",
         "OLLAMA, http://localhost:8/api/chat, http://localhost:8/"
     })
-    void anAddressThatIsPastedWithItsRouteIsReadWithout(WireProtocol wire, URI typed, String base) {
-        assertThat(ServerUrls.base(typed, wire)).hasToString(base);
+    void anAddressThatIsPastedWithItsRouteIsReadWithout(String wire, URI typed, String base) {
+        assertThat(ServerUrls.base(typed, Wires.named(wire))).hasToString(base);
     }
 }

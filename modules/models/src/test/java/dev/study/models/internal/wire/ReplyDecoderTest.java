@@ -19,10 +19,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The captures are the bodies of real replies from Ollama 0.24.0. */
 class ReplyDecoderTest {
     private static final Map<String, WireRoute> ROUTES = Map.of(
-            "ollama", WireRoute.OLLAMA_CHAT,
-            "chat", WireRoute.OPENAI_CHAT,
-            "responses", WireRoute.OPENAI_RESPONSES,
-            "anthropic", WireRoute.ANTHROPIC_MESSAGES);
+            "ollama", OllamaWire.CHAT,
+            "chat", OpenAiWire.CHAT,
+            "responses", OpenAiWire.RESPONSES,
+            "anthropic", AnthropicWire.MESSAGES);
 
     @ParameterizedTest
     @CsvSource({

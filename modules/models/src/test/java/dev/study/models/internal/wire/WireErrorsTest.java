@@ -8,7 +8,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
-class WireProtocolTest {
+class WireErrorsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             true  | 400 | none | The input token count (12) exceeds the maximum number of tokens allowed (10).
@@ -23,7 +23,7 @@ class WireProtocolTest {
     void aPromptThatDoesNotFitIsKnownByItsWordsOrItsCode(boolean tooLong, int status, String code, String message) {
         JsonNode body = Json.of(Map.of("error", Map.of("code", code, "message", message)));
 
-        assertThat(WireProtocol.promptTooLong(status, WireProtocol.errorText(body), body))
+        assertThat(WireErrors.promptTooLong(status, WireErrors.errorText(body), body))
                 .isEqualTo(tooLong);
     }
 }

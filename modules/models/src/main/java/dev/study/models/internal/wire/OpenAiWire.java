@@ -1,0 +1,65 @@
+package dev.study.models.internal.wire;
+
+import dev.study.core.internal.io.Json;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** OpenAI's API, which most other servers speak too. */
+public final class OpenAiWire implements WireProtocol {
+    public static final ChatRoute CHAT = new OpenAiChatRoute();
+    public static final WireRoute RESPONSES = new OpenAiResponsesRoute();
+
+    @Override
+    public Service service() {
+        return new Service("https://api.openai.com/v1", "OPENAI_BASE_URL", "OPENAI_API_KEY");
+    }
+
+    @Override
+    public List<WireRoute> routes() {
+        return List.of(CHAT, RESPONSES);
+    }
+
+    @Override
+    public ChatRoute chatRoute(String model) {
+        return CHAT;
+    }
+
+    @Override
+    public boolean owns(String gatewayPath) {
+        return gatewayPath.startsWith("/v1/chat/") || gatewayPath.startsWith("/v1/responses");
+    }
+
+    @Override
+    public String gatewayPrefix() {
+        return "/v1";
+    }
+
+    @Override
+    public Map<String, String> clientEnvironment(String address, String key) {
+        String base = address + gatewayPrefix();
+        return Map.of(
+                service().urlVariable(),
+                base,
+                "OPENAI_API_BASE",
+                base,
+                service().keyVariable(),
+                key);
+    }
+
+    @Override
+    public JsonNode error(String message) {
+        ObjectNode body = Json.object();
+        body.putObject("error")
+                .put("message", message)
+                .put("type", "invalid_request_error")
+                .put("code", "study_refused");
+        return body;
+    }
+
+    @Override
+    public String toString() {
+        return "openai";
+    }
+}
