@@ -1,0 +1,121 @@
+package dev.study.models.internal.wire;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * What decides a call's price besides its token counts. Routers pass one vendor's fields over another's wire, so these
+ * are read alike on every wire.
+ *
+ * @param tier the service tier, {@link #STANDARD} or {@link #AUTO}
+ * @param regional the call is held to one region, which costs more
+ * @param longCacheWrites at most so many of the tokens written to a cache are kept there for longer than usual
+ * @param searches the web searches that the provider runs
+ * @param reportedUsd what the provider says that it charged
+ */
+public record Billing(
+        String tier,
+        boolean regional,
+        long longCacheWrites,
+        long searches,
+        @Nullable BigDecimal reportedUsd) {
+    public static final String STANDARD = "";
+
+    /** The request leaves the tier to the account's settings. */
+    public static final String AUTO = "auto";
+
+    /** The searches that are reserved for a tool that sets no limit of its own. */
+    private static final long USUAL_MOST_SEARCHES = 20;
+
+    private static final Set<String> NAMES_OF_STANDARD = Set.of("default", "standard", "standard_only", "on_demand");
+    private static final Set<String> SHORT_LIVES = Set.of("5m", "30m", "in_memory", "in-memory");
+
+    /** The most that a request allows. */
+    public static Billing asked(JsonNode body) {
+        String region = WireJson.text(body.path("inference_geo"));
+        boolean keptLong = Stream.of("ttl", "prompt_cache_retention")
+                .flatMap(field -> body.findValues(field).stream())
+                .anyMatch(life -> life.isString() && !SHORT_LIVES.contains(life.stringValue()));
+        return new Billing(
+                tier(AUTO, List.of(body)),
+                !region.isEmpty() && !region.equals("global"),
+                keptLong ? Long.MAX_VALUE : 0,
+                mostSearches(body),
+                null);
+    }
+
+    private static long mostSearches(JsonNode body) {
+        long calls = WireJson.count(body.path("max_tool_calls"));
+        long byTools = body.path("tools")
+                .valueStream()
+                .filter(tool -> WireJson.text(tool.path("type")).startsWith("web_search")
+                        || tool.has("googleSearch")
+                        || tool.has("google_search"))
+                .mapToLong(tool -> WireJson.count(tool.path("max_uses")))
+                .map(uses -> uses > 0 ? uses : calls > 0 ? calls : USUAL_MOST_SEARCHES)
+                .sum();
+        return byTools + (body.hasNonNull("web_search_options") ? 1 : 0);
+    }
+
+    /** What a reply says was served. Where it is silent, what was asked stands. {@code end} is its last event. */
+    public Billing served(JsonNode end) {
+        JsonNode usage = end.has("usageMetadata") ? end.path("usageMetadata") : end.path("usage");
+        long keptLong = WireJson.count(usage.at("/cache_creation/ephemeral_1h_input_tokens"));
+        return new Billing(
+                tier(tier, List.of(usage, end)),
+                regional,
+                keptLong >= 0 ? keptLong : longCacheWrites,
+                searchesIn(end, usage),
+                reported(usage));
+    }
+
+    private long searchesIn(JsonNode end, JsonNode usage) {
+        if (end.has("choices") && searches == 1) {
+            return 1; // A chat completion does not report its one search.
+        }
+        return Math.max(0, WireJson.count(usage.at("/server_tool_use/web_search_requests")))
+                + end.at("/candidates/0/groundingMetadata/webSearchQueries").size()
+                + end.path("output")
+                        .valueStream()
+                        .filter(item -> WireJson.text(item.path("type")).equals("web_search_call"))
+                        .count();
+    }
+
+    /** Anthropic names a speed apart from its tier, so a tier that is not the standard one is looked for first. */
+    private static String tier(String otherwise, List<JsonNode> holders) {
+        List<String> named = holders.stream()
+                .flatMap(holder ->
+                        Stream.of("speed", "service_tier", "serviceTier").map(holder::path))
+                .map(name -> WireJson.text(name).toLowerCase(Locale.ROOT))
+                .filter(name -> !name.isEmpty() && !name.equals(AUTO))
+                .toList();
+        boolean speedUnsaid = otherwise.equals("fast")
+                && holders.stream().noneMatch(holder -> holder.has("speed") || holder.has("object"));
+        return named.stream()
+                .filter(name -> !NAMES_OF_STANDARD.contains(name))
+                .findFirst()
+                .orElse(named.isEmpty() || speedUnsaid ? otherwise : STANDARD);
+    }
+
+    private static @Nullable BigDecimal reported(JsonNode usage) {
+        BigDecimal ticks = amount(usage.path("cost_in_usd_ticks")); // xAI
+        BigDecimal cost = amount(usage.path("cost")); // OpenRouter
+        BigDecimal upstream = amount(usage.at("/cost_details/upstream_inference_cost"));
+        if (cost == null) {
+            return ticks == null ? null : ticks.movePointLeft(10);
+        }
+        // With a key of the user's own, the router's cost is only its fee.
+        return upstream != null && usage.path("is_byok").booleanValue(false) ? cost.add(upstream) : cost;
+    }
+
+    /** By way of a double, so that a huge exponent cannot make a sum of endless digits. */
+    private static @Nullable BigDecimal amount(JsonNode value) {
+        double amount = value.isNumber() ? value.doubleValue(-1) : -1;
+        return amount >= 0 && amount < 1e15 ? BigDecimal.valueOf(amount) : null;
+    }
+}
