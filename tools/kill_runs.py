@@ -11,6 +11,7 @@ Linux only. Keeps the folder of each fault, with a log.txt, and then exits with 
 from __future__ import annotations
 
 import argparse
+import gzip
 import hashlib
 import json
 import random
@@ -61,7 +62,7 @@ def stored_replies(result: Path) -> set[tuple[str, str]]:
         for line in segment.read_bytes().split(b"\n")[:-1]:  # what follows the last line end is torn
             row = json.loads(line)
             if row["type"] == "exchange":
-                data = json.loads((result / "blobs" / row["blob"]).read_bytes()) if "blob" in row else row["data"]
+                data = row.get("data") or json.loads(gzip.decompress((result / "blobs" / row["blob"]).read_bytes()))
                 if data["status"] == 200 and data["failure"] is None:
                     stored.add(question(json.loads(data["request"]["text"])))
     return stored

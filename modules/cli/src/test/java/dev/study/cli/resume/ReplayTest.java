@@ -262,6 +262,21 @@ class ReplayTest {
     }
 
     @Test
+    void withoutAPrefixOnlyTheRequestsThatChangedAreSent() {
+        record(2, goals("one", "two", "three") + server.arm());
+        project.quiz(3, goals("one", "other") + server.arm());
+
+        Ran report = project.run("--replay", "live", "--offline", "false", "--out", "mixed")
+                .exits(0);
+
+        assertThat(server.requests)
+                .map(ModelServer.Request::prompt)
+                .containsExactlyInAnyOrder("Q0 other", "Q1 other", "Q2 one", "Q2 other");
+        assertThat(report.spent("replayed")).isEqualTo(2);
+        assertThat(project.run("--replay", "mixed").exits(0).spent("replayed")).isEqualTo(6);
+    }
+
+    @Test
     void aPrefixStaysOfflineUnlessToldOtherwise() {
         record(1, goals("one", "two") + server.arm());
 
@@ -326,7 +341,7 @@ class ReplayTest {
     }
 
     @Test
-    void aLargeBodyIsABlob() throws IOException {
+    void aLargeRowIsABlob() throws IOException {
         String large = "é".repeat(40_000);
         script = request -> ModelServer.say(request, large);
         record(1, server.arm());

@@ -143,6 +143,20 @@ class ReuseTest {
     }
 
     @Test
+    void aConversationThatAProviderCutShortGoesOnFromItsStoredReplies() {
+        String study = server.arm() + "goals: [{id: x, input: \"{{q}}\"}, {id: y, input: Q7}, {id: z, input: Q8}]\n";
+        script = request -> request.prompt().equals("Q8") ? Answer.error(400, "a bad hour") : ModelServer.quiz(request);
+        old(2, study).exits(1);
+
+        Ran report = reuse(2, study + "bounds: {series: {calls: 2}}").exits(0);
+
+        assertThat(asked()).containsExactly("a Q8", "a Q8");
+        assertThat(List.of(report.spent("calls"), report.spent("reused"))).containsExactly(6L, 4L);
+        project.quiz(2, study);
+        assertThat(project.run("--replay", "new").exits(0).spent("replayed")).isEqualTo(6);
+    }
+
+    @Test
     void whatASeriesLimitStoppedOrLeftOutRunsAndReusedTrialsCostNoBudget() {
         String study = server.arm() + "concurrency: 1\nbounds: {series: {calls: 2}}";
         old(4, study).exits(1);

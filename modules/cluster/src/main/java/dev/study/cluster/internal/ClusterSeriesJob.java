@@ -78,11 +78,8 @@ final class ClusterSeriesJob implements JobKind {
 
     @Override
     public void writeInput(TrialId trial, BatchFolder folder) throws IOException {
-        StoredExchanges stored = recordings.apply(trial);
-        List<Exchange> resumed = new ArrayList<>(stored.resumed());
-        resumed.addAll(paidFor.getOrDefault(trial, List.of()));
         var input = new TrialJobSettings.Input(
-                totals.starts(trial) + 1, new StoredExchanges(resumed, stored.replayed(), stored.live()));
+                totals.starts(trial) + 1, recordings.apply(trial).resuming(paidFor.getOrDefault(trial, List.of())));
         if (!input.equals(TrialJobSettings.Input.FRESH)) {
             SharedJsonFiles.write(folder.input(trial), input);
         }

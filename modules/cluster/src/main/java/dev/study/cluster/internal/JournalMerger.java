@@ -9,11 +9,13 @@ import dev.study.core.TrialId;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.series.SeriesTotals;
+import dev.study.core.internal.storage.ExchangeReader;
 import dev.study.core.internal.storage.Journal;
 import dev.study.core.internal.storage.JournalRow;
 import dev.study.core.internal.storage.JournalRowType;
 import dev.study.core.internal.storage.JournalSegmentReader;
 import dev.study.core.internal.storage.ResultFolder;
+import dev.study.core.internal.storage.StoredExchange;
 import dev.study.core.meter.Admission;
 import dev.study.core.meter.Settlement;
 import dev.study.core.result.Call;
@@ -25,7 +27,6 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -165,6 +166,10 @@ final class JournalMerger implements Closeable {
                     || !start.trial().equals(row.trial())) {
                 throw StudyException.custody(batch.root() + " holds rows of " + row.trial() + " that it was not given");
             }
+            if (row.type() == JournalRowType.EXCHANGE) {
+                // Also those that the result has already, since later requests copy from them.
+                exchanges.add(row);
+            }
             if (skip > 0) {
                 skip--;
                 return;
@@ -182,14 +187,13 @@ final class JournalMerger implements Closeable {
                     calls.computeIfPresent(row.ticket(), (ticket, call) -> new Call(call.admission(), settlement));
                 }
                 case EVIDENCE -> evidence.add(content(row, Evidence.class));
-                case EXCHANGE -> exchanges.add(row);
                 case ATTEMPT -> {
                     attempt = content(row, Attempt.class);
                     for (KeptFile file : attempt.storedFiles()) {
                         store(file.blob());
                     }
                 }
-                case START, METADATA -> {}
+                case START, EXCHANGE, METADATA -> {}
             }
         }
 
@@ -198,16 +202,16 @@ final class JournalMerger implements Closeable {
                 return;
             }
             List<Call> made = List.copyOf(calls.values());
-            List<Exchange> replies = new ArrayList<>();
+            List<StoredExchange> replies = new ArrayList<>();
             if (attempt == null) {
                 cutOffIn.put(start.trial(), target.number);
-                exchanges.sort(Comparator.comparingInt(JournalRow::ticket));
                 for (JournalRow row : exchanges) {
-                    replies.add(content(row, Exchange.class));
+                    replies.add(content(row, StoredExchange.class));
                 }
             }
             var history = new History(start.start(), attempt, List.copyOf(evidence), List.of(made));
-            taken.accept(new MergedStart(start.trial(), history, SeriesTotals.paidFor(made, replies)));
+            taken.accept(
+                    new MergedStart(start.trial(), history, SeriesTotals.paidFor(made, ExchangeReader.read(replies))));
             calls.clear();
             evidence.clear();
             exchanges.clear();
@@ -217,7 +221,7 @@ final class JournalMerger implements Closeable {
         private <T> T content(JournalRow row, Class<T> type) throws IOException {
             byte[] data = row.blob() == null
                     ? row.data()
-                    : Files.readAllBytes(batch.rows().blob(row.blob()));
+                    : JournalRow.unpack(Files.readAllBytes(batch.rows().blob(row.blob())));
             return Json.MAPPER.readValue(data, type);
         }
 

@@ -10,7 +10,10 @@ public enum Source {
     REPLAY,
     /** An earlier start of the same trial, where it is already charged. It counts for the goal and trial only. */
     RESUME,
-    /** It was copied from another result with its whole trial, and counts against nothing here. */
+    /**
+     * Another result paid for it. Copied with its whole trial, it counts against nothing here. Fed to a trial that
+     * carries on, it counts for the goal and trial only.
+     */
     REUSE;
 
     /** Whether the series' budget is charged. */

@@ -13,16 +13,16 @@ import dev.study.core.TrialId;
 import dev.study.core.internal.dataset.ScenarioFile;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.storage.ChecksumFile;
+import dev.study.core.internal.storage.ExchangeReader;
 import dev.study.core.internal.storage.JournalReader;
-import dev.study.core.internal.storage.JournalRow;
 import dev.study.core.internal.storage.ResultFolder;
 import dev.study.core.internal.storage.ResultSeal;
+import dev.study.core.internal.storage.StoredExchange;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -251,11 +251,10 @@ public final class Result implements AutoCloseable {
 
     /** The exchanges of one start of a trial, in the order they were asked. */
     public List<Exchange> exchanges(TrialId trial, int start) {
-        return journal.exchanges(requireScheduled(trial)).stream()
+        return ExchangeReader.read(journal.exchanges(requireScheduled(trial)).stream()
                 .filter(row -> row.start() == start)
-                .sorted(Comparator.comparingInt(JournalRow::ticket))
-                .map(row -> journal.content(row, Exchange.class))
-                .toList();
+                .map(row -> journal.content(row, StoredExchange.class))
+                .toList());
     }
 
     /** The exchanges that checked pins and unloaded models around one start of a trial. They are not the arm's. */

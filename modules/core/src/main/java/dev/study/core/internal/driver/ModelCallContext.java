@@ -55,6 +55,11 @@ public interface ModelCallContext {
         return StoredExchanges.NONE;
     }
 
+    /** Whether the limits on bytes were chosen. If they are only defaults, a stream gets room for its framing. */
+    default boolean limitsBytes() {
+        return true;
+    }
+
     /** Notes that a resumed trial asked for something other than what it had asked before. */
     default void diverged() {}
 

@@ -120,26 +120,35 @@ public final class SecretRedactor {
     }
 
     public boolean foundIn(Path file) throws IOException {
+        if (known.isEmpty()) {
+            return false;
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            return foundIn(in);
+        }
+    }
+
+    public boolean foundIn(InputStream content) throws IOException {
         int longest = known.keySet().stream().mapToInt(String::length).max().orElse(0);
-        return longest > 0 && anyPart(file, longest, this::foundIn);
+        return anyPart(content, longest, this::foundIn);
     }
 
     /** Whether something was masked in a file, or it has the same words of its own. */
     public static boolean maskIn(Path file) throws IOException {
-        return anyPart(file, MASK.length(), text -> text.contains(MASK));
+        try (InputStream in = Files.newInputStream(file)) {
+            return anyPart(in, MASK.length(), text -> text.contains(MASK));
+        }
     }
 
-    private static boolean anyPart(Path file, int overlap, Predicate<String> holds) throws IOException {
-        try (InputStream in = Files.newInputStream(file)) {
-            String text = "";
-            for (byte[] chunk = in.readNBytes(CHUNK); chunk.length > 0; chunk = in.readNBytes(CHUNK)) {
-                text = text.substring(Math.max(0, text.length() - overlap)) + new String(chunk, ISO_8859_1);
-                if (holds.test(text)) {
-                    return true;
-                }
+    private static boolean anyPart(InputStream in, int overlap, Predicate<String> holds) throws IOException {
+        String text = "";
+        for (byte[] chunk = in.readNBytes(CHUNK); chunk.length > 0; chunk = in.readNBytes(CHUNK)) {
+            text = text.substring(Math.max(0, text.length() - overlap)) + new String(chunk, ISO_8859_1);
+            if (holds.test(text)) {
+                return true;
             }
-            return false;
         }
+        return false;
     }
 
     /** The longest end of the text with which a key starts, so that more text could complete it. */

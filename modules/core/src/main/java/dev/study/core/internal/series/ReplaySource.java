@@ -5,6 +5,7 @@ import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.driver.StoredExchanges;
 import dev.study.core.internal.plan.StudyPlan;
+import dev.study.core.meter.Source;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import java.nio.file.Path;
@@ -66,6 +67,9 @@ public final class ReplaySource {
 
     StoredExchanges recording(StudyPlan plan, TrialId trial) {
         List<Exchange> all = exchanges(plan, trial);
+        if (!offline && prefix.isEmpty()) {
+            return StoredExchanges.NONE.withSpare(all, Source.REPLAY);
+        }
         Integer length = prefix.get(trial.toString());
         return new StoredExchanges(
                 List.of(), length == null ? all : all.subList(0, length), !offline && length != null);

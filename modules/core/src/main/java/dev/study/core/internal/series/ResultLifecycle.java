@@ -21,6 +21,7 @@ import dev.study.core.internal.storage.Journal;
 import dev.study.core.internal.storage.JournalReader;
 import dev.study.core.internal.storage.ResultFolder;
 import dev.study.core.internal.storage.ResultSeal;
+import dev.study.core.meter.Source;
 import dev.study.core.result.Call;
 import dev.study.core.result.History;
 import dev.study.core.result.Result;
@@ -158,16 +159,20 @@ public final class ResultLifecycle {
             TrialExecutor executor)
             throws IOException {
         ReplaySource replay = sources.replay();
+        TrialReuse reuse = sources.reuse() == null ? null : new TrialReuse(sources.reuse(), plan);
         Function<TrialId, StoredExchanges> recordings = trial -> {
-            StoredExchanges replayed = replay == null ? StoredExchanges.NONE : replay.recording(plan, trial);
-            return new StoredExchanges(stored.apply(trial), replayed.replayed(), replayed.live());
+            StoredExchanges others = replay == null ? StoredExchanges.NONE : replay.recording(plan, trial);
+            if (reuse != null && others.spare().isEmpty()) {
+                others = others.withSpare(reuse.repliesBeforeFault(trial), Source.REUSE);
+            }
+            return others.resuming(stored.apply(trial));
         };
         boolean whole;
         sync(folder);
         var journal = new Journal(folder, plan.declaration().secrets());
         try (journal) {
-            if (sources.reuse() != null) {
-                new TrialReuse(sources.reuse(), plan).copy(journal, totals);
+            if (reuse != null) {
+                reuse.copy(journal, totals);
             }
             whole = executor.run(journal, totals, recordings);
         }

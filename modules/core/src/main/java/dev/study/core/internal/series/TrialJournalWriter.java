@@ -7,6 +7,7 @@ import dev.study.core.Exchange;
 import dev.study.core.FailureException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.storage.ExchangeWriter;
 import dev.study.core.internal.storage.Journal;
 import dev.study.core.internal.storage.JournalRowType;
 import dev.study.core.meter.Admission;
@@ -26,6 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class TrialJournalWriter implements TrialMeter.Listener {
     private final Journal journal;
+    private final ExchangeWriter exchanges;
     private final TrialId trial;
     private final int start;
     private final Runnable beforeSending;
@@ -36,6 +38,7 @@ final class TrialJournalWriter implements TrialMeter.Listener {
     TrialJournalWriter(Journal journal, TrialId trial, int start, Runnable beforeSending) {
         this.beforeSending = beforeSending;
         this.journal = journal;
+        this.exchanges = new ExchangeWriter(journal, trial, start);
         this.trial = trial;
         this.start = start;
     }
@@ -64,7 +67,7 @@ final class TrialJournalWriter implements TrialMeter.Listener {
 
     synchronized void exchange(Exchange exchange) {
         if (open(exchange.ticket())) {
-            journal.append(trial, start, JournalRowType.EXCHANGE, exchange.ticket(), exchange);
+            exchanges.append(exchange);
         }
     }
 

@@ -15,9 +15,11 @@ import dev.study.core.internal.io.Sha256;
 import dev.study.core.internal.plan.PlannedArm;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.plan.UnstoredValueDigests;
+import dev.study.core.internal.storage.ExchangeWriter;
 import dev.study.core.internal.storage.Journal;
 import dev.study.core.internal.storage.JournalRowType;
 import dev.study.core.meter.Admission;
+import dev.study.core.meter.Settlement;
 import dev.study.core.meter.Source;
 import dev.study.core.result.Call;
 import dev.study.core.result.History;
@@ -40,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Copies from an earlier result the trials that would be the same, if they completed or failed through their arm's own
- * fault.
+ * fault. A trial that something else cut short runs again, and is offered the replies that it had got.
  */
 final class TrialReuse {
     private final Result source;
@@ -50,6 +52,7 @@ final class TrialReuse {
     private final Map<List<String>, Deque<TrialId>> byKey = new HashMap<>();
 
     private final Map<List<String>, TrialId> byNames = new HashMap<>();
+    private final Map<List<String>, TrialId> cutShort = new HashMap<>();
     private final Set<TrialId> taken = new HashSet<>();
     private final Map<String, List<String>> sourceArms = new HashMap<>();
 
@@ -63,6 +66,8 @@ final class TrialReuse {
                 byKey.computeIfAbsent(List.of(attempt.key(), arm(id)), key -> new ArrayDeque<>(1))
                         .add(id);
                 byNames.put(List.of(attempt.key(), arm(id), source.scenario(id).id()), id);
+            } else if (attempt.executed()) {
+                cutShort.put(List.of(attempt.key(), arm(id), source.scenario(id).id()), id);
             }
         }
     }
@@ -130,6 +135,35 @@ final class TrialReuse {
                 && requireNonNull(sourceArms.get(arm.name())).contains(arm(match));
     }
 
+    /**
+     * The good model replies of the same trial in the source, if it was cut short there. A service's replies are left
+     * out, since the session that they belong to may be gone.
+     */
+    List<Exchange> repliesBeforeFault(TrialId trial) {
+        if (cutShort.isEmpty()) {
+            return List.of();
+        }
+        Scenario scenario = plan.scenarios().get(trial);
+        TrialId match =
+                cutShort.get(List.of(plan.key(trial, scenario), plan.arm(trial).name(), scenario.id()));
+        if (match == null || !mayTake(plan.arm(trial), match)) {
+            return List.of();
+        }
+        History history = source.history(match);
+        Set<Integer> good = new HashSet<>();
+        for (Call call : history.calls().get(history.starts() - 1)) {
+            Settlement settlement = call.settlement();
+            if (settlement != null
+                    && settlement.failure() == null
+                    && call.usage().call() != null) {
+                good.add(call.admission().ticket());
+            }
+        }
+        return source.exchanges(match, history.starts()).stream()
+                .filter(exchange -> good.contains(exchange.ticket()))
+                .toList();
+    }
+
     /** Copies every matching trial that is not finished yet, and marks it as finished in the totals. */
     void copy(Journal journal, SeriesTotals totals) {
         List<TrialId> trials = plan.schedule().trials();
@@ -176,6 +210,7 @@ final class TrialReuse {
         History history = source.history(from);
         Map<Integer, Exchange> exchanges = new HashMap<>();
         source.exchanges(from, history.starts()).forEach(exchange -> exchanges.put(exchange.ticket(), exchange));
+        var writer = new ExchangeWriter(journal, to, start);
         for (Call call : history.calls().get(history.starts() - 1)) {
             Admission was = call.admission();
             int ticket = was.ticket();
@@ -188,7 +223,7 @@ final class TrialReuse {
                             ticket, was.goal(), was.role(), Source.REUSE, was.ceiling(), was.priced(), was.reading()));
             Exchange exchange = exchanges.get(ticket);
             if (exchange != null && plan.definition().record()) {
-                journal.append(to, start, JournalRowType.EXCHANGE, ticket, exchange);
+                writer.append(exchange);
             }
             if (call.settlement() != null) {
                 journal.append(to, start, JournalRowType.SETTLEMENT, ticket, call.settlement());

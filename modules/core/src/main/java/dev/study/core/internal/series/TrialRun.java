@@ -321,8 +321,8 @@ public final class TrialRun implements TrialContext {
         }
         long used = plan.recordBytes() == Long.MAX_VALUE
                 ? 0
-                : recordedBytes.addAndGet((long) exchange.request().bytes().length
-                        + exchange.reply().bytes().length);
+                : recordedBytes.addAndGet(
+                        exchange.request().size() + exchange.reply().size());
         if (used > plan.recordBytes()) {
             String message =
                     "Recorded bytes: %d would pass the limit of %d (record.bytes)".formatted(used, plan.recordBytes());
@@ -351,6 +351,11 @@ public final class TrialRun implements TrialContext {
     @Override
     public StoredExchanges recording() {
         return recording;
+    }
+
+    @Override
+    public boolean limitsBytes() {
+        return plan.declaration().root().get("bounds").json().findValue("bytes") != null;
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.io.AppendOnlyFile;
+import dev.study.core.internal.io.CompressedBuffer;
 import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.io.Sha256;
@@ -65,11 +66,15 @@ public final class Journal implements Closeable {
         DurableFiles.sync(folder.root());
     }
 
+    SecretRedactor secrets() {
+        return secrets;
+    }
+
     /** Hands a row to the operating system, and returns its sequence number. */
     public long append(TrialId trial, int start, JournalRowType type, int ticket, Object content) {
         byte[] data = secrets.json(content);
         boolean large = data.length >= BLOB_BYTES;
-        String blob = large ? store(new ByteArrayInputStream(data)) : null;
+        String blob = large ? store(new ByteArrayInputStream(CompressedBuffer.compress(data))) : null;
         synchronized (out) {
             long at = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - openedAt);
             return copy(new JournalRow(trial, start, 0, type, ticket, at, large ? new byte[0] : data, blob), at);

@@ -226,6 +226,7 @@ public final class JournalReader implements Closeable {
                 if (!Sha256.of(data).equals(row.blob())) {
                     throw StudyException.custody(folder.blob(row.blob()) + " has changed");
                 }
+                data = JournalRow.unpack(data);
             }
             return Json.read(data, type);
         } catch (IOException | JacksonException e) {

@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
+import dev.study.core.internal.io.CompressedBuffer;
 import dev.study.core.internal.io.Json;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Locale;
@@ -13,6 +16,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
+import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -40,6 +44,16 @@ public record JournalRow(
     private static final int TAIL = BLANK_TAIL.length;
     private static final Map<String, JournalRowType> TYPES =
             Stream.of(JournalRowType.values()).collect(Collectors.toMap(JournalRowType::toString, type -> type));
+
+    /** The JSON in a row's blob. Format 1 did not compress it, and no JSON begins as gzip does. */
+    public static byte[] unpack(byte[] blob) throws IOException {
+        if (blob.length == 0 || blob[0] != (byte) GZIPInputStream.GZIP_MAGIC) {
+            return blob;
+        }
+        try (InputStream json = CompressedBuffer.open(blob)) {
+            return json.readAllBytes();
+        }
+    }
 
     /** The line, with its line feed. */
     byte[] encode() {

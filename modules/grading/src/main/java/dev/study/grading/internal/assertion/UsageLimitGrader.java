@@ -87,7 +87,9 @@ final class UsageLimitGrader implements Grader {
     private static Finding time(GraderInput subject, long most) {
         if (subject.arm().recorded()
                 || subject.trial().calls().stream()
-                        .anyMatch(call -> call.admission().source() == Source.REPLAY)) {
+                        .anyMatch(call -> call.admission().source() == Source.REPLAY
+                                || (call.admission().source() == Source.REUSE
+                                        && subject.trial().attempt().reused() == null))) {
             return Finding.unknown("the output came from a recording, so its time is not the arm's");
         }
         long took = subject.wholeTrial()

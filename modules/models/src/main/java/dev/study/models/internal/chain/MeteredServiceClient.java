@@ -42,7 +42,8 @@ public final class MeteredServiceClient implements AutoCloseable {
         this.secrets = secrets;
         StoredExchanges recording = trial.recording();
         this.recordedReplies = new RecordedReplies(recording);
-        this.session = Stream.concat(recording.resumed().stream(), recording.replayed().stream())
+        this.session = Stream.of(recording.resumed(), recording.replayed(), recording.spare())
+                .flatMap(List::stream)
                 .flatMap(exchange -> Stream.ofNullable(exchange.headers().get(SESSION)))
                 .findFirst()
                 .orElseGet(() -> UUID.randomUUID().toString());

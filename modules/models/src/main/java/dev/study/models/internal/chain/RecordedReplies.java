@@ -9,10 +9,10 @@ import dev.study.core.Failure;
 import dev.study.core.FailureException;
 import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.driver.StoredExchanges;
+import dev.study.core.internal.io.Sha256;
 import dev.study.core.meter.Ask;
 import dev.study.core.meter.Source;
 import dev.study.spi.internal.Text;
-import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -24,32 +24,43 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stored exchanges that answer one trial's requests in a replay or a resume. Requests made in parallel may ask in
- * any order.
+ * The stored exchanges that answer one trial's requests in a replay, a resume or a reuse. Requests made in parallel
+ * may ask in any order.
  */
 final class RecordedReplies {
     private static final int SHOWN_BYTES = 60;
+    private static final String SEND_CHANGED = ". --offline false, without --prefix, sends the requests that changed";
 
     /** A stored exchange, and whether it comes from an earlier start or from another result. */
     record StoredReply(Exchange exchange, Source source) {}
 
-    private record Key(String route, ByteBuffer request) {
-        /** Which of its two names the cap has follows from the provider's address, which a replay may not know. */
+    /** Only a digest, since the requests of a long conversation are together far larger than it is. */
+    private record Key(String route, String request) {
         static Key of(String route, byte[] request) {
-            String text = new String(request, ISO_8859_1).replace("\"max_completion_tokens\":", "\"max_tokens\":");
-            return new Key(route, ByteBuffer.wrap(text.getBytes(ISO_8859_1)));
+            return new Key(route, Sha256.of(comparable(request)));
         }
     }
 
     private final Map<Key, Deque<Exchange>> resumed;
     private final Map<Key, Deque<Exchange>> replayed;
+    private final Map<Key, Deque<Exchange>> spare;
+    private final Source spareSource;
     private final boolean live;
     private boolean missed;
 
     RecordedReplies(StoredExchanges recording) {
         resumed = index(recording.resumed());
         replayed = index(recording.replayed());
+        spare = index(recording.spare());
+        spareSource = recording.spareSource();
         live = recording.live();
+    }
+
+    /** Which of its two names the cap has follows from the provider's address, which a replay may not know. */
+    private static byte[] comparable(byte[] request) {
+        return new String(request, ISO_8859_1)
+                .replace("\"max_completion_tokens\":", "\"max_tokens\":")
+                .getBytes(ISO_8859_1);
     }
 
     private static Map<Key, Deque<Exchange>> index(List<Exchange> exchanges) {
@@ -62,17 +73,21 @@ final class RecordedReplies {
     }
 
     synchronized boolean isEmpty() {
-        return resumed.isEmpty() && replayed.isEmpty();
+        return resumed.isEmpty() && replayed.isEmpty() && spare.isEmpty();
     }
 
     synchronized Optional<StoredReply> take(String route, byte[] request) {
         var key = Key.of(route, request);
         Exchange again = take(resumed, key);
         Exchange recorded = take(replayed, key);
+        Exchange offered = take(spare, key);
         missed |= again == null;
-        return again != null
-                ? Optional.of(new StoredReply(again, Source.RESUME))
-                : Optional.ofNullable(recorded).map(exchange -> new StoredReply(exchange, Source.REPLAY));
+        if (again != null) {
+            return Optional.of(new StoredReply(again, Source.RESUME));
+        }
+        return recorded != null
+                ? Optional.of(new StoredReply(recorded, Source.REPLAY))
+                : Optional.ofNullable(offered).map(exchange -> new StoredReply(exchange, spareSource));
     }
 
     private static @Nullable Exchange take(Map<Key, Deque<Exchange>> index, Key key) {
@@ -97,32 +112,31 @@ final class RecordedReplies {
      */
     FailureException unanswered(ModelCallContext trial, Ask ask, String route, byte[] request) {
         return trial.fail(trial.refusal(ask)
-                .orElseGet(() -> new Failure(
-                        Cause.INFRASTRUCTURE,
-                        ask.role(),
-                        mismatch(route, Key.of(route, request).request().array()),
-                        null)));
+                .orElseGet(() ->
+                        new Failure(Cause.INFRASTRUCTURE, ask.role(), mismatch(route, comparable(request)), null)));
     }
 
     /** Why a request has no answer, with the first bytes in which it differs from the recorded one most like it. */
     private synchronized String mismatch(String route, byte[] request) {
-        Optional<Key> closest = replayed.keySet().stream()
-                .max(Comparator.comparingInt(
-                        key -> differsAt(key, request) < 0 ? request.length : differsAt(key, request)));
+        Optional<Exchange> closest = replayed.values().stream()
+                .map(Deque::element)
+                .max(Comparator.comparingInt(exchange -> sharedBytes(exchange, request)));
         if (closest.isEmpty()) {
-            return "replay: the recording has no further request for this trial. Only --prefix with --offline false goes on live";
+            return "replay: the recording has no further request for this trial" + SEND_CHANGED;
         }
-        int at = differsAt(closest.get(), request);
+        byte[] recorded = comparable(closest.get().request().bytes());
+        int at = Arrays.mismatch(recorded, request);
         if (at < 0) {
             return "replay: the request went to " + route + ", and was recorded at "
                     + closest.get().route();
         }
-        return "replay: the request differs from the recording at byte %d: recorded %s, now %s"
-                .formatted(at, around(closest.get().request().array(), at), around(request, at));
+        return "replay: the request differs from the recording at byte %d: recorded %s, now %s%s"
+                .formatted(at, around(recorded, at), around(request, at), SEND_CHANGED);
     }
 
-    private static int differsAt(Key recorded, byte[] request) {
-        return Arrays.mismatch(recorded.request().array(), request);
+    private static int sharedBytes(Exchange recorded, byte[] request) {
+        int at = Arrays.mismatch(comparable(recorded.request().bytes()), request);
+        return at < 0 ? request.length : at;
     }
 
     private static String around(byte[] bytes, int at) {

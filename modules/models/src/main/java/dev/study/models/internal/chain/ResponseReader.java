@@ -19,16 +19,15 @@ import dev.study.models.internal.wire.ReplyLineReader;
 import dev.study.models.transport.Transport;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
-import okio.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,8 +38,13 @@ final class ResponseReader {
     private static final List<String> SAFE_HEADERS =
             List.of("content-type", "retry-after", "retry-after-ms", "request-id", "x-request-id");
 
-    /** A reply is held in memory whole. */
+    /** A reply may be read whole later on. */
     private static final long LARGEST = 512L << 20;
+
+    private static final long DEFAULT_BYTES = 32L << 20;
+
+    /** The most that a stream spends on one token. An event of a hosted provider takes about 300 bytes. */
+    private static final int FRAMING_BYTES = 1 << 10;
 
     /** Further pieces are noted as part of the last, so that a trickle cannot make this list larger than the reply. */
     private static final int MOST_CHUNKS = 1 << 20;
@@ -57,10 +61,9 @@ final class ResponseReader {
     private final ResponseListener listener;
     private final ReplyDecoder decoder;
     private final SplitSecretDetector splitSecrets;
-    private final Buffer body = new Buffer();
+    private final ReplyBuffer body = new ReplyBuffer();
     private final List<Integer> chunks = new ArrayList<>();
     private final Map<String, String> headers = new TreeMap<>();
-    private long kept;
 
     /** More came when the reply was already past its cap. Hanging up is then the only way to stop paying. */
     private boolean runaway;
@@ -101,8 +104,7 @@ final class ResponseReader {
                         headers.put(name, secrets.redactError(value));
                     }
                 });
-                long room = Math.min(ticket.admission().ceiling().bytes() - request.bytes().length, LARGEST);
-                reader = new ReplyLineReader(in, room);
+                reader = new ReplyLineReader(in, room(trial.limitsBytes()), lineRoom());
                 read(reader);
             }
         } catch (IOException | RuntimeException e) {
@@ -112,6 +114,17 @@ final class ResponseReader {
         if (reader != null) {
             accept(mask(reader.rest()));
         }
+    }
+
+    /** What the ticket leaves for the reply. No single line may be longer, since a line is held whole. */
+    private long lineRoom() {
+        return Math.min(ticket.admission().ceiling().bytes() - request.bytes().length, LARGEST);
+    }
+
+    /** Unless the user limits bytes, a stream also has room for the framing of every token that its cap allows. */
+    private long room(boolean limitsBytes) {
+        long tokens = request.streamed() && succeeded() && !limitsBytes ? request.outputBound() : 0;
+        return Math.min(lineRoom() + Math.min(tokens, LARGEST) * FRAMING_BYTES, LARGEST);
     }
 
     private void read(ReplyLineReader reader) throws IOException {
@@ -134,17 +147,17 @@ final class ResponseReader {
     void play(Exchange recorded) {
         status = recorded.status();
         headers.putAll(recorded.headers());
-        byte[] bytes = recorded.reply().bytes();
         broken = RecordedReplies.failure(recorded);
-        long total = (long) request.bytes().length + bytes.length;
-        if (total > ticket.admission().ceiling().bytes()) {
-            broken = ticket.tooManyBytes(total);
+        long size = recorded.reply().size();
+        if (size > room(ticket.admission().ceiling().bytes() != DEFAULT_BYTES)) {
+            broken = ticket.tooManyBytes(request.bytes().length + size);
         }
-        int from = 0;
-        for (int length : recorded.chunks()) {
-            int to = (int) Math.min((long) from + length, bytes.length);
-            accept(to - from == bytes.length ? bytes : Arrays.copyOfRange(bytes, from, to));
-            from = to;
+        try (InputStream in = recorded.reply().open()) {
+            for (int length : recorded.chunks()) {
+                accept(in.readNBytes(length));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
@@ -161,7 +174,6 @@ final class ResponseReader {
         } finally {
             // Copied last, since decoding a long line takes several times its size.
             body.write(lines);
-            kept += lines.length;
             chunks.add(lines.length + (chunks.size() < MOST_CHUNKS ? 0 : chunks.remove(MOST_CHUNKS - 1)));
         }
     }
@@ -200,7 +212,7 @@ final class ResponseReader {
      * events are joined is still in the bytes.
      */
     ResponseReader end() {
-        withDecodingPermit(kept, decoder::finish);
+        withDecodingPermit(body.size(), decoder::finish);
         if (!secrets.isEmpty() && (splitSecrets.foundSecret() || holdsKey(decoder.reply()))) {
             return withheld();
         }
@@ -234,7 +246,8 @@ final class ResponseReader {
     /** The bytes that went out and came back. */
     long size() {
         return Math.min(
-                request.bytes().length + kept, ticket.admission().ceiling().bytes());
+                request.bytes().length + body.size(),
+                ticket.admission().ceiling().bytes());
     }
 
     /** Hands over the reply's bytes, so it is called once. */
@@ -249,7 +262,7 @@ final class ResponseReader {
                 Exchange.Body.of(request.bytes()),
                 status,
                 headers,
-                Exchange.Body.of(body.readByteArray()),
+                body.take(),
                 chunks,
                 broken);
     }

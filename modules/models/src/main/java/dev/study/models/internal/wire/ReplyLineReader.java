@@ -12,12 +12,19 @@ public final class ReplyLineReader {
     private final InputStream body;
     private final byte[] fresh = new byte[8192];
     private final long limit;
+    private final long lineLimit;
     private final Buffer lines = new Buffer();
     private final Buffer unfinished = new Buffer();
     private long received;
     private boolean ended;
 
     public ReplyLineReader(InputStream body, long limit) {
+        this(body, limit, limit);
+    }
+
+    /** {@code lineLimit} bounds one line, which is all that is held. */
+    public ReplyLineReader(InputStream body, long limit, long lineLimit) {
+        this.lineLimit = lineLimit;
         this.body = body;
         this.limit = limit;
     }
@@ -41,7 +48,7 @@ public final class ReplyLineReader {
 
     /** Whether more came than the limit allows. The lines that end within it are still given. */
     public boolean pastLimit() {
-        return received > limit;
+        return received > limit || unfinished.size() > lineLimit;
     }
 
     /** The bytes that have come, with those of the read that passed the limit. */
