@@ -90,6 +90,7 @@ final class PlannedStudy implements AutoCloseable {
             }
             StudyPlanner.ScenarioSource scenarios = checks -> ScenarioReader.read(
                     declaration.root(),
+                    declaration.environment(),
                     Stream.concat(checks.stream(), Stream.of(rubric, validation, new ScenarioSecretCheck(declaration)))
                             .toList(),
                     settings.limit);

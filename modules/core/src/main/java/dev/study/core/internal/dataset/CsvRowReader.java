@@ -11,29 +11,23 @@ import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.FieldModifier;
 import de.siegmar.fastcsv.reader.FieldModifiers;
 import dev.study.core.internal.document.DocumentReader;
-import dev.study.core.internal.document.StrictUtf8Reader;
+import dev.study.core.internal.document.StrictTextReader;
 import dev.study.core.internal.document.UnreadableFileException;
-import dev.study.core.internal.io.Json;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Reads the rows of a CSV or TSV file. A row that does not fit the header is refused, never padded or cut. */
 final class CsvRowReader {
-    private static final int MOST_COLUMNS = 16_384;
+    /** In place of the quote character, for a file that has none. Unicode keeps it out of text. */
+    private static final char NO_QUOTE = (char) 0xFFFF;
+
     private static final int MOST_MISFITS = 1000;
     private static final Pattern LINE = Pattern.compile("(?:at|in) line (\\d+)");
     private static final Pattern RULE = Pattern.compile(" *(:?-{3,}:?)? *");
@@ -46,39 +40,37 @@ final class CsvRowReader {
 
     private final TableHeader header;
     private final DocumentOrigin origin;
-    private final List<String> typed;
-
-    /** Up to the last column that has a name. One without, such as a data frame's index, is empty here. */
-    private final List<String> names;
+    private final TableColumns columns;
 
     private CsvRowReader(TableHeader header, DocumentOrigin origin, List<String> cells) {
         this.header = header;
         this.origin = origin;
-        this.typed = cells.stream().map(TableHeader::name).toList();
-        this.names = names(typed.subList(0, filledWidth(typed)), header.line());
+        this.columns = TableColumns.of(cells, header.line());
     }
 
-    static boolean read(
-            DatasetFileReader.Source source,
-            TableHeader header,
-            DocumentOrigin origin,
-            DatasetFileReader.Visitor visitor)
-            throws IOException {
-        try (StrictUtf8Reader text = source.open()) {
-            CsvRowReader table = null;
+    static boolean read(DatasetFile file, DatasetFileReader.Visitor visitor) throws IOException {
+        String usual = DatasetFile.ending(file.name()).equals("csv") ? "," : "\t";
+        List<String> declared = file.columns();
+        TableHeader header = declared.isEmpty()
+                ? TableHeader.find(file, usual, file.expected())
+                : TableHeader.absent(file, usual, declared.size());
+        boolean tabs = (header.separator().equals(TableHeader.NONE) ? usual : header.separator()).equals("\t");
+        char quote = tabs && quotesAreText(file, header) ? NO_QUOTE : '"';
+        try (StrictTextReader text = file.open()) {
+            CsvRowReader table = declared.isEmpty() ? null : new CsvRowReader(header, file.origin(), declared);
             int misfits = 0;
             for (CsvRecord row :
-                    records(text, header.separator(), header.line() - 1, header.spaced() ? UNSPACE : null)) {
+                    records(text, header.separator(), quote, header.skipped(), header.spaced() ? UNSPACE : null)) {
                 List<String> cells = row.getFields();
-                if (filledWidth(cells) == 0) {
+                if (TableColumns.filledWidth(cells) == 0) {
                     continue;
                 }
                 text.endRow();
                 int line = (int) row.getStartingLineNumber();
                 if (table == null) {
-                    table = new CsvRowReader(header, origin, cells);
+                    table = new CsvRowReader(header, file.origin(), cells);
                 } else if (table.fits(line, cells)) {
-                    visitor.row(line, table.row(cells));
+                    visitor.row(line, table.columns.row(cells::get));
                 } else {
                     misfits++;
                 }
@@ -94,13 +86,26 @@ final class CsvRowReader {
         }
     }
 
+    /** A TSV file quotes as CSV does, or not at all. Text after a closing quote shows that it does not. */
+    private static boolean quotesAreText(DatasetFile file, TableHeader header) throws IOException {
+        try (StrictTextReader text = file.open()) {
+            records(text, header.separator(), '"', header.skipped(), header.spaced() ? UNSPACE : null)
+                    .forEach(row -> text.endRow());
+            return false;
+        } catch (CsvParseException | UncheckedIOException | UnreadableFileException e) {
+            // Any other fault is met again when the rows are read.
+            return (e + " " + e.getCause()).contains("after closing quote");
+        }
+    }
+
     /** With {@code spacing}, spaces may stand around a quoted cell, and every cell passes through it. */
     static Iterable<CsvRecord> records(
-            Reader text, String separator, long skippedLines, @Nullable FieldModifier spacing) {
+            Reader text, String separator, char quote, long skippedLines, @Nullable FieldModifier spacing) {
         // The text itself refuses a row past the limit, before these do.
         int room = 2 * DocumentReader.MAX_BYTES;
         CsvReader<CsvRecord> reader = CsvReader.builder()
                 .fieldSeparator(separator)
+                .quoteCharacter(quote)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .skipEmptyLines(false)
@@ -110,7 +115,7 @@ final class CsvRowReader {
                 .build(
                         CsvRecordHandler.of(limits -> limits.maxRecordSize(room)
                                 .maxFieldSize(room)
-                                .maxFields(MOST_COLUMNS)
+                                .maxFields(DatasetFile.MOST_COLUMNS)
                                 .fieldModifier(requireNonNullElse(spacing, FieldModifiers.NOP))),
                         text);
         reader.skipLines((int) skippedLines);
@@ -132,46 +137,13 @@ final class CsvRowReader {
         return message.contains("closing quote")
                 ? new UnreadableFileException(
                         line, "a quote in this row is not closed, or text follows the closing quote", fix)
-                : new UnreadableFileException(
-                        line,
-                        "the row has more than " + Text.count(MOST_COLUMNS, "cell"),
-                        "check the file's line ends and separators");
-    }
-
-    /** Lower case makes the stored rows the same however the header was typed, unless it would join two columns. */
-    private static List<String> names(List<String> typed, long line) {
-        Set<String> seen = new HashSet<>();
-        Map<String, Integer> spellings = new HashMap<>();
-        for (String name : typed) {
-            if (!name.isEmpty() && !seen.add(name)) {
-                throw new UnreadableFileException(
-                        line,
-                        "the header has a duplicate column " + Text.quote(name),
-                        "rename or remove one of the two");
-            }
-            spellings.merge(lower(name), 1, Integer::sum);
-        }
-        return typed.stream()
-                .map(name -> spellings.getOrDefault(lower(name), 0) == 1 ? lower(name) : name)
-                .toList();
-    }
-
-    private static String lower(String name) {
-        String lower = name.toLowerCase(Locale.ROOT);
-        return lower.equalsIgnoreCase(name) ? lower : name;
-    }
-
-    private static int filledWidth(List<String> cells) {
-        int width = cells.size();
-        while (width > 0 && cells.get(width - 1).isBlank()) {
-            width--;
-        }
-        return width;
+                : DatasetFile.tooWide(line);
     }
 
     private boolean fits(int line, List<String> cells) {
+        List<String> names = columns.names();
         // One row with an empty cell too many may have an unquoted separator and an empty last column.
-        boolean tooWide = cells.size() > typed.size() && cells.size() != header.rowWidth();
+        boolean tooWide = cells.size() > columns.typed().size() && cells.size() != header.rowWidth();
         if (cells.size() < names.size()) {
             return misfit(
                     "short",
@@ -179,7 +151,7 @@ final class CsvRowReader {
                     counts(cells),
                     "give every row all its cells, and quote a cell that holds a line break");
         }
-        if (tooWide || filledWidth(cells) > names.size()) {
+        if (tooWide || TableColumns.filledWidth(cells) > names.size()) {
             String separator = Text.quote(header.separator());
             return misfit(
                     "long",
@@ -187,9 +159,7 @@ final class CsvRowReader {
                     counts(cells),
                     "put a cell that holds " + separator + " in double quotes, or name the extra column");
         }
-        if (names.size() > 1
-                && IntStream.range(0, names.size())
-                        .allMatch(i -> TableHeader.name(cells.get(i)).equalsIgnoreCase(typed.get(i)))) {
+        if (columns.repeatedBy(cells)) {
             return misfit("header", line, "the row repeats the header", "remove it");
         }
         if (header.separator().equals("|") && cells.stream().allMatch(RULE.asMatchPredicate())) {
@@ -216,22 +186,13 @@ final class CsvRowReader {
     }
 
     private String counts(List<String> cells) {
-        return "the row has " + Text.count(cells.size(), "cell") + ", but the header on line " + header.line()
-                + " names " + Text.count(names.size(), "column");
+        return "the row has " + Text.count(cells.size(), "cell") + ", but "
+                + (header.line() == 0 ? "columns" : "the header on line " + header.line()) + " names "
+                + Text.count(columns.names().size(), "column");
     }
 
     private boolean misfit(String kind, int line, String what, String fix) {
         origin.problems().addOnce(List.of(origin.name(), kind), origin.name(), line, what, fix);
         return false;
-    }
-
-    private ObjectNode row(List<String> cells) {
-        ObjectNode row = Json.object();
-        for (int i = 0; i < names.size(); i++) {
-            if (!names.get(i).isEmpty()) {
-                row.put(names.get(i), cells.get(i));
-            }
-        }
-        return row;
     }
 }

@@ -1,42 +1,37 @@
 package dev.study.core.internal.dataset;
 
-import dev.study.core.internal.document.StrictUtf8Reader;
 import dev.study.core.internal.document.UnreadableFileException;
 import dev.study.core.internal.plugin.Extensions;
 import dev.study.spi.DocumentOrigin;
-import java.io.BufferedInputStream;
+import dev.study.spi.Node;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Reads a CSV, TSV, JSON or JSON Lines file, plain or gzipped, one row at a time. */
+/** Reads a file one row at a time, with the built-in reader that its name calls for. */
 public final class DatasetFileReader {
-    private static final List<String> WORKBOOKS = List.of("xlsx", "xlsm", "xlsb", "xls", "ods", "numbers");
+    private static final List<String> OTHER_WORKBOOKS = List.of("xlsb", "xls", "ods", "numbers");
 
     /** Is given each row that is not blank, with the line on which it starts. */
     public interface Visitor {
         /** A table's cells are strings, under names without padding and in lower case. {@link RowFields} finds them. */
         void row(int line, ObjectNode row);
 
+        /** Is told where the next rows of a dataset come from. */
+        default void file(DocumentOrigin origin) {}
+
         /** Asked after each row; true ends the reading. */
         default boolean done() {
             return false;
         }
-    }
-
-    /** Opens the file's text from its start. */
-    interface Source {
-        StrictUtf8Reader open() throws IOException;
     }
 
     private DatasetFileReader() {}
@@ -49,71 +44,44 @@ public final class DatasetFileReader {
      * @return whether every row could be read
      */
     public static boolean read(Path file, DocumentOrigin origin, Set<String> expected, Visitor visitor) {
-        String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
-        boolean gzipped = name.endsWith(".gz");
-        String plain = gzipped ? name.substring(0, name.length() - ".gz".length()) : name;
-        String extension = plain.substring(plain.lastIndexOf('.') + 1);
-        Source source = () -> open(file, gzipped);
+        Node none = Node.mapping(origin, 1, "dataset", Map.of());
+        return read(new DatasetFile(file, String.valueOf(file.getFileName()), origin, none, expected), visitor);
+    }
+
+    static boolean read(DatasetFile file, Visitor visitor) {
         try {
-            if (!Files.isRegularFile(file)) {
-                throw Files.exists(file)
+            if (!Files.isRegularFile(file.path())) {
+                throw Files.exists(file.path())
                         ? new IOException("it is not an ordinary file")
-                        : new NoSuchFileException(name);
+                        : new NoSuchFileException(file.name());
             }
-            for (TextDatasetReader reader : Extensions.onClassPath().all(TextDatasetReader.class)) {
-                if (reader.names().contains(extension)) {
-                    return reader.read(source, extension, origin, expected, visitor);
-                }
-            }
-            throw WORKBOOKS.contains(extension)
-                    ? workbook()
-                    : new UnreadableFileException(
-                            1,
-                            "the file's name does not say what it holds",
-                            "use a .csv, .tsv, .json or .jsonl file, or one of them with .gz");
+            return readerOf(file.name()).orElseThrow(() -> unknown(file)).read(file, visitor);
         } catch (ZipException | EOFException e) {
             new UnreadableFileException(
                             1,
                             "the file is not gzip data, or is cut short",
                             "compress it again, or drop .gz from its name")
-                    .report(origin);
+                    .report(file.origin());
         } catch (IOException e) {
-            UnreadableFileException.of(file, e).report(origin);
+            UnreadableFileException.of(file.path(), e).report(file.origin());
         } catch (UnreadableFileException e) {
-            e.report(origin);
+            e.report(file.origin());
         }
         return false;
     }
 
-    private static StrictUtf8Reader open(Path file, boolean gzipped) throws IOException {
-        InputStream in = new BufferedInputStream(Files.newInputStream(file));
-        try {
-            in.mark(4);
-            String start = HexFormat.of().formatHex(in.readNBytes(4));
-            in.reset();
-            if (start.equals("504b0304") || start.equals("d0cf11e0")) {
-                throw workbook();
-            }
-            if (start.startsWith("1f8b") && !gzipped) {
-                throw new UnreadableFileException(1, "the file is compressed with gzip", "add .gz to its name");
-            }
-            return new StrictUtf8Reader(
-                            gzipped ? new GZIPInputStream(in, 1 << 16) : in,
-                            line -> new UnreadableFileException(
-                                    line,
-                                    "the row is larger than the limit of 16 MiB",
-                                    "look for an unclosed quote, or move large content into files"))
-                    .refusingFence();
-        } catch (IOException | UnreadableFileException e) {
-            in.close();
-            throw e;
-        }
+    static Optional<BuiltInDatasetReader> readerOf(String name) {
+        return Extensions.onClassPath().all(BuiltInDatasetReader.class).stream()
+                .filter(reader -> reader.names().contains(DatasetFile.ending(name)))
+                .findFirst();
     }
 
-    private static UnreadableFileException workbook() {
-        return new UnreadableFileException(
-                1,
-                "the file is a spreadsheet workbook or a zip archive, not text",
-                "save the sheet as CSV in UTF-8 (in Excel: Save As, CSV UTF-8)");
+    private static UnreadableFileException unknown(DatasetFile file) {
+        return OTHER_WORKBOOKS.contains(DatasetFile.ending(file.name()))
+                ? DatasetFile.otherWorkbook()
+                : new UnreadableFileException(
+                        1,
+                        "the file's name does not say what it holds",
+                        "use .csv, .tsv, .json or .jsonl, one of them with .gz, .parquet or .xlsx");
     }
 }

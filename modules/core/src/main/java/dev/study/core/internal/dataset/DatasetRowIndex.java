@@ -32,8 +32,15 @@ final class DatasetRowIndex implements DatasetFileReader.Visitor {
 
     private static final Pattern NUMBER = Pattern.compile("[-+]?\\d{1,30}(\\.\\d{1,30})?");
 
-    /** A row. {@code scenario} counts from 0, in the order of the scenarios' first rows, and {@code position} counts the file's rows from 0. */
-    record Entry(int scenario, String id, @Nullable String cluster, String repetition, int line, int position) {}
+    /** A row. {@code scenario} counts from 0, in the order of the scenarios' first rows, and {@code position} counts the dataset's rows from 0. */
+    record Entry(
+            int scenario,
+            String id,
+            @Nullable String cluster,
+            String repetition,
+            String file,
+            int line,
+            int position) {}
 
     private final DatasetSettings dataset;
     private final String idColumn;
@@ -46,6 +53,7 @@ final class DatasetRowIndex implements DatasetFileReader.Visitor {
     /** The declared columns that the file lacks from its first row on. */
     private final Set<String> absent = new HashSet<>();
 
+    private String file = "";
     private int rows;
     private int scenarios;
     private boolean numbered;
@@ -55,6 +63,16 @@ final class DatasetRowIndex implements DatasetFileReader.Visitor {
     DatasetRowIndex(DatasetSettings dataset) {
         this.dataset = dataset;
         this.idColumn = dataset.id().text("id");
+    }
+
+    @Override
+    public void file(DocumentOrigin origin) {
+        file = origin.name();
+    }
+
+    /** Where an earlier row is, as a message about the current file says it. */
+    private String place(Entry earlier) {
+        return "line " + earlier.line() + (earlier.file().equals(file) ? "" : " of " + earlier.file());
     }
 
     @Override
@@ -88,7 +106,7 @@ final class DatasetRowIndex implements DatasetFileReader.Visitor {
                 .map(column -> shared(cell(dataset.repetition(), column, line, row)))
                 .orElse("");
         if (first == null) {
-            var entry = new Entry(scenarios++, id, cluster, repetition, line, position);
+            var entry = new Entry(scenarios++, id, cluster, repetition, file, line, position);
             firstRows.put(id, entry);
             entries.add(entry);
             return;
@@ -97,16 +115,16 @@ final class DatasetRowIndex implements DatasetFileReader.Visitor {
             problem(
                     "duplicate",
                     line,
-                    "duplicate id " + Text.quote(id) + ", first used on line " + first.line(),
+                    "duplicate id " + Text.quote(id) + ", first used on " + place(first),
                     "give each row its own id, or name another id column or a repetition column under dataset");
         } else if (!Objects.equals(cluster, first.cluster())) {
             problem(
                     "clusters",
                     line,
-                    "scenario " + Text.quote(id) + " has another cluster here than on line " + first.line(),
+                    "scenario " + Text.quote(id) + " has another cluster here than on " + place(first),
                     "give all repetitions of a scenario the same cluster");
         }
-        entries.add(new Entry(first.scenario(), first.id(), first.cluster(), repetition, line, position));
+        entries.add(new Entry(first.scenario(), first.id(), first.cluster(), repetition, file, line, position));
     }
 
     private String shared(String name) {
@@ -147,7 +165,7 @@ final class DatasetRowIndex implements DatasetFileReader.Visitor {
             sound = false;
             if (absent.add(role)) {
                 declared.problem(
-                        dataset.origin().name() + " has no " + role + " column " + Text.quote(column),
+                        file + " has no " + role + " column " + Text.quote(column),
                         declared.present()
                                 ? Node.suggest(column, row.propertyNames())
                                 : "add id: with the column that a scenario's repetitions share");
@@ -202,6 +220,7 @@ final class DatasetRowIndex implements DatasetFileReader.Visitor {
                 Collections.max(counts.entrySet(), Map.Entry.comparingByValue()).getKey();
         Entry before = null;
         for (Entry entry : entries) {
+            file = entry.file();
             if (before == null || before.scenario() != entry.scenario()) {
                 if (sizes[entry.scenario()] != usual) {
                     problem(
@@ -217,7 +236,7 @@ final class DatasetRowIndex implements DatasetFileReader.Visitor {
                         "twice",
                         entry.line(),
                         "scenario " + Text.quote(entry.id()) + " has a duplicate repetition "
-                                + Text.quote(entry.repetition()) + ", first on line " + before.line(),
+                                + Text.quote(entry.repetition()) + ", first on " + place(before),
                         "remove or renumber one of the two");
             }
             before = entry;
@@ -226,8 +245,7 @@ final class DatasetRowIndex implements DatasetFileReader.Visitor {
 
     private void problem(String kind, int line, String what, String fix) {
         sound = false;
-        DocumentOrigin origin = dataset.origin();
-        origin.problems().addOnce(List.of(origin.name(), kind), origin.name(), line, what, fix);
+        dataset.rows().origin().problems().addOnce(List.of(file, kind), file, line, what, fix);
     }
 
     int scenarios() {

@@ -14,13 +14,11 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
-import tools.jackson.databind.JsonNode;
 
 /** A dataset that a plug-in reads. */
 record PluginDataset(DatasetReader reader, Node declared) {
-    static Optional<PluginDataset> find(Extensions extensions, Node declared) {
-        JsonNode file = declared.json().isObject() ? declared.get("file").json() : declared.json();
-        String name = Json.text(file).toLowerCase(Locale.ROOT);
+    static Optional<PluginDataset> find(Extensions extensions, String file, Node declared) {
+        String name = file.toLowerCase(Locale.ROOT);
         return extensions.all(DatasetReader.class).stream()
                 .filter(reader -> name.endsWith("." + reader.name().toLowerCase(Locale.ROOT)))
                 .max(Comparator.comparingInt(reader -> reader.name().length()))

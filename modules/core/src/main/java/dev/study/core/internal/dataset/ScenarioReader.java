@@ -33,7 +33,10 @@ public final class ScenarioReader {
      * @return empty when mistakes leave no sound list of scenarios
      */
     public static Optional<ScenarioFile> read(
-            Node root, List<? extends ScenarioCheck> checks, @Nullable Integer sample) {
+            Node root,
+            Map<String, String> environment,
+            List<? extends ScenarioCheck> checks,
+            @Nullable Integer sample) {
         try {
             if (root.has("scenarios")) {
                 for (String key : List.of("dataset", "input", "goals")) {
@@ -53,7 +56,8 @@ public final class ScenarioReader {
             }
             Map<String, FieldTemplate> goals = new LinkedHashMap<>();
             GoalListReader.read(root).forEach((id, input) -> goals.put(id, new FieldTemplate(input)));
-            Optional<DatasetSettings> dataset = DatasetSettings.parse(root.get("dataset"), Extensions.of(root));
+            Optional<DatasetSettings> dataset =
+                    DatasetSettings.parse(root.get("dataset"), Extensions.of(root), environment);
             return dataset.isEmpty() ? Optional.empty() : rows(dataset.get(), goals, checks, sample);
         } catch (IOException e) {
             throw ScenarioFileWriter.failure(e);
@@ -101,9 +105,9 @@ public final class ScenarioReader {
         Set<String> expected = new HashSet<>(dataset.columns());
         Stream.concat(goals.values().stream(), checks.stream().flatMap(check -> check.templates().stream()))
                 .forEach(template -> expected.addAll(template.fields()));
-        DocumentOrigin origin = dataset.origin();
+        DocumentOrigin origin = dataset.rows().origin();
         var rowIndex = new DatasetRowIndex(dataset);
-        boolean whole = dataset.read(origin, expected, rowIndex) && !rowIndex.overflowed();
+        boolean whole = dataset.rows().read(origin.problems(), expected, rowIndex) && !rowIndex.overflowed();
         List<DatasetRowIndex.Entry> entries = rowIndex.finish(whole);
         if (whole && entries.isEmpty()) {
             origin.problems()
@@ -122,7 +126,7 @@ public final class ScenarioReader {
         try (var writer = new ScenarioFileWriter(running.size())) {
             var pass = new ScenarioExpander(entries, running, repetitions, goals, checks, writer);
             // The first pass has reported the file's own faults.
-            dataset.read(new DocumentOrigin(origin.name(), origin.folder(), new Problems()), expected, pass);
+            dataset.rows().read(new Problems(), expected, pass);
             if (!pass.done()) {
                 origin.problems()
                         .add(origin.name(), 1, "the file changed while it was being read", "run the command again");

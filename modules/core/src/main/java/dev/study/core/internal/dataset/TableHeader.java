@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.FieldModifier;
-import dev.study.core.internal.document.StrictUtf8Reader;
+import dev.study.core.internal.document.StrictTextReader;
 import dev.study.core.internal.document.UnreadableFileException;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -14,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -28,8 +29,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Finds the header line and the separator of a CSV or TSV file.
+ * Finds the header line of a table, and the separator of a CSV or TSV file.
  *
+ * @param line 0 for a table with no header
  * @param spaced whether a space follows each separator, as in a table typed by hand
  * @param rowWidth the number of cells that most of the first rows have
  */
@@ -47,15 +49,35 @@ record TableHeader(long line, String separator, boolean spaced, int rowWidth) {
     /** One of the first rows, as it reads with one separator. {@code known} counts the expected fields in it. */
     private record Candidate(String separator, long line, int width, long filled, long known, boolean padded) {}
 
-    static TableHeader find(DatasetFileReader.Source source, String usual, Set<String> expected) throws IOException {
-        Optional<String> declared = declared(source);
-        List<String> separators = declared.map(List::of)
-                .orElseGet(
-                        () -> Stream.of(usual, ",", ";", "\t", "|").distinct().toList());
-        Map<String, List<Candidate>> readings = new LinkedHashMap<>();
-        for (String separator : separators) {
-            readings.put(separator, firstRows(source, separator, declared.isPresent() ? 1 : 0, expected));
+    /** A row of a sheet. */
+    record Cells(long line, List<String> cells) {}
+
+    /** How many lines stand above the table. */
+    long skipped() {
+        return Math.max(0, line - 1);
+    }
+
+    /** For a table with no header. Its separator is the first that gives most rows so many cells. */
+    static TableHeader absent(DatasetFile source, String usual, int width) throws IOException {
+        for (String separator : width == 1 ? List.of(NONE) : List.of(usual, ",", ";", "\t", "|")) {
+            if (width == 1 || commonWidth(firstRows(source, separator, 0, Set.of())) == width) {
+                return new TableHeader(0, separator, false, width);
+            }
         }
+        return new TableHeader(0, usual, false, width);
+    }
+
+    /** The line of a sheet's header. */
+    static long lineAmong(Iterator<Cells> rows, Set<String> expected) {
+        List<Candidate> first = new ArrayList<>();
+        Set<String> wanted = lowerCase(expected);
+        while (first.size() < ROWS_SEEN && rows.hasNext()) {
+            candidate(NONE, rows.next(), wanted).ifPresent(first::add);
+        }
+        return choose(Map.of(NONE, first)).map(Candidate::line).orElse(1L);
+    }
+
+    private static Optional<Candidate> choose(Map<String, List<Candidate>> readings) {
         List<Candidate> all = readings.values().stream().flatMap(List::stream).toList();
         Optional<Candidate> named = all.stream()
                 .filter(row -> row.known() > 0)
@@ -64,7 +86,26 @@ record TableHeader(long line, String separator, boolean spaced, int rowWidth) {
                         .thenComparingInt(row -> -row.width()));
         named.ifPresent(row -> refuseRival(row, all));
         named.ifPresent(row -> refuseTableAbove(row, requireNonNull(readings.get(row.separator()))));
-        Optional<Candidate> chosen = named.or(() -> byShape(readings.values()));
+        return named.or(() -> byShape(readings.values()));
+    }
+
+    static TableHeader find(DatasetFile source, String usual, Set<String> expected) throws IOException {
+        Optional<String> declared = declared(source);
+        List<String> separators = declared.map(List::of)
+                .orElseGet(
+                        () -> Stream.of(usual, ",", ";", "\t", "|").distinct().toList());
+        Map<String, List<Candidate>> readings = new LinkedHashMap<>();
+        for (String separator : separators) {
+            readings.put(separator, firstRows(source, separator, declared.isPresent() ? 1 : 0, expected));
+        }
+        List<Candidate> tooWide = readings.values().stream()
+                .flatMap(List::stream)
+                .filter(row -> row.width() > DatasetFile.MOST_COLUMNS)
+                .toList();
+        Optional<Candidate> chosen = choose(readings);
+        if (chosen.filter(row -> row.known() > 0).isEmpty() && !tooWide.isEmpty()) {
+            throw DatasetFile.tooWide(tooWide.get(0).line());
+        }
         if (chosen.isEmpty()) {
             return new TableHeader(declared.isPresent() ? 2 : 1, separators.get(0), false, 0);
         }
@@ -80,7 +121,7 @@ record TableHeader(long line, String separator, boolean spaced, int rowWidth) {
     }
 
     /** Whether every unquoted cell after a separator starts with a space, in the header and the first rows alike. */
-    private static boolean spaced(DatasetFileReader.Source source, Candidate header) throws IOException {
+    private static boolean spaced(DatasetFile source, Candidate header) throws IOException {
         var tight = new AtomicBoolean();
         FieldModifier watch = new FieldModifier() {
             @Override
@@ -89,8 +130,8 @@ record TableHeader(long line, String separator, boolean spaced, int rowWidth) {
                 return cell;
             }
         };
-        try (StrictUtf8Reader text = source.open()) {
-            for (CsvRecord row : CsvRowReader.records(text, header.separator(), header.line() - 1, watch)) {
+        try (StrictTextReader text = source.open()) {
+            for (CsvRecord row : CsvRowReader.records(text, header.separator(), '"', header.line() - 1, watch)) {
                 text.endRow();
                 if (tight.get() || row.getStartingLineNumber() > header.line() + ROWS_SEEN) {
                     break;
@@ -108,37 +149,23 @@ record TableHeader(long line, String separator, boolean spaced, int rowWidth) {
     }
 
     /** Excel's own way to name the separator: a first line such as {@code sep=;}. */
-    private static Optional<String> declared(DatasetFileReader.Source source) throws IOException {
+    private static Optional<String> declared(DatasetFile source) throws IOException {
         try (var lines = new BufferedReader(source.open())) {
             Matcher found = DECLARED.matcher(requireNonNullElse(lines.readLine(), ""));
             return found.matches() ? Optional.of(found.group(1)) : Optional.empty();
         }
     }
 
-    private static List<Candidate> firstRows(
-            DatasetFileReader.Source source, String separator, long skipped, Set<String> expected) throws IOException {
-        Set<String> wanted = expected.stream()
-                .map(field -> field.strip().toLowerCase(Locale.ROOT))
-                .collect(Collectors.toSet());
+    private static List<Candidate> firstRows(DatasetFile source, String separator, long skipped, Set<String> expected)
+            throws IOException {
+        Set<String> wanted = lowerCase(expected);
         List<Candidate> rows = new ArrayList<>();
         long characters = 0;
-        try (StrictUtf8Reader text = source.open()) {
-            for (CsvRecord row : CsvRowReader.records(text, separator, skipped, null)) {
-                long filled =
-                        row.getFields().stream().filter(cell -> !cell.isBlank()).count();
-                if (filled > 0) {
-                    long known = row.getFields().stream()
-                            .filter(cell -> cell.length() < 1000)
-                            .map(cell -> name(cell).toLowerCase(Locale.ROOT))
-                            .filter(wanted::contains)
-                            .distinct()
-                            .count();
-                    boolean padded = row.getFields().stream().skip(1).anyMatch(cell -> cell.startsWith(" "));
-                    rows.add(new Candidate(
-                            separator, row.getStartingLineNumber(), row.getFieldCount(), filled, known, padded));
-                    characters +=
-                            row.getFields().stream().mapToLong(String::length).sum();
-                }
+        try (StrictTextReader text = source.open()) {
+            for (CsvRecord row : CsvRowReader.records(text, separator, '"', skipped, null)) {
+                candidate(separator, new Cells(row.getStartingLineNumber(), row.getFields()), wanted)
+                        .ifPresent(rows::add);
+                characters += row.getFields().stream().mapToLong(String::length).sum();
                 if (rows.size() == ROWS_SEEN
                         || characters > CHARACTERS_SEEN
                         || row.getStartingLineNumber() > LINES_SEEN) {
@@ -148,6 +175,12 @@ record TableHeader(long line, String separator, boolean spaced, int rowWidth) {
         } catch (CsvParseException | UncheckedIOException | UnreadableFileException e) {
             // The wrong separator can cause this. A real fault is met again, and reported, when the rows are read.
             // A title's stray quote is no fault, so the header is looked for below it too.
+            if ((e + " " + e.getCause()).contains("number of fields")) {
+                long line =
+                        rows.isEmpty() ? skipped + 1 : rows.get(rows.size() - 1).line() + 1;
+                rows.add(new Candidate(separator, line, Integer.MAX_VALUE, 0, 0, false));
+                return rows;
+            }
             boolean quoting = e instanceof CsvParseException && !(e.getCause() instanceof UnreadableFileException);
             if (quoting && skipped < TITLE_LINES && rows.stream().noneMatch(row -> row.known() > 0)) {
                 List<Candidate> below = firstRows(source, separator, skipped + 1, expected);
@@ -155,6 +188,28 @@ record TableHeader(long line, String separator, boolean spaced, int rowWidth) {
             }
         }
         return rows;
+    }
+
+    private static Set<String> lowerCase(Set<String> fields) {
+        return fields.stream()
+                .map(field -> field.strip().toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
+    }
+
+    /** None for a blank row. */
+    private static Optional<Candidate> candidate(String separator, Cells row, Set<String> wanted) {
+        List<String> cells = row.cells();
+        long filled = cells.stream().filter(cell -> !cell.isBlank()).count();
+        long known = cells.stream()
+                .filter(cell -> cell.length() < 1000)
+                .map(cell -> name(cell).toLowerCase(Locale.ROOT))
+                .filter(wanted::contains)
+                .distinct()
+                .count();
+        boolean padded = cells.stream().skip(1).anyMatch(cell -> cell.startsWith(" "));
+        return filled == 0
+                ? Optional.empty()
+                : Optional.of(new Candidate(separator, row.line(), cells.size(), filled, known, padded));
     }
 
     /** One known name is thin proof: it may be a title, or a cell that happens to hold that word. */

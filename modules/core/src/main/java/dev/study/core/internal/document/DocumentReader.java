@@ -92,7 +92,7 @@ public final class DocumentReader {
             throw tooLarge(1);
         }
         var text = new StringWriter(bytes.length);
-        try (var in = new StrictUtf8Reader(new ByteArrayInputStream(bytes), DocumentReader::tooLarge).refusingFence()) {
+        try (var in = new StrictTextReader(new ByteArrayInputStream(bytes), DocumentReader::tooLarge).refusingFence()) {
             in.transferTo(text);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

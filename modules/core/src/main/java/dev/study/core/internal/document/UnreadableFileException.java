@@ -38,6 +38,11 @@ public final class UnreadableFileException extends RuntimeException {
                         "check the path and its permissions");
     }
 
+    /** For a fault that many rows may share. Those with the same fix are counted, and the first is shown. */
+    public void reportOnce(DocumentOrigin origin) {
+        origin.problems().addOnce(fix, origin.name(), line, what, fix);
+    }
+
     public void report(DocumentOrigin origin) {
         origin.problems().add(origin.name(), line, what, fix);
     }

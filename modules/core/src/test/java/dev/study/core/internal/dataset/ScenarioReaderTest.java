@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -57,7 +58,7 @@ class ScenarioReaderTest {
         var problems = new Problems();
         Node root = DocumentReader.parse(study.getBytes(UTF_8), new DocumentOrigin("s.yaml", folder, problems));
         var lines = new ByteArrayOutputStream();
-        Optional<ScenarioFile> read = ScenarioReader.read(root, List.of(witness), sample);
+        Optional<ScenarioFile> read = ScenarioReader.read(root, Map.of(), List.of(witness), sample);
         if (read.isPresent()) {
             read.get().copyTo(lines);
             read.get().close();
@@ -156,6 +157,13 @@ class ScenarioReaderTest {
                 "s.yaml:2: scenario \"a\" has no field \"questoin\" (and 2 more rows)",
                 "did you mean \"question\"?");
         assertThat(witness.seen).doesNotContain("end");
+    }
+
+    @Test
+    void aMistakeNamesTheFileThatItIsIn() throws IOException {
+        Files.writeString(folder.resolve("e.csv"), "id,q\nb,y\na,z\n");
+
+        refused("dataset: [d.csv, e.csv]\ninput: '{{q}}'", "id,q\na,x", "e.csv:3: duplicate id", "line 2 of d.csv");
     }
 
     @Test

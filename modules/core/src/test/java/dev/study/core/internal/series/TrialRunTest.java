@@ -231,7 +231,7 @@ class TrialRunTest {
                 new StudyDeclaration(root, Map.of(), new SecretRedactor()),
                 List.of(driver),
                 arm -> new NoFiles(Map.of(), Map.of(), Map.of(), editedFile),
-                checks -> ScenarioReader.read(root, checks, null),
+                checks -> ScenarioReader.read(root, Map.of(), checks, null),
                 new StudyPlanner.Choices(null, null, null, "instrument"));
     }
 

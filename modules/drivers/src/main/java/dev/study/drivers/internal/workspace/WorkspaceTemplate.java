@@ -1,6 +1,7 @@
 package dev.study.drivers.internal.workspace;
 
 import dev.study.core.Scenario;
+import dev.study.core.internal.dataset.DatasetLocator;
 import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.driver.TrialContext;
@@ -24,7 +25,7 @@ final class WorkspaceTemplate {
     private final Node node;
     private final FieldTemplate template;
     private final Path folder;
-    private final Optional<Path> dataset;
+    private final List<Path> datasets;
 
     /** The folder that the declaration itself names. No row's value can lead out of it. */
     private final String fixed;
@@ -36,9 +37,7 @@ final class WorkspaceTemplate {
         this.node = node;
         template = new FieldTemplate(node);
         folder = node.origin().folder().toAbsolutePath().normalize();
-        Node data = declaration.root().get("dataset");
-        Node file = data.json().isObject() ? data.get("file") : data;
-        dataset = file.json().isString() ? file.path() : Optional.empty();
+        datasets = DatasetLocator.localFiles(declaration.root());
         String text = node.text("");
         fixed = template.fields().isEmpty() ? text : text.substring(0, text.lastIndexOf('/', text.indexOf("{{")) + 1);
         if (template.fields().isEmpty() && !node.json().isContainer()) {
@@ -130,9 +129,10 @@ final class WorkspaceTemplate {
         if (fromRow && !below(real, base.toRealPath())) {
             throw outside();
         }
-        boolean holdsDataset = dataset.isPresent()
-                && Files.exists(dataset.get())
-                && dataset.get().toRealPath().startsWith(real);
+        boolean holdsDataset = false;
+        for (Path dataset : datasets) {
+            holdsDataset |= Files.exists(dataset) && dataset.toRealPath().startsWith(real);
+        }
         if (holdsDataset || folder.toRealPath().startsWith(real)) {
             throw new RefusedException(
                     "holds the study or its dataset, and so the answers",

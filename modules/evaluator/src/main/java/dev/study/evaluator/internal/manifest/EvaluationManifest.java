@@ -2,7 +2,7 @@ package dev.study.evaluator.internal.manifest;
 
 import dev.study.core.internal.document.DocumentReader;
 import dev.study.core.internal.document.LiteralCredentialCheck;
-import dev.study.core.internal.document.StrictUtf8Reader;
+import dev.study.core.internal.document.StrictTextReader;
 import dev.study.core.internal.document.UnreadableFileException;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
@@ -159,7 +159,7 @@ public record EvaluationManifest(
         }
         DocumentOrigin origin = path.origin().beside(path.text(""));
         var text = new StringWriter();
-        try (var in = new StrictUtf8Reader(
+        try (var in = new StrictTextReader(
                 Files.newInputStream(file.get()),
                 line -> new UnreadableFileException(1, "the target is larger than the limit of 16 MiB", "split it"))) {
             in.transferTo(text);

@@ -6,20 +6,23 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.util.function.LongFunction;
 
 /**
- * Reads a user's file as strict UTF-8, without its byte-order mark. A read stops at the end of a line, so a parser
+ * Reads a user's file as strict text, by default UTF-8, without its byte-order mark. A read stops at the end of a line, so a parser
  * cannot run ahead, and a bad byte or an oversized row is refused at its own line.
  */
-public final class StrictUtf8Reader extends Reader {
+public final class StrictTextReader extends Reader {
     /** Stands in for a bad byte. Well-formed text has it only as the second half of a pair. */
     private static final char BAD = (char) 0xDC00;
 
     private static final char BYTE_ORDER_MARK = (char) 0xFEFF;
 
     private final Reader in;
+    private final Charset charset;
+    private final String fix;
     private final LongFunction<UnreadableFileException> tooLarge;
     private final char[] buffer = new char[8192];
     private int position;
@@ -33,15 +36,26 @@ public final class StrictUtf8Reader extends Reader {
     private int backticks = -1;
 
     /** {@code tooLarge} words the refusal of more than 16 MiB that start at a line. */
-    public StrictUtf8Reader(InputStream bytes, LongFunction<UnreadableFileException> tooLarge) {
+    public StrictTextReader(InputStream bytes, LongFunction<UnreadableFileException> tooLarge) {
+        this(bytes, UTF_8, "save it as UTF-8", tooLarge);
+    }
+
+    /** {@code fix} is what to do about a bad byte. */
+    public StrictTextReader(
+            InputStream bytes, Charset charset, String fix, LongFunction<UnreadableFileException> tooLarge) {
         this.in = new InputStreamReader(
                 bytes,
-                UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE).replaceWith(String.valueOf(BAD)));
+                charset.newDecoder()
+                        .onMalformedInput(CodingErrorAction.REPLACE)
+                        .onUnmappableCharacter(CodingErrorAction.REPLACE)
+                        .replaceWith(String.valueOf(BAD)));
+        this.charset = charset;
+        this.fix = fix;
         this.tooLarge = tooLarge;
     }
 
     /** For data, which unlike prose starts with a Markdown code fence only when it was pasted with one. */
-    public StrictUtf8Reader refusingFence() {
+    public StrictTextReader refusingFence() {
         backticks = 0;
         return this;
     }
@@ -63,8 +77,9 @@ public final class StrictUtf8Reader extends Reader {
             if ((c == BAD && !Character.isHighSurrogate(before)) || (c == 0 && line == 1)) {
                 throw new UnreadableFileException(
                         line,
-                        "the file is not UTF-8 text; it may be UTF-16, Windows-1252 or not text at all",
-                        "save it as UTF-8 (in Excel: Save As, CSV UTF-8)");
+                        "the file is not " + charset.name()
+                                + " text; it may have another encoding, such as UTF-16 or Windows-1252",
+                        fix);
             }
             if (c == BYTE_ORDER_MARK && before == 0 && line == 1) {
                 continue;
