@@ -5,10 +5,17 @@ import static java.util.Objects.requireNonNullElse;
 import dev.study.api.Cluster;
 import dev.study.api.Results;
 import dev.study.api.Study;
+import dev.study.core.Attempt;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.plan.StudyFileReader;
+import dev.study.core.internal.storage.RepeatedTrials;
+import dev.study.core.internal.storage.ResultFolder;
+import dev.study.core.result.Result;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -41,7 +48,8 @@ final class ExecuteOptions {
     @Option(
             names = "--reuse",
             paramLabel = "RESULT",
-            description = "Copy the trials that would be the same, and run only the rest, on a new budget.")
+            description =
+                    "Copy the trials that would be the same, and run only the rest, on a new budget. latest is this study's newest result.")
     @Nullable
     String reuse;
 
@@ -64,7 +72,7 @@ final class ExecuteOptions {
             arity = "0..1",
             fallbackValue = "true",
             paramLabel = "true|false",
-            description = "Whether a replay may open no connection. Default: true.")
+            description = "With false, a replay sends the requests that changed. Default: true.")
     @Nullable
     Boolean offline;
 
@@ -74,13 +82,53 @@ final class ExecuteOptions {
         study = out == null ? study.under(terminal.folder().resolve(Results.FOLDER)) : study.out(terminal.path(out));
         study = expected == null ? study : study.expected(expected);
         study = concurrency == null ? study : study.concurrency(concurrency);
-        study = reuse == null ? study : study.reuse(terminal.result(reuse));
+        study = reused(terminal).map(study::reuse).orElse(study);
         if (replay != null) {
             study = study.replay(terminal.result(replay), prefix(), requireNonNullElse(offline, true));
         } else if (prefix != null || offline != null) {
             throw StudyException.config("--prefix and --offline need --replay");
         }
         return study;
+    }
+
+    private Optional<Path> reused(CommandContext terminal) {
+        if (reuse == null || !LatestResult.isMeant(reuse, terminal)) {
+            return Optional.ofNullable(reuse).map(terminal::result);
+        }
+        Optional<Path> found = latest(terminal).find(terminal, result -> true);
+        terminal.notice(found.map(result -> "Reusing " + result + ".")
+                .orElse("This study has no earlier result, so every trial runs."));
+        return found;
+    }
+
+    LatestResult latest(CommandContext terminal) {
+        if (which.closure != null) {
+            throw StudyException.config("latest needs a study file\n  fix: with --closure, name the result");
+        }
+        Path file = terminal.path(requireNonNullElse(which.file, ""));
+        return LatestResult.of(
+                StudyFileReader.read(file, which.profile, Json.object()),
+                which.profile,
+                out == null ? null : terminal.path(out));
+    }
+
+    /** Says so if the study's last result had trials that this one ran again. */
+    void hintAtReuse(Result result, CommandContext terminal) {
+        if (reuse != null || replay != null || which.closure != null) {
+            return;
+        }
+        LatestResult.before(result)
+                .find(terminal, earlier -> true)
+                .filter(earlier -> RepeatedTrials.anyIn(new ResultFolder(earlier), keys(result)))
+                .ifPresent(earlier -> terminal.notice("This run repeated trials of " + earlier
+                        + ". With --reuse latest, unchanged trials are copied and not paid for again."));
+    }
+
+    private static Set<String> keys(Result result) {
+        return result.trials().stream()
+                .flatMap(trial -> result.attempt(trial).stream())
+                .map(Attempt::key)
+                .collect(Collectors.toSet());
     }
 
     private Map<String, Integer> prefix() {

@@ -12,8 +12,8 @@ import picocli.CommandLine.Option;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** {@code study export}: writes a graded result as Inspect logs and ATIF trajectories. */
-@Command(description = "Write a graded result as Inspect logs and ATIF trajectories.")
+/** {@code study export}: writes a graded result as Inspect logs, ATIF trajectories or JSON lines. */
+@Command(description = "Write a graded result as Inspect logs, ATIF trajectories or JSON lines.")
 final class ExportVerb implements Verb {
     @Mixin
     ResultArgument which = new ResultArgument();
@@ -25,7 +25,10 @@ final class ExportVerb implements Verb {
     @Nullable
     String out;
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "inspect or atif. Default: both.")
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "inspect, atif or jsonl. Default: inspect and atif.")
     ResultExporter.@Nullable Format format;
 
     @Override
@@ -37,7 +40,9 @@ final class ExportVerb implements Verb {
                     result,
                     grading.open(result),
                     folder,
-                    format == null ? EnumSet.allOf(ResultExporter.Format.class) : EnumSet.of(format));
+                    format == null
+                            ? EnumSet.of(ResultExporter.Format.INSPECT, ResultExporter.Format.ATIF)
+                            : EnumSet.of(format));
             ObjectNode document = Json.object().put("folder", name);
             ArrayNode logs = document.putArray("logs");
             written.logs()

@@ -6,6 +6,8 @@ import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.spi.internal.Text;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -19,7 +21,25 @@ final class GradingOption {
     @Nullable
     String id;
 
+    /** For reading: the one that was named, else the newest of the result's one chain. */
     Grading open(Result result) {
+        return id == null ? newestOfChain(result).orElseGet(() -> only(result)) : only(result);
+    }
+
+    /** The grading that all the others led to, if each was made from the one before. */
+    static Optional<Grading> newestOfChain(Result result) {
+        List<Grading> all = Grading.list(result).stream()
+                .map(id -> Grading.open(result, id))
+                .toList();
+        Set<String> parents =
+                all.stream().flatMap(grading -> grading.parent().stream()).collect(Collectors.toSet());
+        List<Grading> ends =
+                all.stream().filter(grading -> !parents.contains(grading.id())).toList();
+        return ends.size() == 1 ? Optional.of(ends.get(0)) : Optional.empty();
+    }
+
+    /** For adding labels: the one that was named, else the only one. */
+    Grading only(Result result) {
         if (id != null) {
             return Grading.open(result, id);
         }

@@ -26,7 +26,7 @@ final class JudgeVerb implements Verb {
     public int run(CommandContext terminal) {
         try (Result result = which.open(terminal)) {
             Optional<Judges.Judged<Grading>> judged =
-                    judging.label(terminal, closure.results(terminal).located(result), grading.open(result));
+                    judging.label(terminal, closure.results(terminal).located(result), grading.only(result));
             judged.map(Judges.Judged::value)
                     .ifPresent(labelled -> terminal.document(
                             GradeVerb.describe(result, labelled),

@@ -48,7 +48,7 @@ final class LabelVerb implements Verb {
             throw StudyException.config("give either --labels FILE [--labeler NAME], or --sample N [--seed S]");
         }
         try (Result result = which.open(terminal)) {
-            var labels = new Labels(result, grading.open(result));
+            var labels = new Labels(result, grading.only(result));
             String path = result.path().toString();
             if (file != null) {
                 Grading labelled = labels.add(terminal.path(file), labeler, method);

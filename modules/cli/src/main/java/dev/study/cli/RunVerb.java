@@ -51,6 +51,7 @@ final class RunVerb implements Verb {
             format.print(report, result, grading, terminal);
             keepPage(terminal, report, result, grading);
             baseline.warnIfUnused(report, terminal);
+            options.hintAtReuse(result, terminal);
             return ExitCodes.of(
                     report,
                     run.shortfalls().stream().mapToInt(ExitCodes::of).max().orElse(ExitCodes.DONE));

@@ -29,12 +29,7 @@ final class ShowVerb implements Verb {
     public int run(CommandContext terminal) {
         TrialId id = TrialId.parse(trial.toLowerCase(Locale.ROOT));
         try (Result result = Result.openAsItIs(which.path(terminal))) {
-            List<String> ids =
-                    grading.id != null ? List.of(grading.id) : result.sealed() ? Grading.list(result) : List.of();
-            Transcript transcript = Transcript.of(
-                    result,
-                    id,
-                    ids.stream().map(each -> Grading.open(result, each)).toList());
+            Transcript transcript = Transcript.of(result, id, gradings(result));
             if (format.json()) {
                 terminal.json(transcript);
             } else {
@@ -42,5 +37,18 @@ final class ShowVerb implements Verb {
             }
             return ExitCodes.DONE;
         }
+    }
+
+    private List<Grading> gradings(Result result) {
+        if (grading.id != null) {
+            return List.of(grading.open(result));
+        }
+        return !result.sealed()
+                ? List.of()
+                : GradingOption.newestOfChain(result)
+                        .map(List::of)
+                        .orElseGet(() -> Grading.list(result).stream()
+                                .map(each -> Grading.open(result, each))
+                                .toList());
     }
 }

@@ -219,10 +219,7 @@ final class JournalMerger implements Closeable {
         }
 
         private <T> T content(JournalRow row, Class<T> type) throws IOException {
-            byte[] data = row.blob() == null
-                    ? row.data()
-                    : JournalRow.unpack(Files.readAllBytes(batch.rows().blob(row.blob())));
-            return Json.MAPPER.readValue(data, type);
+            return Json.MAPPER.readValue(row.content(batch.rows()), type);
         }
 
         private void store(@Nullable String blob) throws IOException {

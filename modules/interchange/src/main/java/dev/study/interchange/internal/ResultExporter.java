@@ -15,6 +15,7 @@ import dev.study.interchange.internal.logs.InspectExport;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -30,7 +31,9 @@ public final class ResultExporter {
         /** A log for each arm, in {@code inspect/}. */
         INSPECT,
         /** A trajectory for each trial, as {@code atif/<trial>/agent/trajectory.json}. */
-        ATIF;
+        ATIF,
+        /** A line for each trial, in {@code trials.jsonl}. */
+        JSONL;
 
         @Override
         public String toString() {
@@ -75,17 +78,23 @@ public final class ResultExporter {
 
     private Written write(Grading grading) throws IOException {
         boolean whole = false;
-        try {
+        try (Writer lines = formats.contains(Format.JSONL)
+                ? Files.newBufferedWriter(folder.resolve(JsonLinesExport.FILE))
+                : Writer.nullWriter()) {
             int arms = formats.contains(Format.INSPECT)
                     ? result.manifest().definition().arms().size()
                     : 0;
             for (int arm = 1; arm <= arms; arm++) {
                 logs.add(new InspectExport(result, grading, arm, folder.resolve("inspect")));
             }
-            grading.forEachTrial(this::writeTrial);
+            grading.forEachTrial(ofTrial -> writeTrial(ofTrial, lines));
+            lines.flush();
             List<Path> files = new ArrayList<>();
             for (InspectExport log : logs) {
                 files.add(log.finish());
+            }
+            if (formats.contains(Format.JSONL)) {
+                files.add(folder.resolve(JsonLinesExport.FILE));
             }
             whole = true;
             return new Written(files, trajectories);
@@ -99,8 +108,21 @@ public final class ResultExporter {
         }
     }
 
-    private void writeTrial(List<Judgment> ofTrial) {
+    private void writeTrial(List<Judgment> ofTrial, Writer lines) {
         TrialRecord trial = result.trial(ofTrial.get(0).trial());
+        if (formats.contains(Format.JSONL)) {
+            try {
+                lines.write(JsonLinesExport.line(trial, ofTrial));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        if (formats.contains(Format.INSPECT) || formats.contains(Format.ATIF)) {
+            writeConversation(trial, ofTrial);
+        }
+    }
+
+    private void writeConversation(TrialRecord trial, List<Judgment> ofTrial) {
         List<ExportedMessage> steps = TrajectoryBuilder.of(result, trial);
         if (!logs.isEmpty()) {
             logs.get(trial.id().arm() - 1).add(trial, steps, ofTrial);

@@ -9,6 +9,7 @@ import dev.study.core.internal.io.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
@@ -45,8 +46,13 @@ public record JournalRow(
     private static final Map<String, JournalRowType> TYPES =
             Stream.of(JournalRowType.values()).collect(Collectors.toMap(JournalRowType::toString, type -> type));
 
+    /** Its JSON, from the line or from its blob in {@code folder}. */
+    public byte[] content(ResultFolder folder) throws IOException {
+        return blob == null ? data : unpack(Files.readAllBytes(folder.blob(blob)));
+    }
+
     /** The JSON in a row's blob. Format 1 did not compress it, and no JSON begins as gzip does. */
-    public static byte[] unpack(byte[] blob) throws IOException {
+    static byte[] unpack(byte[] blob) throws IOException {
         if (blob.length == 0 || blob[0] != (byte) GZIPInputStream.GZIP_MAGIC) {
             return blob;
         }
