@@ -37,9 +37,15 @@ jobs:
           echo "$PWD/study/bin" >> "$GITHUB_PATH"
 
       # A gate that fails or is undecided gives an exit code other than 0.
-      - name: Replay, with no key
+      # A pull request from a fork gets no key, so it replays offline and fails if a request changed.
+      - name: Replay, and send only the requests that changed
         if: github.event_name == 'pull_request'
-        run: study run study.yaml --replay recording --out result --format markdown >> "$GITHUB_STEP_SUMMARY"
+        env:
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+          OFFLINE: ${{ secrets.OPENAI_API_KEY == '' }}
+        run: >-
+          study run study.yaml --replay recording --offline "$OFFLINE"
+          --out result --format markdown >> "$GITHUB_STEP_SUMMARY"
 
       - name: Run live
         if: github.event_name != 'pull_request'
