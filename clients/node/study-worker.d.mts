@@ -22,12 +22,24 @@ export interface Trial {
   id: string;
   arm: string;
   settings: any;
+  /** The `room` that is declared for the arm. It is empty when there is none. */
+  room: Record<string, any>;
+  /** The limits in force. Durations are milliseconds. */
+  bounds: Record<"request" | "goal" | "trial" | "series", Limits>;
   /** Aborted when the trial has failed, so that more work is of no use. */
   signal: AbortSignal;
   /** Stores a row for grading. */
   evidence(event: string, value: unknown): Promise<void>;
   /** Reserves the most that some work will use, if it does not pass the gateway. */
   admit(role: Role, tokens: number, bytes: number): Promise<Ticket>;
+}
+
+export interface Limits {
+  duration: number;
+  calls: number;
+  tokens: number;
+  bytes: number;
+  usd?: string;
 }
 
 export type Role = "tool" | "agent" | "summary" | "metadata" | "judge";
@@ -48,6 +60,8 @@ export interface GradeRequest {
   assertion: any;
   goal: string;
   output: any;
+  /** The arm's own failure, if it ended that goal or came before it. `output` is then partial, or null. */
+  failure: { cause: Cause; role: Role; message: string; stop: Stop | null } | null;
   scenario: { id: string; goals: Goal[]; row: any };
   attempt: any;
   evidence: { reference: string; event: string; goal: string | null; value: any }[];
@@ -76,9 +90,11 @@ export interface Stop {
 
 /** Ends a trial with a stated cause. */
 export class TrialFailure extends Error {
-  constructor(cause: Cause, message: string, stop?: Stop | null);
+  constructor(cause: Cause, message: string, stop?: Stop | null, partial?: unknown);
   cause: Cause;
   stop: Stop | null;
+  /** What the goal had made by then, which Study stores as its partial product. */
+  partial: unknown;
 }
 
 /** Answers Study until the trial is over, and then ends the process. `adapters` makes an adapter. */

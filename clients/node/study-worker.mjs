@@ -6,17 +6,22 @@
 /** @import { Adapter, Cause, Role, Stop, Ticket, Trial } from "./study-worker.mjs" */
 /** @typedef {Record<string, any>} Frame */
 
-import { closeSync, fstatSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, openSync, realpathSync, writeFileSync } from "node:fs";
+import { Session } from "node:inspector";
+import { createRequire } from "node:module";
+import { isAbsolute, resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
 
 /** Study takes more for a crash, so further requests wait here. */
 const MOST_UNANSWERED = 256;
 
 export class TrialFailure extends Error {
-  /** @param {Cause} cause @param {string} message @param {Stop | null} stop */
-  constructor(cause, message, stop = null) {
+  /** @param {Cause} cause @param {string} message @param {Stop | null} stop @param {unknown} partial */
+  constructor(cause, message, stop = null, partial = null) {
     super(message);
     this.cause = cause;
     this.stop = stop;
+    this.partial = partial;
   }
 }
 
@@ -38,8 +43,63 @@ function takeStdout() {
   return (line) => writeFileSync(frames, line);
 }
 
+/** The real paths of those that exist. @param {(string | undefined)[]} paths */
+const real = (paths) => paths.flatMap((path) => (path && existsSync(path) ? [realpathSync(path)] : []));
+
+/** @param {string} path @param {string[]} places */
+const within = (path, places) => places.some((place) => (path + sep).startsWith(place.endsWith(sep) ? place : place + sep));
+
+/** Watches which files the process loads as modules. */
+class Modules {
+  /** @type {string[]} */
+  #parsed = [];
+  /** @type {Set<string>} */
+  #checked = new Set();
+  /** @type {string[] | undefined} */
+  #allowed;
+  #client = fileURLToPath(import.meta.url);
+  #scratch = [process.cwd(), process.env.TMPDIR];
+  #session = new Session();
+
+  constructor() {
+    const barred = real(JSON.parse(process.env.STUDY_BARRED ?? "[]"));
+    const own = real([this.#client, process.argv[1]]);
+    // Only the debugger tells of ES modules too. It names each before it runs, and at once those that came earlier.
+    this.#session.connect();
+    this.#session.on("Debugger.scriptParsed", ({ params: { url, hasSourceURL } }) => {
+      const file = url.startsWith("file:///") ? fileURLToPath(url) : url;
+      if (hasSourceURL || !isAbsolute(file)) return;
+      this.#parsed.push(file);
+      if (within(file, barred) && !own.includes(file)) {
+        writeFileSync(2, `${file} is under study, so validate may not load it: import it in open\n`);
+        process.exit(1);
+      }
+    });
+    this.#session.post("Debugger.enable");
+    this.#session.post("Debugger.setSkipAllPauses", { skip: true });
+  }
+
+  /** @param {string[]} captured */
+  allowOnly(captured) {
+    const installed = ["lib/node_modules", "share/nodejs"].map((folder) => resolve(process.execPath, "../..", folder));
+    this.#allowed = real([this.#client, ...this.#scratch, ...installed, ...captured]);
+  }
+
+  /** Fails the trial if it has run code that neither its fingerprint nor the system accounts for. */
+  check() {
+    const allowed = this.#allowed;
+    if (!allowed) return;
+    const addons = Object.keys(createRequire(import.meta.url).cache).filter((file) => file.endsWith(".node"));
+    const fresh = [...this.#parsed.splice(0), ...addons].filter((file) => !this.#checked.has(file));
+    fresh.forEach((file) => this.#checked.add(file));
+    const stray = real(fresh).find((file) => !within(file, allowed));
+    if (stray) throw new TrialFailure("infrastructure", `the worker loaded ${stray}, which is not captured: name it under roots`);
+  }
+}
+
 // Under Study it is taken at once, so that what later imports print cannot pass for a frame.
 const taken = process.env.STUDY_WORKER ? takeStdout() : undefined;
+const watched = process.env.STUDY_WORKER ? new Modules() : undefined;
 delete process.env.STUDY_WORKER;
 
 /** What an adapter has asked of Study and is waiting for. */
@@ -114,6 +174,8 @@ function trialOf(open, requests, signal) {
     id: open.trial,
     arm: open.arm,
     settings: open.settings,
+    room: open.room,
+    bounds: open.bounds,
     signal,
     evidence: (event, value) => tell({ type: "evidence", event, value: value ?? null }),
     admit: admitting(),
@@ -124,6 +186,7 @@ function trialOf(open, requests, signal) {
 export function serve(adapters) {
   const write = taken ?? takeStdout();
   const requests = new Requests(write);
+  const modules = watched ?? new Modules();
   const cancel = new AbortController();
   /** @type {{adapter: Adapter, trial: Trial} | undefined} */
   let opened;
@@ -132,6 +195,7 @@ export function serve(adapters) {
   async function handle(request) {
     switch (request.type) {
       case "open":
+        if (request.captured) modules.allowOnly(request.captured);
         opened = { adapter: await adapters(), trial: trialOf(request, requests, cancel.signal) };
         return void (await opened.adapter.open?.(opened.trial));
       case "execute":
@@ -154,16 +218,25 @@ export function serve(adapters) {
     }
   }
 
+  /** @param {Frame} request @returns {Promise<Frame>} */
+  async function outcome(request) {
+    try {
+      return { value: (await handle(request).finally(() => modules.check())) ?? null };
+    } catch (error) {
+      if (!(error instanceof TrialFailure)) throw error;
+      return { failure: failureFrame(error), partial: error.partial ?? undefined };
+    }
+  }
+
   /** @param {Frame} request */
   async function answer(request) {
     const head = { type: "answer", id: request.id };
     let line;
     try {
-      line = JSON.stringify({ ...head, value: (await handle(request)) ?? null });
+      line = JSON.stringify({ ...head, ...(await outcome(request)) });
     } catch (error) {
-      if (!(error instanceof TrialFailure)) console.error(error);
-      const failure = error instanceof TrialFailure ? error : new TrialFailure("crash", String(error));
-      line = JSON.stringify({ ...head, failure: failureFrame(failure) });
+      console.error(error);
+      line = JSON.stringify({ ...head, failure: failureFrame(new TrialFailure("crash", String(error))) });
     }
     await requests.sent();
     write(line + "\n");

@@ -35,12 +35,14 @@ class TrialFailure(Exception):
     """Ends a trial with a cause: capacity, deadline, content, crash or infrastructure.
 
     `stop` is the reading of a limit of the agent's own: {layer: meter, budget or window, id, max, consumed}.
+    `partial` is what the goal had made by then, which Study stores as its partial product.
     """
 
-    def __init__(self, cause: str, message: str, stop: dict[str, Any] | None = None) -> None:
+    def __init__(self, cause: str, message: str, stop: dict[str, Any] | None = None, partial: Any = None) -> None:
         super().__init__(message)
         self.cause = cause
         self.stop = stop
+        self.partial = partial
 
     def _frame(self) -> Frame:
         return {"cause": self.cause, "message": str(self), "stop": self.stop}
@@ -92,6 +94,9 @@ class Trial:
         self.id: str = request["trial"]
         self.arm: str = request["arm"]
         self.settings: Any = request["settings"]
+        self.room: dict[str, Any] = request["room"]
+        self.bounds: dict[str, dict[str, Any]] = request["bounds"]
+        """The limits in force, by scope and then by quantity. Durations are milliseconds."""
         self.cancelled = link.cancelled
         """Set when the trial has failed, so that more work is of no use."""
 
@@ -127,6 +132,8 @@ class GradeRequest:
         self.assertion: Any = request["assertion"]
         self.goal: str = request["goal"]
         self.output: Any = request["output"]
+        self.failure: dict[str, Any] | None = request["failure"]
+        """The arm's own failure, if it ended that goal or came before it. `output` is then partial, or None."""
         self.scenario: dict[str, Any] = request["scenario"]
         self.attempt: dict[str, Any] = request["attempt"]
         self.evidence = [Evidence(row) for row in request["evidence"]]
@@ -230,9 +237,65 @@ class _Link:
         return id
 
 
+def _within(path: str, places: Iterable[str]) -> bool:
+    return any((path + os.sep).startswith(place.rstrip(os.sep) + os.sep) for place in places)
+
+
+class _Modules:
+    """Watches which files the process loads as modules."""
+
+    def __init__(self) -> None:
+        import site
+
+        self._own = [os.path.realpath(file) for file in (__file__, sys.argv[0])]
+        installed = [os.path.dirname(os.__file__), *site.getsitepackages(), site.getusersitepackages()]
+        scratch = [os.getcwd(), *filter(None, [os.environ.get("TMPDIR")])]
+        self._allowed = [__file__, *installed, *map(os.path.realpath, [__file__, *installed, *scratch])]
+        self._barred = [os.path.realpath(path) for path in json.loads(os.environ.pop("STUDY_BARRED", "[]"))]
+        self._executed: list[str] = []
+        self._checked: set[str] = set()
+        self._enforced = False
+        for file in self._imported() if self._barred else ():
+            self._refuse_barred(file)
+        sys.addaudithook(self._audit)
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "exec" and (file := getattr(arguments[0], "co_filename", "")).endswith(".py"):
+            self._executed.append(os.path.abspath(file))
+            self._refuse_barred(file)
+
+    def _refuse_barred(self, file: str) -> None:
+        if self._barred and (real := os.path.realpath(file)) not in self._own and _within(real, self._barred):
+            print(f"{file} is under study, so validate may not load it: import it in open", file=sys.stderr, flush=True)
+            os._exit(1)
+
+    def _imported(self) -> list[str]:
+        # An ordinary look at an attribute would make a lazy module load.
+        modules = [module for module in list(sys.modules.values()) if issubclass(type(module), type(sys))]
+        files = [object.__getattribute__(module, "__dict__").get("__file__") for module in modules]
+        return [file for file in files if isinstance(file, str) and os.path.isabs(file)]
+
+    def allow_only(self, captured: list[str]) -> None:
+        self._allowed += map(os.path.realpath, captured)
+        self._enforced = True
+
+    def check(self) -> None:
+        """Fails the trial if it has run code that neither its fingerprint nor the system accounts for."""
+        fresh = {*self._executed, *self._imported()} - self._checked if self._enforced else set()
+        self._checked |= fresh
+        for file in sorted(fresh):
+            if _within(file, self._allowed) or not os.path.isfile(file):
+                continue
+            if not _within(os.path.realpath(file), self._allowed):
+                raise TrialFailure(
+                    "infrastructure", f"the worker loaded {file}, which is not captured: name it under roots"
+                )
+
+
 class _Worker:
-    def __init__(self, link: _Link, adapters: Callable[[], Adapter]) -> None:
+    def __init__(self, link: _Link, modules: _Modules, adapters: Callable[[], Adapter]) -> None:
         self._link = link
+        self._modules = modules
         self._adapters = adapters
         self._opened: tuple[Adapter, Trial] | None = None
         self._runner: Runner | None = None
@@ -240,17 +303,25 @@ class _Worker:
     def answer(self, request: Frame) -> bytes:
         head = {"type": "answer", "id": request["id"]}
         try:
-            return _encode({**head, "value": self._handle(request)})
-        except TrialFailure as stated:
-            failure = stated
+            return _encode({**head, **self._outcome(request)})
         except Exception as error:
             sys.excepthook(type(error), error, error.__traceback__)
-            failure = TrialFailure("crash", f"{type(error).__name__}: {error}")
-        return _encode({**head, "failure": failure._frame()})
+            return _encode({**head, "failure": TrialFailure("crash", f"{type(error).__name__}: {error}")._frame()})
+
+    def _outcome(self, request: Frame) -> Frame:
+        try:
+            try:
+                return {"value": self._handle(request)}
+            finally:
+                self._modules.check()
+        except TrialFailure as stated:
+            return {"failure": stated._frame(), **({} if stated.partial is None else {"partial": stated.partial})}
 
     def _handle(self, request: Frame) -> object:
         match request["type"], self._opened:
             case "open", None:
+                if "captured" in request:
+                    self._modules.allow_only(request["captured"])
                 self._opened = adapter, trial = self._adapters(), Trial(self._link, request)
                 self._finish(adapter.open(trial))
             case "execute", (adapter, trial):
@@ -281,13 +352,14 @@ class _Worker:
 
 # Under Study the pipes are taken at once, so that what later imports print cannot pass for a frame.
 _link = _Link() if os.environ.pop("STUDY_WORKER", None) else None
+_modules = _Modules() if _link else None
 
 
 def serve(adapters: Callable[[], Adapter]) -> None:
     """Answers Study until the trial is over. `adapters` makes an adapter, as its class does."""
     link = _link or _Link()
     threading.Thread(target=link.read, name="study-frames", daemon=True).start()
-    worker = _Worker(link, adapters)
+    worker = _Worker(link, _modules or _Modules(), adapters)
     while request := link.inbox.get():
         link.send(worker.answer(request))
         if request["type"] == "close":

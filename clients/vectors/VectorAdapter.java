@@ -21,7 +21,9 @@ public final class VectorAdapter implements StudyAdapter {
         Map<?, ?> input = (Map<?, ?>) goal.input();
         Object value = input.get("value");
         switch ((String) input.get("do")) {
-            case "describe" -> value = Arrays.asList(trial.id(), trial.arm(), trial.settings(), goal.id());
+            case "describe" ->
+                value = Arrays.asList(
+                        trial.id(), trial.arm(), trial.settings(), goal.id(), trial.room(), trial.bounds());
             case "note" -> {
                 notes.add(value);
                 trial.evidence("note", value);
@@ -43,8 +45,10 @@ public final class VectorAdapter implements StudyAdapter {
                 }
             }
             case "fail" -> trial.admit("tool", 10, 20).fail(new TrialFailure("infrastructure", (String) value));
-            case "budget" ->
-                throw new TrialFailure("capacity", "out of steps", new TrialFailure.Stop("budget", "steps", 2.5, null));
+            case "budget" -> {
+                var stop = new TrialFailure.Stop("budget", "steps", 2.5, null);
+                throw new TrialFailure("capacity", "out of steps", stop).withPartial(value);
+            }
             case "throw" -> throw new IllegalStateException((String) value);
             case "not json" -> {
                 try {
@@ -72,6 +76,10 @@ public final class VectorAdapter implements StudyAdapter {
 
     @Override
     public Grade grade(GradeRequest request) {
+        if (request.failure() != null) {
+            return Grade.of(request.failure().get("cause").equals(request.assertion()), (String)
+                    request.failure().get("message"));
+        }
         List<GradeRequest.Evidence> rows = request.evidence().stream()
                 .filter(row -> Objects.equals(row.value(), request.assertion()))
                 .toList();

@@ -12,7 +12,7 @@ serve(() => {
       const { value } = goal.input;
       switch (goal.input.do) {
         case "describe":
-          return [trial.id, trial.arm, trial.settings, goal.id];
+          return [trial.id, trial.arm, trial.settings, goal.id, trial.room, trial.bounds];
         case "note":
           notes.push(value);
           await trial.evidence("note", value);
@@ -38,7 +38,7 @@ serve(() => {
           await (await trial.admit("tool", 10, 20)).fail(new TrialFailure("infrastructure", value));
           break;
         case "budget":
-          throw new TrialFailure("capacity", "out of steps", { layer: "budget", id: "steps", max: 2.5, consumed: null });
+          throw new TrialFailure("capacity", "out of steps", { layer: "budget", id: "steps", max: 2.5, consumed: null }, value);
         case "throw":
           throw new Error(value);
         case "not json":
@@ -50,7 +50,8 @@ serve(() => {
       return value;
     },
     validate: (kind, value) => (value === "wrong" ? [`${kind} is wrong`] : []),
-    grade({ criterion, assertion, goal, evidence }) {
+    grade({ criterion, assertion, goal, failure, evidence }) {
+      if (failure) return { verdict: failure.cause === assertion ? "achieved" : "unsuccessful", reason: failure.message };
       const citations = evidence.filter((row) => row.value === assertion).map((row) => row.reference);
       const reason = `${criterion}: ${citations.length} found by goal ${goal}`;
       return { verdict: citations.length > 0 ? "achieved" : "unsuccessful", reason, citations };

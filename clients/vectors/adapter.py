@@ -13,7 +13,7 @@ class Vectors(Adapter):
         value = goal.input.get("value")
         match goal.input["do"]:
             case "describe":
-                return [trial.id, trial.arm, trial.settings, goal.id]
+                return [trial.id, trial.arm, trial.settings, goal.id, trial.room, trial.bounds]
             case "note":
                 self.notes.append(value)
                 trial.evidence("note", value)
@@ -34,7 +34,7 @@ class Vectors(Adapter):
                 trial.admit("tool", 10, 20).fail(TrialFailure("infrastructure", value))
             case "budget":
                 stop = {"layer": "budget", "id": "steps", "max": 2.5, "consumed": None}
-                raise TrialFailure("capacity", "out of steps", stop)
+                raise TrialFailure("capacity", "out of steps", stop, partial=value)
             case "throw":
                 raise ValueError(value)
             case "not json":
@@ -52,6 +52,8 @@ class Vectors(Adapter):
         return [f"{kind} is wrong"] if value == "wrong" else []
 
     def grade(self, request: GradeRequest) -> Grade:
+        if request.failure:
+            return Grade(request.failure["cause"] == request.assertion, request.failure["message"])
         rows = [row for row in request.evidence if row.value == request.assertion]
         return Grade(bool(rows), f"{request.criterion}: {len(rows)} found by goal {request.goal}", rows)
 

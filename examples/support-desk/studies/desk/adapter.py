@@ -50,6 +50,8 @@ class DeskAdapter(Adapter):
         return []
 
     def grade(self, request: GradeRequest) -> Grade:
+        if request.failure:
+            return Grade(False, f"no shift should stop, and this one did: {request.failure['message']}")
         match request.assertion:
             case {"replyHas": text}:
                 return Grade(text in request.output, f"looked for {text!r} in {request.output!r}")

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param criterion its id
  * @param assertion the adapter's own JSON
  * @param goal the id of the goal that the criterion is about
- * @param output that goal's product
+ * @param output that goal's product. After a failure it is partial, or null
+ * @param failure {@code {cause, role, message, stop}}, when the arm's own failure ended that goal or came before it
  * @param scenario {@code {id, goals, row}}
  * @param attempt the trial's record, with every goal's observation
  * @param evidence the rows of the whole trial, in order
@@ -21,6 +22,7 @@ public record GradeRequest(
         @Nullable Object assertion,
         String goal,
         @Nullable Object output,
+        @Nullable Map<String, Object> failure,
         Map<String, Object> scenario,
         Map<String, Object> attempt,
         List<Evidence> evidence,

@@ -17,6 +17,12 @@ public interface Trial {
     @Nullable
     Object settings();
 
+    /** The {@code room} that is declared for the arm. It is empty when there is none. */
+    Map<String, Object> room();
+
+    /** The limits in force, by scope and then by quantity. Durations are milliseconds. */
+    Map<String, Object> bounds();
+
     /** Variables such as {@code OPENAI_BASE_URL}. Model calls made with them are metered and recorded. */
     Map<String, String> environment();
 

@@ -19,6 +19,7 @@ public final class TrialFailure extends RuntimeException {
 
     private final String kind;
     private final @Nullable Stop stop;
+    private final transient @Nullable Object partial;
 
     /** {@code cause} is {@code capacity}, {@code deadline}, {@code content}, {@code crash} or {@code infrastructure}. */
     public TrialFailure(String cause, String message) {
@@ -26,9 +27,23 @@ public final class TrialFailure extends RuntimeException {
     }
 
     public TrialFailure(String cause, String message, @Nullable Stop stop) {
+        this(cause, message, stop, null);
+    }
+
+    private TrialFailure(String cause, String message, @Nullable Stop stop, @Nullable Object partial) {
         super(message);
         this.kind = cause;
         this.stop = stop;
+        this.partial = partial;
+    }
+
+    /** The same failure, with what the goal had made by then. Study stores that as its partial product. */
+    public TrialFailure withPartial(Object product) {
+        return new TrialFailure(kind, String.valueOf(getMessage()), stop, product);
+    }
+
+    public @Nullable Object partial() {
+        return partial;
     }
 
     /** The failure's {@code cause} as Study stores it, such as {@code capacity}. */

@@ -88,21 +88,28 @@ public final class AdapterServer {
     }
 
     private byte[] answer(ProtocolFrame request, Consumer<Throwable> crashes) {
-        TrialFailure failure;
         busy(Thread.currentThread());
         try {
-            return answerTo(request).with("value", handle(request)).bytes();
-        } catch (TrialFailure stated) {
-            failure = stated;
+            return outcome(request).bytes();
         } catch (Throwable thrown) {
             crashes.accept(thrown);
-            failure = new TrialFailure("crash", describe(thrown));
+            return failed(request, new TrialFailure("crash", describe(thrown))).bytes();
         } finally {
             busy(null);
         }
-        return answerTo(request)
-                .with("failure", PendingRequests.members(failure))
-                .bytes();
+    }
+
+    private ProtocolFrame outcome(ProtocolFrame request) throws Exception {
+        try {
+            return answerTo(request).with("value", handle(request));
+        } catch (TrialFailure stated) {
+            return failed(request, stated);
+        }
+    }
+
+    private static ProtocolFrame failed(ProtocolFrame request, TrialFailure failure) {
+        ProtocolFrame answer = answerTo(request).with("failure", PendingRequests.members(failure));
+        return failure.partial() == null ? answer : answer.with("partial", failure.partial());
     }
 
     private static ProtocolFrame answerTo(ProtocolFrame request) {
@@ -164,6 +171,7 @@ public final class AdapterServer {
                 request.get("assertion"),
                 request.text("goal"),
                 request.get("output"),
+                request.get("failure") == null ? null : request.part("failure").members,
                 request.part("scenario").members,
                 request.part("attempt").members,
                 evidence,

@@ -41,6 +41,16 @@ final class ProtocolTrial implements Trial {
     }
 
     @Override
+    public Map<String, Object> room() {
+        return open.part("room").members;
+    }
+
+    @Override
+    public Map<String, Object> bounds() {
+        return open.part("bounds").members;
+    }
+
+    @Override
     public Map<String, String> environment() {
         return environment;
     }

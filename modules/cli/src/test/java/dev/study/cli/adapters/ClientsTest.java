@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.study.adapter.StudyAdapter;
 import dev.study.cli.Project;
 import dev.study.core.Evidence;
+import dev.study.core.Product;
 import dev.study.core.Stop;
 import dev.study.core.internal.io.Json;
 import dev.study.core.result.Result;
@@ -44,7 +45,7 @@ class ClientsTest {
                       - {id: aside, input: {do: print, value: stray}}
                       - {id: work, input: {do: tool, value: 7}}
                       - {id: second, input: {do: note, value: b}}
-                  - {id: own-limit, goals: [{id: g, input: {do: budget}}]}
+                  - {id: own-limit, goals: [{id: g, input: {do: budget, value: half}}]}
                   - {id: inner-ticket-cannot-fit, goals: [{id: g, input: {do: nested, value: 95}}]}
                 criteria:
                   - {id: kept, assertion: {adapter: b}}
@@ -81,6 +82,12 @@ class ClientsTest {
                         .endsWith("stray\n");
                 assertThat(Workers.trial(result, 2, arm).attempt().failure().stop())
                         .isEqualTo(new Stop("budget", "steps", new BigDecimal("2.5"), null));
+                assertThat(Workers.trial(result, 2, arm)
+                                .attempt()
+                                .observations()
+                                .get(0)
+                                .product())
+                        .isEqualTo(new Product(StringNode.valueOf("half"), true));
                 assertThat(Workers.trial(result, 3, arm).attempt().failure().stop())
                         .isEqualTo(Stop.of("scope", "Goal tokens", 100L, 105L));
             }

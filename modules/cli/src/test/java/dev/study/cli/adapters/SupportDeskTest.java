@@ -21,16 +21,14 @@ class SupportDeskTest {
 
     @BeforeEach
     void copyTheExample(@TempDir Path folder) throws IOException {
-        Path root = Workers.CLIENTS.getParent();
-        var copy = new Project(folder);
-        try (Stream<Path> files = Files.walk(root.resolve("examples/support-desk/studies"))) {
-            for (Path file : Stream.concat(files, Stream.of(Workers.CLIENTS.resolve("python/study_worker.py")))
-                    .filter(file -> file.toString().matches(".*\\.(py|json)"))
+        Path example = Workers.CLIENTS.resolveSibling("examples/support-desk");
+        project = new Project(folder);
+        try (Stream<Path> files = Files.walk(example.resolve("studies"))) {
+            for (Path file : files.filter(file -> file.toString().matches(".*\\.(py|json)"))
                     .toList()) {
-                copy.write(root.relativize(file).toString(), Files.readString(file));
+                project.write(example.relativize(file).toString(), Files.readString(file));
             }
         }
-        project = new Project(folder.resolve("examples/support-desk"));
         project.environment.put("PATH", Path.of(Workers.PYTHON).getParent() + ":" + System.getenv("PATH"));
     }
 
@@ -66,6 +64,12 @@ class SupportDeskTest {
                         "local.json:3: the settings: window must be",
                         "morning.json:11: goal \"thanks\"",
                         "rubric.json:5: the assertion");
+    }
+
+    @Test
+    void itsCopyOfTheClientIsCurrent() {
+        assertThat(project.folder.resolve("studies/desk/study_worker.py"))
+                .hasSameBinaryContentAs(Workers.CLIENTS.resolve("python/study_worker.py"));
     }
 
     private void replace(String file, String old, String with) throws IOException {

@@ -1,15 +1,16 @@
 package dev.study.grading.internal;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.Cause;
 import dev.study.core.Failure;
 import dev.study.core.Goal;
 import dev.study.core.Observation;
+import dev.study.core.Product;
 import dev.study.core.Scenario;
 import dev.study.core.result.TrialRecord;
 import dev.study.grading.Judgment;
+import dev.study.grading.Verdict;
 import dev.study.grading.internal.assertion.AssertionReader;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.grading.internal.assertion.Grader;
@@ -22,6 +23,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.NullNode;
 
 /**
  * One criterion of a rubric: an assertion, and the scenario and goal that it applies to.
@@ -104,17 +106,17 @@ public record Criterion(
                         .findFirst()
                         .orElseThrow();
         Failure failure = observed.failure();
-        Finding finding = failure != null
-                ? failed(trial, observed, failure, counted)
-                : graded(new GraderInput(
-                        store,
-                        trial,
-                        observed,
-                        goal == null,
-                        threshold,
-                        true,
-                        requireNonNull(observed.product()).value(),
-                        GraderInput.Form.WHOLE));
+        Product product = observed.product();
+        var subject = new GraderInput(
+                store,
+                trial,
+                observed,
+                goal == null,
+                threshold,
+                true,
+                product == null ? NullNode.getInstance() : product.value(),
+                GraderInput.Form.WHOLE);
+        Finding finding = failure == null ? graded(subject) : afterFailure(subject, failure, counted);
         List<String> references =
                 finding.references().isEmpty() ? List.of(trial.id() + "/attempt") : finding.references();
         var judgment = new Judgment(
@@ -137,6 +139,18 @@ public record Criterion(
                 ? Finding.unknown(finding.reason() + MaskingEffectOnVerdict.REASON)
                         .withOutput(finding.output())
                 : finding;
+    }
+
+    /** What the rubric counts against an arm comes first, so that a grader which never looks at failures cannot pass one. */
+    private Finding afterFailure(GraderInput subject, Failure failure, Set<Cause> counted) {
+        Finding usual = failed(subject.trial(), subject.goal(), failure, counted);
+        if (usual.verdict() != Verdict.UNKNOWN
+                || !grader.gradesFailures()
+                || !subject.trial().failedByItself()) {
+            return usual;
+        }
+        Finding own = graded(subject);
+        return own.verdict() == Verdict.UNKNOWN ? Finding.unknown(usual.reason() + "; " + own.reason()) : own;
     }
 
     private static Finding failed(TrialRecord trial, Observation goal, Failure failure, Set<Cause> counted) {

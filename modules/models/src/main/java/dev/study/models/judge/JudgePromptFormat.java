@@ -42,8 +42,18 @@ record JudgePromptFormat(String system, Closing closing, boolean thinkBlock) {
                 .toList();
     }
 
+    /** What the caller calls the answers that these labels stand for: an option's id if it has one, else its text. */
+    static List<String> names(Question question, List<String> labels) {
+        List<String> all = question instanceof Question.YesNo
+                ? List.of("false", "true")
+                : options(question).stream()
+                        .map(option -> option.id().isEmpty() ? option.text() : option.id())
+                        .toList();
+        return labels.stream().map(labels(question)::indexOf).map(all::get).toList();
+    }
+
     String prompt(JsonNode state, Question question) {
-        String shown = state.isString() ? state.stringValue() : STATE.writeValueAsString(state);
+        String shown = state.isString() ? state.stringValue() : STATE.writeValueAsString(JavaScriptNumbers.in(state));
         return "<|im_start|>system\n" + defuse(system) + "<|im_end|>\n"
                 + "<|im_start|>user\n<state>\n" + defuse(shown) + "\n</state>\n"
                 + defuse("Question: " + question.text() + "\n" + ending(question)) + "<|im_end|>\n"
@@ -52,7 +62,7 @@ record JudgePromptFormat(String system, Closing closing, boolean thinkBlock) {
 
     /** Text that changes whenever the wording or a rule of the layout does. */
     List<String> specimen() {
-        JsonNode state = Json.parse("{\"a\": [1, \"é\"], \"b\": {}}");
+        JsonNode state = Json.parse("{\"a\": [1, 1.0E2, \"é\"], \"b\": {}}");
         var options = List.of(new Question.Option("id", "a"), new Question.Option("", "b"));
         return List.of(
                 CONTROL.pattern(),
@@ -72,7 +82,7 @@ record JudgePromptFormat(String system, Closing closing, boolean thinkBlock) {
         for (int index = 0; index < options.size(); index++) {
             Question.Option option = options.get(index);
             String id = MARKS_A_PLACE.matcher(option.id()).matches() ? "" : "[" + option.id() + "] ";
-            block.append(labels.get(index) + ") " + id + option.text() + "\n");
+            block.append(labels.get(index) + ") " + id + (option.text().isBlank() ? "None" : option.text()) + "\n");
         }
         return block + (question instanceof Question.Score ? closing.score() : closing.choice());
     }

@@ -3,8 +3,9 @@ package dev.study.models.judge;
 import dev.study.core.internal.io.Json;
 import dev.study.models.chat.Reply;
 import dev.study.models.client.ModelClient;
+import dev.study.models.client.ModelException;
 import dev.study.models.internal.wire.OllamaWire;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -82,19 +83,15 @@ public final class ProbabilityJudge {
     }
 
     /**
-     * Sets Ollama's options, laid over {@code num_ctx} 8192 and {@code top_k} 1.
-     *
-     * @throws IllegalArgumentException if they hold {@code num_predict} or {@code temperature}, which are always 1
+     * Sets Ollama's options, laid over {@code num_ctx} 8192 and {@code top_k} 1. Whatever they say,
+     * {@code num_predict} and {@code temperature} are 1.
      */
     public ProbabilityJudge withOptions(Map<String, ?> ollamaOptions) {
         return new ProbabilityJudge(model, format, temperature, options(ollamaOptions));
     }
 
     private static JsonNode options(Map<String, ?> given) {
-        if (!Collections.disjoint(given.keySet(), FIXED.keySet())) {
-            throw new IllegalArgumentException("a probability judge's options cannot hold num_predict or temperature,"
-                    + " which are always 1; the calibration temperature is a setting of the judge itself");
-        }
+
         Map<String, Object> all = new TreeMap<>(OPTIONS);
         all.putAll(given);
         all.putAll(FIXED);
@@ -123,12 +120,26 @@ public final class ProbabilityJudge {
     public Answer ask(ModelClient ollama, JsonNode state, Question question) {
         Reply reply = ollama.call(OllamaWire.GENERATE.path(), request(state, question))
                 .generate();
-        return read(question, reply.end());
+        return new LogprobReader(question, reply.counts()).read(reply.end(), temperature);
     }
 
-    /** Asks each question in turn, by a call of its own. One that goes unanswered does not affect the others. */
+    /**
+     * Asks each question in turn, by a call of its own. One that goes unanswered does not affect the others. If the
+     * thread is interrupted, the answers so far are kept and the rest are {@link Answer.Reason#CANCELLED}.
+     */
     public List<Answer> askAll(ModelClient ollama, JsonNode state, List<? extends Question> questions) {
-        return questions.stream().map(question -> ask(ollama, state, question)).toList();
+        List<Answer> answers = new ArrayList<>();
+        try {
+            questions.forEach(question -> answers.add(ask(ollama, state, question)));
+        } catch (ModelException e) {
+            if (e.kind() != ModelException.Kind.CANCELLED) {
+                throw e;
+            }
+            questions
+                    .subList(answers.size(), questions.size())
+                    .forEach(left -> answers.add(new LogprobReader(left, null).cancelled()));
+        }
+        return List.copyOf(answers);
     }
 
     /** A fresh body for {@code POST /api/generate}. The reply comes in one piece and, being one token, is capped. */
@@ -148,6 +159,6 @@ public final class ProbabilityJudge {
 
     /** The answer in the JSON that came back for a {@link #request}, which is {@link Reply#end()}. It never throws. */
     public Answer read(Question question, JsonNode reply) {
-        return LogprobReader.read(question, reply, temperature);
+        return new LogprobReader(question, null).read(reply, temperature);
     }
 }

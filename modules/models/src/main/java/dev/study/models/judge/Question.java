@@ -11,7 +11,7 @@ public sealed interface Question {
     String text();
 
     static YesNo yesNo(String text) {
-        return new YesNo(text, "No", "Yes");
+        return new YesNo(text, "", "");
     }
 
     /** A choice among options that have no ids. */
@@ -25,12 +25,12 @@ public sealed interface Question {
         return new Score(text, List.of(levels));
     }
 
-    /** A question of yes or no, with what each answer would mean. */
+    /** A question of yes or no, with what each answer would mean. A blank one is {@code false} or {@code true}. */
     record YesNo(String text, String ifNo, String ifYes) implements Question {
         public YesNo {
             requireText(text, "the question");
-            requireText(ifNo, "the meaning of no");
-            requireText(ifYes, "the meaning of yes");
+            ifNo = ifNo.isBlank() ? "false" : ifNo;
+            ifYes = ifYes.isBlank() ? "true" : ifYes;
         }
     }
 
@@ -61,11 +61,11 @@ public sealed interface Question {
 
     /**
      * One thing to choose. The model sees its id as well, unless that is empty or only marks a place, as {@code b},
-     * {@code 2}, {@code c2} and {@code s2} do.
+     * {@code 2}, {@code c2} and {@code s2} do. A blank text is shown as {@code None}.
      */
     record Option(String id, String text) {
         public Option {
-            requireText(text, "an option");
+            requireText(id + text, "an option");
         }
     }
 

@@ -158,7 +158,7 @@ class RealClientsTest {
         var answer = (Answer.Unanswered) JUDGE.ask(client("ollama"), "It rains.", Question.yesNo("Is it wet?"));
 
         assertThat(answer.reason()).isEqualTo(Answer.Reason.MISSING_LABEL);
-        assertThat(answer.labels()).containsExactly("No", "Yes");
+        assertThat(answer.labels()).containsExactly("false", "true");
     }
 
     /** The model's random weights never favour A or B, so its two likeliest tokens are renamed on the way back. */

@@ -4,16 +4,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.study.core.internal.io.Json;
+import dev.study.models.client.ModelClient;
 import dev.study.models.judge.Answer.Reason;
+import dev.study.models.transport.Transport;
+import dev.study.testkit.ModelServer;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The expected figures were worked out from the capture in decimal arithmetic, outside Java. */
 class LogprobReaderTest {
@@ -72,17 +81,17 @@ class LogprobReaderTest {
         assertThat(JUDGE.read(THREE, captured("T", "A", "S", "C", "Q", " B")))
                 .isEqualTo(new Answer.Unanswered(
                         Reason.MISSING_LABEL,
-                        List.of("B"),
-                        "\"Which?\" is unanswered: the model's 20 likeliest tokens leave out the label B"));
+                        List.of("green"),
+                        "\"Which?\" is unanswered: the model's 20 likeliest tokens leave out the label \"green\"",
+                        null));
     }
 
     @ParameterizedTest
     @ValueSource(
             strings = {
                 "{\"response\":\"Yes\",\"done\":true}",
-                "{\"logprobs\":[]}",
-                "{\"logprobs\":[{\"token\":\"Yes\",\"logprob\":0}]}",
-                "null"
+                "{\"done\":true,\"logprobs\":[]}",
+                "{\"done\":true,\"logprobs\":[{\"token\":\"Yes\",\"logprob\":0}]}"
             })
     void omittedLogprobsAreNotGuessedFromTheText(String reply) {
         assertThat(((Answer.Unanswered) JUDGE.read(YES_NO, Json.parse(reply))).reason())
@@ -101,18 +110,51 @@ class LogprobReaderTest {
         var answer = (Answer.Unanswered) JUDGE.read(YES_NO, captured("U", "Yes", "y", "No", "Z", "No"));
 
         assertThat(answer.reason()).isEqualTo(Reason.PROTOCOL);
-        assertThat(answer.labels()).containsExactly("No");
+        assertThat(answer.labels()).containsExactly("false");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"null", "\"-1\"", "0.5", "-1e999"})
     void soIsALogprobThatCannotBeOne(String logprob) {
         String reply =
-                "{\"logprobs\":[{\"top_logprobs\":[{\"token\":\"No\",\"logprob\":0},{\"token\":\"Yes\",\"logprob\":%s}]}]}";
+                "{\"done\":true,\"logprobs\":[{\"top_logprobs\":[{\"token\":\"No\",\"logprob\":0},{\"token\":\"Yes\",\"logprob\":%s}]}]}";
 
         var answer = (Answer.Unanswered) JUDGE.read(YES_NO, Json.parse(reply.formatted(logprob)));
 
         assertThat(answer.reason()).isEqualTo(Reason.PROTOCOL);
-        assertThat(answer.labels()).containsExactly("Yes");
+        assertThat(answer.labels()).containsExactly("true");
+    }
+
+    @Test
+    void aReplyThatIsNotDoneIsRefused() throws IOException {
+        JsonNode reply = ((ObjectNode) captured("U", "Yes", "y", "No")).put("done", false);
+        assertThat(((Answer.Unanswered) JUDGE.read(YES_NO, reply)).reason()).isEqualTo(Reason.PROTOCOL);
+    }
+
+    @Test
+    void aCancelledSeriesOfQuestionsKeepsItsAnswersAndTheirUsage() throws IOException {
+        JsonNode reply = captured("U", "Yes", "y", "No");
+        var sent = new AtomicInteger();
+        Thread asker = Thread.currentThread();
+        ModelClient client = ModelClient.ollama(ModelServer.closedAddress()).withTransport((request, onCancel) -> {
+            if (sent.incrementAndGet() > 1) {
+                var cancelled = new CompletableFuture<Boolean>();
+                onCancel.accept(() -> cancelled.complete(true));
+                asker.interrupt();
+                cancelled.completeOnTimeout(false, 5, TimeUnit.SECONDS).join();
+                throw new IOException("cancelled");
+            }
+            return new Transport.Response(200, Map.of(), new ByteArrayInputStream(Json.bytes(reply)));
+        });
+
+        List<Answer> answers = JUDGE.askAll(client, Json.object(), List.of(YES_NO, YES_NO, THREE));
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(((Answer.YesNo) answers.get(0)).usage().output())
+                .isEqualTo(reply.path("eval_count").asLong());
+        assertThat(answers.subList(1, 3))
+                .map(answer -> ((Answer.Unanswered) answer).reason())
+                .containsOnly(Reason.CANCELLED);
+        assertThat(sent).hasValue(2);
     }
 }

@@ -13,6 +13,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -86,7 +87,7 @@ class RequestTest {
                 <state>
                 {
                  "z": [
-                  1.50,
+                  1.5,
                   {
                    "é": "語😀/\\u001f"
                   }
@@ -168,6 +169,36 @@ class RequestTest {
                 .hasMessageContaining("two options");
         assertThatThrownBy(() -> JUDGE.withTemperature(0)).hasMessageContaining("above 0");
         assertThatThrownBy(() -> JUDGE.withTemperature(Double.NaN)).hasMessageContaining("above 0");
-        assertThatThrownBy(() -> JUDGE.withOptions(Map.of("temperature", 0))).hasMessageContaining("always 1");
+    }
+
+    @Test
+    void theOptionsCannotChangeTheOneTokenOrItsTemperature() {
+        assertThat(JUDGE.withOptions(Map.of("temperature", 0, "num_predict", 9)).request(STATE, Question.yesNo("Q")))
+                .isEqualTo(JUDGE.request(STATE, Question.yesNo("Q")));
+    }
+
+    @Test
+    void whatIsNotDescribedHasAWordOfItsOwn() {
+        assertThat(prompt(STATE, Question.yesNo("Q"))).contains("false: false\ntrue: true\n");
+        assertThat(prompt(STATE, new Question.Choice("Q", List.of(new Option("keep", ""), new Option("b", "t")))))
+                .contains("A) [keep] None\nB) t\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "1.0E-7,1e-7",
+        "1e2,100",
+        "100.0,100",
+        "0.000001,0.000001",
+        "-0.0,0",
+        "1e21,1e+21",
+        "2e23,2e+23",
+        "-1.50e-9,-1.5e-9",
+        "123456789012345678901,123456789012345680000",
+        "4.9e-324,5e-324",
+        "1e999,null"
+    })
+    void aNumberIsWrittenAsJavaScriptWritesIt(String typed, String shown) {
+        assertThat(prompt(Json.parse("[" + typed + "]"), Question.yesNo("Q"))).contains("[\n " + shown + "\n]");
     }
 }

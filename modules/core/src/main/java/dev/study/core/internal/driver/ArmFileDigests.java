@@ -15,6 +15,11 @@ public interface ArmFileDigests {
 
     Map<String, String> assets();
 
+    /** Those that providers name as their {@code entry}. */
+    default Map<String, String> provider() {
+        return Map.of();
+    }
+
     /** Whether this very file or folder is already counted as the agent's, the subject's or an asset. */
     boolean covers(String name, String digest);
 

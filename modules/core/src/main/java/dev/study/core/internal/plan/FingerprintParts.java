@@ -48,9 +48,7 @@ final class FingerprintParts {
                                 found(arm, Part.AGENT),
                                 arm.code().agent()))));
         identity.put("subject", Json.digest(each(arms, arm -> arm.code().subject())));
-        identity.put(
-                "provider",
-                Json.digest(each(arms, arm -> new TreeMap<>(arm.driver().pins()))));
+        identity.put("provider", Json.digest(each(arms, arm -> PlannedArm.provider(arm.driver(), arm.code()))));
         identity.put("instrument", Json.digest(List.of(instrument, each(arms, arm -> found(arm, Part.INSTRUMENT)))));
         identity.put(
                 "fixtures",

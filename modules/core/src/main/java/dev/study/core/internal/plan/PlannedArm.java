@@ -4,6 +4,7 @@ import dev.study.core.internal.driver.ArmFileDigests;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.io.Json;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 
 /**
@@ -31,7 +32,14 @@ public record PlannedArm(
                         code.agent(),
                         code.subject(),
                         code.assets(),
-                        new TreeMap<>(driver.pins()),
+                        provider(driver, code),
                         new TreeMap<>(driver.addresses()))));
+    }
+
+    /** The digests of its pinned models, and of its providers' clients. */
+    static Map<String, String> provider(Driver driver, ArmFileDigests code) {
+        Map<String, String> digests = new TreeMap<>(driver.pins());
+        code.provider().forEach((name, digest) -> digests.put("entry " + name, digest));
+        return digests;
     }
 }

@@ -14,6 +14,7 @@ final class CapturedArmCode implements ArmFileDigests {
     private final Map<String, String> agent;
     private final Map<String, String> subject;
     private final Map<String, String> assets;
+    private final Map<String, String> provider;
     private final List<FileTreeSnapshot> named;
     private final List<FileTreeSnapshot> all;
 
@@ -21,11 +22,15 @@ final class CapturedArmCode implements ArmFileDigests {
             List<FileTreeSnapshot> roots,
             List<FileTreeSnapshot> agent,
             List<FileTreeSnapshot> subject,
-            List<FileTreeSnapshot> assets) {
+            List<FileTreeSnapshot> assets,
+            List<FileTreeSnapshot> provider) {
+        this.provider = digests(provider.stream());
         this.agent = digests(Stream.concat(roots.stream(), agent.stream()));
         this.subject = digests(subject.stream());
         this.assets = digests(assets.stream());
-        named = Stream.of(agent, subject, assets).flatMap(List::stream).toList();
+        named = Stream.of(agent, subject, assets, provider)
+                .flatMap(List::stream)
+                .toList();
         all = Stream.concat(roots.stream(), named.stream()).distinct().toList();
     }
 
@@ -49,6 +54,11 @@ final class CapturedArmCode implements ArmFileDigests {
     @Override
     public Map<String, String> assets() {
         return assets;
+    }
+
+    @Override
+    public Map<String, String> provider() {
+        return provider;
     }
 
     @Override

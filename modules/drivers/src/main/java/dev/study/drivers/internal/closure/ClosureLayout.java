@@ -29,6 +29,7 @@ public record ClosureLayout(Path folder, String study, Map<String, String> moved
             "assets",
             "agent",
             "subject",
+            "entry",
             "command",
             "worker",
             "setup",

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Captures what a study names under {@code roots}, {@code assets}, {@code agent} and {@code subject}. */
+/** Captures what a study names under {@code roots}, {@code assets}, {@code agent} and {@code subject}, and as a provider's {@code entry}. */
 public final class CodeCapturer {
     private final Node study;
     private final Set<Path> declarations;
@@ -27,21 +27,40 @@ public final class CodeCapturer {
         declarations.forEach(study.origin().referencedFiles()::withhold);
     }
 
-    /** An arm's own {@code agent} or {@code subject} stands in place of the study's. */
     public ArmFileDigests of(Node arm) {
         return new CapturedArmCode(
-                capture(study.get("roots")),
-                capture((arm.has("agent") ? arm : study).get("agent")),
-                capture((arm.has("subject") ? arm : study).get("subject")),
-                capture(study.get("assets")));
+                capture(arm, "roots"),
+                capture(arm, "agent"),
+                capture(arm, "subject"),
+                capture(arm, "assets"),
+                capture(arm, "entry"));
     }
 
-    private List<FileTreeSnapshot> capture(Node entries) {
-        if (entries.json().isArray()) {
-            entries.texts();
-        }
-        return items(entries).stream()
+    /** All the paths that a study names for an arm. */
+    public static List<Node> entries(Node study, Node arm) {
+        return Stream.of("roots", "assets", "agent", "subject", "entry")
+                .flatMap(key -> entries(study, arm, key).stream())
+                .toList();
+    }
+
+    /** Those under one key. An arm's own {@code agent} or {@code subject} stands in place of the study's. */
+    public static List<Node> entries(Node study, Node arm, String key) {
+        Stream<Node> owners = key.equals("entry")
+                ? study.get("providers").members().values().stream()
+                : Stream.of(arm.has(key) ? arm : study);
+        return owners.map(owner -> owner.get(key))
+                .flatMap(entries -> {
+                    if (entries.json().isArray()) {
+                        entries.texts();
+                    }
+                    return items(entries).stream();
+                })
                 .filter(Node::present)
+                .toList();
+    }
+
+    private List<FileTreeSnapshot> capture(Node arm, String key) {
+        return entries(study, arm, key).stream()
                 .flatMap(entry -> taken
                         .computeIfAbsent(
                                 List.of(entry.origin().folder(), entry.json()),

@@ -30,7 +30,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads a study's worker, Java and in-process arms, and sends grading requests to their adapters. */
@@ -73,14 +72,14 @@ public final class AdapterRegistry implements AutoCloseable {
 
     private Driver readWorker(Node arm) {
         var processes = new ProcessArm(arm, declaration, CommandWorkerProgram.KEYS, extension);
-        return noted(arm, new WorkerDriver(processes, CommandWorkerProgram.read(arm, processes), settingsValue(arm)));
+        return noted(
+                arm, new WorkerDriver(processes, CommandWorkerProgram.read(declared(arm), processes), declared(arm)));
     }
 
     private Driver readJava(Node arm) {
         var processes = new ProcessArm(arm, declaration, JavaWorkerProgram.KEYS, extension);
         return noted(
-                arm,
-                new WorkerDriver(processes, new JavaWorkerProgram(arm, declaration, processes), settingsValue(arm)));
+                arm, new WorkerDriver(processes, new JavaWorkerProgram(arm, declaration, processes), declared(arm)));
     }
 
     private Driver readInProcess(Node arm) {
@@ -91,7 +90,7 @@ public final class AdapterRegistry implements AutoCloseable {
                     "run the study again from that program");
             throw StudyException.config(declaration.problems().describe());
         }
-        return noted(arm, new InProcessDriver(code, arm, settingsValue(arm), extension.read(arm, declaration)));
+        return noted(arm, new InProcessDriver(code, arm, declared(arm), extension.read(arm, declaration)));
     }
 
     private Driver noted(Node arm, AdapterDriver driver) {
@@ -103,14 +102,8 @@ public final class AdapterRegistry implements AutoCloseable {
         return declaration.root().get("arms").members();
     }
 
-    /** An arm's own settings are laid over the study's, as a profile's are. */
-    private Node settings(Node arm) {
-        Node shared = declaration.root().get("settings");
-        return arm.has("settings") ? shared.overlaid(arm.get("settings")) : shared;
-    }
-
-    JsonNode settingsValue(Node arm) {
-        return settings(arm).present() ? settings(arm).json() : NullNode.getInstance();
+    AdapterDeclaration declared(Node arm) {
+        return new AdapterDeclaration(declaration.root(), arm);
     }
 
     /** Whether an arm's declaration is that of an adapter which can be asked to grade. */

@@ -91,7 +91,7 @@ public final class AdapterValidation implements ScenarioCheck {
             try {
                 if (adapter.validates()) {
                     Node settings = arm.has("settings") ? arm.get("settings") : study.get("settings");
-                    ask(adapter, new Declared("settings", adapters.settingsValue(arm), settings, "the settings"));
+                    ask(adapter, new Declared("settings", adapters.declared(arm).settings(), settings, "the settings"));
                 }
             } catch (FailureException failed) {
                 if (sound) {
@@ -100,7 +100,8 @@ public final class AdapterValidation implements ScenarioCheck {
                                     "the adapter could not be validated: "
                                             + Text.line(Text.shorten(
                                                     failed.failure().message(), 1_000)),
-                                    "mend the adapter, or how the arm names it");
+                                    "mend the adapter, or how the arm names it"
+                                            + (arm.has("worker") ? ", or set validate: false" : ""));
                 }
             }
         });

@@ -6,22 +6,25 @@ import dev.study.drivers.internal.workspace.ProcessContext;
 import dev.study.process.internal.DeclaredCommand;
 import dev.study.process.internal.LaunchSpec;
 import dev.study.spi.Node;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Starts a {@code worker: [argv]} arm. Study cannot see what the program loads, so it is asked to validate only if the
- * arm allows that.
+ * Starts a {@code worker: [argv]} arm. It is asked to validate in a bundle, and elsewhere only if the arm says so.
  */
-record CommandWorkerProgram(DeclaredCommand argv, boolean validates) implements WorkerProgram {
+record CommandWorkerProgram(DeclaredCommand argv, boolean validates, AdapterDeclaration declared)
+        implements WorkerProgram {
     static final List<String> KEYS = List.of("worker", "validate", "settings");
 
-    static CommandWorkerProgram read(Node arm, ProcessArm processes) {
+    static CommandWorkerProgram read(AdapterDeclaration declared, ProcessArm processes) {
+        Node arm = declared.arm();
         return new CommandWorkerProgram(
-                processes.command(arm.get("worker")), arm.get("validate").flag(false));
+                processes.command(arm.get("worker")), arm.get("validate").flag(declared.inBundle()), declared);
     }
 
     @Override
@@ -38,6 +41,14 @@ record CommandWorkerProgram(DeclaredCommand argv, boolean validates) implements 
     public LaunchSpec launch(ProcessContext context, AdapterDriver.Purpose purpose) {
         Map<String, String> environment = new HashMap<>(context.environment());
         environment.put("STUDY_WORKER", purpose.name().toLowerCase(Locale.ROOT));
+        if (purpose == AdapterDriver.Purpose.VALIDATE) {
+            environment.put("STUDY_BARRED", Json.string(declared.underStudy()));
+        }
         return new LaunchSpec(argv.render(context.values()), context.folder(), environment);
+    }
+
+    @Override
+    public List<Path> files() {
+        return Stream.concat(argv.paths().stream(), argv.modules().stream()).toList();
     }
 }

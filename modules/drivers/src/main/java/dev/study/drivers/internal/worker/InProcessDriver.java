@@ -25,16 +25,16 @@ import tools.jackson.databind.JsonNode;
 /** An arm that runs on threads of this JVM. */
 final class InProcessDriver implements AdapterDriver {
     private final InProcessArm code;
-    private final JsonNode settings;
+    private final AdapterDeclaration declared;
     private final ArmExtension.ForArm gateway;
     private final Map<String, String> captured;
 
     /** Without the other files in a folder of classes, which the embedding program may well write. */
     private final List<HashedFile> classes = new ArrayList<>();
 
-    InProcessDriver(InProcessArm code, Node arm, JsonNode settings, ArmExtension.ForArm gateway) {
+    InProcessDriver(InProcessArm code, Node arm, AdapterDeclaration declared, ArmExtension.ForArm gateway) {
         this.code = code;
-        this.settings = settings;
+        this.declared = declared;
         this.gateway = gateway;
         captured = Map.of(
                 name(),
@@ -75,7 +75,7 @@ final class InProcessDriver implements AdapterDriver {
     public JsonNode definition() {
         return Json.object()
                 .put(InProcessArm.KEY, name())
-                .set("settings", settings)
+                .set("settings", declared.settings())
                 .setAll(gateway.definition());
     }
 
@@ -126,7 +126,7 @@ final class InProcessDriver implements AdapterDriver {
         return WorkerSession.open(
                 trial,
                 name(),
-                settings,
+                declared.opening(),
                 listener -> ThreadWorkerChannel.start(code.adapters(), binding.environment(), listener),
                 new WorkerSession.TrialHooks(binding.goalDone(), binding.close()));
     }

@@ -23,7 +23,6 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.NullNode;
 
 /** Reads an arm of a plug-in's kind. It runs as an adapter on a thread of this JVM, which a deadline can abandon. */
 public record PluginArmKind(ArmKind plugin, Extensions extensions) implements DriverKind {
@@ -83,7 +82,7 @@ public record PluginArmKind(ArmKind plugin, Extensions extensions) implements Dr
             return WorkerSession.open(
                     trial,
                     kind,
-                    NullNode.getInstance(),
+                    Json.object().putNull("settings").set("room", Json.object()),
                     listener ->
                             ThreadWorkerChannel.start(() -> new SessionAdapter(sessions.call()), Map.of(), listener),
                     new WorkerSession.TrialHooks(() -> {}, () -> {}));

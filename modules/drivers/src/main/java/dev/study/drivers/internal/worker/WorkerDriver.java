@@ -13,12 +13,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The driver of an arm that runs one worker process for each trial. */
-record WorkerDriver(ProcessArm arm, WorkerProgram program, JsonNode settings) implements ProcessDriver, AdapterDriver {
+record WorkerDriver(ProcessArm arm, WorkerProgram program, AdapterDeclaration declared)
+        implements ProcessDriver, AdapterDriver {
     @Override
     public JsonNode definition() {
-        return program.definition().set("settings", settings).setAll(arm.definition());
+        return program.definition().set("settings", declared.settings()).setAll(arm.definition());
     }
 
     @Override
@@ -35,8 +38,12 @@ record WorkerDriver(ProcessArm arm, WorkerProgram program, JsonNode settings) im
                     folder.goalDone();
                 },
                 folder::close);
+        ObjectNode told = declared.opening();
+        ArrayNode captured = told.putArray("captured");
+        declared.captured().forEach(captured::add);
+        program.files().forEach(file -> captured.add(file.toString()));
         return WorkerSession.open(
-                trial, name(), settings, listener -> start(folder.processContext(), Purpose.TRIAL, listener), hooks);
+                trial, name(), told, listener -> start(folder.processContext(), Purpose.TRIAL, listener), hooks);
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.study.core.Role;
 import dev.study.core.internal.driver.DriverSession;
 import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.io.Json;
 import dev.study.core.meter.Limits;
 import dev.study.core.meter.Meter;
 import java.util.Optional;
@@ -51,8 +52,9 @@ final class WorkerSession implements DriverSession {
         });
     }
 
+    /** {@code told} holds the members of {@code open} that are the same for all the trials of an arm. */
     static DriverSession open(
-            TrialContext trial, String name, JsonNode settings, WorkerChannel.Starter starter, TrialHooks hooks) {
+            TrialContext trial, String name, ObjectNode told, WorkerChannel.Starter starter, TrialHooks hooks) {
         Runnable undo = hooks.close();
         try {
             var session = new WorkerSession(trial, name, starter, hooks);
@@ -61,7 +63,8 @@ final class WorkerSession implements DriverSession {
                     .put("protocol", PROTOCOL)
                     .put("trial", trial.id().toString())
                     .put("arm", trial.arm())
-                    .set("settings", settings));
+                    .set("bounds", bounds(trial))
+                    .setAll(told));
             undo = () -> {};
             return session;
         } catch (FailureException failed) {
@@ -71,12 +74,32 @@ final class WorkerSession implements DriverSession {
         }
     }
 
+    private static JsonNode bounds(TrialContext trial) {
+        JsonNode bounds = Json.of(trial.bounds().nested());
+        bounds.forEach(scope -> ((ObjectNode) scope).removeNulls());
+        return bounds;
+    }
+
     @Override
     public JsonNode execute(Goal goal) {
         CompletableFuture<JsonNode> answer =
                 worker.ask(WorkerFrames.of("execute").put("goal", goal.id()).set("input", goal.input()));
         DaemonThreads.await(Long.MAX_VALUE, answer, worker.broken, failedAt);
-        return judge(answer);
+        try {
+            JsonNode product = judge(answer);
+            Optional<Failure> earlier = trial.failure();
+            if (earlier.isEmpty()) {
+                return product;
+            }
+            throw new FailureException(earlier.get());
+        } catch (FailureException failed) {
+            // What a worker hands over once its trial has failed is all that it had made by then.
+            JsonNode frame = answer.getNow(Json.object());
+            JsonNode partial = frame.path(frame.hasNonNull("failure") ? "partial" : "value");
+            throw partial.isMissingNode() || partial.isNull()
+                    ? failed
+                    : new FailureException(failed.failure(), partial);
+        }
     }
 
     /** No goal's clock runs here, so each of these has as long as a goal would. */

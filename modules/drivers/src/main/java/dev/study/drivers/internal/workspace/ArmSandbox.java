@@ -3,6 +3,7 @@ package dev.study.drivers.internal.workspace;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.internal.driver.StudyDeclaration;
+import dev.study.drivers.internal.closure.CodeCapturer;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.capture.CredentialFiles;
 import dev.study.process.internal.capture.FileTreeSnapshot;
@@ -23,7 +24,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the sandbox for an arm's processes, from its {@code sandbox: true} and {@code runtime}. */
@@ -128,12 +128,7 @@ final class ArmSandbox {
     }
 
     private List<Node> roots() {
-        Node study = declaration.root();
-        return Stream.of("roots", "assets", "agent", "subject")
-                .map(key -> (arm.has(key) ? arm : study).get(key))
-                .flatMap(entries -> entries.json().isValueNode() ? Stream.of(entries) : entries.items().stream())
-                .filter(Node::present)
-                .toList();
+        return CodeCapturer.entries(declaration.root(), arm);
     }
 
     /** One trial's tunnel to the gateway, which has the same address inside the sandbox as outside. */

@@ -21,6 +21,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** {@code {adapter: ...}}: the adapter of the trial's arm judges it, by JSON that is the adapter's own. */
@@ -87,6 +88,11 @@ public final class AdapterAssertion implements Grader {
     }
 
     @Override
+    public boolean gradesFailures() {
+        return true;
+    }
+
+    @Override
     public Finding grade(GraderInput subject) {
         ObjectNode request = request(subject);
         JsonNode answer;
@@ -125,6 +131,11 @@ public final class AdapterAssertion implements Grader {
                 .set("assertion", assertion.apply(subject.row()))
                 .put("goal", subject.goal().goal())
                 .set("output", subject.output())
+                .set(
+                        "failure",
+                        subject.goal().failure() == null
+                                ? NullNode.getInstance()
+                                : Json.of(subject.goal().failure()))
                 .set("scenario", Json.of(trial.scenario()))
                 .set("attempt", Json.of(trial.attempt()));
         ArrayNode evidence = request.putArray("evidence");

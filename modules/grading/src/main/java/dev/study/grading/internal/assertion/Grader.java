@@ -7,6 +7,11 @@ import dev.study.spi.internal.Text;
 public interface Grader {
     Finding grade(GraderInput subject);
 
+    /** Whether it also judges a goal that the arm's own failure ended or left unexecuted. */
+    default boolean gradesFailures() {
+        return false;
+    }
+
     /** A grader that fails gives unknown. A result that cannot be read is no grader's failure, and ends the grading. */
     static Finding safely(Grader grader, GraderInput subject) {
         try {
