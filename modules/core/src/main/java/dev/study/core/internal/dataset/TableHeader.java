@@ -175,7 +175,7 @@ record TableHeader(long line, String separator, boolean spaced, int rowWidth) {
         } catch (CsvParseException | UncheckedIOException | UnreadableFileException e) {
             // The wrong separator can cause this. A real fault is met again, and reported, when the rows are read.
             // A title's stray quote is no fault, so the header is looked for below it too.
-            if ((e + " " + e.getCause()).contains("number of fields")) {
+            if ((e + " " + e.getCause()).contains("limit of " + DatasetFile.MOST_COLUMNS + " fields")) {
                 long line =
                         rows.isEmpty() ? skipped + 1 : rows.get(rows.size() - 1).line() + 1;
                 rows.add(new Candidate(separator, line, Integer.MAX_VALUE, 0, 0, false));

@@ -133,6 +133,7 @@ class DatasetFileReaderTest {
                 arguments("d.csv", "PK\3\4", 1, "workbook"),
                 arguments("d.xls", "", 1, "CSV UTF-8"),
                 arguments("d.csv", "q" + ",".repeat(16_384), 1, "16,384 columns"),
+                arguments("d.csv", "Title\nq" + ",x".repeat(40_000), 2, "16,384 columns"),
                 arguments("d.arrow", "", 1, ".jsonl"),
                 arguments("d.jsonl", "{\"q\":1}\n{\"q\":1,\"q\":2}", 2, "duplicate key \"q\""),
                 arguments("d.jsonl", "{\"q\":1}\n{\"q\":2\n{\"q\":3}", 2, "closing bracket"),
