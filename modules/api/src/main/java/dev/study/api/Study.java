@@ -5,6 +5,7 @@ import dev.study.core.Control;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.plan.CostForecast;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.worker.InProcessArm;
@@ -251,12 +252,14 @@ public final class Study {
     public Checked check() {
         try (PlannedStudy planned = PlannedStudy.of(settings)) {
             StudyPlan plan = planned.plan();
+            CostForecast.requireRoom(plan);
             return new Checked(
                     plan.definition().name(),
                     plan.fingerprint(),
                     plan.schedule().size(),
                     plan.definition().concurrency(),
                     plan.bounds().nested(),
+                    CostForecast.likelyUsd(plan),
                     plan.worstCase(),
                     planned.worstCaseOfJudges(),
                     plan.identity(),

@@ -79,7 +79,7 @@ public final class GatewayExtension implements ArmExtension {
                             other + " and " + provider + " are both of the wire " + provider.wire(),
                             "name one provider for each wire");
                 }
-                if (declaration.limitsMoney() && provider.prices().isEmpty()) {
+                if (declaration.limitsMoney() && !provider.hasPrices()) {
                     name.problem(
                             "the study limits usd, but no model of " + provider + " has a price",
                             "add those that the program calls under prices");

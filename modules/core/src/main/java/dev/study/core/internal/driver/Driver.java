@@ -4,8 +4,10 @@ import dev.study.core.Control;
 import dev.study.core.Scenario;
 import dev.study.core.internal.dataset.ScenarioCheck;
 import dev.study.core.meter.Limits;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs an arm's trials, such as by calling a model or starting a program. One driver serves all the arm's trials,
@@ -24,6 +26,15 @@ public interface Driver extends ArmIdentity, ScenarioCheck {
 
     /** The most that a trial of this scenario can spend, for a driver that can tell. */
     default Optional<Limits> worstCase(Scenario scenario) {
+        return Optional.empty();
+    }
+
+    /** What a trial's first request reserves, and what it is likely to cost. Money is null when no price is known. */
+    record FirstRequest(
+            long tokens, @Nullable BigDecimal usd, @Nullable BigDecimal likelyUsd) {}
+
+    /** The first request of a trial of this scenario, for a driver that can tell. */
+    default Optional<FirstRequest> firstRequest(Scenario scenario) {
         return Optional.empty();
     }
 

@@ -15,6 +15,7 @@ import dev.study.drivers.internal.tool.DeclaredTools;
 import dev.study.drivers.internal.workspace.ProcessArm;
 import dev.study.models.chat.Chat;
 import dev.study.models.chat.Message;
+import dev.study.models.internal.chain.PreparedRequest;
 import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.wire.Wires;
 import java.math.BigDecimal;
@@ -124,16 +125,28 @@ final class ModelDriver implements Driver {
                 || !config.images().templates().isEmpty()) {
             return Optional.empty();
         }
-        Function<String, JsonNode> values =
-                ModelArmConfig.values(scenario.goals().get(0), field -> RowFields.find(scenario.row(), field));
-        Chat chat = config.chat(List.of(new Message.User(config.turn(values))), List.of(), values);
         long any = Long.MAX_VALUE;
-        Ask ask = ModelArmConfig.request(provider, Role.AGENT, config.room(), chat)
-                .ask(new Limits(any, any, any, any, null), Source.LIVE);
+        Ask ask = opening(scenario).ask(Limits.NONE, Source.LIVE);
         int sends = provider.resends() + 1;
         long tokens = ask.tokens() > any / sends ? any : ask.tokens() * sends;
         return Optional.of(new Limits(
                 any, sends, tokens, any, ask.usd() == null ? null : ask.usd().multiply(BigDecimal.valueOf(sends))));
+    }
+
+    @Override
+    public Optional<FirstRequest> firstRequest(Scenario scenario) {
+        PreparedRequest request = opening(scenario);
+        Ask ask = request.ask(Limits.NONE, Source.LIVE);
+        return Optional.of(
+                new FirstRequest(ask.tokens(), ask.usd(), request.likelyUsd().orElse(null)));
+    }
+
+    /** A trial's first request, without its tools and pictures. */
+    private PreparedRequest opening(Scenario scenario) {
+        Function<String, JsonNode> values =
+                ModelArmConfig.values(scenario.goals().get(0), field -> RowFields.find(scenario.row(), field));
+        Chat chat = config.chat(List.of(new Message.User(config.turn(values))), List.of(), values);
+        return ModelArmConfig.request(provider, Role.AGENT, config.room(), chat);
     }
 
     @Override

@@ -8,9 +8,12 @@ import dev.study.core.meter.Limits;
 import dev.study.core.meter.Reading;
 import dev.study.core.meter.Source;
 import dev.study.models.chat.Chat;
+import dev.study.models.chat.Reply;
 import dev.study.models.internal.provider.ContextWindow;
+import dev.study.models.internal.provider.ModelCatalog;
 import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.provider.TokenPrice;
+import dev.study.models.internal.wire.Billing;
 import dev.study.models.internal.wire.ChatRoute;
 import dev.study.models.internal.wire.WireRoute;
 import java.math.BigDecimal;
@@ -18,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -36,6 +40,12 @@ public record PreparedRequest(
         Map<String, String> headers,
         @Nullable Reading reading) {
 
+    /** The window that is reserved for a model of which none is known. Next to no model has a larger one. */
+    private static final long LARGEST_WINDOW = 2L << 20;
+
+    /** The tokens of a reply that a forecast assumes. */
+    private static final long USUAL_REPLY = 500;
+
     /** Shapes {@code body}, which is changed in place. */
     public static PreparedRequest of(
             ModelProvider provider,
@@ -44,8 +54,9 @@ public record PreparedRequest(
             ContextWindow room,
             ObjectNode body,
             Map<String, String> headers) {
-        WireRoute.CostBounds shape = route.shape(body, provider.shaping(room));
-        return new PreparedRequest(provider, route, role, room, body, Json.bytes(body), shape, headers, null);
+        ContextWindow fitted = provider.fitted(room, route.model(body));
+        WireRoute.CostBounds shape = route.shape(body, provider.shaping(fitted));
+        return new PreparedRequest(provider, route, role, fitted, body, Json.bytes(body), shape, headers, null);
     }
 
     /** A chat, as a request at {@code route}. */
@@ -66,8 +77,23 @@ public record PreparedRequest(
         return route.streamed(body);
     }
 
+    /** The prices that can apply to it. */
     public Optional<TokenPrice> price() {
-        return Optional.ofNullable(provider.prices().get(model()));
+        return provider.price(model()).map(price -> price.within(Billing.asked(body)));
+    }
+
+    /** What it cost: as the provider reports that, else by its counts and prices. {@code end} is the reply's. */
+    Optional<TokenPrice.Charge> charge(Reply.Counts counts, JsonNode end) {
+        Billing served = Billing.asked(body).served(end);
+        return Optional.ofNullable(served.reportedUsd())
+                .map(usd -> new TokenPrice.Charge(usd, Map.of("reported", usd.toPlainString())))
+                .or(() -> price().map(price -> price.charge(counts, served)));
+    }
+
+    /** A rough cost, for a prompt of four bytes to a token and a reply of the usual length. */
+    public Optional<BigDecimal> likelyUsd() {
+        var counts = new Reply.Counts(bytes.length / 4, Math.min(shape.cap(), USUAL_REPLY), 0, 0);
+        return charge(counts, MissingNode.getInstance()).map(TokenPrice.Charge::usd);
     }
 
     /** The setting that gave its cap: one of the room's, or the request's own field. */
@@ -80,17 +106,27 @@ public record PreparedRequest(
 
     /** The most output tokens of all its answers together. */
     public long outputBound() {
-        return shape.cap() > Long.MAX_VALUE / shape.answers() ? Long.MAX_VALUE : shape.cap() * shape.answers();
+        long each = provider.capsReasoning() ? shape.cap() : Amount.sum(shape.cap(), window());
+        return each > Long.MAX_VALUE / shape.answers() ? Long.MAX_VALUE : each * shape.answers();
+    }
+
+    private long window() {
+        return room.context() != null
+                ? room.context()
+                : provider.listed(model())
+                        .map(ModelCatalog.Entry::window)
+                        .filter(window -> window > 0)
+                        .orElse(LARGEST_WINDOW);
     }
 
     /**
      * The most prompt tokens. A token covers at least a byte, so bytes bound them, with room for what a server's
-     * template adds. A prompt that is not all in its bytes may fill the context, else whatever one request may use.
+     * template adds. A prompt that is not all in its bytes may fill the model's window, as far as one request may use it.
      */
     public long promptBound(long requestLimit) {
         Long context = room.context();
         if (!shape.bounded()) {
-            return context != null ? context : Math.max(1, requestLimit - outputBound());
+            return context != null ? context : Math.max(1, Math.min(window(), requestLimit - outputBound()));
         }
         long bound = bytes.length + route.templateTokens(body);
         return context == null ? bound : Math.min(bound, context);
@@ -102,13 +138,14 @@ public record PreparedRequest(
      */
     public Ask ask(Limits request, Source source) {
         long prompt = promptBound(request.tokens());
-        boolean atLimit = !shape.bounded() && room.context() == null;
+        boolean atLimit = !shape.bounded() && room.context() == null && prompt < window();
         // A reply that is fed again was admitted before, and what was learned since must not refuse it now.
         long grown = Amount.sum(
                 prompt,
                 atLimit || source == Source.RESUME ? 0 : provider.health().excess(model()));
-        BigDecimal usd =
-                price().map(price -> price.ceiling(grown, outputBound())).orElse(null);
+        BigDecimal usd = price().map(price -> price.ceiling(grown, outputBound())
+                        .add(price.ofSearches(Billing.asked(body).searches())))
+                .orElse(null);
         return new Ask(
                 role, Amount.sum(grown, outputBound()), bytes.length, usd, Long.MAX_VALUE, true, source, reading);
     }

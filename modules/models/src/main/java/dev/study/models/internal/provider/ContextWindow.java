@@ -25,13 +25,16 @@ public record ContextWindow(
         @Nullable Long recap,
         @Nullable JsonNode think,
         boolean gradeCapped) {
+    /** The usual cap for a hosted model. */
+    static final long HOSTED_OUTPUT = 16_384;
+
     private static final long LARGEST = 1L << 40;
 
     /** Reads a study's room with an arm's own laid over it. Hosted models count their thinking as output, so get more. */
     public static ContextWindow read(Node room, boolean hosted) {
         room.only("context", "output", "safety", "recap", "think", "onLength");
         Long context = room.has("context") ? room.get("context").count(2, LARGEST, LARGEST) : null;
-        long usual = hosted ? 16_384 : 4_096;
+        long usual = hosted ? HOSTED_OUTPUT : 4_096;
         long output = room.get("output").count(1, LARGEST, context == null ? usual : Math.min(usual, context / 2));
         long safety = room.get("safety").count(0, LARGEST, 0);
         if (context != null && context - output - safety < 1) {

@@ -1,5 +1,7 @@
 package dev.study.models.internal.provider;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.study.core.StudyException;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.models.internal.wire.WireRoute;
@@ -7,6 +9,7 @@ import dev.study.models.transport.Transport;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -17,7 +20,7 @@ import tools.jackson.databind.JsonNode;
  * @param headers those of every request, the key among them
  * @param hosted it is a built-in paid service
  * @param unusable why no live request can be made, such as a key that is not set
- * @param prices by model name
+ * @param prices those that the study declares, by model name
  * @param definition what decides its answers, for a fingerprint
  */
 public record ModelProvider(
@@ -43,10 +46,50 @@ public record ModelProvider(
                 room.output(), room.context(), room.think(), keepAlive, ServerUrls.hostedByOpenAi(url), capField);
     }
 
+    private Optional<BuiltInProvider> builtIn() {
+        return BuiltInProvider.behind(name, requireNonNullElse(url.getHost(), ""));
+    }
+
+    /** The catalogue's models, for a built-in provider or one at the address of such. */
+    private Map<String, ModelCatalog.Entry> catalog() {
+        return builtIn().map(known -> ModelCatalog.of(known.catalog())).orElse(Map.of());
+    }
+
+    public Optional<ModelCatalog.Entry> listed(String model) {
+        return Optional.ofNullable(catalog().get(model));
+    }
+
+    /** The study's price, else the catalogue's. */
+    public Optional<TokenPrice> price(String model) {
+        return Optional.ofNullable(prices.get(model)).or(() -> listed(model).map(ModelCatalog.Entry::price));
+    }
+
+    public boolean hasPrices() {
+        return !prices.isEmpty() || !catalog().isEmpty();
+    }
+
+    /** Whether a reply's reasoning counts against its cap. */
+    public boolean capsReasoning() {
+        return builtIn()
+                .filter(known -> known.is(BuiltInProvider.Trait.UNCAPPED_REASONING))
+                .isEmpty();
+    }
+
+    /** The room with its usual cap lowered to the model's own limit, above which a request would be refused. */
+    public ContextWindow fitted(ContextWindow room, String model) {
+        long limit = listed(model).map(ModelCatalog.Entry::output).orElse(0L);
+        return room.output() == ContextWindow.HOSTED_OUTPUT && limit > 0 && limit < room.output()
+                ? room.withOutput(limit)
+                : room;
+    }
+
     /** Refuses a run that would have to call this provider and could not. */
     public void requireUsable() {
         if (unusable != null) {
             throw StudyException.config(unusable);
+        }
+        if (transport instanceof KeyCommandTransport command) {
+            command.requireToken();
         }
     }
 

@@ -1,26 +1,25 @@
 package dev.study.models.internal.provider;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.models.internal.wire.Wires;
 import dev.study.models.transport.Transport;
+import dev.study.process.internal.ExecutableFinder;
+import dev.study.process.internal.LaunchSpec;
 import dev.study.spi.Node;
+import dev.study.spi.internal.Text;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads one provider: a declared one, a built-in one, or a built-in one with some settings of the study's. */
 final class ProviderReader {
-    private static final Map<String, WireProtocol.Service> BUILT_IN =
-            Wires.ALL.stream().collect(Collectors.toMap(WireProtocol::toString, WireProtocol::service));
     private static final URI NOWHERE = URI.create("http://invalid");
 
     private final String name;
@@ -34,6 +33,7 @@ final class ProviderReader {
                 "wire",
                 "url",
                 "keyEnv",
+                "keyCommand",
                 "headers",
                 "resends",
                 "keepAlive",
@@ -49,29 +49,33 @@ final class ProviderReader {
 
     ModelProvider read(Map<String, TokenPrice> prices) {
         // A built-in provider's key goes only where its own variables point, never to an address from a study file.
-        WireProtocol.Service builtIn = node.has("url") ? null : BUILT_IN.get(name);
-        boolean named = BUILT_IN.containsKey(name);
-        if (named) {
-            // Sent or not, it is a key, which a program may come across and print.
-            declaration
-                    .secrets()
-                    .add(variable(requireNonNull(BUILT_IN.get(name)).keyVariable()));
-        }
-        WireProtocol wire = Wires.named((named ? node.get("wire") : node.required("wire", "openai"))
-                .choice(named ? name : "openai", Wires.NAMES));
+        Optional<BuiltInProvider> named = BuiltInProvider.named(name);
+        BuiltInProvider builtIn = node.has("url") ? null : named.orElse(null);
+        // Sent or not, it is a key, which a program may come across and print.
+        named.ifPresent(known -> declaration.secrets().add(variable(known.keyVariable())));
+        WireProtocol wire = Wires.named((named.isPresent() ? node.get("wire") : node.required("wire", "openai"))
+                .choice(named.map(known -> known.wire().toString()).orElse("openai"), Wires.NAMES));
         URI url = builtIn != null
                 ? builtInUrl(builtIn)
                 : ServerUrls.read(node.required("url", "\"http://127.0.0.1:8000/v1\""), declaration.secrets())
                         .map(address -> ServerUrls.base(address, wire))
                         .orElse(NOWHERE);
-        boolean hosted = builtIn != null && wire != Wires.OLLAMA;
+        boolean hosted = builtIn != null && !builtIn.is(BuiltInProvider.Trait.LOCAL);
 
         DeclaredHeaders extra = DeclaredHeaders.read(node.get("headers"), declaration);
         extra.unset().forEach(variable -> obstacles.add("a header reads " + variable + ", which is not set"));
-        boolean needsKey = hosted
-                && variable(builtIn == null ? "" : builtIn.urlVariable()).isEmpty()
+        boolean needsKey = builtIn != null
+                && hosted
+                && (builtIn.url().isEmpty() || variable(builtIn.urlVariable()).isEmpty())
                 && extra.values().isEmpty();
-        Map<String, String> headers = wire.headers(key(builtIn, needsKey));
+        Transport transport = node.has("keyCommand") ? withKeyCommand() : Transport.standard();
+        String key = node.has("keyCommand") ? null : key(builtIn, needsKey);
+        boolean bearer = key != null
+                && named.filter(known -> known.is(BuiltInProvider.Trait.BEARER)).isPresent();
+        Map<String, String> headers = wire.headers(bearer ? null : key);
+        if (bearer) {
+            headers.put("authorization", "Bearer " + key);
+        }
         headers.putAll(extra.values());
 
         JsonNode keepAlive = keepAlive(node.get("keepAlive"), wire);
@@ -109,7 +113,7 @@ final class ProviderReader {
                                 .formatted(node.origin().name(), node.line(), name, String.join("; ", obstacles)),
                 prices,
                 definition,
-                Transport.standard(),
+                transport,
                 new ProviderHealth(),
                 policy,
                 lifecycle);
@@ -139,16 +143,47 @@ final class ProviderReader {
         return capField.choice("max_tokens", List.of("max_tokens", "max_completion_tokens"));
     }
 
-    private URI builtInUrl(WireProtocol.Service builtIn) {
+    /** The command is the user's own, such as a cloud's login tool, so it gets their whole environment. */
+    private Transport withKeyCommand() {
+        Node command = node.get("keyCommand");
+        List<String> argv = new ArrayList<>(command.texts());
+        if (node.has("keyEnv")) {
+            command.problem("a provider has keyEnv or keyCommand, not both", "remove one");
+        }
+        if (argv.isEmpty()) {
+            command.problem("keyCommand names no program", "write it like [gcloud, auth, print-access-token]");
+            return Transport.standard();
+        }
+        ExecutableFinder.find(argv.get(0), ExecutableFinder.searchPath(declaration.environment()), declaration.folder())
+                .ifPresentOrElse(
+                        program -> argv.set(0, program.toString()),
+                        () -> obstacles.add("its keyCommand " + Text.quote(argv.get(0)) + " was not found"));
+        var launch = new LaunchSpec(argv, declaration.folder(), declaration.environment());
+        return new KeyCommandTransport(name, launch, declaration.secrets(), Transport.standard());
+    }
+
+    private URI builtInUrl(BuiltInProvider builtIn) {
         String typed = variable(builtIn.urlVariable());
-        String address = typed.isEmpty() ? builtIn.url() : name.equals("ollama") ? ServerUrls.ollamaHost(typed) : typed;
+        String region = variable(BuiltInProvider.REGION);
+        boolean lacksRegion = builtIn.url().contains(BuiltInProvider.REGION) && !region.matches("[a-z0-9-]+");
+        if (typed.isEmpty() && (builtIn.url().isEmpty() || lacksRegion)) {
+            obstacles.add(
+                    lacksRegion ? BuiltInProvider.REGION + " names no region" : builtIn.urlVariable() + " is not set");
+            return NOWHERE;
+        }
+        String address = typed.isEmpty()
+                ? builtIn.url().replace(BuiltInProvider.REGION, region)
+                : name.equals("ollama") ? ServerUrls.ollamaHost(typed) : typed;
+        if (builtIn.is(BuiltInProvider.Trait.AZURE_PATH)) {
+            address = address.replaceFirst("^(\\w+://[^/?]+)(/openai)?/*$", "$1/openai/v1");
+        }
         return ServerUrls.parse(address, declaration.secrets()).orElseGet(() -> {
             obstacles.add(builtIn.urlVariable() + " is not an HTTP address");
             return NOWHERE;
         });
     }
 
-    private @Nullable String key(WireProtocol.@Nullable Service builtIn, boolean needed) {
+    private @Nullable String key(@Nullable BuiltInProvider builtIn, boolean needed) {
         Node keyEnv = node.get("keyEnv");
         String variable = keyEnv.text(builtIn == null ? "" : builtIn.keyVariable());
         if (keyEnv.present() && !variable.matches("[A-Za-z_]\\w*")) {

@@ -6,7 +6,6 @@ import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.result.Result;
 import dev.study.models.internal.wire.ChatRoute;
 import dev.study.models.internal.wire.WireProtocol;
-import dev.study.models.internal.wire.Wires;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
 import java.util.HashMap;
@@ -39,7 +38,7 @@ public final class ProviderRegistry {
         this.declaration = declaration;
         Node declared = declaration.root().get("providers");
         Set<String> names = new LinkedHashSet<>(declared.members().keySet());
-        names.addAll(Wires.NAMES);
+        BuiltInProvider.ALL.forEach(provider -> names.add(provider.name()));
         Map<String, Map<String, TokenPrice>> prices = new HashMap<>();
         declaration.root().get("prices").members().forEach((model, price) -> {
             String[] parts = model.split("/", 2);
@@ -116,7 +115,7 @@ public final class ProviderRegistry {
                 .ifPresent(why -> reference.problem(why, "add it to pins: study pin ollama prints its digest"));
         if (model.isPresent()
                 && declaration.limitsMoney()
-                && !model.get().provider().prices().containsKey(parts[1])) {
+                && model.get().provider().price(parts[1]).isEmpty()) {
             reference.problem(
                     "the study limits usd, but " + model.get() + " has no price",
                     "add prices: {\"" + model.get() + "\": {input: 1.25, output: 10}}, in USD per million tokens");

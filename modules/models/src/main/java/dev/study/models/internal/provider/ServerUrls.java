@@ -81,7 +81,10 @@ public final class ServerUrls {
 
     public static boolean hostedByOpenAi(URI address) {
         String host = requireNonNullElse(address.getHost(), "");
-        return host.endsWith("api.openai.com") || host.endsWith(".openai.azure.com");
+        return host.endsWith("api.openai.com")
+                || host.endsWith(".openai.azure.com")
+                || host.endsWith(".services.ai.azure.com")
+                || host.endsWith(".cognitiveservices.azure.com");
     }
 
     /** The address for a message, without its query. */
