@@ -3,6 +3,8 @@ package dev.study.cli;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.report.Report;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,11 +25,18 @@ final class ReportVerb implements Verb {
     @Option(names = "--format", paramLabel = "FORMAT", description = "One of ${COMPLETION-CANDIDATES}. Default: json.")
     ReportFormat format = ReportFormat.JSON;
 
+    @Option(
+            names = "--by",
+            paramLabel = "COLUMN",
+            split = ",",
+            description = "Add the scores for each value of this column.")
+    List<String> by = new ArrayList<>();
+
     @Override
     public int run(CommandContext terminal) {
         try (Result result = which.open(terminal)) {
             Grading chosen = grading.open(result);
-            Report report = Report.of(result, chosen, baseline.open(terminal));
+            Report report = Report.of(result, chosen, baseline.open(terminal), by);
             format.print(report, result, chosen, terminal);
             baseline.warnIfUnused(report, terminal);
             return ExitCodes.of(report, ExitCodes.of(result, terminal, Stream.empty()));

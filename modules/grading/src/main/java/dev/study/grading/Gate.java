@@ -1,6 +1,7 @@
 package dev.study.grading;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.Optional;
@@ -12,13 +13,18 @@ import org.jspecify.annotations.Nullable;
  * @param criterion null for the whole score
  * @param against the arm that it is compared with, for the kinds that compare
  * @param figure the least score, the margin or the most critical misses; 0 for a kind that has none
+ * @param scale the units of its figure and readings; null for shares and counts
  */
 public record Gate(
         String arm,
         @Nullable String criterion,
         Kind kind,
         @Nullable String against,
-        @JsonFormat(shape = JsonFormat.Shape.STRING) BigDecimal figure) {
+        @JsonFormat(shape = JsonFormat.Shape.STRING) BigDecimal figure,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Scale scale) {
+    public Gate(String arm, @Nullable String criterion, Kind kind, @Nullable String against, BigDecimal figure) {
+        this(arm, criterion, kind, against, figure, null);
+    }
 
     /** What stands before the name of an arm of a stored result. */
     public static final String BASELINE = "baseline/";

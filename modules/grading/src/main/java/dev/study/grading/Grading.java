@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -152,6 +153,29 @@ public final class Grading {
     /** What its scores count. Format 1 knew only judgments. */
     public Scoring scoring() {
         return format() == 1 ? Scoring.JUDGMENTS : Json.MAPPER.treeToValue(head.path("score"), Scoring.class);
+    }
+
+    /** The scales of the criteria that have one, by id. */
+    public Map<String, Scale> scales() {
+        return head.path("scales")
+                .propertyStream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, scale -> Json.MAPPER.treeToValue(scale.getValue(), Scale.class)));
+    }
+
+    /** The ids of the criteria that are measures, which decide no goal. */
+    public Set<String> measures() {
+        return head.path("measures").valueStream().map(Json::text).collect(Collectors.toSet());
+    }
+
+    /** The measure that stands for the whole score, when every judgment is of a measure. */
+    public Optional<String> headline() {
+        return head.path("headline").stringValueOpt();
+    }
+
+    /** The columns that the rubric breaks its reports down by. */
+    public List<String> by() {
+        return head.path("by").valueStream().map(Json::text).toList();
     }
 
     /** The rubric's gates, in the order they were declared. */

@@ -1,5 +1,6 @@
 package dev.study.grading;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.study.core.TrialId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param method {@code state}, {@code trace} or {@code semantic}
  * @param reason what was compared, or why nothing could be
  * @param references the retained rows that it rests on, such as {@code r1-s1-a1/evidence#3}
- * @param score from 0 to 1, when the grader gave one
+ * @param score on the criterion's scale, or else from 0 to 1, when the grader gave one
+ * @param classes null unless the criterion's assertion is {@code class}
  */
 public record Judgment(
         TrialId trial,
@@ -22,8 +24,29 @@ public record Judgment(
         String reason,
         List<String> references,
         @Nullable Double score,
-        boolean critical) {
+        boolean critical,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Classes classes) {
+    /**
+     * The right class and the one that the arm gave, in lower case and without closing punctuation.
+     *
+     * @param given null when it gave none
+     */
+    public record Classes(String expected, @Nullable String given) {}
+
     public Judgment {
         references = List.copyOf(references);
+    }
+
+    public Judgment(
+            TrialId trial,
+            String criterion,
+            @Nullable String goal,
+            Verdict verdict,
+            String method,
+            String reason,
+            List<String> references,
+            @Nullable Double score,
+            boolean critical) {
+        this(trial, criterion, goal, verdict, method, reason, references, score, critical, null);
     }
 }

@@ -88,7 +88,7 @@ public final class StudyTests {
 
     private static DynamicTest test(Judgment judgment, Result result) {
         String subject = Wording.subject(judgment, result);
-        if (judgment.verdict() == Verdict.ACHIEVED) {
+        if (judgment.verdict() == Verdict.ACHIEVED || judgment.verdict() == Verdict.MEASURED) {
             return dynamicTest(subject, () -> {});
         }
         String finding = Wording.finding(judgment, result);

@@ -68,7 +68,8 @@ public record Changes(Overlap overlap, List<Comparison> comparisons, List<Flip> 
             comparables.add(pairing.comparableArms(cells, Gate.BASELINE + was, arm, null)
                     .orElseThrow(() -> StudyException.config(both + " were graded on no criterion in common"
                             + "\n  fix: grade both by one rubric, with study grade RESULT --rubric FILE")));
-            for (PairedResults.Cell cell : cells) {
+            for (PairedResults.Cell cell :
+                    cells.stream().filter(pairing::decides).toList()) {
                 Counts from = cell.before().counts();
                 Counts to = cell.after().counts();
                 String scenario = later.scenarios().get(cell.scenario()).id();

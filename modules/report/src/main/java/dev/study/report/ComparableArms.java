@@ -1,5 +1,6 @@
 package dev.study.report;
 
+import dev.study.grading.Scale;
 import dev.study.report.internal.stats.ArmDifference;
 import dev.study.report.internal.stats.ArmPair;
 import dev.study.report.internal.stats.ScoreBounds;
@@ -10,8 +11,9 @@ import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Arms that were scored on the same scenarios, ready to be compared. */
-record ComparableArms(List<ScoredArm> arms, int scenarios) {
+/** Arms that were scored on the same scenarios, ready to be compared. {@code scale} is null for shares. */
+record ComparableArms(
+        List<ScoredArm> arms, int scenarios, @Nullable Scale scale) {
     /** {@code reuseCommand} fills in some of the arm's unknowns; null when running again fills in none. */
     record ScoredArm(
             String name, ScoreBounds readings, @Nullable String reuseCommand) {}
@@ -50,7 +52,53 @@ record ComparableArms(List<ScoredArm> arms, int scenarios) {
                         .sorted(Comparator.comparingInt(
                                 arm -> arm.name().equals(first) ? 0 : arm.name().equals(second) ? 1 : 2))
                         .toList(),
-                scenarios);
+                scenarios,
+                scale);
+    }
+
+    /** The same arms, judged as if a difference not yet seen could be as wide as the scale. */
+    ComparableArms atFullWidth() {
+        return new ComparableArms(
+                arms.stream()
+                        .map(arm -> new ScoredArm(
+                                arm.name(),
+                                new ScoreBounds(
+                                        arm.readings().low(), arm.readings().high()),
+                                arm.reuseCommand()))
+                        .toList(),
+                scenarios,
+                scale);
+    }
+
+    /** The second arm less the first, in shares of the scale. */
+    ArmDifference leadingDifference() {
+        return new ArmDifference(arms.get(0).readings(), arms.get(1).readings());
+    }
+
+    int pairs() {
+        return arms.size() * (arms.size() - 1) / 2;
+    }
+
+    double width() {
+        return scale == null ? 1 : scale.width();
+    }
+
+    /** About how many scenarios it takes before the loss of all would make the second arm worse. */
+    long scenariosToShowALoss() {
+        double units = Math.ceil(Math.log(2 * pairs() / ArmDifference.LEVEL) / Math.log(2));
+        return Math.max(scenarios + 1L, (long)
+                Math.ceil(scenarios * units / arms.get(0).readings().low().effectiveCount()));
+    }
+
+    /** That unknowns are in the way of two arms, by position. */
+    Comparison.Settle byUnknowns(int baseline, int arm) {
+        String command = arms.get(arm).reuseCommand();
+        return new Comparison.Settle(
+                true, null, command != null ? command : arms.get(baseline).reuseCommand());
+    }
+
+    static Comparison.Settle byScenarios(OptionalLong needed) {
+        return new Comparison.Settle(false, needed.isPresent() ? needed.getAsLong() : null, null);
     }
 
     /**
@@ -62,8 +110,8 @@ record ComparableArms(List<ScoredArm> arms, int scenarios) {
                 new ArrayList<>(arms.stream().map(ScoredArm::readings).toList());
         ScoreBounds other = worst.get(0);
         ScoreBounds own = worst.get(1);
-        worst.set(0, new ScoreBounds(other.high(), other.high()));
-        worst.set(1, new ScoreBounds(own.low(), own.low()));
+        worst.set(0, new ScoreBounds(other.high(), other.high(), other.rescaled()));
+        worst.set(1, new ScoreBounds(own.low(), own.low(), own.rescaled()));
         return own.blank() || other.blank() || ArmPair.all(worst).get(0).winner() < 0;
     }
 
@@ -94,24 +142,22 @@ record ComparableArms(List<ScoredArm> arms, int scenarios) {
                 arms.get(pair.baseline()).name(),
                 arms.get(pair.arm()).name(),
                 scenarios,
-                contrast.gap().low(),
-                contrast.gap().high(),
-                Interval.of(contrast.interval()),
+                contrast.gap().low() * width(),
+                contrast.gap().high() * width(),
+                Interval.of(contrast.interval(), gap -> gap * width()),
                 pair.p(),
                 pair.adjusted(),
                 verdict,
-                verdict == Comparison.Verdict.UNDECIDED ? settle(pair, pairs) : null);
+                verdict == Comparison.Verdict.UNDECIDED ? settle(pair, pairs) : null,
+                contrast.wins(),
+                arms.get(0).readings().low().units() - contrast.wins() - contrast.losses(),
+                contrast.losses(),
+                scale);
     }
 
     private Comparison.Settle settle(ArmPair pair, int pairs) {
-        if (pair.contrast().turnsOnUnknowns(pairs)) {
-            String command = arms.get(pair.arm()).reuseCommand();
-            return new Comparison.Settle(
-                    true,
-                    null,
-                    command != null ? command : arms.get(pair.baseline()).reuseCommand());
-        }
-        OptionalLong needed = pair.contrast().scenariosToSettle(scenarios, pairs);
-        return new Comparison.Settle(false, needed.isPresent() ? needed.getAsLong() : null, null);
+        return pair.contrast().turnsOnUnknowns(pairs)
+                ? byUnknowns(pair.baseline(), pair.arm())
+                : byScenarios(pair.contrast().scenariosToSettle(scenarios, pairs));
     }
 }

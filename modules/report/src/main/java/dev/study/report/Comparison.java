@@ -1,5 +1,7 @@
 package dev.study.report;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.study.grading.Scale;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param p two-sided, with every unknown set against the leading arm
  * @param adjusted Holm's adjustment of {@code p} over all the pairs
  * @param settle what would decide it; null when it is decided
+ * @param wins the scenarios, or clusters, on which the arm is ahead however the unknowns turn out
+ * @param ties those that are level, or that the unknowns leave open
+ * @param scale the units of a difference between mean scores; null for shares
  */
 public record Comparison(
         String baseline,
@@ -22,7 +27,11 @@ public record Comparison(
         double p,
         double adjusted,
         Verdict verdict,
-        @Nullable Settle settle) {
+        @Nullable Settle settle,
+        int wins,
+        int ties,
+        int losses,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Scale scale) {
 
     /** How the arm stands to the baseline. */
     public enum Verdict {

@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.study.grading.Gate;
 import dev.study.grading.Judgment;
+import dev.study.grading.Scale;
 import dev.study.grading.Verdict;
 import dev.study.report.GateResult.Outcome;
+import dev.study.report.internal.stats.ArmDifference;
+import dev.study.report.internal.stats.NumericRange;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.HashMap;
@@ -21,6 +24,8 @@ final class GateEvaluator {
     private final ReportingRules rules;
     private final Map<Scope, Sums> sums = new HashMap<>();
 
+    private static final Comparison.Settle UNKNOWNS = new Comparison.Settle(true, null, null);
+
     private record Scope(String arm, @Nullable String criterion) {}
 
     private static final class Sums {
@@ -30,10 +35,10 @@ final class GateEvaluator {
         long criticalMisses;
         long criticalUnknown;
 
-        void add(ScoredOutcome mark) {
+        void add(ScoredOutcome mark, Scale scale) {
             total++;
             unknown += mark.verdict() == Verdict.UNKNOWN ? 1 : 0;
-            earned = earned.add(BigDecimal.valueOf(mark.earned()));
+            earned = earned.add(BigDecimal.valueOf(mark.earned(scale)));
             criticalMisses += mark.criticalMisses();
             criticalUnknown += mark.criticalUnknown();
         }
@@ -57,7 +62,7 @@ final class GateEvaluator {
     private void add(ScoredOutcome mark, @Nullable String criterion) {
         Sums gated = sums.get(new Scope(arms.get(mark.trial().arm() - 1), criterion));
         if (gated != null) {
-            gated.add(mark);
+            gated.add(mark, rules.range(criterion));
         }
     }
 
@@ -83,30 +88,35 @@ final class GateEvaluator {
     }
 
     private static GateResult unmeasured(Gate gate) {
-        return new GateResult(gate, Outcome.UNDECIDED, null, null, null);
+        return new GateResult(gate, Outcome.UNDECIDED, null, null, null, null);
     }
 
-    private static GateResult atLeast(Gate gate, Sums own) {
+    private GateResult atLeast(Gate gate, Sums own) {
         var total = BigDecimal.valueOf(own.total);
         BigDecimal needed = gate.figure().multiply(total);
-        BigDecimal most = own.earned.add(BigDecimal.valueOf(own.unknown));
+        BigDecimal most = own.earned.add(BigDecimal.valueOf(own.unknown)
+                .multiply(BigDecimal.valueOf(rules.range(gate.criterion()).width())));
+        Outcome outcome = Outcome.of(own.earned.compareTo(needed) >= 0, most.compareTo(needed) < 0);
         return new GateResult(
                 gate,
-                Outcome.of(own.earned.compareTo(needed) >= 0, most.compareTo(needed) < 0),
+                outcome,
                 own.earned.divide(total, MathContext.DECIMAL128).doubleValue(),
                 most.divide(total, MathContext.DECIMAL128).doubleValue(),
-                null);
+                null,
+                outcome == Outcome.UNDECIDED ? UNKNOWNS : null);
     }
 
     private static GateResult critical(Gate gate, Sums own) {
         long allowed = gate.figure().longValue();
         long most = own.criticalMisses + own.criticalUnknown;
+        Outcome outcome = Outcome.of(most <= allowed, own.criticalMisses > allowed);
         return new GateResult(
                 gate,
-                Outcome.of(most <= allowed, own.criticalMisses > allowed),
+                outcome,
                 (double) own.criticalMisses,
                 (double) most,
-                null);
+                null,
+                outcome == Outcome.UNDECIDED ? UNKNOWNS : null);
     }
 
     /** The arm that the gate compares with, then its own, then the others that the report adjusts for. */
@@ -126,12 +136,40 @@ final class GateEvaluator {
     private GateResult compared(Gate gate, ComparableArms comparable) {
         Comparison found = comparable.comparisons().get(0);
         double floor = -gate.figure().doubleValue();
-        Outcome outcome = gate.kind() == Gate.Kind.NOT_WORSE_THAN
-                ? Outcome.of(found.interval().low() > floor, found.interval().high() < floor)
-                : Outcome.of(
-                        !comparable.unknownsCouldHideALoss() && !(found.lower() < 0 && tooFew(comparable)),
-                        found.verdict() == Comparison.Verdict.WORSE);
-        return new GateResult(gate, outcome, found.lower(), found.upper(), found);
+        boolean margin = gate.kind() == Gate.Kind.NOT_WORSE_THAN;
+        boolean fails = margin ? found.interval().high() < floor : found.verdict() == Comparison.Verdict.WORSE;
+        Comparison.Settle doubt = fails
+                ? null
+                : margin ? doubtOfMargin(comparable, floor / comparable.width()) : doubtOfLoss(comparable, found);
+        return new GateResult(gate, Outcome.of(doubt == null, fails), found.lower(), found.upper(), found, doubt);
+    }
+
+    /** What keeps {@code notWorseThan} from passing. A pass must allow for a large loss that the sample does not hold. */
+    private static Comparison.@Nullable Settle doubtOfMargin(ComparableArms comparable, double floor) {
+        ArmDifference wide = comparable.atFullWidth().leadingDifference();
+        if (wide.interval().low() > floor) {
+            return null;
+        }
+        NumericRange gap = wide.gap();
+        if (gap.low() < gap.high() && gap.contains(floor)) {
+            return comparable.byUnknowns(0, 1);
+        }
+        ArmDifference deciding = gap.low() > floor ? wide : comparable.leadingDifference();
+        return ComparableArms.byScenarios(deciding.scenariosToTell(floor, comparable.scenarios(), 1));
+    }
+
+    /** What keeps {@code noRegressionFrom} from passing. */
+    private Comparison.@Nullable Settle doubtOfLoss(ComparableArms comparable, Comparison found) {
+        if (comparable.unknownsCouldHideALoss()) {
+            return comparable.byUnknowns(0, 1);
+        }
+        if (found.lower() < 0 && tooFew(comparable)) {
+            return new Comparison.Settle(false, comparable.scenariosToShowALoss(), null);
+        }
+        // One large loss widens the interval so much that small losses on all the other scenarios would pass.
+        boolean mostlyLoses = comparable.arms().get(1).readings().rescaled()
+                && comparable.leadingDifference().losesTooOften(comparable.pairs());
+        return mostlyLoses ? found.settle() : null;
     }
 
     private boolean tooFew(ComparableArms comparable) {

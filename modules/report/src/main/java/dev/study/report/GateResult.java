@@ -14,13 +14,15 @@ import org.jspecify.annotations.Nullable;
  *     Null when there was nothing to measure
  * @param upper the most that they let it be
  * @param comparison the arm less the one that it is set against, for the kinds that compare
+ * @param settle what would decide this gate; null when it is decided, or there was nothing to measure
  */
 public record GateResult(
         Gate gate,
         Outcome outcome,
         @Nullable Double lower,
         @Nullable Double upper,
-        @Nullable Comparison comparison) {
+        @Nullable Comparison comparison,
+        Comparison.@Nullable Settle settle) {
 
     /** From the best to the worst. */
     public enum Outcome {

@@ -27,8 +27,11 @@ record GradedResult(Manifest manifest, Reference reference, Grading grading, Sce
         /** By repetition. */
         private final List<Verdict> verdicts = new ArrayList<>(1);
 
-        /** Of the decided judgments: the score where there is one, and else 1 or 0. */
+        /** Of the decided judgments: the score as a share of its scale, and else 1 or 0. */
         double earned;
+
+        /** Whether some judgment has a score. */
+        boolean scored;
 
         private Sum(@Nullable String goal) {
             this.goal = goal;
@@ -84,6 +87,7 @@ record GradedResult(Manifest manifest, Reference reference, Grading grading, Sce
     Map<Place, Sum> sums(String arm) {
         int position = arms().indexOf(arm) + 1;
         Map<Place, Sum> sums = new LinkedHashMap<>();
+        ReportingRules rules = ReportingRules.of(grading);
         grading.forEach(judgment -> {
             if (judgment.trial().arm() != position) {
                 return;
@@ -92,7 +96,8 @@ record GradedResult(Manifest manifest, Reference reference, Grading grading, Sce
                     new Place(judgment.trial().scenario(), judgment.criterion().intern()),
                     place -> new Sum(judgment.goal()));
             sum.verdicts.add(judgment.verdict());
-            sum.earned += ScoredOutcome.withScore(judgment).earned();
+            sum.earned += ScoredOutcome.withScore(judgment).share(rules.range(judgment.criterion()));
+            sum.scored |= judgment.score() != null;
         });
         return sums;
     }

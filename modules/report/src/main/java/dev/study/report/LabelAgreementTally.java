@@ -22,13 +22,20 @@ final class LabelAgreementTally {
     private final List<String> arms;
     private final List<List<Item>> items = new ArrayList<>();
 
+    /** By arm, the ratings that a model alone gave. Agreement and correction are for verdicts. */
+    private final long[] rated;
+
     LabelAgreementTally(List<String> arms) {
+        this.rated = new long[arms.size()];
         this.arms = arms;
         arms.forEach(arm -> items.add(new ArrayList<>()));
     }
 
-    void add(Labelled labelled) {
-        if (labelled.model() != null) {
+    void add(Labelled labelled, boolean measure) {
+        if (measure) {
+            rated[labelled.trial().arm() - 1] +=
+                    labelled.model() == Verdict.MEASURED && labelled.human() == null ? 1 : 0;
+        } else if (labelled.model() != null) {
             items.get(labelled.trial().arm() - 1)
                     .add(new Item(labelled.trial().scenario(), labelled.model(), labelled.human()));
         }
@@ -76,10 +83,10 @@ final class LabelAgreementTally {
     /** {@code whole} holds every judgment as the labels decided it. */
     List<Judged> judged(ScoreMatrix whole, boolean random) {
         return IntStream.range(0, arms.size())
-                .filter(arm -> !items.get(arm).isEmpty())
+                .filter(arm -> !items.get(arm).isEmpty() || rated[arm] > 0)
                 .mapToObj(arm -> new Judged(
                         arms.get(arm),
-                        count(arm, Verdict.ACHIEVED, null) + count(arm, Verdict.UNSUCCESSFUL, null),
+                        count(arm, Verdict.ACHIEVED, null) + count(arm, Verdict.UNSUCCESSFUL, null) + rated[arm],
                         checked(arm),
                         random,
                         random && checked(arm) > 0 ? corrected(arm, whole) : null))
@@ -103,7 +110,7 @@ final class LabelAgreementTally {
         return switch (verdict) {
             case ACHIEVED -> YES;
             case UNSUCCESSFUL -> NO;
-            case UNKNOWN -> EITHER;
+            case UNKNOWN, MEASURED -> EITHER;
         };
     }
 }

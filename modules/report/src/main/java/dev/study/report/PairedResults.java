@@ -6,6 +6,7 @@ import dev.study.report.internal.stats.ScoreBounds;
 import dev.study.report.internal.stats.WeightedSample;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,15 +32,25 @@ final class PairedResults {
     private final GradedResult before;
     private final GradedResult after;
     private final ScenarioIndex.Match match;
+    private final ReportingRules rules;
+    private final Set<String> measures = new HashSet<>();
 
     PairedResults(GradedResult before, GradedResult after) {
         this.before = before;
         this.after = after;
+        this.rules = ReportingRules.of(after.grading());
+        measures.addAll(rules.measures());
+        measures.addAll(before.grading().measures());
         this.match = new ScenarioIndex.Match(before.scenarios(), after.scenarios());
     }
 
     ScenarioIndex.Match match() {
         return match;
+    }
+
+    /** Whether the cell has verdicts in both results, as that of a measure has not. */
+    boolean decides(Cell cell) {
+        return !measures.contains(cell.criterion());
     }
 
     Overlap overlap() {
@@ -96,9 +107,10 @@ final class PairedResults {
      * result's, so the two may differ in their repetitions.
      */
     Optional<ComparableArms> comparableArms(
-            List<Cell> all, String nameBefore, String nameAfter, @Nullable String criterion) {
+            List<Cell> all, String nameBefore, String nameAfter, @Nullable String named) {
+        String criterion = named == null ? rules.headline() : named;
         Collection<Cell> cells = criterion == null
-                ? counted(all)
+                ? counted(all.stream().filter(this::decides).toList())
                 : all.stream()
                         .filter(cell -> cell.criterion().equals(criterion))
                         .toList();
@@ -109,11 +121,17 @@ final class PairedResults {
                 .collect(Collectors.groupingBy(this::unit, LinkedHashMap::new, Collectors.toList()))
                 .values();
         ToDoubleFunction<GradedResult.Sum> earned = sum -> criterion == null ? sum.achieved() : sum.earned;
+        boolean rescaled = criterion != null
+                && rules.rescalesMeans()
+                && cells.stream().anyMatch(cell -> cell.before().scored || cell.after().scored);
         return Optional.of(new ComparableArms(
                 List.of(
-                        new ComparableArms.ScoredArm(nameBefore, scoreBounds(units, Cell::before, earned), null),
-                        new ComparableArms.ScoredArm(nameAfter, scoreBounds(units, Cell::after, earned), null)),
-                (int) cells.stream().mapToInt(Cell::scenario).distinct().count()));
+                        new ComparableArms.ScoredArm(
+                                nameBefore, scoreBounds(units, Cell::before, earned, rescaled), null),
+                        new ComparableArms.ScoredArm(
+                                nameAfter, scoreBounds(units, Cell::after, earned, rescaled), null)),
+                (int) cells.stream().mapToInt(Cell::scenario).distinct().count(),
+                rules.scale(criterion)));
     }
 
     /** The cells that count as one, joined. Both results are counted by the later one's rule and goals. */
@@ -135,7 +153,8 @@ final class PairedResults {
     private static ScoreBounds scoreBounds(
             Collection<List<Cell>> units,
             Function<Cell, GradedResult.Sum> side,
-            ToDoubleFunction<GradedResult.Sum> earned) {
+            ToDoubleFunction<GradedResult.Sum> earned,
+            boolean rescaled) {
         Function<ToDoubleFunction<GradedResult.Sum>, double[]> byUnit = value -> units.stream()
                 .mapToDouble(unit -> unit.stream()
                         .mapToDouble(cell -> value.applyAsDouble(side.apply(cell))
@@ -146,6 +165,7 @@ final class PairedResults {
         double[] weights = byUnit.apply(GradedResult.Sum::total);
         return new ScoreBounds(
                 new WeightedSample(weights, byUnit.apply(earned)),
-                new WeightedSample(weights, byUnit.apply(sum -> earned.applyAsDouble(sum) + sum.unknown())));
+                new WeightedSample(weights, byUnit.apply(sum -> earned.applyAsDouble(sum) + sum.unknown())),
+                rescaled);
     }
 }

@@ -1,16 +1,22 @@
 package dev.study.report;
 
+import dev.study.core.StudyException;
+import dev.study.core.TrialId;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.grading.Scoring;
+import dev.study.grading.internal.SliceColumns;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * What one grading of one result shows. Its JSON form is the report that the command prints.
  *
  * @param score what counts once in the scores and their comparisons
+ * @param measure the criterion whose mean the scores are, when the rubric has only measures; else null
  * @param scores in the arms' declared order
  * @param comparisons one for every pair, the earlier arm as the baseline
  * @param gates in declared order
@@ -23,11 +29,13 @@ public record Report(
         String grading,
         String name,
         Scoring score,
+        @Nullable String measure,
         List<Score> scores,
         List<Comparison> comparisons,
         List<GateResult> gates,
         @Nullable Overlap baseline,
         Metrics metrics,
+        List<Slice> slices,
         List<Repetition> repetitions,
         List<Agreement> agreement,
         List<Judged> judged,
@@ -41,26 +49,50 @@ public record Report(
      * undecided.
      */
     public static Report of(Result result, Grading grading) {
-        return tally(result, grading, null);
+        return tally(result, grading, null, List.of());
     }
 
     /** Refuses a baseline that the gates cannot be decided against. */
     public static Report of(Result result, Grading grading, Baseline baseline) {
-        return tally(result, grading, baseline.pair(result, grading));
+        return of(result, grading, baseline, List.of());
     }
 
-    private static Report tally(Result result, Grading grading, @Nullable PairedResults baseline) {
+    /** Has slices for the columns {@code by}, as well as the rubric's. Refuses a column that no row has. */
+    public static Report of(Result result, Grading grading, Baseline baseline, List<String> by) {
+        return tally(result, grading, baseline.pair(result, grading), by);
+    }
+
+    private static Report tally(Result result, Grading grading, @Nullable PairedResults baseline, List<String> by) {
         var builder = new ReportBuilder(
                 result.manifest(),
                 result.path().toString(),
                 grading.criteria(),
                 grading.gates(),
                 ReportingRules.of(grading));
+        slice(result, grading, by, builder);
         result.summarise(TrialSummary::of, builder::add);
         grading.forEachTrial(builder::add);
         grading.forEachLabelled(builder::add);
         grading.forEachJudgeCall(builder::add);
         return builder.report(grading.id(), grading.randomHumanSample(), baseline);
+    }
+
+    private static void slice(Result result, Grading grading, List<String> by, ReportBuilder builder) {
+        var asked = new SliceColumns(by);
+        List<String> columns = Stream.concat(grading.by().stream(), asked.names().stream())
+                .distinct()
+                .toList();
+        int scenarios = columns.isEmpty() ? 0 : result.manifest().definition().scenarios();
+        for (int scenario = 1; scenario <= scenarios; scenario++) {
+            JsonNode row = result.scenario(new TrialId(1, scenario, 1)).row();
+            asked.see(row);
+            for (String column : columns) {
+                builder.slice(scenario, column, row);
+            }
+        }
+        asked.forEachMissing((what, fix) -> {
+            throw StudyException.config(what + "\n  fix: " + fix);
+        });
     }
 
     /** Failed if any gate failed, else undecided if any is, else passed. Empty when no gate is declared. */

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Adds up a result's trials, and after them their judgments, into a report. It does no I/O. */
 final class ReportBuilder {
@@ -51,7 +52,7 @@ final class ReportBuilder {
         this.path = path;
         this.arms = definition.arms().stream().map(Manifest.Arm::name).toList();
         this.reuseCommand = manifest.imported() != null ? null : ReuseCommand.of(manifest, path);
-        this.breakdown = new ScoreBreakdown(arms, definition.scenarios(), criteria, reuseCommand);
+        this.breakdown = new ScoreBreakdown(arms, definition.scenarios(), criteria, reuseCommand, rules);
         this.gates = new GateEvaluator(gates, arms, rules);
         this.labels = new LabelAgreementTally(arms);
         this.usage = new UsageTally(arms);
@@ -82,11 +83,15 @@ final class ReportBuilder {
         }
     }
 
+    void slice(int scenario, String column, JsonNode row) {
+        breakdown.slices().place(scenario, column, row);
+    }
+
     /** All the judgments of one trial. */
     void add(List<Judgment> judgments) {
         int place = place(judgments.get(0).trial());
         judgments.forEach(judgment -> add(judgment, place));
-        for (ScoredOutcome mark : ScoredOutcome.ofTrial(judgments, rules.scoring())) {
+        for (ScoredOutcome mark : ScoredOutcome.ofTrial(judgments, rules)) {
             breakdown.addToWhole(mark, unfinished.get(place));
             gates.addToWhole(mark);
         }
@@ -95,7 +100,7 @@ final class ReportBuilder {
     private void add(Judgment judgment, int place) {
         breakdown.add(judgment, unfinished.get(place));
         gates.add(judgment);
-        if (judgment.verdict() != Verdict.ACHIEVED) {
+        if (judgment.verdict() != Verdict.ACHIEVED && !rules.measures().contains(judgment.criterion())) {
             notAchieved.set(place);
         }
         if (judgment.verdict() == Verdict.UNSUCCESSFUL) {
@@ -110,7 +115,7 @@ final class ReportBuilder {
     }
 
     void add(Labelled labelled) {
-        labels.add(labelled);
+        labels.add(labelled, rules.measures().contains(labelled.criterion()));
     }
 
     void add(JudgeCall call) {
@@ -141,12 +146,14 @@ final class ReportBuilder {
                 grading,
                 definition.name(),
                 rules.scoring(),
+                rules.headline(),
                 breakdown.whole().scores(),
                 breakdown.comparableArms(null).comparisons(),
                 gates.results(breakdown, baseline),
                 baseline == null ? null : baseline.overlap(),
-                breakdown.metrics(rules),
-                repetitions(),
+                breakdown.metrics(),
+                breakdown.slices().slices(reuseCommand),
+                rules.headline() == null ? repetitions() : List.of(),
                 labels.agreement(),
                 labels.judged(breakdown.judgments(), randomHumanSample),
                 unknowns(),

@@ -1,5 +1,9 @@
 package dev.study.report;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.study.grading.Scale;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How an arm did, over every goal or judgment that was scheduled.
  *
@@ -8,6 +12,7 @@ package dev.study.report;
  * @param upper the score with every unknown as achieved
  * @param coverage the share of the total that is decided
  * @param interval from the low end for {@code lower} to the high end for {@code upper}
+ * @param scale the units of a mean score; null for a share. A measure has none achieved and none unsuccessful
  */
 public record Score(
         String arm,
@@ -19,4 +24,5 @@ public record Score(
         double lower,
         double upper,
         double coverage,
-        Interval interval) {}
+        Interval interval,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Scale scale) {}

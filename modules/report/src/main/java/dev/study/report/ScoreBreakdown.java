@@ -4,21 +4,23 @@ import static java.util.Objects.requireNonNull;
 
 import dev.study.grading.Judgment;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Sums outcomes into matrices: one for the whole score, one for each criterion and one for each cluster. */
+/** Sums outcomes into matrices: one for the whole score, and one for each criterion, cluster and slice. */
 final class ScoreBreakdown {
     private final List<String> arms;
     private final @Nullable String reuseCommand;
     private final ScoreMatrix whole;
     private final ScoreMatrix judgments;
     private final Map<String, ScoreMatrix> criteria = new LinkedHashMap<>();
-    private final Set<String> scored = new HashSet<>();
+    private final Map<String, ClassTally> classes = new HashMap<>();
+    private final ReportingRules rules;
+    private final SliceTally slices;
     private final Map<String, Cluster> clusters = new LinkedHashMap<>();
 
     /** By scenario ordinal. */
@@ -27,19 +29,34 @@ final class ScoreBreakdown {
     /** A cluster is one statistical unit, numbered by its first scenario's ordinal. */
     private record Cluster(int unit, ScoreMatrix matrix) {}
 
-    ScoreBreakdown(List<String> arms, int scenarios, List<String> criteria, @Nullable String reuseCommand) {
+    ScoreBreakdown(
+            List<String> arms,
+            int scenarios,
+            List<String> criteria,
+            @Nullable String reuseCommand,
+            ReportingRules rules) {
+        this.rules = rules;
         this.arms = arms;
         this.reuseCommand = reuseCommand;
         this.clusterOf = new Cluster[scenarios + 1];
-        this.whole = new ScoreMatrix(arms, this::unitOf);
-        this.judgments = new ScoreMatrix(arms, this::unitOf);
-        criteria.forEach(criterion -> this.criteria.put(criterion, new ScoreMatrix(arms, this::unitOf)));
+        this.whole = matrix(null, this::unitOf);
+        this.judgments = new ScoreMatrix(arms, this::unitOf, null, false);
+        this.slices = new SliceTally(() -> matrix(null, this::unitOf));
+        criteria.forEach(criterion -> this.criteria.put(criterion, matrix(criterion, this::unitOf)));
+    }
+
+    private ScoreMatrix matrix(@Nullable String criterion, IntUnaryOperator unitOf) {
+        return new ScoreMatrix(arms, unitOf, rules.scale(criterion), rules.rescalesMeans());
+    }
+
+    SliceTally slices() {
+        return slices;
     }
 
     void place(int scenario, @Nullable String cluster) {
         if (cluster != null && clusterOf[scenario] == null) {
             clusterOf[scenario] =
-                    clusters.computeIfAbsent(cluster, name -> new Cluster(scenario, new ScoreMatrix(arms, own -> own)));
+                    clusters.computeIfAbsent(cluster, name -> new Cluster(scenario, matrix(null, own -> own)));
         }
     }
 
@@ -50,15 +67,19 @@ final class ScoreBreakdown {
 
     /** {@code unfinished} says that the judgment's trial is one that reuse runs again. */
     void add(Judgment judgment, boolean unfinished) {
-        judgments.add(ScoredOutcome.of(judgment), unfinished);
-        if (judgment.score() != null) {
-            scored.add(judgment.criterion());
+        if (!rules.measures().contains(judgment.criterion())) {
+            judgments.add(ScoredOutcome.of(judgment), unfinished);
+        }
+        if (judgment.classes() != null) {
+            classes.computeIfAbsent(judgment.criterion(), id -> new ClassTally(arms))
+                    .add(judgment, judgment.classes());
         }
         requireNonNull(criteria.get(judgment.criterion())).add(ScoredOutcome.withScore(judgment), unfinished);
     }
 
     void addToWhole(ScoredOutcome mark, boolean unfinished) {
         whole.add(mark, unfinished);
+        slices.add(mark, unfinished);
         Cluster cluster = clusterOf[mark.trial().scenario()];
         if (cluster != null) {
             cluster.matrix().add(mark, unfinished);
@@ -69,7 +90,7 @@ final class ScoreBreakdown {
         return whole;
     }
 
-    /** Each judgment once, whatever the whole score counts. */
+    /** Each judgment that is not of a measure, once, whatever the whole score counts. */
     ScoreMatrix judgments() {
         return judgments;
     }
@@ -79,7 +100,7 @@ final class ScoreBreakdown {
         return (criterion == null ? whole : requireNonNull(criteria.get(criterion))).comparableArms(reuseCommand);
     }
 
-    Metrics metrics(ReportingRules rules) {
+    Metrics metrics() {
         // A sample may leave out the only scenario that a criterion applies to.
         List<String> ids = criteria.entrySet().stream()
                 .filter(criterion -> criterion.getValue().scenarios() > 0)
@@ -93,12 +114,23 @@ final class ScoreBreakdown {
         List<Metrics.Criterion> byCriterion = new ArrayList<>();
         for (int i = 0; i < ids.size(); i++) {
             String id = ids.get(i);
+            ScoreMatrix matrix = requireNonNull(criteria.get(id));
+            ClassTally tally = classes.get(id);
             byCriterion.add(new Metrics.Criterion(
-                    id, scored.contains(id), requireNonNull(criteria.get(id)).scores(), comparisons.get(i)));
+                    id,
+                    matrix.scored(),
+                    matrix.scores(),
+                    comparisons.get(i),
+                    rules.measures().contains(id),
+                    tally == null ? List.of() : tally.byArm()));
         }
         List<Metrics.Cluster> byCluster = new ArrayList<>();
-        clusters.forEach((name, cluster) -> byCluster.add(new Metrics.Cluster(
-                name, cluster.matrix().scenarios(), cluster.matrix().scores())));
+        clusters.forEach((name, cluster) -> {
+            if (cluster.matrix().scenarios() > 0) {
+                byCluster.add(new Metrics.Cluster(
+                        name, cluster.matrix().scenarios(), cluster.matrix().scores()));
+            }
+        });
         return new Metrics(List.copyOf(byCriterion), List.copyOf(byCluster));
     }
 }

@@ -1,5 +1,6 @@
 package dev.study.report;
 
+import dev.study.grading.Scale;
 import dev.study.grading.Verdict;
 import dev.study.report.internal.stats.ScoreBounds;
 import dev.study.report.internal.stats.WeightedSample;
@@ -14,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 final class ScoreMatrix {
     private final List<Column> columns;
     private final IntUnaryOperator unitOf;
+    private final @Nullable Scale scale;
+    private final Scale range;
+    private final boolean rescalesMeans;
+    private boolean scored;
     private int rows;
 
     /** Ascending, which is how they arrive, so that a new row goes at the end. */
@@ -28,6 +33,7 @@ final class ScoreMatrix {
         double[] high = new double[1];
         long total;
         long achieved;
+        long unsuccessful;
         long unknown;
         long critical;
         boolean reuseHelps;
@@ -38,12 +44,16 @@ final class ScoreMatrix {
     }
 
     /** {@code unitOf} gives the same number to scenarios that are not independent of each other. */
-    ScoreMatrix(List<String> arms, IntUnaryOperator unitOf) {
+    ScoreMatrix(List<String> arms, IntUnaryOperator unitOf, @Nullable Scale scale, boolean rescalesMeans) {
+        this.scale = scale;
+        this.range = scale == null ? Scale.UNIT : scale;
+        this.rescalesMeans = rescalesMeans;
+        this.scored = scale != null;
         this.columns = arms.stream().map(Column::new).toList();
         this.unitOf = unitOf;
     }
 
-    /** An unknown mark counts as anything from 0 to 1. */
+    /** An unknown mark counts as anything on the scale. The sums are kept from 0 to 1. */
     void add(ScoredOutcome mark, boolean unfinished) {
         int row = row(mark.trial().scenario());
         if (mark.trial().arm() == 1) {
@@ -51,6 +61,7 @@ final class ScoreMatrix {
         }
         Column column = columns.get(mark.trial().arm() - 1);
         column.total++;
+        scored |= mark.score() != null;
         column.critical += mark.criticalMisses();
         if (mark.verdict() == Verdict.UNKNOWN) {
             column.unknown++;
@@ -58,10 +69,12 @@ final class ScoreMatrix {
             column.high[row]++;
             return;
         }
-        column.low[row] += mark.earned();
-        column.high[row] += mark.earned();
+        column.low[row] += mark.share(range);
+        column.high[row] += mark.share(range);
         if (mark.verdict() == Verdict.ACHIEVED) {
             column.achieved++;
+        } else if (mark.verdict() == Verdict.UNSUCCESSFUL) {
+            column.unsuccessful++;
         }
     }
 
@@ -91,6 +104,11 @@ final class ScoreMatrix {
         return rows;
     }
 
+    /** Whether its figures are mean scores, and not shares of verdicts. */
+    boolean scored() {
+        return scored;
+    }
+
     List<Score> scores() {
         List<ScoreBounds> readings = scoreBounds();
         return IntStream.range(0, columns.size())
@@ -98,19 +116,20 @@ final class ScoreMatrix {
                 .toList();
     }
 
-    private static Score score(Column column, ScoreBounds readings) {
+    private Score score(Column column, ScoreBounds readings) {
         long decided = column.total - column.unknown;
         return new Score(
                 column.arm,
                 column.total,
                 column.achieved,
-                decided - column.achieved,
+                column.unsuccessful,
                 column.unknown,
                 column.critical,
-                readings.low().mean(),
-                readings.high().mean(),
+                range.score(readings.low().mean()),
+                range.score(readings.high().mean()),
                 (double) decided / column.total,
-                Interval.of(readings.interval()));
+                Interval.of(readings.interval(), range::score),
+                scale);
     }
 
     ComparableArms comparableArms(@Nullable String reuseCommand) {
@@ -122,7 +141,8 @@ final class ScoreMatrix {
                                 readings.get(arm),
                                 columns.get(arm).reuseHelps ? reuseCommand : null))
                         .toList(),
-                rows);
+                rows,
+                scale);
     }
 
     /** For a scenario, the position of its unit in the {@link #scoreBounds()}. */
@@ -155,7 +175,8 @@ final class ScoreMatrix {
         return columns.stream()
                 .map(column -> new ScoreBounds(
                         new WeightedSample(weights, byUnit.apply(column.low)),
-                        new WeightedSample(weights, byUnit.apply(column.high))))
+                        new WeightedSample(weights, byUnit.apply(column.high)),
+                        scored && rescalesMeans))
                 .toList();
     }
 

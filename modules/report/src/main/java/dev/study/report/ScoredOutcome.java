@@ -2,7 +2,7 @@ package dev.study.report;
 
 import dev.study.core.TrialId;
 import dev.study.grading.Judgment;
-import dev.study.grading.Scoring;
+import dev.study.grading.Scale;
 import dev.study.grading.Verdict;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What counts once in a score: a judgment, or all those of a goal.
  *
- * @param score what it earns in place of 1 or 0, if it is decided
+ * @param score what it earns in place of an end of its scale, if it is decided
  * @param criticalMisses how many of its judgments are critical and unsuccessful
  * @param criticalUnknown how many are critical and unknown
  */
@@ -40,10 +40,16 @@ record ScoredOutcome(
     }
 
     /** What one trial's judgments add to the arm's whole score. */
-    static Collection<ScoredOutcome> ofTrial(List<Judgment> judgments, Scoring scoring) {
+    static Collection<ScoredOutcome> ofTrial(List<Judgment> judgments, ReportingRules rules) {
         Map<String, ScoredOutcome> outcomes = new LinkedHashMap<>();
         for (Judgment judgment : judgments) {
-            outcomes.merge(scoring.countedAs(judgment.criterion(), judgment.goal()), of(judgment), ScoredOutcome::and);
+            String criterion = judgment.criterion();
+            if (criterion.equals(rules.headline())) {
+                return List.of(withScore(judgment));
+            }
+            if (!rules.measures().contains(criterion)) {
+                outcomes.merge(rules.scoring().countedAs(criterion, judgment.goal()), of(judgment), ScoredOutcome::and);
+            }
         }
         return outcomes.values();
     }
@@ -57,11 +63,16 @@ record ScoredOutcome(
                 criticalUnknown + other.criticalUnknown);
     }
 
-    /** Nothing while it is unknown. */
-    double earned() {
+    /** The bottom of the scale while it is unknown. */
+    double earned(Scale scale) {
         if (verdict == Verdict.UNKNOWN) {
-            return 0;
+            return scale.low();
         }
-        return score != null ? score : verdict == Verdict.ACHIEVED ? 1 : 0;
+        return score != null ? score : verdict == Verdict.ACHIEVED ? scale.high() : scale.low();
+    }
+
+    /** The same, from 0 to 1. */
+    double share(Scale scale) {
+        return scale.share(earned(scale));
     }
 }

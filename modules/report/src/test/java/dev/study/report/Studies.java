@@ -34,6 +34,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
 
 /** Feeds a tally with trials and judgments that a test describes, as a stored result and its grading would. */
 final class Studies {
@@ -47,6 +48,7 @@ final class Studies {
     Function<TrialId, List<Labelled>> labelled = trial -> List.of();
     boolean randomHumanSample;
     ReportingRules rules = new ReportingRules(Scoring.GOALS, Grading.FORMAT);
+    IntFunction<JsonNode> slice;
     String profile;
     Integer limit;
     Manifest.Replay replay;
@@ -72,6 +74,9 @@ final class Studies {
     /** A null judgment means that the criterion does not apply. */
     Report judged(BiFunction<TrialId, String, Judgment> judge) {
         var builder = new ReportBuilder(manifest(), path, criteria, gates, rules);
+        for (int scenario = 1; slice != null && scenario <= scenarios; scenario++) {
+            builder.slice(scenario, "by", slice.apply(scenario));
+        }
         eachTrial(trial -> builder.add(TrialSummary.of(new TrialRecord(
                 trial,
                 arms.get(trial.arm() - 1),

@@ -8,6 +8,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.LineScanner;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
+import dev.study.grading.Scale;
 import dev.study.grading.Verdict;
 import dev.study.grading.internal.label.Label;
 import dev.study.grading.internal.label.LabelApplier;
@@ -22,12 +23,14 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -47,7 +50,7 @@ final class LabellingSession {
 
     private record ItemLocation(String item, long offset, int length) {}
 
-    /** {@code verdict} and {@code reason} are empty for an item that has no label yet. */
+    /** {@code verdict} and {@code reason} are empty for an item that has no label yet. An item with a {@code scale} takes a score, which then stands in {@code verdict}. */
     record Screen(
             int position,
             int total,
@@ -55,7 +58,8 @@ final class LabellingSession {
             String item,
             List<SideBySideTrials.Step> parts,
             String verdict,
-            String reason) {}
+            String reason,
+            @Nullable Scale scale) {}
 
     /** {@code sample} is how many items to draw at random, or 0 for all. */
     LabellingSession(Result result, Grading grading, String labeler, int sample) throws IOException {
@@ -119,8 +123,14 @@ final class LabellingSession {
                 labelled.size(),
                 place.item(),
                 parts,
-                label.map(Label::verdict).map(Verdict::toString).orElse(""),
-                label.map(Label::reason).orElse(""));
+                label.map(given -> Objects.toString(given.score() != null ? given.score() : given.verdict()))
+                        .orElse(""),
+                label.map(Label::reason).orElse(""),
+                scale(place.item()));
+    }
+
+    private @Nullable Scale scale(String item) {
+        return Objects.requireNonNull(packet.items().get(item)).scale();
     }
 
     /** The first position after {@code position} that has no label, going round. With none, simply the next. */
@@ -135,17 +145,22 @@ final class LabellingSession {
 
     /** Keeps a label in the place of any earlier one, and gives what to show next. */
     Screen put(int position, String verdict, String reason) throws IOException {
-        Optional<Verdict> said = Stream.of(Verdict.values())
+        Verdict said = Stream.of(Verdict.ACHIEVED, Verdict.UNSUCCESSFUL, Verdict.UNKNOWN)
                 .filter(each -> each.toString().equals(verdict))
-                .findFirst();
-        if (said.isEmpty() || position < 1 || position > places.size()) {
+                .findFirst()
+                .orElse(null);
+        JsonNode number = Json.parseOrMissing(verdict);
+        Double score = number.isNumber() ? number.numberValue().doubleValue() : null;
+        if ((said == null && score == null) || position < 1 || position > places.size()) {
             throw StudyException.config("a label needs an item, and the verdict achieved, unsuccessful or unknown");
         }
         String item = places.get(position - 1).item();
+        Scale scale = scale(item);
+        if (score != null && (scale == null || !scale.contains(score))) {
+            throw StudyException.config("this item takes " + (scale == null ? "a verdict" : "a score from " + scale));
+        }
         DurableFiles.publish(
-                draft(item),
-                Json.bytes(new Label(item, labeler, Label.HUMAN, said.get(), null, reason.strip())),
-                drafts);
+                draft(item), Json.bytes(new Label(item, labeler, Label.HUMAN, said, score, reason.strip())), drafts);
         labelled.add(item);
         return screen(nextOpen(position));
     }

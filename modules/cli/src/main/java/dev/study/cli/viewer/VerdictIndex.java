@@ -17,8 +17,10 @@ import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.core.JsonParser;
@@ -36,9 +38,9 @@ final class VerdictIndex {
     private final long[] offsets;
     private final int[] lengths;
 
-    private record Line(TrialId trial, String countedAs, Verdict verdict) {
+    private record Line(TrialId trial, String criterion, String countedAs, Verdict verdict) {
         Line and(Line other) {
-            return new Line(trial, countedAs, verdict.and(other.verdict));
+            return new Line(trial, criterion, countedAs, verdict.and(other.verdict));
         }
     }
 
@@ -49,6 +51,8 @@ final class VerdictIndex {
         this.counts = new int[schedule.scenarios() * schedule.arms() * KINDS];
         this.offsets = new long[schedule.size()];
         this.lengths = new int[schedule.size()];
+        Set<String> uncounted = new HashSet<>(grading.measures());
+        grading.headline().ifPresent(uncounted::remove);
         Map<String, Line> ofTrial = new HashMap<>();
         try {
             LineScanner.read(file, (bytes, offset, ended) -> {
@@ -60,7 +64,9 @@ final class VerdictIndex {
                     ofTrial.clear();
                 }
                 lengths[index] = (int) (offset - offsets[index]) + bytes.length;
-                ofTrial.merge(line.countedAs(), line, Line::and);
+                if (!uncounted.contains(line.criterion())) {
+                    ofTrial.merge(line.countedAs(), line, Line::and);
+                }
             });
         } catch (IOException e) {
             throw unreadable(e);
@@ -90,7 +96,7 @@ final class VerdictIndex {
                         && criterion != null
                         && verdict != null
                         && (goal != null || scoring != Scoring.GOALS)) {
-                    return new Line(trial, scoring.countedAs(criterion, goal), verdict);
+                    return new Line(trial, criterion, scoring.countedAs(criterion, goal), verdict);
                 }
             }
         }

@@ -17,11 +17,12 @@ import dev.study.grading.internal.assertion.Grader;
 import dev.study.grading.internal.assertion.GraderInput;
 import dev.study.grading.internal.assertion.GraderKindRegistry;
 import dev.study.grading.internal.assertion.LabelQuestion;
+import dev.study.grading.internal.assertion.ScoreRule;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.NullNode;
 
@@ -39,36 +40,38 @@ public record Criterion(
         @Nullable String goal,
         String method,
         boolean critical,
-        @Nullable BigDecimal threshold,
+        ScoreRule rule,
         Grader grader,
         AssertionReader parts) {
     private static final int LONGEST_REASON = 2_000;
 
-    /** A judgment, with the question that it waits on, if any, that question's threshold, and what tests printed. */
+    /** A judgment, with the question that it waits on, if any, what a label's score means, and what tests printed. */
     public record GradedCriterion(
-            Judgment judgment,
-            @Nullable LabelQuestion open,
-            @Nullable BigDecimal threshold,
-            String output) {}
+            Judgment judgment, @Nullable LabelQuestion open, ScoreRule rule, String output) {}
 
     static Criterion read(Node node, GraderKindRegistry kinds) {
-        node.only("id", "assertion", "scenario", "goal", "method", "critical", "threshold");
+        node.only("id", "assertion", "scenario", "goal", "method", "critical", "threshold", "scale");
         String id = node.required("id", "correct").text("");
         if (node.json().path("id").isString() && id.isBlank()) {
             node.get("id").problem("the criterion's id is empty", "name it, as in id: correct");
         }
         String method =
                 node.has("method") ? node.get("method").choice("state", List.of("state", "trace", "semantic")) : null;
-        BigDecimal threshold = node.get("threshold").decimal().orElse(null);
-        if (threshold != null && threshold.compareTo(BigDecimal.ONE) > 0) {
-            node.get("threshold")
-                    .problem("\"threshold\" is above 1, which no score reaches", "give a number from 0 to 1");
-        }
         var parts = new AssertionReader(kinds, id);
         Node assertion = node.required("assertion", "{equals: \"{{answer}}\"}");
         Grader grader = subject -> Finding.unknown("the criterion has no assertion");
         if (assertion.present()) {
             grader = "semantic".equals(method) ? parts.question(assertion) : parts.read(assertion);
+        }
+        ScoreRule rule = ScoreRule.read(node, parts.measures());
+        boolean critical = node.get("critical").flag(false);
+        if (rule.measure() && critical) {
+            node.get("critical").problem("a measure is never missed, so it cannot be critical", "add a threshold");
+        }
+        if (rule.measure() && Stream.of("all", "any", "not").anyMatch(assertion.json()::has)) {
+            assertion.problem(
+                    "all, any and not combine verdicts, and a measure has none",
+                    "add a threshold, or make each measure a criterion of its own");
         }
         return new Criterion(
                 node,
@@ -76,8 +79,8 @@ public record Criterion(
                 node.get("scenario").text().orElse(null),
                 node.get("goal").text().orElse(null),
                 requireNonNullElse(method, parts.method()),
-                node.get("critical").flag(false),
-                threshold,
+                critical,
+                rule,
                 grader,
                 parts);
     }
@@ -112,11 +115,12 @@ public record Criterion(
                 trial,
                 observed,
                 goal == null,
-                threshold,
+                rule,
                 true,
                 product == null ? NullNode.getInstance() : product.value(),
                 GraderInput.Form.WHOLE);
-        Finding finding = failure == null ? graded(subject) : afterFailure(subject, failure, counted);
+        Finding found = failure == null ? graded(subject) : afterFailure(subject, failure, counted);
+        Finding finding = rule.conclude(found);
         List<String> references =
                 finding.references().isEmpty() ? List.of(trial.id() + "/attempt") : finding.references();
         var judgment = new Judgment(
@@ -128,8 +132,11 @@ public record Criterion(
                 Text.shorten(finding.reason(), LONGEST_REASON),
                 references,
                 finding.score(),
-                critical);
-        return new GradedCriterion(judgment, finding.open(), threshold, finding.output());
+                critical,
+                parts.expectedClass(trial.scenario().row())
+                        .map(expected -> new Judgment.Classes(expected, found.givenClass()))
+                        .orElse(null));
+        return new GradedCriterion(judgment, finding.open(), rule, finding.output());
     }
 
     private Finding graded(GraderInput subject) {

@@ -31,7 +31,7 @@ final class MaskingEffectOnVerdict {
             case UNSUCCESSFUL -> true;
             case ACHIEVED -> assertion.findValue("not") != null;
             // A labeller would be shown the masked text.
-            case UNKNOWN -> finding.open() != null;
+            case UNKNOWN, MEASURED -> finding.open() != null || finding.score() != null;
         };
         return inDoubt
                 && subject.store().arms().stream().anyMatch(ArmInfoForGraders::masks)

@@ -21,9 +21,11 @@ import dev.study.spi.Problems;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import tools.jackson.databind.node.ObjectNode;
@@ -93,13 +95,15 @@ public final class ResultGrader {
             Supplier<List<Map<String, String>>> programFiles)
             throws IOException {
         Optional<String> packet;
+        Set<String> judged = new HashSet<>();
         try (var judgments = new JsonLinesFile(draft.resolve("judgments.jsonl"));
                 var questions = new LabelPacketWriter(draft, result.seal())) {
             criteria.each(graded -> {
                 judgments.add(graded.judgment());
+                judged.add(graded.judgment().criterion());
                 HiddenTestOutputFiles.add(draft, graded.judgment(), graded.output());
                 if (graded.open() != null) {
-                    questions.add(graded.judgment(), graded.open(), graded.threshold());
+                    questions.add(graded.judgment(), graded.open(), graded.rule());
                 }
             });
             packet = questions.finish();
@@ -114,6 +118,7 @@ public final class ResultGrader {
         head.put("version", rubric.files().keys().get("version").text().orElse(null));
         head.set("criteria", Json.of(rubric.ids()));
         head.put("score", rubric.scoring().orElseGet(() -> usualScoring(result)).toString());
+        rubric.describe(head, judged);
         if (!rubric.gates().isEmpty()) {
             head.set("gates", Json.of(rubric.gates()));
         }

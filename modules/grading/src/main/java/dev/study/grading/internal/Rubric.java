@@ -40,6 +40,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The criteria that trials are judged by, and the failures that count against an arm. */
 public final class Rubric implements ScenarioCheck {
@@ -55,6 +56,7 @@ public final class Rubric implements ScenarioCheck {
     private final @Nullable Scoring scoring;
     private final AnswerKeyOverrides key;
     private final RubricGates gates;
+    private final SliceColumns by;
 
     /** Positions in {@code criteria}: of those for every scenario, and of those for one, by its id. */
     private final List<Integer> general = new ArrayList<>();
@@ -78,6 +80,11 @@ public final class Rubric implements ScenarioCheck {
                     "no criterion is declared", "add criteria: [{id: correct, assertion: {equals: \"{{answer}}\"}}]");
         }
         gates = new RubricGates(keys.get("gates"), criteria);
+        Node columns = keys.get("by");
+        by = new SliceColumns(
+                columns.json().isArray()
+                        ? columns.texts()
+                        : columns.text().stream().toList());
         index();
     }
 
@@ -202,6 +209,15 @@ public final class Rubric implements ScenarioCheck {
             Criterion first = firstById.putIfAbsent(criterion.id(), criterion);
             Criterion twin = byIdAndScenario.putIfAbsent(Arrays.asList(criterion.id(), scenario), criterion);
             Criterion clash = first != null && (scenario == null || first.scenario() == null) ? first : twin;
+            if (first != null
+                    && (first.rule().measure() != criterion.rule().measure()
+                            || !first.rule().range().equals(criterion.rule().range()))) {
+                criterion
+                        .source()
+                        .problem(
+                                "the criteria named " + Text.quote(criterion.id()) + " are not scored alike",
+                                "give them one scale, and a threshold to all or to none");
+            }
             if (clash != null && !criterion.id().isEmpty()) {
                 criterion
                         .source()
@@ -228,6 +244,7 @@ public final class Rubric implements ScenarioCheck {
                 || scenariosSeen.size() < MOST_SUGGESTED) {
             scenariosSeen.add(scenario.id());
         }
+        by.see(scenario.row());
         List<Criterion> applying = criteriaOf(scenario);
         if (applying.isEmpty() && !criteria.isEmpty()) {
             files.keys()
@@ -249,6 +266,7 @@ public final class Rubric implements ScenarioCheck {
             return;
         }
         key.checkIds(scenariosSeen);
+        by.forEachMissing(files.keys().get("by")::problem);
         for (Criterion criterion : criteria) {
             String id = criterion.scenario();
             if (id != null && !scenariosSeen.contains(id)) {
@@ -282,6 +300,24 @@ public final class Rubric implements ScenarioCheck {
     /** The criteria's, each once. */
     public List<String> ids() {
         return criteria.stream().map(Criterion::id).distinct().toList();
+    }
+
+    /** Adds to a grading's head how it is to be reported. {@code judged} holds the criteria that have a judgment. */
+    void describe(ObjectNode head, Set<String> judged) {
+        Set<String> measures = new LinkedHashSet<>();
+        for (Criterion criterion : criteria) {
+            if (criterion.rule().scale() != null) {
+                head.withObjectProperty("scales")
+                        .set(criterion.id(), Json.of(criterion.rule().range()));
+            }
+            if (criterion.rule().measure() && measures.add(criterion.id())) {
+                head.withArrayProperty("measures").add(criterion.id());
+            }
+        }
+        if (measures.containsAll(judged)) {
+            measures.stream().filter(judged::contains).findFirst().ifPresent(id -> head.put("headline", id));
+        }
+        by.names().forEach(column -> head.withArrayProperty("by").add(column));
     }
 
     public boolean runsPrograms() {

@@ -38,6 +38,7 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
             "judges",
             "judging",
             "gates",
+            "by",
             "key",
             Extensions.KEY,
             LiteralCredentialCheck.KEY);

@@ -1,6 +1,8 @@
 package dev.study.grading.internal;
 
 import dev.study.grading.Gate;
+import dev.study.grading.Scale;
+import dev.study.grading.internal.assertion.ScoreRule;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
 import java.math.BigDecimal;
@@ -48,32 +50,44 @@ final class RubricGates {
         if (node.has("margin") && !node.has("notWorseThan")) {
             node.get("margin").problem("\"margin\" belongs to notWorseThan", "remove it, or use notWorseThan: ARM");
         }
+        // With only measures, the first is the whole score.
+        boolean own = criterion != null
+                || covered.stream().allMatch(each -> each.rule().measure());
+        ScoreRule rule = own && !covered.isEmpty() ? covered.get(0).rule() : ScoreRule.NONE;
         for (Gate.Kind kind : Gate.Kind.values()) {
             Node value = node.get(kind.toString());
             if (!value.present()) {
                 continue;
             }
             Gate gate = switch (kind) {
-                case AT_LEAST -> new Gate(arm, criterion, kind, null, share(value));
+                case AT_LEAST -> new Gate(arm, criterion, kind, null, within(value, rule.range()), rule.scale());
                 case NO_REGRESSION_FROM ->
-                    new Gate(arm, criterion, kind, value.text().orElse(null), BigDecimal.ZERO);
+                    new Gate(arm, criterion, kind, value.text().orElse(null), BigDecimal.ZERO, rule.scale());
                 case NOT_WORSE_THAN ->
-                    new Gate(arm, criterion, kind, value.text().orElse(null), share(node.get("margin")));
+                    new Gate(
+                            arm,
+                            criterion,
+                            kind,
+                            value.text().orElse(null),
+                            within(node.get("margin"), new Scale(0, rule.range().width())),
+                            rule.scale());
                 case CRITICAL -> new Gate(arm, criterion, kind, null, misses(value, covered));
             };
             declared.add(new Declared(gate, node));
         }
     }
 
-    private static BigDecimal share(Node value) {
-        BigDecimal share = value.decimal().orElse(BigDecimal.ZERO);
-        if (share.compareTo(BigDecimal.ONE) > 0) {
+    private static BigDecimal within(Node value, Scale range) {
+        BigDecimal figure = ScoreRule.signed(value).orElse(BigDecimal.valueOf((long) Math.ceil(range.low())));
+        if (range.equals(Scale.UNIT) && figure.compareTo(BigDecimal.ONE) > 0) {
             value.problem(
                     Text.quote(value.name()) + " is above 1, and scores run from 0 to 1",
-                    "write " + share.toPlainString() + "% as "
-                            + share.movePointLeft(2).stripTrailingZeros().toPlainString());
+                    "write " + figure.toPlainString() + "% as "
+                            + figure.movePointLeft(2).stripTrailingZeros().toPlainString());
+        } else if (!range.contains(figure.doubleValue())) {
+            value.problem(Text.quote(value.name()) + " is outside the scale", "give a number from " + range);
         }
-        return share;
+        return figure;
     }
 
     private static BigDecimal misses(Node value, List<Criterion> covered) {

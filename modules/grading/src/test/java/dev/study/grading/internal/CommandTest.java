@@ -57,7 +57,14 @@ class CommandTest {
             {"score": 0.9, "verdict": "unknown"}    | threshold: 0.7 | UNKNOWN      |
             {"score": 0.6, "verdict": "achieved"}   | critical: true | ACHIEVED     | 0.6
             {"score": 0.6}                          | critical: true | UNKNOWN      | 0.6
-            {"score": 0}                            | critical: true | UNSUCCESSFUL | 0
+            {"score": 0}                            | critical: true | UNKNOWN      | 0
+            {"score": 1}                            | critical: true | UNKNOWN      | 1
+            {"score": 1}                            | scale: [1, 5]  | MEASURED     | 1
+            {"score": -1.5}                         | scale: [-2, 2] | MEASURED     | -1.5
+            {"score": 0}                            | scale: [1, 5]  | UNKNOWN      |
+            {"verdict": "achieved"}                 | scale: [1, 5]  | UNKNOWN      |
+            {"verdict": "measured"}                 | scale: [1, 5]  | UNKNOWN      |
+            {"score": 3}              | scale: [1, 5], threshold: 4  | UNSUCCESSFUL | 3
             {"score": 7, "verdict": "achieved"}     | critical: true | UNKNOWN      |
             {"score": 1, "verdict": "pass"}         | critical: true | UNKNOWN      |
             {"verdict": {"a": 1}}                   | critical: true | UNKNOWN      |

@@ -131,7 +131,7 @@ class RubricTest {
                         ":6: an assertion has one kind",
                         ":7: \"id\" is missing",
                         ":7: \"all\" is empty",
-                        ":7: \"threshold\" is above 1",
+                        ":7: \"threshold\" is outside the scale of 0 to 1",
                         ":8: \"assertion\" is missing",
                         ":9: unknown assertion \"tests\"",
                         ":10: \"within\" names no figure");

@@ -1,6 +1,7 @@
 package dev.study.report.internal;
 
 import dev.study.core.Cause;
+import dev.study.grading.Scale;
 import dev.study.report.Comparison;
 import dev.study.report.Metrics;
 import dev.study.report.Operations;
@@ -54,7 +55,14 @@ final class ChartLayout {
 
     record Point(int number, String name, String figure, String x, String y, Span band, Span whisker) {}
 
-    record Scatter(String heading, String caption, List<Point> points, List<Tick> ticks) {}
+    record Scatter(
+            String heading,
+            String caption,
+            List<Point> points,
+            List<Tick> ticks,
+            String bottom,
+            String middle,
+            String top) {}
 
     private static final List<Tick> SHARES = IntStream.rangeClosed(0, 4)
             .mapToObj(quarter -> new Tick(at(quarter / 4.0), 25 * quarter + "%"))
@@ -64,17 +72,41 @@ final class ChartLayout {
             "Solid: achieved. Hatched: unknown, which could go either way. Line: the 95% interval.";
 
     static Bars scores(List<Score> scores) {
-        return bars(SCORE_KEY, scores.stream().map(score -> bar("", score)), SHARES, null);
+        return bars(key(scores), scores.stream().map(score -> bar("", score)), ticks(scores), null);
+    }
+
+    private static String key(List<Score> scores) {
+        return scores.stream().allMatch(score -> score.scale() == null)
+                ? SCORE_KEY
+                : SCORE_KEY.replace("achieved", "the score, as a part of its scale");
+    }
+
+    /** In the units of the scale, if all have the same. */
+    private static List<Tick> ticks(List<Score> scores) {
+        Scale scale = scores.isEmpty() ? null : scores.get(0).scale();
+        return scale == null || !scores.stream().allMatch(score -> scale.equals(score.scale()))
+                ? SHARES
+                : IntStream.rangeClosed(0, 4)
+                        .mapToObj(quarter ->
+                                new Tick(at(quarter / 4.0), NumberText.units(scale, scale.score(quarter / 4.0))))
+                        .toList();
+    }
+
+    private static double share(Score of, double value) {
+        return of.scale() == null ? value : of.scale().share(value);
     }
 
     static Bars criteria(List<Metrics.Criterion> criteria) {
+        List<Score> all = criteria.stream()
+                .flatMap(criterion -> criterion.scores().stream())
+                .toList();
         return bars(
-                SCORE_KEY,
+                key(all),
                 criteria.stream()
                         .flatMap(criterion -> criterion.scores().stream()
                                 .map(score -> bar(
                                         score.equals(criterion.scores().get(0)) ? criterion.criterion() : "", score))),
-                SHARES,
+                ticks(all),
                 null);
     }
 
@@ -82,24 +114,29 @@ final class ChartLayout {
         return new Bar(
                 group,
                 score.arm(),
-                NumberText.percents(score.lower(), score.upper()),
+                NumberText.scores(score.scale(), score.lower(), score.upper()),
                 "plain",
-                span(0, score.lower()),
-                span(score.lower(), score.upper()),
-                span(score.interval().low(), score.interval().high()),
+                span(0, share(score, score.lower())),
+                span(share(score, score.lower()), share(score, score.upper())),
+                span(
+                        share(score, score.interval().low()),
+                        share(score, score.interval().high())),
                 null);
     }
 
     static Bars differences(List<Comparison> comparisons) {
+        Scale scale = comparisons.isEmpty() ? null : comparisons.get(0).scale();
+        double width = scale == null ? 1 : scale.width();
         double widest = comparisons.stream()
                 .mapToDouble(
                         row -> Math.max(-row.interval().low(), row.interval().high()))
                 .max()
                 .orElse(1);
-        double reach = DoubleStream.of(0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6)
-                .filter(round -> round >= widest)
-                .findFirst()
-                .orElse(1);
+        double reach = width
+                * DoubleStream.of(0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6)
+                        .filter(round -> round * width >= widest)
+                        .findFirst()
+                        .orElse(1);
         DoubleUnaryOperator place = gap -> (gap / reach + 1) / 2;
         return bars(
                 "Paired by scenario. Right of zero favours the arm named first. Line: the 95% interval."
@@ -108,7 +145,7 @@ final class ChartLayout {
                         .map(row -> new Bar(
                                 "",
                                 row.arm() + " against " + row.baseline(),
-                                NumberText.points(row.lower(), row.upper()) + ", " + row.verdict(),
+                                NumberText.gaps(scale, row.lower(), row.upper()) + ", " + row.verdict(),
                                 row.verdict().toString(),
                                 null,
                                 span(place.applyAsDouble(row.lower()), place.applyAsDouble(row.upper())),
@@ -119,7 +156,8 @@ final class ChartLayout {
                 IntStream.rangeClosed(0, 4)
                         .mapToObj(step -> new Tick(
                                 at(step / 4.0),
-                                NumberText.points(reach * (step - 2) / 2).replaceFirst("\\.0$", "")))
+                                NumberText.gaps(scale, reach * (step - 2) / 2, reach * (step - 2) / 2)
+                                        .replaceFirst("\\.0$", "")))
                         .toList(),
                 at(0.5));
     }
@@ -163,20 +201,23 @@ final class ChartLayout {
             points.add(new Point(
                     measure.number(),
                     score.arm(),
-                    NumberText.percents(score.lower(), score.upper()) + " at " + measure.shown(),
+                    NumberText.scores(score.scale(), score.lower(), score.upper()) + " at " + measure.shown(),
                     at(measure.value() / end),
-                    at(1 - score.lower()),
-                    span(1 - score.upper(), 1 - score.lower()),
-                    span(1 - score.interval().high(), 1 - score.interval().low())));
+                    at(1 - share(score, score.lower())),
+                    span(1 - share(score, score.upper()), 1 - share(score, score.lower())),
+                    span(
+                            1 - share(score, score.interval().high()),
+                            1 - share(score, score.interval().low()))));
         }
+        List<Tick> side = ticks(measures.stream().map(Measure::score).toList());
         return new Scatter(
                 heading,
                 caption,
                 points,
-                List.of(
-                        new Tick(at(0), "0"),
-                        new Tick(at(0.5), unit.apply(end / 2)),
-                        new Tick(at(1), unit.apply(end))));
+                List.of(new Tick(at(0), "0"), new Tick(at(0.5), unit.apply(end / 2)), new Tick(at(1), unit.apply(end))),
+                side.get(0).label(),
+                side.get(2).label(),
+                side.get(4).label());
     }
 
     private static Span span(double from, double to) {

@@ -1,6 +1,7 @@
 package dev.study.report.internal;
 
 import dev.study.grading.Gate;
+import dev.study.grading.Scale;
 import dev.study.report.Comparison;
 import dev.study.report.GateResult;
 import dev.study.report.GateResult.Outcome;
@@ -49,11 +50,14 @@ public final class GateText {
     }
 
     public static String asks(Gate gate) {
-        String hundredths = gate.figure().movePointRight(2).stripTrailingZeros().toPlainString();
+        boolean share = gate.scale() == null;
+        String figure =
+                gate.figure().movePointRight(share ? 2 : 0).stripTrailingZeros().toPlainString();
         String condition = switch (gate.kind()) {
-            case AT_LEAST -> "scores at least " + hundredths + "%";
+            case AT_LEAST -> "scores at least " + figure + (share ? "%" : "");
             case NO_REGRESSION_FROM -> "shows no regression from " + gate.against();
-            case NOT_WORSE_THAN -> "is not worse than " + gate.against() + ", within " + hundredths + " points";
+            case NOT_WORSE_THAN ->
+                "is not worse than " + gate.against() + ", within " + figure + (share ? " points" : "");
             case CRITICAL ->
                 gate.figure().signum() == 0
                         ? "has no critical miss"
@@ -75,34 +79,53 @@ public final class GateText {
             String figures = result.gate().kind() == Gate.Kind.CRITICAL
                     ? NumberText.count((long) lower) + (lower == upper ? "" : " to " + NumberText.count((long) upper))
                             + " missed"
-                    : beside(result.gate(), lower) + (lower == upper ? "" : " to " + beside(result.gate(), upper));
+                    : beside(result, lower) + (lower == upper ? "" : " to " + beside(result, upper));
             return figures + (open ? "; the unknowns decide" : "");
         }
         String gap = "gap %s, 95%% interval %s"
                 .formatted(
-                        NumberText.points(lower, upper),
-                        NumberText.points(
+                        NumberText.gaps(result.gate().scale(), lower, upper),
+                        NumberText.gaps(
+                                result.gate().scale(),
                                 comparison.interval().low(),
                                 comparison.interval().high()));
-        if (result.gate().kind() == Gate.Kind.NOT_WORSE_THAN) {
-            return gap + (open ? "; it spans the margin" : "");
+        boolean margin = result.gate().kind() == Gate.Kind.NOT_WORSE_THAN;
+        Comparison.Settle settle = result.settle();
+        if (settle == null) {
+            return gap + (margin ? "" : ", p " + NumberText.p(comparison.adjusted()));
         }
-        String doubt = lower == upper
-                ? "; too few clusters or scenarios to prove a regression"
-                : "; unknowns could hide a regression";
-        return gap + (open ? doubt : ", p " + NumberText.p(comparison.adjusted()));
+        if (settle.unknowns()) {
+            return gap
+                    + (margin
+                            ? "; it spans the margin, and the unknowns decide"
+                            : "; unknowns could hide a regression");
+        }
+        String doubt = "; too few clusters or scenarios to prove a regression";
+        if (margin) {
+            doubt = comparison.interval().low() > -result.gate().figure().doubleValue()
+                    ? "; a rare large loss could still pass the margin"
+                    : "; it spans the margin";
+        }
+        Long needed = settle.scenarios();
+        return gap
+                + doubt
+                + (needed == null
+                        ? "; the gap is on the margin, so more scenarios would not settle this gate"
+                        : "; about " + Text.count(needed, "scenario") + " in all would settle this gate");
     }
 
     /** A score, with more digits where rounding would take it to the gate's figure or past it. */
-    private static String beside(Gate gate, double score) {
-        double figure = gate.figure().doubleValue();
-        return score != figure && Math.abs(score - figure) < 0.001
-                ? BigDecimal.valueOf(score)
-                                .movePointRight(2)
-                                .round(new MathContext(8))
-                                .stripTrailingZeros()
-                                .toPlainString()
-                        + "%"
-                : NumberText.percent(score);
+    private static String beside(GateResult result, double score) {
+        double figure = result.gate().figure().doubleValue();
+        Scale scale = result.gate().scale();
+        if (score == figure || Math.abs(score - figure) >= (scale == null ? 0.001 : 0.002 * scale.width())) {
+            return NumberText.scores(scale, score, score);
+        }
+        return BigDecimal.valueOf(score)
+                        .movePointRight(scale == null ? 2 : 0)
+                        .round(new MathContext(8))
+                        .stripTrailingZeros()
+                        .toPlainString()
+                + (scale == null ? "%" : "");
     }
 }

@@ -103,7 +103,7 @@ final class JUnitXmlReportWriter {
                 + (repeated ? " (repetition " + judgment.trial().repetition() + ")" : "");
         try {
             testCase(each.arm(), name, each.first() ? each.attempt().duration() : 0);
-            if (judgment.verdict() != Verdict.ACHIEVED) {
+            if (judgment.verdict() != Verdict.ACHIEVED && judgment.verdict() != Verdict.MEASURED) {
                 problem(
                         judgment.verdict() == Verdict.UNSUCCESSFUL,
                         judgment.verdict().toString(),

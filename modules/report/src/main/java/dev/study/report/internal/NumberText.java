@@ -1,10 +1,13 @@
 package dev.study.report.internal;
 
+import dev.study.grading.Scale;
 import dev.study.report.internal.stats.ArmDifference;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.Locale;
+import java.util.function.DoublePredicate;
+import org.jspecify.annotations.Nullable;
 
 /** Formats numbers for people to read. Rounding never turns some into none, or nearly all into all. */
 final class NumberText {
@@ -30,6 +33,37 @@ final class NumberText {
 
     static String points(double low, double high) {
         return low == high ? points(low) : points(low) + " to " + points(high);
+    }
+
+    /** A score or a range of scores: in percent, or in the units of a scale. */
+    static String scores(@Nullable Scale scale, double low, double high) {
+        if (scale == null) {
+            return percents(low, high);
+        }
+        return low == high ? units(scale, low) : units(scale, low) + " to " + units(scale, high);
+    }
+
+    /** A difference or a range of them, with signs: in percentage points, or in the units of a scale. */
+    static String gaps(@Nullable Scale scale, double low, double high) {
+        if (scale == null) {
+            return points(low, high);
+        }
+        return (low > 0 ? "+" : "")
+                + units(scale, low)
+                + (low == high ? "" : " to " + (high > 0 ? "+" : "") + units(scale, high));
+    }
+
+    /** To about a thousandth of the scale, or to as many more decimals as tell it from 0 and from the scale's ends. */
+    static String units(Scale scale, double value) {
+        BigDecimal exact = BigDecimal.valueOf(value);
+        DoublePredicate special = figure -> figure == 0 || figure == scale.low() || figure == scale.high();
+        int decimals = Math.max(0, (int) Math.round(3 - Math.log10(scale.width())));
+        while (decimals < 12
+                && !special.test(value)
+                && special.test(exact.setScale(decimals, RoundingMode.HALF_UP).doubleValue())) {
+            decimals++;
+        }
+        return value == 0 ? "0" : exact.setScale(decimals, RoundingMode.HALF_UP).toPlainString();
     }
 
     /** A share in hundredths, to one decimal or as many more as tell it from 0 and from 100. */

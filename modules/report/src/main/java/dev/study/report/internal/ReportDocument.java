@@ -25,24 +25,24 @@ record ReportDocument(String lead, List<DocumentSection> sections, List<Closing>
             closings.add(new Closing("Gates", GateText.summary(report.gates())));
         }
         closings.add(new Closing("Result", report.path()));
-        return new ReportDocument(
-                headlines.lead(),
-                List.of(
-                        ScoreSections.scores(report).with(ChartLayout.scores(report.scores())),
-                        ScoreSections.comparisons(report.comparisons())
-                                .with(ChartLayout.differences(report.comparisons())),
-                        GateText.section(report),
-                        DocumentSection.ofPlots("Trade-offs", tradeOffs),
-                        JudgeSections.agreement(report),
-                        JudgeSections.corrected(report),
-                        ScoreSections.criteria(report)
-                                .with(ChartLayout.criteria(report.metrics().criteria())),
-                        ScoreSections.clusters(report),
-                        ScoreSections.repetitions(report),
-                        CostAndFailureSections.usage(report),
-                        CostAndFailureSections.provenance(report),
-                        CostAndFailureSections.faults(report).with(ChartLayout.failures(report)),
-                        CostAndFailureSections.unknowns(report)),
-                closings);
+        List<DocumentSection> sections = new ArrayList<>(List.of(
+                ScoreSections.scores(report).with(ChartLayout.scores(report.scores())),
+                ScoreSections.comparisons(report.comparisons()).with(ChartLayout.differences(report.comparisons())),
+                GateText.section(report),
+                DocumentSection.ofPlots("Trade-offs", tradeOffs),
+                JudgeSections.agreement(report),
+                JudgeSections.corrected(report),
+                ScoreSections.criteria(report)
+                        .with(ChartLayout.criteria(report.metrics().criteria()))));
+        sections.addAll(ClassSections.of(report));
+        sections.addAll(List.of(
+                ScoreSections.slices(report),
+                ScoreSections.clusters(report),
+                ScoreSections.repetitions(report),
+                CostAndFailureSections.usage(report),
+                CostAndFailureSections.provenance(report),
+                CostAndFailureSections.faults(report).with(ChartLayout.failures(report)),
+                CostAndFailureSections.unknowns(report)));
+        return new ReportDocument(headlines.lead(), sections, closings);
     }
 }

@@ -1,6 +1,7 @@
 package dev.study.report.internal;
 
 import dev.study.core.Role;
+import dev.study.grading.Scale;
 import dev.study.report.Comparison;
 import dev.study.report.Consumption;
 import dev.study.report.Judged;
@@ -13,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.DoubleFunction;
 
 /** The sentences that a report for people opens and ends with. They claim only what the comparisons found. */
 final class ReportHeadlines {
@@ -93,7 +95,9 @@ final class ReportHeadlines {
                     + " unknown";
         }
         String scenarios = Text.count(report.provenance().scenarios(), "scenario");
-        String on = report.provenance().limit() == null ? "On " + scenarios : "On a sample of " + scenarios;
+        String on = (report.provenance().limit() == null ? "On " : "On a sample of ")
+                + scenarios
+                + (report.measure() == null ? "" : ", by " + report.measure());
         Score top = ranked.get(0);
         if (scores.size() == 1) {
             return "%s, %s scored %s".formatted(on, top.arm(), score(top));
@@ -125,8 +129,10 @@ final class ReportHeadlines {
             return "on scenarios like these, expect %s to score %s (95%% interval%s)."
                     .formatted(
                             top.arm(),
-                            NumberText.percents(
-                                    top.interval().low(), top.interval().high()),
+                            NumberText.scores(
+                                    top.scale(),
+                                    top.interval().low(),
+                                    top.interval().high()),
                             unknown > 0 ? ", widened by " + Text.count(unknown, "unknown") : "");
         }
         if (scores.size() == 2) {
@@ -153,12 +159,16 @@ final class ReportHeadlines {
             boolean better = comparison.verdict() == Comparison.Verdict.BETTER;
             double low = Math.abs(comparison.interval().low());
             double high = Math.abs(comparison.interval().high());
-            return "%s is better than %s, by %s to %s points (95%% interval)%s."
+            Scale scale = comparison.scale();
+            DoubleFunction<String> size =
+                    gap -> scale == null ? NumberText.hundredths(gap) : NumberText.units(scale, gap);
+            return "%s is better than %s, by %s to %s%s (95%% interval)%s."
                     .formatted(
                             better ? comparison.arm() : comparison.baseline(),
                             better ? comparison.baseline() : comparison.arm(),
-                            NumberText.hundredths(Math.min(low, high)),
-                            NumberText.hundredths(Math.max(low, high)),
+                            size.apply(Math.min(low, high)),
+                            size.apply(Math.max(low, high)),
+                            scale == null ? " points" : "",
                             comparison.lower() == comparison.upper() ? "" : DESPITE_UNKNOWNS);
         }
         String undecided =
@@ -205,7 +215,7 @@ final class ReportHeadlines {
     }
 
     private static String score(Score score) {
-        String figure = NumberText.percents(score.lower(), score.upper());
+        String figure = NumberText.scores(score.scale(), score.lower(), score.upper());
         return score.unknown() == 0
                 ? figure
                 : "%s (%s of %s unknown)"

@@ -9,6 +9,9 @@ import dev.study.report.internal.DocumentSection.Note;
 import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,16 +23,37 @@ final class ScoreSections {
     /** Pairs grow with the square of the arms. Those with the first arm come first. */
     private static final int MAX_PAIRS = 500;
 
+    private static final int MAX_SLICES = 100;
+    private static final String RECORD = "wins/ties/losses";
+
     private ScoreSections() {}
 
     /** A score, under the criterion or cluster that it belongs to. */
-    private record Row(String group, Score score, String standing) {}
+    private record Row(String group, Score score, @Nullable Comparison standing) {
+        String shown(Function<Comparison, String> cell) {
+            return standing == null ? "" : cell.apply(standing);
+        }
+
+        long measured() {
+            return score.total() - score.achieved() - score.unsuccessful() - score.unknown();
+        }
+    }
+
+    /** The first comparisons are those with the first arm, in declared order. */
+    private static Stream<Row> rows(String group, List<Score> scores, List<Comparison> comparisons) {
+        return IntStream.range(0, scores.size())
+                .mapToObj(arm -> new Row(group, scores.get(arm), arm == 0 ? null : comparisons.get(arm - 1)));
+    }
 
     static DocumentSection scores(Report report) {
         List<Row> rows =
-                report.scores().stream().map(score -> new Row("", score, "")).toList();
+                report.scores().stream().map(score -> new Row("", score, null)).toList();
         int clusters = report.metrics().clusters().size();
         List<Note> notes = new ArrayList<>();
+        if (report.measure() != null) {
+            notes.add(new Note("The score is the mean of " + report.measure() + ", on a scale of "
+                    + report.scores().get(0).scale() + "."));
+        }
         if (joinsJudgments(report)) {
             notes.add(new Note("A goal counts once, and is achieved only when all its criteria are."));
         }
@@ -43,6 +67,7 @@ final class ScoreSections {
     /** Whether the score counts several judgments as one anywhere. */
     static boolean joinsJudgments(Report report) {
         long judgments = report.metrics().criteria().stream()
+                .filter(criterion -> !criterion.measure())
                 .mapToLong(criterion -> criterion.scores().get(0).total())
                 .sum();
         return report.scores().get(0).total() < judgments;
@@ -52,15 +77,29 @@ final class ScoreSections {
         return table.text("arm", row -> row.score().arm())
                 .figure(
                         "score",
-                        row -> NumberText.percents(
-                                row.score().lower(), row.score().upper()))
+                        row -> NumberText.scores(
+                                row.score().scale(),
+                                row.score().lower(),
+                                row.score().upper()))
                 .figure(
                         "95% interval",
-                        row -> NumberText.percents(
+                        row -> NumberText.scores(
+                                row.score().scale(),
                                 row.score().interval().low(),
                                 row.score().interval().high()))
-                .count("achieved", row -> row.score().achieved())
-                .count("unsuccessful", row -> row.score().unsuccessful())
+                .figureIf(
+                        row -> row.measured() == 0,
+                        "achieved",
+                        row -> row.measured() > 0
+                                ? ""
+                                : NumberText.count(row.score().achieved()))
+                .figureIf(
+                        row -> row.measured() == 0,
+                        "unsuccessful",
+                        row -> row.measured() > 0
+                                ? ""
+                                : NumberText.count(row.score().unsuccessful()))
+                .countIfAny("measured", Row::measured)
                 .count("unknown", row -> row.score().unknown())
                 .countIfAny("critical", row -> row.score().critical());
     }
@@ -71,12 +110,15 @@ final class ScoreSections {
         DocumentTable table = DocumentTable.of(comparisons)
                 .text("arm", Comparison::arm)
                 .text("against", Comparison::baseline)
-                .figure("gap", row -> NumberText.points(row.lower(), row.upper()))
+                .figure("gap", row -> NumberText.gaps(row.scale(), row.lower(), row.upper()))
                 .figure(
                         "95% interval",
-                        row -> NumberText.points(
-                                row.interval().low(), row.interval().high()))
+                        row -> NumberText.gaps(
+                                row.scale(),
+                                row.interval().low(),
+                                row.interval().high()))
                 .figure(several ? "adjusted p" : "p", row -> NumberText.p(row.adjusted()))
+                .figureIf(row -> row.scale() != null, RECORD, ScoreSections::winsTiesLosses)
                 // With one comparison, the report's last sentence says what would settle it.
                 .text("verdict", row -> row.verdict() + (several ? obstacle(row.settle()) : ""))
                 .build();
@@ -86,9 +128,13 @@ final class ScoreSections {
                         .map(why -> new Note(row.arm() + " against " + row.baseline() + " is undecided: " + why + ".")))
                 .toList();
         return new DocumentSection(
-                "Comparisons, in percentage points",
+                all.stream().anyMatch(row -> row.scale() != null) ? "Comparisons" : "Comparisons, in percentage points",
                 table,
                 Stream.concat(notes.stream(), leftOut(all, MAX_PAIRS).stream()).toList());
+    }
+
+    private static String winsTiesLosses(Comparison row) {
+        return row.wins() + "/" + row.ties() + "/" + row.losses();
     }
 
     private static String obstacle(Comparison.@Nullable Settle settle) {
@@ -108,28 +154,45 @@ final class ScoreSections {
         if (criteria.size() > 1 || criteria.stream().anyMatch(Metrics.Criterion::scored)) {
             for (Metrics.Criterion criterion : first(criteria, MAX_GROUPS)) {
                 String name = criterion.criterion() + (criterion.scored() ? " (mean score)" : "");
-                for (int arm = 0; arm < criterion.scores().size(); arm++) {
-                    // The first comparisons are those with the first arm, in declared order.
-                    String standing = arm == 0
-                            ? ""
-                            : criterion.comparisons().get(arm - 1).verdict().toString();
-                    rows.add(new Row(name, criterion.scores().get(arm), standing));
-                }
+                rows(name, criterion.scores(), criterion.comparisons()).forEach(rows::add);
             }
         }
-        DocumentTable table = withScore(DocumentTable.of(rows).text("criterion", Row::group))
+        boolean means = criteria.stream().anyMatch(Metrics.Criterion::scored);
+        return new DocumentSection(
+                "By criterion", againstFirst(report, "criterion", rows, means), leftOut(criteria, MAX_GROUPS));
+    }
+
+    static DocumentSection slices(Report report) {
+        List<Row> rows = first(report.slices(), MAX_SLICES).stream()
+                .flatMap(slice -> rows(
+                        slice.column() + ": " + (slice.value().isEmpty() ? "(empty)" : Text.shorten(slice.value(), 60)),
+                        slice.scores(),
+                        slice.comparisons()))
+                .toList();
+        return new DocumentSection(
+                "By slice", againstFirst(report, "slice", rows, true), leftOut(report.slices(), MAX_SLICES));
+    }
+
+    /** Each row's score, and how it stands to the first arm's. */
+    private static DocumentTable againstFirst(Report report, String heading, List<Row> rows, boolean gaps) {
+        Predicate<Row> compared = row -> row.standing() != null;
+        return withScore(DocumentTable.of(rows).text(heading, Row::group))
+                .figureIf(
+                        compared.and(row -> gaps),
+                        "gap",
+                        row -> row.shown(pair -> NumberText.gaps(pair.scale(), pair.lower(), pair.upper())))
+                .figureIf(compared.and(row -> gaps), RECORD, row -> row.shown(ScoreSections::winsTiesLosses))
                 .textIf(
-                        row -> !row.standing().isEmpty(),
+                        compared,
                         "against " + report.scores().get(0).arm(),
-                        Row::standing)
+                        row -> row.shown(pair -> pair.verdict().toString()))
                 .build();
-        return new DocumentSection("By criterion", table, leftOut(criteria, MAX_GROUPS));
     }
 
     static DocumentSection clusters(Report report) {
         List<Metrics.Cluster> clusters = report.metrics().clusters();
         List<Row> rows = first(clusters, MAX_GROUPS).stream()
-                .flatMap(cluster -> cluster.scores().stream().map(score -> new Row(cluster.cluster(), score, "")))
+                .flatMap(cluster -> cluster.scores().stream().map(score -> new Row(cluster.cluster(), score, null)))
                 .toList();
         return new DocumentSection(
                 "By cluster",
@@ -137,11 +200,11 @@ final class ScoreSections {
                 leftOut(clusters, MAX_GROUPS));
     }
 
-    private static <T> List<T> first(List<T> groups, int most) {
+    static <T> List<T> first(List<T> groups, int most) {
         return groups.subList(0, Math.min(groups.size(), most));
     }
 
-    private static List<Note> leftOut(List<?> groups, int most) {
+    static List<Note> leftOut(List<?> groups, int most) {
         return groups.size() <= most
                 ? List.of()
                 : List.of(new Note("The JSON report has " + NumberText.count(groups.size() - most) + " more."));

@@ -1,7 +1,7 @@
 "use strict";
 
 /** @type {Record<string, string>} */
-const SIGNS = { achieved: "✓", completed: "✓", unsuccessful: "✗", failed: "✗", unknown: "?", pending: "…" };
+const SIGNS = { achieved: "✓", completed: "✓", unsuccessful: "✗", failed: "✗", unknown: "?", measured: "#", pending: "…" };
 
 /**
  * Makes an element. Strings become text, never markup, with whatever would hide or reorder text spelled out.

@@ -11,11 +11,15 @@ function labelling(about, first) {
   const verdicts = [["achieved", "y"], ["unsuccessful", "n"], ["unknown", "u"]].map(([verdict, key]) =>
     make("button", { value: verdict, name: key, onclick: choose, onkeydown: ignoreHeld }, `${SIGNS[verdict]} ${verdict}`, hint(key)),
   );
+  const score = make("input", { type: "number", step: "any", ariaLabel: "Score" });
+  score.onkeydown = (event) => {
+    if (event.key === "Enter" && !event.repeat && score.value !== "") give(String(score.valueAsNumber));
+  };
   const previous = make("button", { name: "arrowleft", onclick: () => move(-1) }, "Back", hint("←"));
   const next = make("button", { name: "arrowright", onclick: () => move(1) }, "Skip", hint("→"));
   const finish = make("button", { onclick: () => alone(grade) }, "Make a grading of these labels");
   const keys = [...verdicts, previous, next];
-  byId("desk").append(status, progress, make("div", { className: "controls keys" }, ...keys, reason), parts, finish);
+  byId("desk").append(status, progress, make("div", { className: "controls keys" }, score, ...keys, reason), parts, finish);
 
   const unsent = () => `reason ${about.labeler} ${screen.item}`;
   reason.oninput = () => sessionStorage.setItem(unsent(), reason.value);
@@ -26,7 +30,7 @@ function labelling(about, first) {
   document.addEventListener("keydown", (event) => {
     // A key that is held down would label items that nobody has read.
     if (!isShortcut(event) || event.repeat) return;
-    keys.find((button) => button.name === event.key.toLowerCase())?.click();
+    keys.find((button) => !button.hidden && button.name === event.key.toLowerCase())?.click();
   });
 
   /** A key that comes before the next item is shown is not about that item. @param {() => Promise<void>} work */
@@ -99,6 +103,12 @@ function labelling(about, first) {
     parts.replaceChildren(...screen.parts.map(labelled));
     reason.value = sessionStorage.getItem(unsent()) ?? screen.reason;
     for (const button of verdicts) button.ariaPressed = String(button.value === screen.verdict);
+    // A rating takes the place of achieved and unsuccessful.
+    score.hidden = screen.scale === null;
+    verdicts[0].hidden = verdicts[1].hidden = !score.hidden;
+    score.placeholder = `${screen.scale?.join(" to ")}, then Enter`;
+    score.value = Number.isNaN(parseFloat(screen.verdict)) ? "" : String(Number(screen.verdict));
+    if (!score.hidden) score.focus();
     previous.disabled = screen.position === 1;
     next.disabled = screen.position === screen.total;
     finish.disabled = screen.labelled === 0;

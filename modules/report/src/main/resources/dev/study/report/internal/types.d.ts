@@ -18,7 +18,7 @@ interface Source {
   repetitions(scenario: number): number;
 }
 
-interface ItemScreen { position: number; total: number; labelled: number; item: string; parts: Step[]; verdict: string; reason: string }
+interface ItemScreen { position: number; total: number; labelled: number; item: string; parts: Step[]; verdict: string; reason: string; scale: [number, number] | null }
 interface State { stage: string; finished: number; total: number }
 type Query = Record<string, string>;
 

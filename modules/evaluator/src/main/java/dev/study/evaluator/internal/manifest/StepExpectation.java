@@ -18,6 +18,7 @@ import dev.study.grading.internal.assertion.Grader;
 import dev.study.grading.internal.assertion.GraderInput;
 import dev.study.grading.internal.assertion.GraderKind;
 import dev.study.grading.internal.assertion.GraderKindRegistry;
+import dev.study.grading.internal.assertion.ScoreRule;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
 import java.nio.file.Path;
@@ -148,7 +149,7 @@ public final class StepExpectation {
                 new TrialRecord(id, "delivery", scenario, attempt, List.of(), List.of(), List::of),
                 goal,
                 true,
-                null,
+                ScoreRule.NONE,
                 false,
                 output,
                 GraderInput.Form.WHOLE);

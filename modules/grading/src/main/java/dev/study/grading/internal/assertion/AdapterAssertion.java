@@ -102,7 +102,7 @@ public final class AdapterAssertion implements Grader {
             return Finding.unknown("the adapter failed to grade: "
                     + clean(secrets.redactError(failed.failure().message())));
         }
-        Optional<Finding> read = GraderReplyParser.read(answer, subject.threshold());
+        Optional<Finding> read = GraderReplyParser.read(answer, subject.rule());
         if (read.isEmpty()
                 || (answer.hasNonNull("citations") && !answer.path("citations").isArray())) {
             return Finding.unknown("the adapter answered " + Text.quote(clean(Json.string(answer)))

@@ -13,8 +13,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Reads one criterion's assertion, and gathers what the assertions nested in it need and depend on. */
 public final class AssertionReader {
@@ -32,6 +35,9 @@ public final class AssertionReader {
     private final List<Map<String, String>> programs = new ArrayList<>();
     private String method = "state";
     private int questions;
+    private boolean measures;
+    private @Nullable Node outermost;
+    private @Nullable Function<JsonNode, String> classKey;
 
     public AssertionReader(GraderKindRegistry kinds, String criterion) {
         this.registry = kinds;
@@ -47,6 +53,7 @@ public final class AssertionReader {
 
     /** Reads an assertion, noting its mistakes. */
     public Grader read(Node assertion) {
+        outermost = outermost == null ? assertion : outermost;
         if (readerOfAll.isPresent() && !assertion.json().has("semantic")) {
             return readerOfAll.get().read(assertion, this);
         }
@@ -154,6 +161,25 @@ public final class AssertionReader {
                     "ask it once, as in {semantic: \"...\", context: {trace: \"{{evidence}}\"}}");
         }
         return grader;
+    }
+
+    /** Says that the assertion has a built-in measure. */
+    public void measure() {
+        measures = true;
+    }
+
+    public boolean measures() {
+        return measures;
+    }
+
+    /** Says that the criterion is a classification, unless this assertion is only a part of it. */
+    void classifies(Node assertion, Function<JsonNode, String> key) {
+        classKey = assertion.equals(outermost) ? key : classKey;
+    }
+
+    /** A row's right class, if the criterion is a classification. */
+    public Optional<String> expectedClass(JsonNode row) {
+        return Optional.ofNullable(classKey).map(key -> key.apply(row));
     }
 
     public String method() {

@@ -123,6 +123,9 @@ final class CommandGrader implements Grader {
                 .put("scenario", scenario.id())
                 .put("goal", subject.goal().goal());
         input.set("row", scenario.row());
+        if (subject.rule().scale() != null) {
+            input.set("scale", Json.of(subject.rule().range()));
+        }
         scenario.goals().stream()
                 .filter(goal -> goal.id().equals(subject.goal().goal()))
                 .forEach(goal -> input.set("input", goal.input()));
@@ -172,10 +175,11 @@ final class CommandGrader implements Grader {
         }
         String printed = new String(finished.stdout(), UTF_8);
         JsonNode answer = Json.parseOrMissing(printed);
-        Optional<Finding> read = GraderReplyParser.read(answer, subject.threshold());
+        Optional<Finding> read = GraderReplyParser.read(answer, subject.rule());
         return read.map(finding -> new Finding(
                         finding.verdict(), Text.printable(clean.apply(finding.reason())), List.of(), finding.score()))
                 .orElseGet(() -> Finding.unknown("the grader printed " + Text.quote(clean.apply(printed.strip()))
-                        + ", not {verdict: achieved, unsuccessful or unknown, score: 0 to 1, reason}"));
+                        + ", not {verdict: achieved, unsuccessful or unknown, score: "
+                        + subject.rule().range() + ", reason}"));
     }
 }

@@ -8,7 +8,6 @@ import dev.study.core.result.TrialRecord;
 import dev.study.grading.internal.parsing.JsonFinder;
 import dev.study.grading.internal.parsing.OutputParser;
 import dev.study.models.internal.wire.InlineThinking;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
@@ -21,7 +20,7 @@ import tools.jackson.databind.node.StringNode;
  *
  * @param goal the completed goal that the criterion is about
  * @param wholeTrial the criterion names no goal, so its trace is that of the whole trial
- * @param threshold the criterion's, for a grader that gives a score
+ * @param rule the criterion's, for a grader that gives a score
  * @param lenient whether JSON may stand in a Markdown fence, as models are apt to put it
  * @param output the goal's product, or the part of it that an enclosing assertion picked
  */
@@ -30,7 +29,7 @@ public record GraderInput(
         TrialRecord trial,
         Observation goal,
         boolean wholeTrial,
-        @Nullable BigDecimal threshold,
+        ScoreRule rule,
         boolean lenient,
         JsonNode output,
         Form form) {
@@ -73,7 +72,7 @@ public record GraderInput(
     }
 
     GraderInput with(JsonNode other, Form itsForm) {
-        return new GraderInput(store, trial, goal, wholeTrial, threshold, lenient, other, itsForm);
+        return new GraderInput(store, trial, goal, wholeTrial, rule, lenient, other, itsForm);
     }
 
     /** The same, for an assertion that reads a think block too. */

@@ -64,7 +64,7 @@ public final class GraderKindRegistry {
                 "extract",
                 "pointer");
         standard.add("semantic", SemanticGrader::read, "context");
-        return standard;
+        return MeasureGraders.addTo(standard);
     }
 
     private void add(String name, GraderKind.Reader reader, String... options) {

@@ -58,17 +58,21 @@ public record ImportedScoreGrader(
             JsonNode score = evidence.get(i).value();
             if (evidence.get(i).event().equals(EVENT)
                     && score.path("scorer").asString("").equals(scorer)) {
-                return judge(score).citing(List.of(subject.trial().id() + "/evidence#" + (i + 1)));
+                return judge(score, subject.rule())
+                        .citing(List.of(subject.trial().id() + "/evidence#" + (i + 1)));
             }
         }
         return Finding.unknown("no score from " + Text.quote(scorer) + " was imported for this trial");
     }
 
-    private Finding judge(JsonNode score) {
+    private Finding judge(JsonNode score, ScoreRule rule) {
         String gave = Text.quote(scorer) + " gave " + Text.quote(Json.text(score.path("value")));
         BigDecimal number = number(score.path("value")).orElse(null);
         if (number == null) {
             return Finding.unknown(gave + ", which is no verdict and no number");
+        }
+        if (rule.scale() != null) {
+            return rule.judge(number, gave);
         }
         Verdict verdict = verdict(number);
         String reason = verdict == Verdict.UNKNOWN

@@ -88,7 +88,7 @@ final class LogicGraders {
         return switch (verdict) {
             case ACHIEVED -> Verdict.UNSUCCESSFUL;
             case UNSUCCESSFUL -> Verdict.ACHIEVED;
-            case UNKNOWN -> Verdict.UNKNOWN;
+            case UNKNOWN, MEASURED -> Verdict.UNKNOWN;
         };
     }
 }

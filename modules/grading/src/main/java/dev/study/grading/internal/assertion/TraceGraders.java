@@ -63,7 +63,7 @@ final class TraceGraders {
                         .orElseGet(() -> Grader.safely(inner, subject.with(row, GraderInput.Form.VERBATIM)));
                 switch (finding.verdict()) {
                     case ACHIEVED -> matches.add(subject.reference("evidence", index));
-                    case UNKNOWN -> doubts.add(finding.reason());
+                    case UNKNOWN, MEASURED -> doubts.add(finding.reason());
                     case UNSUCCESSFUL -> shown = " (in one that does not match: " + finding.reason() + ")";
                 }
             }

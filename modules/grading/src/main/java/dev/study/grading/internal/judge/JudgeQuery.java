@@ -1,16 +1,32 @@
 package dev.study.grading.internal.judge;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.study.core.internal.io.Json;
+import dev.study.grading.Scale;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thing asked of a judge. It holds nothing that the packet does not.
  *
  * @param data what the question is about, by name and in the order it is shown
+ * @param scale that of the score, when the criterion has one
  */
-record JudgeQuery(Form form, String question, List<Part> data) {
+record JudgeQuery(
+        Form form,
+        String question,
+        List<Part> data,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Scale scale) {
+    JudgeQuery(Form form, String question, List<Part> data) {
+        this(form, question, data, null);
+    }
+
+    Scale range() {
+        return scale == null ? Scale.UNIT : scale;
+    }
+
     static final String FIRST = "first";
     static final String SECOND = "second";
     static final String TIE = "tie";

@@ -8,6 +8,7 @@ import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.grading.JudgeCall;
 import dev.study.grading.Verdict;
+import dev.study.grading.internal.assertion.ScoreRule;
 import dev.study.grading.internal.label.Label;
 import dev.study.grading.internal.label.LabelApplier;
 import dev.study.grading.internal.label.LabelBatch;
@@ -32,7 +33,7 @@ public final class PacketJudging {
     public static Optional<Done> run(JudgeRun judgeRun, LabelPacket packet) {
         JudgeRun.Queries queries = taker -> packet.forEach(row -> {
             PacketItem item = requireNonNull(packet.items().get(row.item()));
-            taker.accept(judgeRun.id(item.trial(), item.criterion()), query(row, item.threshold() != null));
+            taker.accept(judgeRun.id(item.trial(), item.criterion()), query(row, item.rule()));
         });
         return judgeRun.ask(
                 "judge", queries, answers -> new Done(label(judgeRun.result(), packet, answers), answers.shortfall()));
@@ -58,13 +59,14 @@ public final class PacketJudging {
         }
     }
 
-    private static JudgeQuery query(LabelPacket.Row row, boolean scored) {
+    private static JudgeQuery query(LabelPacket.Row row, ScoreRule rule) {
         List<JudgeQuery.Part> data = new ArrayList<>();
         data.add(new JudgeQuery.Part("input", Json.text(row.input())));
         row.context().forEachEntry((name, value) -> data.add(new JudgeQuery.Part("context-" + name, Json.text(value))));
         data.add(new JudgeQuery.Part("output", Json.text(row.output())));
         String question = Json.text(row.question());
-        return new JudgeQuery(scored ? JudgeQuery.Form.SCORE : JudgeQuery.Form.VERDICT, question, data);
+        return new JudgeQuery(
+                rule.wantsScore() ? JudgeQuery.Form.SCORE : JudgeQuery.Form.VERDICT, question, data, rule.scale());
     }
 
     private static Grading label(Result result, LabelPacket packet, PanelAnswers answers) {

@@ -101,7 +101,7 @@ record ProbabilityJudgeProtocol(ProbabilityJudge judge, double threshold) implem
             return likelier(first, JudgeQuery.FIRST, JudgeQuery.SECOND, null, "the first output is better");
         }
         double yes = ((Answer.YesNo) answer).yes();
-        Double score = query.form() == JudgeQuery.Form.SCORE ? yes : null;
+        Double score = query.form() == JudgeQuery.Form.SCORE ? query.range().score(yes) : null;
         return likelier(yes, Verdict.ACHIEVED.toString(), Verdict.UNSUCCESSFUL.toString(), score, "the answer is yes");
     }
 

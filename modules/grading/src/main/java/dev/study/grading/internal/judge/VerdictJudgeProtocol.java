@@ -3,6 +3,7 @@ package dev.study.grading.internal.judge;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.internal.io.Json;
+import dev.study.grading.Scale;
 import dev.study.grading.Verdict;
 import dev.study.models.chat.Chat;
 import dev.study.models.chat.Message;
@@ -59,7 +60,10 @@ record VerdictJudgeProtocol(ProviderRegistry.Model model, JsonNode options, doub
 
     @Override
     public ObjectNode request(JudgeQuery query) {
-        String system = SYSTEM.formatted(query.mark(), WANTED.get(query.form())) + (threshold > 0 ? CONFIDENCE : "");
+        String wanted = query.scale() == null
+                ? WANTED.get(query.form())
+                : "\"score\": a number from " + query.range() + ", on the scale that the question asks for.";
+        String system = SYSTEM.formatted(query.mark(), wanted) + (threshold > 0 ? CONFIDENCE : "");
         var asked =
                 new Message.User(query.framed() + "\n\nQuestion: " + JudgeQuery.escapeControlTokens(query.question()));
         return model.route().encode(new Chat(model.name(), system, List.of(asked), List.of(), schema(query), options));
@@ -86,7 +90,9 @@ record VerdictJudgeProtocol(ProviderRegistry.Model model, JsonNode options, doub
     private static List<String> verdicts(JudgeQuery query) {
         return query.form() == JudgeQuery.Form.PREFERENCE
                 ? List.of(JudgeQuery.FIRST, JudgeQuery.SECOND, JudgeQuery.TIE)
-                : Stream.of(Verdict.values()).map(Verdict::toString).toList();
+                : Stream.of(Verdict.ACHIEVED, Verdict.UNSUCCESSFUL, Verdict.UNKNOWN)
+                        .map(Verdict::toString)
+                        .toList();
     }
 
     @Override
@@ -102,22 +108,24 @@ record VerdictJudgeProtocol(ProviderRegistry.Model model, JsonNode options, doub
             return unusable("is not one JSON object with each key once", reply);
         }
         String verdict = answer.path("verdict").asString("").strip().toLowerCase(Locale.ROOT);
-        Double score = query.form() == JudgeQuery.Form.SCORE ? share(answer.path("score")) : null;
+        Double given = within(answer.path("score"), query.range());
+        Double score = query.form() == JudgeQuery.Form.SCORE ? given : null;
         if ((score == null || answer.has("verdict")) && !verdicts(query).contains(verdict)) {
             return unusable(
-                    query.form() == JudgeQuery.Form.SCORE ? "has no score from 0 to 1" : "has no verdict", reply);
+                    query.form() == JudgeQuery.Form.SCORE ? "has no score from " + query.range() : "has no verdict",
+                    reply);
         }
-        if (answer.hasNonNull("score") && share(answer.path("score")) == null) {
-            return unusable("has no score from 0 to 1", reply);
+        if (answer.hasNonNull("score") && given == null) {
+            return unusable("has no score from " + query.range(), reply);
         }
-        Double confidence = share(answer.path("confidence"));
+        Double confidence = within(answer.path("confidence"), Scale.UNIT);
         if (threshold > 0 && confidence == null) {
             return unusable("has no confidence from 0 to 1", reply);
         }
         String reason = answer.path("reason").asString("");
         // Small models write one verdict as the reason for another.
         String word = reason.strip().toLowerCase(Locale.ROOT).replace(".", "");
-        if (contradicts(verdict, share(answer.path("score")))
+        if (contradicts(verdict, given == null ? null : query.range().share(given))
                 || (verdicts(query).contains(word) && !verdict.isEmpty() && !word.equals(verdict))) {
             return unusable("contradicts itself", reply);
         }
@@ -145,9 +153,9 @@ record VerdictJudgeProtocol(ProviderRegistry.Model model, JsonNode options, doub
         }
     }
 
-    private static @Nullable Double share(JsonNode value) {
-        double number = value.isNumber() ? value.numberValue().doubleValue() : -1;
-        return number >= 0 && number <= 1 ? number : null;
+    private static @Nullable Double within(JsonNode value, Scale scale) {
+        double number = value.isNumber() ? value.numberValue().doubleValue() : Double.NaN;
+        return scale.contains(number) ? number : null;
     }
 
     private static JudgeOpinion unusable(String why, Reply reply) {

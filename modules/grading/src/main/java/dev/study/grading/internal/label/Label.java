@@ -59,10 +59,13 @@ public record Label(
                 .put("verdict", verdict == null ? null : verdict.toString())
                 .put("score", score == null ? null : BigDecimal.valueOf(score))
                 .put("reason", reason.isBlank() ? "no reason given" : reason);
-        Finding own = GraderReplyParser.read(answer, of.threshold()).orElseThrow();
+        Finding own =
+                of.rule().conclude(GraderReplyParser.read(answer, of.rule()).orElseThrow());
         return new Finding(
                 of.verdict(own.verdict()),
-                labeler + " (" + method + ") labelled it " + own.verdict() + ": " + own.reason(),
+                labeler + " (" + method
+                        + (own.verdict() == Verdict.MEASURED ? ") gave " : ") labelled it " + own.verdict() + ": ")
+                        + own.reason(),
                 List.of(),
                 of.direct() ? own.score() : null);
     }

@@ -1,5 +1,6 @@
 package dev.study.grading.internal.label;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.StudyException;
@@ -8,6 +9,7 @@ import dev.study.core.internal.dataset.RowFields;
 import dev.study.core.internal.document.DocumentReader;
 import dev.study.core.internal.io.Json;
 import dev.study.grading.Verdict;
+import dev.study.grading.internal.assertion.ScoreRule;
 import dev.study.grading.internal.parsing.OutputParser;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
@@ -30,7 +32,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Reads labels from a JSON file or a filled-in sheet, and refuses the file with every mistake that it holds. */
 public final class LabelFileReader {
     private static final Pattern SCORE =
-            Pattern.compile("(\\d{1,9}([.,]\\d{0,30})?|[.,]\\d{1,30})([eE][-+]?\\d{1,3})?");
+            Pattern.compile("-?(\\d{1,9}([.,]\\d{0,30})?|[.,]\\d{1,30})([eE][-+]?\\d{1,3})?");
     private static final List<String> METHODS = List.of(Label.HUMAN, Label.MODEL);
 
     private final LabelPacket packet;
@@ -170,7 +172,7 @@ public final class LabelFileReader {
 
     private @Nullable Verdict verdict(int line, String id, String typed) {
         for (Verdict verdict : Verdict.values()) {
-            if (verdict.toString().equalsIgnoreCase(typed)) {
+            if (verdict != Verdict.MEASURED && verdict.toString().equalsIgnoreCase(typed)) {
                 return verdict;
             }
         }
@@ -184,14 +186,19 @@ public final class LabelFileReader {
         return null;
     }
 
-    /** Between 0 and 1, a comma can only be a decimal comma. */
+    /** A comma is a decimal comma. A rating outside the criterion's own scale is taken, and is unknown. */
     private @Nullable Double score(int line, String id, String typed) {
         double score = SCORE.matcher(typed).matches() ? Double.parseDouble(typed.replace(',', '.')) : Double.NaN;
-        if (score <= 1) {
+        ScoreRule rule = requireNonNull(packet.items().get(id)).rule();
+        if (rule.scale() == null ? rule.range().contains(score) : Double.isFinite(score)) {
             return score;
         }
         if (!typed.isEmpty()) {
-            problem("score " + typed, line, id + " has the score " + Text.quote(typed), "write a number from 0 to 1");
+            problem(
+                    "score " + typed,
+                    line,
+                    id + " has the score " + Text.quote(typed),
+                    "write a number from " + rule.range());
         }
         return null;
     }

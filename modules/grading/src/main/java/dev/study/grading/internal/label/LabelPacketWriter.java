@@ -5,18 +5,18 @@ import dev.study.core.internal.io.LineScanner;
 import dev.study.core.internal.io.Sha256;
 import dev.study.grading.Judgment;
 import dev.study.grading.internal.assertion.LabelQuestion;
+import dev.study.grading.internal.assertion.ScoreRule;
 import dev.study.grading.internal.store.JsonLinesFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Gathers a grading's open questions on the disk, and then writes them shuffled and under neutral ids. */
@@ -36,13 +36,23 @@ public final class LabelPacketWriter implements Closeable {
         this.spooled = new JsonLinesFile(spool);
     }
 
-    public void add(Judgment judgment, LabelQuestion open, @Nullable BigDecimal threshold) {
+    public void add(Judgment judgment, LabelQuestion open, ScoreRule rule) {
         long offset = spooled.size();
-        spooled.add(new LabelPacket.Row("", open.question(), open.input(), open.output(), open.context()));
+        JsonNode question = rule.scale() == null
+                ? open.question()
+                : Json.of(Json.text(open.question()) + "\nGive a score from " + rule.range() + ".");
+        spooled.add(new LabelPacket.Row("", question, open.input(), open.output(), open.context()));
         // A labeller does not have the seal, and so cannot work out from the order which trial an item belongs to.
         entries.add(new Entry(
                 Json.digest(List.of(seal, judgment.trial(), judgment.criterion())),
-                new PacketItem("", judgment.trial(), judgment.criterion(), open.ifYes(), open.ifNo(), threshold),
+                new PacketItem(
+                        "",
+                        judgment.trial(),
+                        judgment.criterion(),
+                        open.ifYes(),
+                        open.ifNo(),
+                        rule.threshold(),
+                        rule.scale()),
                 offset,
                 (int) (spooled.size() - offset)));
     }
@@ -67,7 +77,7 @@ public final class LabelPacketWriter implements Closeable {
                 packet.add(((ObjectNode) Json.parse(LineScanner.at(rows, entry.offset(), entry.length())))
                         .put("item", id));
                 map.add(new PacketItem(
-                        id, item.trial(), item.criterion(), item.ifYes(), item.ifNo(), item.threshold()));
+                        id, item.trial(), item.criterion(), item.ifYes(), item.ifNo(), item.threshold(), item.scale()));
             }
         }
         return Optional.of(Sha256.of(draft.resolve(LabelPacket.FILE)));

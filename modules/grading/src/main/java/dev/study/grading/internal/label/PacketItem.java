@@ -1,8 +1,11 @@
 package dev.study.grading.internal.label;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.study.core.TrialId;
+import dev.study.grading.Scale;
 import dev.study.grading.Verdict;
+import dev.study.grading.internal.assertion.ScoreRule;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +25,18 @@ public record PacketItem(
         Verdict ifNo,
 
         @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable
-        BigDecimal threshold) {
+        BigDecimal threshold,
+
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Scale scale) {
+    public ScoreRule rule() {
+        return new ScoreRule(threshold, scale);
+    }
+
     Verdict verdict(Verdict label) {
         return switch (label) {
             case ACHIEVED -> ifYes;
             case UNSUCCESSFUL -> ifNo;
-            case UNKNOWN -> Verdict.UNKNOWN;
+            case UNKNOWN, MEASURED -> label;
         };
     }
 

@@ -44,6 +44,7 @@ public final class InspectExport implements Closeable {
     private final Path spool;
     private final JsonGenerator samples;
     private final Map<String, Map<Verdict, Integer>> counts = new LinkedHashMap<>();
+    private final Map<String, Double> measured = new LinkedHashMap<>();
     private final ArrayNode sampleIds = Json.array();
     private @Nullable ExportedUsage spent;
     private boolean spentUnknown;
@@ -96,6 +97,11 @@ public final class InspectExport implements Closeable {
             if (judgment.verdict() == Verdict.UNKNOWN) {
                 // Inspect's metrics would count any value at all as a 0.
                 metadata.withObjectProperty("unknown").put(judgment.criterion(), judgment.reason());
+            } else if (judgment.verdict() == Verdict.MEASURED && judgment.score() != null) {
+                measured.merge(judgment.criterion(), judgment.score(), Double::sum);
+                scores.putObject(judgment.criterion())
+                        .put("value", judgment.score())
+                        .put("explanation", judgment.reason());
             } else {
                 ObjectNode score = scores.putObject(judgment.criterion())
                         .put("value", judgment.verdict() == Verdict.ACHIEVED ? "C" : "I")
@@ -275,7 +281,7 @@ public final class InspectExport implements Closeable {
     }
 
     /** Inspect's accuracy leaves out what was not scored, so the bounds that count it stand beside it. */
-    private static JsonNode score(String criterion, Map<Verdict, Integer> verdicts) {
+    private JsonNode score(String criterion, Map<Verdict, Integer> verdicts) {
         int achieved = verdicts.getOrDefault(Verdict.ACHIEVED, 0);
         int unknown = verdicts.getOrDefault(Verdict.UNKNOWN, 0);
         int scored = achieved + verdicts.getOrDefault(Verdict.UNSUCCESSFUL, 0);
@@ -283,7 +289,10 @@ public final class InspectExport implements Closeable {
         if (scored > 0) {
             metrics.put("accuracy", (double) achieved / scored);
         }
-        if (unknown > 0) {
+        Double sum = measured.get(criterion);
+        if (sum != null) {
+            metrics.put("mean", sum / verdicts.getOrDefault(Verdict.MEASURED, 1));
+        } else if (unknown > 0) {
             metrics.put("accuracy_low", (double) achieved / (scored + unknown));
             metrics.put("accuracy_high", (double) (achieved + unknown) / (scored + unknown));
         }

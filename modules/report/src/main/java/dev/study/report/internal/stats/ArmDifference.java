@@ -18,8 +18,9 @@ public final class ArmDifference {
     private final NumericRange interval;
 
     public ArmDifference(ScoreBounds baseline, ScoreBounds arm) {
-        this.against = new PairedDifferenceInference(arm.low().minus(baseline.high()));
-        this.inFavour = new PairedDifferenceInference(arm.high().minus(baseline.low()));
+        boolean rescaled = baseline.rescaled() || arm.rescaled();
+        this.against = new PairedDifferenceInference(arm.low().minus(baseline.high()), rescaled);
+        this.inFavour = new PairedDifferenceInference(arm.high().minus(baseline.low()), rescaled);
         this.interval =
                 new NumericRange(against.interval().low(), inFavour.interval().high());
     }
@@ -33,9 +34,24 @@ public final class ArmDifference {
         return interval;
     }
 
+    /** The units that the arm wins however the unknowns turn out. */
+    public int wins() {
+        return against.wins();
+    }
+
+    /** The units that it loses however they turn out. */
+    public int losses() {
+        return inFavour.losses();
+    }
+
+    /** Whether the arm may be behind, and lose on more units than chance explains among {@code pairs} comparisons. */
+    public boolean losesTooOften(int pairs) {
+        return against.mean() < 0 && against.losses() > against.wins() && against.signP() < LEVEL / pairs;
+    }
+
     /** Two-sided, with every unknown set against the leading arm; 1 when neither is sure to lead. */
     public double p() {
-        return gap().contains(0) ? 1 : narrowest().p();
+        return gap().contains(0) ? 1 : nearest(0).p();
     }
 
     /** 1 when the arm is better, -1 when it is worse, and 0 when that is undecided. */
@@ -61,11 +77,16 @@ public final class ArmDifference {
      * when no gap was seen.
      */
     public OptionalLong scenariosToSettle(int scenarios, int pairs) {
-        if (gap().contains(0)) {
+        return scenariosToTell(0, scenarios, pairs);
+    }
+
+    /** The same, for telling the gap from {@code mark}. */
+    public OptionalLong scenariosToTell(double mark, int scenarios, int pairs) {
+        if (gap().contains(mark)) {
             return OptionalLong.empty();
         }
         double needed =
-                Math.max(scenarios + 1.0, Math.ceil(scenarios * narrowest().growthToShow(LEVEL / pairs)));
+                Math.max(scenarios + 1.0, Math.ceil(scenarios * nearest(mark).growthToShow(LEVEL / pairs, mark)));
         // Sums of fractional scores can differ by rounding alone, which is no gap.
         if (!(needed < 1e15)) {
             return OptionalLong.empty();
@@ -75,7 +96,7 @@ public final class ArmDifference {
                 .longValue());
     }
 
-    private PairedDifferenceInference narrowest() {
-        return against.mean() > 0 ? against : inFavour;
+    private PairedDifferenceInference nearest(double mark) {
+        return against.mean() > mark ? against : inFavour;
     }
 }

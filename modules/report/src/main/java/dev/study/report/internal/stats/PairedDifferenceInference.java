@@ -6,7 +6,8 @@ import org.apache.commons.statistics.distribution.TDistribution;
 
 /**
  * Inference from one difference for each unit. It is Student's t with two imagined units, at +1 and -1: without them,
- * a few scenarios that happen to agree give an interval that is far too narrow.
+ * a few scenarios that happen to agree give an interval that is far too narrow. Mean scores are first divided by
+ * the largest difference seen, since those two units would swamp a small gap.
  */
 final class PairedDifferenceInference {
     private static final NormalDistribution NORMAL = NormalDistribution.of(0, 1);
@@ -19,6 +20,7 @@ final class PairedDifferenceInference {
 
     // The differences are not kept: a study of many arms has a pair for every two of them.
     private final double mean;
+    private final double reach;
     private final double units;
     private final double variance;
     private final boolean onlySigns;
@@ -28,15 +30,17 @@ final class PairedDifferenceInference {
     private final double error;
     private final TDistribution t;
 
-    PairedDifferenceInference(WeightedSample differences) {
-        this.mean = differences.mean();
+    PairedDifferenceInference(WeightedSample raw, boolean rescaled) {
+        this.mean = raw.mean();
+        this.reach = rescaled ? raw.reach() : 1;
+        WeightedSample differences = raw.dividedBy(reach);
         this.units = differences.effectiveCount();
-        this.variance = differences.squaresAround(mean) / units;
+        this.variance = differences.squaresAround(differences.mean()) / units;
         this.onlySigns = differences.onlySigns();
         this.wins = differences.count(1);
         this.losses = differences.count(-1);
         double count = units + 2;
-        this.centre = units * mean / count;
+        this.centre = units * differences.mean() / count;
         double squares = differences.squaresAround(centre) + 2 * (1 + centre * centre);
         this.error = Math.sqrt(squares / (count * (count - 1)));
         this.t = TDistribution.of(count - 1);
@@ -48,7 +52,20 @@ final class PairedDifferenceInference {
 
     NumericRange interval() {
         double half = quantile(t) * error;
-        return new NumericRange(Math.max(-1, centre - half), Math.min(1, centre + half));
+        return new NumericRange(reach * Math.max(-1, centre - half), reach * Math.min(1, centre + half));
+    }
+
+    int wins() {
+        return wins;
+    }
+
+    int losses() {
+        return losses;
+    }
+
+    /** Two-sided, from the signs of the differences alone. */
+    double signP() {
+        return mcNemar(wins, losses);
     }
 
     private static double quantile(TDistribution t) {
@@ -72,10 +89,10 @@ final class PairedDifferenceInference {
         return 2 * BinomialDistribution.of(wins + losses, 0.5).cumulativeProbability(Math.min(wins, losses));
     }
 
-    /** How many times as much data would show a gap of this size, four times in five, at {@code level}. */
-    double growthToShow(double level) {
+    /** How many times as much data would tell a gap of this size from {@code mark}, four times in five, at {@code level}. */
+    double growthToShow(double level, double mark) {
         double z = NORMAL.inverseSurvivalProbability(level / 2) + NORMAL.inverseCumulativeProbability(POWER);
-        double gap = Math.abs(mean());
+        double gap = Math.abs(mean - mark) / reach;
         // The n at which n * gap = z * sqrt(n * variance + the imagined units' squares).
         double linear = z * z * variance;
         double constant = z * z * 2 * (1 + gap * gap);

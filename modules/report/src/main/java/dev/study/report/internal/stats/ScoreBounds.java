@@ -2,9 +2,17 @@ package dev.study.report.internal.stats;
 
 import org.apache.commons.statistics.distribution.NormalDistribution;
 
-/** One arm's scores at both extremes: with every unknown as 0, and with every unknown as 1. */
-public record ScoreBounds(WeightedSample low, WeightedSample high) {
+/**
+ * One arm's scores at both extremes: with every unknown as 0, and with every unknown as 1.
+ *
+ * @param rescaled whether they are mean scores, whose differences are judged against the largest one seen
+ */
+public record ScoreBounds(WeightedSample low, WeightedSample high, boolean rescaled) {
     private static final double Z = NormalDistribution.of(0, 1).inverseSurvivalProbability(ArmDifference.LEVEL / 2);
+
+    public ScoreBounds(WeightedSample low, WeightedSample high) {
+        this(low, high, false);
+    }
 
     /** The 95% interval, from the low end for the low reading to the high end for the high one. */
     public NumericRange interval() {

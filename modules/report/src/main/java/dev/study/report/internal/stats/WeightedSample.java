@@ -8,6 +8,9 @@ import java.util.Arrays;
  * <p>The arrays are shared, not copied, and nobody changes them afterwards.
  */
 public final class WeightedSample {
+    /** Sums of fractional scores can differ by this much through rounding alone. */
+    private static final double ROUNDING = 1e-12;
+
     private final double[] sizes;
     private final double[] sums;
     private final double total;
@@ -52,7 +55,7 @@ public final class WeightedSample {
     }
 
     /** How many units of equal weight would tell as much. */
-    double effectiveCount() {
+    public double effectiveCount() {
         return effectiveCount;
     }
 
@@ -77,14 +80,33 @@ public final class WeightedSample {
     /** This sample less another over the same units. */
     WeightedSample minus(WeightedSample other) {
         double[] differences = new double[sums.length];
-        Arrays.setAll(differences, i -> sums[i] - other.sums[i]);
+        Arrays.setAll(
+                differences,
+                i -> Math.abs(sums[i] - other.sums[i]) < ROUNDING * sizes[i] ? 0 : sums[i] - other.sums[i]);
         return new WeightedSample(sizes, differences);
+    }
+
+    /** The largest of the units' means, without its sign, or 1 when all are 0. */
+    double reach() {
+        double largest = 0;
+        for (int i = 0; i < sums.length; i++) {
+            largest = Math.max(largest, Math.abs(sums[i]) / sizes[i]);
+        }
+        return largest == 0 ? 1 : largest;
+    }
+
+    WeightedSample dividedBy(double divisor) {
+        return divisor == 1
+                ? this
+                : new WeightedSample(
+                        sizes, Arrays.stream(sums).map(sum -> sum / divisor).toArray());
     }
 
     /** Whether the units weigh the same, and the mean of each is -1, 0 or 1. */
     boolean onlySigns() {
         for (int i = 0; i < sizes.length; i++) {
-            if (sizes[i] != sizes[0] || (sums[i] != 0 && Math.abs(sums[i]) != sizes[i])) {
+            if (sizes[i] != sizes[0]
+                    || (sums[i] != 0 && Math.abs(Math.abs(sums[i]) - sizes[i]) > ROUNDING * sizes[i])) {
                 return false;
             }
         }
