@@ -12,8 +12,10 @@ import dev.study.core.internal.io.Json;
 import dev.study.drivers.internal.workspace.ProcessArm;
 import dev.study.drivers.internal.workspace.TrialFolder;
 import dev.study.process.internal.DeclaredCommand;
+import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.ProcessResult;
 import java.util.Map;
+import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
 
@@ -25,17 +27,28 @@ record CommandSession(ProcessArm arm, DeclaredCommand argv, TrialContext trial, 
         if (!folder.exists()) {
             throw trial.fail(Failure.of(Cause.CRASH, argv.program() + " removed its working folder"));
         }
+        LaunchSpec launch = folder.launch(
+                argv,
+                Map.of(
+                        "STUDY_GOAL",
+                        goal.id(),
+                        EvidenceFile.VARIABLE,
+                        folder.evidenceFile().toString()));
         ProcessResult finished = folder.run(
-                argv.program(),
-                folder.launch(argv, Map.of("STUDY_GOAL", goal.id())),
-                Json.text(goal.input()).getBytes(UTF_8),
-                Math.max(0, trial.productRoom()));
+                argv.program(), launch, Json.text(goal.input()).getBytes(UTF_8), Math.max(0, trial.productRoom()));
         try {
             arm.requireUnedited(trial);
             folder.goalDone();
-            return product(finished);
+            JsonNode product = product(finished);
+            EvidenceFile.collect(folder.evidenceFile(), trial);
+            Optional<Failure> failure = trial.failure();
+            if (failure.isPresent()) {
+                throw new FailureException(failure.get(), product);
+            }
+            return product;
         } finally {
             // After the failure has latched, so that a full evidence allowance cannot hide a crash.
+            EvidenceFile.collect(folder.evidenceFile(), trial);
             if (!finished.stderr().isEmpty()) {
                 trial.evidence("stderr", StringNode.valueOf(finished.stderr()));
             }

@@ -5,10 +5,13 @@ import dev.study.core.internal.io.Json;
 import dev.study.drivers.internal.workspace.ArmExtension;
 import dev.study.drivers.internal.workspace.ProcessArm;
 import dev.study.models.chat.Chat;
+import dev.study.models.internal.provider.DeclaredHeaders;
+import dev.study.models.internal.provider.ServerUrls;
 import dev.study.process.internal.DeclaredCommand;
 import dev.study.process.internal.ProcessRunner;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,7 +19,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -27,9 +29,6 @@ import tools.jackson.databind.node.ObjectNode;
 public final class DeclaredTools {
     public static final List<String> KEYS = List.of("tools", "deny");
 
-    /** What every wire takes as a name. */
-    private static final Pattern NAME = Pattern.compile("[\\w-]{1,64}");
-
     private static final String USUAL_REASON = "this tool may not be used";
 
     /** One item of the list. */
@@ -39,6 +38,8 @@ public final class DeclaredTools {
     record Command(Chat.Tool offer, @Nullable DeclaredCommand argv, Duration timeout) implements Source {}
 
     record Server(DeclaredCommand argv, Duration timeout) implements Source {}
+
+    record RemoteServer(URI url, DeclaredHeaders headers, Duration timeout) implements Source {}
 
     final List<Source> sources = new ArrayList<>();
 
@@ -57,8 +58,10 @@ public final class DeclaredTools {
                 Stream.concat(ownKeys.stream(), KEYS.stream()).toList(),
                 ArmExtension.NONE);
         Map<String, Node> denials = readDenials(node.get("deny"));
-        node.get("tools").items().forEach(item -> sources.add(item.has("mcp") ? server(item) : command(item)));
-        if (sources.stream().noneMatch(Server.class::isInstance)) {
+        node.get("tools")
+                .items()
+                .forEach(item -> sources.add(item.has("mcp") ? server(item, declaration) : command(item)));
+        if (sources.stream().allMatch(Command.class::isInstance)) {
             denials.forEach((name, where) -> {
                 if (!names.contains(name)) {
                     where.problem(
@@ -81,7 +84,15 @@ public final class DeclaredTools {
         return denials;
     }
 
-    private Source server(Node item) {
+    private Source server(Node item, StudyDeclaration declaration) {
+        if (Json.text(item.get("mcp").json()).strip().matches("(?is)https?://.*")) {
+            URI url = ServerUrls.read(item.only("mcp", "headers", "timeout").get("mcp"), declaration.secrets())
+                    .orElse(URI.create("http://invalid"));
+            DeclaredHeaders headers = DeclaredHeaders.read(item.get("headers"), declaration);
+            ObjectNode entry =
+                    definition.addObject().put("mcp", declaration.secrets().redact(url.toString()));
+            return new RemoteServer(url, headers, timeout(item, entry.set("headers", Json.of(headers.definition()))));
+        }
         DeclaredCommand argv = arm.command(item.only("mcp", "timeout").get("mcp"));
         return new Server(argv, timeout(item, definition.addObject().set("mcp", argv.definition())));
     }
@@ -90,7 +101,7 @@ public final class DeclaredTools {
         Node named = item.only("name", "description", "parameters", "command", "timeout", "mcp")
                 .required("name", "search");
         String name = named.text("");
-        if (named.present() && !NAME.matcher(name).matches()) {
+        if (named.present() && !ToolNames.ALLOWED.matcher(name).matches()) {
             named.problem(Text.quote(name) + " cannot be a tool's name", "use at most 64 letters, digits, _ and -");
         } else if (named.present() && !names.add(name)) {
             named.problem("two tools are named " + Text.quote(name), "rename one");

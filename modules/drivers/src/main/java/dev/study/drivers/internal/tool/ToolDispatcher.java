@@ -19,11 +19,13 @@ import dev.study.drivers.internal.workspace.TrialFolder;
 import dev.study.models.chat.Chat;
 import dev.study.models.chat.Message;
 import dev.study.models.chat.ToolCall;
+import dev.study.models.internal.provider.ServerUrls;
 import dev.study.process.internal.DeclaredCommand;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -31,6 +33,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -46,6 +50,7 @@ public final class ToolDispatcher implements AutoCloseable {
     private final Map<String, String> denied = new LinkedHashMap<>();
     private final Deque<Runnable> closing = new ArrayDeque<>();
     private @Nullable ProcessArm arm;
+    private ToolNames names = new ToolNames(Set.of());
 
     private ToolDispatcher(TrialContext trial, SecretRedactor secrets) {
         this.trial = trial;
@@ -74,6 +79,8 @@ public final class ToolDispatcher implements AutoCloseable {
         for (DeclaredTools.Source source : tools.sources) {
             if (source instanceof DeclaredTools.Server server) {
                 connect(server, folder);
+            } else if (source instanceof DeclaredTools.RemoteServer server) {
+                connect(server);
             } else if (source instanceof DeclaredTools.Command command) {
                 offer(command.offer());
                 DeclaredCommand argv = command.argv();
@@ -82,6 +89,7 @@ public final class ToolDispatcher implements AutoCloseable {
                 }
             }
         }
+        names = new ToolNames(offered.keySet());
         // A slip in a name would leave the tool that was meant free to run.
         for (String name : denied.keySet()) {
             if (!offered.containsKey(name)) {
@@ -94,14 +102,28 @@ public final class ToolDispatcher implements AutoCloseable {
     private void connect(DeclaredTools.Server server, TrialFolder folder) {
         String name = "the MCP server " + Text.shorten(Json.string(server.argv().definition()), 200);
         try {
-            var connection = new McpConnection(folder.launch(server.argv(), Map.of()), trial);
-            closing.push(connection::close);
-            for (Chat.Tool tool : connection.start()) {
-                offer(tool);
-                runnable.put(tool.name(), connection.tool(tool.name(), server.timeout()));
-            }
+            start(name, McpConnection.launch(folder.launch(server.argv(), Map.of()), trial), server.timeout());
         } catch (IOException e) {
             throw trial.fail(infrastructure(name + " could not be run: " + Text.reason(e)));
+        }
+    }
+
+    private void connect(DeclaredTools.RemoteServer server) {
+        String name = "the MCP server at " + ServerUrls.shown(server.url());
+        if (!server.headers().unset().isEmpty()) {
+            throw trial.endSeries(infrastructure(
+                    "a header of " + name + " reads " + server.headers().unset().get(0) + ", which is not set"));
+        }
+        start(name, McpConnection.at(server.url(), server.headers().values(), trial), server.timeout());
+    }
+
+    private void start(String name, McpConnection connection, Duration timeout) {
+        closing.push(connection::close);
+        try {
+            for (Chat.Tool tool : connection.start()) {
+                offer(tool);
+                runnable.put(tool.name(), connection.tool(tool.name(), timeout));
+            }
         } catch (McpConnection.UnansweredException e) {
             throw trial.fail(infrastructure(name + " did not start: it " + e.getMessage()));
         }
@@ -119,22 +141,25 @@ public final class ToolDispatcher implements AutoCloseable {
 
     /** All that the model is told it has, the denied tools among them. */
     public List<Chat.Tool> offered() {
-        return List.copyOf(offered.values());
+        return offered.values().stream()
+                .map(tool -> new Chat.Tool(names.offered(tool.name()), tool.description(), tool.parameters()))
+                .toList();
     }
 
     /** Runs or refuses a call, and keeps its evidence row. */
-    public Message.ToolResult answer(ToolCall call) {
+    public Message.ToolResult answer(ToolCall asked) {
+        var call = new ToolCall(asked.id(), names.own(asked.name()), asked.arguments());
         ObjectNode row = Json.object().put("id", call.id()).put("name", call.name());
         String reason = denied.get(call.name());
         if (reason != null) {
             trial.evidence("denial", row.put("reason", reason));
-            return new Message.ToolResult(call, "Denied: " + reason, true);
+            return new Message.ToolResult(asked, "Denied: " + reason, true);
         }
         row.set("arguments", call.arguments());
         ToolOutcome outcome = mistake(call).map(ToolOutcome::error).orElseGet(() -> metered(call, row));
         note(row, outcome);
         String text = masked(outcome);
-        return new Message.ToolResult(call, outcome.success() ? text : "Error: " + text, !outcome.success());
+        return new Message.ToolResult(asked, outcome.success() ? text : "Error: " + text, !outcome.success());
     }
 
     private void note(ObjectNode row, ToolOutcome outcome) {
@@ -153,7 +178,12 @@ public final class ToolDispatcher implements AutoCloseable {
         Chat.Tool tool = offered.get(call.name());
         if (tool == null) {
             return Optional.of("there is no tool " + Text.quote(call.name())
-                    + (offered.isEmpty() ? "" : "; the tools are " + String.join(", ", offered.keySet())));
+                    + (offered.isEmpty()
+                            ? ""
+                            : "; the tools are "
+                                    + offered.keySet().stream()
+                                            .map(names::offered)
+                                            .collect(Collectors.joining(", "))));
         }
         if (!call.arguments().isObject()) {
             return Optional.of("the arguments are not a JSON object");

@@ -5,6 +5,7 @@ import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
+import dev.study.models.internal.provider.BuiltInProvider;
 import dev.study.models.internal.provider.DeclaredHeaders;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.capture.GeneratedFiles;
@@ -26,7 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** An arm's {@code env}, which holds settings and is stored, and its {@code passEnv}, whose values never are. */
 final class ArmEnvironmentVariables {
     private static final List<String> USUAL_KEYS = List.of("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "OLLAMA_API_KEY");
-    private static final List<String> STUDYS_OWN = List.of("STUDY_TRIAL", "STUDY_ARM", "STUDY_GOAL");
+    private static final List<String> STUDYS_OWN = List.of("STUDY_TRIAL", "STUDY_ARM", "STUDY_GOAL", "STUDY_EVIDENCE");
     private static final Pattern NAME = Pattern.compile("[A-Za-z_][\\w.-]*");
 
     private final StudyDeclaration declaration;
@@ -46,6 +47,10 @@ final class ArmEnvironmentVariables {
                 .flatMap(part -> part.path("providers").valueStream())
                 .flatMap(ArmEnvironmentVariables::keyVariables)
                 .forEach(providerKeys::add);
+        JsonNode named = arm.get("provider").json();
+        (named.isArray() ? named.valueStream() : Stream.of(named))
+                .flatMap(name -> BuiltInProvider.named(Json.text(name)).stream())
+                .forEach(provider -> providerKeys.add(provider.keyVariable()));
         arm.get("passEnv").items().forEach(this::readPassed);
         arm.get("env").members().forEach(this::readDeclared);
     }

@@ -17,6 +17,7 @@ import dev.study.process.internal.sandbox.SandboxSupervisor;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.HashMap;
@@ -192,6 +193,11 @@ public final class TrialFolder implements AutoCloseable {
      */
     public void goalDone() {
         binding.goalDone().run();
+    }
+
+    /** Where a program may hand in evidence: writable in a sandbox too, and not among the files that are kept. */
+    public Path evidenceFile() {
+        return scratch.temporary().resolve("study-evidence.jsonl");
     }
 
     /** Whether the working folder is still there. A program can remove it. */

@@ -115,7 +115,17 @@ class CommandTest extends CommandCase {
                         "MINE=passed", "Q=a b", "N=1.10", "STUDY_TRIAL=r1-s2-a3", "STUDY_ARM=mine", "STUDY_GOAL=answer")
                 .map(line -> line.split("=")[0])
                 .containsExactlyInAnyOrder(
-                        "PATH", "LANG", "HOME", "TMPDIR", "MINE", "Q", "N", "STUDY_TRIAL", "STUDY_ARM", "STUDY_GOAL");
+                        "PATH",
+                        "LANG",
+                        "HOME",
+                        "TMPDIR",
+                        "MINE",
+                        "Q",
+                        "N",
+                        "STUDY_TRIAL",
+                        "STUDY_ARM",
+                        "STUDY_GOAL",
+                        "STUDY_EVIDENCE");
     }
 
     @Test
