@@ -1,5 +1,7 @@
 package dev.study.core.internal.dataset;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.study.core.internal.io.Glob;
 import dev.study.core.internal.io.Sha256;
 import dev.study.spi.DocumentOrigin;
@@ -7,7 +9,6 @@ import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URI;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -38,14 +40,45 @@ public final class DatasetLocator {
 
     private DatasetLocator() {}
 
-    /** The files of a study's dataset that the user keeps. */
+    /** The files of a study's dataset that lie with the study. */
     public static List<Path> localFiles(Node study) {
         Node dataset = study.get("dataset");
         return entries(dataset.json().isObject() ? dataset.get("file") : dataset).stream()
-                .filter(entry -> entry.json().isString() && !isAddress(entry.text("")))
+                .filter(entry -> entry.json().isString())
                 .flatMap(entry -> expand(entry).stream())
-                .flatMap(named -> named.entry().textOf(named.text()).path().stream())
+                .flatMap(named -> isAddress(named.text())
+                        ? Stream.of(frozenCopy(named))
+                        : named.entry().textOf(named.text()).path().stream())
                 .toList();
+    }
+
+    /** The files that a checked study's dataset and examples fetch, by the place where a frozen study keeps each. */
+    public static Map<Path, Path> fetchedFiles(Node study, Map<String, String> environment) {
+        List<Node> sources = new ArrayList<>(List.of(study.get("dataset")));
+        study.get("arms").members().values().forEach(arm -> sources.add(arm.get("examples")));
+        Map<Path, Path> files = new TreeMap<>();
+        for (Node source : sources) {
+            Node file = source.json().isObject() ? source.get("file") : source;
+            List<Located> found = locate(file, source.get("sha256"), environment);
+            List<Named> all = entries(file).stream()
+                    .flatMap(entry -> expand(entry).stream())
+                    .toList();
+            for (int i = 0; i < found.size(); i++) {
+                if (isAddress(all.get(i).text())) {
+                    files.put(frozenCopy(all.get(i)), found.get(i).path());
+                }
+            }
+        }
+        return files;
+    }
+
+    private static Path frozenCopy(Named address) {
+        return address.entry()
+                .origin()
+                .folder()
+                .toAbsolutePath()
+                .normalize()
+                .resolve(".study-dataset-" + Sha256.of(address.text().getBytes(UTF_8)));
     }
 
     /** Whether {@code file} is a list or a pattern, however many files it finds. */
@@ -170,9 +203,10 @@ public final class DatasetLocator {
         var downloader = new DatasetDownloader(environment, line -> System.err.println(Text.printable(line)));
         DocumentOrigin study = named.entry().origin();
         try {
-            URI address = downloader.address(named.text());
             return Optional.of(new Located(
-                    new DatasetCache(environment, downloader).get(address, pin),
+                    Files.isRegularFile(frozenCopy(named))
+                            ? frozenCopy(named)
+                            : new DatasetCache(environment, downloader).get(downloader.address(named.text()), pin),
                     shown.substring(shown.lastIndexOf('/') + 1),
                     new DocumentOrigin(shown, study.folder(), study.problems(), study.referencedFiles())));
         } catch (IOException e) {

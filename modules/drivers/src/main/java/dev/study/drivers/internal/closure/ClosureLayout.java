@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 public record ClosureLayout(Path folder, String study, Map<String, String> moved) {
     private static final Set<String> KEYS_WITH_PATHS = Set.of(
             "dataset",
+            "file",
+            "messages",
             "rubric",
             "qualification",
             "plugins",

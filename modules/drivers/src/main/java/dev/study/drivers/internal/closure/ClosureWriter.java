@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.StudyException;
+import dev.study.core.internal.dataset.DatasetLocator;
 import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.plan.CapacityRunCheck;
@@ -121,6 +122,13 @@ public final class ClosureWriter {
                 secretCheck.check(referenced, capture);
                 copies.put(copy, capture);
             }
+        }
+        for (Map.Entry<Path, Path> fetched : DatasetLocator.fetchedFiles(
+                        study, plan.declaration().environment())
+                .entrySet()) {
+            copies.put(
+                    folder.resolve(member(fetched.getKey())),
+                    new FileTreeSnapshot(source.relativize(fetched.getKey()).toString(), fetched.getValue(), Set.of()));
         }
         plan.declaration().problems().throwIfAny(StudyException::config);
         return copies;

@@ -1,5 +1,6 @@
 package dev.study.drivers.internal.closure;
 
+import dev.study.core.internal.dataset.DatasetLocator;
 import dev.study.core.internal.driver.ArmFileDigests;
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.plan.MultiStudyBundleReader;
@@ -74,10 +75,10 @@ public final class CodeCapturer {
      * and nothing could be qualified or reused. The same goes for the studies beside it.
      */
     private static Set<Path> declarations(Node study) {
-        Node dataset = study.get("dataset");
-        Stream<Path> named = Stream.of(dataset.json().isObject() ? dataset.get("file") : dataset, study.get("rubric"))
-                .filter(node -> node.json().isString())
-                .flatMap(node -> node.path().stream());
+        Node rubric = study.get("rubric");
+        Stream<Path> named = Stream.concat(
+                DatasetLocator.localFiles(study).stream(),
+                rubric.json().isString() ? rubric.path().stream() : Stream.empty());
         Stream<Path> shared = Stream.of("scenarios", "profiles")
                 .filter(unused -> study.has(MultiStudyBundleReader.DRIVER))
                 .map(folder -> study.origin()
