@@ -121,12 +121,13 @@ def promptfoo(job: Job, place: Place, storage: str) -> Entry:
         | {f"PROMPTFOO_STRIP_{name}": "true" for name in stripped}
         | {"PROMPTFOO_FAILED_TEST_EXIT_CODE": "0"}
     )
+    command = [str(INSTALLED / "promptfoo/node_modules/.bin/promptfoo"), "eval", *flags, storage]
+    return Entry(command, passed_in_promptfoo, variables)
 
-    def right(summary: bytes) -> int:
-        passed = re.search(rb"([\d,]+) passed", summary)
-        return int(passed[1].replace(b",", b"")) if passed else 0
 
-    return Entry([INSTALLED / "promptfoo/node_modules/.bin/promptfoo", "eval", *flags, storage], right, variables)
+def passed_in_promptfoo(summary: bytes) -> int:
+    passed = re.search(rb"([\d,]+) passed", summary)
+    return int(passed[1].replace(b",", b"")) if passed else 0
 
 
 INSPECT_TASK = """
@@ -159,14 +160,14 @@ def inspect(job: Job, place: Place) -> Entry:
         "--log-format=json",  # with no samples in it, the log is only its header
         "--ctl-server=false",
     ]
-
-    def right(_: bytes) -> int:
-        headers = [json.loads(log.read_text()) for log in (place.folder / "logs").glob("*_quiz_*.json")]
-        scores = [score for header in headers for score in header.get("results", {}).get("scores", [])]
-        return sum(round(score["metrics"]["accuracy"]["value"] * score["scored_samples"]) for score in scores)
-
     command = [str(INSTALLED / "inspect/bin/inspect"), "eval", "task.py", *flags]
-    return Entry(command, right, {"LAB_BASE_URL": place.url, "LAB_API_KEY": "none"})
+    return Entry(command, lambda _: right_in_inspect(place.folder), {"LAB_BASE_URL": place.url, "LAB_API_KEY": "none"})
+
+
+def right_in_inspect(folder: Path) -> int:
+    logs = [json.loads(log.read_text()) for log in (folder / "logs").glob("*_quiz_*.json")]
+    scores = [score for log in logs for score in (log.get("results") or {}).get("scores", [])]
+    return sum(round(score["metrics"]["accuracy"]["value"] * score["scored_samples"]) for score in scores)
 
 
 def bare(job: Job, place: Place) -> Entry:

@@ -101,9 +101,9 @@ class Handler(BaseHTTPRequestHandler):
         else:
             self.reply("application/json", whole(request, self.server.padding))
 
-    def reply(self, content_type: str, text: str) -> None:
+    def reply(self, content_type: str, text: str, status: HTTPStatus = HTTPStatus.OK) -> None:
         body = text.encode()
-        self.send_response_only(HTTPStatus.OK)
+        self.send_response_only(status)
         self.send_header("Content-Type", content_type)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()

@@ -11,6 +11,7 @@ import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.plan.CapacityRunCheck;
 import dev.study.core.internal.plan.FallbackProviderAddresses;
+import dev.study.core.internal.plan.Lane;
 import dev.study.core.internal.plan.ProfileOverlay;
 import dev.study.core.internal.plan.ScenarioSecretCheck;
 import dev.study.core.internal.plan.StudyPlan;
@@ -139,8 +140,11 @@ final class PlannedStudy implements AutoCloseable {
         Path inputs = new ResultFolder(earlier.path()).inputs();
         var declaration =
                 new StudyDeclaration(OriginalStudyLocator.declared(earlier), environment, new SecretRedactor());
-        var choices =
-                new StudyPlanner.Choices(was.profile(), was.concurrency(), was.limit(), ModuleWiring.instrument());
+        var choices = new StudyPlanner.Choices(
+                was.profile(),
+                was.concurrency() == Lane.AUTOMATIC ? null : was.concurrency(),
+                was.limit(),
+                ModuleWiring.instrument());
 
         var settings = new StudySettings(inputs.resolve(ResultFolder.DECLARATION));
         settings.control = control;

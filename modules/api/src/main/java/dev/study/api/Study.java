@@ -6,6 +6,7 @@ import dev.study.core.StudyException;
 import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.plan.CostForecast;
+import dev.study.core.internal.plan.Lane;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.worker.InProcessArm;
@@ -257,7 +258,7 @@ public final class Study {
                     plan.definition().name(),
                     plan.fingerprint(),
                     plan.schedule().size(),
-                    plan.definition().concurrency(),
+                    Lane.mostAtOnce(plan),
                     plan.bounds().nested(),
                     CostForecast.likelyUsd(plan),
                     plan.worstCase(),

@@ -4,6 +4,7 @@ import dev.study.core.Control;
 import dev.study.core.Progress;
 import dev.study.spi.internal.Text;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
@@ -17,6 +18,7 @@ final class ProgressLine implements Consumer<Progress> {
     private final CommandContext terminal;
     private final String heading;
     private long loggedAt;
+    private List<String> loggedWaitingFor = List.of();
 
     private ProgressLine(CommandContext terminal, String heading) {
         this.heading = heading;
@@ -43,7 +45,10 @@ final class ProgressLine implements Consumer<Progress> {
     public void accept(Progress progress) {
         if (terminal.live()) {
             terminal.err().print(ERASE + heading + text(progress));
-        } else if (progress.elapsed() - loggedAt >= LOG_EVERY_MILLIS || progress.done() == progress.total()) {
+        } else if (progress.elapsed() - loggedAt >= LOG_EVERY_MILLIS
+                || progress.done() == progress.total()
+                || (loggedWaitingFor.isEmpty() && !progress.waitingFor().isEmpty())) {
+            loggedWaitingFor = progress.waitingFor();
             loggedAt = progress.elapsed();
             terminal.err().println(heading + text(progress));
         }
@@ -53,6 +58,9 @@ final class ProgressLine implements Consumer<Progress> {
         var line = new StringJoiner(", ")
                 .add(String.format(Locale.ROOT, "%,d/%,d trials", progress.done(), progress.total()))
                 .add(String.format(Locale.ROOT, "%,d failed", progress.failures()));
+        if (progress.inFlight() > 0) {
+            line.add(String.format(Locale.ROOT, "%,d in flight", progress.inFlight()));
+        }
         if (progress.calls() > 0) {
             line.add(Text.count(progress.tokens(), "token"));
         }
@@ -60,7 +68,9 @@ final class ProgressLine implements Consumer<Progress> {
             line.add("$" + progress.usd().setScale(4, RoundingMode.UP).toPlainString());
         }
         int ran = progress.done() - progress.earlier();
-        if (ran > 0 && progress.done() < progress.total()) {
+        if (!progress.waitingFor().isEmpty()) {
+            line.add("paused: waiting for " + Text.line(String.join(" and ", progress.waitingFor())));
+        } else if (ran > 0 && progress.done() < progress.total()) {
             long seconds = progress.elapsed() * (progress.total() - progress.done()) / ran / 1000 + 1;
             line.add("about "
                     + (seconds < 120 ? seconds + " s" : seconds < 7200 ? seconds / 60 + " min" : seconds / 3600 + " h")

@@ -101,9 +101,12 @@ class CommandLineTest {
 
     @Test
     void progressGivesFailuresSpendAndTimeLeft() {
-        var progress = new Progress(250, 0, 1_000, 3, 250, 15_000, new BigDecimal("0.12345"), 10_000);
+        var progress = new Progress(250, 0, 1_000, 3, 250, 15_000, new BigDecimal("0.12345"), 10_000, 60, List.of());
+        var paused = new Progress(1, 0, 2, 0, 0, 0, BigDecimal.ZERO, 10_000, 0, List.of("lab/a"));
+
+        assertThat(ProgressLine.text(paused)).isEqualTo("1/2 trials, 0 failed, paused: waiting for lab/a");
 
         assertThat(ProgressLine.text(progress))
-                .isEqualTo("250/1,000 trials, 3 failed, 15,000 tokens, $0.1235, about 31 s left");
+                .isEqualTo("250/1,000 trials, 3 failed, 60 in flight, 15,000 tokens, $0.1235, about 31 s left");
     }
 }

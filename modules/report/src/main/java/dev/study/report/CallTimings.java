@@ -19,7 +19,7 @@ final class CallTimings {
     void add(Call call) {
         Settlement settlement = call.settlement();
         // An imported call may not have been timed.
-        if (settlement == null || settlement.duration() < 0) {
+        if (settlement == null || settlement.duration() < 0 || call.refused()) {
             return;
         }
         if (settled == millis.length) {

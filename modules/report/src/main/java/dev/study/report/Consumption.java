@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  * What one arm's requests in one role came to. Replayed and reused calls count as they did live, and add nothing
  * to {@code usd}.
  *
+ * @param calls every send, also those that the provider turned away
+ * @param resends those of them that sent a request again after a fault
  * @param tokens what providers reported, which leaves out the {@code unknown} calls
  * @param unknown calls without a report of their tokens
  * @param charged tokens that the meter counted: a call without a report counts at its ceiling
@@ -27,6 +29,7 @@ public record Consumption(
         String arm,
         Role role,
         long calls,
+        long resends,
         long tokens,
         long unknown,
         long charged,

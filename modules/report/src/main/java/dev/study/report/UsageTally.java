@@ -54,6 +54,8 @@ final class UsageTally {
 
     private static final class Row {
         private Amount charged = Amount.ZERO;
+        private long calls;
+        private long resends;
         private long tokens;
         private long unknown;
         private long replayed;
@@ -76,6 +78,8 @@ final class UsageTally {
             Usage usage = call.usage();
             Amount amount = call.charged();
             charged = charged.plus(amount);
+            calls++;
+            resends += call.settlement() != null && call.settlement().resend() != null ? 1 : 0;
             Long reported = usage.tokens();
             if (reported == null) {
                 unknown++;
@@ -112,7 +116,8 @@ final class UsageTally {
             return new Consumption(
                     arm,
                     role,
-                    charged.calls(),
+                    calls,
+                    resends,
                     tokens,
                     unknown,
                     charged.tokens(),

@@ -47,6 +47,7 @@ class UsageAndOperationsTest {
                         "a",
                         Role.AGENT,
                         2,
+                        0,
                         120,
                         0,
                         120,

@@ -120,7 +120,7 @@ class GatewayFaultsTest extends UnderBudget {
     }
 
     @Test
-    void a429IsResentUnseenByTheClientAndCostsACallButNoTokens() throws Exception {
+    void a429IsResentUnseenByTheClientAndCostsNothing() throws Exception {
         var calls = new AtomicInteger();
         try (var server = new ModelServer(request -> calls.incrementAndGet() == 1
                 ? new Answer(429, Map.of("retry-after", "0.05"), json("{'error':'slow down'}"))
@@ -143,8 +143,8 @@ class GatewayFaultsTest extends UnderBudget {
             start(2, server.url());
             var refusal = open.post(1, OPENAI_CHAT.path, ASK);
 
-            assertThat(refusal.statusCode()).isEqualTo(400);
-            assertThat(refusal.body()).contains("HTTP 429");
+            assertThat(refusal.statusCode()).isEqualTo(429);
+            assertThat(refusal.headers().firstValue("retry-after")).contains("86400");
             assertThat(open.finish().faults()).isEqualTo(Map.of("infrastructure", 1));
             assertThat(server.requests).hasSize(1);
         }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,7 +74,7 @@ class ProviderFaultsTest extends ModelCase {
         ModelServer server = serve(request ->
                 Answer.ok(rubbish.get(Integer.parseInt(request.prompt().substring(1)))));
 
-        Ran ran = run(rubbish.size(), server.provider(wire, "") + ARM, 1);
+        Ran ran = run(rubbish.size(), server.provider(wire, ", resends: 0") + ARM, 1);
 
         assertThat(ran.counts("a")).containsExactly(0, 0, rubbish.size());
         assertThat(ran.faults()).isEqualTo(Map.of("infrastructure", rubbish.size()));
@@ -84,7 +85,7 @@ class ProviderFaultsTest extends ModelCase {
 
     @ParameterizedTest
     @ValueSource(strings = {"ollama", "openai", "anthropic"})
-    void aStreamWithoutItsTerminalEventIsNotGradedOrResent(String wire) {
+    void aStreamWithoutItsTerminalEventIsNotGraded(String wire) {
         ModelServer server = serve(request -> {
             String whole = ModelServer.quiz(request).body();
             return Answer.ok(
@@ -93,7 +94,7 @@ class ProviderFaultsTest extends ModelCase {
                             : whole.substring(0, whole.lastIndexOf("data:")));
         });
 
-        Ran ran = run(1, server.provider(wire, "") + ARM, 1);
+        Ran ran = run(1, server.provider(wire, ", resends: 0") + ARM, 1);
 
         assertThat(ran.counts("a")).containsExactly(0, 0, 1);
         assertThat(failure().message()).contains("terminal event");
@@ -105,12 +106,12 @@ class ProviderFaultsTest extends ModelCase {
     @ParameterizedTest
     @ValueSource(
             strings = {"", "not HTTP\r\n\r\n", "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\nff\r\ndata: {"})
-    void aConnectionThatIsLostAfterTheRequestWentOutIsChargedAndNotResent(String written) throws IOException {
+    void aConnectionThatIsLostAfterTheRequestWentOutIsChargedAndResent(String written) throws IOException {
         try (var server = new RawServer((request, out) -> out.write(written.getBytes(UTF_8)))) {
-            run(1, lab(server.url(), "") + ARM, 1);
+            run(1, lab(server.url(), ", resends: 1") + ARM, 1);
 
             assertThat(failure().message()).contains("lost the connection");
-            assertThat(server.requests).hasValue(1);
+            assertThat(server.requests).hasValue(2);
             assertChargedAtCeilings();
         }
     }
@@ -162,12 +163,12 @@ class ProviderFaultsTest extends ModelCase {
     @ParameterizedTest
     @CsvSource({
         "400, 1, true", "409, 1, true", "408, 5, true", "429, 5, true",
-        "503, 5, true", "529, 5, true", "500, 5, false", "504, 5, false"
+        "503, 5, true", "529, 5, true", "500, 5, true", "504, 5, false"
     })
     void theStatusDecidesWhetherARequestIsResentAndWhatEachSendCosts(int status, int sends, boolean free) {
         ModelServer server = serve(request -> Answer.error(status, "not now"));
 
-        Ran ran = run(1, server.arm(), 1);
+        Ran ran = run(1, server.provider("openai", ", resends: 4") + ARM, 1);
 
         assertThat(failure().message()).contains("HTTP " + status, "not now");
         assertThat(server.requests).hasSize(sends);
@@ -197,8 +198,67 @@ class ProviderFaultsTest extends ModelCase {
     }
 
     @Test
+    void refusalsOfAProviderThatHasAnsweredUseNoResendAndNoCallOfTheArm() {
+        var sends = new AtomicInteger();
+        ModelServer server = serve(request -> request.prompt().equals("Q1") && sends.incrementAndGet() <= 8
+                ? Answer.error(502, "down")
+                : ModelServer.quiz(request));
+
+        Ran ran = run(2, server.arm() + "concurrency: 1\nbounds: {goal: {calls: 1}}", 0);
+
+        assertThat(ran.counts("a")).containsExactly(2, 0, 0);
+        assertThat(ran.spent("calls")).isEqualTo(10);
+        assertThat(ran.spent("resends")).isEqualTo(8);
+    }
+
+    @Test
+    void anOutageThatOutlastsThePatienceLeavesARunToResume() {
+        var down = new AtomicBoolean(true);
+        ModelServer server = serve(request ->
+                down.get() && !request.prompt().equals("Q0") ? Answer.error(502, "down") : ModelServer.quiz(request));
+        project.quiz(3, server.provider("openai", ", patience: 200ms") + ARM + "concurrency: 1");
+
+        assertThat(project.run("--out", "out").exits(1).err()).contains("patience", "HTTP 502", "study resume");
+        down.set(false);
+
+        assertThat(project.study("resume", "out").exits(0).counts("a")).containsExactly(3, 0, 0);
+    }
+
+    @Test
+    void aSlowModelDoesNotHoldBackAnother() {
+        var quick = new CountDownLatch(100);
+        ModelServer server = serve(request -> {
+            if (request.model().equals("slow")) {
+                quick.await();
+            } else {
+                quick.countDown();
+            }
+            return ModelServer.quiz(request);
+        });
+
+        Ran ran = run(100, server.provider("openai", "") + "arms: {a: {model: lab/slow}, b: {model: lab/quick}}", 0);
+
+        assertThat(ran.counts("a")).containsExactly(100, 0, 0);
+    }
+
+    @Test
+    void aSeriesLimitFinishesTheConversationsThatBegan() {
+        ModelServer server = serve(request -> ModelServer.say(request, "A"));
+        project.write("rows.jsonl", "{\"q\": \"Q\"}\n");
+        project.write("study.yaml", server.arm() + """
+                dataset: rows.jsonl
+                repetitions: 30
+                goals: [{id: x, input: "{{q}}"}, {id: y, input: "{{q}}"}, {id: z, input: "{{q}}"}]
+                criteria: [{id: right, assertion: {equals: A}}]
+                bounds: {series: {calls: 30}}
+                """);
+
+        assertThat(project.run().exits(1).counts("a")).containsExactly(10, 0, 20);
+    }
+
+    @Test
     void aResendMustBeAdmittedLikeAnyRequest() {
-        ModelServer server = serve(request -> Answer.error(503, "busy"));
+        ModelServer server = serve(request -> Answer.error(504, "late"));
         project.quiz(1, server.arm() + "bounds: {goal: {calls: 2}}");
 
         Ran ran = project.run();

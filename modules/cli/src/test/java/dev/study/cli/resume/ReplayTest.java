@@ -177,9 +177,9 @@ class ReplayTest {
             case "Q1" -> Answer.error(500, "down");
             default -> ModelServer.events("{\"choices\":[{\"index\":0,\"delta\":{\"content\":\"half\"}}]}");
         };
-        Ran live = record(3, server.arm());
+        Ran live = record(3, server.provider("openai", ", resends: 1") + "arms: {a: {model: lab/a}}");
 
-        assertThat(live.spent("calls")).isEqualTo(2 + 5 + 1);
+        assertThat(live.spent("calls")).isEqualTo(2 + 2 + 2);
         assertThat(live.faults()).isEqualTo(Map.of("infrastructure", 2));
         assertAlike(replay(), live);
     }
@@ -306,7 +306,7 @@ class ReplayTest {
 
     @Test
     void aLimitThatRefusedAResendRefusesItInTheReplay() {
-        script = request -> Answer.error(503, "busy");
+        script = request -> Answer.error(504, "late");
         Ran live = record(1, server.arm() + "bounds: {goal: {calls: 2}}");
 
         assertAlike(replay(), live);

@@ -120,7 +120,7 @@ class ReuseTest {
     @Test
     void aProvidersFailureRunsAgainByTheSuggestedCommandAndAnArmsOwnNever() {
         script = request -> switch (request.prompt()) {
-            case "Q0" -> Answer.error(500, "a bad hour");
+            case "Q0" -> Answer.error(409, "a bad hour");
             case "Q1" -> Answer.ok(ModelServer.quiz(request).body().replace("\"stop\"", "\"length\""));
             case "Q2" -> ModelServer.say(request, "wrong");
             default -> ModelServer.quiz(request);

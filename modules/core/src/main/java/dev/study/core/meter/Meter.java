@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * The budget of one series. A request is admitted only when its ceilings fit its goal, its trial and the series at
  * once, so a limit holds at any concurrency.
  *
- * <p>A request that does not fit only because of others in flight waits for them, in order of arrival. It is refused
+ * <p>A request that does not fit only because of others in flight waits for them, in order of arrival, but a trial
+ * that has begun goes before one that has not. It is refused
  * when settled spending leaves no room, or when its wait could never end. The meter does no I/O.
  */
 public final class Meter {
@@ -34,6 +35,8 @@ public final class Meter {
     private final LongSupplier nanos;
     private final List<WaitingRequest> waiters = new ArrayList<>();
     private final Set<Ticket> open = new HashSet<>();
+    private Amount dearestTrial = Amount.ZERO;
+    private Amount largestCeiling = Amount.ZERO;
 
     // The series' clock stands still while a trial is off the clock and no request is in flight.
     private long elapsed;
@@ -70,6 +73,35 @@ public final class Meter {
         synchronized (lock) {
             return series.settled;
         }
+    }
+
+    /** How many requests are admitted and not settled. */
+    public int inFlight() {
+        synchronized (lock) {
+            return open.size();
+        }
+    }
+
+    /**
+     * Whether the budget that is left would see so many trials to their end, if each cost as much as the dearest so
+     * far. Trials of one request cannot be cut short, so they always pass.
+     */
+    public boolean affordsTrials(int trials) {
+        synchronized (lock) {
+            var each = new Limits(0, dearestTrial.calls(), dearestTrial.tokens(), 0, dearestTrial.usd());
+            Limits all = each.times(trials);
+            var need = new Amount(
+                    all.calls(),
+                    Amount.sum(all.tokens(), largestCeiling.tokens()),
+                    0,
+                    requireNonNull(all.usd()).add(largestCeiling.usd()));
+            return dearestTrial.calls() <= 1 || series.passedBy(need) == null;
+        }
+    }
+
+    void noteCost(Amount trialSoFar, Amount ceiling) {
+        dearestTrial = dearestTrial.max(trialSoFar);
+        largestCeiling = largestCeiling.max(ceiling);
     }
 
     /** The series' failure, once its time is up. */
@@ -131,7 +163,13 @@ public final class Meter {
     }
 
     void enqueue(WaitingRequest waiter) {
-        waiters.add(waiter);
+        int place = waiters.size();
+        while (place > 0
+                && waiter.trial.tickets() > 0
+                && waiters.get(place - 1).trial.tickets() == 0) {
+            place--;
+        }
+        waiters.add(place, waiter);
         dispatch();
     }
 

@@ -8,6 +8,7 @@ import dev.study.core.Stop;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A reservation of budget for one request. It is settled exactly once. */
@@ -17,6 +18,12 @@ public final class Ticket {
     final List<ScopeAccount> accounts;
     final Thread asker;
     final long admittedAt;
+    /** Where its own deadline counts from. The meter's lock guards it. */
+    long timedFrom;
+
+    volatile BooleanSupplier queued = () -> false;
+    volatile boolean resend;
+    volatile boolean refused;
     private final Admission admission;
     private final Stop byteLimit;
     private final AtomicBoolean settled = new AtomicBoolean();
@@ -29,6 +36,7 @@ public final class Ticket {
         this.admission = admission;
         this.byteLimit = byteLimit;
         this.admittedAt = admittedAt;
+        this.timedFrom = admittedAt;
     }
 
     public Admission admission() {
@@ -53,6 +61,22 @@ public final class Ticket {
         if (overrun != null) {
             throw new FailureException(overrun);
         }
+    }
+
+    /** Settles a request that the provider turned away for now. It is charged nothing, not even a call or its time. */
+    public void refuse(Failure failure, Usage usage) {
+        refused = true;
+        fail(failure, usage);
+    }
+
+    /** While {@code waiting} holds, the request only stands in a server's queue, and its time has not begun. */
+    public void queuedWhile(BooleanSupplier waiting) {
+        queued = waiting;
+    }
+
+    /** Notes, for its settlement, that the request was sent before. */
+    public void markResend() {
+        resend = true;
     }
 
     public boolean open() {

@@ -45,7 +45,9 @@ public final class TrialMeter {
     private long worked;
     private long readAt;
     private long goalStartedAt;
+    private long workedAtLastGrant;
     private int pauses;
+    private int holds;
 
     TrialMeter(Meter meter, Listener listener) {
         this.meter = meter;
@@ -177,11 +179,18 @@ public final class TrialMeter {
     public Optional<Failure> overdue() {
         Bounds bounds = meter.bounds();
         synchronized (meter.lock) {
-            long now = tick();
+            tick();
+            for (Ticket ticket : open) {
+                if (ticket.queued.getAsBoolean()) {
+                    ticket.timedFrom = meter.now();
+                    worked = Math.max(goalStartedAt, workedWithout(ticket));
+                }
+            }
+            long now = worked;
             return open.stream()
                     .findFirst()
                     .flatMap(oldest -> Meter.overdue(
-                            "Request", bounds.request(), meter.now() - oldest.admittedAt, oldest.ask.role()))
+                            "Request", bounds.request(), meter.now() - oldest.timedFrom, oldest.ask.role()))
                     .or(() -> goal == null
                             ? Optional.empty()
                             : Meter.overdue("Goal", bounds.goal(), now - goalStartedAt, Role.AGENT))
@@ -217,6 +226,23 @@ public final class TrialMeter {
         }
     }
 
+    /** Runs a wait for a provider, during which the trial's and the goal's clocks stand still and the series' runs. */
+    public void onHold(Runnable wait) {
+        hold(1);
+        try {
+            wait.run();
+        } finally {
+            hold(-1);
+        }
+    }
+
+    private void hold(int change) {
+        synchronized (meter.lock) {
+            tick();
+            holds += change;
+        }
+    }
+
     private void pause(int change) {
         synchronized (meter.lock) {
             tick();
@@ -243,7 +269,7 @@ public final class TrialMeter {
     }
 
     Ticket grant(WaitingRequest waiter, Amount ceiling, Stop byteLimit) {
-        tick();
+        workedAtLastGrant = tick();
         Ask ask = waiter.ask;
         var admission =
                 new Admission(++tickets, goalId, ask.role(), ask.source(), ceiling, ask.usd() != null, ask.reading());
@@ -257,14 +283,20 @@ public final class TrialMeter {
     @Nullable
     Failure settle(Ticket ticket, Usage usage, @Nullable Failure failure) {
         Admission admission = ticket.admission();
-        Amount charged = admission.charge(usage);
+        Amount charged = ticket.refused ? Amount.ZERO : admission.charge(usage);
         double millis = TimeUnit.NANOSECONDS.toMicros(meter.now() - ticket.admittedAt) / 1e3;
         boolean limitPassed;
         try {
-            listener.settled(new Settlement(admission.ticket(), usage, charged, failure, millis));
+            listener.settled(
+                    new Settlement(admission.ticket(), usage, charged, failure, millis, ticket.resend ? true : null));
         } finally {
             synchronized (meter.lock) {
-                goalSpend = plus(goalSpend, admission, usage, charged);
+                if (ticket.refused) {
+                    tick();
+                    worked = Math.max(goalStartedAt, workedWithout(ticket));
+                } else {
+                    goalSpend = plus(goalSpend, admission, usage, charged);
+                }
                 limitPassed = ticket.accounts.stream().anyMatch(account -> account.passedBy(charged) != null);
                 release(ticket, charged);
             }
@@ -272,11 +304,17 @@ public final class TrialMeter {
         return !ticket.ask.estimated() || limitPassed ? overrun(admission, charged) : null;
     }
 
+    /** The trial's time without that of a send which only waited or was refused, unless other work went on beside it. */
+    private long workedWithout(Ticket ticket) {
+        return open.size() == 1 && ticket.admission().ticket() == tickets ? workedAtLastGrant : worked;
+    }
+
     private void release(Ticket ticket, Amount charged) {
         synchronized (meter.lock) {
             tick();
             open.remove(ticket);
             meter.release(ticket, charged);
+            meter.noteCost(trial.settled, ticket.admission().ceiling());
             meter.dispatch();
         }
     }
@@ -311,7 +349,7 @@ public final class TrialMeter {
     /** Brings the trial's clock up to now. Called before anything that could start or stop it. */
     private long tick() {
         long now = meter.now();
-        if (pauses == 0 && (waiting.isEmpty() || !open.isEmpty())) {
+        if (pauses == 0 && holds == 0 && (waiting.isEmpty() || !open.isEmpty())) {
             worked += now - readAt;
         }
         readAt = now;

@@ -15,12 +15,19 @@ public record Call(Admission admission, @Nullable Settlement settlement) {
     }
 
     public Amount charged() {
-        return admission.charge(usage());
+        return refused() ? Amount.ZERO : admission.charge(usage());
     }
 
-    /** Whether it was a model call that the provider or the network failed. */
+    /** Whether the provider turned it away for now, so that it counts against no limit. */
+    public boolean refused() {
+        return settlement != null
+                && settlement.failure() != null
+                && settlement.charged().calls() == 0;
+    }
+
+    /** Whether it was a model call that the provider or the network failed, and that was charged. */
     boolean lostByProvider() {
         Failure failure = settlement == null ? null : settlement.failure();
-        return usage().call() != null && failure != null && failure.cause() == Cause.INFRASTRUCTURE;
+        return !refused() && usage().call() != null && failure != null && failure.cause() == Cause.INFRASTRUCTURE;
     }
 }

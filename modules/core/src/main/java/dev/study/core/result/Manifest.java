@@ -36,6 +36,7 @@ public record Manifest(
      *
      * @param study the declaration's path as it was given
      * @param order for each repetition, the arms' positions (from 1) in the order they run; empty when it rotates
+     * @param concurrency trials at once, or 0 when each model's replies set the pace
      * @param limit the size of the seeded sample that {@code --limit} asked for
      */
     public record Definition(

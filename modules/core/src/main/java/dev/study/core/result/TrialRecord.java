@@ -28,7 +28,7 @@ public record TrialRecord(
         Supplier<List<Exchange>> exchanges) {
 
     /**
-     * Whether the trial ran and ended in a failure that its arm alone brought about. Resends count against an arm's
+     * Whether the trial ran and ended in a failure that its arm alone brought about. Lost replies count against an arm's
      * limits, so a limit that a provider's errors helped to use up says nothing sure about the arm. Nor does one
      * model request that ran out of time: a provider that hangs looks just the same.
      */

@@ -35,6 +35,7 @@ final class CostAndFailureSections {
                         "role",
                         row -> row.role().toString())
                 .count("calls", Consumption::calls)
+                .countIfAny("resends", Consumption::resends)
                 .countIfAny("replayed", Consumption::replayed)
                 .countIfAny("reused", Consumption::reused)
                 .figure("tokens", row -> row.unknown() == row.calls() ? "unknown" : NumberText.count(row.tokens()))

@@ -19,6 +19,11 @@ public interface Driver extends ArmIdentity, ScenarioCheck {
         return false;
     }
 
+    /** The model whose pace alone limits this arm's trials, if they do nothing but wait for it. */
+    default Optional<String> pacedBy() {
+        return Optional.empty();
+    }
+
     /** Whether a trial that made so many calls may have spent where Study does not see, and so is not to be called free. */
     default boolean unmetered(int calls) {
         return false;

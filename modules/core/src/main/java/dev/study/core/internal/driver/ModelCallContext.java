@@ -79,6 +79,29 @@ public interface ModelCallContext {
         work.run();
     }
 
+    /** Whether this work can be held for as long as a provider is down. */
+    default boolean waitsOutOutages() {
+        return false;
+    }
+
+    /** Whether nobody chose how many requests go at once, so that the provider's replies decide. */
+    default boolean adaptsConcurrency() {
+        return false;
+    }
+
+    /** Runs a wait for a provider, which uses none of the arm's time. */
+    default void onHold(Runnable wait) {
+        wait.run();
+    }
+
+    /** Says that all requests to a model are being held. It is repeated while that lasts. */
+    default void waitingFor(String model) {}
+
+    /** Stops the series so that it can be resumed, or else ends it: for a provider that has been down too long. */
+    default FailureException suspendSeries(Failure failure) {
+        return endSeries(failure);
+    }
+
     /** Closing it withdraws the action. */
     interface Subscription extends AutoCloseable {
         @Override

@@ -71,7 +71,7 @@ public record StudyPlan(
         return arms.get(trial.arm() - 1);
     }
 
-    /** How many trials run at once on one machine, unless the study says. */
+    /** How many trials of the arms that share a {@link Lane} run at once on one machine, unless the study says. */
     public int usualConcurrency() {
         return usualConcurrency(arms.stream().map(PlannedArm::driver));
     }

@@ -229,8 +229,11 @@ public final class StudyPlanner {
                             "retries can only be 0: within a result, a finished trial is never run again",
                             "use repetitions, or --reuse to run again only what the provider lost");
         }
-        int concurrency = (int) study.get("concurrency")
-                .count(1, MAX_CONCURRENCY, StudyPlan.usualConcurrency(drivers.values().stream()));
+        int usual =
+                drivers.values().stream().anyMatch(driver -> driver.pacedBy().isPresent())
+                        ? Lane.AUTOMATIC
+                        : StudyPlan.usualConcurrency(drivers.values().stream());
+        int concurrency = (int) study.get("concurrency").count(1, MAX_CONCURRENCY, usual);
         if (choices.concurrency() != null && (choices.concurrency() < 1 || choices.concurrency() > MAX_CONCURRENCY)) {
             throw StudyException.config("--concurrency must be from 1 to " + MAX_CONCURRENCY);
         }

@@ -8,12 +8,19 @@ import dev.study.core.Schedule;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.driver.StoredExchanges;
+import dev.study.core.internal.io.ShellQuoting;
+import dev.study.core.internal.plan.Lane;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.storage.Journal;
 import dev.study.core.meter.Amount;
 import dev.study.core.meter.Meter;
+import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -22,6 +29,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Runs a plan's unfinished trials on threads and watches their deadlines. If the series ends early, it stores the rest
@@ -32,6 +40,7 @@ final class LocalSeriesRunner {
     private static final long PROGRESS_MILLIS = 200;
 
     private final StudyPlan plan;
+    private final Path result;
     private final Schedule schedule;
     private final SeriesTotals totals;
     private final Function<TrialId, StoredExchanges> recordings;
@@ -44,15 +53,19 @@ final class LocalSeriesRunner {
     private final AtomicInteger failures;
     private final int earlier;
     private final long startedAt = System.nanoTime();
-    private int next;
+    private final OutageWatch outages = new OutageWatch();
+    private final List<Lane> lanes;
+    private final TrialQueue queue;
 
     LocalSeriesRunner(
             StudyPlan plan,
+            Path result,
             Journal journal,
             SeriesTotals totals,
             Function<TrialId, StoredExchanges> recordings,
             Control control) {
         this.plan = plan;
+        this.result = result;
         this.schedule = plan.schedule();
         this.totals = totals;
         this.recordings = recordings;
@@ -65,7 +78,16 @@ final class LocalSeriesRunner {
                 new ByteQuota.Local(new AtomicLong(totals.productBytes), bytes),
                 new ByteQuota.Local(new AtomicLong(totals.evidenceBytes), bytes),
                 this::end,
-                () -> {});
+                () -> {},
+                Optional.of(outages));
+        this.lanes = Lane.of(plan);
+        Node series = plan.declaration().root().get("bounds").get("series");
+        boolean limited = Stream.of("calls", "tokens", "usd").anyMatch(series::has);
+        // A budget can run out in the middle of a conversation, so the cost of one is learnt before many begin.
+        List<Lane> unmeasured = lanes.stream()
+                .filter(lane -> lane.adaptive() && plan.scenarios().mostGoals() > 1)
+                .toList();
+        this.queue = new TrialQueue(schedule, totals.finished, meter, limited, unmeasured);
         this.earlier = totals.finished.cardinality();
         this.done = new AtomicInteger(earlier);
         this.failures = new AtomicInteger(totals.failures);
@@ -74,10 +96,13 @@ final class LocalSeriesRunner {
 
     /** Returns whether every trial now has its attempt. */
     boolean run() {
-        int threads = Math.min(plan.definition().concurrency(), schedule.size() - earlier);
-        var working = new CountDownLatch(threads);
-        for (int i = 1; i <= threads; i++) {
-            new Thread(() -> work(working), "study-trial-" + i).start();
+        List<Lane> places = lanes.stream()
+                .flatMap(lane -> Collections.nCopies(Math.min(lane.width(), schedule.size() - earlier), lane).stream())
+                .toList();
+        var working = new CountDownLatch(places.size());
+        for (int i = 0; i < places.size(); i++) {
+            Lane lane = places.get(i);
+            new Thread(() -> work(lane, working), "study-trial-" + (i + 1)).start();
         }
         watch(working);
         resources.journal().requireIntact();
@@ -90,9 +115,13 @@ final class LocalSeriesRunner {
                     ? known
                     : new StudyException(StudyException.Code.FAULT, Text.reason(broken), broken);
         }
+        outages.suspension().ifPresent(why -> {
+            throw StudyException.fault(why + "\n  fix: when it is back, carry on with study resume "
+                    + ShellQuoting.path(result.toString()));
+        });
         Failure cause = ending.get();
         if (cause != null && !control.draining()) {
-            for (int index = take(); index >= 0; index = take()) {
+            for (int index = queue.takeLeftOver(); index >= 0; index = queue.takeLeftOver()) {
                 totals.leaveOut(resources.journal(), plan, schedule.get(index), cause);
                 done.incrementAndGet();
             }
@@ -107,18 +136,9 @@ final class LocalSeriesRunner {
         }
     }
 
-    private synchronized int take() {
-        next = totals.finished.nextClearBit(next);
-        return next < schedule.size() ? next++ : -1;
-    }
-
-    private void work(CountDownLatch working) {
+    private void work(Lane lane, CountDownLatch working) {
         try {
-            while (mayStartAnother()) {
-                int index = take();
-                if (index < 0) {
-                    return;
-                }
+            for (int index; (index = queue.take(lane, this::mayStartAnother)) >= 0; ) {
                 TrialId id = schedule.get(index);
                 var trial = new TrialRun(plan, id, totals.starts(id) + 1, resources, recordings.apply(id));
                 running.add(trial);
@@ -129,9 +149,10 @@ final class LocalSeriesRunner {
                     });
                 } finally {
                     running.remove(trial);
+                    queue.ended(lane);
                 }
             }
-        } catch (RuntimeException | Error e) {
+        } catch (InterruptedException | RuntimeException | Error e) {
             fault.compareAndSet(null, e);
         } finally {
             working.countDown();
@@ -141,7 +162,10 @@ final class LocalSeriesRunner {
     /** It reads the clock itself, since a series may be resumed with no time left, before the watch has looked. */
     private boolean mayStartAnother() {
         resources.meter().overdue().ifPresent(this::end);
-        return ending.get() == null && fault.get() == null && !control.draining();
+        return ending.get() == null
+                && fault.get() == null
+                && !control.draining()
+                && outages.suspension().isEmpty();
     }
 
     private void watch(CountDownLatch working) {
@@ -193,7 +217,9 @@ final class LocalSeriesRunner {
                         spent.calls(),
                         spent.tokens(),
                         spent.usd(),
-                        elapsed()));
+                        elapsed(),
+                        resources.meter().inFlight(),
+                        outages.awaited()));
     }
 
     private long elapsed() {

@@ -3,6 +3,7 @@ package dev.study.core.internal.series;
 import dev.study.core.TrialId;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.StoredExchanges;
+import dev.study.core.internal.plan.Lane;
 import dev.study.core.internal.storage.Journal;
 import java.util.Map;
 import java.util.function.Function;
@@ -14,7 +15,7 @@ final class LocalTrialExecutor implements TrialExecutor {
 
     LocalTrialExecutor(RunRequest request) {
         this.request = request;
-        int concurrency = request.plan().definition().concurrency();
+        int concurrency = Lane.sharedWidth(request.plan());
         drivers = new StartedDrivers(
                 request.plan(),
                 new Driver.RunContext(
@@ -31,7 +32,9 @@ final class LocalTrialExecutor implements TrialExecutor {
 
     @Override
     public boolean run(Journal journal, SeriesTotals totals, Function<TrialId, StoredExchanges> recordings) {
-        return new LocalSeriesRunner(request.plan(), journal, totals, recordings, request.control()).run();
+        return new LocalSeriesRunner(
+                        request.plan(), request.folder().root(), journal, totals, recordings, request.control())
+                .run();
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.study.core.FailureException;
 import dev.study.core.Goal;
 import dev.study.core.Observation;
 import dev.study.core.Product;
+import dev.study.core.Role;
 import dev.study.core.Scenario;
 import dev.study.core.Stop;
 import dev.study.core.StudyException;
@@ -22,6 +23,7 @@ import dev.study.core.internal.driver.DriverSession;
 import dev.study.core.internal.driver.StoredExchanges;
 import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.internal.io.SecretRedactor;
+import dev.study.core.internal.plan.Lane;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.meter.Ask;
 import dev.study.core.meter.Bounds;
@@ -346,6 +348,37 @@ public final class TrialRun implements TrialContext {
     @Override
     public void offTheClock(Runnable work) {
         meter.offTheClock(work);
+    }
+
+    @Override
+    public boolean waitsOutOutages() {
+        return true;
+    }
+
+    @Override
+    public boolean adaptsConcurrency() {
+        return plan.definition().concurrency() == Lane.AUTOMATIC
+                && driver.pacedBy().isPresent();
+    }
+
+    @Override
+    public void onHold(Runnable wait) {
+        meter.onHold(wait);
+    }
+
+    @Override
+    public void waitingFor(String model) {
+        resources.outages().ifPresent(outages -> outages.waitingFor(model));
+    }
+
+    /** Judging is taken up again from a sealed result, so it simply ends. */
+    @Override
+    public FailureException suspendSeries(Failure cause) {
+        if (resources.outages().isEmpty() || cause.role() == Role.JUDGE) {
+            return endSeries(cause);
+        }
+        resources.outages().get().suspend(safe(cause).message());
+        return fail(TrialExecutor.CANCELLED);
     }
 
     @Override

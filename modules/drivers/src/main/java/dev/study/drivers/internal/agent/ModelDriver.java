@@ -109,6 +109,14 @@ final class ModelDriver implements Driver {
         return host;
     }
 
+    /** Tools are processes on this machine, so an arm that has them keeps to the pace of programs. */
+    @Override
+    public Optional<String> pacedBy() {
+        return prefersOneAtATime() || config.script() != null || processes.isPresent()
+                ? Optional.empty()
+                : Optional.of(config.model().toString());
+    }
+
     @Override
     public boolean prefersOneAtATime() {
         return provider.wire() == Wires.OLLAMA && config.script() == null;

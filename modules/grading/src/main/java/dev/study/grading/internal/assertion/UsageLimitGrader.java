@@ -118,7 +118,7 @@ final class UsageLimitGrader implements Grader {
         Long tokens = call.usage().tokens();
         Amount charged = call.charged();
         return new Spend(
-                1,
+                charged.calls(),
                 requireNonNullElse(tokens, 0L),
                 tokens == null ? 1 : 0,
                 charged.tokens(),

@@ -134,6 +134,11 @@ record JudgeDriver(
     public void check(Scenario scenario) {}
 
     @Override
+    public Optional<String> pacedBy() {
+        return prefersOneAtATime() ? Optional.empty() : Optional.of(model.toString());
+    }
+
+    @Override
     public boolean prefersOneAtATime() {
         return model.provider().wire() == Wires.OLLAMA;
     }

@@ -10,13 +10,16 @@ import dev.study.core.meter.Amount;
 import dev.study.core.meter.Usage;
 import dev.study.models.chat.Reply;
 import dev.study.models.internal.provider.ContextWindow;
+import dev.study.models.internal.provider.PassingFault;
 import dev.study.models.internal.wire.HttpErrorReply;
 import dev.study.models.internal.wire.OutputSizeCounter;
 import dev.study.models.internal.wire.PromptTruncationCheck;
 import dev.study.models.internal.wire.ReplyDecoder;
 import dev.study.models.internal.wire.Wires;
 import dev.study.spi.internal.Text;
+import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -25,25 +28,45 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one exchange means, by rules that do no I/O, so that a replay reads it as the live run did.
  *
- * @param free it costs a call and no tokens
- * @param resendable no reply began, and asking again may help
- * @param endsSeries every later trial would meet the same failure
+ * @param free it costs no tokens
+ * @param fault present when asking again may help
+ * @param reach whom the failure concerns
  * @param uncounted the estimated tokens of an output that passed its cap and was not counted by the server, else 0
  */
 record ExchangeOutcome(
-        Reply reply, @Nullable Failure failure, boolean free, boolean resendable, boolean endsSeries, long uncounted) {
+        Reply reply,
+        @Nullable Failure failure,
+        boolean free,
+        @Nullable PassingFault fault,
+        Reach reach,
+        long uncounted) {
+    enum Reach {
+        REQUEST,
+        /** Something was not found: the model, unless that has answered. */
+        SERIES_UNLESS_ANSWERED,
+        SERIES
+    }
+
+    private static final Pattern OVERLOADED =
+            Pattern.compile("(?i)overload|rate.?limit|unavailable|high demand|exhausted");
+
+    /** Any other error inside a reply may be the model's own mistake, and asking again would hide it. */
+    private static final Pattern PASSING = Pattern.compile(
+            "(?i)internal|server.?error|server had an error|time.?out|timed out|try again|retry|upstream|disconnect|provider returned|unexpected");
+
     private static final Pattern NO_SUCH_MODEL = Pattern.compile(
             "(?i)model_not_found|(invalid|unknown) model|not a valid model|model\\b(?:(?! tool ).){0,200}\\b(not found|does not exist)|api key not valid");
 
-    private static final Pattern NO_CREDIT = Pattern.compile("insufficient_quota|credit balance is too low");
+    private static final Pattern NO_CREDIT = Pattern.compile(
+            "insufficient_quota|credit balance is too low|specified (workspace )?API usage limits|spend_limit_reached");
 
     /** A 403 is about the key unless it is about this one prompt. */
     private static final Pattern MODERATED =
             Pattern.compile("(?i)moderation|flagged|content (policy|filter)|guardrail");
 
     private ExchangeOutcome(
-            Reply reply, @Nullable Failure failure, boolean free, boolean resendable, boolean endsSeries) {
-        this(reply, failure, free, resendable, endsSeries, 0);
+            Reply reply, @Nullable Failure failure, boolean free, @Nullable PassingFault fault, Reach reach) {
+        this(reply, failure, free, fault, reach, 0);
     }
 
     static ExchangeOutcome of(PreparedRequest request, Exchange exchange, ReplyDecoder decoder) {
@@ -54,8 +77,10 @@ record ExchangeOutcome(
         }
         Reply none = decoder.reply();
         if (status == null || status == 0 || (broken != null && broken.cause() != Cause.INFRASTRUCTURE)) {
-            boolean unreachable = status == null && requireNonNull(broken).cause() == Cause.INFRASTRUCTURE;
-            return new ExchangeOutcome(none, broken, status == null, unreachable, false);
+            PassingFault fault = requireNonNull(broken).cause() != Cause.INFRASTRUCTURE
+                    ? null
+                    : status == null ? PassingFault.UNREACHABLE : PassingFault.LOST;
+            return new ExchangeOutcome(none, broken, status == null, fault, Reach.REQUEST);
         }
         var rejection = HttpErrorReply.read(status, exchange.reply().bytes(), words -> Text.shorten(words, 500));
         String said = rejection.said();
@@ -66,20 +91,48 @@ record ExchangeOutcome(
                     none,
                     new Failure(Cause.CAPACITY, request.role(), message + " (room.context)", stop),
                     true,
-                    false,
-                    false);
+                    null,
+                    Reach.REQUEST);
         }
-        boolean rejected =
-                (status >= 401 && status <= 404 && !MODERATED.matcher(said).find())
-                        || (status == 400 && NO_SUCH_MODEL.matcher(said).find())
-                        || (status / 100 == 4
-                                && NO_CREDIT.matcher(rejection.body()).find());
-        return new ExchangeOutcome(
-                none,
-                new Failure(Cause.INFRASTRUCTURE, request.role(), message, null),
-                status / 100 == 4 || status == 503 || status == 529,
-                !rejected && (status == 408 || status == 429 || status / 100 == 5),
-                rejected);
+        boolean noCredit =
+                status / 100 == 4 && NO_CREDIT.matcher(rejection.body()).find();
+        PassingFault fault = noCredit ? null : fault(status, exchange);
+        Reach reach = noCredit ? Reach.SERIES : fault != null ? Reach.REQUEST : reach(status, said);
+        var failure = new Failure(Cause.INFRASTRUCTURE, request.role(), message, null);
+        return new ExchangeOutcome(none, failure, fault != PassingFault.LOST, fault, reach);
+    }
+
+    private static @Nullable PassingFault fault(int status, Exchange exchange) {
+        return switch (status) {
+            case 429 -> PassingFault.LIMITED;
+            case 402 -> RetryBackoff.asked(exchange, Instant.EPOCH).isPresent() ? PassingFault.LIMITED : null;
+            case 502, 503, 529 -> PassingFault.UNAVAILABLE;
+            case 504, 524 -> PassingFault.LOST; // a timeout upstream, where the work may have gone on
+            default -> status == 408 || status / 100 == 5 ? PassingFault.ERROR : null;
+        };
+    }
+
+    private static Reach reach(int status, String said) {
+        if (status == 404 || (status == 400 && NO_SUCH_MODEL.matcher(said).find())) {
+            return said.toLowerCase(Locale.ROOT).contains("api key") ? Reach.SERIES : Reach.SERIES_UNLESS_ANSWERED;
+        }
+        return status >= 401 && status <= 403 && !MODERATED.matcher(said).find() ? Reach.SERIES : Reach.REQUEST;
+    }
+
+    /** What kind of fault it is that a reply with a status of success is not whole. */
+    private static @Nullable PassingFault fault(@Nullable Failure broken, String flaw, boolean anyOutput) {
+        if (broken != null) {
+            return broken.cause() == Cause.INFRASTRUCTURE && !broken.message().equals(ResponseReader.WITHHELD)
+                    ? PassingFault.LOST
+                    : null;
+        }
+        if (!flaw.contains("reported an error")) {
+            return PassingFault.LOST;
+        }
+        if (OVERLOADED.matcher(flaw).find()) {
+            return anyOutput ? PassingFault.LOST : PassingFault.UNAVAILABLE;
+        }
+        return PASSING.matcher(flaw).find() ? PassingFault.LOST : null;
     }
 
     private static ExchangeOutcome begun(PreparedRequest request, @Nullable Failure broken, ReplyDecoder decoder) {
@@ -105,13 +158,17 @@ record ExchangeOutcome(
         Reply.Counts counts = kept.counts();
         OutputSizeCounter outputSize = decoder.volume();
         if (counts != null && OutputSizeCounter.pastAsCounted(request.body(), counts.output(), request.outputBound())) {
-            return new ExchangeOutcome(kept, uncapped(request, counts.output()), false, false, true);
+            return new ExchangeOutcome(kept, uncapped(request, counts.output()), false, null, Reach.SERIES);
         }
         if (counts == null && broken == null && outputSize.past(request.shape().cap())) {
             return new ExchangeOutcome(
-                    kept, uncapped(request, outputSize.tokens()), false, false, true, outputSize.tokens());
+                    kept, uncapped(request, outputSize.tokens()), false, null, Reach.SERIES, outputSize.tokens());
         }
-        return new ExchangeOutcome(kept, failure != null ? failure : policy(request, reply), false, false, false);
+        if (failure == null) {
+            return new ExchangeOutcome(kept, policy(request, reply), false, null, Reach.REQUEST);
+        }
+        PassingFault fault = fault(broken, flaw.orElse(""), outputSize.bytes() > 0);
+        return new ExchangeOutcome(kept, failure, fault != null && fault.refusal(), fault, Reach.REQUEST);
     }
 
     private static Failure uncapped(PreparedRequest request, long tokens) {
@@ -156,6 +213,11 @@ record ExchangeOutcome(
                     Stop.of("model", "Output tokens", cap, counts == null ? null : counts.output()));
         }
         return null;
+    }
+
+    /** Whether the reply is not whole, as against one that the study does not accept. */
+    boolean brokeOff() {
+        return fault != null || (failure != null && failure.message().contains("reported an error"));
     }
 
     private static String name(PreparedRequest request) {

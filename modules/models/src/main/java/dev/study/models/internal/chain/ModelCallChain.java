@@ -1,6 +1,7 @@
 package dev.study.models.internal.chain;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.Cause;
 import dev.study.core.Exchange;
@@ -15,15 +16,13 @@ import dev.study.core.meter.Source;
 import dev.study.core.meter.Ticket;
 import dev.study.core.meter.Usage;
 import dev.study.models.chat.Reply;
+import dev.study.models.internal.chain.ExchangeOutcome.Reach;
 import dev.study.models.internal.provider.ModelProvider;
+import dev.study.models.internal.provider.ModelTraffic.Step;
 import dev.study.models.internal.provider.ProviderHealth;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.StringNode;
@@ -32,7 +31,8 @@ import tools.jackson.databind.node.StringNode;
  * Makes all of a trial's model calls. It resends failed requests, has the meter admit each one, records it and sends
  * it. Any thread may call it.
  *
- * <p>A failure is recorded in the trial before it is thrown, so it stands even when an agent catches it.
+ * <p>A failure is recorded in the trial before it is thrown, so it stands even when an agent catches it. The
+ * exception is a provider's error that the caller's {@link ResponseListener} handles.
  */
 public final class ModelCallChain implements AutoCloseable {
     private final ModelCallContext trial;
@@ -57,8 +57,8 @@ public final class ModelCallChain implements AutoCloseable {
         return chain;
     }
 
-    /** One send: what was exchanged, what that means, and how long it took. */
-    private record Sent(Exchange exchange, ExchangeOutcome outcome, boolean live, long millis) {}
+    /** One send: what was exchanged, and what that means. */
+    private record Sent(Exchange exchange, ExchangeOutcome outcome, boolean live) {}
 
     /** Returns a whole reply, or throws {@link FailureException} with any text so far as its partial product. */
     public Reply call(PreparedRequest request, ResponseListener listener) {
@@ -68,39 +68,35 @@ public final class ModelCallChain implements AutoCloseable {
                     request, "the study limits usd, but " + model + " has no price: add it under prices"));
         }
         policyCheck.admit(request);
-        ProviderHealth health = request.provider().health();
-        long left = trial.bounds().request().duration();
-        long wait = 0;
+        try (var pacer = new RequestPacer(trial, request)) {
+            return resendUntilDone(request, listener, pacer);
+        }
+    }
+
+    private Reply resendUntilDone(PreparedRequest request, ResponseListener listener, RequestPacer pacer) {
         Sent last = null;
-        for (int sends = 1; ; sends++) {
+        while (true) {
             Optional<RecordedReplies.StoredReply> stored = recordedReplies.isEmpty()
                     ? Optional.empty()
                     : recordedReplies.take(request.route().path(), secrets.redact(request.bytes()));
             if (stored.isEmpty()) {
-                requireLive(request, last, sends);
-                left -= pause(request, wait, left, last);
+                requireLive(request, last, listener);
+                awaitTurn(request, last, listener, pacer);
                 request.provider().lifecycle().requireServing(trial, false);
             }
-            last = send(request, stored, listener, last == null ? Long.MAX_VALUE : left);
-            left -= last.millis();
-            if (last.outcome().failure() == null) {
+            last = send(request, stored, listener, pacer, last != null);
+            Failure failure = last.outcome().failure();
+            if (failure == null) {
                 return last.outcome().reply();
             }
             requireServing(request, last);
-            if (!last.outcome().resendable()) {
-                throw failed(last);
+            if (last.outcome().reach() == Reach.SERIES_UNLESS_ANSWERED && last.live() && pacer.neverAnswered()) {
+                throw trial.endSeries(failure);
             }
-            wait = last.live()
-                    ? RetryBackoff.millis(
-                            last.exchange().headers(),
-                            sends,
-                            Instant.now(),
-                            ThreadLocalRandom.current().nextDouble())
-                    : 0;
-            if (Objects.equals(last.exchange().status(), 429)) {
-                // A wait that this request cannot afford should not fail every other one as well.
-                health.pause(wait < left ? wait : 0);
+            if (last.outcome().fault() == null || listener.begun()) {
+                throw failed(last, listener);
             }
+            listener.held(failure);
         }
     }
 
@@ -116,22 +112,12 @@ public final class ModelCallChain implements AutoCloseable {
     }
 
     /** Throws unless this send may go to the provider. */
-    private void requireLive(PreparedRequest request, @Nullable Sent last, int sends) {
+    private void requireLive(PreparedRequest request, @Nullable Sent last, ResponseListener listener) {
         ModelProvider provider = request.provider();
-        if (last != null) {
-            boolean unreachable = last.live() && last.exchange().status() == null;
-            if (unreachable && sends > provider.resends() + 1) {
-                provider.health().unreachable();
-            }
-            if (sends > provider.resends() + 1
-                    || (unreachable && provider.health().down())) {
-                throw failed(last);
-            }
-            if (!recordedReplies.allowsLive()) {
-                // A resend that a limit refused was never recorded.
-                Optional<Failure> refusal = trial.refusal(request.ask(requestLimits, Source.REPLAY));
-                throw refusal.isPresent() ? trial.fail(refusal.get()) : failed(last);
-            }
+        if (last != null && !recordedReplies.allowsLive()) {
+            // A resend that a limit refused was never recorded.
+            Optional<Failure> refusal = trial.refusal(request.ask(requestLimits, Source.REPLAY));
+            throw refusal.isPresent() ? trial.fail(refusal.get()) : failed(last, listener);
         }
         if (!recordedReplies.allowsLive()) {
             throw recordedReplies.unanswered(
@@ -145,69 +131,70 @@ public final class ModelCallChain implements AutoCloseable {
         }
     }
 
-    /**
-     * Waits out a backoff and any pause of the whole provider, and returns how long that was. It gives up sooner than
-     * wait into a deadline, since that would blame the arm for the provider's failure.
-     */
-    private long pause(PreparedRequest request, long backoff, long left, @Nullable Sent last) {
-        ProviderHealth health = request.provider().health();
-        long waited = 0;
-        for (long wait = Math.max(backoff, health.pauseLeftMillis());
-                wait > 0 || left <= 0;
-                wait = health.pauseLeftMillis()) {
-            if (wait >= Math.min(left - waited, trial.timeLeft())) {
-                throw last != null
-                        ? failed(last)
-                        : trial.fail(infrastructure(
-                                request,
-                                request.provider().name()
-                                        + " is limiting requests for longer than the deadline allows"));
-            }
-            var stopped = new CompletableFuture<Boolean>().completeOnTimeout(false, wait, TimeUnit.MILLISECONDS);
-            ModelCallContext.Subscription subscription = trial.onStop(() -> stopped.complete(true));
-            try (subscription) {
-                if (stopped.join()) {
-                    throw new FailureException(trial.failure().orElseThrow());
-                }
-            }
-            waited += wait;
+    /** Returns when the request may be sent, or throws if it is not to be. */
+    private void awaitTurn(
+            PreparedRequest request, @Nullable Sent last, ResponseListener listener, RequestPacer pacer) {
+        String name = request.provider().name() + "/" + request.model();
+        Failure why = last == null
+                ? infrastructure(request, name + " was failing or limiting requests")
+                : requireNonNull(last.outcome().failure());
+        Step step = pacer.await(() -> listener.held(why));
+        if (step == Step.OUT_OF_PATIENCE) {
+            throw trial.suspendSeries(infrastructure(
+                    request, name + " is out for longer than its provider's patience: " + why.message()));
         }
-        return waited;
+        if (step == Step.GIVE_UP) {
+            throw failed(requireNonNull(last), listener);
+        }
     }
 
-    /** The meter times each send. {@code millisLeft} also ends a resend when the request's time as a whole is up. */
     private Sent send(
             PreparedRequest request,
             Optional<RecordedReplies.StoredReply> stored,
             ResponseListener listener,
-            long millisLeft) {
+            RequestPacer pacer,
+            boolean resend) {
         Ticket ticket = trial.admit(request.ask(
                 requestLimits, stored.map(RecordedReplies.StoredReply::source).orElse(Source.LIVE)));
+        if (resend) {
+            ticket.markResend();
+        }
         long began = System.nanoTime();
         var reader = new ResponseReader(request, ticket, secrets, listener);
-        stored.ifPresentOrElse(answer -> reader.play(answer.exchange()), () -> reader.fetch(trial, millisLeft));
+        ticket.queuedWhile(() -> !reader.heard() && pacer.backedUp());
+        stored.ifPresentOrElse(
+                answer -> reader.play(answer.exchange(), trial.limitsBytes()),
+                () -> reader.fetch(trial, pacer.millisForSend()));
+        long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
         ResponseReader kept = reader.end();
         Exchange exchange = kept.exchange();
         ExchangeOutcome outcome = ExchangeOutcome.of(request, exchange, kept.decoder());
         long excess = excess(request, outcome.reply());
         Usage usage = outcome.usage(request, reader.size(), excess, request.promptBound(requestLimits.tokens()));
-        updateHealth(request, exchange, outcome.reply(), excess);
+        updateHealth(request, outcome.reply(), excess);
+        if (stored.isEmpty()) {
+            pacer.sent(exchange, outcome, millis, reader.untilRoom());
+        } else {
+            pacer.replayed(outcome);
+        }
         trial.record(exchange);
         Failure failure = outcome.failure();
-        if (failure != null && outcome.endsSeries()) {
+        if (failure != null && outcome.reach() == Reach.SERIES) {
             // Before the ticket settles, so that its room goes to no other request, and an overrun does not hide why.
             trial.endSeries(failure);
         }
         try {
             if (failure == null) {
                 ticket.settle(usage);
+            } else if (outcome.fault() != null && outcome.fault().refusal()) {
+                ticket.refuse(failure, usage);
             } else {
                 ticket.fail(failure, usage);
             }
         } catch (FailureException overrun) {
             throw withPartial(trial.fail(overrun.failure()), outcome.reply());
         }
-        return new Sent(exchange, outcome, stored.isEmpty(), TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began));
+        return new Sent(exchange, outcome, stored.isEmpty());
     }
 
     private long excess(PreparedRequest request, Reply reply) {
@@ -221,11 +208,8 @@ public final class ModelCallChain implements AutoCloseable {
      * Updates the provider's health. Done before the ticket settles, so that the next request to take the freed budget
      * already reserves the larger amount.
      */
-    private void updateHealth(PreparedRequest request, Exchange exchange, Reply reply, long excess) {
+    private void updateHealth(PreparedRequest request, Reply reply, long excess) {
         ProviderHealth health = request.provider().health();
-        if (exchange.status() != null) {
-            health.answered();
-        }
         if (excess > 0) {
             health.noteExcess(request.model(), excess);
         }
@@ -234,8 +218,17 @@ public final class ModelCallChain implements AutoCloseable {
         }
     }
 
-    private FailureException failed(Sent sent) {
+    private FailureException failed(Sent sent, ResponseListener listener) {
         Failure failure = requireNonNull(sent.outcome().failure());
+        int status = requireNonNullElse(sent.exchange().status(), 0);
+        boolean brokeOff = listener.begun()
+                && failure.cause() == Cause.INFRASTRUCTURE
+                && sent.outcome().brokeOff();
+        if ((status / 100 == 4 || brokeOff)
+                && trial.failure().isEmpty()
+                && listener.handles(sent.exchange(), failure)) {
+            return new FailureException(failure);
+        }
         return withPartial(trial.fail(failure), sent.outcome().reply());
     }
 

@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,13 +36,13 @@ import org.jspecify.annotations.Nullable;
  * them on to a listener.
  */
 final class ResponseReader {
+    static final String WITHHELD = "the reply spelled out a key, so it was not kept";
+
     private static final List<String> SAFE_HEADERS =
             List.of("content-type", "retry-after", "retry-after-ms", "request-id", "x-request-id");
 
     /** A reply may be read whole later on. */
     private static final long LARGEST = 512L << 20;
-
-    private static final long DEFAULT_BYTES = 32L << 20;
 
     /** The most that a stream spends on one token. An event of a hosted provider takes about 300 bytes. */
     private static final int FRAMING_BYTES = 1 << 10;
@@ -68,6 +69,8 @@ final class ResponseReader {
     /** More came when the reply was already past its cap. Hanging up is then the only way to stop paying. */
     private boolean runaway;
 
+    private long untilRoom;
+    private volatile boolean heard;
     private @Nullable Integer status;
     private @Nullable Failure broken;
 
@@ -99,6 +102,7 @@ final class ResponseReader {
                     send.through(provider.transport(), new Transport.Request("POST", url, sent, request.bytes()));
             try (InputStream in = response.body()) {
                 status = response.status();
+                untilRoom = RateLimitHeaders.untilRoom(response.headers(), Instant.now());
                 response.headers().forEach((name, value) -> {
                     if (SAFE_HEADERS.contains(name)) {
                         headers.put(name, secrets.redactError(value));
@@ -144,12 +148,12 @@ final class ResponseReader {
                 : secrets.redactError(new String(bytes, ISO_8859_1)).getBytes(ISO_8859_1);
     }
 
-    void play(Exchange recorded) {
+    void play(Exchange recorded, boolean limitsBytes) {
         status = recorded.status();
         headers.putAll(recorded.headers());
         broken = RecordedReplies.failure(recorded);
         long size = recorded.reply().size();
-        if (size > room(ticket.admission().ceiling().bytes() != DEFAULT_BYTES)) {
+        if (size > room(limitsBytes)) {
             broken = ticket.tooManyBytes(request.bytes().length + size);
         }
         try (InputStream in = recorded.reply().open()) {
@@ -165,6 +169,7 @@ final class ResponseReader {
         if (lines.length == 0) {
             return;
         }
+        heard = true;
         // A line that a limit cut off is of no use to anyone, and can be as long as that limit.
         boolean cutOff = broken != null && broken.cause() == Cause.CAPACITY && lines[lines.length - 1] != '\n';
         try {
@@ -202,6 +207,12 @@ final class ResponseReader {
     }
 
     private void notifyListener(List<byte[]> pieces) {
+        if (!listener.begun()
+                && request.streamed()
+                && decoder.over()
+                && decoder.finish().isPresent()) {
+            return; // a stream that opens with an error can still be sent again unseen
+        }
         for (byte[] lines : pieces) {
             listener.received(headers, lines);
         }
@@ -234,9 +245,18 @@ final class ResponseReader {
     private ResponseReader withheld() {
         var empty = new ResponseReader(request, ticket, secrets, ResponseListener.NONE);
         empty.status = status;
-        empty.broken = new Failure(
-                Cause.INFRASTRUCTURE, request.role(), "the reply spelled out a key, so it was not kept", null);
+        empty.broken = new Failure(Cause.INFRASTRUCTURE, request.role(), WITHHELD, null);
         return empty;
+    }
+
+    /** Milliseconds for which the provider's headers say that its rate limit is used up, or 0. */
+    long untilRoom() {
+        return untilRoom;
+    }
+
+    /** Whether any of the reply has come. Any thread may ask. */
+    boolean heard() {
+        return heard;
     }
 
     ReplyDecoder decoder() {

@@ -2,16 +2,21 @@ package dev.study.models.internal.gateway;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.sun.net.httpserver.HttpExchange;
+import dev.study.core.Exchange;
 import dev.study.core.Failure;
 import dev.study.core.internal.io.Json;
 import dev.study.models.internal.chain.ResponseListener;
 import dev.study.models.internal.wire.WireProtocol;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import okio.Buffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one response to a client of the gateway. If the client hangs up, the provider's reply is still read, and
@@ -35,6 +40,9 @@ final class GatewayResponseWriter implements ResponseListener {
     private boolean dropUsage;
     private boolean begun;
     private boolean gone;
+    private boolean passedOn;
+    private volatile @Nullable Failure holding;
+    private Consumer<Failure> faults = failure -> {};
 
     GatewayResponseWriter(HttpExchange http, WireProtocol wire) {
         this.http = http;
@@ -50,6 +58,55 @@ final class GatewayResponseWriter implements ResponseListener {
     void expect(boolean streamed, boolean dropUsage) {
         this.streamed = streamed;
         this.dropUsage = dropUsage;
+    }
+
+    /** {@code faults} is told of each provider's fault that keeps this client from its reply. */
+    void reportTo(Consumer<Failure> faults) {
+        this.faults = faults;
+    }
+
+    @Override
+    public boolean begun() {
+        return begun;
+    }
+
+    @Override
+    public void held(Failure why) {
+        held.clear();
+        http.getResponseHeaders().clear();
+        holding = new Failure(
+                why.cause(), why.role(), "the program gave up while its request was held: " + why.message(), null);
+        faults.accept(holding);
+    }
+
+    /** What it would mean if the program ended now, while its request is held and it has had nothing. */
+    Optional<Failure> holding() {
+        return Optional.ofNullable(holding);
+    }
+
+    @Override
+    public boolean handles(Exchange exchange, Failure failure) {
+        faults.accept(failure);
+        passedOn = true;
+        if (begun) {
+            // Some clients take a stream that just ends for a whole one.
+            fail(failure);
+        } else {
+            exchange.headers().forEach(http.getResponseHeaders()::set);
+            byte[] body = exchange.reply().bytes();
+            write(requireNonNull(exchange.status()), body.length == 0 ? -1 : body.length, body);
+        }
+        return true;
+    }
+
+    /** Whether the client was given a provider's error to handle. */
+    boolean passedOn() {
+        return passedOn;
+    }
+
+    /** Whether the client is known to have hung up. */
+    boolean gone() {
+        return gone;
     }
 
     @Override
@@ -101,6 +158,7 @@ final class GatewayResponseWriter implements ResponseListener {
         try {
             if (!begun) {
                 begun = true;
+                holding = null;
                 http.sendResponseHeaders(status, length);
             }
             if (!gone && bytes.length > 0) {

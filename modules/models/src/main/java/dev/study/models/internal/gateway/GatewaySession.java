@@ -42,6 +42,8 @@ public final class GatewaySession implements AutoCloseable {
     private final Runnable evict;
     private final ModelCallChain chain;
     private final ToolCallRecorder tools;
+    private final Set<GatewayResponseWriter> writers = ConcurrentHashMap.newKeySet();
+    private final UnresolvedFaults faults = new UnresolvedFaults();
     private final Set<CompletableFuture<Boolean>> inFlight = ConcurrentHashMap.newKeySet();
 
     GatewaySession(
@@ -81,20 +83,32 @@ public final class GatewaySession implements AutoCloseable {
         var writer = new GatewayResponseWriter(http, route.wire());
         var served = new CompletableFuture<Boolean>();
         inFlight.add(served);
+        writers.add(writer);
+        long number = faults.begin();
+        writer.reportTo(failure -> faults.met(number, failure));
         try {
-            forward(http, route, GatewayRequestReader.parse(http, sent.get(), most), writer);
+            forward(
+                    http,
+                    route,
+                    GatewayRequestReader.parse(http, sent.get(), most),
+                    writer,
+                    () -> faults.succeeded(number));
         } catch (FailureException e) {
-            writer.fail(trial.fail(e.failure()).failure());
+            if (!writer.passedOn()) {
+                writer.fail(trial.fail(e.failure()).failure());
+            }
         } catch (RuntimeException e) {
             writer.fail(
                     trial.fail(Failure.of(Cause.INFRASTRUCTURE, Text.reason(e))).failure());
         } finally {
+            writers.remove(writer);
             inFlight.remove(served);
             served.complete(true);
         }
     }
 
-    private void forward(HttpExchange http, WireRoute route, ObjectNode body, GatewayResponseWriter writer) {
+    private void forward(
+            HttpExchange http, WireRoute route, ObjectNode body, GatewayResponseWriter writer, Runnable succeeded) {
         Map<String, String> headers = new TreeMap<>();
         for (String name : PASSED_ON) {
             String value = String.join(",", http.getRequestHeaders().getOrDefault(name, List.of()));
@@ -110,11 +124,23 @@ public final class GatewaySession implements AutoCloseable {
             turn.called(chain.call(request, writer).calls());
         }
         writer.finish();
+        if (!writer.gone()) {
+            succeeded.run();
+        }
     }
 
-    /** Call it when the program has done a goal. Requests already sent run to their end, and belong to that goal. */
+    /**
+     * Call it when the program has done a goal. Requests already sent run to their end, and belong to that goal. It
+     * fails if the program has not got past a provider's fault.
+     */
     public void goalDone() {
+        writers.stream()
+                .flatMap(writer -> writer.holding().stream())
+                .findFirst()
+                .filter(held -> faults.first().isPresent())
+                .ifPresent(trial::fail);
         awaitIdle();
+        faults.first().ifPresent(trial::fail);
         tools.flush();
         chain.goalDone();
     }

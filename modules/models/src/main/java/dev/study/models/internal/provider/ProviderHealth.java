@@ -2,46 +2,36 @@ package dev.study.models.internal.provider;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 
 /**
- * What this run has learned of a provider: its rate-limit pauses, whether it is reachable, and how far its token counts
- * exceed Study's bound. All trials share it. Times are from {@link System#nanoTime()}.
+ * What this run has learned of a provider's models: how much traffic each takes, and how far its token counts exceed
+ * Study's bound. All trials share it.
  */
 public final class ProviderHealth {
-    private static final long GIVE_UP_NANOS = TimeUnit.MINUTES.toNanos(1);
+    static final long USUAL_PATIENCE_MILLIS = 15 * 60_000;
 
     private final Map<String, Long> excess = new ConcurrentHashMap<>();
-    private long pausedUntil = System.nanoTime();
-    private long answeredAt;
-    private boolean everAnswered;
-    private boolean down;
+    private final Map<String, ModelTraffic> traffic = new ConcurrentHashMap<>();
+    private final boolean patient;
+    private final long patienceMillis;
 
-    /** Holds back every trial's next request, as a 429 asks. */
-    public synchronized void pause(long millis) {
-        long until = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
-        pausedUntil = until - pausedUntil > 0 ? until : pausedUntil;
+    /** For a provider whose every resend counts. */
+    public ProviderHealth() {
+        this(false, USUAL_PATIENCE_MILLIS);
     }
 
-    public synchronized long pauseLeftMillis() {
-        long left = pausedUntil - System.nanoTime();
-        return left <= 0 ? 0 : TimeUnit.NANOSECONDS.toMillis(left) + 1;
+    public ProviderHealth(boolean patient, long patienceMillis) {
+        this.patient = patient;
+        this.patienceMillis = patienceMillis;
     }
 
-    public synchronized void answered() {
-        answeredAt = System.nanoTime();
-        everAnswered = true;
-        down = false;
+    /** Whether its refusals are waited out, as they are unless the study sets {@code resends}. */
+    public boolean patient() {
+        return patient;
     }
 
-    /** A request has used up its resends without one connection. */
-    public synchronized void unreachable() {
-        down = !everAnswered || System.nanoTime() - answeredAt > GIVE_UP_NANOS;
-    }
-
-    /** Whether waiting for it has stopped being worth while: each request then tries once, until one connects. */
-    public synchronized boolean down() {
-        return down;
+    public ModelTraffic traffic(String model) {
+        return traffic.computeIfAbsent(model, name -> new ModelTraffic(patienceMillis));
     }
 
     /** The most tokens by which a model's count has passed our own bound. */

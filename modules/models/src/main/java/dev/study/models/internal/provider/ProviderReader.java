@@ -36,6 +36,7 @@ final class ProviderReader {
                 "keyCommand",
                 "headers",
                 "resends",
+                "patience",
                 "keepAlive",
                 "capField",
                 "requireUsage",
@@ -114,9 +115,17 @@ final class ProviderReader {
                 prices,
                 definition,
                 transport,
-                new ProviderHealth(),
+                health(),
                 policy,
                 lifecycle);
+    }
+
+    private ProviderHealth health() {
+        Node patience = node.get("patience");
+        if (patience.present() && node.has("resends")) {
+            patience.problem("a provider with resends does not wait out an outage", "remove resends or patience");
+        }
+        return new ProviderHealth(!node.has("resends"), patience.duration(ProviderHealth.USUAL_PATIENCE_MILLIS));
     }
 
     private static @Nullable JsonNode keepAlive(Node keepAlive, WireProtocol wire) {

@@ -77,7 +77,7 @@ public final class ProviderRegistry {
         return !declaration.root().get("providers").get(provider.name()).has("url");
     }
 
-    /** Learns again by how much each model's counts passed our bound in a result that is being resumed. */
+    /** Learns from a result that is being resumed which models answer, and by how much their counts passed our bound. */
     public void recall(Result earlier) {
         earlier.trials().stream()
                 .flatMap(trial -> earlier.history(trial).distinctCalls().stream())
@@ -85,6 +85,9 @@ public final class ProviderRegistry {
                 .forEach(call -> {
                     String[] parts = call.model().split("/", 2);
                     ModelProvider provider = providers.get(parts[0]);
+                    if (provider != null && parts.length == 2 && call.output() != null && call.output() > 0) {
+                        provider.health().traffic(parts[1]).hasAnswered();
+                    }
                     if (call.excess() != null && provider != null && parts.length == 2) {
                         provider.health().noteExcess(parts[1], call.excess());
                     }

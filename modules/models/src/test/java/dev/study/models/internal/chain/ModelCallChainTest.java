@@ -98,6 +98,31 @@ class ModelCallChainTest {
         assertThat(trial.seriesEnded).isEqualTo(endsSeries);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "402, in-flight budget, 3, false",
+        "429, enforced_spend_limit_reached, 1, true",
+        "400, You have reached your specified API usage limits, 1, true",
+        "404, no such thing, 1, true"
+    })
+    void aSpendingLimitEndsTheSeriesUnlessItNamesAWait(int status, String said, int sends, boolean endsSeries) {
+        script = request -> Answer.error(status, said);
+
+        failureOf(chain, "Q1");
+
+        assertThat(server.requests).hasSize(sends);
+        assertThat(trial.seriesEnded).isEqualTo(endsSeries);
+    }
+
+    @Test
+    void aWaitInTheBodyIsHonoured() {
+        script = request -> new Answer(429, Map.of(), "{\"error\":{\"details\":[{\"retryDelay\": \"3600.5s\"}]}}");
+
+        failureOf(chain, "Q1");
+
+        assertThat(server.requests).as("an hour is past the deadline").hasSize(1);
+    }
+
     @Test
     void aServerThatCannotBeReachedCostsNoTokens() {
         PreparedRequest request = request(ModelServer.closedAddress(), Wires.OPENAI, 0, "Q1");
@@ -109,11 +134,13 @@ class ModelCallChainTest {
     }
 
     @Test
-    void aReplyThatBreaksOffIsChargedItsCeilingAndNotResent() {
-        script = request -> ModelServer.events("{\"choices\":[{\"index\":0,\"delta\":{\"content\":\"half\"}}]}");
+    void aReplyThatBreaksOffIsChargedItsCeilingAndResent() {
+        script = request -> server.requests.size() > 1
+                ? ModelServer.quiz(request)
+                : ModelServer.events("{\"choices\":[{\"index\":0,\"delta\":{\"content\":\"half\"}}]}");
 
-        assertThat(failureOf(chain, "Q1").message()).contains("without its terminal event");
-        assertThat(server.requests).hasSize(1);
+        assertThat(ask(chain, "Q1").text()).isEqualTo("A1");
+        assertThat(trial.settlements).extracting(each -> each.resend() != null).containsExactly(false, true);
         assertThat(trial.settlements.get(0).charged().tokens())
                 .isEqualTo(trial.admissions.get(0).ceiling().tokens());
     }

@@ -23,12 +23,27 @@ class RetryBackoffTest {
 
     @Test
     void otherwiseTheWaitDoublesUpToHalfAMinute() {
-        assertThat(Stream.of(1, 2, 3, 100)
-                        .map(sends -> RetryBackoff.millis(Map.of("retry-after", "-1"), sends, NOW, 0)))
+        assertThat(Stream.of(1, 2, 3, 100).map(sends -> RetryBackoff.millis(sends, 0)))
                 .containsExactly(500L, 1000L, 2000L, 30_000L);
     }
 
+    @Test
+    void aRateLimitThatIsUsedUpIsWaitedForUntilItResets() {
+        assertThat(Stream.of(
+                                Map.of("x-ratelimit-remaining-requests", "0", "x-ratelimit-reset-requests", "0m1.5s"),
+                                Map.of("x-ratelimit-remaining-tokens", "0", "x-ratelimit-reset-tokens", "20ms"),
+                                Map.of(
+                                        "anthropic-ratelimit-requests-remaining",
+                                        "0",
+                                        "anthropic-ratelimit-requests-reset",
+                                        "2026-01-01T00:00:07Z"),
+                                Map.of("x-ratelimit-remaining-requests", "9", "x-ratelimit-reset-requests", "1s"),
+                                Map.of("x-ratelimit-remaining-requests", "0", "x-ratelimit-reset-requests", "5h"))
+                        .map(headers -> RateLimitHeaders.untilRoom(headers, NOW)))
+                .containsExactly(1500L, 20L, 7000L, 0L, 0L);
+    }
+
     private static long asked(Map<String, String> headers) {
-        return RetryBackoff.millis(headers, 1, NOW, 0.5);
+        return RetryBackoff.asked(headers, NOW).orElseThrow().toMillis();
     }
 }

@@ -16,6 +16,8 @@ import java.io.InputStream;
 import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -77,6 +79,52 @@ class ModelGatewayTest {
         script = request -> ModelServer.events("{\"choices\":[{\"index\":0,\"delta\":{\"content\":\"half\"}}]}");
 
         assertThat(post(session, CHAT, STREAMED).body()).containsSubsequence("half", "without its terminal event");
+        session.goalDone();
+        assertThat(trial.failure().map(Failure::cause)).contains(Cause.INFRASTRUCTURE);
+    }
+
+    @Test
+    void aRefusalReachesTheProgramAsItCameAndALaterSuccessMakesUpForIt() throws IOException {
+        script = request ->
+                server.requests.size() == 1 ? ModelServer.Answer.error(422, "no effort") : ModelServer.quiz(request);
+
+        assertThat(post(session, CHAT, QUESTION).body())
+                .isEqualTo(ModelServer.Answer.error(422, "no effort").body());
+        assertThat(post(session, CHAT, QUESTION).body()).contains("A1");
+        session.goalDone();
+
+        assertThat(trial.failure()).isEmpty();
+    }
+
+    @Test
+    void aStreamThatOpensWithAnOverloadIsResentUnseenAndCostsNothing() throws IOException {
+        script = request -> server.requests.size() == 1
+                ? ModelServer.events("{\"error\":{\"message\":\"Overloaded\"}}")
+                : ModelServer.quiz(request);
+
+        try (GatewaySession resending = open(trial, 1)) {
+            assertThat(post(resending, CHAT, STREAMED).body()).contains("A1").doesNotContain("Overloaded");
+        }
+        assertThat(trial.settlements).extracting(each -> each.charged().calls()).containsExactly(0L, 1L);
+    }
+
+    @Test
+    void aProgramThatEndsWhileItsRequestIsHeldHasAnInfrastructureFailure() throws Exception {
+        var resent = new CountDownLatch(1);
+        script = request -> {
+            if (server.requests.size() > 1) {
+                resent.countDown();
+            }
+            return ModelServer.Answer.error(503, "busy");
+        };
+        try (GatewaySession holding = open(trial, 100)) {
+            var asking = new FutureTask<>(() -> post(holding, CHAT, QUESTION));
+            new Thread(asking).start();
+            resent.await();
+            holding.goalDone();
+            asking.get();
+        }
+
         assertThat(trial.failure().map(Failure::cause)).contains(Cause.INFRASTRUCTURE);
     }
 
@@ -136,9 +184,14 @@ class ModelGatewayTest {
     }
 
     private GatewaySession open(FakeModelCallContext context) {
+        return open(context, 0);
+    }
+
+    private GatewaySession open(FakeModelCallContext context, int resends) {
         Map<WireProtocol, ModelGateway.Upstream> upstreams = new LinkedHashMap<>();
         for (WireProtocol wire : Wires.ALL) {
-            upstreams.put(wire, new ModelGateway.Upstream(TestProviders.at(server.url(), wire, 0), TestProviders.ROOM));
+            upstreams.put(
+                    wire, new ModelGateway.Upstream(TestProviders.at(server.url(), wire, resends), TestProviders.ROOM));
         }
         return gateway.openSession(context, upstreams, TestProviders.secrets());
     }
