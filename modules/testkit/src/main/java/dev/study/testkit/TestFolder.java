@@ -27,6 +27,8 @@ public class TestFolder {
                 nowhere,
                 "ANTHROPIC_BASE_URL",
                 nowhere,
+                "GOOGLE_GEMINI_BASE_URL",
+                nowhere,
                 "OLLAMA_HOST",
                 nowhere));
     }

@@ -30,6 +30,7 @@ class GatewayRequestsTest extends UnderBudget {
             start(5, server.url());
             for (Endpoint endpoint : Endpoint.values()) {
                 for (String cap : List.of("", "0", "-1", "null", "\"9\"", "1e30", "50")) {
+                    int kept = endpoint == Endpoint.ANTHROPIC && cap.equals("0") ? 0 : CAP;
                     ObjectNode body = endpoint.ask(false);
                     var pointer = tools.jackson.core.JsonPointer.compile(endpoint.cap);
                     if (!cap.isEmpty()) {
@@ -44,7 +45,7 @@ class GatewayRequestsTest extends UnderBudget {
                                     .at(pointer)
                                     .asInt())
                             .as("%s with the cap %s", endpoint, cap)
-                            .isEqualTo(cap.equals("50") ? 50 : CAP);
+                            .isEqualTo(cap.equals("50") ? 50 : kept);
                 }
             }
         }

@@ -37,8 +37,8 @@ public final class GatewayExtension implements ArmExtension {
     private static final String NAME = "gateway";
 
     /** The variables in which clients of the gateway's wires look for their server. */
-    private static final Pattern ADDRESS =
-            Pattern.compile("(?i)STUDY_GATEWAY|(OPENAI|ANTHROPIC|OLLAMA)_(API_)?(BASE|BASE_URL|URL|HOST)");
+    private static final Pattern ADDRESS = Pattern.compile(
+            "(?i)STUDY_GATEWAY|(OPENAI|ANTHROPIC|OLLAMA|GOOGLE_GEMINI)_(API_)?(BASE|BASE_URL|URL|HOST)");
 
     /** One that a command sets, as in {@code env NAME=http://...}. */
     private static final Pattern ADDRESS_IN_COMMAND =

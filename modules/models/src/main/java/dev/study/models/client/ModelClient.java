@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A client for an Ollama, OpenAI or Anthropic server, or for any server that speaks one of their wires.
+ * A client for an Ollama, OpenAI, Anthropic or Gemini server, or for any server that speaks one of their wires.
  *
  * <p>Each call sends one request, and nothing sends it again. It gives a {@link Reply} only when the wire's terminal
  * event has come, and otherwise throws {@link ModelException}. A reply that met its output cap is whole, and says so
@@ -58,6 +58,11 @@ public final class ModelClient {
     /** A client for Anthropic's wire. The address has no version, as in {@code https://api.anthropic.com}. */
     public static ModelClient anthropic(String url) {
         return of(Wires.ANTHROPIC, url);
+    }
+
+    /** A client for Gemini's wire. The address has no version, as in {@code https://generativelanguage.googleapis.com}. */
+    public static ModelClient gemini(String url) {
+        return of(Wires.GEMINI, url);
     }
 
     private static ModelClient of(WireProtocol wire, String url) {
@@ -110,7 +115,7 @@ public final class ModelClient {
 
     /**
      * Prepares a call that can be cancelled. Nothing is sent yet. Options that set no output cap get one: 16,384
-     * tokens at OpenAI's and Anthropic's own services, else 4,096.
+     * tokens at OpenAI's, Anthropic's and Google's own services, else 4,096.
      */
     public ModelCall call(Chat chat) {
         ChatRoute route = server.wire().chatRoute(chat.model());
@@ -122,7 +127,7 @@ public final class ModelClient {
      * sent, with the same cap and the same rule against truncation as any other.
      *
      * @param path {@code /api/chat} or {@code /api/generate} for Ollama, {@code /chat/completions} or {@code /responses}
-     *     for OpenAI, {@code /v1/messages} for Anthropic
+     *     for OpenAI, {@code /v1/messages} for Anthropic, {@code /v1beta/models/MODEL:generateContent} for Gemini
      */
     public ModelCall call(String path, ObjectNode body) {
         WireRoute route = server.wire()
@@ -139,7 +144,11 @@ public final class ModelClient {
 
     private ModelCall call(WireRoute route, ObjectNode body) {
         boolean openAi = ServerUrls.hostedByOpenAi(server.url());
-        boolean hosted = openAi || "api.anthropic.com".equals(server.url().getHost());
+        boolean hosted = openAi
+                || (server.wire() != Wires.OLLAMA
+                        && server.url()
+                                .toString()
+                                .startsWith(server.wire().service().url()));
         WireRoute.CostBounds shape = route.shape(
                 body, new WireRoute.RequestDefaults(hosted ? HOSTED_CAP : USUAL_CAP, null, null, null, openAi, null));
         return new ModelCall(server, route, body, shape.cap(), deadline, maxReplyBytes);

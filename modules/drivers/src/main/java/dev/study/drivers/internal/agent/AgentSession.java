@@ -24,8 +24,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
 
 /**
- * One trial of the built-in agent: a turn for each goal, with its loop of tool calls. Thinking is kept as evidence and
- * is not sent back.
+ * One trial of the built-in agent: a turn for each goal, with its loop of tool calls. Thinking is kept as evidence.
  */
 final class AgentSession implements DriverSession {
 
@@ -114,7 +113,10 @@ final class AgentSession implements DriverSession {
         JsonNode text = StringNode.valueOf(reply.text());
         if (reply.filtered()) {
             throw new FailureException(
-                    Failure.of(Cause.CONTENT, "the provider withheld the reply because of its content"), text);
+                    Failure.of(
+                            Cause.CONTENT,
+                            "the provider withheld the reply because of its content: " + Text.quote(reply.ending())),
+                    text);
         }
         if (config.schema() == null) {
             return text;

@@ -100,6 +100,9 @@ record VerdictJudgeProtocol(ProviderRegistry.Model model, JsonNode options, doub
         if (reply.capped() || reply.filtered()) {
             return unusable(reply.capped() ? "was cut off at room.output" : "was withheld by the provider", reply);
         }
+        if (reply.paused()) {
+            return unusable("was left unfinished by the provider", reply);
+        }
         if (reply.text().isBlank()) {
             return JudgeOpinion.none("the judge's reply is empty");
         }

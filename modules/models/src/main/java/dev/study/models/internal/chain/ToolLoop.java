@@ -1,11 +1,16 @@
 package dev.study.models.internal.chain;
 
+import dev.study.core.Cause;
+import dev.study.core.Failure;
+import dev.study.core.FailureException;
 import dev.study.models.chat.Message;
 import dev.study.models.chat.Reply;
 import dev.study.models.chat.ToolCall;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.StringNode;
 
 /**
  * Asks a model, runs the tools that it calls and asks again, until it answers. Keep one loop for as long as the history
@@ -31,10 +36,15 @@ public final class ToolLoop {
 
     private int calls;
 
-    /** Runs to the next answer. That joins the history as text alone, since a server refuses a call with no result. */
+    /** Runs to the next answer. That joins the history without its calls, since a server refuses a call with no result. */
     public Answer untilAnswer(Conversation conversation) {
         while (true) {
             Reply reply = conversation.ask();
+            if (reply.paused()) {
+                String message = "the provider ended the reply with " + Text.quote(reply.ending())
+                        + " before the model had answered";
+                throw new FailureException(Failure.of(Cause.INFRASTRUCTURE, message), StringNode.valueOf(reply.text()));
+            }
             // A call in a reply that was cut or withheld may not be the call that was meant.
             if (reply.calls().isEmpty() || reply.capped() || reply.filtered()) {
                 return answer(conversation, reply, null);
@@ -47,12 +57,13 @@ public final class ToolLoop {
                 }
                 results.add(conversation.run(call));
             }
-            conversation.add(new Message.Assistant(reply.text(), asked), results);
+            conversation.add(new Message.Assistant(reply.text(), asked, reply.reasoning()), results);
         }
     }
 
     private static Answer answer(Conversation conversation, Reply reply, @Nullable ToolCall call) {
-        conversation.add(new Message.Assistant(reply.text(), List.of()), List.of());
+        boolean unchanged = reply.calls().isEmpty() && !reply.capped() && !reply.filtered();
+        conversation.add(unchanged ? reply.message() : new Message.Assistant(reply.text(), List.of()), List.of());
         return new Answer(reply, call);
     }
 

@@ -33,7 +33,7 @@ public record ProviderPolicy(Map<Role, Rule> roles, List<Step> procedure) {
     public static final ProviderPolicy NONE = new ProviderPolicy(Map.of(), List.of());
 
     private static final Set<String> CAPS =
-            Set.of("num_predict", "max_tokens", "max_completion_tokens", "max_output_tokens");
+            Set.of("num_predict", "max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens");
 
     /** What is left out is free. */
     record Rule(

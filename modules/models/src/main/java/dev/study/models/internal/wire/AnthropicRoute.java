@@ -3,7 +3,10 @@ package dev.study.models.internal.wire;
 import dev.study.core.internal.io.Json;
 import dev.study.models.chat.Chat;
 import dev.study.models.chat.Message;
+import dev.study.models.chat.ToolCall;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -11,6 +14,20 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The codec for Anthropic's Messages API. */
 final class AnthropicRoute implements ChatRoute {
+    private static final String KIND = "anthropic";
+    private static final String CAP = "max_tokens";
+    private static final Set<String> TEXT_BLOCKS =
+            Set.of("text", "thinking", "redacted_thinking", "tool_use", "tool_result", "tool_reference");
+    private static final List<String> REFUSED_KEYWORDS = List.of(
+            "oneOf",
+            "minimum",
+            "maximum",
+            "exclusiveMinimum",
+            "exclusiveMaximum",
+            "multipleOf",
+            "minLength",
+            "maxLength",
+            "maxItems");
     private static final List<String> COUNTS =
             List.of("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens");
 
@@ -26,7 +43,20 @@ final class AnthropicRoute implements ChatRoute {
 
     @Override
     public String capField(JsonNode body) {
-        return "max_tokens";
+        return CAP;
+    }
+
+    @Override
+    public Optional<String> refusal(JsonNode schema) {
+        return OutputSchemas.open(schema)
+                .or(() -> OutputSchemas.unsupported(schema, REFUSED_KEYWORDS))
+                .or(() -> OutputSchemas.parts(schema).stream()
+                        .filter(part -> WireJson.count(part.schema().path("minItems")) > 1)
+                        .findFirst()
+                        .map(part -> part.where() + " has minItems above 1, which is not supported"))
+                .or(() -> OutputSchemas.recursive(schema)
+                        ? Optional.of("the schema refers to itself")
+                        : Optional.empty());
     }
 
     @Override
@@ -36,7 +66,7 @@ final class AnthropicRoute implements ChatRoute {
         if (chat.system() != null) {
             body.put("system", chat.system());
         }
-        chat.messages().forEach(message -> write(message, messages));
+        chat.messages().forEach(message -> write(chat, message, messages));
         chat.tools()
                 .forEach(tool -> WireJson.tool(
                         tool, "input_schema", body.withArrayProperty("tools").addObject()));
@@ -45,12 +75,16 @@ final class AnthropicRoute implements ChatRoute {
             body.withObjectProperty("output_config")
                     .putObject("format")
                     .put("type", "json_schema")
-                    .set("schema", chat.schema());
+                    .set(
+                            "schema",
+                            OutputSchemas.open(chat.schema()).isEmpty()
+                                    ? OutputSchemas.closed(chat.schema())
+                                    : chat.schema());
         }
         return body.put("stream", true);
     }
 
-    private static void write(Message message, ArrayNode messages) {
+    private static void write(Chat chat, Message message, ArrayNode messages) {
         if (message instanceof Message.User user && user.images().isEmpty()) {
             messages.addObject().put("role", "user").put("content", user.text());
         } else if (message instanceof Message.User user) {
@@ -65,18 +99,7 @@ final class AnthropicRoute implements ChatRoute {
             }
             blocks.addObject().put("type", "text").put("text", user.text());
         } else if (message instanceof Message.Assistant assistant) {
-            // This wire rejects an empty block, and an empty turn.
-            ArrayNode blocks = Json.array();
-            if (!assistant.text().isBlank()) {
-                blocks.addObject().put("type", "text").put("text", assistant.text());
-            }
-            assistant
-                    .calls()
-                    .forEach(call -> blocks.addObject()
-                            .put("type", "tool_use")
-                            .put("id", call.id())
-                            .put("name", call.name())
-                            .set("input", WireJson.asObject(call)));
+            ArrayNode blocks = blocks(assistant, WireJson.reasoning(chat, assistant, KIND));
             if (!blocks.isEmpty()) {
                 messages.addObject().put("role", "assistant").set("content", blocks);
             }
@@ -94,13 +117,51 @@ final class AnthropicRoute implements ChatRoute {
         }
     }
 
+    /** This wire rejects an empty block, an empty turn, and thinking that has changed or moved. */
+    private static ArrayNode blocks(Message.Assistant assistant, JsonNode given) {
+        ArrayNode blocks = Json.array();
+        if (given.isEmpty() && !assistant.text().isBlank()) {
+            blocks.addObject().put("type", "text").put("text", assistant.text());
+        }
+        Iterator<ToolCall> calls = assistant.calls().iterator();
+        for (JsonNode block : given) {
+            String type = WireJson.text(block.path("type"));
+            if (type.equals("tool_use")) {
+                if (calls.hasNext()) {
+                    blocks.add(block(calls.next()));
+                }
+            } else if (!type.equals("text")
+                    || !WireJson.text(block.path("text")).isBlank()) {
+                blocks.add(block);
+            }
+        }
+        calls.forEachRemaining(call -> blocks.add(block(call)));
+        return blocks;
+    }
+
+    private static ObjectNode block(ToolCall call) {
+        return Json.object()
+                .put("type", "tool_use")
+                .put("id", call.id())
+                .put("name", call.name())
+                .set("input", WireJson.asObject(call));
+    }
+
     @Override
     public CostBounds shape(ObjectNode body, RequestDefaults defaults) {
-        boolean bounded =
-                WireJson.onlyParts(body.path("messages"), Set.of("text", "thinking", "tool_use", "tool_result"))
-                        && WireJson.onlyClientTools(body)
-                        && !WireJson.hasAny(body, "mcp_servers", "container", "context_management");
-        return new CostBounds(WireJson.cap(body, "max_tokens", defaults.output()), 1, bounded, false);
+        // An edit that clears only shortens the prompt. Any other, such as compaction, is a further model call.
+        boolean onlyClears = body.path("context_management")
+                .path("edits")
+                .valueStream()
+                .allMatch(edit -> WireJson.text(edit.path("type")).startsWith("clear_"));
+        boolean bounded = WireJson.onlyParts(body.path("messages"), TEXT_BLOCKS)
+                && WireJson.onlyClientTools(body)
+                && onlyClears
+                && body.path("mcp_servers").isEmpty()
+                && !WireJson.hasAny(body, "container", "thread", "fallbacks");
+        // A cap of 0 is a real one here, with which clients warm the cache.
+        long cap = WireJson.count(body.path(CAP)) == 0 ? 0 : WireJson.cap(body, CAP, defaults.output());
+        return new CostBounds(cap, 1, bounded, false);
     }
 
     @Override
@@ -118,12 +179,14 @@ final class AnthropicRoute implements ChatRoute {
             case "content_block_delta" -> {
                 reply.appendText(delta.path("text"));
                 reply.think(delta.path("thinking"));
+                List.of("text", "thinking", "signature")
+                        .forEach(field -> reply.turn.append(index, field, delta.path(field)));
                 if (reply.calls.containsKey(index)) {
                     reply.call(index).arguments.append(reply.outputSize.add(WireJson.text(delta.path("partial_json"))));
                 }
             }
             case "message_delta" -> {
-                readStop(delta, reply);
+                Endings.read(delta.path("stop_reason"), reply);
                 readUsage(event.path("usage"), reply);
                 reply.end = event;
             }
@@ -138,7 +201,7 @@ final class AnthropicRoute implements ChatRoute {
         for (int index = 0; index < blocks.size(); index++) {
             readBlock(blocks.get(index), index, reply);
         }
-        readStop(body, reply);
+        Endings.read(body.path("stop_reason"), reply);
         readUsage(body.path("usage"), reply);
         reply.end = body;
         reply.begun = body.hasNonNull("stop_reason");
@@ -148,6 +211,10 @@ final class AnthropicRoute implements ChatRoute {
     private static void readBlock(JsonNode block, long index, ReplyBuilder reply) {
         reply.appendText(block.path("text"));
         reply.think(block.path("thinking"));
+        reply.turn.begin(index, block);
+        if (WireJson.text(block.path("type")).endsWith("thinking")) {
+            reply.turnKind = KIND;
+        }
         if (WireJson.text(block.path("type")).equals("tool_use")) {
             ReplyBuilder.PartialCall call = reply.call(index);
             call.id = WireJson.text(block.path("id"));
@@ -155,12 +222,6 @@ final class AnthropicRoute implements ChatRoute {
             call.arguments.append(
                     reply.outputSize.add(block.path("input").isEmpty() ? "" : Json.string(block.path("input"))));
         }
-    }
-
-    private static void readStop(JsonNode message, ReplyBuilder reply) {
-        String reason = WireJson.text(message.path("stop_reason"));
-        reply.capped |= reason.equals("max_tokens") || reason.equals("model_context_window_exceeded");
-        reply.filtered |= reason.equals("refusal");
     }
 
     /** Counts are cumulative, so a later one replaces an earlier. Compaction is counted only among the iterations. */

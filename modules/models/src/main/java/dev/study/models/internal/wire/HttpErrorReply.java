@@ -20,6 +20,11 @@ public record HttpErrorReply(int status, String body, String said, boolean promp
         return new HttpErrorReply(status, body, said, WireErrors.promptTooLong(status, said, json));
     }
 
+    /** Whether the server rejected what its model wrote, such as a tool call that it could not read. */
+    public boolean modelsMistake() {
+        return Endings.modelsMistake(Json.parseOrMissing(body));
+    }
+
     public String message() {
         return "HTTP %d%s: %s".formatted(status, status / 100 == 3 ? ", a redirect, which is refused" : "", said);
     }

@@ -11,6 +11,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The codec for Ollama's chat and generate endpoints, which differ only in which field holds the text. */
 record OllamaRoute(String path) implements ChatRoute {
+    private static final String KIND = "ollama";
     private static final List<String> TIMINGS =
             List.of("total_duration", "load_duration", "prompt_eval_duration", "eval_duration");
 
@@ -41,19 +42,21 @@ record OllamaRoute(String path) implements ChatRoute {
 
     @Override
     public ObjectNode encode(Chat chat) {
-        ObjectNode body = WireJson.chat(chat, OllamaRoute::write).set("options", WireJson.options(chat));
+        ObjectNode body =
+                WireJson.chat(chat, (message, out) -> write(chat, message, out)).set("options", WireJson.options(chat));
         if (chat.schema() != null) {
             body.set("format", chat.schema());
         }
         return body.put("stream", true);
     }
 
-    private static void write(Message message, ObjectNode out) {
+    private static void write(Chat chat, Message message, ObjectNode out) {
         if (message instanceof Message.User user) {
             out.put("role", "user").put("content", user.text());
             user.images().forEach(image -> out.withArrayProperty("images").add(WireJson.base64(image)));
         } else if (message instanceof Message.Assistant assistant) {
             out.put("role", "assistant").put("content", assistant.text());
+            WireJson.reasoning(chat, assistant, KIND).forEach(part -> out.set("thinking", part.path("thinking")));
             for (ToolCall call : assistant.calls()) {
                 out.withArrayProperty("tool_calls")
                         .addObject()
@@ -117,10 +120,14 @@ record OllamaRoute(String path) implements ChatRoute {
         String reason = WireJson.text(event.path("done_reason"));
         reply.ended = true;
         reply.end = event;
-        reply.capped = reason.equals("length");
+        if (!reply.thinking.isEmpty()) {
+            reply.turnKind = KIND;
+            reply.turn.add(Json.object().put("thinking", reply.thinking.toString()));
+        }
         if (reason.equals("load") || reason.equals("unload")) {
             reply.counts = new Reply.Counts(0, 0, 0, 0);
         } else {
+            Endings.read(event.path("done_reason"), reply);
             // A count of zero is left out, which is believable only when nothing was said.
             boolean silent = reply.text.isEmpty() && reply.thinking.isEmpty() && reply.calls.isEmpty();
             long output = silent && !event.has("eval_count") ? 0 : WireJson.count(event.path("eval_count"));

@@ -4,9 +4,9 @@ import dev.study.core.internal.io.Json;
 import dev.study.models.chat.Chat;
 import dev.study.models.chat.Message;
 import dev.study.models.chat.ToolCall;
-import dev.study.spi.internal.Text;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
@@ -23,10 +23,16 @@ final class OpenAiChatRoute implements ChatRoute {
 
     private static final Set<String> TEXT_PARTS = Set.of("text", "refusal");
 
-    /** Finish reasons, with those that other servers add to OpenAI's. */
-    private static final Set<String> CAPPED = Set.of("length", "model_length", "max_tokens");
+    private static final String KIND = "chat";
 
-    private static final Set<String> BROKEN_OFF = Set.of("error", "abort", "aborted", "insufficient_system_resource");
+    /** Servers differ in where they put thinking, and each wants it back there. */
+    private static final List<String> THINKING = List.of("reasoning_content", "reasoning");
+
+    /** OpenRouter's signed and encrypted reasoning. */
+    private static final String DETAILS = "reasoning_details";
+
+    /** Gemini's signatures, on a call or on the message. */
+    private static final String EXTRA = "extra_content";
 
     @Override
     public WireProtocol wire() {
@@ -45,18 +51,17 @@ final class OpenAiChatRoute implements ChatRoute {
 
     @Override
     public ObjectNode encode(Chat chat) {
-        ObjectNode body = WireJson.chat(chat, OpenAiChatRoute::write).setAll(WireJson.options(chat));
+        ObjectNode body =
+                WireJson.chat(chat, (message, out) -> write(chat, message, out)).setAll(WireJson.options(chat));
         if (chat.schema() != null) {
-            body.putObject("response_format")
-                    .put("type", "json_schema")
-                    .putObject("json_schema")
-                    .put("name", "answer")
-                    .set("schema", chat.schema());
+            OutputSchemas.writeStrict(
+                    chat.schema(),
+                    body.putObject("response_format").put("type", "json_schema").putObject("json_schema"));
         }
         return body.put("stream", true);
     }
 
-    private static void write(Message message, ObjectNode out) {
+    private static void write(Chat chat, Message message, ObjectNode out) {
         if (message instanceof Message.User user && user.images().isEmpty()) {
             out.put("role", "user").put("content", user.text());
         } else if (message instanceof Message.User user) {
@@ -66,7 +71,7 @@ final class OpenAiChatRoute implements ChatRoute {
                 parts.addObject()
                         .put("type", "image_url")
                         .putObject("image_url")
-                        .put("url", "data:" + image.mediaType() + ";base64," + WireJson.base64(image));
+                        .put("url", WireJson.dataUrl(image));
             }
         } else if (message instanceof Message.Assistant assistant) {
             out.put("role", "assistant").put("content", assistant.text());
@@ -79,14 +84,37 @@ final class OpenAiChatRoute implements ChatRoute {
                         .put("name", call.name())
                         .put("arguments", Json.string(WireJson.asObject(call)));
             }
+            writeReasoning(WireJson.reasoning(chat, assistant, KIND), out);
         } else if (message instanceof Message.ToolResult result) {
             out.put("role", "tool").put("tool_call_id", result.call().id()).put("content", result.text());
         }
     }
 
+    /** The first part holds the message's own members, and what each call came with. The rest are the details. */
+    private static void writeReasoning(JsonNode parts, ObjectNode message) {
+        if (parts.path(0) instanceof ObjectNode members) {
+            message.setAll(members.deepCopy().without("calls"));
+            for (int index = 0; index < members.path("calls").size(); index++) {
+                if (message.path("tool_calls").path(index) instanceof ObjectNode call
+                        && members.path("calls").hasNonNull(index)) {
+                    call.set(EXTRA, members.path("calls").path(index));
+                }
+            }
+            parts.valueStream()
+                    .skip(1)
+                    .forEach(detail -> message.withArrayProperty(DETAILS).add(detail));
+        }
+    }
+
+    @Override
+    public Optional<String> refusal(JsonNode schema) {
+        return OutputSchemas.notStrict(schema);
+    }
+
     @Override
     public void readDone(ReplyBuilder reply) {
         reply.ended = reply.begun;
+        keepCallSignatures(reply);
     }
 
     @Override
@@ -135,23 +163,86 @@ final class OpenAiChatRoute implements ChatRoute {
     public void readWhole(JsonNode body, ReplyBuilder reply) {
         read(body, "message", reply);
         JsonNode first = body.path("choices").path(0);
-        reply.ended = first.hasNonNull("finish_reason") && first.path("message").isObject();
+        reply.ended =
+                first.hasNonNull("finish_reason") && (first.path("message").isObject() || reply.filtered);
+        keepCallSignatures(reply);
+    }
+
+    private static void keepCallSignatures(ReplyBuilder reply) {
+        if (reply.calls.values().stream().anyMatch(call -> !call.extra.isNull())) {
+            ArrayNode extras = members(reply).putArray("calls");
+            reply.calls.values().forEach(call -> extras.add(call.extra));
+        }
+    }
+
+    /** The members that go back on the message. */
+    private static ObjectNode members(ReplyBuilder reply) {
+        if (reply.turnKind == null) {
+            reply.turnKind = KIND;
+            reply.turn.add(Json.object());
+        }
+        return reply.turn.at(0);
+    }
+
+    private static void readReasoning(JsonNode message, ReplyBuilder reply) {
+        THINKING.stream()
+                .filter(field -> message.path(field).isString())
+                .findFirst()
+                .ifPresent(field -> {
+                    reply.think(message.path(field));
+                    members(reply).put(field, "");
+                    reply.turn.append(0, field, message.path(field));
+                });
+        if (message.hasNonNull(EXTRA)) {
+            members(reply).set(EXTRA, message.path(EXTRA));
+        }
+        for (JsonNode piece : message.path(DETAILS)) {
+            members(reply);
+            readDetail(piece, reply.turn);
+        }
+    }
+
+    /** A text comes in pieces of one type and index, and its signature in the last. An encrypted detail comes whole. */
+    private static void readDetail(JsonNode piece, StreamedParts turn) {
+        ObjectNode open = turn.at(turn.last());
+        if (piece.has("data")
+                || !open.has("type")
+                || !piece.path("type").equals(open.path("type"))
+                || !piece.path("index").equals(open.path("index"))) {
+            turn.add(piece);
+            return;
+        }
+        for (Map.Entry<String, JsonNode> member : piece.properties()) {
+            if (member.getKey().equals("text") || member.getKey().equals("summary")) {
+                turn.append(turn.last(), member.getKey(), member.getValue());
+            } else if (!member.getValue().isNull()) {
+                open.set(member.getKey(), member.getValue());
+            }
+        }
+    }
+
+    /** Some vendors report an error in a field of their own, and end the reply as usual. */
+    private static void readError(JsonNode holder, ReplyBuilder reply) {
+        if (holder.hasNonNull("error")) {
+            reply.error = "the provider reported an error: " + WireErrors.errorText(holder);
+        }
     }
 
     private static void read(JsonNode event, String part, ReplyBuilder reply) {
         for (JsonNode choice : event.path("choices")) {
-            String finish = WireJson.text(choice.path("finish_reason")).toLowerCase(Locale.ROOT);
+
             reply.begun |= choice.path(part).isObject();
-            reply.capped |= CAPPED.contains(finish);
-            reply.filtered |= finish.equals("content_filter");
-            if (BROKEN_OFF.contains(finish)) {
-                reply.error = "the provider ended the reply with " + Text.quote(finish);
-            }
+            Endings.read(choice.path("finish_reason"), reply);
+            reply.begun |= reply.filtered;
+            readError(choice, reply);
             if (WireJson.count(choice.path("index")) <= 0) {
                 readMessage(choice.path(part), part.equals("delta"), reply);
             }
         }
-        JsonNode usage = event.path("usage");
+        readError(event.path("x_groq"), reply);
+        JsonNode usage = event.hasNonNull("usage")
+                ? event.path("usage")
+                : event.path("x_groq").path("usage");
         long input = WireJson.count(usage.path("prompt_tokens"));
         long output = WireJson.count(usage.path("completion_tokens"));
         // Some servers count reasoning in the total alone.
@@ -173,17 +264,18 @@ final class OpenAiChatRoute implements ChatRoute {
             reply.appendText(content);
             reply.appendText(message.path("refusal"));
         }
-        reply.think(message.path(message.hasNonNull("reasoning_content") ? "reasoning_content" : "reasoning"));
+        readReasoning(message, reply);
         for (JsonNode piece : message.path("tool_calls")) {
             String id = WireJson.text(piece.path("id"));
             JsonNode function = piece.path("function");
             String name = WireJson.text(function.path("name"));
             String arguments = function.hasNonNull("arguments") ? Json.text(function.path("arguments")) : "";
             reply.outputSize.add(arguments);
-            if (inPieces) {
-                reply.toolCallAssembler.add(reply, WireJson.count(piece.path("index")), id, name, arguments);
-            } else {
-                reply.addCall(id, name, arguments);
+            ReplyBuilder.PartialCall call = inPieces
+                    ? reply.toolCallAssembler.add(reply, WireJson.count(piece.path("index")), id, name, arguments)
+                    : reply.addCall(id, name, arguments);
+            if (piece.hasNonNull(EXTRA)) {
+                call.extra = piece.path(EXTRA);
             }
         }
     }

@@ -9,7 +9,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** OpenAI's API, which most other servers speak too. */
 public final class OpenAiWire implements WireProtocol {
     public static final ChatRoute CHAT = new OpenAiChatRoute();
-    public static final WireRoute RESPONSES = new OpenAiResponsesRoute();
+    public static final ChatRoute RESPONSES = new OpenAiResponsesRoute();
 
     @Override
     public Service service() {

@@ -52,6 +52,9 @@ public final class PromptTruncationCheck {
             String kept = modelsOwn ? text.substring(Math.max(0, text.lastIndexOf(THOUGHT_END))) : text;
             return Utf8.size(PADDING.matcher(kept).replaceAll(" "));
         }
+        if (WireJson.text(value.path("type")).equals("reasoning")) {
+            return 0;
+        }
         boolean own = modelsOwn || WireJson.text(value.path("role")).equals("assistant");
         return (value.isArray()
                         ? value.valueStream()

@@ -41,6 +41,18 @@ public final class ReplyBuilder {
     boolean ended;
     boolean capped;
     boolean filtered;
+    boolean paused;
+    String ending = "";
+
+    /** It is whole if the body ends here, though counts may still follow. */
+    boolean mayEnd;
+
+    /** The model's turn in the wire's own form. */
+    final StreamedParts turn = new StreamedParts();
+
+    /** The kind of route to which {@link #turn} must go back, once it holds reasoning. */
+    @Nullable
+    String turnKind;
 
     /** The request's cap, for a server that does not say when it was reached. */
     final long cap;
@@ -53,6 +65,9 @@ public final class ReplyBuilder {
         String id = "";
         String name = "";
         final StringBuilder arguments = new StringBuilder();
+
+        /** What the server wants back with this call. */
+        JsonNode extra = NullNode.getInstance();
     }
 
     /** Adds to the answer. A value of another type is a flaw, since an empty answer would be graded as wrong. */
@@ -86,11 +101,12 @@ public final class ReplyBuilder {
         return call(calls.isEmpty() ? 0 : calls.lastKey() + 1);
     }
 
-    void addCall(String id, String name, String arguments) {
+    PartialCall addCall(String id, String name, String arguments) {
         PartialCall call = nextCall();
         call.id = id;
         call.name = name;
         call.arguments.append(arguments);
+        return call;
     }
 
     /** Takes the counts unless one is unreadable, or they are the zeros that a server gives when it did not count. */
@@ -109,7 +125,21 @@ public final class ReplyBuilder {
                 : calls.values().stream()
                         .map(call -> new ToolCall(call.id, call.name, WireJson.arguments(call.arguments.toString())))
                         .toList();
-        return new Reply(inline.answer(), thought, whole, counts, capped, filtered, timing, malformed, end);
+        JsonNode reasoning =
+                turnKind == null ? NullNode.getInstance() : Json.object().set(turnKind, turn.joined());
+        return new Reply(
+                inline.answer(),
+                thought,
+                whole,
+                counts,
+                capped,
+                filtered,
+                timing,
+                malformed,
+                end,
+                ending,
+                paused,
+                reasoning);
     }
 
     /** A server may cut a character in two. No provider takes the half back in a later turn. */

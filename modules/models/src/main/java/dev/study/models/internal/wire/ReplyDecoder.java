@@ -63,7 +63,7 @@ public final class ReplyDecoder {
     public Optional<String> finish() {
         if (!finished && framing == Framing.DOCUMENT) {
             JsonNode body = parse(pending.take());
-            if (draft.error == null) {
+            if (!over()) {
                 route.readWhole(body, draft);
             }
         } else if (!over()) {
@@ -73,7 +73,9 @@ public final class ReplyDecoder {
         if (draft.error != null) {
             return Optional.of(draft.error);
         }
-        return draft.ended ? Optional.empty() : Optional.of("the reply ended without its terminal event");
+        return draft.ended || draft.mayEnd
+                ? Optional.empty()
+                : Optional.of("the reply ended without its terminal event");
     }
 
     public Reply reply() {
@@ -121,7 +123,20 @@ public final class ReplyDecoder {
 
     private void reported(String error) {
         JsonNode value = Json.parseOrMissing(error);
-        draft.error = REPORTED + (value.isObject() ? WireErrors.errorText(value) : Text.quote(error.strip()));
+        if (value.isObject()) {
+            reported(value);
+        } else {
+            draft.error = REPORTED + Text.quote(error.strip());
+        }
+    }
+
+    private void reported(JsonNode error) {
+        if (Endings.modelsMistake(error)) {
+            Endings.read(error.path("error").path("code"), draft);
+            draft.ended = true;
+        } else {
+            draft.error = REPORTED + WireErrors.errorText(error);
+        }
     }
 
     private Framing framing(String firstLine) {
@@ -150,7 +165,7 @@ public final class ReplyDecoder {
             route.readDone(draft);
         } else if (!data.isBlank()) {
             JsonNode event = parse(data);
-            if (draft.error == null) {
+            if (!over()) {
                 route.readEvent(event, draft);
             }
         }
@@ -164,7 +179,7 @@ public final class ReplyDecoder {
         } else if (value.hasNonNull("error")
                 || WireJson.text(value.path("type")).equals("error")
                 || WireJson.text(value.path("object")).equals("error")) {
-            draft.error = REPORTED + WireErrors.errorText(value);
+            reported(value);
         }
         return value;
     }

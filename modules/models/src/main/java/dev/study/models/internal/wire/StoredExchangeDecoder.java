@@ -30,22 +30,27 @@ public final class StoredExchangeDecoder {
     public static List<Map.Entry<String, String>> messages(Exchange exchange) {
         JsonNode body = request(exchange);
         List<Map.Entry<String, String>> messages = new ArrayList<>();
-        Stream.of("system", "instructions")
+        Stream.of("system", "instructions", "systemInstruction", "system_instruction")
                 .filter(body::hasNonNull)
                 .forEach(key -> messages.add(Map.entry("system", text(body.path(key)))));
-        for (JsonNode said : List.of(body.path("messages"), body.path("input"), body.path("prompt"))) {
+        for (JsonNode said :
+                List.of(body.path("messages"), body.path("input"), body.path("prompt"), body.path("contents"))) {
             if (said.isString()) {
                 messages.add(Map.entry("user", said.stringValue()));
             }
             for (JsonNode message : said.isArray() ? said : Json.array()) {
-                String role =
-                        message.has("output") || message.path("content").path(0).has("tool_use_id")
-                                ? "tool"
-                                : "assistant";
+                String role = message.has("output")
+                                || message.path("content").path(0).has("tool_use_id")
+                                || message.path("parts").path(0).has("functionResponse")
+                        ? "tool"
+                        : "assistant";
                 messages.add(Map.entry(
                         role.equals("tool")
                                 ? role
-                                : message.path("role").stringValueOpt().orElse(role),
+                                : message.path("role")
+                                        .stringValueOpt()
+                                        .filter(given -> !given.equals("model"))
+                                        .orElse(role),
                         text(message)));
             }
         }
@@ -63,10 +68,12 @@ public final class StoredExchangeDecoder {
         if (!part.isObject()) {
             return part.isNull() ? "" : Json.text(part);
         }
-        return Stream.of("content", "text", "output")
+        return Stream.of("content", "text", "output", "parts", "functionResponse", "response", "result")
                 .filter(part::has)
                 .findFirst()
                 .map(key -> text(part.path(key)))
-                .orElseGet(() -> "[" + WireJson.text(part.path("type")) + "]");
+                .orElseGet(() -> "["
+                        + part.path("type").stringValueOpt().orElseGet(() -> String.join(", ", part.propertyNames()))
+                        + "]");
     }
 }

@@ -12,8 +12,8 @@ final class ToolCallAssembler {
     private final Map<Long, OpenCall> byIndex = new HashMap<>();
     private @Nullable OpenCall latest;
 
-    /** {@code index} is negative, and the others are empty, where the piece has none. */
-    void add(ReplyBuilder reply, long index, String id, String name, String arguments) {
+    /** Gives the call that the piece joined. {@code index} is negative, and the others are empty, where the piece has none. */
+    ReplyBuilder.PartialCall add(ReplyBuilder reply, long index, String id, String name, String arguments) {
         OpenCall open = index < 0 ? latest : byIndex.get(index);
         if (open == null) {
             open = new OpenCall(index < 0 || reply.calls.containsKey(index) ? reply.nextCall() : reply.call(index));
@@ -28,6 +28,7 @@ final class ToolCallAssembler {
         open.add(id, name, arguments);
         byIndex.put(index, open);
         latest = open;
+        return open.call;
     }
 
     /** A call that may get more pieces. Its brackets are counted as they come, since parsing each time is quadratic. */

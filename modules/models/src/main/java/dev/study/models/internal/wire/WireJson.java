@@ -25,7 +25,8 @@ final class WireJson {
     /** No real count comes near this, and sums of a few stay far from overflow. */
     private static final long LARGEST_COUNT = 1L << 56;
 
-    private static final Set<String> CLIENT_TOOLS = Set.of("", "function", "custom");
+    private static final Set<String> CLIENT_TOOLS =
+            Set.of("function", "custom", "namespace", "local_shell", "apply_patch");
 
     /** On the wires that have no {@code options}, the members of a request that are not among them. */
     private static final Set<String> NOT_OPTIONS = Set.of(
@@ -90,7 +91,10 @@ final class WireJson {
     /** Whether every tool is the client's own. A server's tool makes further model calls that the request does not show. */
     static boolean onlyClientTools(JsonNode body) {
         for (JsonNode tool : body.path("tools")) {
-            if (!CLIENT_TOOLS.contains(text(tool.path("type")))) {
+            boolean own = tool.hasNonNull("type")
+                    ? CLIENT_TOOLS.contains(text(tool.path("type")))
+                    : hasAny(tool, "name", "function", "functionDeclarations", "function_declarations");
+            if (!own || !onlyClientTools(tool)) {
                 return false;
             }
         }
@@ -173,5 +177,26 @@ final class WireJson {
         ObjectNode options = Json.object();
         body.properties().forEach(member -> options.set(member.getKey(), member.getValue()));
         return options.remove(NOT_OPTIONS);
+    }
+
+    /** Moves a member, if it is there. */
+    static void move(ObjectNode from, String name, ObjectNode to, String newName) {
+        if (from.has(name)) {
+            to.set(newName, from.remove(name));
+        }
+    }
+
+    /**
+     * The parts of a model's turn as a route of this {@code kind} gave them, if they hold reasoning that goes back. Only
+     * tools need it, so a conversation without them is spared its tokens.
+     */
+    static JsonNode reasoning(Chat chat, Message.Assistant turn, String kind) {
+        return chat.tools().isEmpty() && turn.calls().isEmpty()
+                ? MissingNode.getInstance()
+                : turn.reasoning().path(kind);
+    }
+
+    static String dataUrl(Message.Image image) {
+        return "data:" + image.mediaType() + ";base64," + base64(image);
     }
 }

@@ -17,6 +17,7 @@ public final class Wires {
     public static final WireProtocol OLLAMA = named("ollama");
     public static final WireProtocol OPENAI = named("openai");
     public static final WireProtocol ANTHROPIC = named("anthropic");
+    public static final WireProtocol GEMINI = named("gemini");
 
     private Wires() {}
 
