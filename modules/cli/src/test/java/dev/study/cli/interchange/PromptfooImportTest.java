@@ -81,12 +81,12 @@ class PromptfooImportTest extends ModelCase {
                 providers: [echo, "python:agent.py"]
                 redteam: {}
                 tests:
-                  - {vars: {q: a}, assert: [{type: equals, value: a}, {type: javascript, value: "false"}]}
+                  - {vars: {q: a}, assert: [{type: equals, value: a}, {type: python, value: "False"}]}
                   - {vars: {q: b}, assert: [{type: regex, value: "(?=b)"}]}
                   - {vars: {q: c}, threshold: 0.5, assert: [{type: contains, value: z}]}
                   - {vars: {q: d}, options: {prefix: "So "}}
                   - {vars: {q: e}, assert: [{type: llm-rubric, value: Polite}, {type: llm-rubric, value: Short}]}
-                  - {vars: {q: f}, assert: [{type: equals, value: z}, {type: javascript, value: "true"}]}
+                  - {vars: {q: f}, assert: [{type: equals, value: z}, {type: python, value: "True"}]}
                 """).exits(0);
 
         assertThat(String.join("\n", listed(ran, "notCarried")))
@@ -95,11 +95,11 @@ class PromptfooImportTest extends ModelCase {
                         "Nunjucks",
                         "make.py",
                         "python:agent.py",
-                        "javascript (test 1, test 6)",
+                        "python (test 1, test 6)",
                         "regex",
                         "threshold")
                 .contains("a whole test, for options.prefix (test 4)");
-        assertThat(project.stored("study.yaml")).contains("#   the assertion javascript");
+        assertThat(project.stored("study.yaml")).contains("#   the assertion python");
         assertThat(run(0).counts("echo")).containsExactly(0, 1, 4);
     }
 
@@ -179,6 +179,46 @@ class PromptfooImportTest extends ModelCase {
         assertThat(project.stored("study.yaml"))
                 .contains("openai/gpt-5", "anthropic/claude-x", "ollama/qwen3:1.7b", "repetitions: 3");
         project.study("check", "study.yaml").exits(0);
+    }
+
+    @Test
+    void otherBuiltInProvidersAreCarriedOverAndClaudeGetsNoTemperatureThatItWouldRefuse() {
+        imported("""
+                prompts: [Hi]
+                providers:
+                  - groq:openai/gpt-oss-120b
+                  - togetherai:chat:Qwen/Qwen3.5-9B
+                  - bedrock:us.anthropic.claude-haiku-4-5-20251001-v1:0
+                  - {id: "azure:chat:mine", config: {apiHost: lab.invalid, apiKeyEnvar: LAB_KEY}}
+                  - anthropic:claude-sonnet-5
+                  - {id: "anthropic:claude-haiku-4-5", config: {top_p: 0.9}}
+                """).exits(0);
+
+        String study = project.stored("study.yaml");
+        assertThat(study)
+                .contains(
+                        "groq/openai/gpt-oss-120b",
+                        "together/Qwen/Qwen3.5-9B",
+                        "bedrock-anthropic/anthropic.claude-haiku-4-5",
+                        "https://lab.invalid/openai/v1");
+        assertThat(study.substring(study.indexOf("anthropic/claude-sonnet-5"))).doesNotContain("temperature");
+        project.study("check", "study.yaml").exits(0);
+    }
+
+    @Test
+    void inlineJavaScriptIsRunWhenTheStudyIsGraded() {
+        imported("""
+                prompts: ["{{q}}"]
+                providers: [echo]
+                tests:
+                  - {vars: {q: abc}, assert: [{type: javascript, value: "const n = output.length; n === 3"}]}
+                  - {vars: {q: abc}, assert: [{type: not-javascript, value: "output !== context.vars.q"}]}
+                  - {vars: {q: abc}, assert: [{type: javascript, value: "1 / output.length", threshold: 0.5}]}
+                  - {vars: {q: abc}, assert: [{type: javascript, value: "const pass = true;\\nreturn {pass};"}]}
+                  - {vars: {q: abc}, assert: [{type: javascript, value: "output.missing()"}]}
+                """).exits(0);
+
+        assertThat(run(0).counts("echo")).containsExactly(3, 1, 1);
     }
 
     @Test

@@ -86,7 +86,9 @@ final class PromptfooAssertionTranslator {
         } else {
             boolean negated = type.startsWith("not-");
             JsonNode plain = plain(negated ? type.substring("not-".length()) : type, assertion);
-            parts.add(requireValid(negated ? Json.object().set("not", plain) : plain));
+            JsonNode part = negated ? Json.object().set("not", plain) : plain;
+            // Whether Node is installed is for the study's own check to say.
+            parts.add(plain.has("command") ? part : requireValid(part));
             understood.add("threshold");
         }
         config.lost.others(assertion, understood, "the assertion's ", test.place());
@@ -105,9 +107,16 @@ final class PromptfooAssertionTranslator {
             case "regex" -> pattern(text(value(assertion)));
             case "starts-with" -> pattern("^" + Pattern.quote(unpadded(text(value(assertion)))));
             case "is-json" -> json(schema(value(assertion)));
+            case "javascript" -> {
+                JsonNode script =
+                        JavaScriptAssertion.of(text(value(assertion)), assertion.path("threshold"), test.vars());
+                config.changed.add(
+                        "javascript is a command, which Node runs as you when the study is graded", test.place());
+                yield script;
+            }
             case "latency" -> within("duration", assertion);
             case "cost" -> {
-                config.changed.add("cost is unknown until the study has prices", test.place());
+                config.changed.add("cost is unknown for a model that has no price", test.place());
                 yield within("usd", assertion);
             }
             default -> throw new UntranslatableException("");

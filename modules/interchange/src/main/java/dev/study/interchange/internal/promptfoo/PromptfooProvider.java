@@ -3,6 +3,7 @@ package dev.study.interchange.internal.promptfoo;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.internal.io.Json;
+import dev.study.models.internal.provider.BuiltInProvider;
 import dev.study.spi.internal.Text;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -24,7 +25,8 @@ import tools.jackson.databind.node.ObjectNode;
  * @param arm the keys that it gives an arm; none for {@code echo}
  */
 record PromptfooProvider(String name, ObjectNode arm) {
-    private static final Set<String> CAPS = Set.of("max_tokens", "max_completion_tokens", "num_predict");
+    private static final Set<String> CAPS =
+            Set.of("max_tokens", "max_completion_tokens", "num_predict", "maxOutputTokens");
     private static final Map<String, List<String>> OPTIONS = Map.of(
             "openai",
             List.of(
@@ -38,6 +40,8 @@ record PromptfooProvider(String name, ObjectNode arm) {
                     "response_format"),
             "anthropic",
             List.of("temperature", "top_p", "top_k", "stop_sequences", "thinking"),
+            "gemini",
+            List.of("temperature", "topP", "topK", "stopSequences"),
             "ollama",
             List.of(
                     "temperature",
@@ -52,9 +56,33 @@ record PromptfooProvider(String name, ObjectNode arm) {
                     "repeat_last_n",
                     "presence_penalty",
                     "frequency_penalty"));
+
+    /** Study's built-in provider for each of promptfoo's kinds. */
+    private static final Map<String, String> PROVIDERS = Map.ofEntries(
+            Map.entry("openai", "openai"),
+            Map.entry("anthropic", "anthropic"),
+            Map.entry("ollama", "ollama"),
+            Map.entry("google", "gemini"),
+            Map.entry("azure", "azure"),
+            Map.entry("azureopenai", "azure"),
+            Map.entry("openrouter", "openrouter"),
+            Map.entry("groq", "groq"),
+            Map.entry("deepseek", "deepseek"),
+            Map.entry("mistral", "mistral"),
+            Map.entry("xai", "xai"),
+            Map.entry("togetherai", "together"),
+            Map.entry("bedrock", "bedrock"),
+            Map.entry("llama", "llamacpp"));
+
     private static final Pattern ID = Pattern.compile(
-            "(openai|anthropic|ollama|openrouter):(?:(chat|messages|completion|responses|embeddings?|assistant|image|video"
-                    + "|realtime|moderation|transcription|agents|chatkit|codex[\\w-]*|claude-agent-sdk|claude-code)(?::|$))?(\\S*)");
+            "(" + String.join("|", PROVIDERS.keySet())
+                    + "):(?:(chat|messages|completion|responses|converse|mantle|embeddings?|assistant|image|video|live|voice|kb"
+                    + "|foundry-agent|realtime|moderation|transcription|agents?|chatkit|codex[\\w-]*|claude-agent-sdk|claude-code)(?::|$))?(\\S*)");
+
+    /** Claude refuses a temperature from Opus 4.7 on. */
+    private static final Pattern TAKES_NO_SAMPLING =
+            Pattern.compile(".*claude-(opus-4[-.][7-9]\\b|[a-z]+-[5-9]\\b|mythos).*");
+
     private static final Pattern REASONS = Pattern.compile("(.*/)?(o\\d|gpt-5).*");
     private static final Pattern TAKES_EFFORT = Pattern.compile(REASONS + "|.*gpt-(6|oss).*");
 
@@ -119,12 +147,20 @@ record PromptfooProvider(String name, ObjectNode arm) {
             return new PromptfooProvider(name, Json.object());
         }
         String kind = parts.group(1);
-        String wire = kind.equals("openrouter") ? "openai" : kind;
         String model = parts.group(3);
+        if (kind.equals("bedrock")) {
+            config.changed.add(
+                    "Bedrock is asked by its API key at its Mantle endpoint, so check the model's name", place);
+            model = model.replaceFirst("^(us|eu|apac|global)\\.", "").replaceFirst("(-\\d{8})?-v?\\d+:\\d+$", "");
+        }
+        boolean claudeOnBedrock = kind.equals("bedrock") && model.startsWith("anthropic.");
+        BuiltInProvider builtIn = BuiltInProvider.named(
+                        claudeOnBedrock ? "bedrock-anthropic" : requireNonNull(PROVIDERS.get(kind)))
+                .orElseThrow(() -> new UntranslatableException(Text.quote(kind)));
         if ((kind.equals("ollama") && !"chat".equals(parts.group(2))) || "responses".equals(parts.group(2))) {
             config.changed.add("the model is asked through its provider's chat route", place);
         }
-        ObjectNode arm = Json.object().put("model", connection(config, item, kind, wire, declared) + "/" + model);
+        ObjectNode arm = Json.object().put("model", connection(config, item, builtIn, declared) + "/" + model);
         JsonNode given = item.path("config");
         if (kind.equals("openai")
                 && given.has("reasoning_effort")
@@ -132,7 +168,7 @@ record PromptfooProvider(String name, ObjectNode arm) {
             config.lost.add("config.reasoning_effort, which promptfoo does not send to this model", place);
             given = ((ObjectNode) given).deepCopy().without("reasoning_effort");
         }
-        settings(config, given, wire, REASONS.matcher(model).matches(), arm, place);
+        settings(config, given, builtIn.wire().toString(), model, arm, place);
         return new PromptfooProvider(name, arm);
     }
 
@@ -141,13 +177,15 @@ record PromptfooProvider(String name, ObjectNode arm) {
         return !id.group(3).isEmpty()
                 && !NunjucksTemplates.hasTag(id.group(3))
                 && (route == null
-                        || Set.of("chat", "messages", "responses").contains(route)
+                        || Set.of("chat", "messages", "responses", "converse", "mantle")
+                                .contains(route)
                         || (route.equals("completion") && id.group(1).equals("ollama")));
     }
 
     /** The name of the provider in the study. */
     private static String connection(
-            PromptfooConfig config, JsonNode item, String kind, String wire, ObjectNode declared) {
+            PromptfooConfig config, JsonNode item, BuiltInProvider builtIn, ObjectNode declared) {
+        String kind = builtIn.name();
         String prefix = kind.toUpperCase(Locale.ROOT);
         JsonNode settings = item.path("config");
         Optional<String> url = settings.path("apiHost")
@@ -156,26 +194,24 @@ record PromptfooProvider(String name, ObjectNode arm) {
                 .or(() -> settings.path("apiBaseUrl").stringValueOpt())
                 .or(() -> address(item.path("env"), prefix))
                 .or(() -> address(config.root.path("env"), prefix))
-                .or(() -> Optional.of("https://openrouter.ai/api/v1").filter(known -> kind.equals("openrouter")));
+                .map(given ->
+                        kind.equals("azure") ? given.replaceFirst("(/openai)?(/v1)?/*$", "") + "/openai/v1" : given);
         Optional<String> keyEnv = settings.path("apiKeyEnvar").stringValueOpt();
         if (url.isEmpty() && keyEnv.isEmpty()) {
+            if (kind.equals("azure")) {
+                config.changed.add("Azure is found by AZURE_OPENAI_ENDPOINT and AZURE_OPENAI_API_KEY", kind);
+            }
             return kind;
         }
-        ObjectNode provider = Json.object().put("wire", wire);
-        provider.put(
-                "url",
-                plainAddress(url.orElse(
-                        switch (wire) {
-                            case "openai" -> "https://api.openai.com/v1";
-                            case "anthropic" -> "https://api.anthropic.com";
-                            default -> "http://127.0.0.1:11434";
-                        })));
+        if (url.isEmpty() && (kind.equals("azure") || kind.startsWith("bedrock"))) {
+            throw new UntranslatableException("config.apiKeyEnvar without an address");
+        }
+        ObjectNode provider = Json.object().put("wire", builtIn.wire().toString());
+        provider.put("url", plainAddress(url.orElse(builtIn.url())));
         if (keyEnv.isPresent() && !keyEnv.get().matches("[A-Za-z_]\\w*")) {
             throw new UntranslatableException("config.apiKeyEnvar, which is not a variable's name");
         }
-        if (keyEnv.isPresent() || kind.equals("openrouter")) {
-            provider.put("keyEnv", keyEnv.orElse(prefix + "_API_KEY"));
-        }
+        keyEnv.ifPresent(variable -> provider.put("keyEnv", variable));
         String name = declared.propertyStream()
                 .filter(other -> other.getValue().equals(provider))
                 .map(Map.Entry::getKey)
@@ -214,15 +250,21 @@ record PromptfooProvider(String name, ObjectNode arm) {
 
     /** promptfoo's own defaults are written out, since Study's differ. */
     private static void settings(
-            PromptfooConfig config, JsonNode given, String wire, boolean reasons, ObjectNode arm, String place) {
+            PromptfooConfig config, JsonNode given, String wire, String model, ObjectNode arm, String place) {
+        boolean reasons = REASONS.matcher(model).matches();
+        boolean sampled = !TAKES_NO_SAMPLING.matcher(model).matches();
+        boolean tempered = sampled && !(wire.equals("anthropic") && given.has("top_p"));
         ObjectNode options = Json.object();
         ObjectNode room = Json.object().put("onLength", "grade");
         boolean defaults = !wire.equals("ollama")
+                && !wire.equals("gemini")
                 && !reasons
                 && !given.has("thinking")
                 && !given.path("omitDefaults").asBoolean(false);
         if (defaults) {
-            options.put("temperature", 0);
+            if (tempered) {
+                options.put("temperature", 0);
+            }
             room.put("output", 1024);
         }
         given.forEachEntry((key, value) -> {
@@ -230,6 +272,11 @@ record PromptfooProvider(String name, ObjectNode arm) {
                     && !Json.string(value).contains("{{");
             if (reasons && (key.equals("temperature") || key.equals("max_tokens"))) {
                 config.lost.add("config." + key + ", which promptfoo does not send to a reasoning model", place);
+            } else if (key.equals("temperature")
+                    ? !tempered
+                    : !sampled && (key.equals("top_p") || key.equals("top_k"))) {
+                config.lost.add(
+                        "config." + key + ", which promptfoo does not send with this model and settings", place);
             } else if (CAPS.contains(key) && value.isIntegralNumber() && value.asLong(0) > 0) {
                 room.set("output", value);
             } else if (requireNonNull(OPTIONS.get(wire)).contains(key) && literal) {
