@@ -12,16 +12,20 @@ import dev.study.core.result.Result;
 import dev.study.drivers.internal.closure.CodeCapturer;
 import dev.study.drivers.internal.closure.OriginalStudyLocator;
 import dev.study.grading.Grading;
+import dev.study.grading.JudgeCall;
+import dev.study.grading.internal.ResultGrader;
 import dev.study.grading.internal.Rubric;
 import dev.study.grading.internal.judge.JudgePanel;
 import dev.study.grading.internal.judge.JudgeRun;
 import dev.study.grading.internal.judge.PacketJudging;
 import dev.study.grading.internal.judge.PairwiseJudging;
+import dev.study.grading.internal.judge.SimilarityJudging;
 import dev.study.grading.internal.label.LabelPacket;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
 import dev.study.spi.Problems;
 import dev.study.spi.internal.Text;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -121,19 +125,39 @@ public final class Judges {
             throw StudyException.config(
                     "the rubric has no judges\n  fix: add judges: [{model: provider/name}], and " + otherwise);
         }
+        return judgeRun(panel(result, rubric, environment));
+    }
+
+    /** Embeds what the rubric's {@code similar} assertions compare, and gives the requests that this took. */
+    List<JudgeCall> embed(Rubric rubric) {
+        try {
+            ResultGrader.check(result, rubric);
+        } catch (IOException e) {
+            throw StudyException.custody("cannot read " + result.path() + ": " + Text.reason(e));
+        }
+        return SimilarityJudging.embed(
+                result, rubric, model -> judgeRun(panel(result, rubric.keys(), environment, model)));
+    }
+
+    private JudgeRun judgeRun(JudgePanel panel) {
         var choices = new StudyPlanner.Choices(null, null, null, ModuleWiring.instrument());
         JudgeRun.Planning planning = (study, judges, queries) -> StudyPlanner.plan(
                 study, List.of(judges), new CodeCapturer(study)::of, checks -> Optional.of(queries), choices);
-        return new JudgeRun(result, panel(result, rubric, environment), planning, live, control);
+        return new JudgeRun(result, panel, planning, live, control);
     }
 
     /** Reads a rubric's judges against the providers of a result's study, and refuses them if they have a mistake. */
     static JudgePanel panel(Result result, Node rubric, Map<String, String> environment) {
+        return panel(result, rubric, environment, null);
+    }
+
+    private static JudgePanel panel(
+            Result result, Node rubric, Map<String, String> environment, @Nullable Node embedder) {
         var study = new StudyDeclaration(
                 OriginalStudyLocator.needingSource(result, () -> OriginalStudyLocator.declared(result)),
                 environment,
                 new SecretRedactor());
-        var panel = new JudgePanel(rubric, study);
+        var panel = new JudgePanel(rubric, study, embedder);
         for (Problems problems : List.of(rubric.origin().problems(), study.problems())) {
             if (!problems.isEmpty()) {
                 throw StudyException.config(study.secrets().redact(problems.describe()));

@@ -32,6 +32,7 @@ import dev.study.grading.internal.Rubric;
 import dev.study.grading.internal.StudySecretCheck;
 import dev.study.grading.internal.assertion.AdapterAssertion;
 import dev.study.grading.internal.assertion.GraderKindRegistry;
+import dev.study.grading.internal.assertion.SimilarityGrader;
 import dev.study.grading.internal.judge.JudgePanel;
 import dev.study.spi.Node;
 import dev.study.spi.ReferencedFiles;
@@ -87,6 +88,14 @@ final class PlannedStudy implements AutoCloseable {
                         && rubric.asksLabellers()
                         && declaration.problems().isEmpty()) {
                     panel.requireUsable();
+                }
+            }
+            for (SimilarityGrader similar : rubric.similarities()) {
+                var embedder = new JudgePanel(rubric.keys(), declaration, similar.model());
+                if (settings.judged
+                        && (settings.replay == null || !settings.replay.offline())
+                        && declaration.problems().isEmpty()) {
+                    embedder.requireUsable();
                 }
             }
             StudyPlanner.ScenarioSource scenarios = checks -> ScenarioReader.read(
@@ -191,9 +200,14 @@ final class PlannedStudy implements AutoCloseable {
     @Nullable
     Limits worstCaseOfJudges() {
         Rubric declared = rubric();
-        return JudgePanel.declaredIn(declared.keys()) && declared.asksLabellers()
-                ? new JudgePanel(declared.keys(), plan.declaration()).worstCase(declared.mostItems(plan.definition()))
-                : null;
+        Stream<Limits> judges = JudgePanel.declaredIn(declared.keys()) && declared.asksLabellers()
+                ? Stream.of(new JudgePanel(declared.keys(), plan.declaration())
+                        .worstCase(declared.mostItems(plan.definition())))
+                : Stream.empty();
+        Stream<Limits> embeddings = declared.similarities().stream()
+                .map(similar -> new JudgePanel(declared.keys(), plan.declaration(), similar.model())
+                        .worstCase(plan.schedule().size()));
+        return Stream.concat(judges, embeddings).reduce(Limits::plus).orElse(null);
     }
 
     Path execute() {

@@ -14,6 +14,7 @@ import dev.study.core.result.Result;
 import dev.study.drivers.internal.closure.OriginalStudyLocator;
 import dev.study.evaluator.internal.assertion.EvaluateAssertionBudget;
 import dev.study.grading.Grading;
+import dev.study.grading.JudgeCall;
 import dev.study.grading.internal.ResultGrader;
 import dev.study.grading.internal.Rubric;
 import dev.study.grading.internal.judge.JudgePanel;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -159,7 +161,21 @@ public final class Results {
         }
     }
 
+    /** On this machine alone, which holds the cosines. */
+    private Grading gradeEmbedded(Result result, Rubric rubric, EvaluateAssertionBudget spending) {
+        spending.open(result, () -> OriginalStudyLocator.stored(result), rubric.keys());
+        List<JudgeCall> embedded = new Judges(result, environment, new Control()).embed(rubric);
+        return ResultGrader.grade(result, rubric, () -> {
+            ResultGrader.Agents agents = spending.used();
+            return new ResultGrader.Agents(
+                    Stream.concat(embedded.stream(), agents.calls().stream()).toList(), agents.unfunded());
+        });
+    }
+
     private Grading grade(Result result, Rubric rubric, EvaluateAssertionBudget spending) {
+        if (!rubric.similarities().isEmpty()) {
+            return gradeEmbedded(result, rubric, spending);
+        }
         spending.open(result, () -> OriginalStudyLocator.stored(result), rubric.keys());
         if (on != null && spending.limited()) {
             on.cluster()

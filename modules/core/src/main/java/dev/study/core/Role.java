@@ -8,7 +8,8 @@ public enum Role {
     JUDGE,
     SUMMARY,
     METADATA,
-    TOOL;
+    TOOL,
+    EMBEDDING;
 
     @Override
     public String toString() {

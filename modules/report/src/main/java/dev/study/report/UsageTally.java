@@ -39,7 +39,9 @@ final class UsageTally {
 
     void add(JudgeCall judged) {
         rows.get(judged.trial().arm() - 1)
-                .computeIfAbsent(Role.JUDGE, role -> new Row())
+                .computeIfAbsent(
+                        judged.call().admission().role() == Role.EMBEDDING ? Role.EMBEDDING : Role.JUDGE,
+                        role -> new Row())
                 .add(judged.call(), false);
     }
 

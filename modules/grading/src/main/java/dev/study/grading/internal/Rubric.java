@@ -17,6 +17,7 @@ import dev.study.grading.Grading;
 import dev.study.grading.Scoring;
 import dev.study.grading.internal.assertion.GraderInput;
 import dev.study.grading.internal.assertion.GraderKindRegistry;
+import dev.study.grading.internal.assertion.SimilarityGrader;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
 import dev.study.spi.Problems;
@@ -36,6 +37,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -320,6 +322,12 @@ public final class Rubric implements ScenarioCheck {
         by.names().forEach(column -> head.withArrayProperty("by").add(column));
     }
 
+    public List<SimilarityGrader> similarities() {
+        return criteria.stream()
+                .flatMap(criterion -> criterion.parts().similarities().stream())
+                .toList();
+    }
+
     public boolean runsPrograms() {
         return !programFiles().isEmpty();
     }
@@ -349,6 +357,11 @@ public final class Rubric implements ScenarioCheck {
     }
 
     public List<Criterion.GradedCriterion> judge(TrialRecord sealed, GraderInput.ResultContext store) {
+        return judge(sealed, store, criterion -> true);
+    }
+
+    public List<Criterion.GradedCriterion> judge(
+            TrialRecord sealed, GraderInput.ResultContext store, Predicate<Criterion> chosen) {
         var trial = new TrialRecord(
                 sealed.id(),
                 sealed.arm(),
@@ -358,6 +371,7 @@ public final class Rubric implements ScenarioCheck {
                 sealed.calls(),
                 sealed.exchanges());
         return criteriaOf(trial.scenario()).stream()
+                .filter(chosen)
                 .map(criterion -> criterion.judge(trial, store, counted))
                 .toList();
     }

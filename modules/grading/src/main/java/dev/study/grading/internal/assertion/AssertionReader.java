@@ -35,6 +35,7 @@ public final class AssertionReader {
     private final List<Map<String, String>> programs = new ArrayList<>();
     private String method = "state";
     private int questions;
+    private final List<SimilarityGrader> similarities = new ArrayList<>();
     private boolean measures;
     private @Nullable Node outermost;
     private @Nullable Function<JsonNode, String> classKey;
@@ -166,6 +167,11 @@ public final class AssertionReader {
     /** Says that the assertion has a built-in measure. */
     public void measure() {
         measures = true;
+    }
+
+    /** Its {@code similar} assertions, each of which adds itself. */
+    public List<SimilarityGrader> similarities() {
+        return similarities;
     }
 
     public boolean measures() {

@@ -30,6 +30,7 @@ final class MeasureGraders {
                 .with(overlap("rougeL", best(TextOverlap::rougeL)))
                 .with(overlap("chrf", best(TextOverlap::chrf)))
                 .with(overlap("bleu", TextOverlap::bleu))
+                .with(SimilarityGrader.KIND)
                 .with(retrieval("recall"))
                 .with(retrieval("precision"))
                 .with(new GraderKind("class", OF_TEXT, MeasureGraders::classification));

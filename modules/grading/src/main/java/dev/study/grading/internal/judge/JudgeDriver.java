@@ -19,6 +19,7 @@ import dev.study.models.internal.chain.ResponseListener;
 import dev.study.models.internal.provider.ContextWindow;
 import dev.study.models.internal.provider.ModelOptionsCheck;
 import dev.study.models.internal.provider.ProviderRegistry;
+import dev.study.models.internal.wire.EmbeddingRoute;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.models.internal.wire.Wires;
 import dev.study.spi.Node;
@@ -78,6 +79,20 @@ record JudgeDriver(
         });
     }
 
+    /** The model that a {@code similar} assertion names. */
+    static Optional<JudgeDriver> embedding(Node named, ProviderRegistry providers, SecretRedactor secrets) {
+        return (named.present() ? providers.model(named) : Optional.<ProviderRegistry.Model>empty()).flatMap(model -> {
+            Optional<EmbeddingRoute> route = EmbeddingRoute.of(model.provider().wire());
+            if (route.isEmpty()) {
+                named.problem(
+                        model + " is on a wire that Study cannot embed by", "use a model on the openai or ollama wire");
+            }
+            ContextWindow room = providers.room(named.mappingOf(Map.of()), model.provider());
+            return route.map(
+                    found -> new JudgeDriver(model, room, null, new EmbeddingProtocol(model.name(), found), secrets));
+        });
+    }
+
     /** A provider's {@code roles} would otherwise refuse every request, once the trials have been paid for. */
     private void checkRole(Node node) {
         JsonNode body =
@@ -91,7 +106,7 @@ record JudgeDriver(
     }
 
     private PreparedRequest request(JudgeQuery query) {
-        return PreparedRequest.of(model.provider(), judge.route(), Role.JUDGE, room, judge.request(query), Map.of());
+        return PreparedRequest.of(model.provider(), judge.route(), judge.role(), room, judge.request(query), Map.of());
     }
 
     /** The most that one query can cost. Its output is not known yet, so it may fill the context or the request. */

@@ -16,6 +16,7 @@ import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The model judges of a rubric: its {@code judges} and {@code judging}, read against the providers of the study that
@@ -30,6 +31,11 @@ public final class JudgePanel {
 
     /** Notes each mistake where it stands, in the rubric or in the study. */
     public JudgePanel(Node rubric, StudyDeclaration study) {
+        this(rubric, study, null);
+    }
+
+    /** With an {@code embedder}, that model of a {@code similar} assertion is the whole panel. */
+    public JudgePanel(Node rubric, StudyDeclaration study, @Nullable Node embedder) {
         this.rubric = rubric;
         this.study = study.root();
         Node judging = rubric.get("judging").only("bounds", "providers", "prices", "concurrency");
@@ -45,7 +51,7 @@ public final class JudgePanel {
         Node limited = money.has("usd") ? root.with("bounds", root.mappingOf(Map.of("series", money))) : root;
         providers = new ProviderRegistry(new StudyDeclaration(limited, study.environment(), study.secrets()));
         Map<String, Node> arms = new LinkedHashMap<>();
-        List<Node> declared = rubric.get("judges").items();
+        List<Node> declared = embedder == null ? rubric.get("judges").items() : List.of();
         for (Node node : declared) {
             JudgeDriver.read(node, providers, study.secrets()).ifPresent(judge -> {
                 String name = judge.model()
@@ -54,9 +60,16 @@ public final class JudgePanel {
                 arms.put(name, node);
             });
         }
+        if (embedder != null) {
+            JudgeDriver.embedding(embedder, providers, study.secrets()).ifPresent(judge -> {
+                judges.put(judge.model().toString(), judge);
+                arms.put(judge.model().toString(), embedder.mappingOf(Map.of("model", embedder)));
+            });
+        }
         if (declared.isEmpty()
                 && judging.present()
                 && !rubric.has("judges")
+                && rubric.json().findValue("similar") == null
                 && rubric.json().findValue("evaluate") == null) {
             judging.problem("\"judging\" has no judges to apply to", "add judges: [{model: provider/name}]");
         }

@@ -1,5 +1,6 @@
 package dev.study.grading.internal.judge;
 
+import dev.study.core.Role;
 import dev.study.models.chat.Reply;
 import dev.study.models.internal.wire.WireRoute;
 import tools.jackson.databind.JsonNode;
@@ -11,6 +12,10 @@ interface JudgeProtocol {
     JsonNode definition();
 
     WireRoute route();
+
+    default Role role() {
+        return Role.JUDGE;
+    }
 
     ObjectNode request(JudgeQuery query);
 
