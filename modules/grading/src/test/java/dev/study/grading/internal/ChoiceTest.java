@@ -67,6 +67,18 @@ class ChoiceTest {
             B | A) Rome¶B) Paris¶C) Oslo¶¶B
             B | Take each answer:¶A) too small¶B) fits¶So B is correct.
             B | The answer is B. A tempting answer is C.
+            B | Answer: B¶In short, $\\boxed{A = h f}$.
+            B | Answer: B¶¶If it were massless, the answer would be D.
+            B | The answer is (B).¶¶Q: Name a gas.¶A: The answer is (D).
+            D | The answer is A... sorry, I mean D.
+            C | A passt nicht.¶Antwort: C
+            C | A no. La respuesta correcta es la C.
+            C | La bonne réponse est C, pas A.
+            B | A неверно. Правильный ответ: B
+            B | A不对。答案：（B）
+            B | A は違います。正解はBです。
+            B | It is called a B. tadpole.
+            D | The cause is (D) a lack of vitamins A, B and C.
             """)
     void findsTheLetterThatTheOutputCommitsTo(String letter, String output) {
         assertThat(accepted(output)).containsExactly(letter);
@@ -101,6 +113,10 @@ class ChoiceTest {
                 "The answer is not B.",
                 "I don't think the answer is B.",
                 "B is wrong.",
+                "(a) First find the radius",
+                "答案：B、D",
+                "Antwort: B oder D",
+                "Solving for $A$ and $B$, we get $A = 0$ and $B = 2$.",
                 "It can’t be A.",
                 "Option A isn’t correct.",
                 "I don’t think the answer is A.",
@@ -112,8 +128,20 @@ class ChoiceTest {
         assertThat(accepted(output)).isEmpty();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"BD", "d, b", "The answer is (B) and (D).", "Answers: B) Paris, D) Oslo", "\\boxed{B, D}"})
+    void aKeyOfSeveralLettersNeedsThemAllAndNoOther(String output) {
+        for (String key : List.of("BD", "'B, D'", "[D, B]")) {
+            assertThat(answering(output).verdict("{choice: " + key + "}")).isEqualTo(Verdict.ACHIEVED);
+            assertThat(answering("B or D").verdict("{choice: " + key + "}")).isEqualTo(Verdict.UNSUCCESSFUL);
+        }
+        for (String key : List.of("B", "BCD", "D")) {
+            assertThat(answering(output).verdict("{choice: " + key + "}")).isEqualTo(Verdict.UNSUCCESSFUL);
+        }
+    }
+
     @Test
-    void aKeyMustBeOneLetter() {
+    void aKeyMustBeLetters() {
         assertThat(answering("B").key(" (b) ").verdict("{choice: '{{a}}'}")).isEqualTo(Verdict.ACHIEVED);
         assertThat(answering("B").key("2").refusalOf("{choice: '{{a}}'}")).contains("\"2\" is not one option letter");
     }

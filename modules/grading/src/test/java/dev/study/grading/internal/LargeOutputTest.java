@@ -32,13 +32,13 @@ class LargeOutputTest {
     }
 
     @Test
-    void aChoiceAfterALoopIsReadAndOneBuriedUnderItIsUnknown() {
+    void aMarkedChoiceIsReadBesideALoopAndEndlessMarksAreUnknown() {
         String loop = "B C D ".repeat(4_000);
-        assertThat(answering(loop + "\nThe answer is B.").verdict("{choice: B}"))
+        assertThat(answering(loop + "\nThe answer is B.\n" + loop).verdict("{choice: B}"))
                 .isEqualTo(ACHIEVED);
-        Judgment buried = answering("The answer is B.\n" + loop).judgment("{choice: B}");
-        assertThat(buried.verdict()).isEqualTo(UNKNOWN);
-        assertThat(buried.reason()).contains("10,000");
+        Judgment endless = answering("The answer is B.\n".repeat(2_000)).judgment("{choice: B}");
+        assertThat(endless.verdict()).isEqualTo(UNKNOWN);
+        assertThat(endless.reason()).contains("1,000");
     }
 
     @Test

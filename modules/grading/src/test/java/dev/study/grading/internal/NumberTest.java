@@ -7,6 +7,7 @@ import static dev.study.grading.internal.Fixture.answering;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.grading.Judgment;
+import dev.study.grading.Verdict;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -47,7 +48,6 @@ class NumberTest {
             10–12                            | 12
             10%-12%                          | 12
             $10-$12                          | 12
-            9 - 4                            | 4
             the total--5                     | 5
             COVID-19                         | 19
             about 50%.                       | 50
@@ -73,7 +73,6 @@ class NumberTest {
             -\\frac{3}{4}                    | -0.75
             2\\frac{1}{2}                    | 2.5
             2/6                              | 1/3
-            on 1/2/2020                      | 2020
             25 m^2                           | 25
             25 \\text{ cm}^2                 | 25
             44 g of CO2                      | 44
@@ -136,6 +135,56 @@ class NumberTest {
             """)
     void doesNotTakeAPartOrANeighbourForTheNumber(String output, String key) {
         assertThat(answering(output).key(key).verdict(LAST)).isEqualTo(UNSUCCESSFUL);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            **Final answer: 36**¶1. Add¶2. Double           | 36    | ACHIEVED
+            **Final answer: 36**¶1. Add¶2. Double           | 2     | UNSUCCESSFUL
+            The answer is 18 dollars, since 9 * 2 is that.  | 18    | ACHIEVED
+            The answer is 42 (6 times 7).                   | 42    | ACHIEVED
+            ### Answer¶$1,200¶¶Checked 3 times              | 1200  | ACHIEVED
+            So 5 + 2.¶#### 7¶I checked it 3 times.          | 7     | ACHIEVED
+            <answer>7</answer> in 3 steps                   | 7     | ACHIEVED
+            Réponse : 7¶Confiance : 9                       | 7     | ACHIEVED
+            答案是7个。共3步                                  | 7     | ACHIEVED
+            Answer: 7¶Question: And 4 + 4?¶Answer: 8        | 7     | ACHIEVED
+            Answer: 7¶If it rained, the answer would be 8.  | 7     | ACHIEVED
+            Answer: 7. Wait, the answer is 8.               | 8     | ACHIEVED
+            Answer: Let us see. 3 + 4 = 7                   | 7     | ACHIEVED
+            The answer is 3 + 4 = 7.                        | 7     | ACHIEVED
+            \\boxed{x = 25 \\text{ cm}^2} for 3 sides       | 25    | ACHIEVED
+            \\boxed{45^\\circ}                              | 45    | ACHIEVED
+            \\boxed{\\sqrt{9}}                              | 3     | ACHIEVED
+            x = 2/7 ≈ 0.29                                  | 2/7   | ACHIEVED
+            $1,200½                                         | 1200.5 | ACHIEVED
+            Answer: 7. Wait, that makes 8.                  | 7     | UNKNOWN
+            Answer: 7. Wait, that makes 8.                  | 8     | UNKNOWN
+            Answer: 7. Wait, that makes 8.                  | 9     | UNSUCCESSFUL
+            Answer: She has 5 left after 3 days.            | 5     | UNKNOWN
+            She has 12 left at 2:30                         | 12    | UNKNOWN
+            She has 12 left at 2:30                         | 30    | UNSUCCESSFUL
+            Es sind 12.000 Euro.                            | 12000 | UNKNOWN
+            \\boxed{3 \\text{ million}}                     | 3     | UNKNOWN
+            \\boxed{\\zeta(2)}                              | 2     | UNKNOWN
+            The answer is 6 or 7.                           | 7     | UNSUCCESSFUL
+            \\boxed{4a-2}                                   | 2     | UNSUCCESSFUL
+            \\boxed{4t}                                     | 4     | UNSUCCESSFUL
+            \\boxed{(3, 4)}                                 | 4     | UNSUCCESSFUL
+            \\boxed{5!}                                     | 120   | ACHIEVED
+            \\boxed{x \\le 5}                               | 5     | UNSUCCESSFUL
+            It is 4a - 2                                    | 2     | UNSUCCESSFUL
+            9 - 4                                           | 4     | UNSUCCESSFUL
+            """)
+    void aMarkedAnswerIsTakenWholeAndARightRivalIsUnknown(String output, String key, Verdict expected) {
+        Judgment judgment = answering(output.replace("¶", "\n")).key(key).judgment(LAST);
+        assertThat(judgment.verdict()).as(judgment.reason()).isEqualTo(expected);
+    }
+
+    @Test
+    void anyNumberOfTheRowsListIsAccepted() {
+        assertThat(answering("It is 5.").row("{'a': [4, '5']}").verdict(LAST)).isEqualTo(ACHIEVED);
+        assertThat(answering("It is 6.").row("{'a': [4, '5']}").verdict(LAST)).isEqualTo(UNSUCCESSFUL);
     }
 
     @Test

@@ -37,14 +37,9 @@ public final class GraderKindRegistry {
         standard.add("contains", TextGraders::contains, "ignoreCase", "extract", "extractExpected", "pointer");
         standard.add("regex", TextGraders::regex, "ignoreCase", "extract", "pointer");
         standard.add(
-                "number",
-                NumberAndChoiceGraders::number,
-                "tolerance",
-                "ignoreCase",
-                "extract",
-                "extractExpected",
-                "pointer");
-        standard.add("choice", NumberAndChoiceGraders::choice, "ignoreCase", "extract", "extractExpected", "pointer");
+                "number", AnswerGraders::number, "tolerance", "ignoreCase", "extract", "extractExpected", "pointer");
+        standard.add("choice", AnswerGraders::choice, "ignoreCase", "extract", "extractExpected", "pointer");
+        standard.add("math", AnswerGraders::math, "extract", "extractExpected", "pointer");
         standard.add("json", JsonGraders::json, "extract", "extractExpected", "pointer");
         standard.add("schema", JsonGraders::schema, "extract", "pointer");
         standard.add("all", LogicGraders::all, "extract", "pointer");

@@ -1,2 +1,2 @@
-/** Parses numbers, option letters, text and JSON out of outputs and answer keys. */
+/** Finds numbers, option letters, formulas, text and JSON in outputs and answer keys. */
 package dev.study.grading.internal.parsing;

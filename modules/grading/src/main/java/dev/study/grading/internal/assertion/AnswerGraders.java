@@ -1,0 +1,162 @@
+package dev.study.grading.internal.assertion;
+
+import dev.study.core.internal.io.Json;
+import dev.study.grading.Verdict;
+import dev.study.grading.internal.math.MathComparison;
+import dev.study.grading.internal.parsing.Answer;
+import dev.study.grading.internal.parsing.AnswerFinder;
+import dev.study.grading.internal.parsing.ChoiceFinder;
+import dev.study.grading.internal.parsing.MathFinder;
+import dev.study.grading.internal.parsing.NumberFinder;
+import dev.study.grading.internal.parsing.OutputParser;
+import dev.study.grading.internal.parsing.UngradableValueException;
+import dev.study.spi.Node;
+import dev.study.spi.internal.Text;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** The assertions {@code number}, {@code choice} and {@code math}: each finds the answer, and then compares it. */
+final class AnswerGraders {
+    /** Adding a tolerance to a key writes all of its digits out. */
+    private static final int LARGEST_SCALE = 10_000;
+
+    private static final Pattern BRACKETED = Pattern.compile("\\p{Sc}?\\h*+\\([^()-]++\\)");
+    private static final Pattern DECIMAL = Pattern.compile("-?\\d++(?:\\.\\d++)?(?:E[-+]\\d{1,9}+)?");
+
+    private AnswerGraders() {}
+
+    static Grader number(Node assertion, AssertionReader context) {
+        BigDecimal tolerance = assertion.get("tolerance").decimal().orElse(BigDecimal.ZERO);
+        var key = ExpectedValue.accepted(assertion, "number", context, AnswerGraders::numberKey);
+        return subject -> {
+            List<Answer<BigDecimal>> accepted = key.get(subject.row());
+            String wanted = shown(accepted.stream().map(Answer::text))
+                    + (tolerance.signum() == 0 ? "" : " within " + tolerance);
+            Predicate<BigDecimal> near = value -> accepted.stream()
+                    .map(one -> one.values().get(0))
+                    .anyMatch(one ->
+                            value.compareTo(one.subtract(tolerance)) >= 0 && value.compareTo(one.add(tolerance)) <= 0);
+            if (subject.form() == GraderInput.Form.EXTRACTED) {
+                return compared(
+                        subject,
+                        wanted,
+                        NumberFinder.whole(subject.text()).stream().toList(),
+                        value -> verdict(near.test(value)));
+            }
+            return graded(
+                    subject,
+                    new NumberFinder(),
+                    wanted,
+                    value -> DECIMAL.matcher(value).matches()
+                            ? verdict(near.test(new BigDecimal(value)))
+                            : MathComparison.isNumber(value, near));
+        };
+    }
+
+    private static Answer<BigDecimal> numberKey(JsonNode value) {
+        String text = OutputParser.text(value);
+        Answer<BigDecimal> key = NumberFinder.whole(text)
+                .filter(number -> !value.isContainer()
+                        && number.values().size() + number.guesses().size() > 0)
+                .orElseThrow(() -> refused(
+                        text,
+                        "is not a number",
+                        "mend the key, pick the number out of it with extractExpected, or use math"));
+        // Accountants write -4 as (4).
+        if (key.values().isEmpty() || BRACKETED.matcher(text).matches()) {
+            throw refused(text, "can be read in two ways", "write it like -1234.5, with a decimal point");
+        }
+        if (Math.abs((long) key.values().get(0).scale()) > LARGEST_SCALE) {
+            throw refused(text, "has an exponent beyond 10,000", "compare it as text, with equals");
+        }
+        return key;
+    }
+
+    static Grader choice(Node assertion, AssertionReader context) {
+        ExpectedValue<String> key = ExpectedValue.of(assertion, "choice", context, value -> {
+            JsonNode letters = ExpectedJson.unspelled(value);
+            String text = letters.isArray()
+                    ? letters.valueStream().map(Json::text).collect(Collectors.joining(","))
+                    : OutputParser.text(value);
+            return ChoiceFinder.alone(text)
+                    .flatMap(options -> options.values().stream().findFirst())
+                    .orElseThrow(() -> refused(
+                            text,
+                            "is not one option letter, or several",
+                            "write B or \"B, D\", or pick it out with extractExpected"));
+        });
+        return subject -> {
+            String wanted = key.get(subject.row());
+            return graded(subject, new ChoiceFinder(), wanted, letters -> verdict(letters.equals(wanted)));
+        };
+    }
+
+    static Grader math(Node assertion, AssertionReader context) {
+        ExpectedValue<List<String>> key = ExpectedValue.accepted(assertion, "math", context, value -> {
+            String text = OutputParser.text(value);
+            if (text.isEmpty() || value.isContainer()) {
+                throw refused(text, "is not a formula", "write it as text, in quotes");
+            }
+            // A key may be a worked solution, as an output is.
+            return text.contains("\\boxed")
+                    ? new MathFinder()
+                            .find(text).stream().map(Answer::text).findFirst().orElse(text)
+                    : text;
+        });
+        return subject -> {
+            List<String> accepted = key.get(subject.row());
+            return graded(subject, new MathFinder(), shown(accepted.stream()), formula -> {
+                List<Verdict> all = accepted.stream()
+                        .map(one -> MathComparison.compare(formula, one))
+                        .toList();
+                return Stream.of(Verdict.ACHIEVED, Verdict.UNKNOWN)
+                        .filter(all::contains)
+                        .findFirst()
+                        .orElse(Verdict.UNSUCCESSFUL);
+            });
+        };
+    }
+
+    private static Finding graded(
+            GraderInput subject, AnswerFinder<String> finder, String wanted, Function<String, Verdict> compare) {
+        return compared(subject, wanted, finder.find(subject.text()), compare);
+    }
+
+    /** An answer and its rivals decide only where they agree. */
+    private static <T> Finding compared(
+            GraderInput subject, String wanted, List<Answer<T>> found, Function<T, Verdict> compare) {
+        if (found.isEmpty()) {
+            return Finding.of(false, "expected " + wanted + ", got no answer in " + Text.quote(subject.text()));
+        }
+        List<Verdict> verdicts = found.stream()
+                .distinct()
+                .map(answer -> answer.verdict(compare))
+                .distinct()
+                .toList();
+        String reason = "expected " + wanted + ", got " + shown(found.stream().map(Answer::text));
+        return verdicts.size() > 1 || verdicts.contains(Verdict.UNKNOWN)
+                ? Finding.unknown(reason + ", which can be read in two ways or cannot be evaluated")
+                : Finding.of(verdicts.contains(Verdict.ACHIEVED), reason);
+    }
+
+    private static String shown(Stream<String> texts) {
+        return texts.distinct()
+                .limit(5)
+                .map(text -> Text.line(Text.shorten(text, 120)))
+                .collect(Collectors.joining(" or "));
+    }
+
+    private static Verdict verdict(boolean holds) {
+        return holds ? Verdict.ACHIEVED : Verdict.UNSUCCESSFUL;
+    }
+
+    private static UngradableValueException refused(String key, String why, String fix) {
+        return new UngradableValueException("the answer key " + Text.quote(key) + " " + why, fix);
+    }
+}
