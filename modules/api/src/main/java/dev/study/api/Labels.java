@@ -56,6 +56,6 @@ public final class Labels {
      * @param method {@code human} or {@code model}, for labels that do not say; a sheet's are human by default
      */
     public Grading add(Path file, @Nullable String labeler, @Nullable String method) {
-        return new LabelApplier(result, packet).add(LabelFileReader.read(packet, file, labeler, method));
+        return new LabelApplier(result, packet).add(LabelFileReader.read(result, packet, file, labeler, method));
     }
 }

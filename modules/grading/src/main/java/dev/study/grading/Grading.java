@@ -228,6 +228,11 @@ public final class Grading {
         return head.path("randomHumanSample").asBoolean(false);
     }
 
+    /** How many of its labels named their trial, so that the labeller could know the arm. */
+    public long labelsNotBlind() {
+        return head.path("notBlind").asLong(0);
+    }
+
     /** Why it is incomplete, if the evaluator's agents ran out of budget. */
     public Optional<StudyException> shortfall() {
         int unfunded = head.path("unfunded").asInt(0);

@@ -25,6 +25,7 @@ final class FaultTally {
     private long executed;
     private long unexecuted;
     private long completed;
+    private long partial;
 
     private record Key(Cause cause, Role role, @Nullable String layer, boolean executed) {}
 
@@ -34,7 +35,10 @@ final class FaultTally {
         this.arms = arms;
     }
 
-    void add(TrialId trial, boolean ran, @Nullable Failure failure) {
+    void add(TrialId trial, TrialSummary.Ending ending) {
+        boolean ran = ending.executed();
+        Failure failure = ending.failure();
+        partial += ending.partial() ? 1 : 0;
         if (ran) {
             executed++;
         } else {
@@ -50,7 +54,7 @@ final class FaultTally {
                 key -> new Group(trial, MessageExcerpt.of(failure.message()), new ArmCounts(arms)));
         group.counts.add(trial);
         if (stop != null) {
-            group.add(stop);
+            group.add(stop, trial, ending.goal());
         }
     }
 
@@ -72,7 +76,12 @@ final class FaultTally {
                     group.message));
         });
         return new Operations.Counts(
-                executed, unexecuted, completed, Collections.unmodifiableMap(faults), List.copyOf(attributions));
+                executed,
+                unexecuted,
+                completed,
+                partial,
+                Collections.unmodifiableMap(faults),
+                List.copyOf(attributions));
     }
 
     private static final class Group {
@@ -88,7 +97,7 @@ final class FaultTally {
             this.counts = counts;
         }
 
-        void add(Stop stop) {
+        void add(Stop stop, TrialId of, @Nullable String goal) {
             var limit = new Limit(stop.id(), stop.max());
             if (stops.size() == MAX_STOPS && !stops.containsKey(limit)) {
                 otherStops++;
@@ -96,13 +105,21 @@ final class FaultTally {
             }
             stops.merge(
                     limit,
-                    new Operations.Reading(stop.id(), stop.max(), stop.consumed(), stop.consumed(), 1),
-                    (seen, next) -> new Operations.Reading(
-                            seen.id(),
-                            seen.max(),
-                            either(seen.consumed(), next.consumed(), BigDecimal::max),
-                            either(seen.leastConsumed(), next.consumed(), BigDecimal::min),
-                            seen.count() + 1));
+                    new Operations.Reading(stop.id(), stop.max(), stop.consumed(), stop.consumed(), 1, of, goal),
+                    (seen, next) -> {
+                        BigDecimal most = either(seen.consumed(), next.consumed(), BigDecimal::max);
+                        boolean higher =
+                                most != null && (seen.consumed() == null || most.compareTo(seen.consumed()) > 0);
+                        Operations.Reading highest = higher ? next : seen;
+                        return new Operations.Reading(
+                                seen.id(),
+                                seen.max(),
+                                most,
+                                either(seen.leastConsumed(), next.consumed(), BigDecimal::min),
+                                seen.count() + 1,
+                                highest.trial(),
+                                highest.goal());
+                    });
         }
 
         private static @Nullable BigDecimal either(

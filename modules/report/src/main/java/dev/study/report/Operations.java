@@ -10,9 +10,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What ran and what failed. Trials and goals are two views of the same work, and are never added. */
 public record Operations(Counts trials, Counts goals) {
-    /** {@code faults} counts the records that carry a failure, executed or not, by cause. */
+    /** {@code faults} counts the records that carry a failure, executed or not, by cause, and {@code partial} those of them that left a partial product. */
     public record Counts(
-            long executed, long unexecuted, long completed, Map<Cause, Long> faults, List<Attribution> attributions) {}
+            long executed,
+            long unexecuted,
+            long completed,
+            long partial,
+            Map<Cause, Long> faults,
+            List<Attribution> attributions) {}
 
     /**
      * Records that failed alike.
@@ -40,11 +45,15 @@ public record Operations(Counts trials, Counts goals) {
      *
      * @param consumed the highest reading
      * @param leastConsumed the lowest reading
+     * @param trial the one with the highest reading
+     * @param goal its goal; null when the limit was met outside a goal
      */
     public record Reading(
             String id,
             @Nullable BigDecimal max,
             @Nullable BigDecimal consumed,
             @Nullable BigDecimal leastConsumed,
-            long count) {}
+            long count,
+            TrialId trial,
+            @Nullable String goal) {}
 }

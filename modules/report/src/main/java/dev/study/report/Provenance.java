@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param limit the size of the seeded sample that {@code --limit} asked for
  * @param replay the result whose recording answered the requests
  * @param diverged resumed trials that went on to ask for something other than what they had asked before
+ * @param labelsNotBlind labels that named their trial, so that the labeller could know the arm
  * @param imported the log that the trials come from, when another tool ran them
  */
 public record Provenance(
@@ -20,6 +21,7 @@ public record Provenance(
         @Nullable String replay,
         List<Reuse> reused,
         long diverged,
+        long labelsNotBlind,
         @JsonInclude(JsonInclude.Include.NON_NULL) Manifest.@Nullable Imported imported) {
 
     /** Trials copied from the result in which they first ran, and when that was created. */

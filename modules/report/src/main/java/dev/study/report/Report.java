@@ -73,6 +73,7 @@ public record Report(
         result.summarise(TrialSummary::of, builder::add);
         grading.forEachTrial(builder::add);
         grading.forEachLabelled(builder::add);
+        builder.labelsNotBlind(grading.labelsNotBlind());
         grading.forEachJudgeCall(builder::add);
         return builder.report(grading.id(), grading.randomHumanSample(), baseline);
     }

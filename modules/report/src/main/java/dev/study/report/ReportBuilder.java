@@ -36,6 +36,7 @@ final class ReportBuilder {
     private final Map<Unknowns.Kind, UnknownGroup> unknowns = new EnumMap<>(Unknowns.Kind.class);
     private final Map<String, Provenance.Reuse> reused = new LinkedHashMap<>();
     private long diverged;
+    private long labelsNotBlind;
 
     // One bit for each trial, at its place().
     private final BitSet unfinished = new BitSet();
@@ -64,9 +65,9 @@ final class ReportBuilder {
         TrialId id = trial.id();
         breakdown.place(id.scenario(), trial.cluster());
         usage.add(trial);
-        trials.add(id, trial.ending().executed(), trial.ending().failure());
+        trials.add(id, trial.ending());
         for (TrialSummary.Ending goal : trial.goals()) {
-            goals.add(id, goal.executed(), goal.failure());
+            goals.add(id, goal);
         }
         if (!trial.completed()) {
             (trial.failedByItself() ? failed : unfinished).set(place(id));
@@ -118,6 +119,10 @@ final class ReportBuilder {
         labels.add(labelled, rules.measures().contains(labelled.criterion()));
     }
 
+    void labelsNotBlind(long count) {
+        labelsNotBlind = count;
+    }
+
     void add(JudgeCall call) {
         usage.add(call);
     }
@@ -166,6 +171,7 @@ final class ReportBuilder {
                         replay == null ? null : replay.result(),
                         List.copyOf(reused.values()),
                         diverged,
+                        labelsNotBlind,
                         manifest.imported()));
     }
 

@@ -8,6 +8,7 @@ import dev.study.core.result.Call;
 import dev.study.core.result.TrialRecord;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a report counts of one trial, with none of its inputs, outputs or evidence. */
@@ -21,18 +22,34 @@ record TrialSummary(
         boolean unmetered,
         boolean diverged,
         Attempt.@Nullable Origin reused) {
-    record Ending(boolean executed, @Nullable Failure failure) {}
+    /** A trial's {@code goal} is the one that its failure ended, if any, and it is partial when a goal's product is. */
+    record Ending(
+            @Nullable String goal,
+            boolean executed,
+            boolean partial,
+            @Nullable Failure failure) {}
 
     static TrialSummary of(TrialRecord trial) {
         Attempt attempt = trial.attempt();
         List<Ending> goals = new ArrayList<>(attempt.observations().size());
         for (Observation goal : attempt.observations()) {
-            goals.add(new Ending(goal.executed(), goal.failure()));
+            goals.add(new Ending(
+                    goal.goal(),
+                    goal.executed(),
+                    goal.product() != null && goal.product().partial(),
+                    goal.failure()));
         }
+        Optional<Ending> failed = goals.stream()
+                .filter(goal -> goal.executed() && goal.failure() != null)
+                .findFirst();
         return new TrialSummary(
                 trial.id(),
                 trial.scenario().cluster(),
-                new Ending(attempt.executed(), attempt.failure()),
+                new Ending(
+                        failed.map(Ending::goal).orElse(null),
+                        attempt.executed(),
+                        failed.filter(Ending::partial).isPresent(),
+                        attempt.failure()),
                 goals,
                 trial.calls(),
                 trial.failedByItself(),

@@ -116,9 +116,11 @@ class UsageAndOperationsTest {
         Operations operations = study.marked(trial -> true).operations();
 
         assertThat(Json.string(operations.trials()))
-                .startsWith("{\"executed\":3,\"unexecuted\":7,\"completed\":2,\"faults\":{\"infrastructure\":8}");
+                .startsWith(
+                        "{\"executed\":3,\"unexecuted\":7,\"completed\":2,\"partial\":0,\"faults\":{\"infrastructure\":8}");
         assertThat(Json.string(operations.goals()))
-                .startsWith("{\"executed\":3,\"unexecuted\":8,\"completed\":2,\"faults\":{\"infrastructure\":9}");
+                .startsWith(
+                        "{\"executed\":3,\"unexecuted\":8,\"completed\":2,\"partial\":0,\"faults\":{\"infrastructure\":9}");
         assertThat(operations.trials().attributions())
                 .extracting(
                         Operations.Attribution::executed,
@@ -143,7 +145,7 @@ class UsageAndOperationsTest {
         List<Operations.Attribution> groups = report.operations().trials().attributions();
         assertThat(Json.string(groups.get(0).stops()))
                 .isEqualTo(
-                        "[{\"id\":\"Goal tokens\",\"max\":100,\"consumed\":100099,\"leastConsumed\":101,\"count\":50000}]");
+                        "[{\"id\":\"Goal tokens\",\"max\":100,\"consumed\":100099,\"leastConsumed\":101,\"count\":50000,\"trial\":\"r1-s99999-a1\",\"goal\":\"first\"}]");
         assertThat(groups.get(1).stops().size() + groups.get(1).otherStops()).isEqualTo(50_000);
         assertThat(Json.bytes(report).length).isLessThan(10_000);
     }

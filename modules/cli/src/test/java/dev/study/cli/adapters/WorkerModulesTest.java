@@ -99,6 +99,11 @@ class WorkerModulesTest {
                 """.formatted(worker("py")));
         project.study("execute", "study.yaml", "--out", "out");
 
+        assertThat(project.study("run", "study.yaml", "--format", "json")
+                        .json()
+                        .at("/operations/goals/partial")
+                        .asInt())
+                .isEqualTo(3);
         assertThat(Workers.judgments(project))
                 .map(judgment -> judgment.verdict() + " " + judgment.reason().split(" ", 2)[0])
                 .containsExactly("achieved capacity", "unsuccessful capacity", "unsuccessful goal", "unknown goal");

@@ -231,6 +231,34 @@ class LabelsTest {
     }
 
     @Test
+    void aLabelThatNamesItsTrialIsNotBlindAndTheReportSaysSo() throws IOException {
+        grade(KIND, "a", "b");
+        String labels = """
+                {"packet": "%s", "labeler": "one", "created": "2026-01-01T00:00:00Z", "usage": [], "judgments": [
+                 {"trial": "r1-s2-a1", "criterion": "kind", "references": ["r1-s2-a1/attempt"], "verdict": "achieved", "method": "human"}]}
+                """.formatted(graded.path("packet").asString());
+        Function<String, Project.Ran> send = text -> {
+            project.write("labels.json", text);
+            return project.study("label", "out", "--grading", first(), "--labels", "labels.json");
+        };
+
+        assertThat(send.apply(labels.replace("T00:00:00Z", "")
+                                .replace("[],", "{},")
+                                .replace("/attempt", "/evidence#1"))
+                        .exits(64)
+                        .err())
+                .contains("must be an instant", "\"usage\" must be a list", "is no row of trial r1-s2-a1");
+        assertThat(send.apply(labels.replace("kind", "rude")).exits(64).err()).contains("no such item");
+        String labelled = send.apply(labels).exits(0).json().path("grading").asString();
+        assertThat(counts(labelled)).containsExactly(1, 0, 1);
+        assertThat(project.study("report", "out", "--grading", labelled)
+                        .json()
+                        .at("/provenance/labelsNotBlind")
+                        .asInt())
+                .isEqualTo(1);
+    }
+
+    @Test
     void peopleStandOverModelsAndMustAgreeAmongThemselves() throws IOException {
         grade(KIND, "a", "b", "c");
 

@@ -2,6 +2,7 @@ package dev.study.grading.internal.label;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.study.core.internal.io.Json;
 import dev.study.grading.Verdict;
 import dev.study.grading.internal.assertion.Finding;
@@ -18,6 +19,7 @@ import tools.jackson.databind.node.ObjectNode;
  * What one labeller says of one item. It has a verdict, a score or both.
  *
  * @param method {@link #HUMAN} or {@link #MODEL}
+ * @param references the rows that it rests on, if it named its trial and so was not blind; else null
  */
 public record Label(
         String item,
@@ -25,7 +27,8 @@ public record Label(
         String method,
         @Nullable Verdict verdict,
         @Nullable Double score,
-        String reason) {
+        String reason,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> references) {
     public static final String HUMAN = "human";
     public static final String MODEL = "model";
 
@@ -33,6 +36,17 @@ public record Label(
 
     public Label {
         reason = Text.shorten(reason, LONGEST_REASON);
+    }
+
+    /** A blind label. */
+    public Label(
+            String item,
+            String labeler,
+            String method,
+            @Nullable Verdict verdict,
+            @Nullable Double score,
+            String reason) {
+        this(item, labeler, method, verdict, score, reason, null);
     }
 
     /** What the labels of one kind come to, or null when there are none. Labellers must agree to decide anything. */

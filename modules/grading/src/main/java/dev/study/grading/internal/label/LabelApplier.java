@@ -1,6 +1,7 @@
 package dev.study.grading.internal.label;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
@@ -111,12 +112,15 @@ public final class LabelApplier {
                 Files.copy(parent.path().resolve(name), draft.resolve(name));
             }
             ObjectNode changed = change.write(draft).put("parent", parent.id());
-            return changed.put("randomHumanSample", random(judge(draft), changed.path("samples")));
+            return changed.put("randomHumanSample", random(judge(draft, changed), changed.path("samples")));
         });
     }
 
-    /** Writes the judgments as the draft's labels decide them, and gives the items that people labelled. */
-    private Set<String> judge(Path draft) throws IOException {
+    /**
+     * Writes the judgments as the draft's labels decide them, notes in its head how many labels were not blind, and
+     * gives the items that people labelled.
+     */
+    private Set<String> judge(Path draft, ObjectNode draftHead) throws IOException {
         // A labeller's later word on an item takes the place of their earlier one.
         Map<String, Map<List<String>, Label>> labels = new HashMap<>();
         if (Files.exists(draft.resolve(LABELS))) {
@@ -125,6 +129,14 @@ public final class LabelApplier {
                     Label.class,
                     label -> labels.computeIfAbsent(label.item(), id -> new LinkedHashMap<>(2))
                             .put(List.of(label.method(), label.labeler()), label));
+        }
+        long notBlind = labels.values().stream()
+                .flatMap(said -> said.values().stream())
+                .filter(label -> label.references() != null)
+                .count();
+        draftHead.remove("notBlind");
+        if (notBlind > 0) {
+            draftHead.put("notBlind", notBlind);
         }
         Map<List<Object>, PacketItem> items = packet.items().values().stream()
                 .filter(item -> labels.containsKey(item.item()))
@@ -144,7 +156,12 @@ public final class LabelApplier {
                 if (human != null) {
                     byPeople.add(item.item());
                 }
-                judgments.add(decided(was, human != null ? human : requireNonNull(model)));
+                List<String> cited = said.stream()
+                        .filter(label -> human == null || label.method().equals(Label.HUMAN))
+                        .flatMap(label -> requireNonNullElse(label.references(), List.<String>of()).stream())
+                        .distinct()
+                        .toList();
+                judgments.add(decided(was, (human != null ? human : requireNonNull(model)).citing(cited)));
                 labelled.add(new Labelled(
                         was.trial(),
                         was.criterion(),
@@ -163,7 +180,7 @@ public final class LabelApplier {
                 by.verdict(),
                 was.method(),
                 by.reason(),
-                was.references(),
+                by.references().isEmpty() ? was.references() : by.references(),
                 by.score(),
                 was.critical());
     }

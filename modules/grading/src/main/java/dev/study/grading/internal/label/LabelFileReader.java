@@ -8,6 +8,8 @@ import dev.study.core.internal.dataset.DatasetFileReader;
 import dev.study.core.internal.dataset.RowFields;
 import dev.study.core.internal.document.DocumentReader;
 import dev.study.core.internal.io.Json;
+import dev.study.core.result.Result;
+import dev.study.core.result.TrialRecord;
 import dev.study.grading.Verdict;
 import dev.study.grading.internal.assertion.ScoreRule;
 import dev.study.grading.internal.parsing.OutputParser;
@@ -16,6 +18,8 @@ import dev.study.spi.Node;
 import dev.study.spi.Problems;
 import dev.study.spi.internal.Text;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -23,6 +27,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,21 +41,26 @@ public final class LabelFileReader {
     private static final List<String> METHODS = List.of(Label.HUMAN, Label.MODEL);
 
     private final LabelPacket packet;
+    private final Result result;
+    private final Map<List<String>, String> byTrial = new HashMap<>();
     private final DocumentOrigin origin;
     private final Map<String, Integer> lines = new HashMap<>();
     private final Map<String, Label> labels = new HashMap<>();
 
-    private LabelFileReader(LabelPacket packet, Path file) {
+    private LabelFileReader(Result result, LabelPacket packet, Path file) {
+        this.result = result;
+        packet.items().forEach((id, item) -> byTrial.put(List.of(item.trial().toString(), item.criterion()), id));
         this.packet = packet;
         this.origin = new DocumentOrigin(file.toString(), file.toAbsolutePath().resolveSibling(""), new Problems());
     }
 
     /** {@code labeler} and {@code method} stand in where the file does not say. A sheet's method is human by default. */
-    public static LabelBatch read(LabelPacket packet, Path file, @Nullable String labeler, @Nullable String method) {
+    public static LabelBatch read(
+            Result result, LabelPacket packet, Path file, @Nullable String labeler, @Nullable String method) {
         if (method != null && !METHODS.contains(method)) {
             throw StudyException.config("--method is human or model, not " + Text.quote(method));
         }
-        var reader = new LabelFileReader(packet, file);
+        var reader = new LabelFileReader(result, packet, file);
         String name = labeler == null ? "" : labeler.strip();
         JsonNode about = file.toString().toLowerCase(Locale.ROOT).endsWith(".json")
                 ? reader.json(file, name, method)
@@ -92,7 +102,7 @@ public final class LabelFileReader {
         }
         for (Node label :
                 root.required("judgments", "[{item, verdict, method, reason}]").items()) {
-            label.only("item", "verdict", "method", "reason", "score");
+            label.only("item", "trial", "criterion", "references", "verdict", "method", "reason", "score");
             Node method = usual == null ? label.required("method", "human") : label.get("method");
             if (!label.has("verdict") && !label.has("score")) {
                 label.required("verdict", "achieved");
@@ -100,14 +110,27 @@ public final class LabelFileReader {
             take(
                     label.line(),
                     key -> label.get(key).text(""),
+                    label.get("references").texts(),
                     labeler,
                     method.choice(requireNonNullElse(usual, Label.HUMAN), METHODS));
         }
+        requireInstant(root.get("created"));
+        root.get("usage").items();
         ObjectNode about = Json.object().put("labeler", labeler);
         Stream.of("version", "created", "usage")
                 .filter(root::has)
                 .forEach(key -> about.set(key, root.get(key).json()));
         return about;
+    }
+
+    private static void requireInstant(Node created) {
+        try {
+            created.text().ifPresent(Instant::parse);
+        } catch (DateTimeParseException e) {
+            created.problem(
+                    "\"created\" must be an instant, not " + Text.quote(created.text("")),
+                    "write it like 2026-01-01T00:00:00Z");
+        }
     }
 
     private JsonNode sheet(Path file, String labeler, String method) {
@@ -130,16 +153,33 @@ public final class LabelFileReader {
                         "the method is " + Text.quote(own),
                         "write human or model, or rename the column if it means something else");
             } else {
-                take(line, text, labeler, own.isEmpty() ? method : own);
+                take(
+                        line,
+                        key -> key.equals("trial") ? "" : text.apply(key),
+                        List.of(),
+                        labeler,
+                        own.isEmpty() ? method : own);
             }
         });
         return Json.object().put("labeler", labeler);
     }
 
-    private void take(int line, UnaryOperator<String> cells, String labeler, String method) {
+    private void take(int line, UnaryOperator<String> cells, List<String> references, String labeler, String method) {
         UnaryOperator<String> cell =
                 key -> OutputParser.trimmed(cells.apply(key).replace("\u200B", ""));
-        String id = cell.apply("item").toLowerCase(Locale.ROOT);
+        String item = cell.apply("item").toLowerCase(Locale.ROOT);
+        String trial = cell.apply("trial").toLowerCase(Locale.ROOT);
+        boolean blind = trial.isEmpty() && references.isEmpty();
+        String id = trial.isEmpty() ? item : byTrial.get(List.of(trial, cell.apply("criterion")));
+        if (id == null || (!item.isEmpty() && !item.equals(id))) {
+            problem(
+                    "trial " + line,
+                    line,
+                    "the packet has no such item for trial " + Text.quote(trial) + " and criterion "
+                            + Text.quote(cell.apply("criterion")),
+                    "name a judgment that waits on a label, by item or else by trial and criterion");
+            return;
+        }
         String verdict = cell.apply("verdict");
         String score = cell.apply("score");
         String reason = OutputParser.normalized(cell.apply("reason"));
@@ -147,9 +187,37 @@ public final class LabelFileReader {
             return;
         }
         if (!verdict.isEmpty() || !score.isEmpty()) {
-            labels.put(id, new Label(id, labeler, method, verdict(line, id, verdict), score(line, id, score), reason));
+            labels.put(
+                    id,
+                    new Label(
+                            id,
+                            labeler,
+                            method,
+                            verdict(line, id, verdict),
+                            score(line, id, score),
+                            reason,
+                            blind ? null : references));
+            references.forEach(reference -> requireRow(line, id, reference));
         } else if (!reason.isEmpty()) {
             problem(id, line, id + " has a reason and no verdict", "write unknown if it cannot be decided");
+        }
+    }
+
+    private void requireRow(int line, String id, String reference) {
+        TrialRecord trial = result.trial(requireNonNull(packet.items().get(id)).trial());
+        Matcher row = Pattern.compile(trial.id() + "/(?:attempt|(evidence|exchange)#([1-9]\\d{0,8}))")
+                .matcher(reference);
+        if (!row.matches()
+                || (row.group(1) != null
+                        && Integer.parseInt(row.group(2))
+                                > (row.group(1).equals("evidence")
+                                        ? trial.evidence().size()
+                                        : trial.exchanges().get().size()))) {
+            problem(
+                    "reference " + reference,
+                    line,
+                    Text.quote(reference) + " is no row of trial " + trial.id(),
+                    "cite one like %s/attempt or %s/evidence#1".formatted(trial.id(), trial.id()));
         }
     }
 
