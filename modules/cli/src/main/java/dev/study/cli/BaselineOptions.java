@@ -4,16 +4,21 @@ import dev.study.core.StudyException;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.report.Baseline;
-import dev.study.report.Report;
+import dev.study.report.Changes;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that name the stored result which gates compare with. */
+/** The options that name the stored result to compare with. */
 final class BaselineOptions {
     @Option(
             names = "--baseline",
             paramLabel = "RESULT",
-            description = "The stored result whose arms the gates name as baseline/ARM.")
+            description =
+                    "A stored result, or latest: shows what changed since, and gates name its arms as baseline/ARM.")
     @Nullable
     String reference;
 
@@ -24,25 +29,44 @@ final class BaselineOptions {
     @Nullable
     String grading;
 
-    Baseline open(CommandContext terminal) {
+    private @Nullable Path folder;
+
+    Baseline open(CommandContext terminal, Supplier<LatestResult> latest) {
         if (reference == null) {
             if (grading != null) {
                 throw StudyException.config("--baseline-grading needs --baseline");
             }
             return Baseline.NONE;
         }
-        if (grading == null) {
-            return Baseline.of(terminal.result(reference));
+        folder = LatestResult.isMeant(reference, terminal)
+                ? latest.get()
+                        .find(terminal, result -> Files.isDirectory(result.resolve("gradings")))
+                        .orElse(null)
+                : terminal.result(reference);
+        if (folder == null) {
+            terminal.notice("This study has no earlier graded result, so there is no baseline.");
+            return Baseline.NONE;
         }
-        try (Result result = Result.open(terminal.result(reference))) {
-            return Baseline.of(result, Grading.open(result, grading));
+        try (Result result = Result.open(folder)) {
+            return Baseline.of(result, gradingOf(result));
         }
     }
 
-    /** Warns when no gate uses the baseline, since the user expects it to be compared with. */
-    void warnIfUnused(Report report, CommandContext terminal) {
-        if (reference != null && report.baseline() == null) {
-            terminal.err().println("No gate names baseline/ARM, so --baseline was not used.");
+    private Grading gradingOf(Result result) {
+        return grading == null ? Grading.last(result, "--baseline-grading") : Grading.open(result, grading);
+    }
+
+    /** What changed since the baseline that was opened. One that cannot be compared does not cost the report. */
+    Optional<Changes> changes(Result after, Grading ofAfter, CommandContext terminal) {
+        if (folder == null) {
+            return Optional.empty();
+        }
+        try (Result before = Result.open(folder)) {
+            return Optional.of(Changes.between(before, gradingOf(before), after, ofAfter));
+        } catch (StudyException incomparable) {
+            terminal.notice(
+                    "The changes are not shown, since study compare would refuse: " + incomparable.getMessage());
+            return Optional.empty();
         }
     }
 }

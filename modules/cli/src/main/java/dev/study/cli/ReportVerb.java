@@ -36,9 +36,8 @@ final class ReportVerb implements Verb {
     public int run(CommandContext terminal) {
         try (Result result = which.open(terminal)) {
             Grading chosen = grading.open(result);
-            Report report = Report.of(result, chosen, baseline.open(terminal), by);
-            format.print(report, result, chosen, terminal);
-            baseline.warnIfUnused(report, terminal);
+            Report report = Report.of(result, chosen, baseline.open(terminal, () -> LatestResult.before(result)), by);
+            format.print(report, result, chosen, baseline.changes(result, chosen, terminal), terminal);
             return ExitCodes.of(report, ExitCodes.of(result, terminal, Stream.empty()));
         }
     }

@@ -36,7 +36,7 @@ final class RunVerb implements Verb {
     }
 
     private int run(CommandContext terminal, Optional<Cluster> workers) {
-        Baseline stored = baseline.open(terminal);
+        Baseline stored = baseline.open(terminal, () -> options.latest(terminal));
         try (Run run = options.study(terminal, workers).baseline(stored).run(new TerminalListener(terminal))) {
             Result result = run.result();
             if (!result.sealed()) {
@@ -48,9 +48,8 @@ final class RunVerb implements Verb {
                 return ExitCodes.INTERRUPTED;
             }
             Report report = run.report().get();
-            format.print(report, result, grading, terminal);
+            format.print(report, result, grading, baseline.changes(result, grading, terminal), terminal);
             keepPage(terminal, report, result, grading);
-            baseline.warnIfUnused(report, terminal);
             options.hintAtReuse(result, terminal);
             return ExitCodes.of(
                     report,

@@ -3,6 +3,7 @@ package dev.study.cli.resume;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.cli.Project;
+import dev.study.cli.Project.Ran;
 import dev.study.core.internal.io.Json;
 import dev.study.testkit.ModelServer;
 import dev.study.testkit.Slow;
@@ -57,6 +58,24 @@ class LatestTest {
         assertThat(project.run().err()).contains(HINT);
         project.quiz(2, server.arm() + "room: {output: 99}");
         assertThat(project.run().err()).doesNotContain(HINT);
+    }
+
+    @Test
+    void aBaselineShowsWhatChangedWithoutAGate() {
+        assertThat(project.run("--baseline", "latest").exits(0).json().has("changes"))
+                .isFalse();
+        script = request -> ModelServer.say(request, "A0");
+
+        Ran later = project.run("--baseline", "latest", "--out", "later").exits(0);
+
+        assertThat(later.json().at("/changes/flips").findValuesAsString("direction"))
+                .containsExactly("regressed");
+        for (String format : List.of("text", "markdown")) {
+            assertThat(project.study("report", "later", "--baseline", "latest", "--format", format)
+                            .exits(0)
+                            .out())
+                    .contains("1 verdict regressed");
+        }
     }
 
     @Test

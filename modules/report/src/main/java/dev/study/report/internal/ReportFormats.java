@@ -33,6 +33,10 @@ public final class ReportFormats {
         return MarkdownRenderer.of(ReportDocument.of(report));
     }
 
+    public static String markdown(Changes changes) {
+        return MarkdownRenderer.of(ChangesDocument.of(changes));
+    }
+
     /** A line for each gate that did not pass, for a terminal. */
     public static List<String> unmetGates(Report report) {
         return report.gates().stream()
