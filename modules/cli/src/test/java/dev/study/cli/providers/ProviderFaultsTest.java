@@ -32,14 +32,14 @@ class ProviderFaultsTest extends ModelCase {
     private static final String PIECE = json("data: {'choices':[{'delta':{'content':'A0'}}]}\n\n");
 
     @Test
-    void aProviderThatIsDownCostsCallsAndNoTokensAndIsNotWaitedForAgain() {
+    void anAddressThatNeverAnswersEndsTheSeriesAndCostsNoTokens() {
         String address = ModelServer.closedAddress();
 
         Ran ran = run(3, lab(address, ", resends: 1") + ARM + "concurrency: 1", 1);
 
         assertThat(ran.counts("a")).containsExactly(0, 0, 3);
         assertThat(failure().message()).contains("cannot connect to " + address);
-        assertThat(trials).map(trial -> trial.calls().size()).containsExactly(2, 1, 1);
+        assertThat(trials).map(trial -> trial.calls().size()).containsExactly(2, 0, 0);
         assertThat(ran.spent("charged")).isZero();
     }
 

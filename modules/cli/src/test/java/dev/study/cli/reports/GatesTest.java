@@ -78,9 +78,8 @@ class GatesTest {
     @Test
     void aPassedGateOutranksTrialsThatGaveNoResultAndTheyAreStillMentioned() {
         project.quiz(2, """
-                providers: {lab: {wire: openai, url: "%s"}}
                 retries: 0
-                arms: {a: {recorded: "{{a}}"}, down: {model: lab/m}}
+                arms: {a: {recorded: "{{a}}"}, down: {http: {url: "%s"}}}
                 gates: [{arm: a, atLeast: 0}]""".formatted(ModelServer.closedAddress()));
 
         assertThat(project.run().exits(0).err()).contains("gave no result");

@@ -343,7 +343,9 @@ public final class TrialMeter {
                 spend.unknown() + (usage.tokens() == null ? 1 : 0),
                 Amount.sum(spend.charged(), charged.tokens()),
                 Amount.sum(spend.bytes(), charged.bytes()),
-                spend.usd() == null || !admission.priced() ? null : spend.usd().add(charged.usd()));
+                spend.usd() == null || (!admission.priced() && usage.usd() == null)
+                        ? null
+                        : spend.usd().add(charged.usd()));
     }
 
     /** Brings the trial's clock up to now. Called before anything that could start or stop it. */

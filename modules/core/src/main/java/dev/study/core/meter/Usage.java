@@ -25,6 +25,7 @@ public record Usage(
      * @param cappedBy the setting that gave that cap, such as {@code room.output} or the request's {@code max_tokens}
      * @param timing the provider's own timings in nanoseconds, by its names for them
      * @param excess the tokens by which the provider's count passed the bound from the request alone, if it did
+     * @param prices the rates at which it was charged, or the cost that its provider {@code reported}
      */
     public record ModelCall(
             String model,
@@ -40,7 +41,24 @@ public record Usage(
             Map<String, Long> timing,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            Long excess) {}
+            Long excess,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Map<String, String> prices) {
+        /** A call with no prices. */
+        public ModelCall(
+                String model,
+                @Nullable Long input,
+                @Nullable Long output,
+                long cachedInput,
+                long cacheWrite,
+                boolean capped,
+                @Nullable String cappedBy,
+                Map<String, Long> timing,
+                @Nullable Long excess) {
+            this(model, input, output, cachedInput, cacheWrite, capped, cappedBy, timing, excess, null);
+        }
+    }
 
     public Usage {
         if ((tokens != null && tokens < 0) || (bytes != null && bytes < 0) || (usd != null && usd.signum() < 0)) {

@@ -11,6 +11,7 @@ import dev.study.core.meter.Usage;
 import dev.study.models.chat.Reply;
 import dev.study.models.internal.provider.ContextWindow;
 import dev.study.models.internal.provider.PassingFault;
+import dev.study.models.internal.provider.TokenPrice;
 import dev.study.models.internal.wire.HttpErrorReply;
 import dev.study.models.internal.wire.OutputSizeCounter;
 import dev.study.models.internal.wire.PromptTruncationCheck;
@@ -42,7 +43,7 @@ record ExchangeOutcome(
         long uncounted) {
     enum Reach {
         REQUEST,
-        /** Something was not found: the model, unless that has answered. */
+        /** Something was not found: the model or its address, unless that has answered. */
         SERIES_UNLESS_ANSWERED,
         SERIES
     }
@@ -113,7 +114,10 @@ record ExchangeOutcome(
     }
 
     private static Reach reach(int status, String said) {
-        if (status == 404 || (status == 400 && NO_SUCH_MODEL.matcher(said).find())) {
+        if (status / 100 == 3
+                || status == 404
+                || status == 405
+                || (status == 400 && NO_SUCH_MODEL.matcher(said).find())) {
             return said.toLowerCase(Locale.ROOT).contains("api key") ? Reach.SERIES : Reach.SERIES_UNLESS_ANSWERED;
         }
         return status >= 401 && status <= 403 && !MODERATED.matcher(said).find() ? Reach.SERIES : Reach.REQUEST;
@@ -160,7 +164,9 @@ record ExchangeOutcome(
         if (counts != null && OutputSizeCounter.pastAsCounted(request.body(), counts.output(), request.outputBound())) {
             return new ExchangeOutcome(kept, uncapped(request, counts.output()), false, null, Reach.SERIES);
         }
-        if (counts == null && broken == null && outputSize.past(request.shape().cap())) {
+        if (counts == null
+                && broken == null
+                && outputSize.past(request.outputBound() / request.shape().answers())) {
             return new ExchangeOutcome(
                     kept, uncapped(request, outputSize.tokens()), false, null, Reach.SERIES, outputSize.tokens());
         }
@@ -227,6 +233,7 @@ record ExchangeOutcome(
     /** {@code promptBound} is charged beside an output that is {@link #uncounted}. */
     Usage usage(PreparedRequest request, long bytes, long excess, long promptBound) {
         Reply.Counts counts = free ? new Reply.Counts(0, 0, 0, 0) : reply.counts();
+        Optional<TokenPrice.Charge> charge = counts == null ? Optional.empty() : request.charge(counts, reply.end());
         var call = new Usage.ModelCall(
                 name(request),
                 counts == null ? null : counts.input(),
@@ -236,7 +243,8 @@ record ExchangeOutcome(
                 reply.capped(),
                 reply.capped() ? request.capSetting() : null,
                 reply.timing(),
-                excess > 0 ? excess : null);
+                excess > 0 ? excess : null,
+                free ? null : charge.map(TokenPrice.Charge::prices).orElse(null));
         if (uncounted > 0) {
             return new Usage(
                     Amount.sum(promptBound, uncounted),
@@ -251,7 +259,7 @@ record ExchangeOutcome(
                 : new Usage(
                         counts.total(),
                         bytes,
-                        request.price().map(price -> price.of(counts)).orElse(null),
+                        charge.map(TokenPrice.Charge::usd).orElse(null),
                         call);
     }
 }

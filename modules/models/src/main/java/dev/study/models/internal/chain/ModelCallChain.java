@@ -19,6 +19,7 @@ import dev.study.models.chat.Reply;
 import dev.study.models.internal.chain.ExchangeOutcome.Reach;
 import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.provider.ModelTraffic.Step;
+import dev.study.models.internal.provider.PassingFault;
 import dev.study.models.internal.provider.ProviderHealth;
 import java.util.Collection;
 import java.util.Map;
@@ -144,6 +145,9 @@ public final class ModelCallChain implements AutoCloseable {
                     request, name + " is out for longer than its provider's patience: " + why.message()));
         }
         if (step == Step.GIVE_UP) {
+            if (requireNonNull(last).outcome().fault() == PassingFault.UNREACHABLE && pacer.neverAnswered()) {
+                throw trial.endSeries(why); // The address is wrong, or its server is not running.
+            }
             throw failed(requireNonNull(last), listener);
         }
     }

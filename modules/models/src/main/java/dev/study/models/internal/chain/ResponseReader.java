@@ -188,7 +188,7 @@ final class ResponseReader {
         List<byte[]> passed = request.streamed() ? splitSecrets.pass(lines) : List.of(lines);
         OutputSizeCounter outputSize = decoder.volume();
         long before = outputSize.bytes();
-        boolean past = outputSize.past(request.shape().cap());
+        boolean past = outputSize.past(request.outputBound() / request.shape().answers());
         decoder.read(lines);
         runaway |= past && outputSize.bytes() > before;
         return passed;

@@ -147,9 +147,4 @@ public record TokenPrice(List<Rates> rates, BigDecimal search, BigDecimal region
     private BigDecimal dollars(BigDecimal millionths) {
         return millionths.multiply(regional).movePointLeft(6);
     }
-
-    /** At the standard tier. */
-    public BigDecimal of(Reply.Counts counts) {
-        return charge(counts, new Billing(Billing.STANDARD, false, 0, 0, null)).usd();
-    }
 }

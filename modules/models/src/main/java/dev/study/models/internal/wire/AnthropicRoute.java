@@ -8,6 +8,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -170,6 +171,7 @@ final class AnthropicRoute implements ChatRoute {
         JsonNode delta = event.path("delta");
         switch (WireJson.text(event.path("type"))) {
             case "message_start" -> {
+                reply.end = event.path("message");
                 reply.begun = true;
                 readUsage(event.path("message").path("usage"), reply);
                 // The output count here is only where it began.
@@ -188,11 +190,22 @@ final class AnthropicRoute implements ChatRoute {
             case "message_delta" -> {
                 Endings.read(delta.path("stop_reason"), reply);
                 readUsage(event.path("usage"), reply);
-                reply.end = event;
+                reply.end = withEarlierUsage(event, reply.end);
             }
             case "message_stop" -> end(reply);
             default -> {}
         }
+    }
+
+    /** Only a stream's first event says how its prompt was billed: at which speed, and for how long it is cached. */
+    private static JsonNode withEarlierUsage(JsonNode event, JsonNode earlier) {
+        if (event.path("usage") instanceof ObjectNode usage) {
+            Stream.of("cache_creation", "service_tier", "speed")
+                    .filter(name ->
+                            !usage.hasNonNull(name) && earlier.path("usage").has(name))
+                    .forEach(name -> usage.set(name, earlier.path("usage").path(name)));
+        }
+        return event;
     }
 
     @Override

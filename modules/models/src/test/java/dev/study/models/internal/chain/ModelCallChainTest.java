@@ -86,7 +86,7 @@ class ModelCallChainTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"503, 3, false", "500, 3, false", "400, 1, false", "307, 1, false", "401, 1, true"})
+    @CsvSource({"503, 3, false", "500, 3, false", "400, 1, false", "307, 1, true", "401, 1, true"})
     void theStatusDecidesOnResendsAndOnTheSeries(int status, int sends, boolean endsSeries) {
         script = request -> Answer.error(status, "no");
 
