@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param calls every send, also those that the provider turned away
  * @param resends those of them that sent a request again after a fault
+ * @param grading the calls are those of the judges that graded the arm, and not its own
  * @param tokens what providers reported, which leaves out the {@code unknown} calls
  * @param unknown calls without a report of their tokens
  * @param charged tokens that the meter counted: a call without a report counts at its ceiling
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public record Consumption(
         String arm,
         Role role,
+        boolean grading,
         long calls,
         long resends,
         long tokens,

@@ -56,7 +56,7 @@ final class ReportBuilder {
         this.breakdown = new ScoreBreakdown(arms, definition.scenarios(), criteria, reuseCommand, rules);
         this.gates = new GateEvaluator(gates, arms, rules);
         this.labels = new LabelAgreementTally(arms);
-        this.usage = new UsageTally(arms);
+        this.usage = new UsageTally(arms, manifest.imported() != null);
         this.trials = new FaultTally(arms);
         this.goals = new FaultTally(arms);
     }

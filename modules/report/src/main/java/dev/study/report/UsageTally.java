@@ -21,16 +21,24 @@ import java.util.TreeSet;
 final class UsageTally {
     private final List<String> arms;
     private final List<Map<Role, Row>> rows = new ArrayList<>();
+    private final List<Map<Role, Row>> graders = new ArrayList<>();
+    private final boolean imported;
 
-    UsageTally(List<String> arms) {
+    /** An {@code imported} trial holds its scorer's calls, under the role {@code judge}. */
+    UsageTally(List<String> arms, boolean imported) {
+        this.imported = imported;
         this.arms = arms;
         arms.forEach(arm -> rows.add(new EnumMap<>(Role.class)));
+        arms.forEach(arm -> graders.add(new EnumMap<>(Role.class)));
     }
 
     void add(TrialSummary trial) {
         Map<Role, Row> ofArm = rows.get(trial.id().arm() - 1);
         for (Call call : trial.calls()) {
-            ofArm.computeIfAbsent(call.admission().role(), role -> new Row()).add(call, trial.completed());
+            Role role = call.admission().role();
+            (imported && role == Role.JUDGE ? graders.get(trial.id().arm() - 1) : ofArm)
+                    .computeIfAbsent(role, unused -> new Row())
+                    .add(call, trial.completed());
         }
         if (trial.unmetered()) {
             ofArm.computeIfAbsent(Role.AGENT, role -> new Row()).unmetered++;
@@ -38,7 +46,7 @@ final class UsageTally {
     }
 
     void add(JudgeCall judged) {
-        rows.get(judged.trial().arm() - 1)
+        graders.get(judged.trial().arm() - 1)
                 .computeIfAbsent(
                         judged.call().admission().role() == Role.EMBEDDING ? Role.EMBEDDING : Role.JUDGE,
                         role -> new Row())
@@ -49,7 +57,8 @@ final class UsageTally {
         List<Consumption> all = new ArrayList<>();
         for (int arm = 0; arm < arms.size(); arm++) {
             String name = arms.get(arm);
-            rows.get(arm).forEach((role, row) -> all.add(row.consumption(name, role)));
+            rows.get(arm).forEach((role, row) -> all.add(row.consumption(name, role, false)));
+            graders.get(arm).forEach((role, row) -> all.add(row.consumption(name, role, true)));
         }
         return List.copyOf(all);
     }
@@ -113,11 +122,12 @@ final class UsageTally {
             }
         }
 
-        Consumption consumption(String arm, Role role) {
+        Consumption consumption(String arm, Role role, boolean grading) {
             boolean costUnknown = unpriced || (unmetered > 0 && usd.signum() == 0);
             return new Consumption(
                     arm,
                     role,
+                    grading,
                     calls,
                     resends,
                     tokens,

@@ -46,6 +46,7 @@ class UsageAndOperationsTest {
                 .isEqualTo(new Consumption(
                         "a",
                         Role.AGENT,
+                        false,
                         2,
                         0,
                         120,

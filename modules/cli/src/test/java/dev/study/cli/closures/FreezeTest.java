@@ -109,7 +109,7 @@ class FreezeTest {
         project.write(
                 "src/studies/desk/scenarios/shift.json",
                 "{\"id\": \"shift\", \"goals\": [{\"id\": \"g\", \"input\": \"?\"}]}");
-        project.write("src/studies/desk/profiles/ci.json", "{\"name\": \"ci\", \"roots\": [\"../lib\"]}");
+        project.write("src/studies/desk/profiles/ci.json", "{\"name\": \"ci\", \"roots\": [\"studies/desk/lib\"]}");
         project.write("src/studies/desk/adapter.json", "{\"command\": [\"sh\", \"agent.sh\"]}");
         project.write("src/studies/desk/agent.sh", "cat \"$(dirname \"$0\")/lib/word\"");
         project.write("src/studies/desk/lib/word", "hi");

@@ -161,11 +161,14 @@ class OwnedDaemonTest extends DaemonCase {
                 "studies/memory/rubric.json", json("{'criteria': [{'id': 'right', 'assertion': {'equals': 'A0'}}]}"));
         project.write(
                 "studies/desk/scenarios/one.json", json("{'id': 'one', 'goals': [{'id': 'answer', 'input': 'Q0'}]}"));
+        project.write("home/fault", "");
+        project.environment.put("OLLAMA_MODELS", "/usual/store");
         project.write("studies/desk/adapter.json", json("{'command': ['python3', 'asker.py', '{}']}"));
         Files.move(project.folder.resolve("asker.py"), project.folder.resolve("studies/desk/asker.py"));
         project.write("studies/desk/profiles/local.json", json("""
                 {'name': 'local', 'provider': {'url': '%s', 'model': 'tiny', 'digest': {'model': '%s'}, 'daemon':
-                 {'executable': '%s', 'digest': '%s', 'version': '0.24.0', 'store': 'models', 'arguments': ['../../../fake_ollama.py']}}}
+                 {'executable': '%s', 'digest': '%s', 'version': '0.24.0', 'models': ['tiny'], 'workspace': 'home', 'drain': 50,
+                  'metadata': {'timeout': '20s'}, 'arguments': ['../fake_ollama.py']}}}
                 """.formatted(url, PIN, executable, digest)));
 
         assertThat(project.study("run", "memory", "--format", "json", "--out", "out")
@@ -177,5 +180,6 @@ class OwnedDaemonTest extends DaemonCase {
                         .at("/provider:ollama/digest")
                         .stringValue())
                 .isEqualTo(digest);
+        assertThat(project.folder.resolve("home/environment")).content().contains("/usual/store");
     }
 }

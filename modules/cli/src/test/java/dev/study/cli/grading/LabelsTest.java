@@ -256,6 +256,9 @@ class LabelsTest {
                         .at("/provenance/labelsNotBlind")
                         .asInt())
                 .isEqualTo(1);
+        assertThat(project.study("report", "out", "--grading", labelled, "--format", "text")
+                        .out())
+                .contains("Not blind: 1 label");
     }
 
     @Test

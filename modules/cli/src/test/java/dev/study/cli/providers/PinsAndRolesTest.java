@@ -261,4 +261,18 @@ class PinsAndRolesTest extends ModelCase {
         project.run().exits(0);
         assertThat(routes()).contains("/api/generate");
     }
+
+    @Test
+    void aRubricSaysWhatYesAndNoMeanToAProbabilityJudge() {
+        project.quiz(1, server.provider("ollama", "") + """
+                arms: {a: {recorded: "{{q}}"}}
+                criteria: [{id: c, assertion: {semantic: Good?, ifYes: "it says {{a}}"}}]
+                judges: [{model: lab/a, kind: probability}]
+                """);
+        project.run().exits(0);
+
+        assertThat(server.requests.get(0).body().path("prompt").asString())
+                .contains("false: false\ntrue: it says A0\n")
+                .containsOnlyOnce("it says");
+    }
 }

@@ -8,6 +8,7 @@ import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.plan.FallbackProviderAddresses;
+import dev.study.core.internal.plan.MultiStudyBundleReader;
 import dev.study.drivers.internal.workspace.ArmExtension;
 import dev.study.models.internal.gateway.GatewaySession;
 import dev.study.models.internal.gateway.ModelGateway;
@@ -38,7 +39,7 @@ public final class GatewayExtension implements ArmExtension {
 
     /** The variables in which clients of the gateway's wires look for their server. */
     private static final Pattern ADDRESS = Pattern.compile(
-            "(?i)STUDY_GATEWAY|(OPENAI|ANTHROPIC|OLLAMA|GOOGLE_GEMINI)_(API_)?(BASE|BASE_URL|URL|HOST)");
+            "(?i)STUDY_GATEWAY(_AGENT|_JUDGE|_SUMMARY|_TOOL)?|(OPENAI|ANTHROPIC|OLLAMA|GOOGLE_GEMINI)_(API_)?(BASE|BASE_URL|URL|HOST)");
 
     /** One that a command sets, as in {@code env NAME=http://...}. */
     private static final Pattern ADDRESS_IN_COMMAND =
@@ -91,7 +92,14 @@ public final class GatewayExtension implements ArmExtension {
             ModelProvider provider = chosen.getOrDefault(wire, providers.builtIn(wire));
             upstreams.put(wire, new ModelGateway.Upstream(provider, providers.room(arm.get("room"), provider)));
         }
-        return new Arm(List.copyOf(chosen.values()), upstreams, declaration.secrets());
+        Map<WireProtocol, ModelGateway.Upstream> served = new LinkedHashMap<>(upstreams);
+        Node study = declaration.root();
+        if (study.has(MultiStudyBundleReader.DRIVER)) {
+            served.values()
+                    .removeIf(upstream ->
+                            !study.get("providers").has(upstream.provider().name()));
+        }
+        return new Arm(List.copyOf(chosen.values()), upstreams, served, declaration.secrets());
     }
 
     private static void refuseOtherAddresses(Node arm) {
@@ -123,10 +131,19 @@ public final class GatewayExtension implements ArmExtension {
     private final class Arm implements ForArm {
         private final List<ModelProvider> named;
         private final Map<WireProtocol, ModelGateway.Upstream> upstreams;
+
+        /** Those that may be asked: in a bundle, only its profile's. */
+        private final Map<WireProtocol, ModelGateway.Upstream> served;
+
         private final SecretRedactor secrets;
         private boolean started;
 
-        Arm(List<ModelProvider> named, Map<WireProtocol, ModelGateway.Upstream> upstreams, SecretRedactor secrets) {
+        Arm(
+                List<ModelProvider> named,
+                Map<WireProtocol, ModelGateway.Upstream> upstreams,
+                Map<WireProtocol, ModelGateway.Upstream> served,
+                SecretRedactor secrets) {
+            this.served = served;
             this.named = named;
             this.upstreams = upstreams;
             this.secrets = secrets;
@@ -207,7 +224,7 @@ public final class GatewayExtension implements ArmExtension {
 
         @Override
         public TrialBinding open(TrialContext trial) {
-            GatewaySession session = requireNonNull(gateway).openSession(trial, upstreams, secrets);
+            GatewaySession session = requireNonNull(gateway).openSession(trial, served, secrets);
             return new TrialBinding(
                     session.environment(), Map.of(NAME, session.address()), session::goalDone, session::close);
         }

@@ -19,6 +19,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -161,10 +163,18 @@ final class DaemonProcess {
     }
 
     /** Asks the daemon to end, then kills what is left of its tree with {@code kill}. Throws unless all of it is gone. */
-    void stop(Duration grace, Predicate<ChildProcess> kill) {
+    void stop(DaemonSettings settings, Predicate<ChildProcess> kill) {
         try (scratch) {
+            List<ProcessHandle> runners = settings.drain.isZero()
+                    ? List.of()
+                    : ProcessHandle.of(pid()).stream()
+                            .flatMap(ProcessHandle::descendants)
+                            .toList();
             child.terminate();
-            child.await(grace);
+            child.await(settings.grace);
+            CompletableFuture.allOf(runners.stream().map(ProcessHandle::onExit).toArray(CompletableFuture<?>[]::new))
+                    .completeOnTimeout(null, TimeUnit.MILLISECONDS.convert(settings.drain), TimeUnit.MILLISECONDS)
+                    .join();
             boolean tree = kill.test(child);
             if (!scratch.stopProcesses() || !tree) {
                 throw new OllamaException(

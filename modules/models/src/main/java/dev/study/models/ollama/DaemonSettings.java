@@ -36,6 +36,7 @@ public final class DaemonSettings {
     Path folder = Path.of("").toAbsolutePath();
     Duration readiness = Duration.ofSeconds(60);
     Duration grace = Duration.ofSeconds(5);
+    Duration drain = Duration.ZERO;
     MetadataBudget budget = MetadataBudget.unlimited();
 
     /** Required. It is {@code http://127.0.0.1:PORT}, on any port but Ollama's usual one. */
@@ -73,7 +74,7 @@ public final class DaemonSettings {
         return this;
     }
 
-    /** Required: the folder that holds Ollama's {@code manifests} and {@code blobs}. */
+    /** The folder that holds Ollama's {@code manifests} and {@code blobs}. Default: {@link InstalledOllama#store}. */
     public DaemonSettings store(Path models) {
         store = models.toAbsolutePath();
         return this;
@@ -123,6 +124,13 @@ public final class DaemonSettings {
         return this;
     }
 
+    /** How long its runners then have to end by themselves before they are killed. Default none. */
+    public DaemonSettings drain(Duration time) {
+        require(!time.isNegative(), "drain cannot be negative");
+        drain = time;
+        return this;
+    }
+
     public DaemonSettings metadata(MetadataBudget limits) {
         budget = limits;
         return this;
@@ -155,22 +163,29 @@ public final class DaemonSettings {
     /** A copy that later calls do not change, with nothing missing. */
     DaemonSettings checked() {
         require(
-                port != 0 && executable != null && digest != null && version != null && store != null,
-                "a daemon needs its url, executable, digest, version and store");
+                port != 0 && executable != null && digest != null && version != null,
+                "a daemon needs its url, executable, digest and version");
         require(!pins.digests().isEmpty(), "a daemon needs at least one pin");
         var copy = new DaemonSettings();
         copy.port = port;
         copy.executable = executable;
         copy.digest = digest;
         copy.version = version;
-        copy.store = store;
+        copy.store = store != null ? store : usualStore();
         copy.pins = pins;
         copy.environment = environment;
         return copy.arguments(arguments)
                 .from(folder, inherited)
                 .readiness(readiness)
                 .grace(grace)
+                .drain(drain)
                 .metadata(budget);
+    }
+
+    private Path usualStore() {
+        Map<String, String> variables = new HashMap<>(inherited);
+        environment.forEach((name, value) -> variables.compute(name, (unused, old) -> value.orElse(null)));
+        return folder.resolve(InstalledOllama.store(variables));
     }
 
     private static void require(boolean holds, String what) {

@@ -91,7 +91,7 @@ public final class InstalledOllama {
             settings.version(OllamaMetadataChecks.version(process.awaitVersion(calls, settings.readiness), null));
             return OllamaMetadataChecks.tags(calls);
         } finally {
-            process.stop(settings.grace, ChildProcess::stop);
+            process.stop(settings, ChildProcess::stop);
         }
     }
 

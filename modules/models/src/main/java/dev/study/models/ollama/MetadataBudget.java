@@ -10,15 +10,33 @@ public final class MetadataBudget {
     private final long maxCalls;
     private final long maxBytes;
     private final long maxMillis;
+    private final Duration timeout;
     private long calls;
     private long bytes;
     private long millis;
 
     /** Bytes are those of requests and replies, and the time is that spent waiting for them. */
     public MetadataBudget(long calls, long bytes, Duration duration) {
+        this(calls, bytes, TimeUnit.MILLISECONDS.convert(duration), Duration.ofSeconds(10));
+    }
+
+    private MetadataBudget(long calls, long bytes, long millis, Duration timeout) {
         maxCalls = calls;
         maxBytes = bytes;
-        maxMillis = TimeUnit.MILLISECONDS.convert(duration);
+        maxMillis = millis;
+        this.timeout = timeout;
+    }
+
+    /** A new budget with the same limits, in which one call may take this long. Default 10 seconds. */
+    public MetadataBudget withTimeout(Duration time) {
+        if (time.isNegative() || time.isZero()) {
+            throw new OllamaException(Code.INVALID, "the timeout must be above zero");
+        }
+        return new MetadataBudget(maxCalls, maxBytes, maxMillis, time);
+    }
+
+    Duration timeout() {
+        return timeout;
     }
 
     /** Leaves only the bounds that each reply has. */

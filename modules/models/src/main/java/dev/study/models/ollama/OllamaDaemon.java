@@ -176,7 +176,7 @@ public final class OllamaDaemon implements AutoCloseable {
             }
             stopped = true;
             try {
-                launched.stop(settings.grace, kill);
+                launched.stop(settings, kill);
             } catch (OllamaException unconfirmed) {
                 // A changed executable spoils the evidence, so it is the failure to give if there are both.
                 requireUnchanged(", and " + unconfirmed.getMessage());

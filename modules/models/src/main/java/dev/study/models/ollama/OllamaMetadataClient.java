@@ -42,7 +42,7 @@ record OllamaMetadataClient(
         Runnable guard,
         Consumer<Exchange> recorder,
         UnaryOperator<String> mask) {
-    private static final Duration LONGEST = Duration.ofSeconds(10);
+
     private static final int LARGEST = 1 << 20;
     private static final long WATCH_MILLIS = 20;
 
@@ -51,7 +51,7 @@ record OllamaMetadataClient(
             @Nullable Integer status, byte[] body, @Nullable String broken) {}
 
     JsonNode get(String path) {
-        return get(path, LONGEST);
+        return get(path, budget.timeout());
     }
 
     JsonNode get(String path, Duration patience) {
@@ -59,7 +59,7 @@ record OllamaMetadataClient(
     }
 
     JsonNode post(String path, JsonNode body) {
-        return call("POST", path, Json.bytes(body), LONGEST);
+        return call("POST", path, Json.bytes(body), budget.timeout());
     }
 
     void pause(long millis) {

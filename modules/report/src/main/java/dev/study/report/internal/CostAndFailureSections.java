@@ -30,10 +30,7 @@ final class CostAndFailureSections {
                 report.usage().stream().filter(row -> row.calls() > 0).toList();
         DocumentTable table = DocumentTable.of(metered)
                 .text("arm", Consumption::arm)
-                .textIf(
-                        row -> row.role() != Role.AGENT,
-                        "role",
-                        row -> row.role().toString())
+                .textIf(row -> row.role() != Role.AGENT, "role", CostAndFailureSections::role)
                 .count("calls", Consumption::calls)
                 .countIfAny("resends", Consumption::resends)
                 .countIfAny("replayed", Consumption::replayed)
@@ -55,7 +52,7 @@ final class CostAndFailureSections {
                 .build();
         List<Note> notes = new ArrayList<>();
         for (Consumption row : report.usage()) {
-            String who = row.role() == Role.AGENT ? row.arm() : row.arm() + " (" + row.role() + ")";
+            String who = row.role() == Role.AGENT ? row.arm() : row.arm() + " (" + role(row) + ")";
             remarks(row).forEach(remark -> notes.add(new Note(who + ": " + remark + ".")));
         }
         if (metered.stream().anyMatch(row -> row.reused() > 0)) {
@@ -63,6 +60,12 @@ final class CostAndFailureSections {
                     "This run had a new budget, of which the reused calls used nothing." + withReused(metered)));
         }
         return new DocumentSection("Usage", table, notes);
+    }
+
+    private static String role(Consumption row) {
+        return row.role() == Role.JUDGE && !row.grading()
+                ? "own judge"
+                : row.role().toString();
     }
 
     /** Empty unless every call had a price. */
@@ -136,6 +139,10 @@ final class CostAndFailureSections {
         for (Provenance.Reuse reuse : provenance.reused()) {
             notes.add(new Note("%s reused from result %s, created %s."
                     .formatted(Text.count(reuse.trials(), "trial"), reuse.result(), reuse.created())));
+        }
+        if (provenance.labelsNotBlind() > 0) {
+            notes.add(new Note("Not blind: " + Text.count(provenance.labelsNotBlind(), "label")
+                    + " named the trial, so the labeller could know its arm."));
         }
         if (provenance.diverged() > 0) {
             notes.add(new Note(Text.count(provenance.diverged(), "resumed trial")

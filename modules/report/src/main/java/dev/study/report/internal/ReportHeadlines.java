@@ -1,6 +1,5 @@
 package dev.study.report.internal;
 
-import dev.study.core.Role;
 import dev.study.grading.Scale;
 import dev.study.report.Comparison;
 import dev.study.report.Consumption;
@@ -55,7 +54,7 @@ final class ReportHeadlines {
 
     private Optional<String> capped() {
         List<Consumption> arms =
-                report.usage().stream().filter(row -> row.role() != Role.JUDGE).toList();
+                report.usage().stream().filter(row -> !row.grading()).toList();
         long capped = arms.stream().mapToLong(Consumption::capped).sum();
         long graded = arms.stream().mapToLong(Consumption::cappedGraded).sum();
         if (capped == 0) {

@@ -17,9 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.StringNode;
 
 /**
  * Reads the bundle layout, in which many studies share one adapter's scenarios and profiles, into the tree that a
@@ -87,16 +85,16 @@ public final class MultiStudyBundleReader {
         }
         String shared = "../" + driver.get() + "/";
         Optional<Node> settings = profile(shared, profile);
+        var chosen = new BundleProfile(
+                settings.orElse(study.mappingOf(Map.of())),
+                folder.resolve(shared + "profiles").normalize());
         whole = whole.with(
                 "profiles",
-                study.mappingOf(settings.map(one -> Map.of(requireNonNullElse(profile, "local"), asOverrides(one)))
+                study.mappingOf(settings.map(one -> Map.of(requireNonNullElse(profile, "local"), chosen.overrides()))
                         .orElse(Map.of())));
         Optional<Node> adapter = file(study.get(DRIVER), shared + "adapter.json");
         if (adapter.isPresent()) {
-            whole = whole.with(
-                    "arms",
-                    arms(settings.map(one -> served(adapter.get(), one.get("provider")))
-                            .orElse(adapter.get())));
+            whole = whole.with("arms", arms(chosen.arm(adapter.get())));
         }
         List<Node> scenarios = new ArrayList<>();
         Node ids = study.required("scenarios", "[first]");
@@ -134,52 +132,23 @@ public final class MultiStudyBundleReader {
                 && !Files.exists(study.origin().folder().resolve(path).normalize(), LinkOption.NOFOLLOW_LINKS)) {
             return Optional.empty();
         }
-        Optional<Node> profile = file(study.get(DRIVER), path);
+        Optional<Node> profile = file(study.get(DRIVER), path, "../..");
         profile.ifPresent(found -> requireNamed(found.required("name", name), name, "file"));
         return profile;
     }
 
-    /** A profile's one provider is the study's {@code ollama}, with its models pinned. */
-    private static Node asOverrides(Node profile) {
-        Node overrides = profile.without("name").without("provider");
-        Node provider = profile.get("provider").only("url", "model", "judge", "digest", "daemon");
-        if (!provider.present()) {
-            return overrides;
-        }
-        Node digests = provider.get("digest").only("model", "judge");
-        Map<String, Node> pins = new LinkedHashMap<>();
-        for (String role : List.of("model", "judge")) {
-            if (provider.has(role) && digests.has(role)) {
-                pins.put(provider.get(role).text(""), digests.get(role));
-            } else if (digests.has(role) || (provider.has(role) && role.equals("judge"))) {
-                provider.problem(role + " and digest." + role + " go together", "give both, or neither");
-            }
-        }
-        Node ollama = provider.without("model").without("judge").without("digest");
-        return overrides.with(
-                "providers",
-                provider.mappingOf(
-                        Map.of("ollama", pins.isEmpty() ? ollama : ollama.with("pins", digests.mappingOf(pins)))));
-    }
-
-    /** Tells a program which models the profile chose, and sends its calls to that provider. */
-    private static Node served(Node adapter, Node provider) {
-        if (!provider.present() || Stream.of("command", "worker", "java").noneMatch(adapter::has)) {
-            return adapter;
-        }
-        Node models = provider.mappingOf(Map.of())
-                .with("STUDY_MODEL", provider.get("model"))
-                .with("STUDY_JUDGE", provider.get("judge"));
-        return adapter.with("env", adapter.has("env") ? models.overlaid(adapter.get("env")) : models)
-                .with(
-                        "provider",
-                        adapter.has("provider")
-                                ? adapter.get("provider")
-                                : DocumentReader.of(StringNode.valueOf("ollama"), provider.origin()));
-    }
-
     private Optional<Node> file(Node naming, String relative) {
-        DocumentOrigin origin = study.origin().beside(relative);
+        return file(naming, relative, relative + "/..");
+    }
+
+    /** The paths in the file start at {@code base}. Both are relative to the study's folder. */
+    private Optional<Node> file(Node naming, String relative, String base) {
+        DocumentOrigin own = study.origin();
+        var origin = new DocumentOrigin(
+                own.beside(relative).name(),
+                own.folder().resolve(base).normalize(),
+                own.problems(),
+                own.referencedFiles());
         Path file = study.origin().folder().resolve(relative).normalize();
         if (!requireNoLink(naming, file)) {
             return Optional.empty();

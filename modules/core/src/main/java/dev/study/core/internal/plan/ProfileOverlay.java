@@ -11,8 +11,17 @@ import org.jspecify.annotations.Nullable;
 /** Lays the chosen profile over a declaration. */
 public final class ProfileOverlay {
     private static final String DEFAULT = "local";
-    private static final List<String> KEYS =
-            List.of("providers", "room", "bounds", "record", "roots", "assets", "settings", "qualification");
+    private static final List<String> KEYS = List.of(
+            "providers",
+            "room",
+            "bounds",
+            "record",
+            "roots",
+            "assets",
+            "agent",
+            "subject",
+            "settings",
+            "qualification");
 
     private ProfileOverlay() {}
 

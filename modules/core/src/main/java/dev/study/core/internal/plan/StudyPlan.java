@@ -27,7 +27,7 @@ import tools.jackson.databind.JsonNode;
  *
  * @param bounds as they are enforced; {@link Bounds#nested()} gives those in force
  * @param declaredPerTrial the limits below the series that the study sets itself
- * @param recordBytes the allowance for one trial's exchanges, when they are recorded
+ * @param recordLimits the allowance for one trial's exchanges, when they are recorded
  * @param qualification the capacity result that a quality study names
  */
 public record StudyPlan(
@@ -37,7 +37,7 @@ public record StudyPlan(
         ScenarioFile scenarios,
         Bounds bounds,
         JsonNode declaredPerTrial,
-        long recordBytes,
+        RecordLimits recordLimits,
         Map<String, String> identity,
         @Nullable Path qualification) {
 
@@ -53,7 +53,7 @@ public record StudyPlan(
                 scenarios,
                 other,
                 BoundsReader.perTrial(declaration.root().get("bounds"), other),
-                recordBytes,
+                recordLimits,
                 identity,
                 qualification);
     }

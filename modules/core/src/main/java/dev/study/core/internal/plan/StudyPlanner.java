@@ -106,9 +106,7 @@ public final class StudyPlanner {
         ScenarioFile scenarios = source.read(checks).orElse(null);
         try {
             Manifest.Definition definition = definition(study, drivers, scenarios, choices);
-            long recordBytes = study.get("record").json().isObject()
-                    ? study.get("record").only("bytes").get("bytes").count(1, Long.MAX_VALUE, Long.MAX_VALUE)
-                    : Long.MAX_VALUE;
+            RecordLimits recordLimits = RecordLimits.read(study.get("record"));
             Path qualification = CapacityRunCheck.named(study, definition.purpose());
             declaration.problems().throwIfAny(StudyException::config);
 
@@ -131,7 +129,7 @@ public final class StudyPlanner {
                                     ? study.get("prices").json().toString()
                                     : "",
                             definition.record(),
-                            recordBytes));
+                            recordLimits));
             return new StudyPlan(
                     declaration,
                     definition,
@@ -139,7 +137,7 @@ public final class StudyPlanner {
                     scenarios,
                     bounds,
                     BoundsReader.perTrial(study.get("bounds"), bounds),
-                    recordBytes,
+                    recordLimits,
                     identity,
                     qualification);
         } catch (RuntimeException refused) {

@@ -91,10 +91,7 @@ final class TrialReuse {
 
     /** The allowance for recording is no part of a key, so a trial that it stopped runs again once it is larger. */
     private boolean lifted(@Nullable Stop stop) {
-        return stop != null
-                && stop.id().equals(TrialRun.RECORDED_BYTES)
-                && (!plan.definition().record()
-                        || plan.recordBytes() > requireNonNull(stop.max()).longValue());
+        return stop != null && plan.recordLimits().lifts(stop);
     }
 
     private String arm(TrialId ofSource) {

@@ -14,7 +14,6 @@ import dev.study.core.Observation;
 import dev.study.core.Product;
 import dev.study.core.Role;
 import dev.study.core.Scenario;
-import dev.study.core.Stop;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.dataset.RowFields;
@@ -24,6 +23,7 @@ import dev.study.core.internal.driver.StoredExchanges;
 import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.plan.Lane;
+import dev.study.core.internal.plan.RecordLimits;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.meter.Ask;
 import dev.study.core.meter.Bounds;
@@ -50,7 +50,7 @@ import tools.jackson.databind.node.StringNode;
 
 /** Runs one start of one trial: opens the driver's session, executes the goals, and writes the journal rows. */
 public final class TrialRun implements TrialContext {
-    static final String RECORDED_BYTES = "Recorded bytes";
+
     private static final int LONGEST_MESSAGE = 2_000;
 
     private static final Failure ENDED = Failure.of(Cause.INFRASTRUCTURE, "the trial has ended");
@@ -66,6 +66,7 @@ public final class TrialRun implements TrialContext {
     private final TrialByteLimiter products;
     private final TrialByteLimiter evidence;
     private final AtomicLong recordedBytes = new AtomicLong();
+    private final AtomicLong recordedCalls = new AtomicLong();
     private final KeptFileCollector keptFiles = new KeptFileCollector();
     private final AtomicReference<Failure> failure = new AtomicReference<>();
     private final OneShotEvent stop = new OneShotEvent();
@@ -256,6 +257,15 @@ public final class TrialRun implements TrialContext {
 
     @Override
     public Ticket admit(Ask ask) {
+        // Study estimates the ceilings of just those requests that it sends and records itself.
+        if (ask.estimated() && ask.role() != Role.TOOL) {
+            RecordLimits limits = plan.recordLimits();
+            Optional<Failure> unrecordable = limits.refusal("calls", recordedCalls.incrementAndGet(), ask.role())
+                    .or(() -> limits.refusal("duration", meter.duration(), ask.role()));
+            if (unrecordable.isPresent()) {
+                throw fail(unrecordable.get());
+            }
+        }
         try {
             return meter.admit(ask);
         } catch (FailureException refused) {
@@ -321,18 +331,15 @@ public final class TrialRun implements TrialContext {
         if (!plan.definition().record()) {
             return;
         }
-        long used = plan.recordBytes() == Long.MAX_VALUE
+        RecordLimits limits = plan.recordLimits();
+        long used = limits.bytes() == Long.MAX_VALUE
                 ? 0
                 : recordedBytes.addAndGet(
                         exchange.request().size() + exchange.reply().size());
-        if (used > plan.recordBytes()) {
-            String message =
-                    "Recorded bytes: %d would pass the limit of %d (record.bytes)".formatted(used, plan.recordBytes());
-            latch(new Failure(
-                    Cause.CAPACITY,
-                    exchange.role(),
-                    message,
-                    Stop.of("custody", RECORDED_BYTES, plan.recordBytes(), used)));
+        Optional<Failure> refusal = limits.refusal("bytes", used, exchange.role())
+                .or(() -> limits.refusal("duration", meter.duration(), exchange.role()));
+        if (refusal.isPresent()) {
+            latch(refusal.get());
         } else {
             log.exchange(exchange);
         }

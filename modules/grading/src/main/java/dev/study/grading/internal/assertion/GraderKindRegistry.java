@@ -58,7 +58,7 @@ public final class GraderKindRegistry {
                 "passEnv",
                 "extract",
                 "pointer");
-        standard.add("semantic", SemanticGrader::read, "context");
+        standard.add("semantic", SemanticGrader::read, "context", "ifYes", "ifNo");
         return MeasureGraders.addTo(standard);
     }
 

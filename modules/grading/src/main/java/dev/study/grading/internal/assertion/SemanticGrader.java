@@ -22,6 +22,13 @@ record SemanticGrader(FieldTemplate question, Map<String, FieldTemplate> context
                 .get("context")
                 .members()
                 .forEach((name, node) -> context.put(name, reader.template(node, "input", "output", "evidence")));
+        // Every labeller is shown what the answers mean.
+        for (String answer : List.of("ifYes", "ifNo")) {
+            if (assertion.get(answer).text().isPresent()
+                    && context.put(answer, reader.template(assertion.get(answer))) != null) {
+                assertion.get(answer).problem(answer + " is in the context too", "keep one of them");
+            }
+        }
         return new SemanticGrader(question(assertion.get("semantic"), reader).question(), context);
     }
 

@@ -14,6 +14,7 @@ import dev.study.models.judge.Question;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -28,6 +29,9 @@ import tools.jackson.databind.node.StringNode;
  * @param threshold how likely its answer must be. For a score, that is the probability of yes or of no
  */
 record ProbabilityJudgeProtocol(ProbabilityJudge judge, double threshold) implements JudgeProtocol {
+    private static final String IF_NO = "context-ifNo";
+    private static final String IF_YES = "context-ifYes";
+
     static ProbabilityJudgeProtocol read(Node node, ProviderRegistry.Model model, double threshold) {
         if (model.provider().wire() != Wires.OLLAMA) {
             node.get("kind")
@@ -79,13 +83,25 @@ record ProbabilityJudgeProtocol(ProbabilityJudge judge, double threshold) implem
 
     @Override
     public ObjectNode request(JudgeQuery query) {
-        return judge.request(StringNode.valueOf(query.framed()), question(query));
+        List<JudgeQuery.Part> state = query.data().stream()
+                .filter(part -> !List.of(IF_NO, IF_YES).contains(part.name()))
+                .toList();
+        String framed = new JudgeQuery(query.form(), query.question(), state, query.scale()).framed();
+        return judge.request(StringNode.valueOf(framed), question(query));
     }
 
     private static Question question(JudgeQuery query) {
         return query.form() == JudgeQuery.Form.PREFERENCE
                 ? Question.choice(query.question(), "The first output", "The second output")
-                : Question.yesNo(query.question());
+                : new Question.YesNo(query.question(), meaning(query, IF_NO), meaning(query, IF_YES));
+    }
+
+    private static String meaning(JudgeQuery query, String answer) {
+        return query.data().stream()
+                .filter(part -> part.name().equals(answer))
+                .map(JudgeQuery.Part::text)
+                .findFirst()
+                .orElse("");
     }
 
     @Override

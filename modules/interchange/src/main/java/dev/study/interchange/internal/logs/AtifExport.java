@@ -31,7 +31,7 @@ public final class AtifExport {
         for (ExportedMessage step : steps) {
             list.add(step(list.size() + 1, step));
         }
-        ExportedUsage.of(trial).ifPresent(spent -> root.set("final_metrics", metrics("total_", spent)));
+        ExportedUsage.of(result, trial).ifPresent(spent -> root.set("final_metrics", metrics("total_", spent)));
         ObjectNode extra = root.putObject("extra")
                 .put("result", result.id())
                 .put("seal", result.seal())

@@ -3,6 +3,7 @@ package dev.study.interchange.internal.logs;
 import dev.study.core.Role;
 import dev.study.core.meter.Usage;
 import dev.study.core.result.Call;
+import dev.study.core.result.Result;
 import dev.study.core.result.TrialRecord;
 import java.math.BigDecimal;
 import java.util.List;
@@ -31,14 +32,15 @@ record ExportedUsage(
     }
 
     /** What a trial's arm spent on models, when all of it is known. */
-    static Optional<ExportedUsage> of(TrialRecord trial) {
-        return trial.attempt().unmetered() ? Optional.empty() : of(modelCalls(trial));
+    static Optional<ExportedUsage> of(Result result, TrialRecord trial) {
+        return trial.attempt().unmetered() ? Optional.empty() : of(modelCalls(result, trial));
     }
 
-    /** The arm's calls that may have used tokens. */
-    static List<Usage> modelCalls(TrialRecord trial) {
+    /** The arm's calls that may have used tokens. An imported trial also holds its scorer's, as a judge's. */
+    static List<Usage> modelCalls(Result result, TrialRecord trial) {
         return trial.calls().stream()
-                .filter(call -> call.admission().role() != Role.JUDGE)
+                .filter(call ->
+                        result.manifest().imported() == null || call.admission().role() != Role.JUDGE)
                 .map(Call::usage)
                 .filter(usage -> usage.tokens() == null || usage.tokens() > 0)
                 .toList();

@@ -149,10 +149,10 @@ public final class InspectExport implements Closeable {
             return;
         }
         sample.put("total_time", trial.attempt().duration() / 1_000.0);
-        ExportedUsage used = ExportedUsage.of(trial).orElse(null);
+        ExportedUsage used = ExportedUsage.of(result, trial).orElse(null);
         if (used == null) {
             spentUnknown |= trial.attempt().unmetered()
-                    || !ExportedUsage.modelCalls(trial).isEmpty();
+                    || !ExportedUsage.modelCalls(result, trial).isEmpty();
         } else {
             sample.set("model_usage", usage(used));
             spent = spent == null ? used : spent.plus(used);

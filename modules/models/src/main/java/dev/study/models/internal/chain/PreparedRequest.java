@@ -54,7 +54,7 @@ public record PreparedRequest(
             ContextWindow room,
             ObjectNode body,
             Map<String, String> headers) {
-        ContextWindow fitted = provider.fitted(room, route.model(body));
+        ContextWindow fitted = provider.fitted(provider.policy().room(role, room), route.model(body));
         WireRoute.CostBounds shape = route.shape(body, provider.shaping(fitted));
         return new PreparedRequest(provider, route, role, fitted, body, Json.bytes(body), shape, headers, null);
     }

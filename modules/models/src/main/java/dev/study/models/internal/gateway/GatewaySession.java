@@ -1,7 +1,5 @@
 package dev.study.models.internal.gateway;
 
-import static java.util.Objects.requireNonNull;
-
 import com.sun.net.httpserver.HttpExchange;
 import dev.study.core.Cause;
 import dev.study.core.Failure;
@@ -11,6 +9,7 @@ import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.models.internal.chain.ModelCallChain;
 import dev.study.models.internal.chain.PreparedRequest;
+import dev.study.models.internal.provider.ContextWindow;
 import dev.study.models.internal.provider.DeclaredHeaders;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.models.internal.wire.WireRoute;
@@ -35,6 +34,9 @@ public final class GatewaySession implements AutoCloseable {
     private static final List<String> PASSED_ON = List.of("anthropic-version", "anthropic-beta", "openai-beta");
 
     private static final long GRACE_MILLIS = 1_000;
+
+    /** Each has an address of its own, under its name. */
+    static final List<Role> ROLES = List.of(Role.AGENT, Role.JUDGE, Role.SUMMARY, Role.TOOL);
 
     private final ModelCallContext trial;
     private final Map<WireProtocol, ModelGateway.Upstream> upstreams;
@@ -71,10 +73,12 @@ public final class GatewaySession implements AutoCloseable {
     public Map<String, String> environment() {
         Map<String, String> variables = new TreeMap<>(Map.of("STUDY_GATEWAY", address));
         Wires.ALL.forEach(wire -> variables.putAll(wire.clientEnvironment(address, PLACEHOLDER_KEY)));
+        ROLES.forEach(role -> variables.put("STUDY_GATEWAY_" + role.name(), address + "/" + role));
         return variables;
     }
 
-    void serve(HttpExchange http, WireRoute route) {
+    /** {@code addressed} is the role that the address names, if it names one. */
+    void serve(HttpExchange http, WireRoute route, Optional<Role> addressed) {
         long most = trial.bounds().request().bytes();
         Optional<byte[]> sent = GatewayRequestReader.receive(http, most);
         if (sent.isEmpty()) {
@@ -90,6 +94,7 @@ public final class GatewaySession implements AutoCloseable {
             forward(
                     http,
                     route,
+                    addressed,
                     GatewayRequestReader.parse(http, sent.get(), most),
                     writer,
                     () -> faults.succeeded(number));
@@ -108,7 +113,12 @@ public final class GatewaySession implements AutoCloseable {
     }
 
     private void forward(
-            HttpExchange http, WireRoute route, ObjectNode body, GatewayResponseWriter writer, Runnable succeeded) {
+            HttpExchange http,
+            WireRoute route,
+            Optional<Role> addressed,
+            ObjectNode body,
+            GatewayResponseWriter writer,
+            Runnable succeeded) {
         Map<String, String> headers = new TreeMap<>();
         for (String name : PASSED_ON) {
             String value = String.join(",", http.getRequestHeaders().getOrDefault(name, List.of()));
@@ -116,9 +126,18 @@ public final class GatewaySession implements AutoCloseable {
                 headers.put(name, value);
             }
         }
-        ModelGateway.Upstream upstream = requireNonNull(upstreams.get(route.wire()));
-        PreparedRequest request =
-                PreparedRequest.of(upstream.provider(), route, Role.AGENT, upstream.room(), body, headers);
+        ModelGateway.Upstream upstream = upstreams.get(route.wire());
+        if (upstream == null) {
+            throw new FailureException(
+                    Cause.INFRASTRUCTURE,
+                    "the request was refused unsent: " + Text.quote(route.model(body))
+                            + " is not a model of the profile, and a bundle may ask no other");
+        }
+        Role role = addressed.orElseGet(() -> upstream.provider().policy().roleOf(route.wire(), route.model(body)));
+        ContextWindow room = role == Role.AGENT
+                ? upstream.room()
+                : ContextWindow.usual(upstream.provider().hosted());
+        PreparedRequest request = PreparedRequest.of(upstream.provider(), route, role, room, body, headers);
         writer.expect(request.streamed(), request.shape().addedUsage());
         try (ToolCallRecorder.Turn turn = tools.begin(route.toolOutputs(body))) {
             turn.called(chain.call(request, writer).calls());

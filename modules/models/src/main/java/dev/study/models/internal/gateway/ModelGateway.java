@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.study.core.Role;
 import dev.study.core.StudyException;
 import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.io.SecretRedactor;
@@ -18,6 +19,7 @@ import java.net.InetSocketAddress;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -74,7 +76,11 @@ public final class ModelGateway implements AutoCloseable {
             String[] parts =
                     requireNonNullElse(http.getRequestURI().getRawPath(), "").split("/+", 3);
             GatewaySession session = parts.length < 3 ? null : sessions.get(parts[1]);
-            String path = parts.length < 3 ? "" : "/" + parts[2].replaceFirst("/$", "");
+            String rest = parts.length < 3 ? "" : parts[2].replaceFirst("/$", "");
+            Optional<Role> role = GatewaySession.ROLES.stream()
+                    .filter(each -> rest.startsWith(each + "/"))
+                    .findFirst();
+            String path = "/" + (role.isPresent() ? rest.replaceFirst("^\\w+/+", "") : rest);
             WireRoute route = Wires.atGateway(path).orElse(null);
             WireProtocol wire = route == null ? Wires.ownerOf(path) : route.wire();
             if (session == null) {
@@ -83,7 +89,7 @@ public final class ModelGateway implements AutoCloseable {
                 GatewayResponseWriter.refuse(
                         http, wire, 404, "Study's gateway serves only POST " + String.join(", ", Wires.gatewayPaths()));
             } else {
-                session.serve(http, route);
+                session.serve(http, route, role);
             }
         }
     }

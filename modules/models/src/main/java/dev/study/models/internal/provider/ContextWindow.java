@@ -34,7 +34,7 @@ public record ContextWindow(
     public static ContextWindow read(Node room, boolean hosted) {
         room.only("context", "output", "safety", "recap", "think", "onLength");
         Long context = room.has("context") ? room.get("context").count(2, LARGEST, LARGEST) : null;
-        long usual = hosted ? HOSTED_OUTPUT : 4_096;
+        long usual = usual(hosted).output();
         long output = room.get("output").count(1, LARGEST, context == null ? usual : Math.min(usual, context / 2));
         long safety = room.get("safety").count(0, LARGEST, 0);
         if (context != null && context - output - safety < 1) {
@@ -48,6 +48,11 @@ public record ContextWindow(
         boolean grade =
                 room.get("onLength").choice("stop", List.of("stop", "grade")).equals("grade");
         return new ContextWindow(context, output, safety, recap, think(room.get("think")), grade);
+    }
+
+    /** The room of a caller that declares none. */
+    public static ContextWindow usual(boolean hosted) {
+        return new ContextWindow(null, hosted ? HOSTED_OUTPUT : 4_096, 0, null, null, false);
     }
 
     static @Nullable JsonNode think(Node think) {

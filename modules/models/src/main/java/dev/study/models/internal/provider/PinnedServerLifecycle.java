@@ -21,6 +21,7 @@ final class PinnedServerLifecycle implements ProviderLifecycle {
     private final URI url;
     private final Map<String, String> headers;
     private final Pins pins;
+    private final @Nullable String declaredVersion;
     private final MetadataBudget budget;
     private final SecretRedactor secrets;
     private final ProviderLifecycleSupport support;
@@ -32,6 +33,7 @@ final class PinnedServerLifecycle implements ProviderLifecycle {
             URI url,
             Map<String, String> headers,
             Pins pins,
+            @Nullable String declaredVersion,
             MetadataBudget budget,
             SecretRedactor secrets) {
         this.secrets = secrets;
@@ -39,6 +41,7 @@ final class PinnedServerLifecycle implements ProviderLifecycle {
         this.url = url;
         this.headers = headers;
         this.pins = pins;
+        this.declaredVersion = declaredVersion;
         this.budget = budget;
         this.support = new ProviderLifecycleSupport(name);
     }
@@ -52,7 +55,7 @@ final class PinnedServerLifecycle implements ProviderLifecycle {
 
     @Override
     public void start(Driver.RunContext run) {
-        support.start(run, recorder -> atStart = verify(null, run.control()::draining, recorder));
+        support.start(run, recorder -> atStart = verify(declaredVersion, run.control()::draining, recorder));
     }
 
     @Override

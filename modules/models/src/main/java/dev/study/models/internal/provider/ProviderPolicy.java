@@ -1,5 +1,8 @@
 package dev.study.models.internal.provider;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.study.core.Role;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
@@ -39,7 +42,13 @@ public record ProviderPolicy(Map<Role, Rule> roles, List<Step> procedure) {
     record Rule(
             @Nullable String model,
             @Nullable JsonNode options,
-            @Nullable JsonNode think) {}
+            @Nullable JsonNode think,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Long context,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Boolean gradeCapped) {}
 
     /** What is left out is free. */
     record Step(
@@ -56,7 +65,9 @@ public record ProviderPolicy(Map<Role, Rule> roles, List<Step> procedure) {
         Node declared = provider.get("roles").only(names);
         for (String name : names) {
             if (declared.json().has(name)) {
-                roles.put(role(name), rule(declared.get(name).only("model", "options", "think"), wire));
+                roles.put(
+                        role(name),
+                        rule(declared.get(name).only("model", "options", "think", "context", "onLength"), wire));
             }
         }
         List<Step> steps = provider.get("procedure").items().stream()
@@ -75,10 +86,14 @@ public record ProviderPolicy(Map<Role, Rule> roles, List<Step> procedure) {
         if (rule.has("think") && wire != Wires.OLLAMA) {
             rule.get("think").problem("think is for Ollama", "put this wire's own setting under options");
         }
+        ContextWindow room = ContextWindow.read(
+                rule.mappingOf(Map.of("context", rule.get("context"), "onLength", rule.get("onLength"))), false);
         return new Rule(
                 rule.get("model").text().orElse(null),
                 rule.has("options") ? rule.get("options").json() : null,
-                ContextWindow.think(rule.get("think")));
+                ContextWindow.think(rule.get("think")),
+                room.context(),
+                rule.has("onLength") ? room.gradeCapped() : null);
     }
 
     private static Step step(Node step, List<String> roles) {
@@ -110,6 +125,32 @@ public record ProviderPolicy(Map<Role, Rule> roles, List<Step> procedure) {
         if (!procedure.isEmpty()) {
             definition.set("procedure", Json.of(procedure));
         }
+    }
+
+    /** The role of a program's request for a model: the first that names it, else the agent. */
+    public Role roleOf(WireProtocol wire, String model) {
+        return roles.entrySet().stream()
+                .filter(role -> role.getValue().model() != null
+                        && sameModel(wire, role.getValue().model(), model))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse(Role.AGENT);
+    }
+
+    /** A caller's room, with the role's own {@code context} and {@code onLength} in place of its own. */
+    public ContextWindow room(Role role, ContextWindow room) {
+        Rule rule = roles.get(role);
+        if (rule == null) {
+            return room;
+        }
+        Long context = rule.context();
+        return new ContextWindow(
+                context != null ? context : room.context(),
+                context != null && room.output() >= context ? context / 2 : room.output(),
+                room.safety(),
+                room.recap(),
+                room.think(),
+                requireNonNullElse(rule.gradeCapped(), room.gradeCapped()));
     }
 
     /** How a request, as it would be sent, differs from its role's rule. */

@@ -41,6 +41,8 @@ final class ProviderReader {
                 "capField",
                 "requireUsage",
                 "pins",
+                "version",
+                "entry",
                 "daemon",
                 "metadata",
                 "roles",
