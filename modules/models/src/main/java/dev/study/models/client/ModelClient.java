@@ -118,7 +118,9 @@ public final class ModelClient {
      * tokens at OpenAI's, Anthropic's and Google's own services, else 4,096.
      */
     public ModelCall call(Chat chat) {
-        ChatRoute route = server.wire().chatRoute(chat.model());
+        ChatRoute route = chat.tools().isEmpty()
+                ? server.wire().chatRoute(chat.model())
+                : server.wire().toolRoute(chat.model());
         return call(route, route.encode(chat));
     }
 
@@ -150,7 +152,8 @@ public final class ModelClient {
                                 .toString()
                                 .startsWith(server.wire().service().url()));
         WireRoute.CostBounds shape = route.shape(
-                body, new WireRoute.RequestDefaults(hosted ? HOSTED_CAP : USUAL_CAP, null, null, null, openAi, null));
+                body,
+                new WireRoute.RequestDefaults(hosted ? HOSTED_CAP : USUAL_CAP, null, null, null, openAi, null, false));
         return new ModelCall(server, route, body, shape.cap(), deadline, maxReplyBytes);
     }
 

@@ -98,7 +98,7 @@ record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNo
 
             Role role = turn.phase().collects() ? Role.AGENT : Role.JUDGE;
             return chain.call(
-                    PreparedRequest.of(model.provider(), model.route(), role, room, chat), ResponseListener.NONE);
+                    PreparedRequest.of(model.provider(), model.toolRoute(), role, room, chat), ResponseListener.NONE);
         }
 
         @Override

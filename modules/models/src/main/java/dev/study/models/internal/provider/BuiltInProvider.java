@@ -33,7 +33,9 @@ public record BuiltInProvider(
         /** Its variable may hold the resource's bare endpoint, to which the API's path is added. */
         AZURE_PATH,
         /** Its cap on a reply leaves out the reasoning, which is billed too. */
-        UNCAPPED_REASONING
+        UNCAPPED_REASONING,
+        /** It streams its counts unasked, and has refused requests that ask for them. */
+        USAGE_UNASKED
     }
 
     private static final String BEDROCK = "https://bedrock-mantle." + REGION + ".api.aws";
@@ -45,7 +47,7 @@ public record BuiltInProvider(
                             openAi("openrouter", "https://openrouter.ai/api/v1", "OPENROUTER"),
                             openAi("groq", "https://api.groq.com/openai/v1", "GROQ"),
                             openAi("deepseek", "https://api.deepseek.com", "DEEPSEEK"),
-                            openAi("mistral", "https://api.mistral.ai/v1", "MISTRAL"),
+                            openAi("mistral", "https://api.mistral.ai/v1", "MISTRAL", Trait.USAGE_UNASKED),
                             openAi("xai", "https://api.x.ai/v1", "XAI", Trait.UNCAPPED_REASONING),
                             openAi("together", "https://api.together.xyz/v1", "TOGETHER"),
                             openAi("vllm", "http://127.0.0.1:8000/v1", "VLLM", Trait.LOCAL),

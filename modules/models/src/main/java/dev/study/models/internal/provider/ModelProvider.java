@@ -43,7 +43,15 @@ public record ModelProvider(
 
     public WireRoute.RequestDefaults shaping(ContextWindow room) {
         return new WireRoute.RequestDefaults(
-                room.output(), room.context(), room.think(), keepAlive, ServerUrls.hostedByOpenAi(url), capField);
+                room.output(),
+                room.context(),
+                room.think(),
+                keepAlive,
+                ServerUrls.hostedByOpenAi(url),
+                capField,
+                builtIn()
+                        .filter(known -> known.is(BuiltInProvider.Trait.USAGE_UNASKED))
+                        .isPresent());
     }
 
     private Optional<BuiltInProvider> builtIn() {

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.result.Result;
 import dev.study.models.internal.wire.ChatRoute;
+import dev.study.models.internal.wire.OpenAiWire;
 import dev.study.models.internal.wire.WireProtocol;
+import dev.study.models.internal.wire.Wires;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
 import java.util.HashMap;
@@ -14,15 +16,37 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A study's providers by name, with their prices and token limits. */
 public final class ProviderRegistry {
     /** A model on a provider. */
     public record Model(ModelProvider provider, String name) {
-        /** The endpoint at which it is asked. */
+        private static final Pattern OPENAIS_OWN = Pattern.compile("(ft:)?(gpt-|o)\\d.*");
+
+        /** The endpoint at which it is asked without tools. */
         public ChatRoute route() {
-            return provider.wire().chatRoute(name);
+            return responsesOnly() ? OpenAiWire.RESPONSES : provider.wire().chatRoute(name);
+        }
+
+        /** The endpoint at which it is asked with tools. */
+        public ChatRoute toolRoute() {
+            return responsesOnly() ? OpenAiWire.RESPONSES : provider.wire().toolRoute(name);
+        }
+
+        private boolean responsesOnly() {
+            return provider.wire() == Wires.OPENAI
+                    && provider.listed(name)
+                            .filter(ModelCatalog.Entry::responsesOnly)
+                            .isPresent();
+        }
+
+        /** Whether its wire's limits on a schema hold for it. Other servers on OpenAI's wire take any schema. */
+        public boolean limitsSchemas() {
+            return provider.wire() != Wires.OPENAI
+                    || ServerUrls.hostedByOpenAi(provider.url())
+                    || OPENAIS_OWN.matcher(name).matches();
         }
 
         @Override

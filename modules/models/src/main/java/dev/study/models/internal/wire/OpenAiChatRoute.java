@@ -131,6 +131,7 @@ final class OpenAiChatRoute implements ChatRoute {
             body.remove(other);
         }
         boolean addUsage = streamed(body)
+                && !defaults.usageUnasked()
                 && !body.path("stream_options").path("include_usage").booleanValue(false);
         if (addUsage) {
             (body.path("stream_options") instanceof ObjectNode given ? given : body.putObject("stream_options"))

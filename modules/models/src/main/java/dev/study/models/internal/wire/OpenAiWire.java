@@ -3,6 +3,7 @@ package dev.study.models.internal.wire;
 import dev.study.core.internal.io.Json;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -10,6 +11,9 @@ import tools.jackson.databind.node.ObjectNode;
 public final class OpenAiWire implements WireProtocol {
     public static final ChatRoute CHAT = new OpenAiChatRoute();
     public static final ChatRoute RESPONSES = new OpenAiResponsesRoute();
+
+    /** These refuse tools in a chat completion while they reason. */
+    private static final Pattern TOOLS_NEED_RESPONSES = Pattern.compile("gpt-(5\\.([4-9]|\\d\\d)|[6-9]).*");
 
     @Override
     public Service service() {
@@ -24,6 +28,16 @@ public final class OpenAiWire implements WireProtocol {
     @Override
     public ChatRoute chatRoute(String model) {
         return CHAT;
+    }
+
+    @Override
+    public ChatRoute toolRoute(String model) {
+        return TOOLS_NEED_RESPONSES.matcher(model).matches() ? RESPONSES : CHAT;
+    }
+
+    @Override
+    public Map<String, ChatRoute> routeChoices() {
+        return Map.of("chat", CHAT, "responses", RESPONSES);
     }
 
     @Override

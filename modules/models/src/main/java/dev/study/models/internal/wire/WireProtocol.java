@@ -28,6 +28,16 @@ public interface WireProtocol {
     /** The endpoint at which a model is usually asked. */
     ChatRoute chatRoute(String model);
 
+    /** The endpoint at which a model is asked when it is offered tools. */
+    default ChatRoute toolRoute(String model) {
+        return chatRoute(model);
+    }
+
+    /** The endpoints among which an arm may choose, by their names in a study. */
+    default Map<String, ChatRoute> routeChoices() {
+        return Map.of();
+    }
+
     /** The headers that every request needs, with the key if there is one. The caller may add to them. */
     default Map<String, String> headers(@Nullable String key) {
         return WireJson.headers("authorization", key == null ? null : "Bearer " + key);

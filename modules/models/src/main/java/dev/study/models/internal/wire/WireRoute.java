@@ -63,6 +63,7 @@ public interface WireRoute {
      * @param output the cap for a request that has none
      * @param hostedByOpenAi the upstream is OpenAI's own service
      * @param capField the field of a chat completion that holds its cap, if the provider declares it
+     * @param usageUnasked the provider streams its counts anyway, and may refuse to be asked for them
      */
     record RequestDefaults(
             long output,
@@ -70,7 +71,8 @@ public interface WireRoute {
             @Nullable JsonNode think,
             @Nullable JsonNode keepAlive,
             boolean hostedByOpenAi,
-            @Nullable String capField) {}
+            @Nullable String capField,
+            boolean usageUnasked) {}
 
     /**
      * What a shaped request can cost.

@@ -18,7 +18,8 @@ final class WireSamples {
             "anthropic", AnthropicWire.MESSAGES,
             "gemini", Wires.GEMINI.chatRoute("m"));
 
-    static final WireRoute.RequestDefaults DEFAULTS = new WireRoute.RequestDefaults(100, null, null, null, false, null);
+    static final WireRoute.RequestDefaults DEFAULTS =
+            new WireRoute.RequestDefaults(100, null, null, null, false, null, false);
 
     private WireSamples() {}
 
