@@ -36,6 +36,7 @@ class TutorialsTest {
                         "docs/agents.md",
                         "docs/local-models.md",
                         "docs/grading.md",
+                        "docs/measures.md",
                         "docs/evaluator.md",
                         "docs/ci.md");
     }
@@ -88,6 +89,11 @@ class TutorialsTest {
     @Test
     void aResultIsGradedAgainByAnotherRubric() throws IOException {
         follow("docs/grading.md");
+    }
+
+    @Test
+    void twoColumnsAreComparedByAMeasure() throws IOException {
+        follow("docs/measures.md");
     }
 
     @Test
