@@ -104,9 +104,14 @@ public record PreparedRequest(
         return route.capField(body);
     }
 
+    /** The most output tokens of one answer, with any reasoning that its cap leaves out. */
+    long answerBound() {
+        return provider.capsReasoning() ? shape.cap() : Amount.sum(shape.cap(), window());
+    }
+
     /** The most output tokens of all its answers together. */
     public long outputBound() {
-        long each = provider.capsReasoning() ? shape.cap() : Amount.sum(shape.cap(), window());
+        long each = answerBound();
         return each > Long.MAX_VALUE / shape.answers() ? Long.MAX_VALUE : each * shape.answers();
     }
 

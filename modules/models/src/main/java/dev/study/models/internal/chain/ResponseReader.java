@@ -80,8 +80,7 @@ final class ResponseReader {
         this.secrets = secrets;
         this.listener = listener;
         this.splitSecrets = new SplitSecretDetector(secrets);
-        this.decoder = new ReplyDecoder(
-                request.route(), request.streamed(), request.shape().cap());
+        this.decoder = new ReplyDecoder(request.route(), request.streamed(), request.answerBound());
     }
 
     /** Sends the request. An abort of the trial stops it, as do {@code millisLeft} and a reply that ignores its cap. */

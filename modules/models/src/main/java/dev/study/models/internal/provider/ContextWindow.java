@@ -57,7 +57,7 @@ public record ContextWindow(
 
     static @Nullable JsonNode think(Node think) {
         String level = think.text("").toLowerCase(Locale.ROOT);
-        if (List.of("low", "medium", "high").contains(level)) {
+        if (List.of("low", "medium", "high", "max").contains(level)) {
             return StringNode.valueOf(level);
         }
         return think.present() ? BooleanNode.valueOf(think.flag(false)) : null;

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.study.core.Role;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
+import dev.study.models.internal.wire.RequestFields;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.models.internal.wire.WireRoute;
 import dev.study.models.internal.wire.Wires;
@@ -34,9 +35,6 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public record ProviderPolicy(Map<Role, Rule> roles, List<Step> procedure) {
     public static final ProviderPolicy NONE = new ProviderPolicy(Map.of(), List.of());
-
-    private static final Set<String> CAPS =
-            Set.of("num_predict", "max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens");
 
     /** What is left out is free. */
     record Rule(
@@ -217,7 +215,8 @@ public record ProviderPolicy(Map<Role, Rule> roles, List<Step> procedure) {
         object.propertyStream()
                 .filter(member -> !member.getValue().isNull() && !except.contains(member.getKey()))
                 .forEach(member -> options.merge(
-                        CAPS.contains(member.getKey()) && !member.getKey().equals("num_predict")
+                        RequestFields.CAPS.contains(member.getKey())
+                                        && !member.getKey().equals("num_predict")
                                 ? "max_tokens"
                                 : member.getKey(),
                         member.getValue(),
@@ -229,7 +228,7 @@ public record ProviderPolicy(Map<Role, Rule> roles, List<Step> procedure) {
     /** What Study itself writes into a request need not be listed. */
     private static JsonNode fromRoom(String option, ContextWindow room) {
         Long context = room.context();
-        return CAPS.contains(option)
+        return RequestFields.CAPS.contains(option)
                 ? Json.of(room.output())
                 : option.equals("num_ctx") && context != null ? Json.of(context) : MissingNode.getInstance();
     }
