@@ -69,7 +69,7 @@ class IgnoredCapTest extends ModelCase {
             assertThat(calls()).singleElement().satisfies(call -> {
                 assertThat(call.charged().tokens())
                         .isGreaterThan(call.admission().ceiling().tokens());
-                assertThat(call.charged().usd().doubleValue()).isBetween(0.2, 1.5);
+                assertThat(call.charged().usd().doubleValue()).isBetween(0.1, 1.5);
             });
         }
     }

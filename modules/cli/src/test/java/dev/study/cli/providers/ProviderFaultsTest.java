@@ -221,7 +221,10 @@ class ProviderFaultsTest extends ModelCase {
         assertThat(project.run("--out", "out").exits(1).err()).contains("patience", "HTTP 502", "study resume");
         down.set(false);
 
-        assertThat(project.study("resume", "out").exits(0).counts("a")).containsExactly(3, 0, 0);
+        project.study("resume", "out").exits(0);
+        project.study("grade", "out").exits(0);
+        assertThat(project.study("report", "out", "--format", "json").counts("a"))
+                .containsExactly(3, 0, 0);
     }
 
     @Test

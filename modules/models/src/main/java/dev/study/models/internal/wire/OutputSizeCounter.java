@@ -34,7 +34,9 @@ public final class OutputSizeCounter {
 
     /** Whether it is plainly past a cap. Short pieces are no proof, since some servers stream a letter at a time. */
     public boolean past(long cap) {
-        return past(Math.min(pieces, bytes / USUAL_BYTES_PER_TOKEN), cap)
+        // A piece longer than the usual token is at least one, so such pieces need little margin.
+        return (bytes > USUAL_BYTES_PER_TOKEN * pieces && pieces - pieces / 16 > Math.max(cap, SMALLEST_CAP))
+                || past(Math.min(pieces, bytes / USUAL_BYTES_PER_TOKEN), cap)
                 || bytes / MOST_BYTES_PER_TOKEN > Math.max(cap, SMALLEST_CAP);
     }
 
