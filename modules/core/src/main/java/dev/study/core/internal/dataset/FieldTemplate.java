@@ -77,13 +77,17 @@ public final class FieldTemplate {
      * @return whether the row has them all
      */
     public boolean check(String scenario, JsonNode row, Set<String> supplied) {
+        return checkRow("scenario " + Text.quote(scenario), row, supplied);
+    }
+
+    /** The same for any row. {@code whose} is such as {@code example 2}. */
+    public boolean checkRow(String whose, JsonNode row, Set<String> supplied) {
         boolean whole = true;
         for (String field : fields) {
             JsonNode value = RowFields.find(row, field);
             if ((value.isMissingNode() || value.isNull()) && !supplied.contains(field.split("\\.", 2)[0])) {
                 whole = false;
-                String what = "scenario " + Text.quote(scenario) + " has no "
-                        + (value.isNull() ? "value for " : "field ") + Text.quote(field);
+                String what = whose + " has no " + (value.isNull() ? "value for " : "field ") + Text.quote(field);
                 source.rowProblem(
                         field, what, () -> value.isNull() ? "fill it in, or remove the row" : fix(field, row));
             }

@@ -69,6 +69,7 @@ public final class StudyPlanner {
             "judges",
             "judging",
             "gates",
+            "by",
             "key");
     private static final int MAX_CONCURRENCY = 4096;
 

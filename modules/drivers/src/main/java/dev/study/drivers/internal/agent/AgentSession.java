@@ -15,6 +15,7 @@ import dev.study.models.chat.Reply;
 import dev.study.models.chat.ToolCall;
 import dev.study.models.internal.chain.ToolLoop;
 import dev.study.spi.internal.Text;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -34,6 +35,7 @@ final class AgentSession implements DriverSession {
     private final ToolDispatcher dispatcher;
     private final @Nullable HistorySummarizer summarizer;
     private final ChatHistory history = new ChatHistory();
+    private final List<String> system = new ArrayList<>();
     private final Set<String> imagesShown = new HashSet<>();
     private final ToolLoop loop = new ToolLoop();
 
@@ -54,7 +56,13 @@ final class AgentSession implements DriverSession {
     @Override
     public JsonNode execute(Goal goal) {
         Function<String, JsonNode> values = ModelArmConfig.values(goal, trial::field);
-        history.ask(new Message.User(config.turn(values), config.images().load(values, imagesShown, trial)));
+        PromptTurns asked = history.isEmpty()
+                ? config.prompt().opening(values)
+                : config.prompt().following(values);
+        system.addAll(asked.system());
+        history.ask(
+                asked.earlier(),
+                new Message.User(asked.question(), config.images().load(values, imagesShown, trial)));
         Reply reply = loop.untilAnswer(new GoalConversation(values)).reply();
         caller.goalDone();
         return product(reply);
@@ -68,7 +76,10 @@ final class AgentSession implements DriverSession {
             summarizer.shorten(history, values);
         }
         Reply reply = caller.call(
-                Role.AGENT, config.room(), config.chat(history.messages(), dispatcher.offered(), values), values);
+                Role.AGENT,
+                config.room(),
+                config.chat(system, history.messages(), dispatcher.offered(), values),
+                values);
         if (!reply.thinking().isEmpty()) {
             trial.evidence("thinking", StringNode.valueOf(reply.thinking()));
         }
@@ -76,7 +87,7 @@ final class AgentSession implements DriverSession {
     }
 
     private boolean fits(List<Message> messages, Function<String, JsonNode> values) {
-        return caller.fits(config.chat(messages, dispatcher.offered(), values), config.room());
+        return caller.fits(config.chat(system, messages, dispatcher.offered(), values), config.room());
     }
 
     /** The conversation while one goal runs, whose {@code values} fill the arm's templates. */

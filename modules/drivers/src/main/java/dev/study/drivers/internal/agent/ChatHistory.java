@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class ChatHistory {
     private static final String PREFACE = "Summary of the conversation so far:\n";
 
-    /** Each is kept or summarised whole: the user's message, or the model's with the results of its calls. */
+    /** Each is kept or summarised whole: a goal's prompt, or the model's message with the results of its calls. */
     private final List<List<Message>> steps = new ArrayList<>();
 
     private @Nullable String summary;
@@ -23,9 +23,14 @@ final class ChatHistory {
     /** The step that sets the running goal. */
     private int asked;
 
-    void ask(Message.User turn) {
+    boolean isEmpty() {
+        return steps.isEmpty();
+    }
+
+    /** {@code earlier} are the turns that the goal's prompt puts before its question. */
+    void ask(List<Message> earlier, Message.User turn) {
         asked = steps.size();
-        steps.add(List.of(turn));
+        steps.add(Stream.concat(earlier.stream(), Stream.of(turn)).toList());
     }
 
     void add(Message.Assistant reply, List<Message.ToolResult> results) {

@@ -13,9 +13,7 @@ import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.provider.ProviderRegistry;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -24,8 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
 record ModelArmConfig(
         ProviderRegistry.Model model,
         ContextWindow room,
-        @Nullable FieldTemplate system,
-        @Nullable FieldTemplate prompt,
+        ArmPrompt prompt,
         @Nullable JsonNode schema,
         JsonNode options,
         TokenEstimator gauge,
@@ -37,7 +34,7 @@ record ModelArmConfig(
     /** Those that are filled for each goal. */
     List<FieldTemplate> templates() {
         List<FieldTemplate> templates = new ArrayList<>(images.templates());
-        Stream.of(system, prompt).filter(Objects::nonNull).forEach(templates::add);
+        templates.addAll(prompt.templates());
         return templates;
     }
 
@@ -48,8 +45,7 @@ record ModelArmConfig(
                         .put("model", model.toString())
                         .set("provider", model.provider().definition());
         definition.set("room", Json.of(room));
-        definition.set("system", system == null ? null : system.source().json());
-        definition.set("prompt", prompt == null ? null : prompt.source().json());
+        prompt.addTo(definition);
         definition.set("schema", schema).set("options", options);
         if (!gauge.equals(TokenEstimator.PLAIN)) {
             definition.set("gauge", Json.of(gauge));
@@ -65,19 +61,9 @@ record ModelArmConfig(
         return tools != null || script != null;
     }
 
-    /** What the model is told for a goal. */
-    String turn(Function<String, JsonNode> values) {
-        return Json.text(prompt == null ? values.apply(INPUT) : prompt.render(values));
-    }
-
-    Chat chat(List<Message> messages, List<Chat.Tool> offered, Function<String, JsonNode> values) {
-        return new Chat(
-                model.name(),
-                system == null ? null : Json.text(system.render(values)),
-                messages,
-                offered,
-                schema,
-                options);
+    /** {@code system} holds the system messages that the conversation has had. */
+    Chat chat(List<String> system, List<Message> messages, List<Chat.Tool> offered, Function<String, JsonNode> values) {
+        return new Chat(model.name(), prompt.system(values, system), messages, offered, schema, options);
     }
 
     static PreparedRequest request(ModelProvider provider, Role role, ContextWindow room, Chat chat) {

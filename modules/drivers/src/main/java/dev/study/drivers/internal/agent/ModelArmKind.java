@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads an arm that is a model, or a script in place of one, run by the built-in agent. */
 public final class ModelArmKind implements DriverKind {
     private static final List<String> KEYS =
-            List.of("system", "prompt", "images", "options", "schema", "room", "gauge");
+            List.of("system", "prompt", "messages", "examples", "images", "options", "schema", "room", "gauge");
 
     private final ProviderRegistry providers;
     private final boolean scripted;
@@ -52,12 +52,12 @@ public final class ModelArmKind implements DriverKind {
         checkRecap(declaration.root().get("room").overlaid(arm.get("room")).get("recap"), room);
         ModelOptionsCheck.check(arm.get("options"), model.provider().wire(), room);
         arm.get("schema").members();
+        var prompt = new ArmPrompt(arm, declaration);
         var driver = new ModelDriver(
                 new ModelArmConfig(
                         model,
                         room,
-                        text(arm.get("system")),
-                        text(arm.get("prompt")),
+                        prompt,
                         arm.has("schema") ? arm.get("schema").json() : null,
                         arm.has("options") ? arm.get("options").json() : Json.object(),
                         TokenEstimator.read(arm.get("gauge")),
@@ -65,12 +65,8 @@ public final class ModelArmKind implements DriverKind {
                         tools,
                         scripted ? new ScriptedReplies(arm.get("script")) : null),
                 declaration.secrets());
-        if (!scripted && arm.get("prompt").text().isPresent() && FieldTemplate.nameOnly(driver.templates(), Set.of())) {
-            arm.get("prompt")
-                    .problem(
-                            "the prompt uses neither {{input}} nor a field, so every goal would send the same text: "
-                                    + Text.quote(arm.get("prompt").text("")),
-                            "write the prompt's own text here, with {{input}} where the question goes; fixed instructions belong in system");
+        if (!scripted && FieldTemplate.nameOnly(driver.templates(), Set.of())) {
+            prompt.refuseAsFixed();
         }
         return driver;
     }
@@ -120,9 +116,5 @@ public final class ModelArmKind implements DriverKind {
                             .formatted(cap, room.forInput().orElseThrow()),
                     "lower recap, or raise context");
         }
-    }
-
-    private static @Nullable FieldTemplate text(Node template) {
-        return template.text().isPresent() ? new FieldTemplate(template) : null;
     }
 }

@@ -14,7 +14,6 @@ import dev.study.core.meter.Source;
 import dev.study.drivers.internal.tool.DeclaredTools;
 import dev.study.drivers.internal.workspace.ProcessArm;
 import dev.study.models.chat.Chat;
-import dev.study.models.chat.Message;
 import dev.study.models.internal.chain.PreparedRequest;
 import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.wire.Wires;
@@ -72,6 +71,7 @@ final class ModelDriver implements Driver {
         }
         scripted.forEach(reply ->
                 reply.check(scenario.id(), scenario.row(), Set.of(ModelArmConfig.INPUT, ScriptedReplies.TOOLS)));
+        config.prompt().check(scenario);
         config.images().check(scenario);
         processes.ifPresent(arm -> arm.check(scenario));
     }
@@ -153,7 +153,8 @@ final class ModelDriver implements Driver {
     private PreparedRequest opening(Scenario scenario) {
         Function<String, JsonNode> values =
                 ModelArmConfig.values(scenario.goals().get(0), field -> RowFields.find(scenario.row(), field));
-        Chat chat = config.chat(List.of(new Message.User(config.turn(values))), List.of(), values);
+        PromptTurns opening = config.prompt().opening(values);
+        Chat chat = config.chat(opening.system(), opening.all(), List.of(), values);
         return ModelArmConfig.request(provider, Role.AGENT, config.room(), chat);
     }
 
