@@ -28,7 +28,11 @@ final class CallTimings {
         millis[settled++] = settlement.duration();
         Usage.ModelCall model = settlement.usage().call();
         if (model != null) {
-            reading.add(model.input(), model.timing().get("prompt_eval_duration"));
+            // Ollama times only the part of a prompt that was not in its cache.
+            Long input = model.input();
+            reading.add(
+                    input == null ? null : Long.valueOf(input - requireNonNullElse(model.cachedInput(), 0L)),
+                    model.timing().get("prompt_eval_duration"));
             writing.add(model.output(), model.timing().get("eval_duration"));
             Long loading = model.timing().get("load_duration");
             if (loading != null) {

@@ -163,6 +163,6 @@ final class Studies {
                 input + output,
                 10L,
                 usd == null ? null : new BigDecimal(usd),
-                new Usage.ModelCall("lab/a", input, output, 0, 0, capped, null, timing, null));
+                new Usage.ModelCall("lab/a", input, output, 0L, 0, capped, null, timing, null));
     }
 }

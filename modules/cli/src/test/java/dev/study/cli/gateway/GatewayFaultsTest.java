@@ -6,6 +6,7 @@ import static dev.study.testkit.Endpoint.OPENAI_CHAT;
 import static dev.study.testkit.Endpoint.OPENAI_RESPONSES;
 import static dev.study.testkit.Endpoint.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.core.result.Call;
@@ -167,7 +168,8 @@ class GatewayFaultsTest extends UnderBudget {
             for (Endpoint endpoint : Endpoint.values()) {
                 assertThat(open.record(endpoint.trial()).calls()).hasSize(2).allSatisfy(call -> {
                     assertThat(call.charged().tokens()).isEqualTo(60);
-                    assertThat(call.usage().call().cachedInput()).isEqualTo(inputs.containsKey(endpoint.path) ? 12 : 0);
+                    assertThat(requireNonNullElse(call.usage().call().cachedInput(), 0L))
+                            .isEqualTo(inputs.containsKey(endpoint.path) ? 12 : 0);
                 });
             }
         }

@@ -21,6 +21,7 @@ public record Usage(
      * The details of a model call.
      *
      * @param input every prompt token, cached ones included, counted once
+     * @param cachedInput null when the provider did not report it
      * @param capped the reply was cut at the output cap
      * @param cappedBy the setting that gave that cap, such as {@code room.output} or the request's {@code max_tokens}
      * @param timing the provider's own timings in nanoseconds, by its names for them
@@ -31,7 +32,7 @@ public record Usage(
             String model,
             @Nullable Long input,
             @Nullable Long output,
-            long cachedInput,
+            @Nullable Long cachedInput,
             long cacheWrite,
             boolean capped,
 
@@ -50,7 +51,7 @@ public record Usage(
                 String model,
                 @Nullable Long input,
                 @Nullable Long output,
-                long cachedInput,
+                @Nullable Long cachedInput,
                 long cacheWrite,
                 boolean capped,
                 @Nullable String cappedBy,

@@ -65,8 +65,17 @@ public record Reply(
         return new Message.Assistant(text, calls, reasoning);
     }
 
-    /** Tokens. {@code input} holds every prompt token once, those read from or written to a cache among them. */
-    public record Counts(long input, long output, long cachedInput, long cacheWrite) {
+    /** Tokens. {@code input} holds every prompt token once, those read from or written to a cache among them. {@code cachedInput} is null when the provider did not report it. */
+    public record Counts(long input, long output, @Nullable Long cachedInput, long cacheWrite) {
+        public Counts(long input, long output, long cachedInput, long cacheWrite) {
+            this(input, output, Long.valueOf(cachedInput), cacheWrite);
+        }
+
+        /** The prompt tokens that are known to have been read from a cache. */
+        public long knownCached() {
+            return cachedInput == null ? 0 : cachedInput;
+        }
+
         public long total() {
             return input + output;
         }

@@ -1,5 +1,7 @@
 package dev.study.interchange.internal.logs;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.study.core.Role;
 import dev.study.core.meter.Usage;
 import dev.study.core.result.Call;
@@ -25,8 +27,12 @@ record ExportedUsage(
             if (call == null || call.input() == null || call.output() == null) {
                 return Optional.empty();
             }
-            sum = sum.plus(
-                    new ExportedUsage(call.input(), call.output(), call.cachedInput(), call.cacheWrite(), usage.usd()));
+            sum = sum.plus(new ExportedUsage(
+                    call.input(),
+                    call.output(),
+                    requireNonNullElse(call.cachedInput(), 0L),
+                    call.cacheWrite(),
+                    usage.usd()));
         }
         return calls.isEmpty() ? Optional.empty() : Optional.of(sum);
     }

@@ -178,7 +178,7 @@ record InspectSample(JsonNode sample) {
         long total = counts.path("total_tokens").asLong(0);
         BigDecimal usd = counts.path("total_cost").decimalValueOpt().orElse(null);
         if (input + output + cached + written == 0) {
-            var call = new Usage.ModelCall(model, null, null, 0, 0, capped, null, Map.of(), null);
+            var call = new Usage.ModelCall(model, null, null, null, 0, capped, null, Map.of(), null);
             return new Usage(total > 0 ? total : null, null, usd, call);
         }
         // Older versions counted OpenAI's cached tokens in the input too, which their total gives away.

@@ -238,7 +238,7 @@ record ExchangeOutcome(
                 name(request),
                 counts == null ? null : counts.input(),
                 counts == null ? null : counts.output(),
-                counts == null ? 0 : counts.cachedInput(),
+                counts == null ? null : counts.cachedInput(),
                 counts == null ? 0 : counts.cacheWrite(),
                 reply.capped(),
                 reply.capped() ? request.capSetting() : null,

@@ -38,8 +38,8 @@ public record TokenPrice(List<Rates> rates, BigDecimal search, BigDecimal region
 
         private BigDecimal of(Reply.Counts counts, long longCacheWrites) {
             long keptLong = Math.min(longCacheWrites, counts.cacheWrite());
-            return times(input, counts.input() - counts.cachedInput() - counts.cacheWrite())
-                    .add(times(cachedInput, counts.cachedInput()))
+            return times(input, counts.input() - counts.knownCached() - counts.cacheWrite())
+                    .add(times(cachedInput, counts.knownCached()))
                     .add(times(cacheWrite, counts.cacheWrite() - keptLong))
                     .add(times(cacheWriteLong, keptLong))
                     .add(times(output, counts.output()));
@@ -112,7 +112,7 @@ public record TokenPrice(List<Rates> rates, BigDecimal search, BigDecimal region
         Map<String, String> prices = new LinkedHashMap<>();
         prices.put("input", shown(used.input()));
         prices.put("output", shown(used.output()));
-        if (counts.cachedInput() > 0) {
+        if (counts.knownCached() > 0) {
             prices.put("cachedInput", shown(used.cachedInput()));
         }
         if (counts.cacheWrite() > 0) {

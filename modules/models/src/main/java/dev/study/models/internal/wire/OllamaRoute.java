@@ -131,7 +131,11 @@ record OllamaRoute(String path) implements ChatRoute {
             // A count of zero is left out, which is believable only when nothing was said.
             boolean silent = reply.text.isEmpty() && reply.thinking.isEmpty() && reply.calls.isEmpty();
             long output = silent && !event.has("eval_count") ? 0 : WireJson.count(event.path("eval_count"));
-            reply.count(WireJson.count(event.path("prompt_eval_count")), output, 0, 0);
+            reply.count(
+                    WireJson.count(event.path("prompt_eval_count")),
+                    output,
+                    WireJson.count(event.path("prompt_eval_cached_count")),
+                    0);
         }
         for (String name : TIMINGS) {
             long nanos = WireJson.count(event.path(name));

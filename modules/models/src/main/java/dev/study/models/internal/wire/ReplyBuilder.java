@@ -113,7 +113,11 @@ public final class ReplyBuilder {
     void count(long input, long output, long cachedInput, long cacheWrite) {
         if (input >= 0 && output >= 0 && input + output > 0) {
             long cached = Math.min(Math.max(cachedInput, 0), input);
-            counts = new Reply.Counts(input, output, cached, Math.min(Math.max(cacheWrite, 0), input - cached));
+            counts = new Reply.Counts(
+                    input,
+                    output,
+                    cachedInput < 0 ? null : Long.valueOf(cached),
+                    Math.min(Math.max(cacheWrite, 0), input - cached));
         }
     }
 

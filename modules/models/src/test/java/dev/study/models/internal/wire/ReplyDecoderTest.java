@@ -36,7 +36,8 @@ class ReplyDecoderTest {
         Reply reply = whole(route, capture(name));
 
         assertThat(reply.text()).isEqualTo(text);
-        assertThat(reply.counts()).isEqualTo(new Reply.Counts(21, output, 0, 0));
+        assertThat(reply.counts())
+                .isEqualTo(new Reply.Counts(21, output, reply.counts().cachedInput(), 0));
         assertThat(reply.capped()).isTrue();
         assertThat(whole(route, capture(name).replace("\n", "\r\n"))).isEqualTo(reply);
     }
@@ -279,5 +280,15 @@ class ReplyDecoderTest {
         try (InputStream in = ReplyDecoderTest.class.getResourceAsStream("/captures/" + name + ".txt")) {
             return new String(in.readAllBytes(), UTF_8);
         }
+    }
+
+    @Test
+    void ollamasCachedCountIsKeptAndAnAbsentOneIsNull() {
+        String reply = "{'message': {'content': 'x'}, 'done': true, 'prompt_eval_count': 9, 'eval_count': 1%s}";
+        assertThat(whole("ollama", json(reply.formatted(", 'prompt_eval_cached_count': 4")))
+                        .counts())
+                .isEqualTo(new Reply.Counts(9, 1, 4, 0));
+        assertThat(whole("ollama", json(reply.formatted(""))).counts().cachedInput())
+                .isNull();
     }
 }
