@@ -42,10 +42,10 @@ public final class ExchangeWriter {
                 exchange.role(),
                 exchange.provider(),
                 exchange.route(),
-                request(exchange.ticket(), masked(exchange.request())),
+                request(exchange.ticket(), exchange.request()),
                 exchange.status(),
                 exchange.headers(),
-                encode(masked(exchange.reply()), null),
+                whole(exchange.reply()),
                 exchange.chunks(),
                 exchange.failure());
         journal.append(trial, start, JournalRowType.EXCHANGE, exchange.ticket(), stored);
@@ -53,13 +53,19 @@ public final class ExchangeWriter {
 
     private Bytes request(int ticket, Exchange.Body body) {
         if (body.size() < DEDUPLICATED_BYTES) {
-            return encode(body, null);
+            return whole(body);
         }
         if (requests == null) {
             requests = new RequestDeduplicator();
         }
-        RequestDeduplicator.Difference difference = requests.add(ticket, body.bytes());
+        RequestDeduplicator.Difference difference = requests.add(ticket, secrets.redact(body.bytes()));
         return encode(Exchange.Body.of(difference.added()), difference.copies().isEmpty() ? null : difference.copies());
+    }
+
+    /** Nothing copies from such a body, so the journal may mask its text as it does any other. */
+    private Bytes whole(Exchange.Body body) {
+        String text = body.size() < COMPRESSED_BYTES ? body.text() : null;
+        return text != null ? Bytes.ofText(text, null) : encode(masked(body), null);
     }
 
     private Exchange.Body masked(Exchange.Body body) {
@@ -77,7 +83,7 @@ public final class ExchangeWriter {
         String text = body.size() < COMPRESSED_BYTES ? body.text() : null;
         // Pieces that were apart may join to spell a key, and masking that would move the copies.
         if (text != null && !secrets.foundIn(text)) {
-            return new Bytes(text, null, null, null, copies);
+            return Bytes.ofText(text, copies);
         }
         var buffer = new CompressedBuffer();
         try (InputStream content = body.open()) {

@@ -51,6 +51,10 @@ public record StoredExchange(
                 throw new IllegalArgumentException("a body has no bytes");
             }
         }
+
+        static Bytes ofText(String text, @Nullable List<Copy> copies) {
+            return new Bytes(text, null, null, null, copies);
+        }
     }
 
     /** Before the own byte {@code at} stand {@code length} bytes of the request {@code ticket}, starting at {@code from}. */
