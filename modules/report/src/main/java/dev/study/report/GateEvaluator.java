@@ -164,7 +164,9 @@ final class GateEvaluator {
             return comparable.byUnknowns(0, 1);
         }
         if (found.lower() < 0 && tooFew(comparable)) {
-            return new Comparison.Settle(false, comparable.scenariosToShowALoss(), null);
+            return found.upper() < 0
+                    ? new Comparison.Settle(false, comparable.scenariosToShowALoss(), null)
+                    : comparable.byUnknowns(0, 1);
         }
         // One large loss widens the interval so much that small losses on all the other scenarios would pass.
         boolean mostlyLoses = comparable.arms().get(1).readings().rescaled()

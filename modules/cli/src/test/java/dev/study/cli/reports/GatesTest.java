@@ -106,7 +106,7 @@ class GatesTest {
                         "study.yaml:8: the gate has no condition",
                         "compares \"app\" with itself",
                         "there is no arm \"other\"",
-                        "\"margin\" must be a number, 0 or more",
+                        "\"margin\" is outside the scale",
                         "covers no critical criterion",
                         "\"arm\" is missing",
                         "did you mean \"atLeast\"?");

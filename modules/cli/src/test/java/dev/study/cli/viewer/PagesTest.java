@@ -258,6 +258,26 @@ class PagesTest {
         }
     }
 
+    @Test
+    void aCriterionWithAScaleIsRatedByANumber() {
+        project.quiz(
+                1,
+                "arms: {a: {recorded: '{{a}}'}}\ncriteria: [{id: kind, scale: [1, 5], assertion: {semantic: 'How kind?'}}]");
+        project.run("--out", "out").exits(0);
+        try (var view = new Viewing(project, "out")) {
+            page.navigate(view.url.toString());
+            page.getByText("Label blind").click();
+            page.getByLabel("Your name").fill("reviewer-1");
+            press("Start");
+            page.getByLabel("Score").fill("4");
+            assertThat(page.locator("button[value=achieved]")).isHidden();
+            page.keyboard().press("Enter");
+            assertThat(page.locator("#desk h2")).containsText("All are labelled.");
+            press("Make a grading");
+            assertThat(page.locator("body")).containsText("a scored 4.00");
+        }
+    }
+
     private Viewing labelling(int items) {
         project.quiz(
                 items, "arms: {a: {recorded: '{{a}}'}}\ncriteria: [{id: kind, assertion: {semantic: 'Is it kind?'}}]");
