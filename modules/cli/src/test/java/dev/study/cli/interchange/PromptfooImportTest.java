@@ -190,6 +190,8 @@ class PromptfooImportTest extends ModelCase {
                   - togetherai:chat:Qwen/Qwen3.5-9B
                   - bedrock:us.anthropic.claude-haiku-4-5-20251001-v1:0
                   - {id: "azure:chat:mine", config: {apiHost: lab.invalid, apiKeyEnvar: LAB_KEY}}
+                  - {id: "google:gemini-2.5-flash", config: {topP: 0.5, maxOutputTokens: 99}}
+                  - {id: "vertex:gemini-2.5-flash", config: {projectId: lab}}
                   - anthropic:claude-sonnet-5
                   - {id: "anthropic:claude-haiku-4-5", config: {top_p: 0.9}}
                 """).exits(0);
@@ -199,6 +201,8 @@ class PromptfooImportTest extends ModelCase {
                 .contains(
                         "groq/openai/gpt-oss-120b",
                         "together/Qwen/Qwen3.5-9B",
+                        "gemini/gemini-2.5-flash",
+                        "vertex-lab/google/gemini-2.5-flash",
                         "bedrock-anthropic/anthropic.claude-haiku-4-5",
                         "https://lab.invalid/openai/v1");
         assertThat(study.substring(study.indexOf("anthropic/claude-sonnet-5"))).doesNotContain("temperature");

@@ -63,6 +63,7 @@ record PromptfooProvider(String name, ObjectNode arm) {
             Map.entry("anthropic", "anthropic"),
             Map.entry("ollama", "ollama"),
             Map.entry("google", "gemini"),
+            Map.entry("vertex", "openai"),
             Map.entry("azure", "azure"),
             Map.entry("azureopenai", "azure"),
             Map.entry("openrouter", "openrouter"),
@@ -148,6 +149,9 @@ record PromptfooProvider(String name, ObjectNode arm) {
         }
         String kind = parts.group(1);
         String model = parts.group(3);
+        if (kind.equals("vertex")) {
+            return new PromptfooProvider(name, onVertex(config, item.path("config"), model, place, declared));
+        }
         if (kind.equals("bedrock")) {
             config.changed.add(
                     "Bedrock is asked by its API key at its Mantle endpoint, so check the model's name", place);
@@ -170,6 +174,33 @@ record PromptfooProvider(String name, ObjectNode arm) {
         }
         settings(config, given, builtIn.wire().toString(), model, arm, place);
         return new PromptfooProvider(name, arm);
+    }
+
+    /** Gemini, on Vertex's copy of OpenAI's wire. */
+    private static ObjectNode onVertex(
+            PromptfooConfig config, JsonNode given, String model, String place, ObjectNode declared) {
+        String project = Json.text(given.path("projectId"));
+        if (!model.startsWith("gemini") || !project.matches("[a-z0-9][a-z0-9-]*")) {
+            throw new UntranslatableException("a Vertex model other than Gemini, or one without config.projectId");
+        }
+        String provider = "vertex-" + project;
+        declared.putObject(provider)
+                .put("wire", "openai")
+                .put(
+                        "url",
+                        "https://aiplatform.googleapis.com/v1/projects/" + project
+                                + "/locations/global/endpoints/openapi")
+                .set("keyCommand", Json.of(List.of("gcloud", "auth", "print-access-token")));
+        config.changed.add("Vertex is asked at its global endpoint, with the token that gcloud prints", place);
+        ObjectNode arm = Json.object().put("model", provider + "/google/" + model);
+        settings(
+                config,
+                ((ObjectNode) given).deepCopy().put("omitDefaults", true).without("projectId"),
+                "openai",
+                model,
+                arm,
+                place);
+        return arm;
     }
 
     private static boolean isChat(Matcher id) {
