@@ -15,6 +15,7 @@ import dev.study.grading.Grading;
 import dev.study.grading.JudgeCall;
 import dev.study.grading.internal.ResultGrader;
 import dev.study.grading.internal.Rubric;
+import dev.study.grading.internal.judge.AnswerReading;
 import dev.study.grading.internal.judge.JudgePanel;
 import dev.study.grading.internal.judge.JudgeRun;
 import dev.study.grading.internal.judge.PacketJudging;
@@ -27,9 +28,11 @@ import dev.study.spi.Problems;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -128,15 +131,19 @@ public final class Judges {
         return judgeRun(panel(result, rubric, environment));
     }
 
-    /** Embeds what the rubric's {@code similar} assertions compare, and gives the requests that this took. */
-    List<JudgeCall> embed(Rubric rubric) {
+    /** Buys what {@code similar} and the {@code reader} need before grading, and gives the requests that this took. */
+    List<JudgeCall> prepare(Rubric rubric) {
         try {
             ResultGrader.check(result, rubric);
         } catch (IOException e) {
             throw StudyException.custody("cannot read " + result.path() + ": " + Text.reason(e));
         }
-        return SimilarityJudging.embed(
-                result, rubric, model -> judgeRun(panel(result, rubric.keys(), environment, model)));
+        Function<Node, JudgeRun> runs = model -> judgeRun(panel(result, rubric.keys(), environment, model));
+        List<JudgeCall> calls = new ArrayList<>(SimilarityJudging.embed(result, rubric, runs));
+        if (rubric.keys().has("reader")) {
+            calls.addAll(AnswerReading.read(rubric, runs.apply(rubric.keys().get("reader"))));
+        }
+        return calls;
     }
 
     private JudgeRun judgeRun(JudgePanel panel) {
@@ -151,13 +158,12 @@ public final class Judges {
         return panel(result, rubric, environment, null);
     }
 
-    private static JudgePanel panel(
-            Result result, Node rubric, Map<String, String> environment, @Nullable Node embedder) {
+    private static JudgePanel panel(Result result, Node rubric, Map<String, String> environment, @Nullable Node alone) {
         var study = new StudyDeclaration(
                 OriginalStudyLocator.needingSource(result, () -> OriginalStudyLocator.declared(result)),
                 environment,
                 new SecretRedactor());
-        var panel = new JudgePanel(rubric, study, embedder);
+        var panel = new JudgePanel(rubric, study, alone);
         for (Problems problems : List.of(rubric.origin().problems(), study.problems())) {
             if (!problems.isEmpty()) {
                 throw StudyException.config(study.secrets().redact(problems.describe()));

@@ -90,12 +90,16 @@ final class PlannedStudy implements AutoCloseable {
                     panel.requireUsable();
                 }
             }
-            for (SimilarityGrader similar : rubric.similarities()) {
-                var embedder = new JudgePanel(rubric.keys(), declaration, similar.model());
+            List<Node> models = Stream.concat(
+                            rubric.similarities().stream().map(SimilarityGrader::model),
+                            Stream.of(rubric.keys().get("reader")).filter(Node::present))
+                    .toList();
+            for (Node model : models) {
+                var panel = new JudgePanel(rubric.keys(), declaration, model);
                 if (settings.judged
                         && (settings.replay == null || !settings.replay.offline())
                         && declaration.problems().isEmpty()) {
-                    embedder.requireUsable();
+                    panel.requireUsable();
                 }
             }
             StudyPlanner.ScenarioSource scenarios = checks -> ScenarioReader.read(
@@ -207,7 +211,13 @@ final class PlannedStudy implements AutoCloseable {
         Stream<Limits> embeddings = declared.similarities().stream()
                 .map(similar -> new JudgePanel(declared.keys(), plan.declaration(), similar.model())
                         .worstCase(plan.schedule().size()));
-        return Stream.concat(judges, embeddings).reduce(Limits::plus).orElse(null);
+        Stream<Limits> readings = Stream.of(declared.keys().get("reader"))
+                .filter(Node::present)
+                .map(reader -> new JudgePanel(declared.keys(), plan.declaration(), reader)
+                        .worstCase(plan.schedule().size() * declared.mostReadings()));
+        return Stream.concat(judges, Stream.concat(embeddings, readings))
+                .reduce(Limits::plus)
+                .orElse(null);
     }
 
     Path execute() {

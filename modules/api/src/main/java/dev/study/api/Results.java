@@ -161,20 +161,20 @@ public final class Results {
         }
     }
 
-    /** On this machine alone, which holds the cosines. */
-    private Grading gradeEmbedded(Result result, Rubric rubric, EvaluateAssertionBudget spending) {
+    /** On this machine alone, which holds the cosines and the readings. */
+    private Grading gradePrepared(Result result, Rubric rubric, EvaluateAssertionBudget spending) {
         spending.open(result, () -> OriginalStudyLocator.stored(result), rubric.keys());
-        List<JudgeCall> embedded = new Judges(result, environment, new Control()).embed(rubric);
+        List<JudgeCall> bought = new Judges(result, environment, new Control()).prepare(rubric);
         return ResultGrader.grade(result, rubric, () -> {
             ResultGrader.Agents agents = spending.used();
             return new ResultGrader.Agents(
-                    Stream.concat(embedded.stream(), agents.calls().stream()).toList(), agents.unfunded());
+                    Stream.concat(bought.stream(), agents.calls().stream()).toList(), agents.unfunded());
         });
     }
 
     private Grading grade(Result result, Rubric rubric, EvaluateAssertionBudget spending) {
-        if (!rubric.similarities().isEmpty()) {
-            return gradeEmbedded(result, rubric, spending);
+        if (!rubric.similarities().isEmpty() || rubric.keys().has("reader")) {
+            return gradePrepared(result, rubric, spending);
         }
         spending.open(result, () -> OriginalStudyLocator.stored(result), rubric.keys());
         if (on != null && spending.limited()) {

@@ -190,14 +190,29 @@ class LabelsTest {
     }
 
     @Test
+    void yesAndNoAreVerdicts() throws IOException {
+        grade(KIND, "a", "b", "c");
+
+        String sheet = "item,verdict\n%s,Yes\n%s,no\n%s,YES\n".formatted(item("a"), item("b"), item("c"));
+        String labelled = send(first(), sheet, "--labeler", "one")
+                .exits(0)
+                .json()
+                .path("grading")
+                .asString();
+
+        assertThat(project.study("report", "out", "--grading", labelled).counts("hidden-arm"))
+                .containsExactly(2, 1, 0);
+    }
+
+    @Test
     void everyMistakeInASheetNamesItsRowAndNothingIsStored() throws IOException {
         grade(KIND, "a", "b", "c");
         String sheet =
-                "item,verdict,score,reason\n%s,yes,,\n%1$s,achieved,,\nnobody,achieved,,\nitem-0123456789-1,achieved,,\n%s,,7,\n%s,,,hmm\n"
+                "item,verdict,score,reason\n%s,maybe,,\n%1$s,achieved,,\nnobody,achieved,,\nitem-0123456789-1,achieved,,\n%s,,7,\n%s,,,hmm\n"
                         .formatted(item("a"), item("b"), item("c"));
 
         assertThat(send(first(), sheet, "--labeler", "one").exits(64).err())
-                .containsPattern(":2: .* has the verdict \"yes\"")
+                .containsPattern(":2: .* has the verdict \"maybe\"")
                 .containsPattern(":3: .* is repeated")
                 .contains(":4: the packet has no item \"nobody\"")
                 .containsPattern(":5: .* of another packet")

@@ -18,6 +18,7 @@ import dev.study.grading.Scoring;
 import dev.study.grading.internal.assertion.GraderInput;
 import dev.study.grading.internal.assertion.GraderKindRegistry;
 import dev.study.grading.internal.assertion.SimilarityGrader;
+import dev.study.grading.internal.assertion.UnclearAnswers;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
 import dev.study.spi.Problems;
@@ -38,6 +39,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -326,6 +328,22 @@ public final class Rubric implements ScenarioCheck {
         return criteria.stream()
                 .flatMap(criterion -> criterion.parts().similarities().stream())
                 .toList();
+    }
+
+    /** One for each assertion that a {@code reader} could settle. */
+    public List<UnclearAnswers> unclearAnswers() {
+        return criteria.stream()
+                .flatMap(criterion -> criterion.parts().unclearAnswers().stream())
+                .toList();
+    }
+
+    /** The most questions that a {@code reader} can be asked about one trial. */
+    public long mostReadings() {
+        ToLongFunction<List<Integer>> count = positions -> positions.stream()
+                .mapToLong(i -> criteria.get(i).parts().unclearAnswers().size())
+                .sum();
+        return count.applyAsLong(general)
+                + particular.values().stream().mapToLong(count).max().orElse(0);
     }
 
     public boolean runsPrograms() {

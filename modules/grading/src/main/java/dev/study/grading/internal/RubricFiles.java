@@ -37,6 +37,7 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
             "failures",
             "judges",
             "judging",
+            "reader",
             "gates",
             "by",
             "key",

@@ -27,7 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
  * it names is looked for or run.
  */
 public final class StoredRubric {
-    private static final List<String> DECIDING = List.of("criteria", "failures", "judges");
+    private static final List<String> DECIDING = List.of("criteria", "failures", "judges", "reader");
 
     private final ObjectNode deciding = Json.object();
     private final int rules;

@@ -68,6 +68,7 @@ public final class StudyPlanner {
             "failures",
             "judges",
             "judging",
+            "reader",
             "gates",
             "by",
             "key");

@@ -34,6 +34,8 @@ final class AnswerGraders {
     static Grader number(Node assertion, AssertionReader context) {
         BigDecimal tolerance = assertion.get("tolerance").decimal().orElse(BigDecimal.ZERO);
         var key = ExpectedValue.accepted(assertion, "number", context, AnswerGraders::numberKey);
+        Reader reader =
+                Reader.of(new NumberFinder(), "one number, in digits with a decimal point and no unit", context);
         return subject -> {
             List<Answer<BigDecimal>> accepted = key.get(subject.row());
             String wanted = shown(accepted.stream().map(Answer::text))
@@ -42,20 +44,16 @@ final class AnswerGraders {
                     .map(one -> one.values().get(0))
                     .anyMatch(one ->
                             value.compareTo(one.subtract(tolerance)) >= 0 && value.compareTo(one.add(tolerance)) <= 0);
-            if (subject.form() == GraderInput.Form.EXTRACTED) {
-                return compared(
-                        subject,
-                        wanted,
-                        NumberFinder.whole(subject.text()).stream().toList(),
-                        value -> verdict(near.test(value)));
+            Function<String, Verdict> compare = value -> DECIMAL.matcher(value).matches()
+                    ? verdict(near.test(new BigDecimal(value)))
+                    : MathComparison.isNumber(value, near);
+            if (subject.form() != GraderInput.Form.EXTRACTED) {
+                return reader.grade(subject, wanted, compare);
             }
-            return graded(
-                    subject,
-                    new NumberFinder(),
-                    wanted,
-                    value -> DECIMAL.matcher(value).matches()
-                            ? verdict(near.test(new BigDecimal(value)))
-                            : MathComparison.isNumber(value, near));
+            List<Answer<BigDecimal>> whole =
+                    NumberFinder.whole(subject.text()).stream().toList();
+            return reader.settled(
+                    compared(subject, wanted, whole, value -> verdict(near.test(value))), subject, wanted, compare);
         };
     }
 
@@ -91,9 +89,10 @@ final class AnswerGraders {
                             "is not one option letter, or several",
                             "write B or \"B, D\", or pick it out with extractExpected"));
         });
+        Reader reader = Reader.of(new ChoiceFinder(), "the letters of the options that it chooses", context);
         return subject -> {
             String wanted = key.get(subject.row());
-            return graded(subject, new ChoiceFinder(), wanted, letters -> verdict(letters.equals(wanted)));
+            return reader.grade(subject, wanted, letters -> verdict(letters.equals(wanted)));
         };
     }
 
@@ -109,9 +108,10 @@ final class AnswerGraders {
                             .find(text).stream().map(Answer::text).findFirst().orElse(text)
                     : text;
         });
+        Reader reader = Reader.of(new MathFinder(), "plain LaTeX, with no words", context);
         return subject -> {
             List<String> accepted = key.get(subject.row());
-            return graded(subject, new MathFinder(), shown(accepted.stream()), formula -> {
+            return reader.grade(subject, shown(accepted.stream()), formula -> {
                 List<Verdict> all = accepted.stream()
                         .map(one -> MathComparison.compare(formula, one))
                         .toList();
@@ -123,9 +123,39 @@ final class AnswerGraders {
         };
     }
 
-    private static Finding graded(
-            GraderInput subject, AnswerFinder<String> finder, String wanted, Function<String, Verdict> compare) {
-        return compared(subject, wanted, finder.find(subject.text()), compare);
+    /** Finds one kind of answer by the rules, and turns to the rubric's reader where they leave it unknown. */
+    private record Reader(AnswerFinder<String> finder, String kind, UnclearAnswers unclear) {
+        static Reader of(AnswerFinder<String> finder, String kind, AssertionReader context) {
+            var reader = new Reader(finder, kind, new UnclearAnswers());
+            context.unclearAnswers().add(reader.unclear);
+            return reader;
+        }
+
+        Finding grade(GraderInput subject, String wanted, Function<String, Verdict> compare) {
+            return settled(compared(subject, wanted, finder.find(subject.text()), compare), subject, wanted, compare);
+        }
+
+        Finding settled(Finding byRules, GraderInput subject, String wanted, Function<String, Verdict> compare) {
+            if (byRules.verdict() != Verdict.UNKNOWN) {
+                return byRules;
+            }
+            var question = new UnclearAnswers.Question(kind, Json.text(subject.input()), subject.text());
+            return unclear.of(question)
+                    .map(reading -> {
+                        String answer = reading.answer();
+                        if (answer == null) {
+                            return Finding.unknown(byRules.reason() + "; the reader did not say: " + reading.reason());
+                        }
+                        String said = "the reader read " + (answer.isEmpty() ? "no answer" : shown(Stream.of(answer)));
+                        if (answer.isEmpty()) {
+                            return Finding.of(false, "expected " + wanted + ", and " + said);
+                        }
+                        List<Answer<String>> found = finder.find("\\boxed{" + answer + "}");
+                        return (found.isEmpty() ? byRules : compared(subject, wanted, found, compare))
+                                .after(said + ": ");
+                    })
+                    .orElse(byRules);
+        }
     }
 
     /** An answer and its rivals decide only where they agree. */

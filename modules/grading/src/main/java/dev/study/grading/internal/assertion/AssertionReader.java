@@ -36,6 +36,7 @@ public final class AssertionReader {
     private String method = "state";
     private int questions;
     private final List<SimilarityGrader> similarities = new ArrayList<>();
+    private final List<UnclearAnswers> unclearAnswers = new ArrayList<>();
     private boolean measures;
     private @Nullable Node outermost;
     private @Nullable Function<JsonNode, String> classKey;
@@ -172,6 +173,11 @@ public final class AssertionReader {
     /** Its {@code similar} assertions, each of which adds itself. */
     public List<SimilarityGrader> similarities() {
         return similarities;
+    }
+
+    /** Those of its {@code number}, {@code choice} and {@code math} assertions, each of which adds its own. */
+    public List<UnclearAnswers> unclearAnswers() {
+        return unclearAnswers;
     }
 
     public boolean measures() {

@@ -87,6 +87,15 @@ public record GraderInput(
                 : output;
     }
 
+    /** What the goal asked. */
+    JsonNode input() {
+        return trial.scenario().goals().stream()
+                .filter(declared -> declared.id().equals(goal.goal()))
+                .findFirst()
+                .orElseThrow()
+                .input();
+    }
+
     /** The {@link #answer} as text. */
     public String text() {
         return OutputParser.text(answer());

@@ -47,11 +47,7 @@ record SemanticGrader(FieldTemplate question, Map<String, FieldTemplate> context
 
     @Override
     public Finding grade(GraderInput subject) {
-        JsonNode input = subject.trial().scenario().goals().stream()
-                .filter(goal -> goal.id().equals(subject.goal().goal()))
-                .findFirst()
-                .orElseThrow()
-                .input();
+        JsonNode input = subject.input();
         JsonNode asked = question.render(subject.row());
         return new Finding(
                 Verdict.UNKNOWN,
@@ -59,12 +55,12 @@ record SemanticGrader(FieldTemplate question, Map<String, FieldTemplate> context
                 List.of(),
                 null,
                 new LabelQuestion(
-                        asked, input, subject.output(), shown(subject, input), Verdict.ACHIEVED, Verdict.UNSUCCESSFUL));
+                        asked, input, subject.answer(), shown(subject, input), Verdict.ACHIEVED, Verdict.UNSUCCESSFUL));
     }
 
     /** The row's own fields come first: a dataset's column named "output" is a reference answer, not the arm's. */
     private JsonNode shown(GraderInput subject, JsonNode input) {
-        ObjectNode trial = Json.object().set("input", input).set("output", subject.output());
+        ObjectNode trial = Json.object().set("input", input).set("output", subject.answer());
         ArrayNode evidence = trial.putArray("evidence");
         subject.trial().evidence().stream()
                 .filter(row -> subject.covers(row.goal()))

@@ -79,6 +79,17 @@ record JudgeDriver(
         });
     }
 
+    /** The rubric's {@code reader}, which is declared as a judge is. */
+    static Optional<JudgeDriver> reader(Node node, ProviderRegistry providers, SecretRedactor secrets) {
+        return read(node.only("model", "options", "room"), providers, secrets)
+                .map(judge -> new JudgeDriver(
+                        judge.model,
+                        judge.room,
+                        judge.declaredContext,
+                        new ReaderProtocol(judge.model, judge.judge.definition().path("options")),
+                        secrets));
+    }
+
     /** The model that a {@code similar} assertion names. */
     static Optional<JudgeDriver> embedding(Node named, ProviderRegistry providers, SecretRedactor secrets) {
         return (named.present() ? providers.model(named) : Optional.<ProviderRegistry.Model>empty()).flatMap(model -> {

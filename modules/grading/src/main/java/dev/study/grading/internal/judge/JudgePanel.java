@@ -34,8 +34,8 @@ public final class JudgePanel {
         this(rubric, study, null);
     }
 
-    /** With an {@code embedder}, that model of a {@code similar} assertion is the whole panel. */
-    public JudgePanel(Node rubric, StudyDeclaration study, @Nullable Node embedder) {
+    /** {@code alone} is the whole panel: the rubric's {@code reader}, or the model of a {@code similar} assertion. */
+    public JudgePanel(Node rubric, StudyDeclaration study, @Nullable Node alone) {
         this.rubric = rubric;
         this.study = study.root();
         Node judging = rubric.get("judging").only("bounds", "providers", "prices", "concurrency");
@@ -51,7 +51,7 @@ public final class JudgePanel {
         Node limited = money.has("usd") ? root.with("bounds", root.mappingOf(Map.of("series", money))) : root;
         providers = new ProviderRegistry(new StudyDeclaration(limited, study.environment(), study.secrets()));
         Map<String, Node> arms = new LinkedHashMap<>();
-        List<Node> declared = embedder == null ? rubric.get("judges").items() : List.of();
+        List<Node> declared = alone == null ? rubric.get("judges").items() : List.of();
         for (Node node : declared) {
             JudgeDriver.read(node, providers, study.secrets()).ifPresent(judge -> {
                 String name = judge.model()
@@ -60,15 +60,20 @@ public final class JudgePanel {
                 arms.put(name, node);
             });
         }
-        if (embedder != null) {
-            JudgeDriver.embedding(embedder, providers, study.secrets()).ifPresent(judge -> {
-                judges.put(judge.model().toString(), judge);
-                arms.put(judge.model().toString(), embedder.mappingOf(Map.of("model", embedder)));
-            });
+        if (alone != null) {
+            boolean reads = alone.name().equals("reader");
+            (reads
+                            ? JudgeDriver.reader(alone, providers, study.secrets())
+                            : JudgeDriver.embedding(alone, providers, study.secrets()))
+                    .ifPresent(judge -> {
+                        judges.put(judge.model().toString(), judge);
+                        arms.put(judge.model().toString(), reads ? alone : alone.mappingOf(Map.of("model", alone)));
+                    });
         }
         if (declared.isEmpty()
                 && judging.present()
                 && !rubric.has("judges")
+                && !rubric.has("reader")
                 && rubric.json().findValue("similar") == null
                 && rubric.json().findValue("evaluate") == null) {
             judging.problem("\"judging\" has no judges to apply to", "add judges: [{model: provider/name}]");

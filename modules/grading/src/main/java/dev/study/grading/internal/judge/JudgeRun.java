@@ -17,6 +17,7 @@ import dev.study.core.meter.Bounds;
 import dev.study.core.meter.Limits;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
+import dev.study.grading.JudgeCall;
 import dev.study.grading.internal.store.JsonLinesFile;
 import dev.study.spi.internal.Text;
 import java.io.Closeable;
@@ -26,9 +27,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -94,6 +97,37 @@ public final class JudgeRun {
         } catch (IOException | UncheckedIOException e) {
             throw StudyException.custody("cannot store a judging in " + result.path() + ": " + Text.reason(e));
         }
+    }
+
+    /**
+     * Asks a panel of one about each of these, which belongs to a trial, and adds the requests to {@code calls}. The
+     * trials have been paid for, so a provider that cannot start only leaves the opinions empty.
+     */
+    <K> Function<K, JudgeOpinion> askEach(
+            String kind, Map<K, TrialId> wanted, Function<K, JudgeQuery> query, List<JudgeCall> calls) {
+        List<K> asked = List.copyOf(wanted.keySet());
+        List<TrialId> trials = List.copyOf(wanted.values());
+        Map<K, JudgeOpinion> opinions = new HashMap<>();
+        try {
+            if (!asked.isEmpty()) {
+                ask(kind, taker -> asked.forEach(one -> taker.accept(Json.digest(one), query.apply(one))), answers -> {
+                    for (int i = 0; i < asked.size(); i++) {
+                        opinions.put(
+                                asked.get(i),
+                                answers.of(i + 1).values().iterator().next());
+                    }
+                    answers.forEachCall(
+                            Set.of(), (number, call) -> calls.add(new JudgeCall(trials.get(number - 1), call)));
+                    return opinions;
+                });
+            }
+        } catch (StudyException refused) {
+            if (refused.code() == StudyException.Code.CUSTODY) {
+                throw refused;
+            }
+            return one -> JudgeOpinion.none("it could not be asked: " + refused.getMessage());
+        }
+        return one -> opinions.getOrDefault(one, JudgeOpinion.none("it has not been asked"));
     }
 
     /** Gives a digest of the judges' names and the queries that does not depend on their order. */
@@ -183,9 +217,15 @@ public final class JudgeRun {
                 results.stream().filter(other -> !other.equals(resumed)).toList();
         List<Result> tries = others.apply(judgings.charged(plan));
         Bounds bounds = plan.bounds();
+        // The reader and the judges share judging.bounds.
+        List<Result> sharing = others.apply(judgings.all()).stream()
+                .filter(judging -> tries.contains(judging)
+                        || (!plan.definition().name().equals(AnswerReading.KIND)
+                                && judging.manifest().definition().name().equals(AnswerReading.KIND)))
+                .toList();
         Limits left = bounds.series()
                 .minus(GradingBudget.spent(tries))
-                .within(panel.budget().left(result, others.apply(judgings.all()), tries));
+                .within(panel.budget().left(result, others.apply(judgings.all()), sharing));
         return plan.under(new Bounds(bounds.request(), bounds.goal(), bounds.trial(), left));
     }
 }

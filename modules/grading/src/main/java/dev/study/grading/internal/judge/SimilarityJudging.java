@@ -1,8 +1,6 @@
 package dev.study.grading.internal.judge;
 
-import dev.study.core.StudyException;
 import dev.study.core.TrialId;
-import dev.study.core.internal.io.Json;
 import dev.study.core.result.Result;
 import dev.study.grading.JudgeCall;
 import dev.study.grading.internal.Rubric;
@@ -12,11 +10,9 @@ import dev.study.grading.internal.assertion.SimilarityGrader.Cosine;
 import dev.study.grading.internal.assertion.SimilarityGrader.Texts;
 import dev.study.spi.Node;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -39,8 +35,9 @@ public final class SimilarityJudging {
                 .forEach((model, graders) -> {
                     JudgeRun run = runs.apply(graders.get(0).model());
                     Map<Texts, TrialId> wanted = wanted(result, rubric, graders);
-                    Function<Texts, Cosine> cosines =
-                            wanted.isEmpty() ? texts -> NOT_EMBEDDED : ask(run, model, wanted, calls);
+                    Function<Texts, Cosine> cosines = run.askEach(
+                                    "similar " + model, wanted, SimilarityJudging::query, calls)
+                            .andThen(opinion -> new Cosine(opinion.score(), model + ": " + opinion.reason()));
                     graders.forEach(grader -> grader.lookUpIn(cosines));
                 });
         return calls;
@@ -61,38 +58,6 @@ public final class SimilarityJudging {
                     criterion -> !criterion.parts().similarities().isEmpty());
         }
         return wanted;
-    }
-
-    private static Function<Texts, Cosine> ask(
-            JudgeRun run, String model, Map<Texts, TrialId> wanted, List<JudgeCall> calls) {
-        List<Map.Entry<Texts, TrialId>> asked = List.copyOf(wanted.entrySet());
-        JudgeRun.Queries queries =
-                taker -> wanted.keySet().forEach(texts -> taker.accept(Json.digest(texts), query(texts)));
-        try {
-            Map<Texts, Cosine> cosines = run.ask("similar " + model, queries, answers -> {
-                        Map<Texts, Cosine> found = new HashMap<>();
-                        for (int i = 0; i < asked.size(); i++) {
-                            JudgeOpinion opinion =
-                                    answers.of(i + 1).values().iterator().next();
-                            found.put(
-                                    asked.get(i).getKey(),
-                                    new Cosine(opinion.score(), model + ": " + opinion.reason()));
-                        }
-                        answers.forEachCall(
-                                Set.of(),
-                                (query, call) -> calls.add(
-                                        new JudgeCall(asked.get(query - 1).getValue(), call)));
-                        return found;
-                    })
-                    .orElse(Map.of());
-            return texts -> cosines.getOrDefault(texts, NOT_EMBEDDED);
-        } catch (StudyException refused) {
-            if (refused.code() == StudyException.Code.CUSTODY) {
-                throw refused;
-            }
-            // The trials have been paid for, so a provider that cannot start does not cost the other criteria.
-            return texts -> new Cosine(null, "nothing was embedded: " + refused.getMessage());
-        }
     }
 
     private static JudgeQuery query(Texts texts) {

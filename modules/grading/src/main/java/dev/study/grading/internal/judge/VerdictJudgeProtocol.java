@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -42,6 +44,7 @@ record VerdictJudgeProtocol(ProviderRegistry.Model model, JsonNode options, doub
             JudgeQuery.Form.PREFERENCE,
             "\"verdict\": \"first\" or \"second\" for the better output, or \"tie\" if neither is better.");
     private static final String CONFIDENCE = " Last give \"confidence\": how sure you are, from 0 to 1.";
+    private static final Pattern OPENING = Pattern.compile("\\{\\s*+\"");
     private static final int SHOWN = 1_500;
 
     @Override
@@ -106,7 +109,7 @@ record VerdictJudgeProtocol(ProviderRegistry.Model model, JsonNode options, doub
         if (reply.text().isBlank()) {
             return JudgeOpinion.none("the judge's reply is empty");
         }
-        JsonNode answer = object(reply.text());
+        JsonNode answer = object(query, reply.text());
         if (!answer.isObject()) {
             return unusable("is not one JSON object with each key once", reply);
         }
@@ -144,13 +147,26 @@ record VerdictJudgeProtocol(ProviderRegistry.Model model, JsonNode options, doub
                         || (score > 0.5 && verdict.equals(Verdict.UNSUCCESSFUL.toString())));
     }
 
-    /** JSON amid prose is not read: it may be a verdict that the judge quotes from the output. */
-    private static JsonNode object(String text) {
+    /** The one object that ends a reply. After prose it may be a quotation, so the data must not hold it too. */
+    static JsonNode object(JudgeQuery query, String reply) {
+        Matcher opening = OPENING.matcher(reply);
+        String whole = Text.unfenced(reply).strip();
+        if (!opening.find() || whole.startsWith(opening.group())) {
+            return parsed(whole);
+        }
+        JsonNode object = parsed(reply.substring(opening.start()).strip().replaceFirst("```\\z", ""));
+        String bare = Json.string(object).replaceAll("\\s", "");
+        boolean quoted = query.data().stream()
+                .anyMatch(part -> part.text().replaceAll("\\s", "").contains(bare));
+        return quoted ? MissingNode.getInstance() : object;
+    }
+
+    private static JsonNode parsed(String text) {
         try {
             return Json.MAPPER
                     .readerFor(JsonNode.class)
                     .with(tools.jackson.core.StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                    .readValue(Text.unfenced(text));
+                    .readValue(text);
         } catch (JacksonException unreadable) {
             return MissingNode.getInstance();
         }

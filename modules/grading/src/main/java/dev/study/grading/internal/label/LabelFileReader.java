@@ -239,17 +239,16 @@ public final class LabelFileReader {
     }
 
     private @Nullable Verdict verdict(int line, String id, String typed) {
+        if (typed.equalsIgnoreCase("yes") || typed.equalsIgnoreCase("no")) {
+            return typed.equalsIgnoreCase("yes") ? Verdict.ACHIEVED : Verdict.UNSUCCESSFUL;
+        }
         for (Verdict verdict : Verdict.values()) {
             if (verdict != Verdict.MEASURED && verdict.toString().equalsIgnoreCase(typed)) {
                 return verdict;
             }
         }
         if (!typed.isEmpty()) {
-            problem(
-                    "verdict " + typed,
-                    line,
-                    id + " has the verdict " + Text.quote(typed),
-                    "write achieved, unsuccessful or unknown");
+            problem("verdict " + typed, line, id + " has the verdict " + Text.quote(typed), "write yes, no or unknown");
         }
         return null;
     }
