@@ -18,6 +18,7 @@ import dev.study.models.internal.chain.PreparedRequest;
 import dev.study.models.internal.chain.ResponseListener;
 import dev.study.models.internal.provider.ContextWindow;
 import dev.study.models.internal.provider.ModelProvider;
+import dev.study.models.internal.wire.ChatRoute;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -33,10 +34,12 @@ final class AgentModelCaller implements AutoCloseable {
     private final SecretRedactor secrets;
     private final @Nullable ScriptedTransport scripted;
     private final ModelProvider provider;
+    private final ChatRoute route;
     private final ModelCallChain chain;
 
     AgentModelCaller(ModelArmConfig config, TrialContext trial, SecretRedactor secrets) {
         this.estimator = config.gauge();
+        this.route = config.route();
         this.trial = trial;
         this.secrets = secrets;
         ScriptedReplies script = config.script();
@@ -52,7 +55,7 @@ final class AgentModelCaller implements AutoCloseable {
     }
 
     Reply call(Role role, ContextWindow room, Chat chat, Function<String, JsonNode> values) {
-        PreparedRequest request = ModelArmConfig.request(provider, role, room, chat);
+        PreparedRequest request = PreparedRequest.of(provider, route, role, room, chat);
         Reading reading = estimator.measure(chat, Sha256.of(secrets.redact(request.bytes())));
         long space = room.forInput().orElse(Long.MAX_VALUE);
         if (reading.projected() > space) {

@@ -1,16 +1,14 @@
 package dev.study.drivers.internal.agent;
 
 import dev.study.core.Goal;
-import dev.study.core.Role;
 import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.io.Json;
 import dev.study.drivers.internal.tool.DeclaredTools;
 import dev.study.models.chat.Chat;
 import dev.study.models.chat.Message;
-import dev.study.models.internal.chain.PreparedRequest;
 import dev.study.models.internal.provider.ContextWindow;
-import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.provider.ProviderRegistry;
+import dev.study.models.internal.wire.ChatRoute;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -21,6 +19,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** The declared settings of a model arm. Its templates read the row, and {@code {{input}}} is the goal's input. */
 record ModelArmConfig(
         ProviderRegistry.Model model,
+        ChatRoute route,
         ContextWindow room,
         ArmPrompt prompt,
         @Nullable JsonNode schema,
@@ -47,6 +46,9 @@ record ModelArmConfig(
         definition.set("room", Json.of(room));
         prompt.addTo(definition);
         definition.set("schema", schema).set("options", options);
+        if (!route.equals(model.provider().wire().chatRoute(model.name()))) {
+            definition.put("route", route.path());
+        }
         if (!gauge.equals(TokenEstimator.PLAIN)) {
             definition.set("gauge", Json.of(gauge));
         }
@@ -64,10 +66,6 @@ record ModelArmConfig(
     /** {@code system} holds the system messages that the conversation has had. */
     Chat chat(List<String> system, List<Message> messages, List<Chat.Tool> offered, Function<String, JsonNode> values) {
         return new Chat(model.name(), prompt.system(values, system), messages, offered, schema, options);
-    }
-
-    static PreparedRequest request(ModelProvider provider, Role role, ContextWindow room, Chat chat) {
-        return PreparedRequest.of(provider, provider.wire().chatRoute(chat.model()), role, room, chat);
     }
 
     /** What each name in a template stands for during a goal. */

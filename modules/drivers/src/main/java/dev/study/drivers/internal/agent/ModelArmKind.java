@@ -10,6 +10,7 @@ import dev.study.drivers.internal.workspace.ProcessArm;
 import dev.study.models.internal.provider.ContextWindow;
 import dev.study.models.internal.provider.ModelOptionsCheck;
 import dev.study.models.internal.provider.ProviderRegistry;
+import dev.study.models.internal.wire.ChatRoute;
 import dev.study.models.internal.wire.Wires;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
@@ -51,11 +52,13 @@ public final class ModelArmKind implements DriverKind {
         ContextWindow room = providers.room(arm.get("room"), model.provider());
         checkRecap(declaration.root().get("room").overlaid(arm.get("room")).get("recap"), room);
         ModelOptionsCheck.check(arm.get("options"), model.provider().wire(), room);
-        arm.get("schema").members();
+        ChatRoute route = tools != null ? model.toolRoute() : model.route();
+        checkSchema(arm.get("schema"), model, route);
         var prompt = new ArmPrompt(arm, declaration);
         var driver = new ModelDriver(
                 new ModelArmConfig(
                         model,
+                        route,
                         room,
                         prompt,
                         arm.has("schema") ? arm.get("schema").json() : null,
@@ -104,6 +107,16 @@ public final class ModelArmKind implements DriverKind {
                                 Text.quote(key) + " is for an arm's tools, and this one has none",
                                 "remove it, or add tools"));
         return null;
+    }
+
+    private static void checkSchema(Node schema, ProviderRegistry.Model model, ChatRoute route) {
+        schema.members();
+        if (schema.json().isObject() && model.limitsSchemas()) {
+            route.refusal(schema.json())
+                    .ifPresent(why -> schema.problem(
+                            model + " cannot be held to this schema: " + why,
+                            "change it, and grade what it cannot say with a schema assertion"));
+        }
     }
 
     private static void checkRecap(Node recap, ContextWindow room) {

@@ -155,7 +155,7 @@ final class ModelDriver implements Driver {
                 ModelArmConfig.values(scenario.goals().get(0), field -> RowFields.find(scenario.row(), field));
         PromptTurns opening = config.prompt().opening(values);
         Chat chat = config.chat(opening.system(), opening.all(), List.of(), values);
-        return ModelArmConfig.request(provider, Role.AGENT, config.room(), chat);
+        return PreparedRequest.of(provider, config.route(), Role.AGENT, config.room(), chat);
     }
 
     @Override

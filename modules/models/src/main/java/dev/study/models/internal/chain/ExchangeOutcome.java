@@ -99,7 +99,8 @@ record ExchangeOutcome(
                 status / 100 == 4 && NO_CREDIT.matcher(rejection.body()).find();
         PassingFault fault = noCredit ? null : fault(status, exchange);
         Reach reach = noCredit ? Reach.SERIES : fault != null ? Reach.REQUEST : reach(status, said);
-        var failure = new Failure(Cause.INFRASTRUCTURE, request.role(), message, null);
+        var failure = new Failure(
+                rejection.modelsMistake() ? Cause.CONTENT : Cause.INFRASTRUCTURE, request.role(), message, null);
         return new ExchangeOutcome(none, failure, fault != PassingFault.LOST, fault, reach);
     }
 
