@@ -127,7 +127,7 @@ class ModelArmTest extends ModelCase {
                 "ANTHROPIC_API_KEY", KEY + "-anthropic",
                 "OLLAMA_HOST", server.url().replace("http://", "")));
 
-        run(1, "arms: {a: {model: openai/gpt-5}, b: {model: anthropic/b}, c: {model: ollama/c}}", 0);
+        run(1, "arms: {a: {model: openai/gpt-5}, b: {model: anthropic/b}, c: {model: ollama/c}}\nconcurrency: 1", 0);
 
         assertThat(server.requests)
                 .map(Request::path)
