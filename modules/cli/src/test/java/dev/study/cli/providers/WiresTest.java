@@ -46,7 +46,9 @@ class WiresTest extends ModelCase {
     @CsvSource(delimiter = '|', textBlock = """
             model: openai/gpt-5.6                                                  | /chat/completions
             model: openai/gpt-5.6, tools: [{name: t, command: [cat]}]              | /responses
+            model: openai/gpt-5.6, tools: [{name: t, command: [cat]}], route: chat | /chat/completions
             model: openai/gpt-5-pro                                                | /responses
+            model: openai/gpt-4o, route: responses                                 | /responses
             """)
     void anArmTakesTheRouteThatItNeedsOrAsksFor(String arm, String path) {
         ModelServer server = serve(WiresTest::answer);
@@ -75,6 +77,7 @@ class WiresTest extends ModelCase {
                 .contains("has minimum");
         assertThat(refusal("arms: {a: {model: openai/gpt-5, schema: {enum: [a]}}}"))
                 .contains("type: object");
+        assertThat(refusal("arms: {a: {model: anthropic/m, route: responses}}")).contains("no choice of route");
     }
 
     @ParameterizedTest

@@ -15,14 +15,16 @@ import dev.study.models.internal.wire.Wires;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an arm that is a model, or a script in place of one, run by the built-in agent. */
 public final class ModelArmKind implements DriverKind {
-    private static final List<String> KEYS =
-            List.of("system", "prompt", "messages", "examples", "images", "options", "schema", "room", "gauge");
+    private static final List<String> KEYS = List.of(
+            "system", "prompt", "messages", "examples", "images", "options", "schema", "route", "room", "gauge");
 
     private final ProviderRegistry providers;
     private final boolean scripted;
@@ -52,7 +54,7 @@ public final class ModelArmKind implements DriverKind {
         ContextWindow room = providers.room(arm.get("room"), model.provider());
         checkRecap(declaration.root().get("room").overlaid(arm.get("room")).get("recap"), room);
         ModelOptionsCheck.check(arm.get("options"), model.provider().wire(), room);
-        ChatRoute route = tools != null ? model.toolRoute() : model.route();
+        ChatRoute route = route(arm.get("route"), model, tools != null);
         checkSchema(arm.get("schema"), model, route);
         var prompt = new ArmPrompt(arm, declaration);
         var driver = new ModelDriver(
@@ -107,6 +109,18 @@ public final class ModelArmKind implements DriverKind {
                                 Text.quote(key) + " is for an arm's tools, and this one has none",
                                 "remove it, or add tools"));
         return null;
+    }
+
+    private static ChatRoute route(Node asked, ProviderRegistry.Model model, boolean tools) {
+        ChatRoute usual = tools ? model.toolRoute() : model.route();
+        Map<String, ChatRoute> choices = new TreeMap<>(model.provider().wire().routeChoices());
+        if (asked.present() && choices.isEmpty()) {
+            asked.problem("the wire " + model.provider().wire() + " has no choice of route", "remove it");
+            return usual;
+        }
+        return asked.present()
+                ? choices.getOrDefault(asked.choice("chat", List.copyOf(choices.keySet())), usual)
+                : usual;
     }
 
     private static void checkSchema(Node schema, ProviderRegistry.Model model, ChatRoute route) {
