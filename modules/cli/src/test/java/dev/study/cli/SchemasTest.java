@@ -90,7 +90,7 @@ public class SchemasTest {
             study    | {arms: {a: {model: ollama/m, command: [cat]}}}
             study    | {bounds: {series: {duration: soon}}}
             study    | {criteria: [{id: c, assertion: {not: {equal: x}}}]}
-            study    | {gates: [{arm: a, atLeast: 80}]}
+            study    | {gates: [{arm: a, atLeast: [80]}]}
             manifest | {targets: [], obligations: [{id: o, check: {file: x, expect: {content: {contain: x}}}}]}
             manifest | {targets: [], agents: {maxActions: 81}}
             """)

@@ -37,7 +37,7 @@ class ExportTest extends ModelCase {
     @Test
     void aLogComesBackWithItsCountsAndItsUnknownsUnscored() throws IOException {
         var server = serve(request ->
-                request.prompt().equals("Q2") ? ModelServer.Answer.error(500, "down") : ModelServer.say(request, "A0"));
+                request.prompt().equals("Q2") ? ModelServer.Answer.error(504, "down") : ModelServer.say(request, "A0"));
         run(3, server.provider("openai", ", resends: 0") + ARM + "repetitions: 2", 1);
 
         String name = export(0);
