@@ -1,11 +1,13 @@
 package dev.study.api;
 
 import dev.study.core.StudyException;
+import dev.study.core.internal.plan.StudyArms;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.grading.Judgment;
 import dev.study.grading.internal.audit.AuditStudy;
 import dev.study.grading.internal.audit.FaultyTasks;
+import dev.study.spi.Node;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -19,8 +21,11 @@ final class AuditRunner {
         if (settings.closure != null) {
             throw StudyException.config("an audit changes a study's arms, so it cannot run from a closure");
         }
+        Node study = StudyArms.of(settings.read(), settings.selection).study();
+        StudySettings selected = settings.copy();
+        selected.selection = null;
         Path path;
-        try (PlannedStudy planned = PlannedStudy.of(settings, AuditStudy.of(settings.read(), reference))) {
+        try (PlannedStudy planned = PlannedStudy.of(selected, AuditStudy.of(study, reference))) {
             path = planned.execute();
         }
         try (Result result = Result.openAsItIs(path)) {

@@ -109,6 +109,7 @@ final class ClusterStudies {
                 .orElse(null);
         settings.profile = was.profile();
         settings.limit = was.limit();
+        settings.selection = was.selection();
         settings.environment = environment;
         return settings;
     }

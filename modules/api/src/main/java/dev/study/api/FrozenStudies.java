@@ -66,6 +66,7 @@ final class FrozenStudies {
         requireMeant(given, where, closure);
         StudySettings settings = given.copy();
         settings.profile = closure.profile();
+        settings.selection = closure.selection();
         settings.limit = given.limit == null ? closure.limit() : given.limit;
         settings.place = id -> outside(where.folder(), given.place.apply(id));
         PlannedStudy planned =
@@ -92,6 +93,10 @@ final class FrozenStudies {
         }
         if (given.profile != null && !given.profile.equals(closure.profile())) {
             throw StudyException.config(holds + ", which was not frozen with the profile " + Text.quote(given.profile));
+        }
+        if (given.selection != null && !given.selection.equals(closure.selection())) {
+            throw StudyException.config(
+                    holds + ", whose arms are frozen\n  fix: give --model and --arm to study freeze");
         }
         if (!given.declared.isEmpty()) {
             throw StudyException.config(holds + ", which is frozen: code cannot add to it");

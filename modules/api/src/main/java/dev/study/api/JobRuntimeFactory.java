@@ -11,6 +11,7 @@ import dev.study.cluster.internal.grading.GradingJob;
 import dev.study.cluster.internal.grading.GradingJobRuntime;
 import dev.study.core.StudyException;
 import dev.study.core.internal.plan.ProfileOverlay;
+import dev.study.core.internal.plan.StudyArms;
 import dev.study.drivers.internal.closure.ClosureLayout;
 import dev.study.drivers.internal.closure.ClosureManifest;
 import dev.study.grading.internal.GraderEnvironmentVariables;
@@ -99,11 +100,15 @@ record JobRuntimeFactory(ClusterStore store, String worker, int slots, Map<Strin
         GradingJob job = SharedJsonFiles.read(GradingJob.file(folder), GradingJob.class);
         ClosureManifest closure = ClosureManifest.open(frozen);
         ClosureLayout layout = closure.layout(frozen);
-        Node study = ProfileOverlay.apply(layout.read(closure.profile()), Optional.ofNullable(closure.profile()));
+        Node study = ProfileOverlay.apply(
+                StudyArms.of(layout.read(closure.profile()), closure.selection())
+                        .study(),
+                Optional.ofNullable(closure.profile()));
         var graders = new RegradingContext(
                 study.json(), () -> study, study.origin().folder(), folder.root(), environment, InProcessCode.NONE);
         try {
-            Rubric rubric = Rubric.read(study, graders.kinds());
+            // Its gates were checked already, and may name arms that did not run.
+            Rubric rubric = Rubric.read(study.without("arms"), graders.kinds());
             GraderEnvironmentVariables.requireSame(
                     graders.passedBy(rubric), environment, folder.result(), job.passed());
             return new GradingJobRuntime(rubric, job, both(graders::close, afterwards), slots);

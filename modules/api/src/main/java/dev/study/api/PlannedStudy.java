@@ -14,6 +14,7 @@ import dev.study.core.internal.plan.FallbackProviderAddresses;
 import dev.study.core.internal.plan.Lane;
 import dev.study.core.internal.plan.ProfileOverlay;
 import dev.study.core.internal.plan.ScenarioSecretCheck;
+import dev.study.core.internal.plan.StudyArms;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.plan.StudyPlanner;
 import dev.study.core.internal.series.EarlierResults;
@@ -42,6 +43,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +69,9 @@ final class PlannedStudy implements AutoCloseable {
                 : FrozenStudies.plan(settings, settings.closure);
     }
 
-    static PlannedStudy of(StudySettings settings, Node study) {
+    static PlannedStudy of(StudySettings settings, Node written) {
+        StudyArms arms = StudyArms.of(written, settings.selection);
+        Node study = arms.study();
         Optional<String> profile = ProfileOverlay.chosen(study, settings.profile);
         var declaration =
                 new StudyDeclaration(ProfileOverlay.apply(study, profile), settings.environment, new SecretRedactor());
@@ -76,10 +80,11 @@ final class PlannedStudy implements AutoCloseable {
             var validation = new AdapterValidation(wiring.adapters);
             var adapters = ModuleWiring.grading(
                     declaration.root().json(), () -> wiring.adapters, declaration.secrets(), validation::assertion);
-            ReferencedFiles.Read<Rubric> read = rubric(declaration, adapters, settings.inProcess);
+            ReferencedFiles.Read<Rubric> read =
+                    rubric(declaration, arms.known().get("arms"), adapters, settings.inProcess);
             hideFromArms(declaration, read.files());
             Rubric rubric = read.value();
-            StudySecretCheck.refuse(study, declaration, rubric);
+            StudySecretCheck.refuse(arms.known(), declaration, rubric);
             if (JudgePanel.declaredIn(rubric.keys())) {
                 var panel = new JudgePanel(rubric.keys(), declaration);
                 boolean offline = settings.replay != null && settings.replay.offline();
@@ -109,7 +114,12 @@ final class PlannedStudy implements AutoCloseable {
                             .toList(),
                     settings.limit);
             var choices = new StudyPlanner.Choices(
-                    profile.orElse(null), settings.concurrency, settings.limit, ModuleWiring.instrument());
+                    profile.orElse(null),
+                    settings.concurrency,
+                    settings.limit,
+                    ModuleWiring.instrument(),
+                    settings.selection,
+                    arms.levels());
             return new PlannedStudy(
                     settings,
                     StudyPlanner.plan(
@@ -122,9 +132,9 @@ final class PlannedStudy implements AutoCloseable {
         }
     }
 
-    /** The rubric, and the files that grading by it reads. */
+    /** The rubric, and the files that grading by it reads. Its gates may name {@code arms}, or any if that is empty. */
     private static ReferencedFiles.Read<Rubric> rubric(
-            StudyDeclaration declaration, AdapterAssertion.Context adapters, InProcessCode inProcess) {
+            StudyDeclaration declaration, Node arms, AdapterAssertion.Context adapters, InProcessCode inProcess) {
         GraderKindRegistry kinds = ModuleWiring.assertions(
                 declaration.environment(),
                 declaration.folder(),
@@ -132,7 +142,11 @@ final class PlannedStudy implements AutoCloseable {
                 declaration.root().json().path("arms"),
                 EvaluateAssertionBudget.planned(declaration.root()),
                 inProcess);
-        return declaration.root().origin().referencedFiles().read(() -> Rubric.read(declaration.root(), kinds));
+        return declaration
+                .root()
+                .origin()
+                .referencedFiles()
+                .read(() -> Rubric.read(declaration.root().with("arms", arms), kinds));
     }
 
     /** The study's own files go with the graders', since they hold its criteria and scenarios. */
@@ -157,7 +171,9 @@ final class PlannedStudy implements AutoCloseable {
                 was.profile(),
                 was.concurrency() == Lane.AUTOMATIC ? null : was.concurrency(),
                 was.limit(),
-                ModuleWiring.instrument());
+                ModuleWiring.instrument(),
+                was.selection(),
+                was.arms().stream().collect(Collectors.toMap(Manifest.Arm::name, Manifest.Arm::levels)));
 
         var settings = new StudySettings(inputs.resolve(ResultFolder.DECLARATION));
         settings.control = control;
@@ -168,6 +184,7 @@ final class PlannedStudy implements AutoCloseable {
         if (was.arms().stream().anyMatch(arm -> arm.driver().has("sandbox"))) {
             ReferencedFiles.Read<Rubric> read = rubric(
                     declaration,
+                    declaration.root().mappingOf(Map.of()),
                     ModuleWiring.grading(
                             declaration.root().json(),
                             () -> wiring.adapters,

@@ -8,6 +8,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.plan.CostForecast;
 import dev.study.core.internal.plan.Lane;
 import dev.study.core.internal.plan.StudyPlan;
+import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.worker.InProcessArm;
 import dev.study.grading.internal.assertion.FunctionAssertion;
@@ -20,6 +21,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -194,6 +196,22 @@ public final class Study {
         return with(changed -> changed.limit = scenarios);
     }
 
+    /** Runs the study's one model arm with each of these models, in place of its own. */
+    public Study models(String... models) {
+        return select(List.of(models), settings.selection == null ? List.of() : settings.selection.arms());
+    }
+
+    /** Runs only these arms. The name of an arm with a matrix stands for all its combinations. */
+    public Study onlyArms(String... names) {
+        return select(settings.selection == null ? List.of() : settings.selection.models(), List.of(names));
+    }
+
+    private Study select(List<String> models, List<String> arms) {
+        return with(changed -> changed.selection = models.isEmpty() && arms.isEmpty()
+                ? null
+                : new Manifest.Selection(models.stream().distinct().toList(), arms));
+    }
+
     /** Refuses to run unless the study has this fingerprint. */
     public Study expected(String fingerprint) {
         return with(changed -> changed.expected = fingerprint);
@@ -270,7 +288,7 @@ public final class Study {
 
     /**
      * Copies the study, with its data, rubric, captured files and Study's own jars, into a folder that must not exist.
-     * The copy has the same fingerprint, and keeps the profile and limit that were chosen.
+     * The copy has the same fingerprint, and keeps the profile, limit, models and arms that were chosen.
      */
     public Frozen freeze(Path folder) {
         return FrozenStudies.freeze(settings, folder);

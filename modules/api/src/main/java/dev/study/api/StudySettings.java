@@ -3,6 +3,7 @@ package dev.study.api;
 import dev.study.core.Control;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.plan.StudyFileReader;
+import dev.study.core.result.Manifest;
 import dev.study.report.Baseline;
 import dev.study.spi.Node;
 import java.nio.file.Path;
@@ -33,6 +34,8 @@ final class StudySettings implements Cloneable {
 
     @Nullable
     Integer limit;
+
+    Manifest.@Nullable Selection selection;
 
     @Nullable
     String expected;

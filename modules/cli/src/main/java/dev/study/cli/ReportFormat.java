@@ -31,7 +31,7 @@ enum ReportFormat {
             case TEXT -> terminal.out().print(ReportFormats.text(report) + after(changes, ReportFormats::text));
             case MARKDOWN ->
                 terminal.out().print(ReportFormats.markdown(report) + after(changes, ReportFormats::markdown));
-            case HTML -> terminal.out().print(HtmlReportFile.page(report, result, grading));
+            case HTML -> terminal.out().print(HtmlReportFile.page(report, result, grading, changes));
             case JUNIT -> ReportFormats.junit(report, result, grading, terminal.out());
             case CSV -> ReportFormats.csv(report, result, grading, terminal.out());
         }

@@ -8,6 +8,7 @@ import dev.study.core.StudyException;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.report.Baseline;
+import dev.study.report.Changes;
 import dev.study.report.Report;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
@@ -48,8 +49,9 @@ final class RunVerb implements Verb {
                 return ExitCodes.INTERRUPTED;
             }
             Report report = run.report().get();
-            format.print(report, result, grading, baseline.changes(result, grading, terminal), terminal);
-            keepPage(terminal, report, result, grading);
+            Optional<Changes> changes = baseline.changes(result, grading, terminal);
+            format.print(report, result, grading, changes, terminal);
+            keepPage(terminal, report, result, grading, changes);
             options.hintAtReuse(result, terminal);
             return ExitCodes.of(
                     report,
@@ -58,10 +60,11 @@ final class RunVerb implements Verb {
     }
 
     /** The page is a convenience, so failing to write it does not fail the run. */
-    private static void keepPage(CommandContext terminal, Report report, Result result, Grading grading) {
+    private static void keepPage(
+            CommandContext terminal, Report report, Result result, Grading grading, Optional<Changes> changes) {
         terminal.out().flush();
         try {
-            Path page = HtmlReportFile.keep(report, result, grading);
+            Path page = HtmlReportFile.keep(report, result, grading, changes);
             terminal.err().println("Report: " + Text.line(page.toString()));
         } catch (IOException | StudyException e) {
             terminal.err().println("The HTML report was not written: " + Text.line(Text.reason(e)));

@@ -3,6 +3,9 @@ package dev.study.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.study.api.Study;
+import dev.study.core.result.Manifest;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +38,20 @@ final class StudyOptions {
     @Nullable
     Integer limit;
 
+    @Option(
+            names = "--model",
+            paramLabel = "MODEL",
+            description = "Use this model in the study's one model arm. Repeat it to compare models.")
+    List<String> models = new ArrayList<>();
+
+    @Option(names = "--arm", paramLabel = "NAME", description = "Take only this arm. It may be repeated.")
+    List<String> arms = new ArrayList<>();
+
     Study study(CommandContext terminal) {
-        Study study = source(terminal).environment(terminal.environment());
+        Study study = source(terminal)
+                .environment(terminal.environment())
+                .models(models.toArray(String[]::new))
+                .onlyArms(arms.toArray(String[]::new));
         study = profile == null ? study : study.profile(profile);
         return limit == null ? study : study.limit(limit);
     }
@@ -56,7 +71,8 @@ final class StudyOptions {
                         Stream.ofNullable(closure == null ? requireNonNullElse(file, USUAL) : file),
                         Stream.ofNullable(closure).flatMap(folder -> Stream.of("--closure", folder)),
                         Stream.ofNullable(profile).flatMap(name -> Stream.of("--profile", name)),
-                        Stream.ofNullable(limit).flatMap(size -> Stream.of("--limit", size.toString())))
+                        Stream.ofNullable(limit).flatMap(size -> Stream.of("--limit", size.toString())),
+                        new Manifest.Selection(models, arms).words().stream())
                 .flatMap(Function.identity());
     }
 }

@@ -7,8 +7,10 @@ import dev.study.report.internal.stats.ScoreBounds;
 import dev.study.report.internal.stats.WeightedSample;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Arms that were scored on the same scenarios, ready to be compared. {@code scale} is null for shares. */
@@ -21,7 +23,35 @@ record ComparableArms(
     /** One for every pair, the earlier arm as the baseline. */
     List<Comparison> comparisons() {
         List<ArmPair> pairs = ArmPair.all(arms.stream().map(ScoredArm::readings).toList());
-        return pairs.stream().map(pair -> comparison(pair, pairs.size())).toList();
+        return pairs.stream().map(pair -> comparison(pair, pairs())).toList();
+    }
+
+    /** {@code comparisons} are these arms' own. */
+    List<Rank> ranking(List<Comparison> comparisons) {
+        List<ScoredArm> ranked = ArmPair.bestFirst(
+                        arms.stream().map(ScoredArm::readings).toList())
+                .stream()
+                .map(arms::get)
+                .toList();
+        String best = ranked.get(0).name();
+        Set<String> behind = new HashSet<>();
+        for (Comparison pair : comparisons) {
+            if (pair.verdict() == Comparison.Verdict.BETTER && pair.arm().equals(best)) {
+                behind.add(pair.baseline());
+            } else if (pair.verdict() == Comparison.Verdict.WORSE
+                    && pair.baseline().equals(best)) {
+                behind.add(pair.arm());
+            }
+        }
+        List<Rank> ranking = new ArrayList<>();
+        for (int i = 0; i < ranked.size(); i++) {
+            ScoredArm arm = ranked.get(i);
+            boolean level = i > 0
+                    && arm.readings().low().mean()
+                            == ranked.get(i - 1).readings().low().mean();
+            ranking.add(new Rank(level ? ranking.get(i - 1).rank() : i + 1, arm.name(), behind.contains(arm.name())));
+        }
+        return List.copyOf(ranking);
     }
 
     /** The comparisons of each field, adjusted for those of all. */
@@ -30,15 +60,16 @@ record ComparableArms(
                 .map(comparable -> ArmPair.all(
                         comparable.arms.stream().map(ScoredArm::readings).toList()))
                 .toList();
+        int size = comparables.stream().mapToInt(ComparableArms::pairs).sum();
         List<ArmPair> family =
-                ArmPair.adjusted(pairs.stream().flatMap(List::stream).toList());
+                ArmPair.adjusted(pairs.stream().flatMap(List::stream).toList(), size);
         List<List<Comparison>> comparisons = new ArrayList<>();
         int from = 0;
         for (int i = 0; i < comparables.size(); i++) {
             ComparableArms comparable = comparables.get(i);
             int to = from + pairs.get(i).size();
             comparisons.add(family.subList(from, to).stream()
-                    .map(pair -> comparable.comparison(pair, family.size()))
+                    .map(pair -> comparable.comparison(pair, size))
                     .toList());
             from = to;
         }

@@ -124,6 +124,10 @@ final class GateEvaluator {
             Gate gate, ScoreBreakdown breakdown, @Nullable PairedResults baseline) {
         String stored = gate.storedArm(arms).orElse(null);
         if (stored == null) {
+            if (!arms.contains(gate.against())) {
+                // The run left that arm out.
+                return Optional.empty();
+            }
             return Optional.of(
                     breakdown.comparableArms(gate.criterion()).ledBy(requireNonNull(gate.against()), gate.arm()));
         }

@@ -18,7 +18,9 @@ import tools.jackson.databind.JsonNode;
  * @param score what counts once in the scores and their comparisons
  * @param measure the criterion whose mean the scores are, when the rubric has only measures; else null
  * @param scores in the arms' declared order
- * @param comparisons one for every pair, the earlier arm as the baseline
+ * @param ranking the arms, the highest sure score first
+ * @param comparisons one for every pair, the earlier arm as the baseline; past 50 arms, those with the first or the best
+ * @param factors one for each key that a matrix varies
  * @param gates in declared order
  * @param baseline what this result shares with the stored one that its gates name; null without one
  * @param judged one for each arm that has a model's labels
@@ -31,7 +33,9 @@ public record Report(
         Scoring score,
         @Nullable String measure,
         List<Score> scores,
+        List<Rank> ranking,
         List<Comparison> comparisons,
+        List<Factor> factors,
         List<GateResult> gates,
         @Nullable Overlap baseline,
         Metrics metrics,

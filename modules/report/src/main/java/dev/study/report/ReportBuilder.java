@@ -145,6 +145,8 @@ final class ReportBuilder {
 
     Report report(String grading, boolean randomHumanSample, @Nullable PairedResults baseline) {
         Manifest.Replay replay = manifest.replay();
+        ComparableArms whole = breakdown.comparableArms(null);
+        List<Comparison> comparisons = whole.comparisons();
         return new Report(
                 manifest.id(),
                 path,
@@ -153,7 +155,9 @@ final class ReportBuilder {
                 rules.scoring(),
                 rules.headline(),
                 breakdown.whole().scores(),
-                breakdown.comparableArms(null).comparisons(),
+                whole.ranking(comparisons),
+                comparisons,
+                FactorEffects.of(definition.arms(), breakdown.whole(), reuseCommand),
                 gates.results(breakdown, baseline),
                 baseline == null ? null : baseline.overlap(),
                 breakdown.metrics(),

@@ -19,6 +19,9 @@ final class ReuseCommand {
         if (definition.limit() != null) {
             command.append(" --limit ").append(definition.limit());
         }
+        if (definition.selection() != null) {
+            definition.selection().words().forEach(word -> command.append(' ').append(quote(word)));
+        }
         if (manifest.host().has(ClusterOutputNames.HOST_KEY)) {
             // A result does not say where its cluster is. Without these blanks, one machine would take on all the rest.
             command.append(" --temporal HOST:PORT --store DIR");

@@ -6,6 +6,7 @@ import dev.study.report.internal.stats.ScoreBounds;
 import dev.study.report.internal.stats.WeightedSample;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -40,6 +41,17 @@ final class ScoreMatrix {
 
         Column(String arm) {
             this.arm = arm;
+        }
+
+        void add(Column other) {
+            Arrays.setAll(low, row -> low[row] + other.low[row]);
+            Arrays.setAll(high, row -> high[row] + other.high[row]);
+            total += other.total;
+            achieved += other.achieved;
+            unsuccessful += other.unsuccessful;
+            unknown += other.unknown;
+            critical += other.critical;
+            reuseHelps |= other.reuseHelps;
         }
     }
 
@@ -98,6 +110,24 @@ final class ScoreMatrix {
         }
         scenarios[rows] = scenario;
         return rows++;
+    }
+
+    /** The same scenarios, with a column for each pool of arms. Every pool must hold as many arms. */
+    ScoreMatrix pooled(Map<String, List<Integer>> pools) {
+        var pooled = new ScoreMatrix(List.copyOf(pools.keySet()), unitOf, scale, rescalesMeans);
+        List<List<Integer>> members = List.copyOf(pools.values());
+        pooled.scored = scored;
+        pooled.rows = rows;
+        pooled.scenarios = scenarios;
+        pooled.sizes =
+                Arrays.stream(sizes).map(size -> size * members.get(0).size()).toArray();
+        for (int i = 0; i < members.size(); i++) {
+            Column pool = pooled.columns.get(i);
+            pool.low = new double[sizes.length];
+            pool.high = new double[sizes.length];
+            members.get(i).forEach(arm -> pool.add(columns.get(arm)));
+        }
+        return pooled;
     }
 
     int scenarios() {

@@ -118,7 +118,8 @@ final class Studies {
                 "continue",
                 1,
                 true,
-                limit);
+                limit,
+                null);
         var limits = new Limits(1, 1, 1, 1, null);
         var bounds = new Bounds(limits, limits, limits, limits);
         return new Manifest(

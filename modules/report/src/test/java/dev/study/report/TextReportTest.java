@@ -34,7 +34,7 @@ class TextReportTest {
         Report report = new Studies(2, arms).marked(trial -> true);
 
         assertThat(report.comparisons()).hasSize(780);
-        assertThat(lines(report)).contains("  The JSON report has 280 more.").hasSizeLessThan(600);
+        assertThat(lines(report)).contains("  The JSON report has 741 more.").hasSizeLessThan(120);
     }
 
     @Test

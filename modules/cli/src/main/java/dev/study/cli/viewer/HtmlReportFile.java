@@ -8,6 +8,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.ShellQuoting;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
+import dev.study.report.Changes;
 import dev.study.report.Report;
 import dev.study.report.internal.HtmlPage;
 import dev.study.spi.internal.Text;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** The HTML report: one file with the whole summary, and as many of the trials as a file should hold. */
@@ -40,18 +42,21 @@ public final class HtmlReportFile {
 
     private HtmlReportFile() {}
 
-    public static String page(Report report, Result result, Grading grading) {
-        return page(report, result, grading, ON_REQUEST);
+    public static String page(Report report, Result result, Grading grading, Optional<Changes> changes) {
+        return page(report, result, grading, changes, ON_REQUEST);
     }
 
     /** Writes a smaller one into the result, outside its seal. */
-    public static Path keep(Report report, Result result, Grading grading) throws IOException {
+    public static Path keep(Report report, Result result, Grading grading, Optional<Changes> changes)
+            throws IOException {
         Path file = result.scratch().resolve("report.html");
-        DurableFiles.publish(file, page(report, result, grading, AFTER_RUN).getBytes(UTF_8), result.scratch());
+        DurableFiles.publish(
+                file, page(report, result, grading, changes, AFTER_RUN).getBytes(UTF_8), result.scratch());
         return file;
     }
 
-    private static String page(Report report, Result result, Grading grading, SizeLimits limits) {
+    private static String page(
+            Report report, Result result, Grading grading, Optional<Changes> changes, SizeLimits limits) {
         Schedule schedule = result.manifest().definition().schedule();
         var grid = new ScenarioGrid(result, grading);
         int perArm = Math.max(1, limits.trials() / schedule.arms());
@@ -70,7 +75,7 @@ public final class HtmlReportFile {
                 held.put(scenario, new IncludedScenario(grid.row(scenario), trials));
             }
         }
-        return HtmlPage.of(report, result)
+        return HtmlPage.of(report, result, changes)
                 .with("grid", true)
                 .with("selection", selection(result, held.values(), schedule))
                 .data(Map.of("grid", Map.of("shape", grid.shape(repetitions), "held", held.values())))

@@ -77,6 +77,7 @@ class UnmergedJobMarkerTest {
                 "continue",
                 1,
                 true,
+                null,
                 null);
         Files.write(
                 result.manifest(),

@@ -5,6 +5,8 @@ import dev.study.core.Schedule;
 import dev.study.core.meter.Bounds;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -38,6 +40,7 @@ public record Manifest(
      * @param order for each repetition, the arms' positions (from 1) in the order they run; empty when it rotates
      * @param concurrency trials at once, or 0 when each model's replies set the pace
      * @param limit the size of the seeded sample that {@code --limit} asked for
+     * @param selection null when the arms ran as they are declared
      */
     public record Definition(
             String name,
@@ -53,14 +56,42 @@ public record Manifest(
             String onFailure,
             int concurrency,
             boolean record,
-            @Nullable Integer limit) {
+            @Nullable Integer limit,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Selection selection) {
         public Schedule schedule() {
             return new Schedule(arms.size(), scenarios, repetitions, order);
         }
     }
 
-    /** An arm's name and its resolved driver. */
-    public record Arm(String name, JsonNode driver) {}
+    /** An arm's name, its resolved driver, and the values that a matrix gave it. */
+    public record Arm(
+            String name,
+            JsonNode driver,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Level> levels) {
+        public Arm {
+            levels = List.copyOf(Objects.requireNonNullElse(levels, List.of()));
+        }
+
+        public Arm(String name, JsonNode driver) {
+            this(name, driver, List.of());
+        }
+    }
+
+    /** One value of one key of the matrix in the arm that was declared as {@code matrix}. */
+    public record Level(String matrix, String factor, String value) {}
+
+    /** What {@code --model} and {@code --arm} asked for. An empty list changes nothing. */
+    public record Selection(List<String> models, List<String> arms) {
+        /** As arguments of the command. */
+        public List<String> words() {
+            return Stream.concat(
+                            models.stream().flatMap(model -> Stream.of("--model", model)),
+                            arms.stream().flatMap(arm -> Stream.of("--arm", arm)))
+                    .toList();
+        }
+    }
 
     /** Another tool's log: its file's name and digest, and how that tool said the run had ended. */
     public record Imported(String tool, String file, String sha256, String status) {}

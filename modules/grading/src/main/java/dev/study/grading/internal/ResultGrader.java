@@ -72,9 +72,12 @@ public final class ResultGrader {
                 rubric.afterLast();
             }
         }
-        rubric.checkArms(result.manifest().definition().arms().stream()
-                .map(Manifest.Arm::name)
-                .toList());
+        // A gate on an arm that the run left out is undecided.
+        if (result.manifest().definition().selection() == null) {
+            rubric.checkArms(result.manifest().definition().arms().stream()
+                    .map(Manifest.Arm::name)
+                    .toList());
+        }
         rubric.requireValid();
     }
 

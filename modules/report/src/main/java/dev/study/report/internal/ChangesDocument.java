@@ -42,8 +42,7 @@ final class ChangesDocument {
         return new ReportDocument(
                 lead(changes),
                 List.of(
-                        ScoreSections.comparisons(changes.comparisons())
-                                .with(ChartLayout.differences(changes.comparisons())),
+                        ScoreSections.comparisons(changes.comparisons()),
                         flips(changes.flips()),
                         new DocumentSection("The two results", DocumentTable.NONE, about)),
                 List.of(

@@ -22,6 +22,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -90,8 +91,14 @@ public final class HtmlPage {
     }
 
     public static HtmlPage of(Report report, Result result) {
+        return of(report, result, Optional.empty());
+    }
+
+    public static HtmlPage of(Report report, Result result, Optional<Changes> changes) {
+        ReportDocument document = ReportDocument.of(report, TradeOffPlots.of(report, result));
         return of(result)
-                .saying(ReportDocument.of(report, TradeOffPlots.of(report, result)))
+                .saying(changes.map(since -> document.followedBy("Since the baseline", ChangesDocument.of(since)))
+                        .orElse(document))
                 .with("gradingId", report.grading());
     }
 

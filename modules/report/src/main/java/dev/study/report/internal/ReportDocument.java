@@ -13,6 +13,20 @@ record ReportDocument(String lead, List<DocumentSection> sections, List<Closing>
         sections = sections.stream().filter(section -> !section.isEmpty()).toList();
     }
 
+    /** With another after it, whose lead and verdict stand under {@code title}. */
+    ReportDocument followedBy(String title, ReportDocument other) {
+        List<DocumentSection> all = new ArrayList<>(sections);
+        all.add(new DocumentSection(
+                title,
+                DocumentTable.NONE,
+                List.of(
+                        new DocumentSection.Note(other.lead),
+                        new DocumentSection.Note(
+                                "Verdict: " + other.closings.get(0).text()))));
+        all.addAll(other.sections);
+        return new ReportDocument(lead, all, closings);
+    }
+
     static ReportDocument of(Report report) {
         return of(report, List.of());
     }
@@ -26,8 +40,9 @@ record ReportDocument(String lead, List<DocumentSection> sections, List<Closing>
         }
         closings.add(new Closing("Result", report.path()));
         List<DocumentSection> sections = new ArrayList<>(List.of(
-                ScoreSections.scores(report).with(ChartLayout.scores(report.scores())),
-                ScoreSections.comparisons(report.comparisons()).with(ChartLayout.differences(report.comparisons())),
+                ScoreSections.scores(report),
+                ScoreSections.factors(report),
+                ScoreSections.comparisons(report),
                 GateText.section(report),
                 DocumentSection.ofPlots("Trade-offs", tradeOffs),
                 JudgeSections.agreement(report),

@@ -1,7 +1,9 @@
 package dev.study.report.internal;
 
 import dev.study.report.Comparison;
+import dev.study.report.Factor;
 import dev.study.report.Metrics;
+import dev.study.report.Rank;
 import dev.study.report.Repetition;
 import dev.study.report.Report;
 import dev.study.report.Score;
@@ -9,8 +11,11 @@ import dev.study.report.internal.DocumentSection.Note;
 import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +26,10 @@ final class ScoreSections {
     private static final int MAX_GROUPS = 20;
 
     /** Pairs grow with the square of the arms. Those with the first arm come first. */
-    private static final int MAX_PAIRS = 500;
+    private static final int MAX_PAIRS = 50;
+
+    /** With more arms, a report ranks them and lists only the pairs with the first. */
+    private static final int MAX_UNRANKED = 3;
 
     private static final int MAX_SLICES = 100;
     private static final String RECORD = "wins/ties/losses";
@@ -61,7 +69,61 @@ final class ScoreSections {
             notes.add(new Note("Intervals and comparisons rest on " + Text.count(clusters, "cluster")
                     + " of related scenarios; more scenarios help most in new clusters."));
         }
-        return new DocumentSection("Scores", withScore(DocumentTable.of(rows)).build(), notes);
+        return rows.size() > MAX_UNRANKED
+                ? ranking(report, rows, notes)
+                : new DocumentSection(
+                                "Scores", withScore(DocumentTable.of(rows)).build(), notes)
+                        .with(ChartLayout.scores(report.scores()));
+    }
+
+    private static DocumentSection ranking(Report report, List<Row> declared, List<Note> notes) {
+        Map<String, Row> rows =
+                declared.stream().collect(Collectors.toMap(row -> row.score().arm(), row -> row));
+        Map<String, Rank> ranks = report.ranking().stream().collect(Collectors.toMap(Rank::arm, rank -> rank));
+        Function<Row, Rank> rank =
+                row -> Objects.requireNonNull(ranks.get(row.score().arm()));
+        List<Row> ranked = report.ranking().stream()
+                .map(place -> Objects.requireNonNull(rows.get(place.arm())))
+                .toList();
+        String best = report.ranking().get(0).arm();
+        DocumentTable table = withScore(DocumentTable.of(ranked)
+                        .count("rank", row -> rank.apply(row).rank()))
+                .text(
+                        "against the best",
+                        row -> row.score().arm().equals(best)
+                                ? ""
+                                : rank.apply(row).behind() ? "worse" : "cannot be told")
+                .build();
+        return new DocumentSection("Ranking", table, notes)
+                .with(ChartLayout.scores(ranked.stream().map(Row::score).toList()));
+    }
+
+    static DocumentSection comparisons(Report report) {
+        int arms = report.scores().size();
+        return comparisons(report.comparisons(), arms > MAX_UNRANKED ? Math.min(arms - 1, MAX_PAIRS) : MAX_PAIRS);
+    }
+
+    static DocumentSection factors(Report report) {
+        boolean several =
+                report.factors().stream().map(Factor::matrix).distinct().count() > 1;
+        List<Row> rows = report.factors().stream()
+                .flatMap(factor -> rows(
+                        (several ? factor.matrix() + ": " : "") + factor.factor(),
+                        factor.scores(),
+                        factor.comparisons()))
+                .toList();
+        DocumentTable table = withScore(DocumentTable.of(rows).text("factor", Row::group), "value")
+                .figure("gap", row -> row.shown(pair -> NumberText.gaps(pair.scale(), pair.lower(), pair.upper())))
+                .text(
+                        "against the first",
+                        row -> row.shown(pair -> pair.verdict().toString()))
+                .build();
+        return new DocumentSection(
+                "By factor",
+                table,
+                rows.isEmpty()
+                        ? List.of()
+                        : List.of(new Note("Each value is averaged over the other keys of its matrix.")));
     }
 
     /** Whether the score counts several judgments as one anywhere. */
@@ -74,7 +136,11 @@ final class ScoreSections {
     }
 
     private static DocumentTable.Builder<Row> withScore(DocumentTable.Builder<Row> table) {
-        return table.text("arm", row -> row.score().arm())
+        return withScore(table, "arm");
+    }
+
+    private static DocumentTable.Builder<Row> withScore(DocumentTable.Builder<Row> table, String heading) {
+        return table.text(heading, row -> row.score().arm())
                 .figure(
                         "score",
                         row -> NumberText.scores(
@@ -105,7 +171,11 @@ final class ScoreSections {
     }
 
     static DocumentSection comparisons(List<Comparison> all) {
-        List<Comparison> comparisons = first(all, MAX_PAIRS);
+        return comparisons(all, all.size());
+    }
+
+    private static DocumentSection comparisons(List<Comparison> all, int most) {
+        List<Comparison> comparisons = first(all, most);
         boolean several = comparisons.size() > 1;
         DocumentTable table = DocumentTable.of(comparisons)
                 .text("arm", Comparison::arm)
@@ -128,9 +198,13 @@ final class ScoreSections {
                         .map(why -> new Note(row.arm() + " against " + row.baseline() + " is undecided: " + why + ".")))
                 .toList();
         return new DocumentSection(
-                all.stream().anyMatch(row -> row.scale() != null) ? "Comparisons" : "Comparisons, in percentage points",
-                table,
-                Stream.concat(notes.stream(), leftOut(all, MAX_PAIRS).stream()).toList());
+                        all.stream().anyMatch(row -> row.scale() != null)
+                                ? "Comparisons"
+                                : "Comparisons, in percentage points",
+                        table,
+                        Stream.concat(notes.stream(), leftOut(all, most).stream())
+                                .toList())
+                .with(ChartLayout.differences(comparisons));
     }
 
     private static String winsTiesLosses(Comparison row) {

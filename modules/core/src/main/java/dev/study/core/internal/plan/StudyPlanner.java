@@ -83,7 +83,14 @@ public final class StudyPlanner {
             @Nullable String profile,
             @Nullable Integer concurrency,
             @Nullable Integer limit,
-            String instrument) {}
+            String instrument,
+            Manifest.@Nullable Selection selection,
+            Map<String, List<Manifest.Level>> levels) {
+        public Choices(
+                @Nullable String profile, @Nullable Integer concurrency, @Nullable Integer limit, String instrument) {
+            this(profile, concurrency, limit, instrument, null, Map.of());
+        }
+    }
 
     /** Reads the scenarios, showing each to the checks. Gives none when it has noted why not. */
     public interface ScenarioSource {
@@ -205,6 +212,12 @@ public final class StudyPlanner {
                         "keep one, and make the other an arm of its own");
             }
         });
+        // A matrix makes names of values, and names are stored and printed as they are.
+        arms.members().forEach((name, arm) -> {
+            if (!declaration.secrets().redact(name).equals(name)) {
+                arm.problem("an arm's name holds a key", "rename it, or give its matrix's values names");
+            }
+        });
         return drivers;
     }
 
@@ -247,8 +260,10 @@ public final class StudyPlanner {
                 file,
                 choices.profile(),
                 drivers.entrySet().stream()
-                        .map(arm ->
-                                new Manifest.Arm(arm.getKey(), arm.getValue().definition()))
+                        .map(arm -> new Manifest.Arm(
+                                arm.getKey(),
+                                arm.getValue().definition(),
+                                choices.levels().getOrDefault(arm.getKey(), List.of())))
                         .toList(),
                 count,
                 repetitions.count(),
@@ -256,6 +271,7 @@ public final class StudyPlanner {
                 study.get("onFailure").choice("continue", List.of("continue", "stop")),
                 requireNonNullElse(choices.concurrency(), concurrency),
                 study.get("record").json().isObject() || study.get("record").flag(true),
-                choices.limit());
+                choices.limit(),
+                choices.selection());
     }
 }

@@ -205,6 +205,7 @@ public final class ImportedResultWriter implements Closeable {
                 "continue",
                 1,
                 false,
+                null,
                 null);
         var goals = List.of(Observation.unexecuted(GOAL, notRun));
         String key = key();

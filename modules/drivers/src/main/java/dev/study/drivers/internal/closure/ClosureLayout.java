@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,12 +60,17 @@ public record ClosureLayout(Path folder, String study, Map<String, String> moved
         return relocate(StudyFileReader.read(studyFile(), profile));
     }
 
+    /** A key of a matrix is several keys with dots between them. */
+    private static boolean mayHoldPaths(String key) {
+        return Stream.of(key.split("\\.", -1)).anyMatch(KEYS_WITH_PATHS::contains);
+    }
+
     private Node relocate(Node node, Pattern paths, boolean holdsPaths) {
         if (node.json().isObject()) {
             Map<String, Node> members = new LinkedHashMap<>();
             node.members()
                     .forEach((key, member) ->
-                            members.put(key, relocate(member, paths, holdsPaths || KEYS_WITH_PATHS.contains(key))));
+                            members.put(key, relocate(member, paths, holdsPaths || mayHoldPaths(key))));
             return node.mappingOf(members);
         }
         if (node.json().isArray()) {

@@ -1,7 +1,9 @@
 package dev.study.drivers.internal.closure;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
+import dev.study.core.result.Manifest;
 import dev.study.process.internal.capture.FolderListing;
 import dev.study.process.internal.capture.GeneratedFiles;
 import dev.study.spi.internal.Text;
@@ -37,6 +39,7 @@ public record ClosureManifest(
         String study,
         @Nullable String profile,
         @Nullable Integer limit,
+        @JsonInclude(JsonInclude.Include.NON_NULL) Manifest.@Nullable Selection selection,
         String fingerprint,
         Map<String, String> identity,
         Map<String, String> moved,
@@ -101,7 +104,17 @@ public record ClosureManifest(
     /** The same, with its own digest filled in. */
     ClosureManifest digested() {
         return new ClosureManifest(
-                format, digest(Json.of(this)), name, study, profile, limit, fingerprint, identity, moved, members);
+                format,
+                digest(Json.of(this)),
+                name,
+                study,
+                profile,
+                limit,
+                selection,
+                fingerprint,
+                identity,
+                moved,
+                members);
     }
 
     private void requireHeldBy(Path folder) throws IOException {

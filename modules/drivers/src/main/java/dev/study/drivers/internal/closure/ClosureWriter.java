@@ -152,6 +152,7 @@ public final class ClosureWriter {
                         layout.study(),
                         definition.profile(),
                         definition.limit(),
+                        definition.selection(),
                         plan.fingerprint(),
                         plan.identity(),
                         layout.moved(),

@@ -8,6 +8,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.plan.MultiStudyBundleReader;
 import dev.study.core.internal.plan.ProfileOverlay;
+import dev.study.core.internal.plan.StudyArms;
 import dev.study.core.internal.plan.StudyFileReader;
 import dev.study.core.internal.storage.ResultFolder;
 import dev.study.core.result.Manifest;
@@ -39,7 +40,7 @@ public final class OriginalStudyLocator {
         study.origin().referencedFiles().declares(file, study.json());
         Optional<ClosureLayout> closure = behind(earlier);
         if (closure.isPresent()) {
-            study = ProfileOverlay.apply(closure.get().read(was.profile()), Optional.ofNullable(was.profile()));
+            study = asRun(closure.get().read(was.profile()), was);
         } else if (study.has(MultiStudyBundleReader.DRIVER)
                 || Json.string(study.json()).contains(SecretRedactor.MASK)) {
             // A key that was typed into a study is not stored, and a bundle's paths are relative to several files.
@@ -49,9 +50,13 @@ public final class OriginalStudyLocator {
                                 + "\n  fix: put it back"
                                 + (earlier.sealed() ? "" : ", or seal the result as it is with study resume --close"));
             }
-            study = ProfileOverlay.apply(StudyFileReader.read(file, was.profile()), Optional.ofNullable(was.profile()));
+            study = asRun(StudyFileReader.read(file, was.profile()), was);
         }
         return study;
+    }
+
+    private static Node asRun(Node written, Manifest.Definition was) {
+        return ProfileOverlay.apply(StudyArms.of(written, was.selection()).study(), Optional.ofNullable(was.profile()));
     }
 
     /** Verifies the closure that a result was run from, if it was and that is still there. */

@@ -11,15 +11,29 @@ import java.util.stream.IntStream;
  * @param adjusted Holm's adjustment of {@code p}
  */
 public record ArmPair(int baseline, int arm, ArmDifference contrast, double p, double adjusted) {
-    /** Every pair, the earlier arm as the baseline. */
+    /** Pairs grow with the square of the arms, so past this many only some are tested. */
+    private static final int MOST_IN_EVERY_PAIR = 50;
+
+    /** Every pair, the earlier arm as the baseline. Of very many arms, the pairs with the first or the best. */
     public static List<ArmPair> all(List<ScoreBounds> arms) {
         List<ArmPair> pairs = new ArrayList<>();
+        int best = bestFirst(arms).get(0);
         for (int baseline = 0; baseline < arms.size(); baseline++) {
             for (int arm = baseline + 1; arm < arms.size(); arm++) {
-                pairs.add(of(baseline, arm, arms.get(baseline), arms.get(arm)));
+                if (arms.size() <= MOST_IN_EVERY_PAIR || baseline == 0 || baseline == best || arm == best) {
+                    pairs.add(of(baseline, arm, arms.get(baseline), arms.get(arm)));
+                }
             }
         }
-        return adjusted(pairs);
+        return adjusted(pairs, arms.size() * (arms.size() - 1) / 2);
+    }
+
+    /** The arms' positions, the highest sure score first. */
+    public static List<Integer> bestFirst(List<ScoreBounds> arms) {
+        return IntStream.range(0, arms.size())
+                .boxed()
+                .sorted(Comparator.comparingDouble(arm -> -arms.get(arm).low().mean()))
+                .toList();
     }
 
     /** A pair on its own, with nothing to adjust for. */
@@ -31,13 +45,18 @@ public record ArmPair(int baseline, int arm, ArmDifference contrast, double p, d
 
     /** The same pairs, each adjusted for all of them. */
     public static List<ArmPair> adjusted(List<ArmPair> family) {
+        return adjusted(family, family.size());
+    }
+
+    /** The same in a family of {@code size}. Pairs that were not tested count too, since the best was picked from all. */
+    public static List<ArmPair> adjusted(List<ArmPair> family, int size) {
         List<ArmPair> pairs = new ArrayList<>(family);
         List<Integer> smallestFirst = IntStream.range(0, pairs.size())
                 .boxed()
                 .sorted(Comparator.comparingDouble(index -> pairs.get(index).p))
                 .toList();
         double adjusted = 0;
-        int remaining = pairs.size();
+        int remaining = size;
         for (int index : smallestFirst) {
             ArmPair pair = pairs.get(index);
             adjusted = Math.max(adjusted, Math.min(1, pair.p * remaining--));
