@@ -40,7 +40,7 @@ enum ReportFormat {
             terminal.out().flush();
             ReportFormats.unmetGates(report).forEach(terminal.err()::println);
         }
-        if (this == HTML || this == JUNIT || this == CSV) {
+        if (this == JUNIT || this == CSV) {
             terminal.err().print(after(changes, ReportFormats::text));
         }
     }
