@@ -31,11 +31,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ProviderFaultsTest extends ModelCase {
     private static final String PIECE = json("data: {'choices':[{'delta':{'content':'A0'}}]}\n\n");
 
-    @Test
-    void anAddressThatNeverAnswersEndsTheSeriesAndCostsNoTokens() {
+    @ParameterizedTest
+    @ValueSource(strings = {"", ", resends: 1"})
+    void anAddressThatNeverAnswersEndsTheSeriesAndCostsNoTokens(String settings) {
         String address = ModelServer.closedAddress();
 
-        Ran ran = run(3, lab(address, ", resends: 1") + ARM + "concurrency: 1", 1);
+        Ran ran = run(3, lab(address, settings) + ARM + "concurrency: 1", 1);
 
         assertThat(ran.counts("a")).containsExactly(0, 0, 3);
         assertThat(failure().message()).contains("cannot connect to " + address);
@@ -106,12 +107,13 @@ class ProviderFaultsTest extends ModelCase {
     @ParameterizedTest
     @ValueSource(
             strings = {"", "not HTTP\r\n\r\n", "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\nff\r\ndata: {"})
-    void aConnectionThatIsLostAfterTheRequestWentOutIsChargedAndResent(String written) throws IOException {
+    void aConnectionThatIsLostAfterTheRequestWentOutIsChargedAndNotResentUnderResends(String written)
+            throws IOException {
         try (var server = new RawServer((request, out) -> out.write(written.getBytes(UTF_8)))) {
             run(1, lab(server.url(), ", resends: 1") + ARM, 1);
 
             assertThat(failure().message()).contains("lost the connection");
-            assertThat(server.requests).hasValue(2);
+            assertThat(server.requests).hasValue(1);
             assertChargedAtCeilings();
         }
     }

@@ -179,7 +179,7 @@ class ReplayTest {
         };
         Ran live = record(3, server.provider("openai", ", resends: 1") + "arms: {a: {model: lab/a}}");
 
-        assertThat(live.spent("calls")).isEqualTo(2 + 2 + 2);
+        assertThat(live.spent("calls")).isEqualTo(2 + 2 + 1);
         assertThat(live.faults()).isEqualTo(Map.of("infrastructure", 2));
         assertAlike(replay(), live);
     }

@@ -36,7 +36,7 @@ public final class TestProviders {
                 Map.of(),
                 Json.object(),
                 Transport.standard(),
-                new ProviderHealth(),
+                new ProviderHealth(true, 900_000),
                 ProviderPolicy.NONE,
                 ProviderLifecycle.NONE);
     }

@@ -94,11 +94,18 @@ public final class ModelCallChain implements AutoCloseable {
             if (last.outcome().reach() == Reach.SERIES_UNLESS_ANSWERED && last.live() && pacer.neverAnswered()) {
                 throw trial.endSeries(failure);
             }
-            if (last.outcome().fault() == null || listener.begun()) {
+            if (!mayResend(request, last) || listener.begun()) {
                 throw failed(last, listener);
             }
             listener.held(failure);
         }
+    }
+
+    /** A study that sets {@code resends} has a request resent only if it met no connection or an error's status. */
+    private static boolean mayResend(PreparedRequest request, Sent sent) {
+        Integer status = sent.exchange().status();
+        return sent.outcome().fault() != null
+                && (request.provider().health().patient() || status == null || status >= 400);
     }
 
     /** A broken exchange is put down to an owned daemon's death, if it has died, and is not resent. */

@@ -244,6 +244,8 @@ public final class ModelTraffic {
         // A wait that this request cannot afford should not fail every other one as well.
         request.spent =
                 waitMillis >= Math.max(patienceMillis, DOUBT_MILLIS) && !(request.patient && answered && holdsAll);
+        // An address that is wrong stays wrong, so one more try is enough.
+        request.spent |= request.patient && !answered && fault == PassingFault.UNREACHABLE && request.failures > 1;
         if (holdsAll && !request.spent) {
             holdUntil(request.notBefore);
         }

@@ -111,7 +111,7 @@ class TrafficSimulationTest {
         run.outage(0, PATIENCE, PassingFault.UNREACHABLE);
 
         assertThat(run.toItsEnd(Limits.NONE).givenUp).isEqualTo(400);
-        assertThat(run.now).isLessThan(15_000);
+        assertThat(run.now).isLessThan(3_000);
     }
 
     @Test
