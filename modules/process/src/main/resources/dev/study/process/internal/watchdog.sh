@@ -1,6 +1,7 @@
 # Reads "+PID" and "-PID" lines until Study's end of the pipe closes, which it does however Study ends.
 # "(" and ")" enclose the start of a child, whose id is not known until then.
-# Then it kills the children that are still listed, with all they started, and removes the scratch folder $1.
+# Then it kills the children that are still listed, with all they started, runs the *.at-exit scripts
+# in the scratch folder $1, and removes it.
 trap '' HUP INT QUIT TERM
 root=$1
 children=' '
@@ -51,6 +52,10 @@ if [ "$children" != ' ' ] || [ "$starting" -gt 0 ] || ! rmdir "$root"; then
         sleep 1
         sweep
     fi
+    for script in "$root"/*.at-exit; do
+        [ ! -f "$script" ] || sh "$script" &
+    done
+    wait
     chmod -R u+rwX "$root"
     rm -rf "$root"
 fi

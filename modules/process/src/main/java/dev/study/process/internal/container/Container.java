@@ -1,0 +1,335 @@
+package dev.study.process.internal.container;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.study.process.internal.ChildProcess;
+import dev.study.process.internal.ExitCommand;
+import dev.study.process.internal.LaunchSpec;
+import dev.study.process.internal.environment.Environment;
+import dev.study.spi.internal.Text;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Scanner;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A running container. Its first process reads a pipe from Study, so it ends when Study does. What a command leaves in
+ * the background lasts until the container is closed.
+ */
+public final class Container implements Environment {
+    /** On every container of Study's. */
+    public static final String LABEL = "dev.study.container";
+
+    private static final int MOST_PROCESSES = 4096;
+
+    /** Variables travel in this one, since any user of the host can read a command line. */
+    private static final String EXPORTS = "STUDY_EXPORTS";
+
+    /** Marks the processes of one command. */
+    private static final String MARK = "STUDY_COMMAND";
+
+    private static final String RUN = """
+            eval "$STUDY_EXPORTS"; unset STUDY_EXPORTS
+            command -v "$1" >/dev/null || { echo "$STUDY_COMMAND" >&2; exit 127; }
+            exec "$@"
+            """;
+
+    /** Killing the engine's client leaves the command running. */
+    private static final String KILL = """
+            for file in $(grep -lsF "$1" /proc/[0-9]*/environ); do
+                pid=${file#/proc/}; pid=${pid%/*}; kill -s KILL -- "-$pid" "$pid"
+            done 2>/dev/null; true
+            """;
+
+    private static final Pattern MEMORY_KILLS = Pattern.compile("(?m)^oom_kill (\\d{1,18})$");
+    private static final int ENGINE_FAILED = 125;
+    private static final int KILLED = 137;
+
+    /** A file or folder of the host, and where the container sees it. */
+    public record Mount(Path host, Path inside, boolean writable) {}
+
+    private final ContainerEngine engine;
+    private final ContainerSettings settings;
+    private final String name;
+    private final ChildProcess client;
+    private final ExitCommand removal;
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private long memoryKills;
+
+    private Container(ContainerEngine engine, ContainerSettings settings, String name, LaunchSpec run)
+            throws IOException {
+        this.engine = engine;
+        this.settings = settings;
+        this.name = name;
+        removal = ExitCommand.register(engine.launch(List.of("rm", "--force", "--volumes", name)));
+        client = ChildProcess.start(run);
+    }
+
+    static Container start(
+            ContainerEngine engine, ContainerSettings settings, List<Mount> mounts, Optional<ContainerRelay> relay)
+            throws IOException {
+        String name = "study-" + UUID.randomUUID();
+        List<String> run = new ArrayList<>(List.of(
+                "run", "--rm", "--interactive", "--init", "--pull=never", "--log-driver=none", "--stop-timeout=0"));
+        run.addAll(List.of("--name=" + name, "--label=" + LABEL, "--hostname=study"));
+        // Docker refuses more processors than the machine has.
+        BigDecimal cpus =
+                settings.cpus().min(BigDecimal.valueOf(Runtime.getRuntime().availableProcessors()));
+        run.addAll(List.of("--cpus=" + cpus.toPlainString(), "--pids-limit=" + MOST_PROCESSES));
+        run.addAll(List.of("--memory=" + settings.memoryBytes(), "--memory-swap=" + settings.memoryBytes()));
+        if (!settings.network().equals(ContainerSettings.OPEN)) {
+            run.add("--network=" + settings.network());
+        }
+        if (settings.network().startsWith("container:")) {
+            run.remove("--hostname=study");
+        }
+        if (engine.name().startsWith("podman")) {
+            // It would hand on the user's proxy, with its password.
+            run.add("--http-proxy=false");
+        }
+        List<Mount> all = new ArrayList<>(mounts);
+        if (relay.isPresent()) {
+            all.addAll(relay.get().mounts());
+        }
+        for (Mount mount : all) {
+            if ((mount.host().toString() + mount.inside()).contains(":")) {
+                throw new IOException(Text.quote(mount.host().toString()) + " cannot be mounted, since it has a colon");
+            }
+            run.add("--volume=" + mount.host() + ":" + mount.inside() + (mount.writable() ? "" : ":ro"));
+        }
+        run.addAll(
+                settings.entrypoint()
+                        ? List.of(settings.image().id(), "sh")
+                        : List.of("--entrypoint=sh", settings.image().id()));
+        String hold = relay.map(ContainerRelay::script).orElse("") + "trap '' HUP INT TERM; echo; echo $0; read -r _";
+        run.addAll(List.of("-c", hold, name));
+        if (!settings.workdir().equals(settings.image().workdir())) {
+            // Podman refuses a working folder that the image lacks.
+            run.set(run.size() - 2, "mkdir -p \"$1\" || exit; " + hold);
+            run.add(settings.workdir().toString());
+        }
+        if (settings.entrypoint()) {
+            settings.variables().forEach((variable, value) -> run.add(1, "--env=" + variable + "=" + value));
+        }
+        var container = new Container(engine, settings, name, engine.launch(run));
+        try {
+            container.awaitReady();
+            return container;
+        } catch (IOException e) {
+            container.client.stop();
+            container.close();
+            throw e;
+        }
+    }
+
+    private void awaitReady() throws IOException {
+        var ready = new CompletableFuture<Boolean>();
+        var reader = new Thread(
+                () -> {
+                    try (var lines = new Scanner(client.stdout(), UTF_8)) {
+                        while (lines.hasNextLine()) {
+                            if (lines.nextLine().equals(name)) {
+                                ready.complete(true);
+                            }
+                        }
+                    } finally {
+                        ready.complete(false);
+                    }
+                },
+                "study-container");
+        reader.setDaemon(true);
+        reader.start();
+        try {
+            if (!ready.get(engine.patience().toMillis(), TimeUnit.MILLISECONDS)) {
+                client.await(Duration.ofSeconds(1));
+                client.close();
+                throw new IOException("the container did not start: "
+                        + Text.line(client.stderr().strip()));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IOException("the container's start was interrupted", e);
+        } catch (ExecutionException | TimeoutException e) {
+            throw engine.hung("run", engine.patience());
+        }
+    }
+
+    public ContainerEngine engine() {
+        return engine;
+    }
+
+    public ContainerSettings settings() {
+        return settings;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** The network setting by which another container shares this one's ports, and nothing else. */
+    public String network() {
+        return "container:" + name;
+    }
+
+    @Override
+    public Program prepare(LaunchSpec launch) {
+        return new Exec(launch, settings.user());
+    }
+
+    /** The same container, with commands run as another user, or as the image's if it is empty. Closing it does nothing. */
+    public Environment as(String user) {
+        return new Environment() {
+            @Override
+            public Program prepare(LaunchSpec launch) {
+                return new Exec(launch, user);
+            }
+
+            @Override
+            public void copyIn(Path host, Path inside) throws IOException {
+                Container.this.copyIn(host, inside);
+            }
+
+            @Override
+            public void copyOut(Path inside, Path host) throws IOException {
+                Container.this.copyOut(inside, host);
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    private final class Exec implements Program {
+        private final String mark = UUID.randomUUID().toString();
+        private final LaunchSpec inside;
+        private final String user;
+        private volatile boolean exited;
+
+        Exec(LaunchSpec inside, String user) {
+            this.inside = inside;
+            this.user = user;
+        }
+
+        private List<String> exec(List<String> options, String script, List<String> arguments) {
+            List<String> as = user.isEmpty() ? List.of() : List.of("--user=" + user);
+            return Stream.of(List.of("exec"), as, options, List.of(name, "sh", "-c", script, "sh"), arguments)
+                    .flatMap(List::stream)
+                    .toList();
+        }
+
+        @Override
+        public LaunchSpec launch() {
+            Map<String, String> variables = new TreeMap<>(settings.variables());
+            variables.putAll(inside.environment());
+            List<String> options = List.of(
+                    "--interactive", "--workdir=" + inside.folder(), "--env=" + EXPORTS, "--env=" + MARK + "=" + mark);
+            return engine.launch(exec(options, RUN, inside.argv()), Map.of(EXPORTS, ExitCommand.exports(variables)));
+        }
+
+        @Override
+        public Optional<String> ended(int exit, String stderr) throws IOException {
+            exited = true;
+            if (exit != 0 && stderr.strip().equals(mark)) {
+                throw new IOException("the container has no program "
+                        + Text.quote(inside.argv().get(0)));
+            }
+            // The engine's failures have statuses that a program may have too, so the engine is tried again.
+            if (exit >= ENGINE_FAILED || (exit != 0 && stderr.startsWith("Error"))) {
+                String events = "cat /sys/fs/cgroup/memory.events /sys/fs/cgroup/memory/memory.oom_control; true";
+                Matcher kills = MEMORY_KILLS.matcher(call(events, List.of()));
+                if (kills.find() && moreMemoryKills(Long.parseLong(kills.group(1))) && exit == KILLED) {
+                    return Optional.of("passed the container's " + (settings.memoryBytes() >> 20) + " MiB of memory");
+                }
+            }
+            return Optional.empty();
+        }
+
+        private String call(String script, List<String> arguments) throws IOException {
+            return engine.call(
+                    engine.patience(),
+                    exec(List.of("--workdir=/"), script, arguments).toArray(String[]::new));
+        }
+
+        @Override
+        public void close() {
+            if (!exited && !closed.get()) {
+                exited = true;
+                try {
+                    call(KILL, List.of(MARK + "=" + mark));
+                } catch (IOException unreachable) {
+                    // A command that cannot be stopped must not go on working.
+                    Container.this.close();
+                }
+            }
+        }
+    }
+
+    private synchronized boolean moreMemoryKills(long now) {
+        boolean more = now > memoryKills;
+        memoryKills = now;
+        return more;
+    }
+
+    @Override
+    public void copyIn(Path host, Path inside) throws IOException {
+        String from = host.toAbsolutePath() + (Files.isDirectory(host) ? "/." : "");
+        engine.call(ContainerEngine.TRANSFER_TIME, "cp", from, name + ":" + inside);
+    }
+
+    @Override
+    public void copyOut(Path inside, Path host) throws IOException {
+        engine.call(
+                ContainerEngine.TRANSFER_TIME,
+                "cp",
+                name + ":" + inside + "/.",
+                host.toAbsolutePath().toString());
+    }
+
+    /** Makes an image of its files as they are now, without what is mounted. The caller removes it. */
+    public ContainerImage commit() throws IOException {
+        String printed = engine.call(ContainerEngine.TRANSFER_TIME, "commit", name);
+        return engine.inspect(printed.substring(printed.lastIndexOf('\n') + 1));
+    }
+
+    /** Removes it, with all its processes. If the engine will not, that is tried again when Study ends. */
+    @Override
+    public void close() {
+        if (closed.getAndSet(true)) {
+            return;
+        }
+        boolean interrupted = Thread.interrupted();
+        try (client) {
+            boolean held = client.await(Duration.ZERO).isEmpty();
+            if (held) {
+                client.stdin().close();
+            }
+            // At the end of its input, read gives 1, and the engine then removes the container.
+            if (!held || client.await(Duration.ofSeconds(10)).orElse(-1) != 1) {
+                engine.call(engine.patience(), "rm", "--force", "--volumes", name);
+            }
+            removal.cancel();
+        } catch (IOException e) {
+            System.getLogger(Container.class.getName()).log(System.Logger.Level.DEBUG, "could not remove " + name, e);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Containers and their images, through the {@code podman} or {@code docker} command. */
+package dev.study.process.internal.container;
