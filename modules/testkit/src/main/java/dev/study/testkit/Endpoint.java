@@ -68,11 +68,11 @@ public enum Endpoint {
 
     /** Answers A0 on any route, with 20 tokens in and 40 out. */
     public static ModelServer.Answer answer(ModelServer.Request request) {
-        if (request.path().equals(OLLAMA_GENERATE.path)) {
+        if (request.path().startsWith(OLLAMA_GENERATE.path)) {
             return ModelServer.Answer.ok(
                     json("{'response':'A0','done':true,'prompt_eval_count':20,'eval_count':40}\n"));
         }
-        if (!request.path().equals(OPENAI_RESPONSES.path)) {
+        if (!request.path().startsWith(OPENAI_RESPONSES.path)) {
             return ModelServer.say(request, "A0");
         }
         String response = json("{'status':'completed','usage':{'input_tokens':20,'output_tokens':40},"

@@ -114,12 +114,12 @@ public final class ModelServer implements AutoCloseable {
     public static Answer say(Request request, String text) {
         String quoted = JSON.writeValueAsString(text);
         boolean streamed = request.body().path("stream").asBoolean(false);
-        if (request.path().endsWith("/api/chat")) {
+        if (request.path().contains("/api/chat")) {
             return Answer.ok(
                     "{\"message\":{\"role\":\"assistant\",\"content\":%s},\"done\":true,\"done_reason\":\"stop\",\"prompt_eval_count\":20,\"eval_count\":40}\n"
                             .formatted(quoted));
         }
-        if (request.path().endsWith("/v1/messages")) {
+        if (request.path().contains("/v1/messages")) {
             return streamed
                     ? events(
                             "{\"type\":\"message_start\",\"message\":{\"usage\":{\"input_tokens\":20,\"output_tokens\":1}}}",

@@ -72,7 +72,7 @@ class GatewayTest {
                             "anthropic-beta",
                             "feature");
                     ModelServer.Request seen = server.requests.get(server.requests.size() - 1);
-                    assertThat(seen.path()).isEqualTo(endpoint.path);
+                    assertThat(seen.path()).isEqualTo(endpoint.path + "?beta=true");
                     assertThat(seen.headers())
                             .containsEntry("anthropic-beta", "feature")
                             .containsValue(endpoint == Endpoint.ANTHROPIC ? KEY : "Bearer " + KEY);
@@ -160,15 +160,15 @@ class GatewayTest {
         try (var open = trials(1, "")) {
             String large = " ".repeat(4 << 20) + ASK;
             for (String path :
-                    List.of("/v1/embeddings", "/v1/responses/1/cancel", "/v1/chat/completions/../../files", "", "/")) {
+                    List.of("/v1/files", "/v1/responses/1/cancel", "/v1/chat/completions/../../files", "", "/")) {
                 var reply = open.post(1, path, ASK);
                 assertThat(reply.statusCode()).as(path).isEqualTo(404);
             }
             assertThat(Endpoint.OLLAMA_CHAT.error(open.post(1, "/api/pull", ASK).body()))
                     .contains("serves only");
             assertThat(Endpoint.ANTHROPIC.error(
-                            open.post(1, "/v1/messages/count_tokens", large).body()))
-                    .contains("serves only");
+                            open.post(1, "/v1/messages/batches", large).body()))
+                    .contains("cannot meter", "POST /v1/messages/batches");
             for (String method : List.of("GET", "HEAD", "DELETE")) {
                 var request = HttpRequest.newBuilder(URI.create(open.address(1) + OPENAI_CHAT.path))
                         .method(method, HttpRequest.BodyPublishers.noBody())

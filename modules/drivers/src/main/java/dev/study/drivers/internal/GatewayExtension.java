@@ -39,7 +39,7 @@ public final class GatewayExtension implements ArmExtension {
 
     /** The variables in which clients of the gateway's wires look for their server. */
     private static final Pattern ADDRESS = Pattern.compile(
-            "(?i)STUDY_GATEWAY(_AGENT|_JUDGE|_SUMMARY|_TOOL)?|(OPENAI|ANTHROPIC|OLLAMA|GOOGLE_GEMINI)_(API_)?(BASE|BASE_URL|URL|HOST)");
+            "(?i)STUDY_GATEWAY(_AGENT|_JUDGE|_SUMMARY|_TOOL)?|AZURE_OPENAI_ENDPOINT|(OPENAI|ANTHROPIC|OLLAMA|GOOGLE_GEMINI)_(API_)?(BASE|BASE_URL|URL|HOST)");
 
     /** One that a command sets, as in {@code env NAME=http://...}. */
     private static final Pattern ADDRESS_IN_COMMAND =

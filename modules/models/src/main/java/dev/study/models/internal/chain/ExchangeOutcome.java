@@ -98,7 +98,8 @@ record ExchangeOutcome(
         boolean noCredit =
                 status / 100 == 4 && NO_CREDIT.matcher(rejection.body()).find();
         PassingFault fault = noCredit ? null : fault(status, exchange);
-        Reach reach = noCredit ? Reach.SERIES : fault != null ? Reach.REQUEST : reach(status, said);
+        Reach reach =
+                noCredit ? Reach.SERIES : fault != null || request.route().free() ? Reach.REQUEST : reach(status, said);
         var failure = new Failure(
                 rejection.modelsMistake() ? Cause.CONTENT : Cause.INFRASTRUCTURE, request.role(), message, null);
         return new ExchangeOutcome(none, failure, fault != PassingFault.LOST, fault, reach);
@@ -190,7 +191,9 @@ record ExchangeOutcome(
     private static @Nullable Failure policy(PreparedRequest request, Reply reply) {
         Reply.Counts counts = reply.counts();
         ContextWindow room = request.room();
-        if (counts == null && request.provider().requireUsage()) {
+        if (counts == null
+                && request.provider().requireUsage()
+                && !request.route().free()) {
             return new Failure(
                     Cause.INFRASTRUCTURE,
                     request.role(),
@@ -233,7 +236,7 @@ record ExchangeOutcome(
 
     /** {@code promptBound} is charged beside an output that is {@link #uncounted}. */
     Usage usage(PreparedRequest request, long bytes, long excess, long promptBound) {
-        Reply.Counts counts = free ? new Reply.Counts(0, 0, 0, 0) : reply.counts();
+        Reply.Counts counts = free || request.route().free() ? new Reply.Counts(0, 0, 0, 0) : reply.counts();
         Optional<TokenPrice.Charge> charge = counts == null ? Optional.empty() : request.charge(counts, reply.end());
         var call = new Usage.ModelCall(
                 name(request),

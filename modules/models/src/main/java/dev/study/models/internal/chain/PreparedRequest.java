@@ -12,11 +12,13 @@ import dev.study.models.chat.Reply;
 import dev.study.models.internal.provider.ContextWindow;
 import dev.study.models.internal.provider.ModelCatalog;
 import dev.study.models.internal.provider.ModelProvider;
+import dev.study.models.internal.provider.ServerUrls;
 import dev.study.models.internal.provider.TokenPrice;
 import dev.study.models.internal.wire.Billing;
 import dev.study.models.internal.wire.ChatRoute;
 import dev.study.models.internal.wire.WireRoute;
 import java.math.BigDecimal;
+import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,7 @@ import tools.jackson.databind.node.ObjectNode;
  * A model request as it will be sent: its output is capped, and the most that it can cost is known.
  *
  * @param headers any that its caller adds to the provider's
+ * @param query what its caller adds to the address's query, or empty
  */
 public record PreparedRequest(
         ModelProvider provider,
@@ -38,6 +41,7 @@ public record PreparedRequest(
         byte[] bytes,
         WireRoute.CostBounds shape,
         Map<String, String> headers,
+        String query,
         @Nullable Reading reading) {
 
     /** The window that is reserved for a model of which none is known. Next to no model has a larger one. */
@@ -56,7 +60,7 @@ public record PreparedRequest(
             Map<String, String> headers) {
         ContextWindow fitted = provider.fitted(provider.policy().room(role, room), route.model(body));
         WireRoute.CostBounds shape = route.shape(body, provider.shaping(fitted));
-        return new PreparedRequest(provider, route, role, fitted, body, Json.bytes(body), shape, headers, null);
+        return new PreparedRequest(provider, route, role, fitted, body, Json.bytes(body), shape, headers, "", null);
     }
 
     /** A chat, as a request at {@code route}. */
@@ -66,7 +70,16 @@ public record PreparedRequest(
     }
 
     public PreparedRequest measured(Reading size) {
-        return new PreparedRequest(provider, route, role, room, body, bytes, shape, headers, size);
+        return new PreparedRequest(provider, route, role, room, body, bytes, shape, headers, query, size);
+    }
+
+    public PreparedRequest withQuery(String added) {
+        return new PreparedRequest(provider, route, role, room, body, bytes, shape, headers, added, reading);
+    }
+
+    URI url() {
+        URI url = ServerUrls.below(provider.url(), route.path());
+        return query.isEmpty() ? url : URI.create(url + (url.getRawQuery() == null ? "?" : "&") + query);
     }
 
     public String model() {
@@ -79,6 +92,9 @@ public record PreparedRequest(
 
     /** The prices that can apply to it. */
     public Optional<TokenPrice> price() {
+        if (route.free()) {
+            return Optional.of(new TokenPrice(BigDecimal.ZERO, BigDecimal.ZERO, BigDecimal.ZERO, BigDecimal.ZERO));
+        }
         return provider.price(model()).map(price -> price.within(Billing.asked(body)));
     }
 
@@ -106,7 +122,13 @@ public record PreparedRequest(
 
     /** The most output tokens of one answer, with any reasoning that its cap leaves out. */
     long answerBound() {
-        return provider.capsReasoning() ? shape.cap() : Amount.sum(shape.cap(), window());
+        if (route.uncapped()) {
+            return provider.listed(model())
+                    .map(ModelCatalog.Entry::output)
+                    .filter(most -> most > 0)
+                    .orElseGet(this::window);
+        }
+        return provider.capsReasoning() || route.role().isPresent() ? shape.cap() : Amount.sum(shape.cap(), window());
     }
 
     /** The most output tokens of all its answers together. */
@@ -142,6 +164,9 @@ public record PreparedRequest(
      * Study's bound.
      */
     public Ask ask(Limits request, Source source) {
+        if (route.free()) {
+            return new Ask(role, 0, bytes.length, BigDecimal.ZERO, Long.MAX_VALUE, true, source, reading);
+        }
         long prompt = promptBound(request.tokens());
         boolean atLimit = !shape.bounded() && room.context() == null && prompt < window();
         // A reply that is fed again was admitted before, and what was learned since must not refuse it now.

@@ -35,6 +35,9 @@ final class ProviderPolicyCheck {
 
     /** Throws unless the request may be made. A resend is not asked about again. */
     void admit(PreparedRequest request) {
+        if (request.route().free()) {
+            return; // It runs no model.
+        }
         ModelProvider provider = request.provider();
         // A probability judge asks for a context even when none is declared, and can do with the model's smaller one.
         boolean probability = request.role() == Role.JUDGE && request.route() == OllamaWire.GENERATE;

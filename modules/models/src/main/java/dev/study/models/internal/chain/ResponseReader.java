@@ -12,7 +12,6 @@ import dev.study.core.meter.Admission;
 import dev.study.core.meter.Ticket;
 import dev.study.models.chat.Reply;
 import dev.study.models.internal.provider.ModelProvider;
-import dev.study.models.internal.provider.ServerUrls;
 import dev.study.models.internal.wire.OutputSizeCounter;
 import dev.study.models.internal.wire.ReplyDecoder;
 import dev.study.models.internal.wire.ReplyLineReader;
@@ -86,7 +85,7 @@ final class ResponseReader {
     /** Sends the request. An abort of the trial stops it, as do {@code millisLeft} and a reply that ignores its cap. */
     void fetch(ModelCallContext trial, long millisLeft) {
         ModelProvider provider = request.provider();
-        URI url = ServerUrls.below(provider.url(), request.route().path());
+        URI url = request.url();
         Map<String, String> sent = new LinkedHashMap<>(provider.headers());
         sent.putAll(request.headers());
         ReplyLineReader reader = null;
@@ -97,8 +96,8 @@ final class ResponseReader {
         }
         try (send) {
             status = 0;
-            Transport.Response response =
-                    send.through(provider.transport(), new Transport.Request("POST", url, sent, request.bytes()));
+            Transport.Response response = send.through(
+                    provider.transport(), new Transport.Request(request.route().method(), url, sent, request.bytes()));
             try (InputStream in = response.body()) {
                 status = response.status();
                 untilRoom = RateLimitHeaders.untilRoom(response.headers(), Instant.now());

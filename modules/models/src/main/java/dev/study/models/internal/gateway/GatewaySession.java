@@ -6,11 +6,11 @@ import dev.study.core.Failure;
 import dev.study.core.FailureException;
 import dev.study.core.Role;
 import dev.study.core.internal.driver.ModelCallContext;
+import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.models.internal.chain.ModelCallChain;
 import dev.study.models.internal.chain.PreparedRequest;
 import dev.study.models.internal.provider.ContextWindow;
-import dev.study.models.internal.provider.DeclaredHeaders;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.models.internal.wire.WireRoute;
 import dev.study.models.internal.wire.Wires;
@@ -29,9 +29,6 @@ import tools.jackson.databind.node.ObjectNode;
 public final class GatewaySession implements AutoCloseable {
     /** Clients refuse to start without a key. This placeholder grants no access. */
     private static final String PLACEHOLDER_KEY = "study-gateway";
-
-    /** The headers of a client's that change what a provider does. No other is passed on. */
-    private static final List<String> PASSED_ON = List.of("anthropic-version", "anthropic-beta", "openai-beta");
 
     private static final long GRACE_MILLIS = 1_000;
 
@@ -78,7 +75,8 @@ public final class GatewaySession implements AutoCloseable {
     }
 
     /** {@code addressed} is the role that the address names, if it names one. */
-    void serve(HttpExchange http, WireRoute route, Optional<Role> addressed) {
+    void serve(HttpExchange http, GatewayTarget target, Optional<Role> addressed) {
+        WireRoute route = target.route();
         long most = trial.bounds().request().bytes();
         Optional<byte[]> sent = GatewayRequestReader.receive(http, most);
         if (sent.isEmpty()) {
@@ -89,13 +87,18 @@ public final class GatewaySession implements AutoCloseable {
         inFlight.add(served);
         writers.add(writer);
         long number = faults.begin();
-        writer.reportTo(failure -> faults.met(number, failure));
+        // Clients do without a count or a list, so neither fails a goal, and neither makes up for a call that did.
+        if (!route.free()) {
+            writer.reportTo(failure -> faults.met(number, failure));
+        }
         try {
             forward(
                     http,
-                    route,
+                    target,
                     addressed,
-                    GatewayRequestReader.parse(http, sent.get(), most),
+                    route.method().equals("GET")
+                            ? Json.object().put("query", target.query())
+                            : GatewayRequestReader.parse(http, sent.get(), most),
                     writer,
                     () -> faults.succeeded(number));
         } catch (FailureException e) {
@@ -114,17 +117,14 @@ public final class GatewaySession implements AutoCloseable {
 
     private void forward(
             HttpExchange http,
-            WireRoute route,
+            GatewayTarget target,
             Optional<Role> addressed,
             ObjectNode body,
             GatewayResponseWriter writer,
             Runnable succeeded) {
-        Map<String, String> headers = new TreeMap<>();
-        for (String name : PASSED_ON) {
-            String value = String.join(",", http.getRequestHeaders().getOrDefault(name, List.of()));
-            if (!value.isEmpty() && DeclaredHeaders.sendable(value)) {
-                headers.put(name, value);
-            }
+        WireRoute route = target.route();
+        if (target.deployment() != null) {
+            body.put("model", target.deployment());
         }
         ModelGateway.Upstream upstream = upstreams.get(route.wire());
         if (upstream == null) {
@@ -133,17 +133,21 @@ public final class GatewaySession implements AutoCloseable {
                     "the request was refused unsent: " + Text.quote(route.model(body))
                             + " is not a model of the profile, and a bundle may ask no other");
         }
-        Role role = addressed.orElseGet(() -> upstream.provider().policy().roleOf(route.wire(), route.model(body)));
+        Role role = route.role()
+                .or(() -> addressed)
+                .orElseGet(() -> upstream.provider().policy().roleOf(route.wire(), route.model(body)));
         ContextWindow room = role == Role.AGENT
                 ? upstream.room()
                 : ContextWindow.usual(upstream.provider().hosted());
-        PreparedRequest request = PreparedRequest.of(upstream.provider(), route, role, room, body, headers);
+        PreparedRequest request = PreparedRequest.of(
+                        upstream.provider(), route, role, room, body, GatewayTarget.headers(http, upstream.provider()))
+                .withQuery(target.query());
         writer.expect(request.streamed(), request.shape().addedUsage());
         try (ToolCallRecorder.Turn turn = tools.begin(route.toolOutputs(body))) {
             turn.called(chain.call(request, writer).calls());
         }
         writer.finish();
-        if (!writer.gone()) {
+        if (!writer.gone() && !route.free()) {
             succeeded.run();
         }
     }

@@ -11,8 +11,6 @@ import dev.study.core.internal.io.SecretRedactor;
 import dev.study.models.internal.provider.ContextWindow;
 import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.wire.WireProtocol;
-import dev.study.models.internal.wire.WireRoute;
-import dev.study.models.internal.wire.Wires;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -81,15 +79,22 @@ public final class ModelGateway implements AutoCloseable {
                     .filter(each -> rest.startsWith(each + "/"))
                     .findFirst();
             String path = "/" + (role.isPresent() ? rest.replaceFirst("^\\w+/+", "") : rest);
-            WireRoute route = Wires.atGateway(path).orElse(null);
-            WireProtocol wire = route == null ? Wires.ownerOf(path) : route.wire();
+            GatewayTarget target = GatewayTarget.of(http, path).orElse(null);
+            WireProtocol wire = target == null
+                    ? GatewayTarget.caller(http, path)
+                    : target.route().wire();
             if (session == null) {
                 GatewayResponseWriter.refuse(http, wire, 404, "this address belongs to no running trial");
-            } else if (route == null || !http.getRequestMethod().equals("POST")) {
+            } else if (target == null) {
+                String asked = Text.quote(http.getRequestMethod() + " " + path);
                 GatewayResponseWriter.refuse(
-                        http, wire, 404, "Study's gateway serves only POST " + String.join(", ", Wires.gatewayPaths()));
+                        http,
+                        wire,
+                        404,
+                        "Study's gateway cannot meter " + asked
+                                + ". It serves only chats, embeddings, rerank, compaction, token counts and lists of models");
             } else {
-                session.serve(http, route, role);
+                session.serve(http, target, role);
             }
         }
     }

@@ -3,6 +3,7 @@ package dev.study.models.internal.wire;
 import dev.study.core.internal.io.Json;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -19,6 +20,21 @@ public final class AnthropicWire implements WireProtocol {
     @Override
     public List<WireRoute> routes() {
         return List.of(MESSAGES);
+    }
+
+    @Override
+    public Optional<WireRoute> sideRoute(String path) {
+        if (path.equals("/v1/messages/count_tokens")) {
+            return SideRoute.of(this, path, SideRoute.Kind.INQUIRY);
+        }
+        return path.matches("/v1/models(/" + SideRoute.MODEL_SEGMENT + ")?")
+                ? SideRoute.of(this, path, SideRoute.Kind.LISTING)
+                : Optional.empty();
+    }
+
+    @Override
+    public Optional<String> clientHeader() {
+        return Optional.of("anthropic-version");
     }
 
     @Override

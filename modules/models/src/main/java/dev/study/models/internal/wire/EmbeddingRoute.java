@@ -1,5 +1,6 @@
 package dev.study.models.internal.wire;
 
+import dev.study.core.Role;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +27,11 @@ public record EmbeddingRoute(WireProtocol wire, String path) implements WireRout
                                 item -> item.path("index").asInt(0)))
                         .map(item -> item.path("embedding"))
                         .toList();
+    }
+
+    @Override
+    public Optional<Role> role() {
+        return Optional.of(Role.EMBEDDING);
     }
 
     @Override

@@ -20,6 +20,9 @@ public final class GeminiWire implements WireProtocol {
     private static final Pattern GENERATE = Pattern.compile(
             "/(v1|v1beta|v1alpha)/models/((?:[\\w.*-]|%\\p{XDigit}{2})++):(generateContent|streamGenerateContent)(?:\\?alt=sse)?");
 
+    private static final Pattern SIDE = Pattern.compile(
+            "/v1(?:beta|alpha)?/models(?:/(\\w[\\w.-]*+)(?::(countTokens|embedContent|batchEmbedContents))?)?");
+
     @Override
     public Service service() {
         return new Service("https://generativelanguage.googleapis.com", "GOOGLE_GEMINI_BASE_URL", "GEMINI_API_KEY");
@@ -39,6 +42,24 @@ public final class GeminiWire implements WireProtocol {
                         URLDecoder.decode(parts.group(2), UTF_8),
                         parts.group(3).startsWith("stream")))
                 : Optional.empty();
+    }
+
+    @Override
+    public Optional<WireRoute> sideRoute(String path) {
+        Matcher parts = SIDE.matcher(path);
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        if (parts.group(2) == null) {
+            return SideRoute.of(this, path, SideRoute.Kind.LISTING);
+        }
+        SideRoute.Kind kind = parts.group(2).equals("countTokens") ? SideRoute.Kind.INQUIRY : SideRoute.Kind.EMBEDDING;
+        return Optional.of(new SideRoute(this, path, kind, parts.group(1)));
+    }
+
+    @Override
+    public Optional<String> clientHeader() {
+        return Optional.of("x-goog-api-key");
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.study.models.internal.wire;
 import dev.study.core.internal.io.Json;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** Ollama's own API. */
@@ -18,6 +19,17 @@ public final class OllamaWire implements WireProtocol {
     @Override
     public List<WireRoute> routes() {
         return List.of(CHAT, GENERATE);
+    }
+
+    @Override
+    public Optional<WireRoute> sideRoute(String path) {
+        return switch (path) {
+            case "/api/embed" -> Optional.of(new EmbeddingRoute(this, path));
+            case "/api/embeddings" -> SideRoute.of(this, path, SideRoute.Kind.EMBEDDING);
+            case "/api/show" -> SideRoute.of(this, path, SideRoute.Kind.INQUIRY);
+            case "/api/tags", "/api/ps", "/api/version" -> SideRoute.of(this, path, SideRoute.Kind.LISTING);
+            default -> Optional.empty();
+        };
     }
 
     @Override

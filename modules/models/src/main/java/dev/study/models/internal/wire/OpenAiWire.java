@@ -3,6 +3,7 @@ package dev.study.models.internal.wire;
 import dev.study.core.internal.io.Json;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -23,6 +24,20 @@ public final class OpenAiWire implements WireProtocol {
     @Override
     public List<WireRoute> routes() {
         return List.of(CHAT, RESPONSES);
+    }
+
+    @Override
+    public Optional<WireRoute> sideRoute(String path) {
+        return switch (path) {
+            case "/embeddings" -> Optional.of(new EmbeddingRoute(this, path));
+            case "/rerank" -> SideRoute.of(this, path, SideRoute.Kind.RERANK);
+            case "/responses/compact" -> SideRoute.of(this, path, SideRoute.Kind.COMPACTION);
+            case "/responses/input_tokens" -> SideRoute.of(this, path, SideRoute.Kind.INQUIRY);
+            default ->
+                path.matches("/models(/" + SideRoute.MODEL_SEGMENT + ")?")
+                        ? SideRoute.of(this, path, SideRoute.Kind.LISTING)
+                        : Optional.empty();
+        };
     }
 
     @Override
@@ -56,6 +71,10 @@ public final class OpenAiWire implements WireProtocol {
         return Map.of(
                 service().urlVariable(),
                 base,
+                "AZURE_OPENAI_ENDPOINT",
+                address,
+                "AZURE_OPENAI_API_KEY",
+                key,
                 "OPENAI_API_BASE",
                 base,
                 service().keyVariable(),

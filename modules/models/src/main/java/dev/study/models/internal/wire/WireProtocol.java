@@ -17,12 +17,20 @@ public interface WireProtocol {
 
     Service service();
 
-    /** Every endpoint, of whatever kind. One whose path holds a model's name stands here with a placeholder for it. */
+    /** Every endpoint that answers a prompt. One whose path holds a model's name stands here with a placeholder for it. */
     List<WireRoute> routes();
 
     /** The endpoint at a path below a provider's address. */
     default Optional<WireRoute> route(String path) {
         return routes().stream().filter(route -> route.path().equals(path)).findFirst();
+    }
+
+    /** The endpoint at a path that programs call beside those: for vectors, counts, lists of models and the like. */
+    Optional<WireRoute> sideRoute(String path);
+
+    /** A header that only its clients send. */
+    default Optional<String> clientHeader() {
+        return Optional.empty();
     }
 
     /** The endpoint at which a model is usually asked. */

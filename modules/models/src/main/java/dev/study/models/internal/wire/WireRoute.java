@@ -1,6 +1,8 @@
 package dev.study.models.internal.wire;
 
+import dev.study.core.Role;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -12,6 +14,25 @@ public interface WireRoute {
 
     /** Its path below a provider's address. */
     String path();
+
+    default String method() {
+        return "POST";
+    }
+
+    /** The role of its requests whoever makes them, for a route that generates nothing. */
+    default Optional<Role> role() {
+        return Optional.empty();
+    }
+
+    /** Whether it runs no model, and so costs nothing. */
+    default boolean free() {
+        return role().equals(Optional.of(Role.METADATA));
+    }
+
+    /** Whether it generates, but takes no cap. */
+    default boolean uncapped() {
+        return false;
+    }
 
     /** The model that a request is for, which a route may carry in its path instead. */
     default String model(JsonNode body) {

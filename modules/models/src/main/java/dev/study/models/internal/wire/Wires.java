@@ -3,6 +3,7 @@ package dev.study.models.internal.wire;
 import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.stream.Stream;
 
 /** The wires that {@link ServiceLoader} finds beside this class. */
 public final class Wires {
@@ -30,27 +31,23 @@ public final class Wires {
 
     /** The endpoint at a path below a provider's address, as an exchange stores it. */
     public static Optional<WireRoute> route(String path) {
-        return ALL.stream().flatMap(wire -> wire.route(path).stream()).findFirst();
+        return ALL.stream().flatMap(wire -> route(wire, path).stream()).findFirst();
     }
 
-    /** The endpoint at a path below the gateway's address. */
-    public static Optional<WireRoute> atGateway(String path) {
-        return ALL.stream()
+    private static Optional<WireRoute> route(WireProtocol wire, String path) {
+        return wire.route(path).or(() -> wire.sideRoute(path));
+    }
+
+    /** The endpoint at a path below the gateway's address. Where wires share the path, it is the {@code caller}'s. */
+    public static Optional<WireRoute> atGateway(String path, WireProtocol caller) {
+        return Stream.concat(Stream.of(caller), ALL.stream())
                 .filter(wire -> path.startsWith(wire.gatewayPrefix()))
-                .flatMap(wire -> wire.route(path.substring(wire.gatewayPrefix().length())).stream())
+                .flatMap(wire -> route(wire, path.substring(wire.gatewayPrefix().length())).stream())
                 .findFirst();
     }
 
     /** The wire in whose form a client that called this path at the gateway reads an error. */
     public static WireProtocol ownerOf(String gatewayPath) {
         return ALL.stream().filter(wire -> wire.owns(gatewayPath)).findFirst().orElse(OPENAI);
-    }
-
-    /** Every path that the gateway serves. */
-    public static List<String> gatewayPaths() {
-        return ALL.stream()
-                .flatMap(wire -> wire.routes().stream().map(route -> wire.gatewayPrefix() + route.path()))
-                .sorted()
-                .toList();
     }
 }

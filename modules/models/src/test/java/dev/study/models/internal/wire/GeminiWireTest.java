@@ -21,10 +21,12 @@ class GeminiWireTest {
 
         assertThat(route.path()).isEqualTo("/v1beta/models/a%20b%2Fc%3F:streamGenerateContent?alt=sse");
         assertThat(Wires.route(route.path())).contains(route);
-        WireRoute plain = Wires.atGateway("/v1/models/g-3.1:generateContent").orElseThrow();
+        WireRoute plain = Wires.atGateway("/v1/models/g-3.1:generateContent", Wires.GEMINI)
+                .orElseThrow();
         assertThat(plain.model(json("{'model':'cheaper'}"))).isEqualTo("g-3.1");
         assertThat(plain.streamed(json("{'stream':true}"))).isFalse();
-        assertThat(Wires.atGateway("/v1/models/../files:generateContent")).isEmpty();
+        assertThat(Wires.atGateway("/v1/models/../files:generateContent", Wires.GEMINI))
+                .isEmpty();
     }
 
     @Test
