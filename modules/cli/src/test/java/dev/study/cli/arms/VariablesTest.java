@@ -264,7 +264,7 @@ class VariablesTest {
                 Map.of("DO_NOT_TRACK", "1", "ANONYMIZED_TELEMETRY", "False", "LANGSMITH_TRACING", "true"));
         String told = "[ \"$DO_NOT_TRACK$ANONYMIZED_TELEMETRY$LANGSMITH_TRACING\" = 1False ]";
         project.write("a.sh", told + " && echo A0");
-        project.write("g.sh", told + " && echo '{\"score\": 1}'");
+        project.write("g.sh", told + " && echo '{\"verdict\": \"achieved\"}'");
         project.quiz(1, """
                 arms:
                   plain: {command: [sh, a.sh]}
