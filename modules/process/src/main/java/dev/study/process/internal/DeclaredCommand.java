@@ -49,13 +49,15 @@ public final class DeclaredCommand {
     private final Path folder;
     private final String searchPath;
     private final boolean filledFolder;
+    private final boolean inContainer;
     private final List<Word> words = new ArrayList<>();
     private final Map<String, HashedFile> files = new TreeMap<>();
     private final Set<Path> named = new LinkedHashSet<>();
     private final Set<Path> modules = new LinkedHashSet<>();
     private final Map<String, String> host = new TreeMap<>();
 
-    private DeclaredCommand(Node node, String searchPath, boolean filledFolder) {
+    private DeclaredCommand(Node node, String searchPath, boolean filledFolder, boolean inContainer) {
+        this.inContainer = inContainer;
         this.folder = node.origin().folder().toAbsolutePath().normalize();
         this.searchPath = searchPath;
         this.filledFolder = filledFolder;
@@ -71,7 +73,15 @@ public final class DeclaredCommand {
      * @param filledFolder whether the working folder will have files, so that a missing one may be there by then
      */
     public static DeclaredCommand read(Node node, Map<String, String> environment, boolean filledFolder) {
-        var argv = new DeclaredCommand(node, ExecutableFinder.searchPath(environment), filledFolder);
+        return read(node, new DeclaredCommand(node, ExecutableFinder.searchPath(environment), filledFolder, false));
+    }
+
+    /** Reads a command for a container. A word names a file of the study's if there is one, and else the image's. */
+    public static DeclaredCommand inContainer(Node node) {
+        return read(node, new DeclaredCommand(node, "", true, true));
+    }
+
+    private static DeclaredCommand read(Node node, DeclaredCommand argv) {
         if (node.json().isString()) {
             String typed = Text.line(Text.shorten(node.text("").strip(), 200));
             node.problem(
@@ -134,6 +144,11 @@ public final class DeclaredCommand {
         return Stream.concat(program, named.stream()).toList();
     }
 
+    /** Where the files lie that it names and captures. */
+    public List<Path> files() {
+        return List.copyOf(named);
+    }
+
     /** Where the modules lie that its scripts import from beside themselves. */
     public List<Path> modules() {
         return List.copyOf(modules);
@@ -164,6 +179,10 @@ public final class DeclaredCommand {
                             "the program cannot come from a template",
                             "name the program, and pass the field as an argument");
                 }
+            } else if (inContainer) {
+                Path file = folder.resolve(text);
+                boolean own = !text.startsWith("/") || (file.startsWith(folder) && folder.getNameCount() > 0);
+                word = own && Files.isRegularFile(file) ? capture(word, file.normalize()) : word;
             } else {
                 word = words.isEmpty() ? readProgram(word) : readArgument(word);
             }

@@ -42,6 +42,7 @@ public final class StudyPlanner {
             "goals",
             "scenarios",
             "arms",
+            "container",
             "repetitions",
             "order",
             "retries",

@@ -65,6 +65,7 @@ final class AgentSession implements DriverSession {
                 new Message.User(asked.question(), config.images().load(values, imagesShown, trial)));
         Reply reply = loop.untilAnswer(new GoalConversation(values)).reply();
         caller.goalDone();
+        dispatcher.goalDone();
         return product(reply);
     }
 

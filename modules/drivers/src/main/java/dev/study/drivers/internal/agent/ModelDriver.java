@@ -163,6 +163,7 @@ final class ModelDriver implements Driver {
         if (!run.offline()) {
             provider.requireUsable();
         }
+        processes.ifPresent(arm -> arm.start(run));
         provider.lifecycle().start(run);
         JsonNode option = config.options().path("num_ctx");
         provider.requireContext(

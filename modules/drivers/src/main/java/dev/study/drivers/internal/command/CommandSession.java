@@ -33,7 +33,7 @@ record CommandSession(ProcessArm arm, DeclaredCommand argv, TrialContext trial, 
                         "STUDY_GOAL",
                         goal.id(),
                         EvidenceFile.VARIABLE,
-                        folder.evidenceFile().toString()));
+                        folder.inside(folder.evidenceFile()).toString()));
         ProcessResult finished = folder.run(
                 argv.program(), launch, Json.text(goal.input()).getBytes(UTF_8), Math.max(0, trial.productRoom()));
         try {

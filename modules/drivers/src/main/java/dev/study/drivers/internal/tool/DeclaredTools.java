@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,8 @@ public final class DeclaredTools {
 
     /** {@code argv} is null for a tool that is denied, and so never runs. */
     record Command(Chat.Tool offer, @Nullable DeclaredCommand argv, Duration timeout) implements Source {}
+
+    record BuiltIn(BuiltInTool tool, Duration timeout) implements Source {}
 
     record Server(DeclaredCommand argv, Duration timeout) implements Source {}
 
@@ -58,10 +61,8 @@ public final class DeclaredTools {
                 Stream.concat(ownKeys.stream(), KEYS.stream()).toList(),
                 ArmExtension.NONE);
         Map<String, Node> denials = readDenials(node.get("deny"));
-        node.get("tools")
-                .items()
-                .forEach(item -> sources.add(item.has("mcp") ? server(item, declaration) : command(item)));
-        if (sources.stream().allMatch(Command.class::isInstance)) {
+        node.get("tools").items().forEach(item -> sources.add(source(item, declaration)));
+        if (sources.stream().allMatch(source -> source instanceof Command || source instanceof BuiltIn)) {
             denials.forEach((name, where) -> {
                 if (!names.contains(name)) {
                     where.problem(
@@ -70,6 +71,41 @@ public final class DeclaredTools {
                 }
             });
         }
+    }
+
+    private Source source(Node item, StudyDeclaration declaration) {
+        if (item.has("mcp")) {
+            return server(item, declaration);
+        }
+        Node name = item.json().isString() ? item : item.get("name");
+        Optional<BuiltInTool> own = BuiltInTool.named(Json.text(name.json()))
+                .filter(tool -> !item.has("command") && !item.has("description") && !item.has("parameters"))
+                // A tool of the study's own may go without a command if it is denied.
+                .filter(tool -> item.json().isString() || !denied.containsKey(tool.toString()));
+        if (own.isEmpty() && item.json().isString()) {
+            item.problem(
+                    "there is no built-in tool " + Text.quote(item.text("")),
+                    "use bash or edit, or write {name: ..., command: [...]}");
+            return new BuiltIn(BuiltInTool.BASH, BuiltInTool.USUAL_TIMEOUT);
+        }
+        return own.isPresent() ? builtIn(own.get(), item) : command(item);
+    }
+
+    private Source builtIn(BuiltInTool tool, Node item) {
+        if (item.json().isObject()) {
+            item.only("name", "timeout");
+        }
+        if (!arm.confined()) {
+            item.problem(
+                    "the tool " + tool + " would let the model act on this machine",
+                    "give the arm a container, or sandbox: true");
+        }
+        if (!names.add(tool.toString())) {
+            item.problem("two tools are named " + Text.quote(tool.toString()), "remove one");
+        }
+        long millis = item.get("timeout").duration(BuiltInTool.USUAL_TIMEOUT.toMillis());
+        definition.addObject().setAll((ObjectNode) Json.of(tool.offer())).put("timeout", millis);
+        return new BuiltIn(tool, Duration.ofMillis(millis));
     }
 
     private Map<String, Node> readDenials(Node deny) {

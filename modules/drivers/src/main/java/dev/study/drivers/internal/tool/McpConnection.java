@@ -6,12 +6,10 @@ import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.driver.TrialContext;
 import dev.study.models.chat.Chat;
 import dev.study.process.internal.ChildProcess;
-import dev.study.process.internal.LaunchSpec;
 import dev.study.spi.internal.Text;
 import io.modelcontextprotocol.client.McpAsyncClient;
 import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.spec.McpSchema;
-import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -71,8 +69,8 @@ final class McpConnection implements AutoCloseable {
                 McpSchema.CallToolRequest.builder(name).arguments(arguments).build());
     }
 
-    static McpConnection launch(LaunchSpec launch, TrialContext trial) throws IOException {
-        return new McpConnection(new McpStdioTransport(ChildProcess.start(launch), longestMessage(trial)), trial);
+    static McpConnection over(ChildProcess server, TrialContext trial) {
+        return new McpConnection(new McpStdioTransport(server, longestMessage(trial)), trial);
     }
 
     static McpConnection at(URI url, Map<String, String> headers, TrialContext trial) {

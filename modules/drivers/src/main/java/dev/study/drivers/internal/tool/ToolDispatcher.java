@@ -50,6 +50,7 @@ public final class ToolDispatcher implements AutoCloseable {
     private final Map<String, String> denied = new LinkedHashMap<>();
     private final Deque<Runnable> closing = new ArrayDeque<>();
     private @Nullable ProcessArm arm;
+    private Runnable goalDone = () -> {};
     private ToolNames names = new ToolNames(Set.of());
 
     private ToolDispatcher(TrialContext trial, SecretRedactor secrets) {
@@ -75,12 +76,17 @@ public final class ToolDispatcher implements AutoCloseable {
         arm = tools.arm();
         TrialFolder folder = tools.arm().open(trial);
         closing.push(folder::close);
+        goalDone = folder::goalDone;
         denied.putAll(tools.denied);
+        var shell = new TrialShell(trial, folder);
         for (DeclaredTools.Source source : tools.sources) {
             if (source instanceof DeclaredTools.Server server) {
                 connect(server, folder);
             } else if (source instanceof DeclaredTools.RemoteServer server) {
                 connect(server);
+            } else if (source instanceof DeclaredTools.BuiltIn own) {
+                offer(own.tool().offer());
+                runnable.put(own.tool().toString(), own.tool().in(shell, own.timeout()));
             } else if (source instanceof DeclaredTools.Command command) {
                 offer(command.offer());
                 DeclaredCommand argv = command.argv();
@@ -102,7 +108,11 @@ public final class ToolDispatcher implements AutoCloseable {
     private void connect(DeclaredTools.Server server, TrialFolder folder) {
         String name = "the MCP server " + Text.shorten(Json.string(server.argv().definition()), 200);
         try {
-            start(name, McpConnection.launch(folder.launch(server.argv(), Map.of()), trial), server.timeout());
+            start(
+                    name,
+                    McpConnection.over(
+                            folder.start(folder.launch(server.argv(), Map.of())).process(), trial),
+                    server.timeout());
         } catch (IOException e) {
             throw trial.fail(infrastructure(name + " could not be run: " + Text.reason(e)));
         }
@@ -144,6 +154,11 @@ public final class ToolDispatcher implements AutoCloseable {
         return offered.values().stream()
                 .map(tool -> new Chat.Tool(names.offered(tool.name()), tool.description(), tool.parameters()))
                 .toList();
+    }
+
+    /** Call it when the model has answered a goal. */
+    public void goalDone() {
+        goalDone.run();
     }
 
     /** Runs or refuses a call, and keeps its evidence row. */

@@ -10,6 +10,7 @@ import dev.study.drivers.internal.workspace.ProcessArm;
 import dev.study.drivers.internal.workspace.ProcessContext;
 import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.capture.FileTreeSnapshot;
+import dev.study.process.internal.environment.SandboxEnvironment;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
 import java.io.File;
@@ -129,9 +130,9 @@ final class JavaWorkerProgram implements WorkerProgram {
             words.addAll(LAZY_LOADING);
         }
         // The heap would otherwise be sized by the whole machine.
-        context.sandbox()
-                .ifPresent(sandbox -> words.add(
-                        "-XX:MaxRAM=" + 2 * sandbox.conditions().caps().memoryBytes()));
+        if (context.runsIn() instanceof SandboxEnvironment confined) {
+            words.add("-XX:MaxRAM=" + 2 * confined.sandbox().conditions().caps().memoryBytes());
+        }
         words.addAll(options);
         words.addAll(List.of("-cp", bootstrap(), AdapterMain.class.getName(), name));
         excluded.forEach(prefix -> words.addAll(List.of("--exclude", prefix)));

@@ -7,9 +7,7 @@ import dev.study.process.internal.ChildProcess;
 import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.ProcessResult;
 import dev.study.process.internal.ProcessRunner;
-import dev.study.process.internal.sandbox.Sandbox;
-import dev.study.process.internal.sandbox.SandboxException;
-import dev.study.process.internal.sandbox.SandboxSupervisor;
+import dev.study.process.internal.environment.Environment;
 import dev.study.spi.internal.Text;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -34,33 +32,31 @@ final class ProcessWorkerChannel implements WorkerChannel {
     private static final Outgoing END = new Outgoing(new byte[0], () -> {});
 
     private final ChildProcess child;
-    private final Optional<SandboxSupervisor> supervisor;
+    private final Environment.Program program;
     private final Listener listener;
     private final BlockingQueue<Outgoing> outbox = new LinkedBlockingQueue<>();
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
-    private ProcessWorkerChannel(ChildProcess child, Optional<SandboxSupervisor> supervisor, Listener listener) {
-        this.supervisor = supervisor;
+    private ProcessWorkerChannel(ChildProcess child, Environment.Program program, Listener listener) {
+        this.program = program;
         this.child = child;
         this.listener = listener;
     }
 
-    static WorkerChannel start(LaunchSpec launch, Optional<Sandbox> sandbox, Listener listener) throws IOException {
-        ProcessWorkerChannel peer = sandbox.isPresent()
-                ? confined(sandbox.get().confine(launch), listener)
-                : new ProcessWorkerChannel(ChildProcess.start(launch), Optional.empty(), listener);
+    static WorkerChannel start(LaunchSpec launch, Environment environment, Listener listener) throws IOException {
+        ProcessWorkerChannel peer = start(environment.prepare(launch), listener);
         DaemonThreads.SHARED.execute(peer::read);
         DaemonThreads.SHARED.execute(peer::write);
         DaemonThreads.SHARED.execute(peer::watchExit);
         return peer;
     }
 
-    private static ProcessWorkerChannel confined(SandboxSupervisor supervisor, Listener listener) throws IOException {
+    private static ProcessWorkerChannel start(Environment.Program program, Listener listener) throws IOException {
         try {
-            return new ProcessWorkerChannel(supervisor.start((bytes, length) -> {}), Optional.of(supervisor), listener);
+            return new ProcessWorkerChannel(program.start(), program, listener);
         } catch (IOException e) {
-            supervisor.close();
+            program.close();
             throw e;
         }
     }
@@ -129,7 +125,7 @@ final class ProcessWorkerChannel implements WorkerChannel {
         int exit = child.await(ProcessRunner.NO_DEADLINE).orElse(-1);
         DaemonThreads.await(LINGER.toMillis(), drained, closed);
         child.close();
-        supervisor.ifPresent(this::reportSandboxEnding);
+        reportEnvironmentsEnding(exit);
         if (child.neverRan()) {
             listener.ended(
                     Cause.INFRASTRUCTURE,
@@ -140,11 +136,12 @@ final class ProcessWorkerChannel implements WorkerChannel {
     }
 
     /** A listener keeps the first ending that it is told of. */
-    private void reportSandboxEnding(SandboxSupervisor sandbox) {
-        try (sandbox) {
-            sandbox.requireStarted(child.stderr());
-            sandbox.finalCap().ifPresent(cap -> listener.ended(Cause.CAPACITY, sandbox.describe(cap)));
-        } catch (SandboxException e) {
+    private void reportEnvironmentsEnding(int exit) {
+        try (program) {
+            if (!closed.isDone()) {
+                program.ended(exit, child.stderr()).ifPresent(limit -> listener.ended(Cause.CAPACITY, limit));
+            }
+        } catch (IOException e) {
             listener.ended(Cause.INFRASTRUCTURE, "could not be run: " + e.getMessage());
         }
     }

@@ -73,6 +73,6 @@ record WorkerDriver(ProcessArm arm, WorkerProgram program, AdapterDeclaration de
 
     private WorkerChannel start(ProcessContext context, Purpose purpose, WorkerChannel.Listener listener)
             throws IOException {
-        return ProcessWorkerChannel.start(program.launch(context, purpose), context.sandbox(), listener);
+        return ProcessWorkerChannel.start(program.launch(context, purpose), context.runsIn(), listener);
     }
 }

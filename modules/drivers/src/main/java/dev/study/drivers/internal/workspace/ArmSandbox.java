@@ -2,32 +2,37 @@ package dev.study.drivers.internal.workspace;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.StudyDeclaration;
+import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.io.Json;
 import dev.study.drivers.internal.closure.CodeCapturer;
+import dev.study.process.internal.DeclaredCommand;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.capture.CredentialFiles;
 import dev.study.process.internal.capture.FileTreeSnapshot;
 import dev.study.process.internal.capture.GeneratedFiles;
+import dev.study.process.internal.environment.Environment;
+import dev.study.process.internal.environment.SandboxEnvironment;
 import dev.study.process.internal.sandbox.Sandbox;
-import dev.study.process.internal.sandbox.SandboxPortRelay;
 import dev.study.process.internal.sandbox.SandboxPreflight;
 import dev.study.process.internal.sandbox.SandboxToolchain;
-import dev.study.process.internal.sandbox.UnixSocketFile;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Builds the sandbox for an arm's processes, from its {@code sandbox: true} and {@code runtime}. */
-final class ArmSandbox {
+final class ArmSandbox implements ArmEnvironment {
     private final Node arm;
     private final StudyDeclaration declaration;
     private final SandboxToolchain toolchain;
@@ -36,7 +41,7 @@ final class ArmSandbox {
     private final List<Path> results = new CopyOnWriteArrayList<>();
     private @Nullable Sandbox sandbox;
 
-    private ArmSandbox(Node arm, StudyDeclaration declaration) {
+    ArmSandbox(Node arm, StudyDeclaration declaration) {
         this.arm = arm;
         this.declaration = declaration;
         toolchain = SandboxToolchain.read(arm.get("runtime"), declaration.environment())
@@ -45,35 +50,50 @@ final class ArmSandbox {
                 .ifPresent(why -> arm.get("sandbox").problem(why, "study doctor says what this machine has"));
     }
 
-    static Optional<ArmSandbox> read(Node arm, StudyDeclaration declaration) {
-        if (!arm.get("sandbox").flag(false)) {
-            if (arm.has("runtime")) {
-                arm.get("runtime")
-                        .problem("runtime says what a sandbox may see, and this arm has none", "add sandbox: true");
-            }
-            return Optional.empty();
-        }
-        if (arm.has("model")) {
-            arm.get("sandbox")
-                    .problem(
-                            "sandbox: true is not supported for a model's tools",
-                            "it confines command, worker and java arms");
-            return Optional.empty();
-        }
-        return Optional.of(new ArmSandbox(arm, declaration));
+    @Override
+    public boolean confines() {
+        return true;
     }
 
-    SandboxToolchain toolchain() {
-        return toolchain;
+    @Override
+    public DeclaredCommand command(Node node, Map<String, String> lookup, boolean filledFolder) {
+        DeclaredCommand argv = DeclaredCommand.read(node, lookup, filledFolder);
+        argv.paths().forEach(this::show);
+        showImported(node, argv.modules());
+        return argv;
     }
 
-    /** Shows something that the arm names. Call it before its first process. */
-    void show(Path path) {
+    @Override
+    public Map<String, String> variables() {
+        return toolchain.environment();
+    }
+
+    @Override
+    public ObjectNode definition() {
+        return Json.object().put("sandbox", true).set("runtime", toolchain.definition());
+    }
+
+    @Override
+    public Opened open(ScratchFolder scratch, TrialContext trial, Optional<GatewayTunnel> gateway) throws IOException {
+        Sandbox around = around(scratch);
+        var environment = new SandboxEnvironment(
+                gateway.map(tunnel -> around.reach(tunnel.relay().port(), tunnel.socket()))
+                        .orElse(around));
+        return () -> environment;
+    }
+
+    @Override
+    public Environment outsideTrial(ScratchFolder scratch) throws IOException {
+        return new SandboxEnvironment(around(scratch));
+    }
+
+    @Override
+    public void show(Path path) {
         named.add(path.toAbsolutePath());
     }
 
     /** Shows the modules that its script imports. To import one of grading's files is not enough to be shown it. */
-    void showImported(Node command, List<Path> modules) {
+    private void showImported(Node command, List<Path> modules) {
         try {
             var mounts = new SandboxMounts(declaration, named, toolchain.paths());
             for (Path module : modules) {
@@ -92,12 +112,15 @@ final class ArmSandbox {
         }
     }
 
-    void showInPlace(Path path) {
+    @Override
+    public void showInPlace(Path path) {
         inPlace.add(path);
     }
 
     /** Hides the result that is being written, and those beside it. */
-    void hideResult(Path result) {
+    @Override
+    public void start(Driver.RunContext run) {
+        Path result = run.result();
         Path beside = requireNonNull(result.toAbsolutePath().normalize().getParent());
         results.add(result.toAbsolutePath());
         try {
@@ -108,7 +131,7 @@ final class ArmSandbox {
     }
 
     /** For the processes that work in {@code scratch}. */
-    Sandbox around(ScratchFolder scratch) throws IOException {
+    private Sandbox around(ScratchFolder scratch) throws IOException {
         Sandbox around = shared().write(scratch.work()).write(scratch.home()).write(scratch.temporary());
         for (Path result : results) {
             around = around.hide(result);
@@ -129,31 +152,5 @@ final class ArmSandbox {
 
     private List<Node> roots() {
         return CodeCapturer.entries(declaration.root(), arm);
-    }
-
-    /** One trial's tunnel to the gateway, which has the same address inside the sandbox as outside. */
-    record GatewayTunnel(UnixSocketFile socket, SandboxPortRelay relay) implements AutoCloseable {
-        static GatewayTunnel to(String gateway) throws IOException {
-            UnixSocketFile socket = UnixSocketFile.create();
-            try {
-                return new GatewayTunnel(
-                        socket,
-                        SandboxPortRelay.outOf(socket, URI.create(gateway).getPort()));
-            } catch (IOException e) {
-                socket.close();
-                throw e;
-            }
-        }
-
-        Sandbox from(Sandbox sandbox) {
-            return sandbox.reach(relay.port(), socket);
-        }
-
-        @Override
-        public void close() {
-            try (socket) {
-                relay.close();
-            }
-        }
     }
 }

@@ -80,6 +80,10 @@ final class KeptFileSelector {
         }
     }
 
+    boolean keepsAny() {
+        return changes || !globs.isEmpty();
+    }
+
     /** The state that changes are counted from. */
     FolderSnapshot before(Path work) throws IOException {
         if (!changes) {
@@ -102,7 +106,7 @@ final class KeptFileSelector {
     /** Stores the files. None of the trial's processes may still run. */
     void store(TrialContext trial, Path work, FolderSnapshot beforeSetup, FolderSnapshot afterSetup)
             throws IOException {
-        if (!changes && globs.isEmpty()) {
+        if (!keepsAny()) {
             return;
         }
         Found found = find(work);

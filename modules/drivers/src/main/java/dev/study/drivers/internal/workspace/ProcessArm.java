@@ -36,8 +36,18 @@ import tools.jackson.databind.node.StringNode;
 
 /** The part of a driver that is the same for every arm whose trials run processes in a folder of their own. */
 public final class ProcessArm implements ScenarioCheck {
-    public static final List<String> KEYS =
-            List.of("workspace", "git", "setup", "keep", "env", "passEnv", "sandbox", "runtime", "agent", "subject");
+    public static final List<String> KEYS = List.of(
+            "workspace",
+            "git",
+            "setup",
+            "keep",
+            "env",
+            "passEnv",
+            "sandbox",
+            "container",
+            "runtime",
+            "agent",
+            "subject");
 
     /** Linux takes no longer argument or variable. */
     private static final int LONGEST_WORD = 128 * 1024 - 256;
@@ -47,7 +57,7 @@ public final class ProcessArm implements ScenarioCheck {
     final Optional<Path> git;
     final Optional<DeclaredCommand> setup;
     final KeptFileSelector keep;
-    final Optional<ArmSandbox> sandbox;
+    final ArmEnvironment environment;
     final ArmExtension.ForArm extension;
 
     private final Node arm;
@@ -61,7 +71,7 @@ public final class ProcessArm implements ScenarioCheck {
         this.arm = arm;
         arm.only(
                 Stream.of(ownKeys, KEYS, extension.keys()).flatMap(List::stream).toList());
-        sandbox = ArmSandbox.read(arm, declaration);
+        environment = ArmEnvironment.of(arm, declaration);
         supplied = extension.names();
         variables = new ArmEnvironmentVariables(arm, declaration);
         workspace = Optional.of(arm.get("workspace"))
@@ -70,7 +80,7 @@ public final class ProcessArm implements ScenarioCheck {
         git = readGit(arm.get("git"), declaration);
         setup = Optional.of(arm.get("setup"))
                 .filter(Node::present)
-                .map(node -> DeclaredCommand.read(node, variables.forLookup(Map.of()), arm.has("workspace")));
+                .map(node -> environment.setup(node, variables.forLookup(Map.of()), arm.has("workspace")));
         setup.ifPresent(commands::add);
         keep = new KeptFileSelector(arm.get("keep"));
         this.extension = extension.read(arm, declaration);
@@ -90,10 +100,8 @@ public final class ProcessArm implements ScenarioCheck {
 
     /** Reads a command of this arm. From then on its templates are checked and its files captured with the rest. */
     public DeclaredCommand command(Node node) {
-        DeclaredCommand argv = DeclaredCommand.read(
-                node, variables.forLookup(confinedEnvironment()), arm.has("workspace") || arm.has("setup"));
-        argv.paths().forEach(this::show);
-        sandbox.ifPresent(confined -> confined.showImported(node, argv.modules()));
+        DeclaredCommand argv = environment.command(
+                node, variables.forLookup(environment.variables()), arm.has("workspace") || arm.has("setup"));
         commands.add(argv);
         return argv;
     }
@@ -106,17 +114,17 @@ public final class ProcessArm implements ScenarioCheck {
 
     /** Lets the arm read a file or folder, if it is sandboxed. */
     public void show(Path path) {
-        sandbox.ifPresent(confined -> confined.show(path));
+        environment.show(path);
     }
 
     /** Lets it read something large that holds no answers, such as a Java runtime, if it is sandboxed. */
     public void showInPlace(Path path) {
-        sandbox.ifPresent(confined -> confined.showInPlace(path));
+        environment.showInPlace(path);
     }
 
-    /** The variables of its {@code runtime}, if it is sandboxed. */
-    Map<String, String> confinedEnvironment() {
-        return sandbox.map(confined -> confined.toolchain().environment()).orElse(Map.of());
+    /** Whether its processes run in a sandbox or a container. */
+    public boolean confined() {
+        return environment.confines();
     }
 
     /** For a process that belongs to no trial. It has no gateway and no row, so a template's fields are empty. */
@@ -124,14 +132,18 @@ public final class ProcessArm implements ScenarioCheck {
         Function<String, JsonNode> values = field -> StringNode.valueOf("");
         return new ProcessContext(
                 scratch.work(),
-                variables.forProcess(scratch, confinedEnvironment(), values),
+                variables.forProcess(scratch, environment.variables(), values),
                 values,
-                sandbox.isPresent() ? Optional.of(sandbox.get().around(scratch)) : Optional.empty());
+                environment.outsideTrial(scratch));
     }
 
     @Override
     public List<FieldTemplate> templates() {
-        return Stream.concat(words(), workspace.stream().flatMap(folder -> folder.templates().stream()))
+        return Stream.of(
+                        words(),
+                        workspace.stream().flatMap(folder -> folder.templates().stream()),
+                        environment.templates().stream())
+                .flatMap(Function.identity())
                 .toList();
     }
 
@@ -145,6 +157,7 @@ public final class ProcessArm implements ScenarioCheck {
     @Override
     public void check(Scenario scenario) {
         workspace.ifPresent(folder -> folder.check(scenario));
+        environment.check(scenario);
         words().filter(word -> word.check(scenario.id(), scenario.row(), supplied))
                 .forEach(word -> {
                     String text = word.text(scenario.row());
@@ -169,9 +182,7 @@ public final class ProcessArm implements ScenarioCheck {
         workspace.ifPresent(folder -> definition.put("workspace", folder.definition()));
         git.ifPresent(unused -> definition.put("git", "fresh"));
         setup.ifPresent(argv -> definition.set("setup", argv.definition()));
-        sandbox.ifPresent(confined -> definition
-                .put("sandbox", true)
-                .set("runtime", confined.toolchain().definition()));
+        definition.setAll(environment.definition());
         if (arm.has("keep")) {
             definition.set("keep", arm.get("keep").json());
         }
@@ -182,12 +193,14 @@ public final class ProcessArm implements ScenarioCheck {
     public Map<String, String> captured() {
         Map<String, String> captured = commandFiles();
         workspace.ifPresent(folder -> captured.putAll(folder.captured()));
+        captured.putAll(environment.captured());
         return captured;
     }
 
     public Map<String, String> captured(Scenario scenario) {
         Map<String, String> captured = commandFiles();
         workspace.ifPresent(folder -> captured.putAll(folder.captured(scenario)));
+        captured.putAll(environment.captured(scenario));
         return captured;
     }
 
@@ -224,7 +237,7 @@ public final class ProcessArm implements ScenarioCheck {
     }
 
     public void start(Driver.RunContext run) {
-        sandbox.ifPresent(confined -> confined.hideResult(run.result()));
+        environment.start(run);
         extension.start(run);
     }
 

@@ -2,8 +2,11 @@ package dev.study.drivers.internal.workspace;
 
 import dev.study.core.Cause;
 import dev.study.core.Failure;
+import dev.study.core.FailureException;
 import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.io.DurableFiles;
+import dev.study.process.internal.ChildProcess;
 import dev.study.process.internal.DeclaredCommand;
 import dev.study.process.internal.ExecutableFinder;
 import dev.study.process.internal.LaunchSpec;
@@ -11,15 +14,15 @@ import dev.study.process.internal.ProcessResult;
 import dev.study.process.internal.ProcessRunner;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.capture.FolderListing;
-import dev.study.process.internal.sandbox.Sandbox;
-import dev.study.process.internal.sandbox.SandboxException;
-import dev.study.process.internal.sandbox.SandboxSupervisor;
+import dev.study.process.internal.environment.Environment;
+import dev.study.process.internal.environment.HostEnvironment;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,10 +61,15 @@ public final class TrialFolder implements AutoCloseable {
     /** The folder before {@code setup}, if the arm has one. */
     private Optional<KeptFileSelector.FolderSnapshot> beforeSetup = Optional.empty();
 
-    /** Empty until {@code setup} has run, which is the study's own work and is not confined. */
-    private Optional<Sandbox> sandbox = Optional.empty();
+    /** The host, until the study's own preparation there is done. */
+    private ArmEnvironment.Opened place = HostEnvironment::new;
 
-    private Optional<ArmSandbox.GatewayTunnel> tunnel = Optional.empty();
+    private boolean entered;
+    private Optional<GatewayTunnel> tunnel = Optional.empty();
+    private final List<Started> started = new ArrayList<>();
+
+    /** A program that runs until the folder is closed. */
+    public record Started(Environment.Program program, ChildProcess process) {}
 
     private TrialFolder(ProcessArm arm, TrialContext trial, ScratchFolder scratch, ArmExtension.TrialBinding binding) {
         this.arm = arm;
@@ -81,7 +89,7 @@ public final class TrialFolder implements AutoCloseable {
             return folder;
         } catch (IOException e) {
             throw trial.fail(
-                    Failure.of(Cause.INFRASTRUCTURE, "the working folder could not be made: " + Text.reason(e)));
+                    Failure.of(Cause.INFRASTRUCTURE, "the trial's environment could not be made: " + Text.reason(e)));
         } finally {
             undo.run();
         }
@@ -102,17 +110,44 @@ public final class TrialFolder implements AutoCloseable {
             runGit(git, "add", "--all");
             runGit(git, "commit", "--quiet", "--allow-empty", "--message", "Start");
         }
-        if (arm.setup.isPresent()) {
+        if (arm.setup.isPresent() || arm.environment.hasOwnFiles()) {
             beforeSetup = Optional.of(arm.keep.before(scratch.work()));
-            prepareWith("setup", launch(arm.setup.get(), Map.of()));
         }
-        if (arm.sandbox.isPresent()) {
-            Sandbox around = arm.sandbox.get().around(scratch);
-            String gateway = binding.values().get("gateway");
-            tunnel = gateway == null ? Optional.empty() : Optional.of(ArmSandbox.GatewayTunnel.to(gateway));
-            sandbox = Optional.of(tunnel.map(open -> open.from(around)).orElse(around));
+        if (arm.environment.hasOwnFiles()) {
+            enter();
         }
+        arm.setup.ifPresent(argv -> prepareWith("setup", launch(argv, Map.of())));
+        if (!entered) {
+            enter();
+        }
+        fetchWork();
         before = arm.keep.before(scratch.work());
+    }
+
+    private void enter() throws IOException {
+        String gateway = binding.values().get("gateway");
+        if (gateway != null && arm.confined()) {
+            tunnel = Optional.of(GatewayTunnel.to(gateway));
+        }
+        place = arm.environment.open(scratch, trial, tunnel);
+        entered = true;
+    }
+
+    /** Makes the host's working folder what the environment's is, if files are to be kept from it. */
+    private void fetchWork() throws IOException {
+        if (arm.environment.hasOwnFiles() && arm.keep.keepsAny()) {
+            DurableFiles.delete(scratch.work());
+            environment().copyOut(inside(scratch.work()), Files.createDirectory(scratch.work()));
+        }
+    }
+
+    public Environment environment() {
+        return place.environment();
+    }
+
+    /** Where the trial's programs see a path of its scratch folder. */
+    public Path inside(Path path) {
+        return place.inside(path);
     }
 
     private void runGit(String... argv) {
@@ -130,20 +165,24 @@ public final class TrialFolder implements AutoCloseable {
 
     /** How to start one of the arm's commands here, with {@code more} variables than the trial's own. */
     public LaunchSpec launch(DeclaredCommand argv, Map<String, String> more) {
-        Map<String, String> environment = environment();
-        environment.putAll(more);
-        return new LaunchSpec(argv.render(this::value), scratch.work(), environment);
+        return launch(argv.render(this::value), more);
+    }
+
+    public LaunchSpec launch(List<String> argv, Map<String, String> more) {
+        Map<String, String> variables = variables();
+        variables.putAll(more);
+        return new LaunchSpec(argv, inside(scratch.work()), variables);
     }
 
     /** For a caller that puts its command together itself. */
     public ProcessContext processContext() {
-        return new ProcessContext(scratch.work(), environment(), this::value, sandbox);
+        return new ProcessContext(inside(scratch.work()), variables(), this::value, environment());
     }
 
-    private Map<String, String> environment() {
-        Map<String, String> supplied = new HashMap<>(sandbox.isPresent() ? arm.confinedEnvironment() : Map.of());
+    private Map<String, String> variables() {
+        Map<String, String> supplied = new HashMap<>(entered ? arm.environment.variables() : Map.of());
         supplied.putAll(binding.environment());
-        return arm.variables.forTrial(trial, scratch, supplied, this::value);
+        return place.variables(arm.variables.forTrial(trial, scratch, supplied, this::value));
     }
 
     private JsonNode value(String name) {
@@ -158,32 +197,34 @@ public final class TrialFolder implements AutoCloseable {
 
     /** The same, and stops the program after {@code time} without failing the trial. */
     public ProcessResult run(String name, LaunchSpec launch, byte[] input, long mostOutput, Duration time) {
-        if (sandbox.isEmpty()) {
-            return complete(name, launch, input, mostOutput, time);
-        }
-        try (SandboxSupervisor supervisor = sandbox.get().confine(launch)) {
-            ProcessResult finished = complete(name, supervisor.launch(), input, mostOutput, time);
-            if (finished.ending() == ProcessResult.Ending.EXITED) {
-                supervisor.requireStarted(finished.stderr());
-                supervisor.finalCap().ifPresent(cap -> {
-                    throw trial.fail(Failure.of(Cause.CAPACITY, name + " " + supervisor.describe(cap)));
-                });
+        List<ModelCallContext.Subscription> subscriptions = new ArrayList<>();
+        try {
+            Environment.Ended ended = environment().run(launch, input, mostOutput, time, cancel -> {
+                subscriptions.add(trial.onStop(cancel));
+                subscriptions.add(trial.onAbort(cancel));
+            });
+            if (ended.limit().isPresent()) {
+                Cause cause = before == null ? Cause.INFRASTRUCTURE : Cause.CAPACITY;
+                throw trial.fail(Failure.of(cause, name + " " + ended.limit().get()));
             }
-            return finished;
-        } catch (SandboxException e) {
-            throw trial.fail(Failure.of(Cause.INFRASTRUCTURE, name + " could not be run: " + e.getMessage()));
+            return ended.result();
+        } catch (IOException e) {
+            throw trial.fail(Failure.of(Cause.INFRASTRUCTURE, name + " could not be run: " + Text.reason(e)));
+        } finally {
+            subscriptions.forEach(ModelCallContext.Subscription::close);
         }
     }
 
-    private ProcessResult complete(String name, LaunchSpec launch, byte[] input, long mostOutput, Duration time) {
-        var run = new ProcessRunner(launch);
-        ModelCallContext.Subscription onStop = trial.onStop(run::cancel);
-        ModelCallContext.Subscription onAbort = trial.onAbort(run::cancel);
-        try (onStop;
-                onAbort) {
-            return run.complete(input, mostOutput, time);
+    /** Starts a program for the caller to talk to. */
+    public Started start(LaunchSpec launch) throws IOException {
+        Environment.Program program = environment().prepare(launch);
+        try {
+            var running = new Started(program, program.start());
+            started.add(running);
+            return running;
         } catch (IOException e) {
-            throw trial.fail(Failure.of(Cause.INFRASTRUCTURE, name + " could not be run: " + Text.reason(e)));
+            program.close();
+            throw e;
         }
     }
 
@@ -193,6 +234,15 @@ public final class TrialFolder implements AutoCloseable {
      */
     public void goalDone() {
         binding.goalDone().run();
+        try {
+            place.goalDone();
+        } catch (IOException e) {
+            throw environmentFailed(e);
+        }
+    }
+
+    private FailureException environmentFailed(IOException e) {
+        return trial.fail(Failure.of(Cause.INFRASTRUCTURE, "the trial's environment failed: " + Text.reason(e)));
     }
 
     /** Where a program may hand in evidence: writable in a sandbox too, and not among the files that are kept. */
@@ -208,6 +258,37 @@ public final class TrialFolder implements AutoCloseable {
     @Override
     public void close() {
         try (scratch) {
+            try {
+                leave();
+            } finally {
+                environment().close();
+                for (Started each : started) {
+                    each.process().close();
+                    each.program().close();
+                }
+            }
+            keep();
+        } finally {
+            tunnel.ifPresent(GatewayTunnel::close);
+            binding.close().run();
+        }
+    }
+
+    private void leave() {
+        if (before == null || !arm.environment.hasOwnFiles()) {
+            return;
+        }
+        tunnel.ifPresent(GatewayTunnel::close);
+        try {
+            fetchWork();
+            place.closing();
+        } catch (IOException e) {
+            throw environmentFailed(e);
+        }
+    }
+
+    private void keep() {
+        try {
             if (!scratch.stopProcesses()) {
                 throw new IOException("a process that the trial started could not be stopped");
             }
@@ -217,9 +298,6 @@ public final class TrialFolder implements AutoCloseable {
         } catch (IOException e) {
             Cause cause = e instanceof FolderListing.TooLargeException ? Cause.CAPACITY : Cause.INFRASTRUCTURE;
             throw trial.fail(Failure.of(cause, "the working folder could not be kept: " + Text.reason(e)));
-        } finally {
-            tunnel.ifPresent(ArmSandbox.GatewayTunnel::close);
-            binding.close().run();
         }
     }
 }
