@@ -230,6 +230,19 @@ class ProviderFaultsTest extends ModelCase {
     }
 
     @Test
+    void resumingWhileTheProviderIsStillDownSealsNothing() {
+        try (var server = new ModelServer(
+                request -> request.prompt().equals("Q0") ? ModelServer.quiz(request) : Answer.error(502, "down"))) {
+            project.quiz(3, server.provider("openai", ", patience: 200ms") + ARM + "concurrency: 1");
+            project.run("--out", "out").exits(1);
+        }
+
+        for (int attempt = 0; attempt < 2; attempt++) {
+            assertThat(project.study("resume", "out").exits(1).err()).contains("cannot connect", "study resume");
+        }
+    }
+
+    @Test
     void aSlowModelDoesNotHoldBackAnother() {
         var quick = new CountDownLatch(100);
         ModelServer server = serve(request -> {

@@ -84,6 +84,11 @@ public interface ModelCallContext {
         return false;
     }
 
+    /** Whether an earlier start of this series finished trials. */
+    default boolean resumed() {
+        return false;
+    }
+
     /** Whether nobody chose how many requests go at once, so that the provider's replies decide. */
     default boolean adaptsConcurrency() {
         return false;

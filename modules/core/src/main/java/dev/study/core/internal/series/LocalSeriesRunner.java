@@ -53,7 +53,7 @@ final class LocalSeriesRunner {
     private final AtomicInteger failures;
     private final int earlier;
     private final long startedAt = System.nanoTime();
-    private final OutageWatch outages = new OutageWatch();
+    private final OutageWatch outages;
     private final List<Lane> lanes;
     private final TrialQueue queue;
 
@@ -72,6 +72,7 @@ final class LocalSeriesRunner {
         this.control = control;
         var meter = new Meter(plan.bounds(), totals.spent, totals.elapsed, System::nanoTime);
         long bytes = plan.bounds().series().bytes();
+        this.outages = new OutageWatch(!totals.finished.isEmpty());
         this.resources = new SeriesResources(
                 meter,
                 journal,

@@ -14,6 +14,15 @@ public final class OutageWatch {
 
     private final Map<String, Long> heardAt = new ConcurrentHashMap<>();
     private final AtomicReference<String> suspension = new AtomicReference<>();
+    private final boolean resumed;
+
+    OutageWatch(boolean resumed) {
+        this.resumed = resumed;
+    }
+
+    boolean resumed() {
+        return resumed;
+    }
 
     void waitingFor(String model) {
         heardAt.put(model, System.nanoTime());

@@ -363,6 +363,11 @@ public final class TrialRun implements TrialContext {
     }
 
     @Override
+    public boolean resumed() {
+        return resources.outages().filter(OutageWatch::resumed).isPresent();
+    }
+
+    @Override
     public boolean adaptsConcurrency() {
         return plan.definition().concurrency() == Lane.AUTOMATIC
                 && driver.pacedBy().isPresent();

@@ -153,7 +153,10 @@ public final class ModelCallChain implements AutoCloseable {
         }
         if (step == Step.GIVE_UP) {
             if (requireNonNull(last).outcome().fault() == PassingFault.UNREACHABLE && pacer.neverAnswered()) {
-                throw trial.endSeries(why); // The address is wrong, or its server is not running.
+                // The address is wrong, or its server is not running. Resuming too soon must not seal the series.
+                throw trial.resumed() && request.provider().health().patient()
+                        ? trial.suspendSeries(why)
+                        : trial.endSeries(why);
             }
             throw failed(requireNonNull(last), listener);
         }
