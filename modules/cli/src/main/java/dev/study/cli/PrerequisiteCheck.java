@@ -6,6 +6,8 @@ import dev.study.process.internal.ExecutableFinder;
 import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.ProcessRunner;
 import dev.study.process.internal.ScratchFolder;
+import dev.study.process.internal.container.ContainerEngine;
+import dev.study.process.internal.container.EngineProbe;
 import dev.study.process.internal.sandbox.SandboxPreflight;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -38,7 +40,7 @@ public final class PrerequisiteCheck {
             String unlocks,
             String install) {}
 
-    /** Looks on the {@code PATH} of an environment, and tries a sandbox. It opens no connection. */
+    /** Looks on the {@code PATH} of an environment, tries a sandbox, and asks the container engine about itself. */
     public static List<Part> examine(Map<String, String> environment) {
         Optional<Path> bubblewrap = SandboxPreflight.find("bwrap");
         Optional<Path> socat = SandboxPreflight.find("socat");
@@ -48,6 +50,7 @@ public final class PrerequisiteCheck {
         boolean oldNode = nodeVersion
                 .filter(version -> Integer.parseInt(version.split("\\.", 2)[0]) < LEAST_NODE)
                 .isPresent();
+        Optional<ContainerEngine> engine = ContainerEngine.find(environment);
         return List.of(
                 part(
                         "bubblewrap",
@@ -63,6 +66,13 @@ public final class PrerequisiteCheck {
                         SandboxPreflight.problem(true),
                         "ways in and out of the sandbox: sandbox: true for arms, services and the browser",
                         "sudo apt-get install socat"),
+                part(
+                        "container engine",
+                        engine.map(ContainerEngine::program),
+                        version(engine.map(ContainerEngine::program), "--version", environment),
+                        engine.flatMap(EngineProbe::problem),
+                        "containers for arms, tools and tests",
+                        ContainerEngine.INSTALL),
                 part(
                         "Chromium",
                         chromium,

@@ -23,7 +23,7 @@ class DoctorTest {
                         "sudo apt-get install chromium",
                         "unlocks: local models");
         assertThat(project.study("doctor", "--format", "json").json().findValuesAsString("name"))
-                .containsExactly("bubblewrap", "socat", "Chromium", "Node", "Ollama");
+                .containsExactly("bubblewrap", "socat", "container engine", "Chromium", "Node", "Ollama");
     }
 
     @Test

@@ -22,7 +22,15 @@ public record Provenance(
         List<Reuse> reused,
         long diverged,
         long labelsNotBlind,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<OpenNetwork> openNetworks,
         @JsonInclude(JsonInclude.Include.NON_NULL) Manifest.@Nullable Imported imported) {
+
+    public Provenance {
+        openNetworks = openNetworks == null ? List.of() : List.copyOf(openNetworks);
+    }
+
+    /** A container that could reach more than the gateway. {@code party} is {@code agent} or {@code verifier}. */
+    public record OpenNetwork(String arm, String party) {}
 
     /** Trials copied from the result in which they first ran, and when that was created. */
     public record Reuse(String result, String created, long trials) {}

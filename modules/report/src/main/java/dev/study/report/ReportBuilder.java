@@ -176,7 +176,22 @@ final class ReportBuilder {
                         List.copyOf(reused.values()),
                         diverged,
                         labelsNotBlind,
+                        openNetworks(definition),
                         manifest.imported()));
+    }
+
+    private static List<Provenance.OpenNetwork> openNetworks(Manifest.Definition definition) {
+        List<Provenance.OpenNetwork> open = new ArrayList<>();
+        for (Manifest.Arm arm : definition.arms()) {
+            JsonNode container = arm.driver().path("container");
+            if (container.path("network").asString("").equals("open")) {
+                open.add(new Provenance.OpenNetwork(arm.name(), "agent"));
+            }
+            if (container.has("verifierNetwork")) {
+                open.add(new Provenance.OpenNetwork(arm.name(), "verifier"));
+            }
+        }
+        return open;
     }
 
     private List<Repetition> repetitions() {

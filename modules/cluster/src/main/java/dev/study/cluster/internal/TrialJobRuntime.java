@@ -26,8 +26,9 @@ public final class TrialJobRuntime implements JobRuntime {
         this.worker = worker;
         this.release = release;
         if (!plan.fingerprint().equals(job.fingerprint())) {
-            throw StudyException.config("the study's fingerprint here is not the coordinator's"
-                    + "\n  fix: give the providers' addresses the same values on both");
+            throw StudyException.config(
+                    "the study's fingerprint here is not the coordinator's"
+                            + "\n  fix: give the providers' addresses the same values on both, and both the same container images");
         }
         List<String> others =
                 UnstoredValueDigests.differing(UnstoredValueDigests.acrossMachines(plan, job.salt()), job.unstored());

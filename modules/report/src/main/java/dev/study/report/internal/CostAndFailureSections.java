@@ -130,6 +130,10 @@ final class CostAndFailureSections {
                             Text.quote(provenance.imported().file()),
                             Text.line(provenance.imported().status()))));
         }
+        for (Provenance.OpenNetwork open : provenance.openNetworks()) {
+            notes.add(new Note(
+                    "The network was open to the " + open.party() + " of arm " + Text.quote(open.arm()) + "."));
+        }
         if (provenance.limit() != null) {
             notes.add(new Note("The scenarios are a seeded sample (--limit " + provenance.limit() + ")."));
         }

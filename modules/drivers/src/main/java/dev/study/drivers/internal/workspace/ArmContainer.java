@@ -60,10 +60,7 @@ final class ArmContainer implements ArmEnvironment {
         if (tasks.isEmpty()) {
             declared.requireImage();
         }
-        refused = declared.engine().isEmpty()
-                || (tasks.isEmpty()
-                        && !declared.node().has("image")
-                        && !declared.node().has("build"));
+        refused = tasks.isEmpty() ? !declared.usable() : declared.engine().isEmpty();
         toolchain = SandboxToolchain.read(arm.get("runtime"), declaration.environment())
                 .required();
         toolchain.captureOwnFiles().forEach(runtimeFiles::putAll);
@@ -111,9 +108,11 @@ final class ArmContainer implements ArmEnvironment {
 
     @Override
     public ObjectNode definition() {
-        return Json.object()
-                .set(DeclaredContainer.KEY, declared.definition(DeclaredContainer.AGENT))
-                .set("runtime", toolchain.definition());
+        ObjectNode container = declared.definition(DeclaredContainer.AGENT);
+        if (tasks.isPresent() && declared.open(DeclaredContainer.VERIFIER)) {
+            container.put("verifierNetwork", ContainerSettings.OPEN);
+        }
+        return Json.object().set(DeclaredContainer.KEY, container).set("runtime", toolchain.definition());
     }
 
     @Override
@@ -137,11 +136,7 @@ final class ArmContainer implements ArmEnvironment {
                 captured.putAll(digests(scenario));
             } catch (IOException e) {
                 refused = true;
-                declared.node()
-                        .problem(
-                                "the image of scenario " + Text.quote(scenario.id()) + " is not ready: "
-                                        + Text.reason(e),
-                                "check its name or its Dockerfile; study doctor tries the engine");
+                declared.noteUnready("the image of scenario " + Text.quote(scenario.id()), e);
             }
         }
     }
@@ -152,15 +147,7 @@ final class ArmContainer implements ArmEnvironment {
         Map<String, String> digests = new TreeMap<>(runtimeFiles);
         tasks.ifPresent(own -> digests.putAll(own.captured(row)));
         boolean shared = templates().isEmpty();
-        digests.put(
-                "(container" + (shared ? "" : " of " + scenario.id()) + ")",
-                Json.digest(List.of(
-                        settings.image().digest(),
-                        settings.cpus().stripTrailingZeros().toPlainString(),
-                        settings.memoryBytes(),
-                        settings.network(),
-                        settings.user(),
-                        settings.workdir().toString())));
+        digests.put("(container" + (shared ? "" : " of " + scenario.id()) + ")", settings.digest());
         return digests;
     }
 

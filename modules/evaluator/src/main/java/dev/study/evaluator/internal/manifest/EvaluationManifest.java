@@ -74,6 +74,7 @@ public record EvaluationManifest(
             "browser",
             "execution",
             "runtime",
+            "container",
             "services",
             "agents",
             "providers",
@@ -99,6 +100,9 @@ public record EvaluationManifest(
         var requests = new ObservationRequestReader(settings.services(), targets.keySet(), false);
         var assertions = new AssertionReader(StepExpectation.kinds(environment), "check");
         settings.toolchain().captureOwnFiles().forEach(assertions::runsProgram);
+        settings.container()
+                .ifPresent(container -> assertions.runsProgram(
+                        Map.of("(container)", container.settings().digest())));
         var reader = new ObligationReader(targets, requests, assertions);
         ObligationGraph graph = reader.read(root.get("obligations"));
         List<ObservationRequest> probes = new ArrayList<>();

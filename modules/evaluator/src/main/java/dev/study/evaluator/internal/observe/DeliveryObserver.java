@@ -16,7 +16,6 @@ import dev.study.evaluator.internal.rules.RecordedFact;
 import dev.study.evaluator.internal.rules.RecordedFact.Purpose;
 import dev.study.evaluator.internal.rules.RequirementsDocument;
 import dev.study.evaluator.internal.store.EvaluationWriter;
-import dev.study.process.internal.sandbox.MissingPrerequisiteDetector;
 import dev.study.process.internal.sandbox.SandboxPreflight;
 import dev.study.process.internal.services.ServiceDefinition;
 import dev.study.process.internal.services.ServiceTopology;
@@ -101,8 +100,10 @@ public final class DeliveryObserver implements AutoCloseable {
             }
         }
         executor.run(() -> {
-            Optional<String> problem = SandboxPreflight.problem(
-                    browses || !settings.services().nodes().isEmpty());
+            Optional<String> problem = settings.container().isPresent() && !browses
+                    ? Optional.empty()
+                    : SandboxPreflight.problem(
+                            browses || !settings.services().nodes().isEmpty());
             if (problem.isPresent()) {
                 throw new IOException(problem.get());
             }
@@ -114,7 +115,7 @@ public final class DeliveryObserver implements AutoCloseable {
                                 + ", which is not on this machine");
             }
             ProcessProbe.preflight(deliverySandbox, programs);
-            Optional<String> unmet = MissingPrerequisiteDetector.unmet(deliverySandbox.bare(), settings.requires());
+            Optional<String> unmet = deliverySandbox.unmetRequirement();
             if (unmet.isPresent()) {
                 throw new ObservationRefusedException(
                         ObservationRefusedException.Code.MISSING_TOOL,

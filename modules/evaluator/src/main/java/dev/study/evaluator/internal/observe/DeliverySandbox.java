@@ -5,15 +5,18 @@ import dev.study.core.internal.io.Json;
 import dev.study.evaluator.internal.delivery.DeliverySnapshot;
 import dev.study.evaluator.internal.delivery.DeliveryWorkingCopy;
 import dev.study.evaluator.internal.delivery.HiddenPaths;
+import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.capture.FolderListing;
 import dev.study.process.internal.sandbox.MissingPrerequisiteDetector;
 import dev.study.process.internal.sandbox.Sandbox;
 import dev.study.process.internal.sandbox.SandboxDescription;
+import dev.study.process.internal.sandbox.SandboxRunResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +53,9 @@ final class DeliverySandbox implements AutoCloseable {
     /** What a command that printed this lacked, if the machine was to supply it. */
     Optional<MissingPrerequisiteDetector.Missing> missing(List<String> argv, String cwd, String stderr)
             throws IOException {
+        if (settings.container().isPresent()) {
+            return Optional.empty();
+        }
         Path folder = artifact.root().resolve(cwd);
         return MissingPrerequisiteDetector.missing(
                 bare(),
@@ -84,6 +90,27 @@ final class DeliverySandbox implements AutoCloseable {
     Sandbox forProcess() throws IOException {
         Sandbox sandbox = showing(copy()).write(scratch(), TMP);
         return settings.loopback() ? sandbox.loopback() : sandbox;
+    }
+
+    /** Runs a command with a sandbox's mounts: in the manifest's container, if it has one. */
+    SandboxRunResult run(Sandbox sandbox, LaunchSpec launch, byte[] input, Duration time) throws IOException {
+        return settings.container().isPresent()
+                ? settings.container().get().run(sandbox, launch, input, time)
+                : sandbox.run(launch, input, time);
+    }
+
+    /** The first of the manifest's requirements that fails, and how. */
+    Optional<String> unmetRequirement() throws IOException {
+        return settings.container().isPresent()
+                ? settings.container().get().unmet(settings.requires())
+                : MissingPrerequisiteDetector.unmet(bare(), settings.requires());
+    }
+
+    ObjectNode commandConditions(Sandbox sandbox) {
+        return settings.container()
+                .map(container -> conditions(container.conditions(sandbox))
+                        .put("image", container.settings().image().digest()))
+                .orElseGet(() -> conditions(sandbox.conditions()));
     }
 
     private Path scratch() throws IOException {

@@ -1,14 +1,20 @@
 package dev.study.evaluator.internal.observe;
 
+import dev.study.core.internal.io.Json;
+import dev.study.process.internal.container.ContainerSandbox;
+import dev.study.process.internal.container.DeclaredContainer;
 import dev.study.process.internal.sandbox.SandboxResourceLimits;
 import dev.study.process.internal.sandbox.SandboxToolchain;
 import dev.study.process.internal.services.ServiceTopology;
 import dev.study.process.internal.services.ServiceValueReader;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The settings under which a delivery's programs run: a manifest's {@code execution}, {@code runtime} and
@@ -16,6 +22,7 @@ import java.util.Map;
  *
  * @param isolatedCopy whether they work in a copy that they may add to
  * @param derived the folders of that copy that they may rebuild
+ * @param container what runs its commands in place of the sandbox
  * @param requires commands that must succeed in the sandbox before it has a delivery
  */
 public record ExecutionSettings(
@@ -25,7 +32,8 @@ public record ExecutionSettings(
         SandboxResourceLimits caps,
         List<List<String>> requires,
         SandboxToolchain toolchain,
-        ServiceTopology services) {
+        ServiceTopology services,
+        Optional<ContainerSandbox> container) {
 
     /** Reads {@code execution}, {@code runtime} and {@code services}, and notes their mistakes. */
     public static ExecutionSettings read(Node manifest, Map<String, String> environment) {
@@ -56,7 +64,26 @@ public record ExecutionSettings(
                 caps(execution.get("caps")),
                 ServiceValueReader.commands(execution.get("requires")),
                 SandboxToolchain.read(manifest.get("runtime"), environment),
-                ServiceTopology.read(manifest.get("services")));
+                ServiceTopology.read(manifest.get("services")),
+                ContainerSandbox.declaredIn(manifest, environment).flatMap(declared -> ready(declared, manifest)));
+    }
+
+    private static Optional<ContainerSandbox> ready(DeclaredContainer declared, Node manifest) {
+        Stream.of(manifest.get("services"), manifest.get("execution").get("caps"))
+                .filter(Node::present)
+                .forEach(key -> key.problem(
+                        Text.quote(key.name()) + " needs the sandbox, and this manifest has a container", "keep one"));
+        declared.templates()
+                .forEach(template ->
+                        template.source().problem("a manifest has no row to fill this in", "write the value"));
+        try {
+            return declared.usable() && declared.templates().isEmpty()
+                    ? Optional.of(ContainerSandbox.of(declared, field -> Json.object()))
+                    : Optional.empty();
+        } catch (IOException e) {
+            declared.noteUnready("the image", e);
+            return Optional.empty();
+        }
     }
 
     private static SandboxResourceLimits caps(Node node) {

@@ -41,9 +41,11 @@ final class ProcessProbe {
         programs.stream()
                 .filter(word -> !DeliverySandbox.ownProgram(word) && !word.startsWith("/tmp/"))
                 .forEach(argv::add);
-        SandboxRunResult outcome = deliverySandbox
-                .forProcess()
-                .run(new LaunchSpec(argv, DeliverySandbox.DELIVERY, Map.of()), new byte[0], Duration.ofMinutes(2));
+        SandboxRunResult outcome = deliverySandbox.run(
+                deliverySandbox.forProcess(),
+                new LaunchSpec(argv, DeliverySandbox.DELIVERY, Map.of()),
+                new byte[0],
+                Duration.ofMinutes(2));
         deliverySandbox.clearScratch();
         if (!outcome.succeeded()) {
             throw new IOException("the sandbox's trial of writes and tools " + outcome.describe());
@@ -58,7 +60,7 @@ final class ProcessProbe {
             throws IOException, ObservationRefusedException {
         Sandbox sandbox = deliverySandbox.forProcess();
         Optional<DeliveryWorkingCopy> copy = deliverySandbox.copy();
-        ObjectNode conditions = deliverySandbox.conditions(sandbox.conditions()).put("timeout", request.timeout());
+        ObjectNode conditions = deliverySandbox.commandConditions(sandbox).put("timeout", request.timeout());
         ObjectNode content = Json.object().set("argv", Json.of(request.argv()));
         content.put("cwd", request.cwd()).putNull("exit").put("stdout", "").put("stderr", "");
         if (!deliverySandbox.hasFolder(copy, request.cwd())) {
@@ -72,7 +74,8 @@ final class ProcessProbe {
         String program = request.argv().get(0);
         SandboxRunResult outcome;
         try {
-            outcome = sandbox.run(
+            outcome = deliverySandbox.run(
+                    sandbox,
                     new LaunchSpec(request.argv(), DeliverySandbox.DELIVERY.resolve(request.cwd()), Map.of()),
                     request.stdin().getBytes(UTF_8),
                     Duration.ofMillis(request.timeout()));

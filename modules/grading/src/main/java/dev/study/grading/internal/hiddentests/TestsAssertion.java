@@ -17,6 +17,8 @@ import dev.study.process.internal.ExecutableFinder;
 import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.capture.FolderListing;
+import dev.study.process.internal.container.ContainerSandbox;
+import dev.study.process.internal.container.DeclaredContainer;
 import dev.study.process.internal.sandbox.MissingPrerequisiteDetector;
 import dev.study.process.internal.sandbox.Sandbox;
 import dev.study.process.internal.sandbox.SandboxException;
@@ -74,6 +76,7 @@ public final class TestsAssertion implements Grader {
     private final Sandbox sandbox;
     private final Map<String, String> variables;
     private final List<List<String>> requires;
+    private final Optional<DeclaredContainer> container;
     private boolean requiresMet;
 
     public static GraderKind kind(Map<String, String> environment, Path studyFolder) {
@@ -98,6 +101,7 @@ public final class TestsAssertion implements Grader {
                         "requires",
                         "allowConfig",
                         "timeout",
+                        "container",
                         "runtime");
         for (String key : List.of("files", "write", "command", "junit", "runtime")) {
             if (namesProof(tests.get(key))) {
@@ -143,7 +147,13 @@ public final class TestsAssertion implements Grader {
         toolchain.captureOwnFiles().forEach(context::runsProgram);
         sandbox = Sandbox.create().loopback().with(toolchain).apartFrom(studyFolder);
         variables = junit.isPresent() ? NodeJsEarlyExitGuard.variables(toolchain) : Map.of();
-        SandboxPreflight.problem(false).ifPresent(why -> tests.problem(why, "study doctor says what this machine has"));
+        container = ContainerSandbox.declaredIn(tests, environment);
+        if (container.isEmpty()) {
+            SandboxPreflight.problem(false)
+                    .ifPresent(why -> tests.problem(why, "study doctor says what this machine has"));
+        } else if (container.get().usable()) {
+            TestImages.prepare(container.get(), context);
+        }
     }
 
     private static boolean namesProof(Node node) {
@@ -218,7 +228,10 @@ public final class TestsAssertion implements Grader {
         Path work = null;
         List<String> undone = List.of();
         try (ScratchFolder scratch = ScratchFolder.create()) {
-            Optional<String> unmet = unmetRequirement();
+            Optional<ContainerSandbox> image = container.isPresent()
+                    ? Optional.of(ContainerSandbox.of(container.get(), field -> RowFields.find(subject.row(), field)))
+                    : Optional.empty();
+            Optional<String> unmet = image.isPresent() ? image.get().unmet(requires) : unmetRequirement();
             if (unmet.isPresent()) {
                 return new Run(Finding.unknown("the sandbox lacks what the tests require: " + unmet.get()));
             }
@@ -239,8 +252,11 @@ public final class TestsAssertion implements Grader {
                         confined, scratch.work(), nodeFiles.hidden().stream().map(WORK::resolve));
             }
             ExecutableFinder.awaitWritten();
-            SandboxRunResult outcome = confined.run(
-                    new LaunchSpec(argv, WORK, variables), input(values).getBytes(UTF_8), timeout);
+            var launch = new LaunchSpec(argv, WORK, variables);
+            byte[] input = input(values).getBytes(UTF_8);
+            SandboxRunResult outcome = image.isPresent()
+                    ? image.get().run(confined, launch, input, timeout)
+                    : confined.run(launch, input, timeout);
             List<String> excused = skips.in(subject.row());
             Optional<JunitReportCheck.Reading> reading = junit.isPresent() && outcome.exited()
                     ? Optional.of(junit.get().judge(work, nodeFiles, excused, mustPass))
@@ -251,7 +267,7 @@ public final class TestsAssertion implements Grader {
                         .map(Finding::unknown)
                         .orElse(finding);
             }
-            Optional<String> lacking = outcome.exited() && finding.verdict() == Verdict.UNSUCCESSFUL
+            Optional<String> lacking = image.isEmpty() && outcome.exited() && finding.verdict() == Verdict.UNSUCCESSFUL
                     ? lacking(subject, outcome)
                     : Optional.empty();
             finding = lacking.isPresent()
@@ -273,7 +289,8 @@ public final class TestsAssertion implements Grader {
                         List.of(),
                         undone);
             }
-            return new Run(Finding.unknown(e.getMessage() + (e.missingProgram() ? INSTALL : "")));
+            return new Run(
+                    Finding.unknown(e.getMessage() + (e.missingProgram() && container.isEmpty() ? INSTALL : "")));
         } catch (IOException e) {
             return new Run(Finding.unknown("the tests could not be run: " + Text.reason(e)));
         } finally {

@@ -6,6 +6,7 @@ import dev.study.process.internal.ChildProcess;
 import dev.study.process.internal.ExitCommand;
 import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.environment.Environment;
+import dev.study.process.internal.sandbox.SandboxException;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -36,7 +37,7 @@ public final class Container implements Environment {
     /** On every container of Study's. */
     public static final String LABEL = "dev.study.container";
 
-    private static final int MOST_PROCESSES = 4096;
+    static final int MOST_PROCESSES = 4096;
 
     /** Variables travel in this one, since any user of the host can read a command line. */
     private static final String EXPORTS = "STUDY_EXPORTS";
@@ -99,7 +100,7 @@ public final class Container implements Environment {
         if (settings.network().startsWith("container:")) {
             run.remove("--hostname=study");
         }
-        if (engine.name().startsWith("podman")) {
+        if (engine.isPodman()) {
             // It would hand on the user's proxy, with its password.
             run.add("--http-proxy=false");
         }
@@ -178,6 +179,11 @@ public final class Container implements Environment {
         return settings;
     }
 
+    /** Whether it was closed, which it also is when a command in it could not be stopped. */
+    public boolean closed() {
+        return closed.get();
+    }
+
     public String name() {
         return name;
     }
@@ -246,8 +252,7 @@ public final class Container implements Environment {
         public Optional<String> ended(int exit, String stderr) throws IOException {
             exited = true;
             if (exit != 0 && stderr.strip().equals(mark)) {
-                throw new IOException("the container has no program "
-                        + Text.quote(inside.argv().get(0)));
+                throw SandboxException.missing("the container", inside.argv().get(0));
             }
             // The engine's failures have statuses that a program may have too, so the engine is tried again.
             if (exit >= ENGINE_FAILED || (exit != 0 && stderr.startsWith("Error"))) {

@@ -68,6 +68,10 @@ public final class ContainerEngine {
         return String.valueOf(program.getFileName());
     }
 
+    boolean isPodman() {
+        return name().startsWith("podman");
+    }
+
     public Duration patience() {
         return patience;
     }

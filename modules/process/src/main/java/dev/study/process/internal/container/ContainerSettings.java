@@ -1,7 +1,9 @@
 package dev.study.process.internal.container;
 
+import dev.study.core.internal.io.Json;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -45,6 +47,17 @@ public record ContainerSettings(
 
     public ContainerSettings withWorkdir(Path other) {
         return new ContainerSettings(image, cpus, memoryBytes, network, user, other, variables, entrypoint);
+    }
+
+    /** Of the image's content and the limits, for a fingerprint. */
+    public String digest() {
+        return Json.digest(List.of(
+                image.digest(),
+                cpus.stripTrailingZeros().toPlainString(),
+                memoryBytes,
+                network,
+                user,
+                workdir.toString()));
     }
 
     /** Leaves out the variables, which may hold keys. */

@@ -65,6 +65,18 @@ public final class DeclaredContainer {
         }
     }
 
+    /** Whether it has an engine and an image to try. If not, that has been noted. */
+    public boolean usable() {
+        return engine.isPresent() && (node.has("image") || node.has("build"));
+    }
+
+    /** Notes that {@code which} image could not be found, pulled or built. */
+    public void noteUnready(String which, IOException why) {
+        node.problem(
+                which + " is not ready: " + Text.reason(why),
+                "check its name or its Dockerfile; study doctor tries the engine");
+    }
+
     public Node node() {
         return node;
     }

@@ -131,6 +131,16 @@ public final class Sandbox {
         return copy;
     }
 
+    /** A file or folder of the host, and where a program sees it. */
+    public record Shown(Path source, Path at, boolean writable) {}
+
+    /** What it shows besides the system's folders, before anything is hidden. */
+    public List<Shown> shown() {
+        return mounts.stream()
+                .map(mount -> new Shown(mount.source(), mount.at(), mount.writable()))
+                .toList();
+    }
+
     public SandboxDescription conditions() {
         return new SandboxDescription(
                 loopback ? "loopback-only" : "none",

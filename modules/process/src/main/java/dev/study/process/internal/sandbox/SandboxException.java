@@ -17,7 +17,11 @@ public final class SandboxException extends IOException {
     }
 
     static SandboxException missing(String program) {
-        return new SandboxException("the sandbox has no program " + Text.quote(program), true);
+        return missing("the sandbox", program);
+    }
+
+    public static SandboxException missing(String where, String program) {
+        return new SandboxException(where + " has no program " + Text.quote(program), true);
     }
 
     /** Whether the sandbox started, and found no executable file by the command's first word. */

@@ -1,0 +1,109 @@
+package dev.study.process.internal.container;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.study.process.internal.LaunchSpec;
+import dev.study.process.internal.ProcessResult;
+import dev.study.process.internal.environment.Environment;
+import dev.study.process.internal.sandbox.Sandbox;
+import dev.study.process.internal.sandbox.SandboxDescription;
+import dev.study.process.internal.sandbox.SandboxResource;
+import dev.study.process.internal.sandbox.SandboxRunResult;
+import dev.study.spi.Node;
+import dev.study.spi.internal.Text;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Runs a program in a fresh container that has a sandbox's mounts, and tells of it as the sandbox would. */
+public record ContainerSandbox(ContainerEngine engine, ContainerSettings settings) {
+    /** The {@code container} of hidden tests or of an evaluation, if {@code owner} has one. */
+    public static Optional<DeclaredContainer> declaredIn(Node owner, Map<String, String> environment) {
+        Node node = owner.get(DeclaredContainer.KEY);
+        if (!node.present()) {
+            return Optional.empty();
+        }
+        var declared = new DeclaredContainer(node, node, environment);
+        declared.requireImage();
+        Stream.of(owner.get("runtime"), node.get("workdir"))
+                .filter(Node::present)
+                .forEach(key -> key.problem(
+                        Text.quote(key.name()) + " does not apply to a container that grades",
+                        "remove it; the image supplies the tools, and Study the working folder"));
+        return Optional.of(declared);
+    }
+
+    public static ContainerSandbox of(DeclaredContainer declared, Function<String, JsonNode> row) throws IOException {
+        ContainerSettings settings = declared.settings(DeclaredContainer.VERIFIER, row, Optional.empty());
+        return new ContainerSandbox(
+                declared.engine().orElseThrow(),
+                settings.withWorkdir(settings.image().workdir()));
+    }
+
+    /** What a record says of it, in place of what it would say of {@code sandbox}. */
+    public SandboxDescription conditions(Sandbox sandbox) {
+        return new SandboxDescription(
+                settings.network().equals(ContainerSettings.OPEN) ? ContainerSettings.OPEN : "loopback-only",
+                List.of(),
+                List.of(),
+                places(sandbox, false),
+                places(sandbox, true),
+                sandbox.conditions().caps().withMemory(settings.memoryBytes()).withProcesses(Container.MOST_PROCESSES));
+    }
+
+    private static List<String> places(Sandbox sandbox, boolean writable) {
+        return sandbox.shown().stream()
+                .filter(mount -> mount.writable() == writable)
+                .map(mount -> mount.at().toString())
+                .toList();
+    }
+
+    /** The first of these commands that fails in the bare image, and how. */
+    public Optional<String> unmet(List<List<String>> commands) throws IOException {
+        for (List<String> argv : commands) {
+            var launch = new LaunchSpec(argv, Path.of("/"), Map.of());
+            SandboxRunResult outcome = run(Sandbox.create(), launch, new byte[0], Duration.ofMinutes(2));
+            if (!outcome.succeeded()) {
+                return Optional.of(Text.quote(String.join(" ", argv)) + " " + outcome.describe());
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** As {@link Sandbox#run}. */
+    public SandboxRunResult run(Sandbox sandbox, LaunchSpec launch, byte[] input, Duration time) throws IOException {
+        List<Container.Mount> mounts = sandbox.shown().stream()
+                .map(mount -> new Container.Mount(mount.source(), mount.at(), mount.writable()))
+                .toList();
+        SandboxDescription conditions = conditions(sandbox);
+        try (Container container = engine.start(settings, mounts, Optional.empty())) {
+            Environment.Ended ended = container
+                    .as(ownerOfMounts(mounts))
+                    .run(launch, input, conditions.caps().outputBytes(), time);
+            ProcessResult finished = ended.result();
+            if (container.closed()) {
+                throw new IOException(engine.name() + " stopped answering");
+            }
+            Optional<SandboxResource> cap = switch (finished.ending()) {
+                case OVERSIZED -> Optional.of(SandboxResource.OUTPUT);
+                case TIMED_OUT -> Optional.of(SandboxResource.TIME);
+                case EXITED, CANCELLED -> ended.limit().map(limit -> SandboxResource.MEMORY);
+            };
+            return new SandboxRunResult(finished, finished.stderr().getBytes(UTF_8), cap, conditions);
+        }
+    }
+
+    /** Under podman the container's root is whoever runs it. Docker maps no user. */
+    private String ownerOfMounts(List<Container.Mount> mounts) throws IOException {
+        return engine.isPodman() || mounts.isEmpty()
+                ? "0"
+                : String.valueOf(Files.getAttribute(mounts.get(0).host(), "unix:uid"));
+    }
+}
