@@ -47,9 +47,13 @@ public final class Container implements Environment {
 
     private static final String RUN = """
             eval "$STUDY_EXPORTS"; unset STUDY_EXPORTS
-            command -v "$1" >/dev/null || { echo "$STUDY_COMMAND" >&2; exit 127; }
-            exec "$@"
+            command -v "$1" >/dev/null || set -- sh -c 'read -r _; echo "$STUDY_COMMAND" >&2; exit 127'
             """;
+
+    private static final String TALK = RUN + "exec \"$@\"";
+
+    /** Podman loses the output of a command that ends with its input unread, so all of it is read. */
+    private static final String RUN_TO_END = RUN + "{ cat; cat >/dev/null; } 2>/dev/null | exec \"$@\"";
 
     /** Killing the engine's client leaves the command running. */
     private static final String KILL = """
@@ -195,7 +199,12 @@ public final class Container implements Environment {
 
     @Override
     public Program prepare(LaunchSpec launch) {
-        return new Exec(launch, settings.user());
+        return new Exec(launch, settings.user(), TALK);
+    }
+
+    @Override
+    public Program prepareToRun(LaunchSpec launch) {
+        return new Exec(launch, settings.user(), RUN_TO_END);
     }
 
     /** The same container, with commands run as another user, or as the image's if it is empty. Closing it does nothing. */
@@ -203,7 +212,12 @@ public final class Container implements Environment {
         return new Environment() {
             @Override
             public Program prepare(LaunchSpec launch) {
-                return new Exec(launch, user);
+                return new Exec(launch, user, TALK);
+            }
+
+            @Override
+            public Program prepareToRun(LaunchSpec launch) {
+                return new Exec(launch, user, RUN_TO_END);
             }
 
             @Override
@@ -225,9 +239,11 @@ public final class Container implements Environment {
         private final String mark = UUID.randomUUID().toString();
         private final LaunchSpec inside;
         private final String user;
+        private final String starter;
         private volatile boolean exited;
 
-        Exec(LaunchSpec inside, String user) {
+        Exec(LaunchSpec inside, String user, String starter) {
+            this.starter = starter;
             this.inside = inside;
             this.user = user;
         }
@@ -245,7 +261,8 @@ public final class Container implements Environment {
             variables.putAll(inside.environment());
             List<String> options = List.of(
                     "--interactive", "--workdir=" + inside.folder(), "--env=" + EXPORTS, "--env=" + MARK + "=" + mark);
-            return engine.launch(exec(options, RUN, inside.argv()), Map.of(EXPORTS, ExitCommand.exports(variables)));
+            return engine.launch(
+                    exec(options, starter, inside.argv()), Map.of(EXPORTS, ExitCommand.exports(variables)));
         }
 
         @Override

@@ -44,6 +44,11 @@ public interface Environment extends AutoCloseable {
     /** For a caller that starts the program itself, and talks to it. */
     Program prepare(LaunchSpec launch) throws IOException;
 
+    /** The same, for a program whose input will end without waiting for it. */
+    default Program prepareToRun(LaunchSpec launch) throws IOException {
+        return prepare(launch);
+    }
+
     /** Runs a program to its end. An interrupt cancels it. */
     default Ended run(LaunchSpec launch, byte[] input, long mostOutput, Duration time) throws IOException {
         return run(launch, input, mostOutput, time, cancel -> {});
@@ -52,7 +57,7 @@ public interface Environment extends AutoCloseable {
     /** The same, and first hands {@code onStart} a way to cancel it from any thread. */
     default Ended run(LaunchSpec launch, byte[] input, long mostOutput, Duration time, Consumer<Runnable> onStart)
             throws IOException {
-        try (Program program = prepare(launch)) {
+        try (Program program = prepareToRun(launch)) {
             var runner = new ProcessRunner(program.launch());
             onStart.accept(runner::cancel);
             ProcessResult result = runner.complete(input, mostOutput, time);
