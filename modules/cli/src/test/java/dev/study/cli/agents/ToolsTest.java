@@ -271,7 +271,7 @@ class ToolsTest extends AgentCase {
             tools: [{name: t, command: [cat], parameters: {q: string}}]  | JSON Schema of an object
             tools: [{name: search, command: [cat]}], deny: [serach]      | did you mean "search"?
             tools: [{mcp: [no-such-server]}]                             | there is no program
-            tools: [search]                                              | must be a mapping
+            tools: [search]                                              | no built-in tool
             keep: changes                                                | is for an arm's tools
             tool: []                                                     | did you mean "tools"?
             """)

@@ -67,8 +67,8 @@ class ContainerFaultsTest {
 
     @Test
     void aContainerThatDoesNotStartBlamesNoArm() {
-        engine(HOLDS_IMAGE.formatted("one") + "run) echo no space left >&2; exit 125 ;;");
-        declare("{image: base, network: open}");
+        engine(HOLDS_IMAGE.formatted("one") + "run) sleep 0.6; echo no space left >&2; exit 125 ;;");
+        declare("{image: base, network: open}\nbounds: {trial: {duration: 500}}");
         Project.Ran ran = project.run("--out", "out");
 
         assertThat(ran.counts("one")).containsExactly(0, 0, 1);

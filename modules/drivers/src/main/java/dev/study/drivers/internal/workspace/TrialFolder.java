@@ -1,5 +1,7 @@
 package dev.study.drivers.internal.workspace;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.study.core.Cause;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
@@ -18,6 +20,7 @@ import dev.study.process.internal.environment.Environment;
 import dev.study.process.internal.environment.HostEnvironment;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -129,7 +132,7 @@ public final class TrialFolder implements AutoCloseable {
         if (gateway != null && arm.confined()) {
             tunnel = Optional.of(GatewayTunnel.to(gateway));
         }
-        place = arm.environment.open(scratch, trial, tunnel);
+        byEngine(() -> place = arm.environment.open(scratch, trial, tunnel));
         entered = true;
     }
 
@@ -137,7 +140,30 @@ public final class TrialFolder implements AutoCloseable {
     private void fetchWork() throws IOException {
         if (arm.environment.hasOwnFiles() && arm.keep.keepsAny()) {
             DurableFiles.delete(scratch.work());
-            environment().copyOut(inside(scratch.work()), Files.createDirectory(scratch.work()));
+            byEngine(() -> environment().copyOut(inside(scratch.work()), Files.createDirectory(scratch.work())));
+        }
+    }
+
+    private interface Work {
+        void run() throws IOException;
+    }
+
+    /** The time that a container's engine takes is not the arm's, so a slow one cannot make it miss a deadline. */
+    private void byEngine(Work work) throws IOException {
+        if (!arm.environment.hasOwnFiles()) {
+            work.run();
+            return;
+        }
+        try {
+            trial.onHold(() -> {
+                try {
+                    work.run();
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            });
+        } catch (UncheckedIOException e) {
+            throw requireNonNull(e.getCause());
         }
     }
 
@@ -235,7 +261,7 @@ public final class TrialFolder implements AutoCloseable {
     public void goalDone() {
         binding.goalDone().run();
         try {
-            place.goalDone();
+            byEngine(place::goalDone);
         } catch (IOException e) {
             throw environmentFailed(e);
         }
@@ -281,7 +307,10 @@ public final class TrialFolder implements AutoCloseable {
         tunnel.ifPresent(GatewayTunnel::close);
         try {
             fetchWork();
-            place.closing();
+            byEngine(() -> {
+                place.closing();
+                environment().close();
+            });
         } catch (IOException e) {
             throw environmentFailed(e);
         }
