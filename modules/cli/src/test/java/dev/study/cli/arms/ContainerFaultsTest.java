@@ -110,6 +110,14 @@ class ContainerFaultsTest {
     }
 
     @Test
+    void aMountThatHoldsTheAnswersIsRefused() {
+        engine(HOLDS_IMAGE.formatted("one"));
+        project.quiz(1, "arms: {one: {tools: [bash], script: [A0], container: base, runtime: {readPaths: [.]}}}");
+
+        assertThat(project.run().exits(64).err()).contains("would show the arm");
+    }
+
+    @Test
     void doctorNamesTheLimitsThatAnEngineWouldIgnore() {
         engine("info) echo '{\"host\": {\"security\": {\"rootless\": true}, \"cgroupControllers\": [\"pids\"]}}' ;;");
 

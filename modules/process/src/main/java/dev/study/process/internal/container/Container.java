@@ -64,6 +64,9 @@ public final class Container implements Environment {
 
     private static final Pattern MEMORY_KILLS = Pattern.compile("(?m)^oom_kill (\\d{1,18})$");
     private static final int ENGINE_FAILED = 125;
+    /** Ends the ready line when the image's user may not make the working folder. */
+    private static final String NO_WORKDIR = "-without-folder";
+
     private static final int KILLED = 137;
 
     /** A file or folder of the host, and where the container sees it. */
@@ -122,19 +125,20 @@ public final class Container implements Environment {
                 settings.entrypoint()
                         ? List.of(settings.image().id(), "sh")
                         : List.of("--entrypoint=sh", settings.image().id()));
-        String hold = relay.map(ContainerRelay::script).orElse("") + "trap '' HUP INT TERM; echo; echo $0; read -r _";
-        run.addAll(List.of("-c", hold, name));
-        if (!settings.workdir().equals(settings.image().workdir())) {
-            // Podman refuses a working folder that the image lacks.
-            run.set(run.size() - 2, "mkdir -p \"$1\" || exit; " + hold);
-            run.add(settings.workdir().toString());
-        }
+        // Podman refuses to start in a folder that the image lacks, so the first process makes it.
+        String hold = relay.map(ContainerRelay::script).orElse("")
+                + "trap '' HUP INT TERM; echo; mkdir -p \"$1\" 2>/dev/null && echo $0 || echo $0" + NO_WORKDIR
+                + "; read -r _";
+        run.addAll(List.of("-c", hold, name, settings.workdir().toString()));
         if (settings.entrypoint()) {
             settings.variables().forEach((variable, value) -> run.add(1, "--env=" + variable + "=" + value));
         }
         var container = new Container(engine, settings, name, engine.launch(run));
         try {
-            container.awaitReady();
+            if (container.awaitReady().endsWith(NO_WORKDIR)) {
+                String folder = settings.workdir().toString();
+                engine.call(engine.patience(), "exec", "--user=0", name, "mkdir", "-p", "-m", "777", folder);
+            }
             return container;
         } catch (IOException e) {
             container.client.stop();
@@ -143,30 +147,33 @@ public final class Container implements Environment {
         }
     }
 
-    private void awaitReady() throws IOException {
-        var ready = new CompletableFuture<Boolean>();
+    /** Gives the line by which the first process says that it is ready. */
+    private String awaitReady() throws IOException {
+        var ready = new CompletableFuture<String>();
         var reader = new Thread(
                 () -> {
                     try (var lines = new Scanner(client.stdout(), UTF_8)) {
                         while (lines.hasNextLine()) {
-                            if (lines.nextLine().equals(name)) {
-                                ready.complete(true);
+                            String line = lines.nextLine();
+                            if (line.equals(name) || line.equals(name + NO_WORKDIR)) {
+                                ready.complete(line);
                             }
                         }
                     } finally {
-                        ready.complete(false);
+                        ready.complete("");
                     }
                 },
                 "study-container");
         reader.setDaemon(true);
         reader.start();
         try {
-            if (!ready.get(engine.patience().toMillis(), TimeUnit.MILLISECONDS)) {
+            if (ready.get(engine.patience().toMillis(), TimeUnit.MILLISECONDS).isEmpty()) {
                 client.await(Duration.ofSeconds(1));
                 client.close();
                 throw new IOException("the container did not start: "
                         + Text.line(client.stderr().strip()));
             }
+            return ready.get();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IOException("the container's start was interrupted", e);
