@@ -2,12 +2,12 @@ package dev.study.cli.arms;
 
 import static dev.study.cli.arms.BuiltInToolsTest.bash;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.study.cli.Project;
 import dev.study.process.internal.container.ContainerEngine;
 import dev.study.testkit.Await;
 import dev.study.testkit.ModelServer;
+import dev.study.testkit.RealPodman;
 import dev.study.testkit.Slow;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Slow
 class ContainerArmTest {
-    private static final String IMAGE = "localhost/study-base:bookworm";
+    private static final String IMAGE = RealPodman.IMAGE;
 
     private Project project;
 
@@ -29,12 +29,7 @@ class ContainerArmTest {
     void makeProject(@TempDir Path folder) {
         project = new Project(folder);
 
-        assumeTrue(System.getenv(ContainerEngine.VARIABLE) != null, "no engine was named for the tests");
-        System.getenv().forEach((name, value) -> {
-            if (name.matches("CONTAINERS_.*|PODMAN_.*|STUDY_CONTAINER_ENGINE")) {
-                project.environment.put(name, value);
-            }
-        });
+        project.environment.putAll(RealPodman.environment());
     }
 
     /** Other tests share the engine, so this one's containers are known by the file that they mount. */
@@ -51,7 +46,9 @@ class ContainerArmTest {
 
     @AfterEach
     void noContainerIsLeft() {
-        assertThat(hasContainer()).isFalse();
+        if (project.environment.containsKey(ContainerEngine.VARIABLE)) {
+            assertThat(hasContainer()).isFalse();
+        }
     }
 
     @Test
