@@ -81,16 +81,16 @@ class TurnsTest extends TurnCase {
         ObjectNode pass = proposal("pass", "obs:2");
         Agent judge = turn -> turn.index().path("needs").isEmpty() ? ASK : Json.string(pass);
         assertThat(outcome(heard("", collector, judge))).isEqualTo(PROTOCOL);
-        ((ObjectNode) pass.at("/obligations/0")).put("needRef", "need:1");
+        ((ObjectNode) pass.at("/obligations/0")).put("needRef", "need:1").remove(List.of("sourceId", "expectation"));
         pass.putArray("needReviews").addObject().put("needRef", "need:1").put("disposition", "addressed");
         assertThat(outcome(heard("", collector, judge))).isEqualTo(PASS);
-        assertThat(phases).containsExactly(Phase.COLLECT, Phase.REVIEW, Phase.SUPPLEMENT, Phase.FINAL);
+        assertThat(phases).containsExactly(Phase.COLLECT, Phase.REVIEW, Phase.SUPPLEMENT, Phase.REVIEW);
     }
 
     @Test
     void aJudgeThatAsksForEverGetsTwoSupplementsOrOneThatAddsNothing() {
         String ample = "budget: {invocations: 50}\n";
-        assertThat(outcome(heard(ample, TurnCase::collect, turn -> ASK))).isEqualTo(PROTOCOL);
+        assertThat(outcome(heard("", TurnCase::collect, turn -> ASK))).isEqualTo(PROTOCOL);
         assertThat(phases)
                 .containsExactly(
                         Phase.COLLECT, Phase.REVIEW, Phase.SUPPLEMENT, Phase.REVIEW, Phase.SUPPLEMENT, Phase.FINAL);
@@ -190,6 +190,26 @@ class TurnsTest extends TurnCase {
             assertThat(outcome(decision)).isEqualTo(repaired.equals("pass") ? PASS : PROTOCOL);
             assertThat(phases).containsExactly(Phase.COLLECT, Phase.REVIEW, Phase.REPAIR);
         }
+    }
+
+    @Test
+    void aPatchedProposalIsCounterReviewedWholeAndEveryTurnGetsTheUsersGuidance() {
+        Agent upholding = countering("uphold", "");
+        Decision decision =
+                heard("agents: {counterReview: true, guidance: Try zero too}\n", TurnCase::collect, turn -> {
+                    assertThat(turn.guidance()).endsWith("Try zero too\n");
+                    if (turn.phase() == Phase.COUNTER_REVIEW) {
+                        assertThat(turn.index().path("proposal")).isEqualTo(proposal("pass", "obs:1"));
+                        return upholding.answer(turn);
+                    }
+                    return turn.phase() == Phase.REPAIR ? """
+                            {"format": "repair-v1", "patch": [{"op": "replace", "path": "/claims/0/evidence/0/observationRef", "value": "obs:1"}]}""" : Json.string(proposal("pass", "obs:9"));
+                });
+        assertThat(outcome(decision)).isEqualTo(PASS);
+        assertThat(heard(COUNTER, TurnCase::collect, upholding).identities().evaluator())
+                .isNotEqualTo(heard("agents: {counterReview: true, guidance: Other}\n", TurnCase::collect, upholding)
+                        .identities()
+                        .evaluator());
     }
 
     @Test

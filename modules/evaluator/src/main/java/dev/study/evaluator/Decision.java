@@ -84,6 +84,8 @@ public record Decision(
     /**
      * @param duration milliseconds
      * @param tokens as the meter counted them: a call without a report counts at its ceiling
+     * @param inputTokens as the providers reported them, cached ones included. Like the next two, it is null in a
+     *     decision of format 1
      * @param usd null when a call had no price
      * @param models those that answered, as {@code provider/name} with the name that the provider gave
      */
@@ -92,6 +94,9 @@ public record Decision(
             int actions,
             long duration,
             @JsonSetter(nulls = Nulls.AS_EMPTY) long tokens,
+            @Nullable Long inputTokens,
+            @Nullable Long cachedTokens,
+            @Nullable Long outputTokens,
 
             @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable
             BigDecimal usd,

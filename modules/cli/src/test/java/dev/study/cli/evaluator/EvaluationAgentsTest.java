@@ -16,6 +16,10 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -41,13 +45,18 @@ class EvaluationAgentsTest extends EvaluationCase {
                 request.body().at("/tools/0/function/name").asString().equals("observe");
         boolean first = request.body().path("messages").size() == 2;
         JsonNode pass = proposal("pass", "obs:1");
+        // Its first try at the receipt is miscopied.
+        Matcher given = Pattern.compile("draft:[0-9a-f]{8}").matcher(Json.string(request.body()));
+        String receipt = request.body().path("messages").size() > 4 && given.find() ? given.group() : "draft:0";
         String name = !first ? "submit" : collects ? "observe" : "check";
-        String arguments =
-                !collects ? Json.string(Json.object().set(first ? "draft" : "answer", pass)) : first ? RUN : "{}";
+        String arguments = collects
+                ? (first ? RUN : "{}")
+                : Json.string(
+                        first ? Json.object().set("draft", pass) : Json.object().put("receipt", receipt));
         return ModelServer.events(
                 """
                 {"model":"exact-1","choices":[{"index":0,"delta":{"tool_calls":[{"index":0,"id":"c1","function":{"name":"%s","arguments":%s}}]},"finish_reason":"tool_calls"}]}""".formatted(name, Json.string(arguments)),
-                "{\"choices\":[],\"usage\":{\"prompt_tokens\":20,\"completion_tokens\":40}}",
+                "{\"choices\":[],\"usage\":{\"prompt_tokens\":20,\"completion_tokens\":40,\"prompt_tokens_details\":{\"cached_tokens\":5}}}",
                 "[DONE]");
     }
 
@@ -75,8 +84,7 @@ class EvaluationAgentsTest extends EvaluationCase {
                 test -z "$(grep -rl opinion /turn)"
                 grep -q 42 "$(grep -o '/turn/facts/[^"]*' "$STUDY_TURN")"
                 if study-turn observe '%2$s' >&2 || study-turn check '{}' >&2; then exit 9; fi
-                study-turn check < "$1" >&2
-                cat "$1"
+                printf '{%%s}' "$(study-turn check < "$1" | grep -o '"receipt":"[^"]*"')"
                 """.formatted(project.folder, RUN));
         Project.Ran ran = evaluate(COMMANDS, "--retain-to", "kept").exits(0);
         assertThat(diagnostics(ran)).isEmpty();
@@ -163,20 +171,22 @@ class EvaluationAgentsTest extends EvaluationCase {
             String manifest =
                     MODELS + server.provider("openai", "") + "prices: {lab/alias: {input: 1000, output: 1000}}\n";
             JsonNode usage = evaluate(manifest).exits(0).json().path("usage");
-            assertThat(usage.path("tokens").asInt()).isEqualTo(240);
-            assertThat(new BigDecimal(usage.path("usd").asString())).isEqualByComparingTo("0.24");
+            assertThat(Stream.of("tokens", "inputTokens", "cachedTokens", "outputTokens")
+                            .map(key -> usage.path(key).asInt()))
+                    .containsExactly(360, 120, 30, 240);
+            assertThat(new BigDecimal(usage.path("usd").asString())).isEqualByComparingTo("0.36");
             assertThat(usage.path("models")).isEqualTo(Json.of(List.of("lab/exact-1")));
-            assertThat(server.requests.get(2).body().path("messages"))
+            assertThat(server.requests.get(3).body().path("messages"))
                     .as("the judge starts afresh")
                     .hasSize(2);
-            assertThat(server.requests.get(3).prompt()).contains("\"ok\":true");
+            assertThat(server.requests.get(4).prompt()).contains("\"ok\":true");
             assertThat(evaluate(manifest + "budget: {usd: 0.01}\n")
                             .exits(3)
                             .json()
                             .path("failureClass")
                             .asString())
                     .isEqualTo("protocol-cost");
-            assertThat(server.requests).hasSize(4);
+            assertThat(server.requests).hasSize(6);
             assertThat(evaluate(MODELS + server.provider("openai", "") + "budget: {usd: 1}\n")
                             .exits(64)
                             .err())
@@ -201,6 +211,30 @@ class EvaluationAgentsTest extends EvaluationCase {
                             .at("/usage/tokens")
                             .asInt())
                     .isGreaterThan(4096);
+        }
+    }
+
+    @Test
+    void aModelThatCannotAnswerIsFoundBeforeAnyWork() {
+        try (var server = new ModelServer(request -> ModelServer.Answer.error(400, "does not support tools"))) {
+            Project.Ran ran = evaluate(MODELS + server.provider("openai", "") + "files: [{path: add.sh}]\n")
+                    .exits(2);
+            assertThat(ran.err()).contains("before any work", "does not support tools");
+            assertThat(ran.json().at("/usage/actions").asInt()).isZero();
+            assertThat(ran.json().at("/usage/invocations").asInt()).isZero();
+        }
+    }
+
+    @Test
+    void anOutageOfMoreRefusalsThanThereAreResendsIsWaitedOut() {
+        var sent = new AtomicInteger();
+        try (var server = new ModelServer(request -> {
+            int number = sent.incrementAndGet();
+            return number > 2 && number < 9 ? ModelServer.Answer.error(503, "down") : tools(request);
+        })) {
+            assertThat(diagnostics(
+                            evaluate(MODELS + server.provider("openai", "")).exits(0)))
+                    .isEmpty();
         }
     }
 

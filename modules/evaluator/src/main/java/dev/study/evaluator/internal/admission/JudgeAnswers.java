@@ -1,5 +1,6 @@
 package dev.study.evaluator.internal.admission;
 
+import dev.study.core.internal.io.Json;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -21,5 +22,12 @@ public record JudgeAnswers(
                 .map(first -> repair == null
                         ? ProposalValidator.of(first, state)
                         : ProposalRepair.admit(first, repair, state));
+    }
+
+    /** The whole text of that proposal, if there is one. */
+    public @Nullable String repaired() {
+        return proposal == null || repair == null
+                ? proposal
+                : Json.string(ProposalRepair.applied(proposal, repair).json());
     }
 }

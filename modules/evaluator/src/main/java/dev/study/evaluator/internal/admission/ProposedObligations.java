@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.StringNode;
 
 /** Reads the obligations that a proposal adds, and joins them to the caller's in one graph. */
 final class ProposedObligations {
@@ -82,7 +83,10 @@ final class ProposedObligations {
                         .choice("leaf", "all", "any", "conditional")
                         .toUpperCase(Locale.ROOT))
                 : Obligation.Kind.LEAF;
-        Optional<RequirementsDocument> source = item.get("sourceId").source(state);
+        Optional<RequestedEvidence> need =
+                item.get("needRef").json().stringValueOpt().flatMap(state::need);
+        Optional<RequirementsDocument> source = orElse(item.get("sourceId"), need.map(RequestedEvidence::sourceId))
+                .source(state);
         String quote = item.get("quote").optional().orElse(null);
         if (quote != null && source.isPresent() && !source.get().holds(quote)) {
             item.get("quote")
@@ -101,7 +105,7 @@ final class ProposedObligations {
                         "altered", Text.quote(name) + " is the caller's, and cannot be put under another obligation");
             }
         }
-        AgentAnswerJson expectation = item.get("expectation");
+        AgentAnswerJson expectation = orElse(item.get("expectation"), need.map(RequestedEvidence::expectation));
         return new Obligation(
                 id,
                 kind,
@@ -114,6 +118,12 @@ final class ProposedObligations {
                 item.get("mode").present()
                         && item.get("mode").choice("static", "execution").equals("execution"),
                 applicability(item));
+    }
+
+    private static AgentAnswerJson orElse(AgentAnswerJson given, Optional<String> fallback) {
+        return given.present() || fallback.isEmpty()
+                ? given
+                : new AgentAnswerJson(StringNode.valueOf(fallback.get()), given.place(), given.faults());
     }
 
     /** The only thing that a judge may add is whether a condition holds, where the caller left that open. */
@@ -161,8 +171,8 @@ final class ProposedObligations {
             item.get("expectation")
                     .fault(
                             "need",
-                            "must be that of " + ref + " unchanged, on the source " + need.sourceId() + ": "
-                                    + Json.string(need.expectation()));
+                            "must be left out, or be that of " + ref + " unchanged, on the source " + need.sourceId()
+                                    + ": " + Json.string(need.expectation()));
         }
     }
 }

@@ -25,12 +25,18 @@ public final class AgentGuidance {
             "final",
             "repair",
             "counter-review",
+            "own",
             "command",
             "model");
 
     private AgentGuidance() {}
 
-    public static String of(Phase phase) {
+    /** @param own the user's text, which may be empty */
+    public static String of(Phase phase, String own) {
+        return own.isBlank() ? builtIn(phase) : builtIn(phase) + "\n" + resource("own.md") + "\n" + own.strip() + "\n";
+    }
+
+    private static String builtIn(Phase phase) {
         return join(
                 switch (phase) {
                     case COLLECT -> List.of("evidence", "collect");

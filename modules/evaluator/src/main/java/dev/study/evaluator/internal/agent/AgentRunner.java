@@ -1,5 +1,6 @@
 package dev.study.evaluator.internal.agent;
 
+import dev.study.core.Role;
 import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.evaluator.Turn;
@@ -25,6 +26,9 @@ public interface AgentRunner {
 
     /** Throws unless it can start. No model is called. */
     default void preflight(HiddenPaths hidden) throws IOException {}
+
+    /** Sends one small request to its model, where Study knows which that is. It throws {@link FailureException}. */
+    default void tryModel(Role role, ModelCallContext trial, SecretRedactor secrets) {}
 
     /**
      * Returns its answer, or throws {@link FailureException}. An interrupt ends it.

@@ -21,9 +21,17 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.NullNode;
 
-/** A manifest's {@code agents}: the collector and the judge, with their providers and limits. */
+/**
+ * A manifest's {@code agents}: the collector and the judge, with their providers and limits.
+ *
+ * @param guidance the user's own, or empty
+ */
 public record AgentSettings(
-        @Nullable AgentRunner collector, @Nullable AgentRunner judge, int maxActions, boolean counterReview) {
+        @Nullable AgentRunner collector,
+        @Nullable AgentRunner judge,
+        int maxActions,
+        boolean counterReview,
+        String guidance) {
     /** The caller's own agents, which take the place of the manifest's. */
     public record CustomAgents(
             @Nullable Agent collector, @Nullable Agent judge) {
@@ -36,8 +44,8 @@ public record AgentSettings(
     /** Mistakes are noted on the manifest, and keys are put in {@code secrets}. */
     public static AgentSettings read(
             Node manifest, Map<String, String> environment, SecretRedactor secrets, CustomAgents own) {
-        Node agents =
-                manifest.get("agents").only("collector", "judge", "maxActions", "counterReview", "providers", "prices");
+        Node agents = manifest.get("agents")
+                .only("collector", "judge", "maxActions", "counterReview", "guidance", "providers", "prices");
         Map<String, Node> study = new LinkedHashMap<>();
         study.put("bounds", manifest.mappingOf(Map.of("series", manifest.get("budget"))));
         for (String key : List.of("providers", "prices")) {
@@ -50,8 +58,9 @@ public record AgentSettings(
         return new AgentSettings(
                 readRunner(agents.get("collector"), own.collector(), providers, environment),
                 readRunner(agents.get("judge"), own.judge(), providers, environment),
-                (int) agents.get("maxActions").count(1, 80, 55),
-                agents.get("counterReview").flag(false));
+                (int) agents.get("maxActions").count(1, 360, 180),
+                agents.get("counterReview").flag(false),
+                agents.get("guidance").text(""));
     }
 
     private static @Nullable AgentRunner readRunner(
@@ -121,6 +130,7 @@ public record AgentSettings(
     public JsonNode definition() {
         return Json.object()
                 .put("guidance", AgentGuidance.digest())
+                .put("ownGuidance", guidance)
                 .set("collector", collector == null ? NullNode.getInstance() : collector.definition())
                 .set("judge", judge == null ? NullNode.getInstance() : judge.definition())
                 .put("maxActions", maxActions)

@@ -168,8 +168,8 @@ final class CommandAgentRunner implements AgentRunner {
                     .run(
                             new LaunchSpec(argv, WORK, environment),
                             (turn.guidance() + "\n" + AgentGuidance.resource("command.md")).getBytes(UTF_8),
-                            // The turn's own deadline ends it first.
-                            Duration.ofMillis(trial.timeLeft()).plusMinutes(1));
+                            // The turn's own deadline ends it first, however long that stands still for a provider.
+                            Duration.ofMillis(trial.timeLeft()).plusDays(1));
             if (!outcome.succeeded()) {
                 throw new FailureException(Cause.CRASH, "it " + outcome.describe());
             }

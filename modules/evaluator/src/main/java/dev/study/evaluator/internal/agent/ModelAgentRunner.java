@@ -32,7 +32,7 @@ import tools.jackson.databind.node.StringNode;
  * Runs an agent that is a model, by letting it call the turn's tools until it answers. Each turn is a new conversation.
  */
 record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNode options) implements AgentRunner {
-    private static final int MOST_ROUNDS = 120;
+    private static final int MOST_ROUNDS = 200;
 
     @Override
     public JsonNode definition() {
@@ -67,8 +67,35 @@ record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNo
             if (submitted == null) {
                 return answer.reply().text();
             }
-            JsonNode arguments = submitted.arguments();
-            return Json.text(arguments.has("answer") ? arguments.path("answer") : arguments);
+            return answerIn(submitted);
+        }
+    }
+
+    /** A model may fill in both parameters, one of them with nothing. */
+    private static String answerIn(ToolCall submit) {
+        JsonNode arguments = submit.arguments();
+        return givesReceipt(submit)
+                ? Json.string(Json.object().set("receipt", arguments.path("receipt")))
+                : Json.text(arguments.has("answer") ? arguments.path("answer") : arguments);
+    }
+
+    private static boolean givesReceipt(ToolCall submit) {
+        return !submit.arguments().path("receipt").stringValueOpt().orElse("").isBlank();
+    }
+
+    /** Any reply will do, since a provider refuses a wrong key, model or option, and a model that takes no tools. */
+    @Override
+    public void tryModel(Role role, ModelCallContext trial, SecretRedactor secrets) {
+        Chat chat = new Chat(
+                model.name(),
+                null,
+                List.of(new Message.User("This only tests the connection. Call submit, with no arguments.")),
+                TurnTools.offered(Turn.Phase.FINAL, true),
+                null,
+                options);
+        try (ModelCallChain chain = ModelCallChain.open(trial, secrets, providers())) {
+            chain.call(
+                    PreparedRequest.of(model.provider(), model.toolRoute(), role, room, chat), ResponseListener.NONE);
         }
     }
 
@@ -103,12 +130,18 @@ record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNo
 
         @Override
         public boolean isAnswer(ToolCall call) {
-            return call.name().equals("submit");
+            // A receipt that was miscopied is sent back, so that the turn is not lost.
+            return call.name().equals("submit")
+                    && (turn.phase().collects()
+                            || !givesReceipt(call)
+                            || turn.check(answerIn(call)).isEmpty());
         }
 
         @Override
         public Message.ToolResult run(ToolCall call) {
-            TurnTools.Result result = TurnTools.call(turn, call.name(), call.arguments());
+            TurnTools.Result result = call.name().equals("submit")
+                    ? TurnTools.check(turn, answerIn(call))
+                    : TurnTools.call(turn, call.name(), call.arguments());
             boolean reading = call.name().equals("read");
             int offset = reading ? call.arguments().path("offset").asInt(0) : 0;
             return new Message.ToolResult(call, page(result.text(), offset, reading), result.failed());
@@ -122,7 +155,8 @@ record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNo
         /** Whether the model only talked, where it should have used the tools. */
         boolean needsReminder(ToolLoop.Answer answer) {
             String text = answer.reply().text();
-            boolean answered = turn.phase().collects() ? replies > 1 : text.contains("\"format\"");
+            boolean answered =
+                    turn.phase().collects() ? replies > 1 : text.contains("\"format\"") || text.contains("\"receipt\"");
             return answer.call() == null && !answered && !text.isBlank();
         }
 

@@ -3,11 +3,13 @@ package dev.study.evaluator.internal.agent;
 import dev.study.core.internal.io.Json;
 import dev.study.evaluator.Fault;
 import dev.study.evaluator.Turn;
+import dev.study.evaluator.internal.admission.CheckedDrafts;
 import dev.study.models.chat.Chat;
 import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Lists and runs the tools that an agent has in a turn. They are the same for a model, for the command-line client and
@@ -57,8 +59,9 @@ final class TurnTools {
 
     static Result check(Turn turn, String draft) {
         List<Fault> faults = turn.check(draft);
+        ObjectNode reply = Json.object().put("ok", faults.isEmpty()).set("diagnostics", Json.of(faults));
         return new Result(
-                Json.string(Json.object().put("ok", faults.isEmpty()).set("diagnostics", Json.of(faults))),
+                Json.string(faults.isEmpty() ? reply.put("receipt", CheckedDrafts.receipt(draft)) : reply),
                 !faults.isEmpty());
     }
 }

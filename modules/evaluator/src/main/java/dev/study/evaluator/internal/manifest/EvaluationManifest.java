@@ -60,7 +60,11 @@ public record EvaluationManifest(
         List<ObligationGroup> groups,
         List<Map<String, String>> programs) {
 
-    private static final long DURATION = Duration.ofMinutes(20).toMillis();
+    private static final long DURATION = Duration.ofHours(1).toMillis();
+
+    /** A collection, two reviews with their supplements, the final review, a repair and a counter-review. */
+    private static final int INVOCATIONS = 8;
+
     private static final List<String> AUTHORITIES = List.of("original", "confirmed", "commitment", "inferred");
 
     private static final List<String> KEYS = List.of(
@@ -129,7 +133,7 @@ public record EvaluationManifest(
     private static Budget budget(Node budget) {
         budget.only("duration", "invocations", "tokens", "usd");
         return new Budget(
-                (int) budget.get("invocations").count(0, 1_000, 6),
+                (int) budget.get("invocations").count(0, 1_000, INVOCATIONS),
                 budget.get("duration").duration(DURATION),
                 budget.get("tokens").count(0, Long.MAX_VALUE, Long.MAX_VALUE),
                 budget.get("usd").decimal().orElse(null));

@@ -10,6 +10,11 @@ public final class EvaluationClock {
     private final long duration;
     private final BooleanSupplier stopped;
 
+    private long mostHeld;
+    private long heldNanos;
+    private long heldSince;
+    private int holds;
+
     private volatile long limit = Long.MAX_VALUE;
     private volatile boolean interrupted;
 
@@ -19,9 +24,30 @@ public final class EvaluationClock {
         this.stopped = stopped;
     }
 
-    /** Milliseconds. */
-    public long elapsed() {
-        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+    /** Milliseconds, without those in which the clock was held. */
+    public synchronized long elapsed() {
+        long now = System.nanoTime();
+        long held = heldNanos + (holds > 0 ? now - heldSince : 0);
+        return TimeUnit.NANOSECONDS.toMillis(now - start - Math.min(held, TimeUnit.MILLISECONDS.toNanos(mostHeld)));
+    }
+
+    /** Lets the clock be held, for as long as the evaluation still ends within so many real milliseconds. */
+    public synchronized void allowHoldsWithin(long millis) {
+        mostHeld = Math.max(0, millis - duration);
+    }
+
+    /** Runs a wait for a provider, during which the clock stands still. */
+    public void hold(Runnable wait) {
+        synchronized (this) {
+            heldSince = holds++ == 0 ? System.nanoTime() : heldSince;
+        }
+        try {
+            wait.run();
+        } finally {
+            synchronized (this) {
+                heldNanos += --holds == 0 ? System.nanoTime() - heldSince : 0;
+            }
+        }
     }
 
     public long duration() {

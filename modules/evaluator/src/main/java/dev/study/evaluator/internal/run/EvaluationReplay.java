@@ -55,6 +55,9 @@ public final class EvaluationReplay {
                                 0,
                                 clock.elapsed(),
                                 0,
+                                0L,
+                                0L,
+                                0L,
                                 BigDecimal.ZERO,
                                 original.decision().usage().models()));
             }

@@ -68,7 +68,11 @@ public final class EvaluationRunner {
             Budget ceiling,
             EnclosingStudyBudget studyBudget,
             AgentSettings.CustomAgents own,
-            HiddenPaths hidden) {}
+            HiddenPaths hidden) {
+        boolean inStudy() {
+            return !studyBudget.equals(EnclosingStudyBudget.NONE);
+        }
+    }
 
     private final EvaluationManifest manifest;
     private final DeliverySnapshot original;
@@ -96,6 +100,8 @@ public final class EvaluationRunner {
         usage = new EvaluationUsage(budget, options.studyBudget());
         clock = new EvaluationClock(
                 Math.min(budget.duration(), options.studyBudget().left().duration()), options.stopped());
+        clock.allowHoldsWithin(Math.min(
+                options.ceiling().duration(), options.studyBudget().left().duration()));
     }
 
     /** Throws only when the folders are refused, or the record cannot be written. Any other failure is in the decision. */
@@ -132,7 +138,7 @@ public final class EvaluationRunner {
     }
 
     /** What is judged, and against what, is on the disk before anything runs. */
-    private Decision.Identities declare(EvaluationWriter writer) {
+    private Decision.Identities declare(EvaluationWriter writer) throws IOException {
         Map<String, String> targets = new LinkedHashMap<>();
         for (RequirementsDocument target : manifest.targets()) {
             targets.put(target.id(), target.digest());
@@ -147,7 +153,15 @@ public final class EvaluationRunner {
         record Inventory(int format, Collection<DeliverySnapshot.Member> members) {}
         writer.write(StoredEvaluation.INVENTORY, secrets.json(new Inventory(ResultFolder.FORMAT, original.members())));
         writer.append(
-                "start", Json.object().put("created", Instant.now().toString()).set("identities", Json.of(identities)));
+                "start",
+                Json.object()
+                        .put("created", Instant.now().toString())
+                        .set("identities", Json.of(identities))
+                        .put(
+                                "manifestFolder",
+                                OutputFolderCheck.wayFrom(
+                                        options.out(), manifest.root().origin().folder()))
+                        .put("artifactFolder", OutputFolderCheck.wayFrom(options.out(), original.root())));
         return identities;
     }
 
@@ -191,6 +205,10 @@ public final class EvaluationRunner {
         try (observer) {
             observer.preflight(manifest.requests());
             invoker.preflight(agents);
+            // A study would pay for it at every trial.
+            if (!options.rehearsal() && !options.inStudy()) {
+                invoker.tryModels(agents);
+            }
             boolean deployed = prepare(observer);
             if (options.rehearsal()) {
                 diagnostics.add(

@@ -51,6 +51,11 @@ final class OutputFolderCheck {
                 .normalize();
     }
 
+    /** Relative, so that it holds when both are moved together. */
+    static String wayFrom(Path record, Path folder) throws IOException {
+        return real(record).relativize(real(folder)).toString();
+    }
+
     private static Path existing(Path folder) {
         Path existing = folder.toAbsolutePath();
         while (!Files.exists(existing)) {

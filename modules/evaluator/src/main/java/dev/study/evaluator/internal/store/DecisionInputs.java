@@ -122,7 +122,7 @@ public record DecisionInputs(
                     "counter-review.json",
                     Json.object()
                             .put("format", ResultFolder.FORMAT)
-                            .put("proposal", answers.repair() == null ? answers.proposal() : answers.repair())
+                            .put("proposal", answers.repaired())
                             .put(
                                     "proposed",
                                     answers.admit(state)

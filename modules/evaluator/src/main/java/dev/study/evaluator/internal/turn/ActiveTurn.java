@@ -3,8 +3,8 @@ package dev.study.evaluator.internal.turn;
 import dev.study.core.internal.io.Json;
 import dev.study.evaluator.Fault;
 import dev.study.evaluator.Turn;
+import dev.study.evaluator.internal.admission.CheckedDrafts;
 import dev.study.evaluator.internal.admission.EvaluationState;
-import dev.study.evaluator.internal.agent.AgentGuidance;
 import dev.study.evaluator.internal.rules.RequirementsDocument;
 import dev.study.models.internal.gateway.GatewaySession;
 import java.util.List;
@@ -21,7 +21,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class ActiveTurn implements Turn {
     /** Requests that cost no action are still stored, so they have a limit too. */
-    private static final int MOST_REQUESTS = 400;
+    private static final int MOST_REQUESTS = 600;
 
     /**
      * The phase of a turn, and what its agent is given.
@@ -30,9 +30,14 @@ final class ActiveTurn implements Turn {
      * @param check admission, for the kind of answer that this turn gives
      */
     record TurnSpec(
-            Phase phase, ObjectNode index, Supplier<EvaluationState> state, Function<String, List<Fault>> check) {}
+            Phase phase,
+            String guidance,
+            ObjectNode index,
+            Supplier<EvaluationState> state,
+            Function<String, List<Fault>> check) {}
 
     private final TurnSpec spec;
+    private final CheckedDrafts drafts;
     private final AgentRequestHandler requestHandler;
     private final Supplier<GatewaySession> admit;
     private @Nullable GatewaySession session;
@@ -41,6 +46,7 @@ final class ActiveTurn implements Turn {
 
     ActiveTurn(TurnSpec spec, AgentRequestHandler requestHandler, Supplier<GatewaySession> admit) {
         this.spec = spec;
+        drafts = new CheckedDrafts(spec.check());
         this.requestHandler = requestHandler;
         this.admit = admit;
     }
@@ -52,7 +58,7 @@ final class ActiveTurn implements Turn {
 
     @Override
     public String guidance() {
-        return AgentGuidance.of(phase());
+        return spec.guidance();
     }
 
     @Override
@@ -82,7 +88,12 @@ final class ActiveTurn implements Turn {
 
     @Override
     public List<Fault> check(String draft) {
-        return spec.check().apply(draft);
+        return drafts.check(draft);
+    }
+
+    /** The answer in full, where the agent gave a receipt. */
+    String resolve(String answer) {
+        return drafts.resolve(answer);
     }
 
     @Override

@@ -27,6 +27,9 @@ final class AgentRequestHandler {
     /** Every request is kept, and is shown to each later turn. */
     private static final int LONGEST_REQUEST = 1 << 20;
 
+    /** So that the first turn leaves some for the supplements, and a conversation fits a model's window. */
+    private static final int MOST_ACTIONS_OF_A_TURN = 120;
+
     private final DeliveryObserver observer;
     private final EvaluationWriter writer;
     private final int limit;
@@ -34,6 +37,7 @@ final class AgentRequestHandler {
     private final Set<String> answered = new HashSet<>();
     private final Set<String> outages = new LinkedHashSet<>();
     private @Nullable ObservationRefusedException broken;
+    private int turnLimit;
 
     AgentRequestHandler(DeliveryObserver observer, EvaluationWriter writer, int maxActions) {
         this.observer = observer;
@@ -41,8 +45,18 @@ final class AgentRequestHandler {
         limit = observer.actions() + maxActions;
     }
 
+    void beginTurn() {
+        turnLimit = Math.min(limit, observer.actions() + MOST_ACTIONS_OF_A_TURN);
+    }
+
+    /** Whether another turn could act. */
+    boolean hasActions() {
+        return !observer.fenced() && observer.actions() < limit;
+    }
+
+    /** Those of this turn. */
     int actionsLeft() {
-        return observer.fenced() ? 0 : limit - observer.actions();
+        return observer.fenced() ? 0 : turnLimit - observer.actions();
     }
 
     JsonNode plan() {
@@ -80,7 +94,7 @@ final class AgentRequestHandler {
             return Json.object().set("plan", plan.json());
         }
         String id = request.hasNonNull("id") ? Json.text(request.path("id")) : null;
-        if (observer.actions() >= limit
+        if (observer.actions() >= turnLimit
                 && ObservationRequestReader.PROBES.stream().anyMatch(request::has)
                 && !answered.contains(id)) {
             return refuse("out-of-actions", "every action has been used; end the turn");

@@ -1,7 +1,10 @@
 package dev.study.evaluator.internal.turn;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.study.core.meter.Amount;
 import dev.study.core.meter.Limits;
+import dev.study.core.meter.Usage;
 import dev.study.core.result.Call;
 import dev.study.evaluator.Budget;
 import dev.study.evaluator.Decision;
@@ -20,6 +23,9 @@ public final class EvaluationUsage {
     private Amount spent = Amount.ZERO;
     private boolean priced = true;
     private int invocations;
+    private long input;
+    private long cached;
+    private long output;
 
     public EvaluationUsage(Budget budget, EnclosingStudyBudget studyBudget) {
         this.studyBudget = studyBudget;
@@ -38,6 +44,12 @@ public final class EvaluationUsage {
     synchronized void charge(Call call) {
         spent = spent.plus(call.charged());
         priced &= call.admission().priced();
+        Usage.ModelCall reported = call.usage().call();
+        if (reported != null) {
+            input = Amount.sum(input, requireNonNullElse(reported.input(), 0L));
+            cached = Amount.sum(cached, requireNonNullElse(reported.cachedInput(), 0L));
+            output = Amount.sum(output, requireNonNullElse(reported.output(), 0L));
+        }
         studyBudget.charged().accept(call);
     }
 
@@ -71,6 +83,14 @@ public final class EvaluationUsage {
 
     public synchronized Decision.Cost cost(int actions, long duration) {
         return new Decision.Cost(
-                invocations, actions, duration, spent.tokens(), priced ? spent.usd() : null, List.copyOf(models));
+                invocations,
+                actions,
+                duration,
+                spent.tokens(),
+                input,
+                cached,
+                output,
+                priced ? spent.usd() : null,
+                List.copyOf(models));
     }
 }

@@ -18,6 +18,7 @@ import dev.study.core.meter.Settlement;
 import dev.study.core.meter.Ticket;
 import dev.study.core.meter.TrialMeter;
 import dev.study.core.result.Call;
+import dev.study.evaluator.internal.observe.EvaluationClock;
 import dev.study.evaluator.internal.store.EvaluationWriter;
 import java.util.Map;
 import java.util.Optional;
@@ -33,6 +34,7 @@ final class MeteredTurn implements ModelCallContext, TrialMeter.Listener {
     private final int number;
     private final EvaluationWriter writer;
     private final EvaluationUsage usage;
+    private final EvaluationClock clock;
     private final Bounds bounds;
     private final TrialMeter meter;
     private final CompletableFuture<Failure> stopped = new CompletableFuture<>();
@@ -41,7 +43,8 @@ final class MeteredTurn implements ModelCallContext, TrialMeter.Listener {
     private volatile boolean closed;
 
     /** @param share what this turn may use */
-    MeteredTurn(int number, Limits share, EvaluationWriter writer, EvaluationUsage usage) {
+    MeteredTurn(int number, Limits share, EvaluationWriter writer, EvaluationUsage usage, EvaluationClock clock) {
+        this.clock = clock;
         this.number = number;
         this.writer = writer;
         this.usage = usage;
@@ -156,6 +159,16 @@ final class MeteredTurn implements ModelCallContext, TrialMeter.Listener {
     @Override
     public long timeLeft() {
         return meter.timeLeft();
+    }
+
+    @Override
+    public boolean waitsOutOutages() {
+        return true;
+    }
+
+    @Override
+    public void onHold(Runnable wait) {
+        clock.hold(() -> meter.onHold(wait));
     }
 
     /** A turn has one goal: its answer. */

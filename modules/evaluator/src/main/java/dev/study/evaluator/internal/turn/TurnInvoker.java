@@ -4,6 +4,7 @@ import dev.study.core.Cause;
 import dev.study.core.Control;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
+import dev.study.core.Role;
 import dev.study.core.StudyException;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.io.Json;
@@ -18,10 +19,13 @@ import dev.study.models.internal.provider.ProviderLifecycle;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Runs one agent turn at a time, each until its deadline, and keeps up the providers that the turns need. */
 public final class TurnInvoker implements AutoCloseable {
@@ -30,6 +34,11 @@ public final class TurnInvoker implements AutoCloseable {
 
     /** An answer, or why there is none. */
     record TurnResult(String answer, @Nullable Failure failure) {}
+
+    /** What runs on a turn's own thread. */
+    private interface AgentWork {
+        String answer() throws IOException;
+    }
 
     private final EvaluationWriter writer;
     private final EvaluationClock clock;
@@ -53,6 +62,39 @@ public final class TurnInvoker implements AutoCloseable {
             }
         } catch (IOException e) {
             throw new ObservationRefusedException(ObservationRefusedException.Code.INFRASTRUCTURE, Text.reason(e));
+        }
+    }
+
+    /** Tries each of the agents' models once, as turn 0, so that no work is done for a model that cannot answer. */
+    public void tryModels(AgentSettings agents) throws ObservationRefusedException {
+        Set<JsonNode> tried = new HashSet<>();
+        var trial = new MeteredTurn(0, usage.share(3, clock.duration()), writer, usage, clock);
+        try {
+            for (AgentRunner runner : agents.runners()) {
+                if (usage.invocationsLeft() > 0 && tried.add(runner.definition())) {
+                    start(runner);
+                    Failure failure = watch(
+                                    () -> {
+                                        runner.tryModel(
+                                                runner.equals(agents.collector()) ? Role.AGENT : Role.JUDGE,
+                                                trial,
+                                                writer.secrets());
+                                        return "";
+                                    },
+                                    trial,
+                                    clock.duration())
+                            .failure();
+                    clock.requireRunning();
+                    // A limit is for the turns to meet: the declared checks may need no model.
+                    if (failure != null && failure.cause() != Cause.CAPACITY) {
+                        throw new ObservationRefusedException(
+                                ObservationRefusedException.Code.INFRASTRUCTURE,
+                                "the model was tried before any work, and failed: " + failure.message());
+                    }
+                }
+            }
+        } finally {
+            trial.close();
         }
     }
 
@@ -96,13 +138,20 @@ public final class TurnInvoker implements AutoCloseable {
                         .put("until", until));
         writer.writeJson("turns/" + number + "/index.json", spec.index().put("timeLeft", window));
         // A collector leaves a third for whoever must judge what it found.
-        var trial = new MeteredTurn(number, usage.share(spec.phase().collects() ? 2 : 3, window), writer, usage);
+        var trial = new MeteredTurn(number, usage.share(spec.phase().collects() ? 2 : 3, window), writer, usage, clock);
         var turn = new ActiveTurn(
                 spec, requestHandler, () -> gateway().openSession(trial, runner.upstreams(), writer.secrets()));
         TurnResult result;
         clock.limit(until);
         try {
-            result = watch(runner, turn, trial, until);
+            result = watch(
+                    () -> {
+                        String answer = runner.runTurn(turn, trial, writer.secrets(), hidden);
+                        turn.close();
+                        return turn.resolve(answer);
+                    },
+                    trial,
+                    until);
         } finally {
             trial.close();
             turn.close();
@@ -131,9 +180,9 @@ public final class TurnInvoker implements AutoCloseable {
         return gateway;
     }
 
-    private TurnResult watch(AgentRunner runner, ActiveTurn turn, MeteredTurn trial, long until) {
+    private TurnResult watch(AgentWork work, MeteredTurn trial, long until) {
         var answer = new AtomicReference<>("");
-        var thread = new Thread(() -> runAgent(runner, turn, trial, answer), "study-turn");
+        var thread = new Thread(() -> runAgent(work, trial, answer), "study-turn");
         thread.setDaemon(true);
         thread.setUncaughtExceptionHandler(
                 (unused, error) -> trial.abort(Failure.of(Cause.INFRASTRUCTURE, Text.reason(error))));
@@ -163,10 +212,9 @@ public final class TurnInvoker implements AutoCloseable {
         return new TurnResult(writer.secrets().redact(String.valueOf(answer.get())), failure.orElse(null));
     }
 
-    private void runAgent(AgentRunner runner, ActiveTurn turn, MeteredTurn trial, AtomicReference<String> answer) {
+    private static void runAgent(AgentWork work, MeteredTurn trial, AtomicReference<String> answer) {
         try {
-            answer.set(runner.runTurn(turn, trial, writer.secrets(), hidden));
-            turn.close();
+            answer.set(work.answer());
         } catch (FailureException e) {
             trial.abort(e.failure());
         } catch (IOException e) {

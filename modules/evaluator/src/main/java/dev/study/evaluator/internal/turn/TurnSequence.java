@@ -1,7 +1,6 @@
 package dev.study.evaluator.internal.turn;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.Cause;
 import dev.study.core.Failure;
@@ -20,6 +19,7 @@ import dev.study.evaluator.internal.admission.ProposalRepair;
 import dev.study.evaluator.internal.admission.ProposalValidator;
 import dev.study.evaluator.internal.admission.RequestedEvidence;
 import dev.study.evaluator.internal.admission.TurnIndexBuilder;
+import dev.study.evaluator.internal.agent.AgentGuidance;
 import dev.study.evaluator.internal.agent.AgentRunner;
 import dev.study.evaluator.internal.agent.AgentSettings;
 import dev.study.evaluator.internal.observe.DeliveryObserver;
@@ -153,6 +153,7 @@ public final class TurnSequence {
 
     /** Whatever becomes of the collector, the facts that it got are kept. */
     private TurnInvoker.TurnResult collect(Phase phase, long until) throws ObservationRefusedException {
+        requestHandler.beginTurn();
         ObjectNode index =
                 index(phase).put("actionsLeft", requestHandler.actionsLeft()).set("coverage", requestHandler.plan());
         return invoke(
@@ -202,7 +203,7 @@ public final class TurnSequence {
     private boolean canSupplement(int before) {
         return agents.collector() != null
                 && supplementsLeft > 0
-                && requestHandler.actionsLeft() > 0
+                && requestHandler.hasActions()
                 && usage.invocationsLeft() - before >= SUPPLEMENT_INVOCATIONS
                 && percent(LIVE_PERCENT) - clock.elapsed() >= percent(SUPPLEMENT_PERCENT);
     }
@@ -261,7 +262,7 @@ public final class TurnSequence {
             ObjectNode index = index(Phase.COUNTER_REVIEW)
                     .set(
                             "proposal",
-                            AgentAnswerJson.of(requireNonNullElse(repair, first))
+                            AgentAnswerJson.of(requireNonNull(answers().repaired()))
                                     .json());
             long until = Math.min(clock.duration(), clock.elapsed() + (clock.duration() - verdictUntil));
             TurnInvoker.TurnResult result = invoke(
@@ -290,7 +291,15 @@ public final class TurnSequence {
             throws ObservationRefusedException {
         AgentRunner runner = requireNonNull(phase.collects() ? agents.collector() : agents.judge());
         TurnInvoker.TurnResult result = invoker.invoke(
-                runner, new ActiveTurn.TurnSpec(phase, index, this::currentState, check), requestHandler, until);
+                runner,
+                new ActiveTurn.TurnSpec(
+                        phase,
+                        writer.secrets().redact(AgentGuidance.of(phase, agents.guidance())),
+                        index,
+                        this::currentState,
+                        check),
+                requestHandler,
+                until);
         if (result.failure() != null) {
             diagnostics.add(new Diagnostic(
                     phase.toString(),

@@ -341,4 +341,22 @@ class ProposalValidatorTest {
                         .faults())
                 .isNotEmpty();
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            remove  | /claims/0/evidence/0/excerpt | true
+            replace | /claims/0/evidence/0/excerpt | true
+            replace | /claims/0/evidence/0/supports | false
+            replace | /claims/7/evidence/0/excerpt | false
+            remove  | /claims/0/evidence/0 | false
+            replace | claims | false
+            move    | /claims/0/evidence/0/excerpt | false
+            """)
+    void aPatchChangesOnlyWhatWasDiagnosed(String op, String path, boolean admitted) {
+        String slip = with(PASS, "/claims/0/evidence/0/excerpt", "'six'");
+        String patch = """
+                {"format": "repair-v1", "patch": [{"op": "%s", "path": "%s", "value": "5"}]}""".formatted(op, path);
+        assertThat(ProposalRepair.admit(slip, patch, Dockets.plain()).faults().isEmpty())
+                .isEqualTo(admitted);
+    }
 }

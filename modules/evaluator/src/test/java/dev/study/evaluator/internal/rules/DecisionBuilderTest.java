@@ -42,7 +42,7 @@ class DecisionBuilderTest {
                 List.of(),
                 List.of(groups),
                 new Decision.Identities("", "", Map.of(), ""),
-                new Decision.Cost(0, 0, 0, 0, null, List.of()));
+                new Decision.Cost(0, 0, 0, 0, 0L, 0L, 0L, null, List.of()));
     }
 
     private static Decision completed(Map<String, Judgment> leaves, Obligation... all) {

@@ -59,7 +59,7 @@ class ObligationGraphTest {
                         List.of(),
                         List.of(),
                         new Decision.Identities("", "", Map.of(), ""),
-                        new Decision.Cost(0, 0, 0, 0, null, List.of()));
+                        new Decision.Cost(0, 0, 0, 0, 0L, 0L, 0L, null, List.of()));
     }
 
     @ParameterizedTest
