@@ -11,6 +11,7 @@
   <description>The study command: arguments, progress and exit codes.</description>
 
   <properties>
+    <commonmark.version>0.33.0</commonmark.version>
     <langchain4j.version>1.24.0</langchain4j.version>
   </properties>
 
@@ -34,6 +35,21 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark</artifactId>
+      <version>${commonmark.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-gfm-tables</artifactId>
+      <version>${commonmark.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.github.java-diff-utils</groupId>
+      <artifactId>java-diff-utils</artifactId>
+      <version>4.18</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -4,10 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.Control;
 import dev.study.core.StudyException;
+import dev.study.core.internal.series.ResultLifecycle;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.report.Baseline;
 import dev.study.report.Report;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -35,8 +39,16 @@ final class RunPipeline {
                 return new Run(result, Optional.empty(), Optional.empty(), List.of());
             }
             Results.shortfall(result).ifPresent(this::note);
-            Grading graded = grade(result);
-            Optional<Grading> judged = judge(result, graded);
+            Grading graded;
+            Optional<Grading> judged;
+            // The lock tells a viewer that the run goes on.
+            Closeable lock = ResultLifecycle.lock(result.path());
+            try (lock) {
+                graded = grade(result);
+                judged = judge(result, graded);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
             return new Run(
                     result,
                     Optional.of(judged.orElse(graded)),

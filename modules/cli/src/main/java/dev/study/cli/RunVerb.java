@@ -5,6 +5,7 @@ import dev.study.api.Run;
 import dev.study.cli.viewer.HtmlReportFile;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
+import dev.study.core.internal.io.ShellQuoting;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.report.Baseline;
@@ -53,6 +54,9 @@ final class RunVerb implements Verb {
             format.print(report, result, grading, changes, terminal);
             keepPage(terminal, report, result, grading, changes);
             options.hintAtReuse(result, terminal);
+            terminal.err()
+                    .println("Browse it: study view "
+                            + Text.line(ShellQuoting.path(result.path().toString())) + " --open");
             return ExitCodes.of(
                     report,
                     run.shortfalls().stream().mapToInt(ExitCodes::of).max().orElse(ExitCodes.DONE));

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.study.cli.viewer.ViewerRoutes;
 import dev.study.core.Control;
+import dev.study.spi.internal.Text;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -25,6 +27,9 @@ final class ViewVerb implements Verb {
     @Option(names = "--port", paramLabel = "N", description = "Default: any free one.")
     int port;
 
+    @Option(names = "--open", description = "Open it in the browser: the program that BROWSER names, or the system's.")
+    boolean open;
+
     @Override
     public int run(CommandContext terminal) {
         List<Path> roots = places.isEmpty()
@@ -38,9 +43,13 @@ final class ViewVerb implements Verb {
         Runnable restore =
                 terminal.interrupts().apply(control, new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
         try (var server = new ViewServer(roots, port)) {
-            terminal.out().println(server.url() + (roots.size() == 1 ? ViewerRoutes.address(roots.get(0)) : ""));
+            String address = server.url() + (roots.size() == 1 ? ViewerRoutes.address(roots.get(0)) : "");
+            terminal.out().println(address);
             terminal.out().flush();
             terminal.err().println("Open that address in a browser. Press Ctrl-C to stop.");
+            if (open) {
+                openBrowser(terminal, address);
+            }
             while (!control.draining()) {
                 Thread.sleep(100);
             }
@@ -50,6 +59,24 @@ final class ViewVerb implements Verb {
             return ExitCodes.INTERRUPTED;
         } finally {
             restore.run();
+        }
+    }
+
+    /** The viewer is of use without it, so a failure is only said. */
+    private static void openBrowser(CommandContext terminal, String address) {
+        String system = System.getProperty("os.name");
+        String named = terminal.environment().getOrDefault("BROWSER", "");
+        String program = !named.isBlank() ? named : system.startsWith("Mac") ? "open" : "xdg-open";
+        List<String> command = named.isBlank() && system.startsWith("Windows")
+                ? List.of("rundll32", "url.dll,FileProtocolHandler", address)
+                : List.of(program, address);
+        try {
+            new ProcessBuilder(command)
+                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                    .redirectError(ProcessBuilder.Redirect.INHERIT)
+                    .start();
+        } catch (IOException e) {
+            terminal.notice("No browser was opened: " + Text.reason(e) + "\n  fix: set BROWSER to its program");
         }
     }
 }

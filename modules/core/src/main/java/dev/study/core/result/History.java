@@ -5,6 +5,7 @@ import dev.study.core.Evidence;
 import dev.study.core.TrialId;
 import dev.study.core.internal.storage.JournalReader;
 import dev.study.core.internal.storage.JournalRow;
+import dev.study.core.internal.storage.JournalRowType;
 import dev.study.core.meter.Admission;
 import dev.study.core.meter.Settlement;
 import dev.study.core.meter.Source;
@@ -20,15 +21,34 @@ import org.jspecify.annotations.Nullable;
  * @param starts how often it was started
  * @param evidence that of its last start
  * @param calls the requests of each start, in order
+ * @param moments the requests and evidence rows of its last start, in the order they were written
  */
-public record History(int starts, @Nullable Attempt attempt, List<Evidence> evidence, List<List<Call>> calls) {
+public record History(
+        int starts, @Nullable Attempt attempt, List<Evidence> evidence, List<List<Call>> calls, List<Moment> moments) {
+    /**
+     * When a request was admitted, or an evidence row written.
+     *
+     * @param ticket the request's, or 0 for the next evidence row
+     * @param at milliseconds by the clock of the journal's segment
+     */
+    public record Moment(int ticket, long at) {}
+
+    /** One whose moments are not known. */
+    public History(int starts, @Nullable Attempt attempt, List<Evidence> evidence, List<List<Call>> calls) {
+        this(starts, attempt, evidence, calls, List.of());
+    }
+
     static History of(JournalReader journal, TrialId trial) {
         List<Map<Integer, Call>> starts = new ArrayList<>();
         for (int left = journal.starts(trial); left > 0; left--) {
             starts.add(new TreeMap<>());
         }
         List<Evidence> evidence = new ArrayList<>();
+        List<Moment> moments = new ArrayList<>();
         for (JournalRow row : journal.rows(trial)) {
+            if (row.start() == starts.size() && row.type() != JournalRowType.SETTLEMENT) {
+                moments.add(new Moment(row.type() == JournalRowType.ADMISSION ? row.ticket() : 0, row.at()));
+            }
             switch (row.type()) {
                 case ADMISSION ->
                     starts.get(row.start() - 1)
@@ -54,7 +74,11 @@ public record History(int starts, @Nullable Attempt attempt, List<Evidence> evid
             calls.add(List.copyOf(start.values()));
         }
         return new History(
-                starts.size(), journal.attempt(trial).orElse(null), List.copyOf(evidence), List.copyOf(calls));
+                starts.size(),
+                journal.attempt(trial).orElse(null),
+                List.copyOf(evidence),
+                List.copyOf(calls),
+                List.copyOf(moments));
     }
 
     /**

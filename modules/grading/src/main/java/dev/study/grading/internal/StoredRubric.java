@@ -5,6 +5,8 @@ import dev.study.core.Scenario;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
+import dev.study.core.internal.storage.ResultFolder;
+import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.spi.Node;
 import dev.study.spi.Problems;
@@ -17,6 +19,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -30,6 +33,7 @@ public final class StoredRubric {
     private static final List<String> DECIDING = List.of("criteria", "failures", "judges", "reader");
 
     private final ObjectNode deciding = Json.object();
+    private final RubricFiles files;
     private final int rules;
 
     /** Each is a criterion, a file of its grader and the file's digest. */
@@ -41,7 +45,7 @@ public final class StoredRubric {
     public StoredRubric(Grading grading) {
         Path folder = grading.path();
         try {
-            RubricFiles files = RubricFiles.ofInputs(folder, folder, new Problems());
+            files = RubricFiles.ofInputs(folder, folder, new Problems());
             DECIDING.forEach(key -> deciding.set(key, files.keys().get(key).json()));
             deciding.put("key", Sha256.of(files.files().getOrDefault(AnswerKeyOverrides.FILE, new byte[0])));
             JsonNode grader = Json.parse(Files.readAllBytes(folder.resolve("grading.json")))
@@ -70,6 +74,19 @@ public final class StoredRubric {
         return deciding.equals(other.deciding)
                 && (rules > other.rules || other.programFiles.containsAll(programFiles))
                 && (other.rules > rules || programFiles.containsAll(other.programFiles));
+    }
+
+    /** Whether it is the very rubric that the result was executed with. */
+    public boolean declaredBy(Result result) {
+        try {
+            return files.storedIn(new ResultFolder(result.path()).inputs());
+        } catch (IOException e) {
+            throw StudyException.custody("cannot read the rubric of " + result.path() + ": " + Text.reason(e));
+        }
+    }
+
+    public Optional<String> version() {
+        return files.keys().get("version").text();
     }
 
     /** Whether one version of Study's built-in assertions made both gradings. */

@@ -32,6 +32,11 @@ public record ResultFolder(Path root) {
     /** The locks that this process holds. On POSIX, closing a second channel to such a file would drop its lock. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
+    /** Writers contend for one byte of the lock file and readers try another, so looking never turns a writer away. */
+    private static final long WRITERS_BYTE = 0;
+
+    private static final long WATCHED_BYTE = 1;
+
     public Path manifest() {
         return root.resolve("manifest.json");
     }
@@ -76,8 +81,10 @@ public record ResultFolder(Path root) {
     /** Keeps every other writer out until it is closed, or this process ends. */
     public Closeable lock() throws IOException {
         Path file = local().toRealPath().resolve("lock");
-        if (!HELD.add(file)) {
-            throw busy();
+        synchronized (HELD) {
+            if (!HELD.add(file)) {
+                throw busy();
+            }
         }
         try {
             FileChannel channel = locked(file);
@@ -94,12 +101,30 @@ public record ResultFolder(Path root) {
         }
     }
 
+    /** Whether a process holds the lock now. One that was killed does not. */
+    public boolean inUse() {
+        try {
+            Path file = root.resolve("local").toRealPath().resolve("lock");
+            synchronized (HELD) {
+                if (HELD.contains(file)) {
+                    return true;
+                }
+                try (var channel = FileChannel.open(file, StandardOpenOption.READ)) {
+                    return channel.tryLock(WATCHED_BYTE, 1, true) == null;
+                }
+            }
+        } catch (IOException neverLocked) {
+            return false;
+        }
+    }
+
     private FileChannel locked(Path file) throws IOException {
         var channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         try {
-            if (channel.tryLock() == null) {
+            if (channel.tryLock(WRITERS_BYTE, 1, false) == null) {
                 throw busy();
             }
+            channel.lock(WATCHED_BYTE, 1, false);
             return channel;
         } catch (IOException | RuntimeException e) {
             channel.close();

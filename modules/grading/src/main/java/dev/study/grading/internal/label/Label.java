@@ -11,12 +11,14 @@ import dev.study.spi.internal.Text;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What one labeller says of one item. It has a verdict, a score or both.
+ * What one labeller says of one item. It has a verdict, a score or both; with neither, it takes back their earlier
+ * label.
  *
  * @param method {@link #HUMAN} or {@link #MODEL}
  * @param references the rows that it rests on, if it named its trial and so was not blind; else null
@@ -47,6 +49,14 @@ public record Label(
             @Nullable Double score,
             String reason) {
         this(item, labeler, method, verdict, score, reason, null);
+    }
+
+    public boolean withdraws() {
+        return verdict == null && score == null;
+    }
+
+    boolean saysAs(Label other) {
+        return verdict == other.verdict && Objects.equals(score, other.score) && reason.equals(other.reason);
     }
 
     /** What the labels of one kind come to, or null when there are none. Labellers must agree to decide anything. */

@@ -20,9 +20,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,7 +35,6 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class LabelApplier {
     private static final String HEAD = "grading.json";
-    private static final String LABELS = "labels.jsonl";
     private static final String JUDGMENTS = "judgments.jsonl";
     private static final String LABELLED = "labelled.jsonl";
     private static final Set<String> NOT_COPIED =
@@ -82,7 +79,7 @@ public final class LabelApplier {
     /** {@code calls} hands over the requests that the labels cost. */
     public Grading add(LabelBatch batch, Consumer<Consumer<JudgeCall>> calls) {
         return derive(draft -> {
-            try (var labels = new JsonLinesFile(draft.resolve(LABELS));
+            try (var labels = new JsonLinesFile(draft.resolve(StandingLabels.FILE));
                     var spent = new JsonLinesFile(draft.resolve("judge-calls.jsonl"))) {
                 batch.labels().forEach(labels::add);
                 calls.accept(spent::add);
@@ -98,11 +95,13 @@ public final class LabelApplier {
 
     /** Notes that a sample was drawn, so that labels for exactly its items are later known to be random. */
     public Grading sample(int size, long seed) {
-        return derive(draft -> {
-            ObjectNode changed = head.deepCopy();
-            changed.withArrayProperty("samples").addObject().put("size", size).put("seed", seed);
-            return changed;
-        });
+        noteSample(size, seed);
+        return derive(draft -> head.deepCopy());
+    }
+
+    /** Has the next grading that it makes note a sample. */
+    public void noteSample(int size, long seed) {
+        head.withArrayProperty("samples").addObject().put("size", size).put("seed", seed);
     }
 
     private Grading derive(GradingPublisher.DraftWriter change) {
@@ -121,25 +120,14 @@ public final class LabelApplier {
      * gives the items that people labelled.
      */
     private Set<String> judge(Path draft, ObjectNode draftHead) throws IOException {
-        // A labeller's later word on an item takes the place of their earlier one.
-        Map<String, Map<List<String>, Label>> labels = new HashMap<>();
-        if (Files.exists(draft.resolve(LABELS))) {
-            JsonLinesFile.read(
-                    draft.resolve(LABELS),
-                    Label.class,
-                    label -> labels.computeIfAbsent(label.item(), id -> new LinkedHashMap<>(2))
-                            .put(List.of(label.method(), label.labeler()), label));
-        }
-        long notBlind = labels.values().stream()
-                .flatMap(said -> said.values().stream())
-                .filter(label -> label.references() != null)
-                .count();
+        var labels = new StandingLabels(draft);
+        long notBlind = labels.all().filter(label -> label.references() != null).count();
         draftHead.remove("notBlind");
         if (notBlind > 0) {
             draftHead.put("notBlind", notBlind);
         }
         Map<List<Object>, PacketItem> items = packet.items().values().stream()
-                .filter(item -> labels.containsKey(item.item()))
+                .filter(item -> labels.mentions(item.item()))
                 .collect(Collectors.toMap(item -> List.of(item.trial(), item.criterion()), item -> item));
         Set<String> byPeople = new HashSet<>();
         try (var judgments = new JsonLinesFile(draft.resolve(JUDGMENTS));
@@ -150,7 +138,11 @@ public final class LabelApplier {
                     judgments.add(was);
                     return;
                 }
-                Collection<Label> said = requireNonNull(labels.get(item.item())).values();
+                Collection<Label> said = labels.of(item.item());
+                if (said.isEmpty()) {
+                    judgments.add(decided(was, Finding.unknown("its label was removed")));
+                    return;
+                }
                 Finding model = Label.resolve(said, Label.MODEL, item);
                 Finding human = Label.resolve(said, Label.HUMAN, item);
                 if (human != null) {

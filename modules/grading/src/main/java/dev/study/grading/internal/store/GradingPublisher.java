@@ -29,7 +29,7 @@ public final class GradingPublisher {
 
     private GradingPublisher() {}
 
-    /** Storing the same files twice gives the same id, and changes nothing. */
+    /** Storing the same files twice gives the same id, and changes only the folder's time, by which gradings are ordered. */
     public static Grading store(Result result, DraftWriter author) {
         try {
             Path draft = Files.createDirectory(result.scratch().resolve("grading-" + UUID.randomUUID()));
@@ -54,7 +54,9 @@ public final class GradingPublisher {
         String id = Sha256.of(sums);
         Path target = Files.createDirectories(gradings).resolve(id);
         try {
-            if (!Files.exists(target, LinkOption.NOFOLLOW_LINKS)) {
+            if (Files.exists(target, LinkOption.NOFOLLOW_LINKS)) {
+                Files.setLastModifiedTime(target, Files.getLastModifiedTime(draft));
+            } else {
                 DurableFiles.move(draft, target);
             }
         } catch (FileSystemException e) {
