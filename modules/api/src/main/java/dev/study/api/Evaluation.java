@@ -95,7 +95,7 @@ public final class Evaluation {
 
     /** Writes the manifest by which one model, as collector and as judge, holds a delivery to a text of requirements. */
     public static void writeManifest(Path file, Path requirements, String model, Path delivery) {
-        ManifestWriter.write(file, requirements, model, delivery);
+        ManifestWriter.write(file, requirements, model, delivery, ManifestWriter.Setup.AS_IT_IS);
     }
 
     private Evaluation changed(Consumer<Evaluation> change) {

@@ -8,6 +8,7 @@ import dev.study.core.Control;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import dev.study.evaluator.Decision;
+import dev.study.evaluator.internal.manifest.ManifestWriter;
 import dev.study.spi.internal.Text;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -15,6 +16,8 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
@@ -59,6 +62,23 @@ final class EvaluateVerb implements Verb {
     @Nullable
     String model;
 
+    @Option(
+            names = "--prepare",
+            paramLabel = "COMMAND",
+            description =
+                    "With --spec, installs the delivery, such as \"npm ci\". It runs on a copy, with your network.")
+    List<String> prepare = new ArrayList<>();
+
+    @Option(
+            names = "--start",
+            paramLabel = "COMMAND",
+            description = "With --spec, starts its server on the port in PORT, such as \"npm start\".")
+    @Nullable
+    String start;
+
+    @Option(names = "--exclude", paramLabel = "GLOB", description = "With --spec, what to leave out of the delivery.")
+    List<String> exclude = new ArrayList<>();
+
     @Option(names = "--artifact", paramLabel = "DIR", description = "The delivery, in place of the manifest's.")
     @Nullable
     String artifact;
@@ -76,6 +96,10 @@ final class EvaluateVerb implements Verb {
     @Override
     public int run(CommandContext terminal) {
         if (spec == null && model == null) {
+            if (!prepare.isEmpty() || start != null || !exclude.isEmpty()) {
+                throw StudyException.config(
+                        "--prepare, --start and --exclude go with --spec\n  fix: in a manifest, write prepare, services and exclude");
+            }
             if (out.isEmpty()) {
                 throw StudyException.config(
                         "a new folder for the record is missing\n  fix: study evaluate MANIFEST DIR");
@@ -91,7 +115,12 @@ final class EvaluateVerb implements Verb {
                 : Path.of(out).normalize().toString();
         Path delivery = terminal.path(manifest);
         manifest = out + ".manifest.json";
-        Evaluation.writeManifest(terminal.path(manifest), terminal.path(spec), model, delivery);
+        ManifestWriter.write(
+                terminal.path(manifest),
+                terminal.path(spec),
+                model,
+                delivery,
+                new ManifestWriter.Setup(prepare, start, exclude));
         try {
             int exit = evaluate(terminal);
             terminal.err().println("Manifest: " + Text.line(manifest));

@@ -19,7 +19,7 @@ class EvaluationManifestTest extends EvaluationCase {
         String err = evaluate("""
                 agents: {judge: {model: a/b}}
                 complet: true
-                execution: {derivedDirectories: [target]}
+                execution: {workspace: read-only, derivedDirectories: [target]}
                 services:
                   entry: a
                   nodes:
@@ -73,9 +73,9 @@ class EvaluationManifestTest extends EvaluationCase {
         "../SPEC.md, leads out of it",
         "nothing, dangles or loops",
         "link, dangles or loops",
-        "., names a folder"
+        ".., leads out of it"
     })
-    void refusesALinkThatIsNotToAFileInside(String target, String words) throws IOException {
+    void refusesALinkThatDoesNotEndInside(String target, String words) throws IOException {
         Files.createSymbolicLink(project.folder.resolve("delivery/link"), Path.of(target));
 
         assertThat(evaluate(checks(shell("cat link", "{exit: 0}"))).exits(64).err())

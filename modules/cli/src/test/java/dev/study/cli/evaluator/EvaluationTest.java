@@ -48,7 +48,7 @@ class EvaluationTest extends EvaluationCase {
         assertThat(Json.string(ran.json().path("ungrouped"))).isEqualTo("[\"both\",\"windows\"]");
         assertThat(Json.string(Json.parse(read(out + "/coverage.json")).path("unresolved")))
                 .isEqualTo("[\"unchecked\"]");
-        assertThat(fact(3).at("/conditions/network").asString()).isEqualTo("none");
+        assertThat(fact(3).at("/conditions/network").asString()).isEqualTo("loopback-only");
         assertThat(Sha256.of(
                         read(out + "/" + fact(3).path("contentPath").asString()).getBytes(UTF_8)))
                 .isEqualTo(fact(3).path("contentDigest").asString());

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(NeedsSandbox.class)
 @Slow
 class MisbehavingDeliveryTest extends EvaluationCase {
-    private static final String COPY = "execution: {workspace: isolated-copy, derivedDirectories: [out]}\n";
+    private static final String COPY = "execution: {derivedDirectories: [out]}\n";
 
     @Test
     void oneThatEditsItsSourcesCannotOrIsVoidAndUndone() {
@@ -27,7 +27,7 @@ class MisbehavingDeliveryTest extends EvaluationCase {
         Path outside = project.write("outside/answer", "mine").getParent();
         String edit = shell("echo right >src/answer; mkdir out; cp src/answer out; cat src/answer", "{stdout: right}");
 
-        evaluate(checks(edit)).exits(1);
+        evaluate("execution: {workspace: read-only}\n" + checks(edit)).exits(1);
         Project.Ran ran = evaluate(COPY
                         + checks(
                                 edit,
@@ -68,9 +68,9 @@ class MisbehavingDeliveryTest extends EvaluationCase {
                     "{process: {argv: [python3, -c, \"import socket as s; a = s.create_server(('127.0.0.1', 0)); s.create_connection(a.getsockname())\"]}, expect: {exit: 0}}";
             String both = checks(call.formatted(listener.getLocalPort()), listen);
 
-            assertThat(judgments(evaluate(both))).containsExactly("fail", "fail");
-            assertThat(judgments(evaluate("execution: {network: loopback-only}\n" + both)))
-                    .containsExactly("fail", "pass");
+            assertThat(judgments(evaluate(both))).containsExactly("fail", "pass");
+            assertThat(judgments(evaluate("execution: {network: none}\n" + both)))
+                    .containsExactly("fail", "fail");
             listener.setSoTimeout(1);
             assertThatThrownBy(listener::accept).isInstanceOf(java.net.SocketTimeoutException.class);
         }

@@ -13,6 +13,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.PathMatcher;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -26,13 +27,15 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The files of a delivery, with their digests, as they were when its folder was read. No link may lead out of the
- * folder.
+ * folder. Virtual environments are left out, since they work only where they were made.
  */
 public final class DeliverySnapshot {
     private static final long MOST_BYTES = 2L << 30;
@@ -49,7 +52,7 @@ public final class DeliverySnapshot {
         }
     }
 
-    /** @param target the file that a link leads to in the end, as a member's path */
+    /** @param target the file or folder that a link leads to in the end, as a member's path */
     public record Member(
             String path,
             Kind kind,
@@ -67,14 +70,31 @@ public final class DeliverySnapshot {
     private final Path root;
     private final NavigableMap<String, Member> members;
 
-    private DeliverySnapshot(Path root, NavigableMap<String, Member> members) {
+    private final PathMatcher excluded;
+    private final SortedSet<String> leftOut;
+
+    private DeliverySnapshot(
+            Path root, NavigableMap<String, Member> members, PathMatcher excluded, SortedSet<String> leftOut) {
         this.root = root;
         this.members = members;
+        this.excluded = excluded;
+        this.leftOut = leftOut;
     }
 
     public static DeliverySnapshot read(Path folder) throws IOException {
+        return read(folder, path -> false);
+    }
+
+    /** @param excluded matches the relative paths to leave out, each with all that it holds */
+    public static DeliverySnapshot read(Path folder, PathMatcher excluded) throws IOException {
         Path root = folder.toRealPath();
-        List<FolderListing.Entry> entries = FolderListing.of(root, unused -> {}, entry -> true);
+        SortedSet<String> leftOut = new TreeSet<>();
+        List<FolderListing.Entry> entries = FolderListing.of(root, unused -> {}, entry -> {
+            if (excluded.matches(root.relativize(entry.path())) || virtualEnvironment(entry.path())) {
+                leftOut.add(entry.name());
+            }
+            return !leftOut.contains(entry.name());
+        });
         if (entries.stream().mapToLong(entry -> entry.attributes().size()).sum() > MOST_BYTES) {
             throw new IOException("it is larger than the limit of 2 GiB");
         }
@@ -90,7 +110,13 @@ public final class DeliverySnapshot {
         if (!refused.isEmpty()) {
             throw new NotClosedException(Text.shorten(String.join("; ", refused), 1000));
         }
-        return new DeliverySnapshot(root, members);
+        return new DeliverySnapshot(root, members, excluded, leftOut);
+    }
+
+    /** One of Python's or of conda's, by what its maker leaves in it. Its name says nothing. */
+    static boolean virtualEnvironment(Path folder) {
+        return folder.resolve("pyvenv.cfg").toFile().isFile()
+                || folder.resolve("conda-meta/history").toFile().isFile();
     }
 
     private static Member member(Path root, FolderListing.Entry entry) throws IOException {
@@ -107,9 +133,8 @@ public final class DeliverySnapshot {
         }
         Path target = FolderListing.targetWithin(entry.path(), root)
                 .orElseThrow(() -> new NotClosedException(link + " leads out of it"));
-        if (!Files.isRegularFile(target)) {
-            throw new NotClosedException(
-                    link + (Files.isDirectory(target) ? " names a folder" : " names no plain file"));
+        if (!Files.isRegularFile(target) && !Files.isDirectory(target)) {
+            throw new NotClosedException(link + " names no plain file or folder");
         }
         return new Member(
                 entry.name(), Kind.LINK, 0, null, root.relativize(target).toString());
@@ -131,18 +156,43 @@ public final class DeliverySnapshot {
         return members.values();
     }
 
+    /** The files and folders that are in its folder and no part of it. */
+    public List<String> leftOut() {
+        return List.copyOf(leftOut);
+    }
+
+    /** Whether a path is, or lies in, something that was left out. */
+    public boolean leftOut(String path) {
+        return leftOut.stream().anyMatch(name -> (resolved(path) + "/").startsWith(name + "/"));
+    }
+
+    /** What a path leads to, with every link followed. */
     public Optional<Member> member(String path) {
-        return path.isEmpty()
+        String real = resolved(path);
+        return real.isEmpty()
                 ? Optional.of(new Member("", Kind.FOLDER, 0, null, null))
-                : Optional.ofNullable(members.get(path));
+                : Optional.ofNullable(members.get(real));
+    }
+
+    private String resolved(String path) {
+        String reached = "";
+        for (String name : path.split("/", -1)) {
+            reached = reached.isEmpty() ? name : reached + "/" + name;
+            Member member = members.get(reached);
+            if (member != null && member.target() != null) {
+                reached = member.target();
+            }
+        }
+        return reached;
     }
 
     /** Everything below a folder. */
     public Collection<Member> below(String folder) {
         // The character after the slash is the zero.
-        return folder.isEmpty()
+        String real = resolved(folder);
+        return real.isEmpty()
                 ? members()
-                : members.subMap(folder + "/", folder + "0").values();
+                : members.subMap(real + "/", real + "0").values();
     }
 
     public String digest() {
@@ -153,7 +203,7 @@ public final class DeliverySnapshot {
 
     /** The first path at which the folder now differs, if one does. */
     public Optional<String> changed() throws IOException {
-        Map<String, Member> now = read(root).members;
+        Map<String, Member> now = read(root, excluded).members;
         return Stream.concat(members.keySet().stream(), now.keySet().stream())
                 .filter(path -> !Objects.equals(members.get(path), now.get(path)))
                 .findFirst();
@@ -161,7 +211,7 @@ public final class DeliverySnapshot {
 
     /** A copy in the empty folder {@code to}, which any user may read. It is checked against what was first read. */
     public DeliverySnapshot freeze(Path to) throws IOException {
-        var copy = new DeliverySnapshot(to.toRealPath(), members);
+        var copy = new DeliverySnapshot(to.toRealPath(), members, excluded, leftOut);
         open(copy.root, true);
         for (Member member : members()) {
             place(member, copy.root);
@@ -187,8 +237,9 @@ public final class DeliverySnapshot {
 
     /** Relative, so that the link works wherever the copy is seen. */
     static Path linkText(Member link) {
-        return requireNonNull(Path.of("/", link.path()).getParent())
+        Path text = requireNonNull(Path.of("/", link.path()).getParent())
                 .relativize(Path.of("/", requireNonNull(link.target())));
+        return text.toString().isEmpty() ? Path.of(".") : text;
     }
 
     /** The time is kept, since build tools go by it. */

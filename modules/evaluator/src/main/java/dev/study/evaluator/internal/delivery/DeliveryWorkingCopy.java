@@ -19,14 +19,17 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A copy of the delivery that its programs may add to. Whatever lies in it is theirs, so no link is followed, and it is
  * written to only while none of them runs.
  */
 public final class DeliveryWorkingCopy implements AutoCloseable {
-    /** Python and its tools rewrite these unasked, wherever they lie. */
-    private static final Pattern CACHE = Pattern.compile("(^|/)(__pycache__|\\.(pytest|mypy|ruff)_cache)(/|$)");
+    /** Interpreters, package managers and Git rewrite these unasked, wherever they lie. */
+    private static final Pattern TOOLS_OWN = Pattern.compile(
+            "(^|/)(__pycache__|\\.(pytest|mypy|ruff)_cache|\\.git"
+                    + "|node_modules|[^/]+\\.egg-info|package-lock\\.json|pnpm-lock\\.yaml|(yarn|uv|poetry|Cargo|Gemfile)\\.lock)(/|$)");
 
     private final DeliverySnapshot artifact;
     private final List<String> derived;
@@ -43,7 +46,7 @@ public final class DeliveryWorkingCopy implements AutoCloseable {
         scratch = ScratchFolder.create();
     }
 
-    /** @param derived the folders whose files may be changed too */
+    /** @param derived the files and folders that may be changed too */
     public static DeliveryWorkingCopy of(DeliverySnapshot artifact, List<String> derived) throws IOException {
         var copy = new DeliveryWorkingCopy(artifact, derived);
         artifact.freeze(copy.root());
@@ -53,8 +56,14 @@ public final class DeliveryWorkingCopy implements AutoCloseable {
     /** Another copy, with all that has been built in this one. */
     public DeliveryWorkingCopy fork() throws IOException {
         var copy = new DeliveryWorkingCopy(artifact, derived);
-        for (FolderListing.Entry entry : entries()) {
-            Path to = copy.root().resolve(entry.name());
+        copyAll(root(), copy.root());
+        return copy;
+    }
+
+    /** Copies what a program has left in a folder to an empty one, and follows no link. */
+    public static void copyAll(Path from, Path folder) throws IOException {
+        for (FolderListing.Entry entry : entries(from)) {
+            Path to = folder.resolve(entry.name());
             if (entry.attributes().isDirectory()) {
                 Files.createDirectory(to);
             } else if (entry.attributes().isSymbolicLink()) {
@@ -64,7 +73,16 @@ public final class DeliveryWorkingCopy implements AutoCloseable {
             }
         }
         ExecutableFinder.awaitWritten();
-        return copy;
+    }
+
+    /** The names of the virtual environments that have been made at its top. */
+    public List<String> virtualEnvironments() throws IOException {
+        try (Stream<Path> children = Files.list(root())) {
+            return children.filter(DeliverySnapshot::virtualEnvironment)
+                    .map(folder -> String.valueOf(folder.getFileName()))
+                    .sorted()
+                    .toList();
+        }
     }
 
     public Path root() {
@@ -96,7 +114,7 @@ public final class DeliveryWorkingCopy implements AutoCloseable {
     }
 
     private boolean derived(String path) {
-        return CACHE.matcher(path).find()
+        return TOOLS_OWN.matcher(path).find()
                 || derived.stream().anyMatch(folder -> path.equals(folder) || path.startsWith(folder + "/"));
     }
 
@@ -152,7 +170,11 @@ public final class DeliveryWorkingCopy implements AutoCloseable {
     }
 
     private List<FolderListing.Entry> entries() throws IOException {
-        return FolderListing.of(root(), DeliveryWorkingCopy::unlock, entry -> true);
+        return entries(root());
+    }
+
+    private static List<FolderListing.Entry> entries(Path folder) throws IOException {
+        return FolderListing.of(folder, DeliveryWorkingCopy::unlock, entry -> true);
     }
 
     /** A program may have shut a folder, to Study or to the next program. */

@@ -8,6 +8,8 @@ import dev.study.evaluator.internal.delivery.HiddenPaths;
 import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.capture.FolderListing;
+import dev.study.process.internal.container.ContainerImage;
+import dev.study.process.internal.container.ContainerSandbox;
 import dev.study.process.internal.sandbox.MissingPrerequisiteDetector;
 import dev.study.process.internal.sandbox.Sandbox;
 import dev.study.process.internal.sandbox.SandboxDescription;
@@ -17,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +37,10 @@ final class DeliverySandbox implements AutoCloseable {
 
     private final DeliverySnapshot artifact;
     private final ExecutionSettings settings;
-    private final Sandbox base;
+    private final List<ScratchFolder> serviceScratch = new ArrayList<>();
+    private Sandbox base;
+    private Optional<ContainerSandbox> container;
+    private @Nullable Path preparedTmp;
     private @Nullable DeliveryWorkingCopy copy;
     private @Nullable ScratchFolder scratch;
     private volatile boolean workLost;
@@ -43,6 +49,22 @@ final class DeliverySandbox implements AutoCloseable {
         this.artifact = artifact;
         this.settings = settings;
         base = hidden.hideIn(Sandbox.create().with(settings.toolchain()).with(settings.caps()));
+        container = settings.container();
+    }
+
+    /** From now on each program starts with a copy of this {@code /tmp}, and with this {@code PATH}. */
+    void startFrom(Path tmp, String path) {
+        preparedTmp = tmp;
+        base = base.searching(path);
+    }
+
+    Optional<ContainerSandbox> container() {
+        return container;
+    }
+
+    void useImage(ContainerImage image) {
+        container = container.map(before ->
+                new ContainerSandbox(before.engine(), before.settings().withImage(image)));
     }
 
     /** The sandbox with nothing of the delivery in it. */
@@ -74,7 +96,23 @@ final class DeliverySandbox implements AutoCloseable {
         return Optional.ofNullable(copy);
     }
 
-    Sandbox showing(Optional<DeliveryWorkingCopy> writable) {
+    /** For one start of a service. */
+    Sandbox showing(Optional<DeliveryWorkingCopy> writable) throws IOException {
+        if (preparedTmp == null) {
+            return withDelivery(writable);
+        }
+        ScratchFolder own = newScratch();
+        serviceScratch.add(own);
+        return withDelivery(writable).write(readied(own.work()), TMP);
+    }
+
+    /** For a command whose {@code /tmp} is the caller's. */
+    Sandbox writingIn(Path tmp) throws IOException {
+        Sandbox sandbox = withDelivery(copy()).write(readied(tmp), TMP);
+        return settings.loopback() ? sandbox.loopback() : sandbox;
+    }
+
+    private Sandbox withDelivery(Optional<DeliveryWorkingCopy> writable) {
         return writable.map(each -> base.write(each.root(), DELIVERY))
                 .orElseGet(() -> base.read(artifact.root(), DELIVERY));
     }
@@ -88,14 +126,16 @@ final class DeliverySandbox implements AutoCloseable {
     }
 
     Sandbox forProcess() throws IOException {
-        Sandbox sandbox = showing(copy()).write(scratch(), TMP);
-        return settings.loopback() ? sandbox.loopback() : sandbox;
+        if (scratch == null) {
+            scratch = newScratch();
+        }
+        return writingIn(scratch.work());
     }
 
     /** Runs a command with a sandbox's mounts: in the manifest's container, if it has one. */
     SandboxRunResult run(Sandbox sandbox, LaunchSpec launch, byte[] input, Duration time) throws IOException {
-        return settings.container().isPresent()
-                ? settings.container().get().run(sandbox, launch, input, time)
+        return container.isPresent()
+                ? container.get().run(sandbox, launch, input, time)
                 : sandbox.run(launch, input, time);
     }
 
@@ -113,11 +153,15 @@ final class DeliverySandbox implements AutoCloseable {
                 .orElseGet(() -> conditions(sandbox.conditions()));
     }
 
-    private Path scratch() throws IOException {
-        if (scratch == null) {
-            scratch = ScratchFolder.create();
+    private ScratchFolder newScratch() throws IOException {
+        ScratchFolder made = ScratchFolder.create();
+        if (preparedTmp != null) {
+            DeliveryWorkingCopy.copyAll(preparedTmp, made.work());
         }
-        Path folder = scratch.work();
+        return made;
+    }
+
+    private Path readied(Path folder) throws IOException {
         folder.toFile().setReadable(true);
         folder.toFile().setExecutable(true);
         folder.toFile().setWritable(true);
@@ -167,6 +211,7 @@ final class DeliverySandbox implements AutoCloseable {
     @Override
     public void close() {
         clearScratch();
+        serviceScratch.forEach(ScratchFolder::close);
         if (copy != null) {
             copy.close();
         }

@@ -1,6 +1,7 @@
 package dev.study.evaluator.internal.observe;
 
 import dev.study.core.internal.io.Json;
+import dev.study.evaluator.internal.prepare.PrepareStep;
 import dev.study.process.internal.container.ContainerSandbox;
 import dev.study.process.internal.container.DeclaredContainer;
 import dev.study.process.internal.sandbox.SandboxResourceLimits;
@@ -17,11 +18,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The settings under which a delivery's programs run: a manifest's {@code execution}, {@code runtime} and
- * {@code services}.
+ * The settings under which a delivery's programs run: a manifest's {@code execution}, {@code prepare},
+ * {@code runtime} and {@code services}.
  *
  * @param isolatedCopy whether they work in a copy that they may add to
- * @param derived the folders of that copy that they may rebuild
+ * @param derived the files and folders of that copy that they may change
  * @param container what runs its commands in place of the sandbox
  * @param requires commands that must succeed in the sandbox before it has a delivery
  */
@@ -31,6 +32,7 @@ public record ExecutionSettings(
         boolean loopback,
         SandboxResourceLimits caps,
         List<List<String>> requires,
+        List<PrepareStep> prepare,
         SandboxToolchain toolchain,
         ServiceTopology services,
         Optional<ContainerSandbox> container) {
@@ -41,28 +43,34 @@ public record ExecutionSettings(
                 manifest.get("execution").only("workspace", "derivedDirectories", "network", "caps", "requires");
         boolean copy = execution
                 .get("workspace")
-                .choice("read-only", List.of("read-only", "isolated-copy"))
+                .choice("isolated-copy", List.of("read-only", "isolated-copy"))
                 .equals("isolated-copy");
         List<String> derived = new ArrayList<>();
         for (Node item : execution.get("derivedDirectories").items()) {
             derived.add(ServiceValueReader.inside(item, "the delivery"));
             if (item.text("").matches("[./]*|.*\\*.*")) {
                 item.problem(
-                        Text.quote(item.text("")) + " is not one folder inside the delivery",
-                        "name it, like target or web/dist");
+                        Text.quote(item.text("")) + " is not one file or folder inside the delivery",
+                        "name it, like target or data/app.db");
             } else if (!copy) {
-                item.problem("nothing can be rebuilt in a read-only delivery", "add workspace: isolated-copy");
+                item.problem("nothing can be rebuilt in a read-only delivery", "remove workspace: read-only");
             }
+        }
+        List<PrepareStep> prepare = PrepareStep.read(manifest.get("prepare"));
+        if (!copy && !prepare.isEmpty()) {
+            manifest.get("prepare")
+                    .problem("nothing can be prepared in a read-only delivery", "remove workspace: read-only");
         }
         return new ExecutionSettings(
                 copy,
                 derived,
                 execution
                         .get("network")
-                        .choice("none", List.of("none", "loopback-only"))
+                        .choice("loopback-only", List.of("none", "loopback-only"))
                         .equals("loopback-only"),
                 caps(execution.get("caps")),
                 ServiceValueReader.commands(execution.get("requires")),
+                prepare,
                 SandboxToolchain.read(manifest.get("runtime"), environment),
                 ServiceTopology.read(manifest.get("services")),
                 ContainerSandbox.declaredIn(manifest, environment).flatMap(declared -> ready(declared, manifest)));

@@ -50,12 +50,18 @@ public record ContainerSandbox(ContainerEngine engine, ContainerSettings setting
     /** What a record says of it, in place of what it would say of {@code sandbox}. */
     public SandboxDescription conditions(Sandbox sandbox) {
         return new SandboxDescription(
-                settings.network().equals(ContainerSettings.OPEN) ? ContainerSettings.OPEN : "loopback-only",
+                network(sandbox).equals(ContainerSettings.OPEN) ? ContainerSettings.OPEN : "loopback-only",
                 List.of(),
                 List.of(),
                 places(sandbox, false),
                 places(sandbox, true),
                 sandbox.conditions().caps().withMemory(settings.memoryBytes()).withProcesses(Container.MOST_PROCESSES));
+    }
+
+    private String network(Sandbox sandbox) {
+        return sandbox.conditions().network().equals(ContainerSettings.OPEN)
+                ? ContainerSettings.OPEN
+                : settings.network();
     }
 
     private static List<String> places(Sandbox sandbox, boolean writable) {
@@ -79,11 +85,21 @@ public record ContainerSandbox(ContainerEngine engine, ContainerSettings setting
 
     /** As {@link Sandbox#run}. */
     public SandboxRunResult run(Sandbox sandbox, LaunchSpec launch, byte[] input, Duration time) throws IOException {
+        return run(sandbox, launch, input, time, container -> {});
+    }
+
+    /** What to do with a container in which a program has succeeded, before it is removed. */
+    public interface OnSuccess {
+        void use(Container container) throws IOException;
+    }
+
+    public SandboxRunResult run(Sandbox sandbox, LaunchSpec launch, byte[] input, Duration time, OnSuccess then)
+            throws IOException {
         List<Container.Mount> mounts = sandbox.shown().stream()
                 .map(mount -> new Container.Mount(mount.source(), mount.at(), mount.writable()))
                 .toList();
         SandboxDescription conditions = conditions(sandbox);
-        try (Container container = engine.start(settings, mounts, Optional.empty())) {
+        try (Container container = engine.start(settings.withNetwork(network(sandbox)), mounts, Optional.empty())) {
             Environment.Ended ended = container
                     .as(ownerOfMounts(mounts))
                     .run(launch, input, conditions.caps().outputBytes(), time);
@@ -96,7 +112,11 @@ public record ContainerSandbox(ContainerEngine engine, ContainerSettings setting
                 case TIMED_OUT -> Optional.of(SandboxResource.TIME);
                 case EXITED, CANCELLED -> ended.limit().map(limit -> SandboxResource.MEMORY);
             };
-            return new SandboxRunResult(finished, finished.stderr().getBytes(UTF_8), cap, conditions);
+            var result = new SandboxRunResult(finished, finished.stderr().getBytes(UTF_8), cap, conditions);
+            if (result.succeeded()) {
+                then.use(container);
+            }
+            return result;
         }
     }
 

@@ -133,7 +133,7 @@ final class BubblewrapCommand {
         if (!sandbox.nesting) {
             words.add("--disable-userns");
         }
-        if (!sandbox.loopback || !sandbox.ports.isEmpty()) {
+        if (sandbox.hostNetwork || !sandbox.loopback || !sandbox.ports.isEmpty()) {
             words.add("--share-net");
         }
         words.addAll(SandboxUser.ARGUMENTS);
@@ -148,7 +148,7 @@ final class BubblewrapCommand {
 
     /** The stage that makes the network which bubblewrap then shares. A plain loopback is bubblewrap's own work. */
     private List<String> network() throws IOException {
-        if (!sandbox.loopback) {
+        if (!sandbox.loopback && !sandbox.hostNetwork) {
             // Bubblewrap would bring the loopback up.
             return SandboxSystemTools.ROOT
                     ? List.of()
@@ -216,7 +216,7 @@ final class BubblewrapCommand {
                 filled.isEmpty() ? "" : "chown -hRP " + NOBODY + ":" + NOBODY + " " + String.join(" ", filled) + "; ";
         words.addAll(List.of("--", "/bin/sh", "-c", HAND_OVER_PIPES + handOver + "\"$@\"; exit", "sh"));
         words.addAll(List.of(SandboxSystemTools.path("unshare"), "--setuid=" + NOBODY, "--setgid=" + NOBODY));
-        words.addAll(sandbox.loopback ? List.of("--") : List.of("--net", "--"));
+        words.addAll(sandbox.loopback || sandbox.hostNetwork ? List.of("--") : List.of("--net", "--"));
         return words;
     }
 

@@ -84,7 +84,8 @@ final class BubblewrapMountPlan {
         add(TMP, "--bind", ownSource + "/tmp");
         for (String name : SandboxUser.FILES) {
             Path file = Path.of("/etc", name);
-            if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+            if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
+                    && !(sandbox.hostNetwork && name.equals("hosts"))) {
                 add(file, "--ro-bind", ownSource + "/" + name);
             }
         }

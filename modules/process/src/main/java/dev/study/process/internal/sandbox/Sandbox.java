@@ -4,6 +4,7 @@ import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.ProcessResult;
 import dev.study.process.internal.ProcessRunner;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,6 +33,7 @@ public final class Sandbox {
     final Map<String, String> environment = new HashMap<>();
     SandboxResourceLimits caps = SandboxResourceLimits.DEFAULT;
     boolean loopback;
+    boolean hostNetwork;
     boolean nesting;
 
     private Sandbox() {}
@@ -93,6 +95,11 @@ public final class Sandbox {
         });
     }
 
+    /** Sets its {@code PATH}. */
+    public Sandbox searching(String path) {
+        return changed(copy -> copy.environment.put("PATH", path));
+    }
+
     public Sandbox with(SandboxResourceLimits other) {
         return changed(copy -> copy.caps = other);
     }
@@ -100,6 +107,14 @@ public final class Sandbox {
     /** Gives it a loopback of its own, on which nothing of the host's listens. */
     public Sandbox loopback() {
         return changed(copy -> copy.loopback = true);
+    }
+
+    /** Gives it the host's own network and names, as an installer needs. It can then reach all that the user can. */
+    public Sandbox hostNetwork() {
+        Sandbox open = changed(copy -> copy.hostNetwork = true);
+        // This is often a link to a folder that is not shown.
+        Path resolver = Path.of("/etc/resolv.conf");
+        return Files.exists(resolver) ? open.read(resolver) : open;
     }
 
     /** Leads its calls to {@code 127.0.0.1:port} to a socket, which another sandbox or a {@link SandboxPortRelay} serves. */
@@ -126,6 +141,7 @@ public final class Sandbox {
         copy.environment.putAll(environment);
         copy.caps = caps;
         copy.loopback = loopback;
+        copy.hostNetwork = hostNetwork;
         copy.nesting = nesting;
         change.accept(copy);
         return copy;
@@ -143,7 +159,7 @@ public final class Sandbox {
 
     public SandboxDescription conditions() {
         return new SandboxDescription(
-                loopback ? "loopback-only" : "none",
+                hostNetwork ? "open" : loopback ? "loopback-only" : "none",
                 ports(false),
                 ports(true),
                 Stream.concat(BubblewrapMountPlan.SYSTEM.stream(), shown(false))
