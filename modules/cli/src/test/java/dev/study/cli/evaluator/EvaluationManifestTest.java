@@ -83,7 +83,7 @@ class EvaluationManifestTest extends EvaluationCase {
     }
 
     @Test
-    void onlyABindingTargetFromOutsideTheDeliveryGivesObligations() {
+    void onlyABindingTargetGivesObligations() {
         project.write("m.yaml", """
                 artifact: delivery
                 targets:
@@ -94,11 +94,7 @@ class EvaluationManifestTest extends EvaluationCase {
                 """);
 
         assertThat(project.study("evaluate", "m.yaml", "out").exits(64).err())
-                .contains(
-                        "3 problems",
-                        "m.yaml:3: the target lies inside",
-                        "add includeCommitments: true",
-                        "inferred, so it does not bind");
+                .contains("2 problems", "add includeCommitments: true", "inferred, so it does not bind");
     }
 
     @Test

@@ -142,7 +142,7 @@ final class EvaluateAssertion implements Grader {
         try (ScratchFolder scratch = ScratchFolder.create()) {
             Path delivery = Files.createDirectory(scratch.work().resolve("delivery"));
             workspace.copyWork(subject, studyFolder, LayeredFolder.closedIn(delivery));
-            DeliverySnapshot artifact = DeliverySnapshot.read(delivery);
+            DeliverySnapshot artifact = DeliverySnapshot.read(delivery, manifest.excluded());
             Function<EnclosingStudyBudget, Decision> evaluation =
                     studyBudget -> EvaluationRunner.run(manifest, artifact, options(scratch, studyBudget))
                             .decision();

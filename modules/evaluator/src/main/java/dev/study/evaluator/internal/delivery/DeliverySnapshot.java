@@ -81,10 +81,6 @@ public final class DeliverySnapshot {
         this.leftOut = leftOut;
     }
 
-    public static DeliverySnapshot read(Path folder) throws IOException {
-        return read(folder, path -> false);
-    }
-
     /** @param excluded matches the relative paths to leave out, each with all that it holds */
     public static DeliverySnapshot read(Path folder, PathMatcher excluded) throws IOException {
         Path root = folder.toRealPath();

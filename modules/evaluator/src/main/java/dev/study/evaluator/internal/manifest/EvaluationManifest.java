@@ -4,6 +4,7 @@ import dev.study.core.internal.document.DocumentReader;
 import dev.study.core.internal.document.LiteralCredentialCheck;
 import dev.study.core.internal.document.StrictTextReader;
 import dev.study.core.internal.document.UnreadableFileException;
+import dev.study.core.internal.io.Glob;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.evaluator.Budget;
@@ -27,6 +28,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.nio.file.PathMatcher;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -34,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -43,6 +46,7 @@ import tools.jackson.databind.node.ObjectNode;
  * A parsed evaluation manifest: what a delivery is judged against, and how.
  *
  * @param root the tree that it was read from
+ * @param excluded matches what is left out of the delivery
  * @param checks for each leaf that has one, its steps
  * @param probes what is observed whatever the obligations say
  * @param programs the digests of the files of each grader program that the checks run
@@ -50,6 +54,7 @@ import tools.jackson.databind.node.ObjectNode;
 public record EvaluationManifest(
         Path file,
         Node root,
+        PathMatcher excluded,
         List<RequirementsDocument> targets,
         ObligationGraph graph,
         Map<String, List<CheckStep>> checks,
@@ -69,6 +74,7 @@ public record EvaluationManifest(
 
     private static final List<String> KEYS = List.of(
             "artifact",
+            "exclude",
             "targets",
             "includeCommitments",
             "obligations",
@@ -119,6 +125,7 @@ public record EvaluationManifest(
         return new EvaluationManifest(
                 file,
                 root,
+                excluded(root.get("exclude")),
                 List.copyOf(targets.values()),
                 graph,
                 reader.checks(),
@@ -208,13 +215,12 @@ public record EvaluationManifest(
                         what + " holds this manifest, which the delivery could then read or rewrite",
                         "keep the manifest outside it");
             } else {
-                requireTargetsOutside(folder.get().toRealPath());
-                return Optional.of(DeliverySnapshot.read(folder.get()));
+                return Optional.of(DeliverySnapshot.read(folder.get(), excluded));
             }
         } catch (DeliverySnapshot.NotClosedException e) {
             node.problem(
                     what + " is not a closed folder: " + Text.reason(e),
-                    "a link may only name a file inside it; remove the others, or copy what they name");
+                    "a link may only lead to something inside it; name the others under exclude, or with --exclude");
         } catch (IOException | InvalidPathException e) {
             node.problem(
                     what + " cannot be read: " + Text.line(Text.reason(e)),
@@ -223,22 +229,27 @@ public record EvaluationManifest(
         return Optional.empty();
     }
 
-    /** A delivery may make commitments, but not write its own requirements. */
-    private void requireTargetsOutside(Path delivery) {
-        for (Node item : root.get("targets").items()) {
-            boolean requires = List.of("original", "confirmed")
-                    .contains(item.get("authority").choice("original", AUTHORITIES));
-            if (requires
-                    && item.get("path")
-                            .path()
-                            .flatMap(path -> FolderListing.targetWithin(path, delivery))
-                            .isPresent()) {
-                item.get("path")
-                        .problem(
-                                "the target lies inside the delivery, whose files are data and not requirements",
-                                "keep your own copy outside it, or give it authority: commitment");
+    private static PathMatcher excluded(Node list) {
+        List<PathMatcher> globs = new ArrayList<>();
+        for (Node item : list.json().isString() ? List.of(list) : list.items()) {
+            try {
+                globs.add(Glob.withContents(ServiceValueReader.inside(item, "the delivery")));
+            } catch (PatternSyntaxException e) {
+                item.problem(Text.quote(item.text("")) + " is not a glob", "write it like logs or **/*.log");
             }
         }
+        return path -> globs.stream().anyMatch(glob -> glob.matches(path));
+    }
+
+    /** The paths of the targets that state requirements and lie in the delivery, whose author may have changed them. */
+    public List<String> requirementsIn(Path delivery) {
+        return root.get("targets").items().stream()
+                .filter(item -> List.of("original", "confirmed")
+                        .contains(item.get("authority").choice("original", AUTHORITIES)))
+                .flatMap(item -> item.get("path").path().stream())
+                .flatMap(path -> FolderListing.targetWithin(path, delivery).stream())
+                .map(path -> delivery.relativize(path).toString())
+                .toList();
     }
 
     /** The standing probes, and the steps of each check that applies. */

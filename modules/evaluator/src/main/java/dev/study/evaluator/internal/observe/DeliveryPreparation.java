@@ -65,6 +65,7 @@ final class DeliveryPreparation implements AutoCloseable {
     private final Deque<Committed> images = new ArrayDeque<>();
     private @Nullable ScratchFolder tmp;
     private @Nullable PackageSettings packages;
+    private int done;
 
     DeliveryPreparation(DeliverySandbox deliverySandbox, ExecutionSettings settings, Map<String, String> environment) {
         this.deliverySandbox = deliverySandbox;
@@ -97,6 +98,9 @@ final class DeliveryPreparation implements AutoCloseable {
         ProbeResult.putText(content, "stderr", outcome.stderr());
         if (!outcome.succeeded()) {
             content.put(ProbeResult.UNMET, Text.quote(String.join(" ", step.argv())) + " " + outcome.describe());
+        }
+        if (++done == settings.prepare().size()) {
+            DurableFiles.delete(folder.resolve(CACHE));
         }
         DeliveryWorkingCopy copy = deliverySandbox.copy().orElseThrow();
         deliverySandbox.startFrom(folder, searchPath(copy));
@@ -141,11 +145,25 @@ final class DeliveryPreparation implements AutoCloseable {
                 .replace(SandboxToolchain.SYSTEM_PATH, String.join(":", folders));
     }
 
-    /** Call it after the last step. */
-    void dropDownloads() throws IOException {
-        if (tmp != null) {
-            DurableFiles.delete(tmp.work().resolve(CACHE));
+    /** Throws with the command's output unless it succeeded and left the delivery's own files alone. */
+    static void requireDone(ObservedFact seen) throws ObservationRefusedException {
+        Optional<String> why = seen.unmet()
+                .map(unmet -> unmet + printed(seen.content().path("stdout").asString()))
+                .or(seen::voided);
+        if (why.isPresent()) {
+            throw new ObservationRefusedException(
+                    ObservationRefusedException.Code.PREPARE_FAILED,
+                    "prepare failed, so nothing was judged: " + why.get());
         }
+    }
+
+    /** Some builders report their errors on standard output. Whole lines, so that no secret is cut in half. */
+    private static String printed(String stdout) {
+        List<String> lines =
+                stdout.strip().lines().filter(line -> line.length() <= 500).toList();
+        return lines.isEmpty()
+                ? ""
+                : "; it printed: " + String.join("\n", lines.subList(Math.max(0, lines.size() - 10), lines.size()));
     }
 
     @Override

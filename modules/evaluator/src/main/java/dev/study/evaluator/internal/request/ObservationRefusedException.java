@@ -15,6 +15,8 @@ public final class ObservationRefusedException extends Exception {
         OUT_OF_TIME,
         STOPPED,
         MISSING_TOOL,
+        /** The delivery could not be installed, which may be its fault or the machine's. */
+        PREPARE_FAILED,
         INFRASTRUCTURE;
 
         @Override

@@ -10,7 +10,6 @@ import dev.study.evaluator.internal.observe.DeliveryObserver;
 import dev.study.evaluator.internal.observe.ObservedFact;
 import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.request.ObservationRequest;
-import dev.study.evaluator.internal.rules.RecordedFact;
 import dev.study.grading.Verdict;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.spi.internal.Text;
@@ -40,12 +39,6 @@ final class DeclaredCheckRunner {
                 .contains(refusal.code());
     }
 
-    static String voided(RecordedFact fact) {
-        return fact.ref() + " is void, since the delivery changed its own "
-                + Text.quote(fact.voided().get(0))
-                + (fact.voided().size() > 1 ? " and " + Text.count(fact.voided().size() - 1, "other file") : "");
-    }
-
     /** Later steps rely on earlier ones, so the first that does not hold ends the check. */
     Assessment run(String id, List<CheckStep> steps) throws ObservationRefusedException {
         observer.startAfresh();
@@ -60,8 +53,8 @@ final class DeclaredCheckRunner {
                 }
                 return new Assessment(id, Judgment.INDETERMINATE, refusal.getMessage(), evidence);
             }
-            if (!seen.fact().voided().isEmpty()) {
-                return new Assessment(id, Judgment.INDETERMINATE, voided(seen.fact()), evidence);
+            if (seen.voided().isPresent()) {
+                return new Assessment(id, Judgment.INDETERMINATE, seen.voided().get(), evidence);
             }
             evidence.add(seen.fact().ref());
             Optional<Finding> shortfall = compare(step, seen);

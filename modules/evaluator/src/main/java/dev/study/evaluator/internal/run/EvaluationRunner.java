@@ -118,6 +118,7 @@ public final class EvaluationRunner {
         try (ScratchFolder scratch = ScratchFolder.create();
                 var writer = new EvaluationWriter(options.out(), secrets, clock::elapsed)) {
             Decision.Identities identities = declare(writer);
+            noteHowItWasTaken();
             Optional<DeliverySnapshot> frozen = freeze(scratch.work());
             EvaluationEnding ending =
                     frozen.map(artifact -> judge(artifact, writer)).orElse(EvaluationEnding.BROKEN);
@@ -150,8 +151,10 @@ public final class EvaluationRunner {
                 targets,
                 DecisionInputs.identity(options.identity(), agents.definition()));
         writer.writeJson("declaration.json", manifest.stored());
-        record Inventory(int format, Collection<DeliverySnapshot.Member> members) {}
-        writer.write(StoredEvaluation.INVENTORY, secrets.json(new Inventory(ResultFolder.FORMAT, original.members())));
+        record Inventory(int format, Collection<DeliverySnapshot.Member> members, List<String> leftOut) {}
+        writer.write(
+                StoredEvaluation.INVENTORY,
+                secrets.json(new Inventory(ResultFolder.FORMAT, original.members(), original.leftOut())));
         writer.append(
                 "start",
                 Json.object()
@@ -163,6 +166,19 @@ public final class EvaluationRunner {
                                         options.out(), manifest.root().origin().folder()))
                         .put("artifactFolder", OutputFolderCheck.wayFrom(options.out(), original.root())));
         return identities;
+    }
+
+    private void noteHowItWasTaken() {
+        if (!original.leftOut().isEmpty()) {
+            diagnostics.add(new Diagnostic(
+                    "left-out",
+                    "left out of the delivery: " + Text.shorten(String.join(", ", original.leftOut()), 1000)));
+        }
+        for (String path : manifest.requirementsIn(original.root())) {
+            diagnostics.add(new Diagnostic(
+                    "target-inside",
+                    "the target " + Text.quote(path) + " lay inside the delivery, whose author may have changed it"));
+        }
     }
 
     private Optional<DeliverySnapshot> freeze(Path folder) {
@@ -209,7 +225,7 @@ public final class EvaluationRunner {
             if (!options.rehearsal() && !options.inStudy()) {
                 invoker.tryModels(agents);
             }
-            boolean deployed = prepare(observer);
+            boolean deployed = deploy(observer);
             if (options.rehearsal()) {
                 diagnostics.add(
                         new Diagnostic("no-model", "only transport and isolation were tried, and nothing was judged"));
@@ -232,7 +248,7 @@ public final class EvaluationRunner {
     }
 
     /** Runs the standing probes, the processes first so that they can build what the services run. Returns whether those started. */
-    private boolean prepare(DeliveryObserver observer) throws ObservationRefusedException {
+    private boolean deploy(DeliveryObserver observer) throws ObservationRefusedException {
         probe(observer, request -> !(request instanceof ObservationRequest.Browse));
         List<String> failures = observer.launch().stream()
                 .flatMap(launch -> launch.unmet().stream())
@@ -250,9 +266,7 @@ public final class EvaluationRunner {
                 ObservedFact seen = observer.observe(request);
                 // A build that the sandbox could not run would otherwise fail every check that needs it.
                 seen.requireNothingMissing(true);
-                if (!seen.fact().voided().isEmpty()) {
-                    diagnostics.add(new Diagnostic("void", DeclaredCheckRunner.voided(seen.fact())));
-                }
+                seen.voided().ifPresent(why -> diagnostics.add(new Diagnostic("void", why)));
             } catch (ObservationRefusedException refusal) {
                 if (!DeclaredCheckRunner.recoverable(refusal)) {
                     throw refusal;
