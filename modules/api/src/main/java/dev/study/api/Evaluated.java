@@ -3,6 +3,7 @@ package dev.study.api;
 import dev.study.evaluator.Decision;
 import dev.study.evaluator.Fault;
 import dev.study.evaluator.internal.admission.ProposalValidator;
+import dev.study.evaluator.internal.manifest.DecisionGrouping;
 import dev.study.evaluator.internal.run.EvaluationReplay;
 import dev.study.evaluator.internal.store.DecisionInputs;
 import dev.study.evaluator.internal.store.StoredEvaluation;
@@ -37,6 +38,11 @@ public record Evaluated(
     /** Admits the stored answers again, with no action and no model, into a whole record in a new folder. */
     public Evaluated replay(Path out) {
         return of(EvaluationReplay.run(StoredEvaluation.open(path), out, ModuleWiring.instrument()));
+    }
+
+    /** The decision with the {@code groups} of a YAML or JSON file in place of its own. The record is not changed. */
+    public Decision group(Path groups) {
+        return DecisionGrouping.of(StoredEvaluation.open(path), groups);
     }
 
     static Evaluated of(StoredEvaluation stored) {

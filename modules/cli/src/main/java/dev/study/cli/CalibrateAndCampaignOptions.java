@@ -67,6 +67,12 @@ final class CalibrateAndCampaignOptions {
                                         : " It has had its one increase."));
                 yield ExitCodes.OUT_OF_BUDGET;
             }
+            case DEADLINE -> {
+                terminal.err()
+                        .println(
+                                "The totalDuration is used up. Raise it to carry on; --recheck runs an evaluation that it stopped.");
+                yield ExitCodes.OUT_OF_BUDGET;
+            }
             case INFRASTRUCTURE -> {
                 terminal.err()
                         .println(

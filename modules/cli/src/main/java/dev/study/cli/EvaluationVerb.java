@@ -10,6 +10,7 @@ import picocli.CommandLine.Command;
             EvaluationGuideVerb.class,
             EvaluationCheckVerb.class,
             EvaluationReplayVerb.class,
+            EvaluationGroupVerb.class,
             CalibrateVerb.class,
             CampaignVerb.class
         })

@@ -13,9 +13,18 @@ import org.jspecify.annotations.Nullable;
  * @param passes one for each round and evaluator identity, since neither is ever pooled
  */
 public record CalibrationReport(int format, String path, String labels, Measurement progress, List<Pass> passes) {
-    /** @param round 0 for the first pass, then the number of the recheck */
+    /**
+     * @param round 0 for the first pass, then the number of the recheck
+     * @param missedDefects of the leaves whose gold is fail, in the samples that it failed, those that it did not fail
+     */
     public record Pass(
-            int round, String evaluator, Rates whole, Rates leaves, Measurement.Cost cost, List<Judged> samples) {}
+            int round,
+            String evaluator,
+            Rates whole,
+            Rates leaves,
+            Rate missedDefects,
+            Measurement.Cost cost,
+            List<Judged> samples) {}
 
     /**
      * Each rate is of the cases in which it could occur. A case with no verdict raises the upper end of each error's

@@ -3,12 +3,14 @@ package dev.study.report;
 import dev.study.evaluator.Decision;
 import dev.study.evaluator.Judgment;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What an evaluator found of many deliveries. With no gold, it cannot say whether that was right.
  *
  * @param frozen the identity of the evaluator that the holdouts are held to, once one has run
+ * @param leftOut the earlier evaluations whose delivery cannot be judged again, with the reason for each
  * @param passes one for each round, group and evaluator identity, since none is ever pooled
  */
 public record CampaignReport(
@@ -17,6 +19,7 @@ public record CampaignReport(
         Measurement progress,
         @Nullable String frozen,
         List<Member> inventory,
+        Map<String, String> leftOut,
         List<Pass> passes) {
 
     /** @param group {@code development}, {@code holdout} or {@code consumed} */

@@ -27,7 +27,9 @@ public record Measurement(
         BUDGET,
         /** Several evaluations in a row were infrastructure failures. */
         INFRASTRUCTURE,
-        INTERRUPTED;
+        INTERRUPTED,
+        /** Its {@code totalDuration} is used up. */
+        DEADLINE;
 
         @Override
         public String toString() {
@@ -48,6 +50,9 @@ public record Measurement(
             int actions,
             long duration,
             long tokens,
+            long inputTokens,
+            long cachedTokens,
+            long outputTokens,
 
             @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable
             BigDecimal usd,

@@ -158,4 +158,21 @@ class CalibrationTest extends MeasureCase {
         assertThat(measure("calibrate").exits(64).err())
                 .contains("did you mean \"browser\"?", "need both a collector and a judge");
     }
+
+    @Test
+    void oneDeadlineStopsItUntilThatIsRaised() throws IOException {
+        set(sample("slow", "hang", "pass"), sample("found", "fail", "fail"));
+        String file = evaluator() + "samples: set.yaml\ntotalDuration: ";
+        project.write("measure.yaml", file + "500ms\n");
+
+        assertThat(measure("calibrate").exits(3).json().at("/progress/stop").asString())
+                .isEqualTo("deadline");
+        measure("calibrate").exits(3);
+        assertThat(started()).containsExactly("slow");
+
+        project.write("measure.yaml", file + "1h\n");
+        JsonNode pass = measure("calibrate").exits(0).json().at("/passes/0");
+        assertThat(share(pass.at("/whole/noVerdict"))).isEqualTo("1/2");
+        assertThat(share(pass.path("missedDefects"))).isEqualTo("0/1");
+    }
 }

@@ -1,5 +1,7 @@
 package dev.study.report.internal;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.study.evaluator.Decision;
 import dev.study.evaluator.internal.measure.BatchEvaluation;
 import dev.study.evaluator.internal.measure.BudgetEvent;
@@ -22,6 +24,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Works out the rates, costs and progress that the reports of a calibration and of a campaign share. */
 final class CalibrationAndCampaignRates {
@@ -78,12 +81,21 @@ final class CalibrationAndCampaignRates {
                 known.stream().mapToInt(Decision.Cost::actions).sum(),
                 known.stream().mapToLong(Decision.Cost::duration).sum(),
                 known.stream().mapToLong(Decision.Cost::tokens).sum(),
+                reported(known, Decision.Cost::inputTokens),
+                reported(known, Decision.Cost::cachedTokens),
+                reported(known, Decision.Cost::outputTokens),
                 prices.size() < runs.size() ? null : prices.stream().reduce(BigDecimal.ZERO, BigDecimal::add),
                 known.stream()
                         .flatMap(cost -> cost.models().stream())
                         .distinct()
                         .toList(),
                 runs.size() - known.size());
+    }
+
+    private static long reported(List<Decision.Cost> costs, Function<Decision.Cost, @Nullable Long> tokens) {
+        return costs.stream()
+                .mapToLong(cost -> requireNonNullElse(tokens.apply(cost), 0L))
+                .sum();
     }
 
     static Measurement progress(BudgetState budgetState, EvaluationBatch.StopReason stop, List<String> waiting) {

@@ -41,6 +41,10 @@ public final class CalibrationAndCampaignText {
 
     private static DocumentSection section(CalibrationReport.Pass pass) {
         List<DocumentSection.Note> notes = new ArrayList<>(List.of(cost(pass.cost())));
+        if (pass.missedDefects().of() > 0) {
+            notes.add(new DocumentSection.Note("Known defects that a fail did not find: " + count(pass.missedDefects())
+                    + " (" + interval(pass.missedDefects()) + ")."));
+        }
         pass.samples().stream().filter(sample -> !sample.passed()).forEach(sample -> {
             var marks = new StringJoiner(", ").add(sample.mark());
             if (sample.mark().equals("no-verdict")) {
@@ -76,6 +80,7 @@ public final class CalibrationAndCampaignText {
                         + " is " + (member.group().equals("consumed") ? "consumed." : "in development.")));
             }
         }
+        report.leftOut().forEach((id, why) -> notes.add(new DocumentSection.Note(id + " is left out: " + why)));
         List<DocumentSection> sections =
                 new ArrayList<>(List.of(new DocumentSection("Inventory", DocumentTable.NONE, notes)));
         report.passes().forEach(pass -> sections.add(section(pass)));
@@ -119,8 +124,12 @@ public final class CalibrationAndCampaignText {
                 ? ""
                 : " Study died in " + Text.count(cost.unmeasured(), "evaluation")
                         + ", of which only invocations are counted.";
+        String split = cost.inputTokens() == 0
+                ? ""
+                : " (" + NumberText.count(cost.inputTokens()) + " input, " + NumberText.count(cost.cachedTokens())
+                        + " of them cached, " + NumberText.count(cost.outputTokens()) + " output)";
         return new DocumentSection.Note("Cost: " + Text.count(cost.invocations(), "invocation") + ", "
-                + Text.count(cost.actions(), "action") + ", " + Text.count(cost.tokens(), "token") + ", "
+                + Text.count(cost.actions(), "action") + ", " + Text.count(cost.tokens(), "token") + split + ", "
                 + (cost.usd() == null ? "an unknown price" : NumberText.dollars(cost.usd())) + ", "
                 + NumberText.duration((double) cost.duration()) + "."
                 + (cost.models().isEmpty() ? "" : " Answered by " + String.join(", ", cost.models()) + ".") + lost);

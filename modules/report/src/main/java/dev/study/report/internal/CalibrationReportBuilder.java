@@ -39,6 +39,7 @@ public final class CalibrationReportBuilder {
     private static CalibrationReport.Pass pass(List<BatchEvaluation> runs, CalibrationSamples set) {
         List<List<Marked>> whole = new ArrayList<>();
         List<List<Marked>> leaves = new ArrayList<>();
+        List<List<Marked>> leavesOfFails = new ArrayList<>();
         List<CalibrationReport.Judged> samples = new ArrayList<>();
         for (BatchEvaluation run : runs) {
             CalibrationSamples.Case sample = requireNonNull(set.cases().get(run.item()));
@@ -52,6 +53,9 @@ public final class CalibrationReportBuilder {
             });
             whole.add(List.of(new Marked(gold.whole(), gold.mark(outcome))));
             leaves.add(marked);
+            if (outcome.judgment() == Judgment.FAIL) {
+                leavesOfFails.add(marked);
+            }
             samples.add(new CalibrationReport.Judged(
                     run.item(),
                     sample.tags(),
@@ -69,6 +73,11 @@ public final class CalibrationReportBuilder {
                 first.evaluator(),
                 rates(whole),
                 rates(leaves),
+                CalibrationAndCampaignRates.rate(
+                        leavesOfFails,
+                        each -> each.gold() == Judgment.FAIL,
+                        each -> each.mark() != VerdictAgainstGold.RIGHT_VERDICT,
+                        each -> false),
                 CalibrationAndCampaignRates.cost(runs),
                 samples);
     }

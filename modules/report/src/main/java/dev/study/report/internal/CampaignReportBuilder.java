@@ -37,6 +37,7 @@ public final class CampaignReportBuilder {
                                 inventory.group(each, budgetState).toString(),
                                 inventory.duplicateOf(each).orElse(null)))
                         .toList(),
+                state.leftOut(),
                 CalibrationAndCampaignRates.pools(budgetState, group).stream()
                         .map(runs -> pass(runs, group.apply(runs.get(0)), inventory))
                         .toList());

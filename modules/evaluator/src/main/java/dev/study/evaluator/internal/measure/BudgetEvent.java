@@ -1,7 +1,9 @@
 package dev.study.evaluator.internal.measure;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.Map;
 
 /** A row of {@code budget.jsonl}, the log of what a calibration or campaign has run and spent. */
@@ -19,7 +21,11 @@ public sealed interface BudgetEvent {
 
     record Started(int run, String item, int round, String evaluator, int reserved) implements BudgetEvent {}
 
-    record Ended(int run, EvaluationSummary outcome) implements BudgetEvent {}
+    /** @param duration the milliseconds that it took of {@code totalDuration} */
+    record Ended(
+            int run,
+            EvaluationSummary outcome,
+            @JsonSetter(nulls = Nulls.AS_EMPTY) long duration) implements BudgetEvent {}
 
     record Increased(int invocations, String authorization) implements BudgetEvent {}
 

@@ -22,6 +22,7 @@ public final class BudgetState {
     private BudgetEvent.@Nullable Increased growth;
     private int runsBeforeChange;
     private int spent;
+    private long duration;
 
     BudgetState(BudgetEvent.Opened opened) {
         this.opened = opened;
@@ -40,6 +41,7 @@ public final class BudgetState {
             runs.set(end.run() - 1, run);
             latest.put(run.item(), run);
             spent += run.charged() - run.reserved();
+            duration += end.duration();
         } else if (event instanceof BudgetEvent.Increased grown && growth == null) {
             growth = grown;
         } else if (event instanceof BudgetEvent.HoldoutConsumed holdout && consumed.add(holdout.item())) {
@@ -88,6 +90,11 @@ public final class BudgetState {
 
     public int spent() {
         return spent;
+    }
+
+    /** The milliseconds that its evaluations have taken. */
+    long duration() {
+        return duration;
     }
 
     int left() {

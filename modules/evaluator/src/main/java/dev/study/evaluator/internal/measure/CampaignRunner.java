@@ -6,6 +6,7 @@ import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import dev.study.evaluator.internal.measure.CampaignInventory.Group;
 import dev.study.evaluator.internal.measure.CampaignInventory.ListedDelivery;
+import dev.study.process.internal.ScratchFolder;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
@@ -22,7 +23,11 @@ import java.util.function.Function;
 public final class CampaignRunner {
     /** @param waiting the deliveries that have not been assessed, or that the command was to recheck and did not */
     public record State(
-            CampaignInventory inventory, BudgetState budget, EvaluationBatch.StopReason stop, List<String> waiting) {}
+            CampaignInventory inventory,
+            Map<String, String> leftOut,
+            BudgetState budget,
+            EvaluationBatch.StopReason stop,
+            List<String> waiting) {}
 
     private CampaignRunner() {}
 
@@ -34,9 +39,23 @@ public final class CampaignRunner {
             throw StudyException.config("a recheck starts no new holdout, and covers those that have run"
                     + "\n  fix: give --holdouts or --recheck, not both");
         }
-        var setup = new EvaluationBatchFile(options, "deliveries");
-        Map<String, DeliveryToEvaluate> items = new LinkedHashMap<>();
-        CampaignInventory inventory = inventory(setup, items);
+        var setup = new EvaluationBatchFile(options, "deliveries", "inventory");
+        try (ScratchFolder scratch = ScratchFolder.create()) {
+            var earlier = new EarlierEvaluations(setup, options.out(), scratch.work());
+            return assess(options, setup, earlier, holdouts, consumed, report);
+        }
+    }
+
+    private static <T> T assess(
+            EvaluationBatch.Options options,
+            EvaluationBatchFile setup,
+            EarlierEvaluations earlier,
+            boolean holdouts,
+            List<String> consumed,
+            Function<State, T> report)
+            throws IOException {
+        Map<String, DeliveryToEvaluate> items = new LinkedHashMap<>(earlier.items());
+        CampaignInventory inventory = inventory(setup, earlier, items);
         Map<String, String> digests = new LinkedHashMap<>();
         for (ListedDelivery each : inventory.listed()) {
             digests.put(each.id(), Json.digest(each));
@@ -59,17 +78,23 @@ public final class CampaignRunner {
                     jobs.stream()
                             .map(job -> requireNonNull(items.get(job.item())))
                             .toList());
-            EvaluationBatch.StopReason stop = batch.run(jobs, List.of());
+            EvaluationBatch.StopReason stop = batch.run(jobs, earlier.records());
             List<String> waiting = budgetState.waiting(inventory.order(budgetState, true), jobs);
-            return batch.publish(report.apply(new State(inventory, budgetState, stop, waiting)));
+            return batch.publish(report.apply(new State(inventory, earlier.leftOut(), budgetState, stop, waiting)));
         }
     }
 
-    private static CampaignInventory inventory(EvaluationBatchFile setup, Map<String, DeliveryToEvaluate> items) {
-        List<ListedDelivery> listed = new ArrayList<>();
-        Node list = setup.root().required("deliveries", "[{id: first, manifest: manifest.yaml, artifact: first}]");
+    private static CampaignInventory inventory(
+            EvaluationBatchFile setup, EarlierEvaluations earlier, Map<String, DeliveryToEvaluate> items) {
+        List<ListedDelivery> listed = new ArrayList<>(earlier.listed());
+        Node list = setup.root().has("inventory")
+                ? setup.root().get("deliveries")
+                : setup.root().required("deliveries", "[{id: first, manifest: manifest.yaml, artifact: first}]");
         EvaluationBatchFile.entries(list, "delivery").forEach((id, entry) -> {
             entry.only("id", "manifest", "artifact", "lineage", "group");
+            if (items.containsKey(id)) {
+                entry.problem("the inventory already has " + Text.quote(id), "give this delivery another id");
+            }
             // Two spellings that look alike would let a holdout share its lineage with development unseen.
             String lineage = Normalizer.normalize(entry.get("lineage").text(id).strip(), Normalizer.Form.NFC);
             String word = entry.get("group").choice("development", List.of("development", "holdout"));

@@ -32,16 +32,20 @@ record DeliveryToEvaluate(
         List<String> targets = manifest.targets().stream()
                 .filter(RequirementsDocument::binding)
                 .map(RequirementsDocument::digest)
-                .sorted()
                 .toList();
         return new DeliveryToEvaluate(
                 id,
                 manifest.file(),
                 manifest.root(),
                 artifact.root(),
-                Json.digest(List.of(artifact.digest(), targets)),
+                content(artifact.digest(), targets),
                 Json.digest(List.of(DecisionInputs.identity(instrument, agents.definition()), manifest.budget())),
                 agents.runners().isEmpty() ? 0 : manifest.budget().invocations());
+    }
+
+    /** From the digests of the files and of the binding targets. */
+    static String content(String artifact, List<String> targets) {
+        return Json.digest(List.of(artifact, targets.stream().sorted().toList()));
     }
 
     static AgentSettings agents(EvaluationManifest manifest, Map<String, String> environment) {

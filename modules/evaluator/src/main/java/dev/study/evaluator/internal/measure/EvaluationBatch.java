@@ -15,6 +15,7 @@ import dev.study.evaluator.internal.agent.AgentSettings;
 import dev.study.evaluator.internal.delivery.DeliverySnapshot;
 import dev.study.evaluator.internal.delivery.HiddenPaths;
 import dev.study.evaluator.internal.manifest.EvaluationManifest;
+import dev.study.evaluator.internal.observe.EvaluationClock;
 import dev.study.evaluator.internal.run.EvaluationRunner;
 import dev.study.evaluator.internal.store.StoredEvaluation;
 import dev.study.evaluator.internal.turn.EnclosingStudyBudget;
@@ -60,14 +61,18 @@ public final class EvaluationBatch implements Closeable {
         DONE,
         BUDGET,
         INFRASTRUCTURE,
-        INTERRUPTED
+        INTERRUPTED,
+        DEADLINE
     }
 
     private final Options options;
     private final BudgetLog budgetLog;
     private final Map<String, DeliveryToEvaluate> items;
+    private final long totalDuration;
 
-    private EvaluationBatch(Options options, BudgetLog budgetLog, Map<String, DeliveryToEvaluate> items) {
+    private EvaluationBatch(
+            Options options, BudgetLog budgetLog, Map<String, DeliveryToEvaluate> items, long totalDuration) {
+        this.totalDuration = totalDuration;
         this.options = options;
         this.budgetLog = budgetLog;
         this.items = items;
@@ -86,7 +91,7 @@ public final class EvaluationBatch implements Closeable {
             throw StudyException.config(options.out() + " holds no " + plan.kind()
                     + " yet, so there is nothing to recheck or to add to\n  fix: run it once without those options");
         }
-        var batch = new EvaluationBatch(options, BudgetLog.open(options.out(), plan), items);
+        var batch = new EvaluationBatch(options, BudgetLog.open(options.out(), plan), items, setup.duration());
         try {
             batch.requireSame(plan, setup);
             batch.recover();
@@ -143,7 +148,8 @@ public final class EvaluationBatch implements Closeable {
                     run.get().number(),
                     ResultSeal.exists(new ResultFolder(record))
                             ? outcome(StoredEvaluation.open(record))
-                            : EvaluationSummary.LOST);
+                            : EvaluationSummary.LOST,
+                    0);
         }
     }
 
@@ -180,6 +186,9 @@ public final class EvaluationBatch implements Closeable {
             if (options.control().draining()) {
                 return StopReason.INTERRUPTED;
             }
+            if (timeLeft() <= 0) {
+                return StopReason.DEADLINE;
+            }
             if (faults == MOST_FAULTS) {
                 return StopReason.INFRASTRUCTURE;
             }
@@ -188,12 +197,21 @@ public final class EvaluationBatch implements Closeable {
                 return StopReason.BUDGET;
             }
             EvaluationSummary outcome = evaluate(item, job.round(), hidden);
+            if (timeLeft() <= 0 && outcome.broke()) {
+                return StopReason.DEADLINE;
+            }
             faults = outcome.failureClass() == Decision.FailureClass.INFRASTRUCTURE ? faults + 1 : 0;
         }
         return options.control().cancelled() ? StopReason.INTERRUPTED : StopReason.DONE;
     }
 
+    private long timeLeft() {
+        return totalDuration - budgetState().duration();
+    }
+
     private EvaluationSummary evaluate(DeliveryToEvaluate item, int round, List<Path> hidden) throws IOException {
+        // The deadline stops it. A lower budget.duration would shorten its turns, and so make it another evaluator.
+        var time = new EvaluationClock(timeLeft(), options.control()::cancelled);
         EvaluationManifest manifest = EvaluationManifest.read(item.file(), item.root(), options.environment());
         Optional<DeliverySnapshot> artifact = manifest.artifact(null);
         item.root().origin().problems().throwIfAny(StudyException::config);
@@ -220,12 +238,12 @@ public final class EvaluationBatch implements Closeable {
                         false,
                         options.environment(),
                         options.instrument(),
-                        options.control()::cancelled,
+                        () -> time.stopped() || time.elapsed() >= time.duration(),
                         Budget.UNLIMITED,
                         EnclosingStudyBudget.NONE,
                         AgentSettings.CustomAgents.NONE,
                         new HiddenPaths(hidden, null))));
-        end(number, outcome);
+        end(number, outcome, time.elapsed());
         return outcome;
     }
 
@@ -233,9 +251,9 @@ public final class EvaluationBatch implements Closeable {
         return EvaluationSummary.of(stored.decision(), stored.seal());
     }
 
-    private void end(int number, EvaluationSummary outcome) throws IOException {
+    private void end(int number, EvaluationSummary outcome, long duration) throws IOException {
         String item = budgetState().unfinished().orElseThrow().item();
-        add(new BudgetEvent.Ended(number, outcome));
+        add(new BudgetEvent.Ended(number, outcome, duration));
         options.listener().accept(budgetState().latest(item).orElseThrow());
     }
 

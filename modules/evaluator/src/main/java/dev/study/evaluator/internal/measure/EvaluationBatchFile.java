@@ -33,6 +33,7 @@ final class EvaluationBatchFile {
     private final EvaluationBatch.Options options;
     private final Node root;
     private final OptionalInt total;
+    private final long duration;
 
     /** @param keys what else the file may hold */
     EvaluationBatchFile(EvaluationBatch.Options options, String... keys) {
@@ -41,12 +42,18 @@ final class EvaluationBatchFile {
         root = DocumentReader.read(
                         file,
                         new DocumentOrigin(options.name(), requireNonNullElse(file.getParent(), file), new Problems()))
-                .only(Stream.of(EVALUATOR, List.of(TOTAL), List.of(keys))
+                .only(Stream.of(EVALUATOR, List.of(TOTAL, "totalDuration"), List.of(keys))
                         .flatMap(List::stream)
                         .toList());
         total = root.has(TOTAL)
                 ? OptionalInt.of((int) root.get(TOTAL).count(0, MOST_INVOCATIONS, 0))
                 : OptionalInt.empty();
+        duration = root.get("totalDuration").duration(Long.MAX_VALUE);
+    }
+
+    /** The milliseconds that all its evaluations may take. */
+    long duration() {
+        return duration;
     }
 
     Node root() {
@@ -109,22 +116,32 @@ final class EvaluationBatchFile {
         Node path = entry.required("manifest", "manifest.yaml");
         return document(path).flatMap(declared -> {
             Node tree = adapt.apply(declared.mappingOf(declared.members()));
-            for (String key : EVALUATOR) {
-                tree = tree.with(key, root.get(key));
-            }
-            tree = entry.has("artifact") ? tree.with("artifact", entry.get("artifact")) : tree;
-            EvaluationManifest manifest =
-                    EvaluationManifest.read(path.path().orElseThrow(), tree, options.environment());
+            EvaluationManifest manifest = manifest(
+                    path.path().orElseThrow(),
+                    entry.has("artifact") ? tree.with("artifact", entry.get("artifact")) : tree);
             inspect.accept(manifest);
-            return manifest.artifact(null).map(artifact -> {
-                requireApart(entry, artifact.root());
-                return DeliveryToEvaluate.of(
-                        id,
-                        manifest,
-                        artifact,
-                        DeliveryToEvaluate.agents(manifest, options.environment()),
-                        options.instrument());
-            });
+            return item(id, entry, manifest);
+        });
+    }
+
+    /** Reads a manifest with the evaluator that is measured in place of its own. */
+    EvaluationManifest manifest(Path file, Node declared) {
+        Node tree = declared;
+        for (String key : EVALUATOR) {
+            tree = tree.with(key, root.get(key));
+        }
+        return EvaluationManifest.read(file, tree, options.environment());
+    }
+
+    Optional<DeliveryToEvaluate> item(String id, Node entry, EvaluationManifest manifest) {
+        return manifest.artifact(null).map(artifact -> {
+            requireApart(entry, artifact.root());
+            return DeliveryToEvaluate.of(
+                    id,
+                    manifest,
+                    artifact,
+                    DeliveryToEvaluate.agents(manifest, options.environment()),
+                    options.instrument());
         });
     }
 

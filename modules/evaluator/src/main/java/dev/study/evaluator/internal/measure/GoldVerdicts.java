@@ -13,7 +13,7 @@ public record GoldVerdicts(Judgment whole, Map<String, Judgment> leaves) {
                 : VerdictAgainstGold.of(whole, outcome.judgment());
     }
 
-    /** A judge may stop at the first failure, so what a fail leaves undecided gets no mark. */
+    /** A judge may stop at the first failure, so what a fail leaves undecided gets no mark, unless it is a known defect. */
     public Map<String, VerdictAgainstGold> leafMarks(EvaluationSummary outcome) {
         Map<String, VerdictAgainstGold> marks = new LinkedHashMap<>();
         leaves.forEach((id, gold) -> {
@@ -22,6 +22,8 @@ public record GoldVerdicts(Judgment whole, Map<String, Judgment> leaves) {
                 marks.put(id, VerdictAgainstGold.NO_VERDICT);
             } else if (given != Judgment.INDETERMINATE || outcome.judgment() != Judgment.FAIL) {
                 marks.put(id, VerdictAgainstGold.of(gold, given));
+            } else if (gold == Judgment.FAIL) {
+                marks.put(id, VerdictAgainstGold.MISSED_DEFECT);
             }
         });
         return marks;

@@ -10,6 +10,8 @@ public enum VerdictAgainstGold {
     FALSE_PASS,
     FALSE_FAIL,
     WRONG_ABSTENTION,
+    /** A leaf that is known to fail was left undecided by a fail. */
+    MISSED_DEFECT,
     /**
      * The evaluation had an infrastructure or protocol failure, or ended undecided for want of evidence or of an
      * answer. That is no abstention, right or wrong.

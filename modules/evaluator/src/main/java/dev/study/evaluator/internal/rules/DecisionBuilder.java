@@ -49,8 +49,7 @@ public final class DecisionBuilder {
         if (ending == EvaluationEnding.COMPLETED && judgment == Judgment.INDETERMINATE) {
             diagnostics.addAll(unresolved());
         }
-        Set<String> grouped =
-                views.stream().flatMap(view -> view.rootIds().stream()).collect(Collectors.toSet());
+
         return new Decision(
                 ResultFolder.FORMAT,
                 switch (ending) {
@@ -64,11 +63,8 @@ public final class DecisionBuilder {
                 graph.obligations().stream().map(this::assess).toList(),
                 judgment == Judgment.FAIL ? findings() : List.of(),
                 diagnostics,
-                views.stream()
-                        .map(view -> new Decision.Group(
-                                view.id(), view.label(), view.rootIds(), ObligationGraph.all(view.rootIds(), folded)))
-                        .toList(),
-                graph.roots().stream().filter(id -> !grouped.contains(id)).toList(),
+                views.stream().map(view -> view.judged(folded)).toList(),
+                ObligationGroup.ungrouped(views, graph),
                 identities,
                 usage);
     }

@@ -69,14 +69,18 @@ public record DecisionInputs(
     /** A file of a record. The name comes from the record too, so it is kept inside. */
     public static byte[] bytes(Path folder, String name) {
         try {
-            Path file = folder.resolve(name).toRealPath();
-            if (!file.startsWith(folder.toRealPath())) {
-                throw new IOException("it lies outside the record");
-            }
-            return Files.readAllBytes(file);
+            return Files.readAllBytes(file(folder, name));
         } catch (IOException e) {
             throw StudyException.custody("cannot read " + Text.quote(name) + " in " + folder + ": " + Text.reason(e));
         }
+    }
+
+    static Path file(Path folder, String name) throws IOException {
+        Path file = folder.resolve(name).toRealPath();
+        if (!file.startsWith(folder.toRealPath())) {
+            throw new IOException("it lies outside the record");
+        }
+        return file;
     }
 
     public EvaluationState evaluationState(Path folder) {

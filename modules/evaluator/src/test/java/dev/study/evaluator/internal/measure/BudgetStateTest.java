@@ -16,7 +16,7 @@ class BudgetStateTest {
         int number = budgetState.nextNumber();
         assertThat(budgetState.apply(new BudgetEvent.Started(number, item, round, "e", 3)))
                 .isTrue();
-        assertThat(budgetState.apply(new BudgetEvent.Ended(number, EvaluationSummary.LOST)))
+        assertThat(budgetState.apply(new BudgetEvent.Ended(number, EvaluationSummary.LOST, 0)))
                 .isTrue();
     }
 
@@ -41,7 +41,7 @@ class BudgetStateTest {
         assertThat(budgetState.apply(new BudgetEvent.Increased(1, "once"))).isTrue();
         assertThat(List.of(
                         new BudgetEvent.Started(2, "a", 0, "e", 3),
-                        new BudgetEvent.Ended(1, EvaluationSummary.LOST),
+                        new BudgetEvent.Ended(1, EvaluationSummary.LOST, 0),
                         new BudgetEvent.Increased(1, "twice"),
                         new BudgetEvent.Started(2, "b", 0, "e", 19)))
                 .noneMatch(budgetState::apply);

@@ -49,6 +49,10 @@ class GoldVerdictsTest {
         assertThat(WRONG_IN_B.leafMarks(failed(FAIL, PASS)))
                 .isEqualTo(Map.of("a", VerdictAgainstGold.FALSE_FAIL, "b", VerdictAgainstGold.FALSE_PASS));
         assertThat(WRONG_IN_B.metBy(failed(FAIL, PASS))).isFalse();
+        var wrongInBoth = new GoldVerdicts(FAIL, Map.of("a", FAIL, "b", FAIL));
+        assertThat(wrongInBoth.leafMarks(failed(INDETERMINATE, FAIL)))
+                .containsEntry("a", VerdictAgainstGold.MISSED_DEFECT);
+        assertThat(wrongInBoth.metBy(failed(INDETERMINATE, FAIL))).isFalse();
     }
 
     @Test
