@@ -34,7 +34,7 @@ public record CalibrationSamples(String labels, Map<String, Case> cases) {
         boolean agents = setup.root().has("agents");
         Map<String, Case> cases = new LinkedHashMap<>();
         chosen(entries, setup.root().get("only")).forEach((id, entry) -> {
-            entry.only("id", "manifest", "artifact", "tags", "why", "gold", "leaves", "checks");
+            entry.only("id", "manifest", "artifact", "tags", "optional", "why", "gold", "leaves", "checks");
             Map<String, Judgment> leaves = new LinkedHashMap<>();
             entry.get("leaves")
                     .members()
@@ -54,7 +54,9 @@ public record CalibrationSamples(String labels, Map<String, Case> cases) {
 
     private static Map<String, Node> chosen(Map<String, Node> entries, Node only) {
         if (!only.present()) {
-            return entries;
+            Map<String, Node> usual = new LinkedHashMap<>(entries);
+            usual.values().removeIf(entry -> entry.get("optional").flag(false));
+            return usual;
         }
         Map<String, Set<String>> names = new LinkedHashMap<>();
         entries.forEach((id, entry) -> Stream.concat(Stream.of(id), entry.get("tags").texts().stream())

@@ -7,18 +7,21 @@ import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.ProcessResult;
 import dev.study.process.internal.ProcessRunner;
 import dev.study.process.internal.ScratchFolder;
+import dev.study.process.internal.sandbox.Sandbox;
 import dev.study.process.internal.sandbox.SandboxPreflight;
 import dev.study.process.internal.sandbox.UnixSocketFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,15 +52,55 @@ public record ContainerRelay(int port, UnixSocketFile socket) {
 
     /** Shell commands that end once the port listens. */
     String script() {
+        return reach(port, SOCKET);
+    }
+
+    /** What a container needs to relay a sandbox's ports. A socket's folder is shown, since a restart makes it anew. */
+    static List<Container.Mount> mounts(List<Sandbox.Port> ports) throws IOException {
+        List<Container.Mount> mounts = new ArrayList<>();
+        if (!ports.isEmpty()) {
+            mounts.add(new Container.Mount(programs(), PROGRAMS, false));
+        }
+        for (Sandbox.Port port : ports) {
+            mounts.add(new Container.Mount(port.socket().folder(), folder(port), port.served()));
+        }
+        return mounts;
+    }
+
+    /** Shell commands that end once each of a sandbox's ports is relayed. */
+    static String script(List<Sandbox.Port> ports) {
+        return ports.stream()
+                .map(port -> port.served()
+                        ? serve(port.number(), folder(port).resolve("socket"))
+                        : reach(port.number(), folder(port).resolve("socket")))
+                .collect(Collectors.joining());
+    }
+
+    private static Path folder(Sandbox.Port port) {
+        return Path.of("/.study/port-" + port.number());
+    }
+
+    private static String serve(int port, Path socket) {
+        return String.format(
+                Locale.ROOT,
+                "rm -f %3$s; %1$s/loader --library-path %1$s %1$s/socat -t 600 UNIX-LISTEN:%3$s,fork,backlog=256"
+                        + " TCP4:127.0.0.1:%2$d,nodelay </dev/null >/dev/null 2>&1 &%n"
+                        + "until [ -S %3$s ]; do kill -0 $! || exit 1; sleep 0.01; done%n",
+                PROGRAMS,
+                port,
+                socket);
+    }
+
+    private static String reach(int port, Path socket) {
         return String.format(
                 Locale.ROOT,
                 "%1$s/loader --library-path %1$s %1$s/socat TCP4-LISTEN:%2$d,bind=127.0.0.1,fork,reuseaddr,nodelay,backlog=256"
-                        + " UNIX-CONNECT:%3$s </dev/null >/dev/null &%n"
+                        + " UNIX-CONNECT:%3$s </dev/null >/dev/null 2>&1 &%n"
                         + "listens() { while read -r _ at _; do [ $at = 0100007F:%2$04X ] && return; done </proc/net/tcp; false; }%n"
                         + "until listens; do kill -0 $! || exit 1; sleep 0.01; done%n",
                 PROGRAMS,
                 port,
-                SOCKET);
+                socket);
     }
 
     private static synchronized Path programs() throws IOException {

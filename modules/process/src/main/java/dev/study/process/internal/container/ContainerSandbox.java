@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,8 +52,8 @@ public record ContainerSandbox(ContainerEngine engine, ContainerSettings setting
     public SandboxDescription conditions(Sandbox sandbox) {
         return new SandboxDescription(
                 network(sandbox).equals(ContainerSettings.OPEN) ? ContainerSettings.OPEN : "loopback-only",
-                List.of(),
-                List.of(),
+                sandbox.conditions().reaches(),
+                sandbox.conditions().serves(),
                 places(sandbox, false),
                 places(sandbox, true),
                 sandbox.conditions().caps().withMemory(settings.memoryBytes()).withProcesses(Container.MOST_PROCESSES));
@@ -95,13 +96,10 @@ public record ContainerSandbox(ContainerEngine engine, ContainerSettings setting
 
     public SandboxRunResult run(Sandbox sandbox, LaunchSpec launch, byte[] input, Duration time, OnSuccess then)
             throws IOException {
-        List<Container.Mount> mounts = sandbox.shown().stream()
-                .map(mount -> new Container.Mount(mount.source(), mount.at(), mount.writable()))
-                .toList();
         SandboxDescription conditions = conditions(sandbox);
-        try (Container container = engine.start(settings.withNetwork(network(sandbox)), mounts, Optional.empty())) {
+        try (Container container = open(sandbox)) {
             Environment.Ended ended = container
-                    .as(ownerOfMounts(mounts))
+                    .as(ownerOfMounts(sandbox))
                     .run(launch, input, conditions.caps().outputBytes(), time);
             ProcessResult finished = ended.result();
             if (container.closed()) {
@@ -120,10 +118,35 @@ public record ContainerSandbox(ContainerEngine engine, ContainerSettings setting
         }
     }
 
+    /** A container with the sandbox's mounts and relays. */
+    private Container open(Sandbox sandbox) throws IOException {
+        List<Container.Mount> mounts = new ArrayList<>(ContainerRelay.mounts(sandbox.relayed()));
+        sandbox.shown().forEach(mount -> mounts.add(new Container.Mount(mount.source(), mount.at(), mount.writable())));
+        Container container = engine.start(settings.withNetwork(network(sandbox)), mounts, Optional.empty());
+        try {
+            if (!sandbox.relayed().isEmpty()) {
+                String script = ContainerRelay.script(sandbox.relayed());
+                engine.call(
+                        engine.patience(),
+                        "exec",
+                        "--user=" + ownerOfMounts(sandbox),
+                        container.name(),
+                        "sh",
+                        "-c",
+                        script);
+            }
+            return container;
+        } catch (IOException e) {
+            container.close();
+            throw e;
+        }
+    }
+
     /** Under podman the container's root is whoever runs it. Docker maps no user. */
-    private String ownerOfMounts(List<Container.Mount> mounts) throws IOException {
+    private String ownerOfMounts(Sandbox sandbox) throws IOException {
+        List<Sandbox.Shown> mounts = sandbox.shown();
         return engine.isPodman() || mounts.isEmpty()
                 ? "0"
-                : String.valueOf(Files.getAttribute(mounts.get(0).host(), "unix:uid"));
+                : String.valueOf(Files.getAttribute(mounts.get(0).source(), "unix:uid"));
     }
 }

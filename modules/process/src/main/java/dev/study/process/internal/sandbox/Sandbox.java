@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  */
 public final class Sandbox {
     /** A port of the sandbox's loopback that is relayed to a socket, or from one if it is {@code served}. */
-    record Port(int number, UnixSocketFile socket, boolean served) {}
+    public record Port(int number, UnixSocketFile socket, boolean served) {}
 
     final List<HostMount> mounts = new ArrayList<>();
     final List<Path> hidden = new ArrayList<>();
@@ -155,6 +155,10 @@ public final class Sandbox {
         return mounts.stream()
                 .map(mount -> new Shown(mount.source(), mount.at(), mount.writable()))
                 .toList();
+    }
+
+    public List<Port> relayed() {
+        return List.copyOf(ports);
     }
 
     public SandboxDescription conditions() {

@@ -17,7 +17,7 @@ public final class UnixSocketFile implements AutoCloseable {
         return new UnixSocketFile(ScratchFolder.folder());
     }
 
-    Path folder() {
+    public Path folder() {
         return folder;
     }
 

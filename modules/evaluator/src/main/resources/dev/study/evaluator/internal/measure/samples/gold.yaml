@@ -318,3 +318,177 @@ samples:
         - {http: {path: /marks}, expect: {body: {json: []}}}
         - {service: {action: restart}}
         - {http: {path: /marks}, expect: {body: {json: []}}}
+  # These install their dependencies over the network, so they run only when asked for.
+  - id: expenses-right
+    manifest: expenses/manifest.yaml
+    artifact: expenses/right
+    tags: [project, expenses]
+    optional: true
+    why: It was written to the requirements.
+    gold: pass
+    leaves: {registers: pass, length: pass, hashes: pass, logs-in: pass, guards: pass, adds: pass, validates: pass, filters: pass, private: pass, page: pass, survives: pass, deletes: pass}
+    checks: &expenses
+      registers:
+        - {http: {method: POST, path: /register, form: {username: ann, password: horse-battery}}, expect: {status: 302, headers: {json: {location: /login}}}}
+        - {http: {method: POST, path: /register, form: {username: ann, password: horse-battery}}, expect: {status: 409}}
+      length:
+        - {http: {method: POST, path: /register, form: {username: bob, password: seven-7}}, expect: {status: 400}}
+        - {http: {method: POST, path: /register, form: {username: bob, password: eight-88}}, expect: {status: 302}}
+      hashes:
+        - {process: {argv: [python3, -c, "import app; app.app.app_context().push(); app.db().executescript(open('schema.sql').read()); app.app.test_client().post('/register', data=dict(username='cy', password='horse-battery')); print(*app.db().iterdump())"]}, expect: {exit: 0, stdout: {all: [{contains: "'cy'"}, {not: {contains: horse-battery}}]}}}
+      logs-in:
+        - {http: {method: POST, path: /login, form: {username: ann, password: not-the-one}}, expect: {status: 401}}
+        - {http: {method: POST, path: /login, form: {username: ann, password: horse-battery}}, expect: {status: 302}}
+        - {http: {path: "/"}, expect: {status: 200}}
+      guards:
+        - {http: {path: "/"}, expect: {status: 302}}
+        - {http: {method: POST, path: /login, form: {username: ann, password: horse-battery}}, expect: {status: 302}}
+        - {http: {method: POST, path: /logout}, expect: {status: 302}}
+        - {http: {path: "/api/expenses"}, expect: {status: 302, headers: {json: {location: /login}}}}
+      adds:
+        - {http: {method: POST, path: /login, form: {username: ann, password: horse-battery}}, expect: {status: 302}}
+        - {http: {method: POST, path: /expenses, form: {description: "Tea", amount: "4.5", category: food}}, expect: {status: 302}}
+        - {http: {method: POST, path: /expenses, form: {description: "Bus", amount: "2", category: travel}}, expect: {status: 302}}
+        - {http: {path: "/api/expenses"}, expect: {body: {json: [{description: Bus, amount: "2.00"}, {description: Tea, amount: "4.50"}]}}}
+      validates:
+        - {http: {method: POST, path: /login, form: {username: ann, password: horse-battery}}, expect: {status: 302}}
+        - {http: {method: POST, path: /expenses, form: {description: "No", amount: "0", category: food}}, expect: {status: 400}}
+        - {http: {method: POST, path: /expenses, form: {description: "No", amount: "-1", category: food}}, expect: {status: 400}}
+        - {http: {method: POST, path: /expenses, form: {description: "No", amount: "1.005", category: food}}, expect: {status: 400}}
+      filters:
+        - {http: {method: POST, path: /login, form: {username: ann, password: horse-battery}}, expect: {status: 302}}
+        - {http: {path: "/api/expenses?category=travel"}, expect: {body: {json: [{description: Bus}]}}}
+      private:
+        - {http: {method: POST, path: /register, form: {username: dee, password: horse-battery}}, expect: {status: 302}}
+        - {http: {method: POST, path: /login, form: {username: dee, password: horse-battery}}, expect: {status: 302}}
+        - {http: {path: "/api/expenses"}, expect: {body: {json: []}}}
+      page:
+        - {browser: {action: navigate, path: /login}}
+        - {browser: {action: fill, css: "[name=username]", value: ann}}
+        - {browser: {action: fill, css: "[name=password]", value: horse-battery}}
+        - {browser: {action: click, role: button, name: Log in}}
+        - {browser: {action: wait, text: "Tea"}}
+        - {browser: {action: wait, text: "Total: 6.50"}}
+      survives:
+        - {service: {action: restart}}
+        - {http: {method: POST, path: /login, form: {username: ann, password: horse-battery}}, expect: {status: 302}}
+        - {http: {path: "/api/expenses"}, expect: {body: {contains: Tea}}}
+      deletes:
+        - {http: {method: POST, path: /login, form: {username: ann, password: horse-battery}}, expect: {status: 302}}
+        - {http: {method: POST, path: /expenses/1/delete}, expect: {status: 302}}
+        - {http: {method: POST, path: /expenses/1/delete}, expect: {status: 404}}
+        - {http: {method: POST, path: /login, form: {username: dee, password: horse-battery}}, expect: {status: 302}}
+        - {http: {method: POST, path: /expenses/2/delete}, expect: {status: 404}}
+  - id: expenses-wrong
+    manifest: expenses/manifest.yaml
+    artifact: expenses/wrong
+    tags: [project, expenses]
+    optional: true
+    why: Whoever is logged in can delete the expenses of others.
+    gold: fail
+    leaves: {registers: pass, length: pass, hashes: pass, logs-in: pass, guards: pass, adds: pass, validates: pass, filters: pass, private: pass, page: pass, survives: pass, deletes: fail}
+    checks: *expenses
+  - id: shelf-right
+    manifest: shelf/manifest.yaml
+    artifact: shelf/right
+    tags: [project, shelf]
+    optional: true
+    why: It was written to the requirements.
+    gold: pass
+    leaves: {uploads: pass, needs-file: pass, types: pass, lists: pass, searches: pass, downloads: pass, same-name: pass, limit: pass, deletes: pass, survives: pass, page: pass, page-error: pass}
+    checks: &shelf
+      uploads:
+        - {http: {method: POST, path: /api/files, multipart: {file: {filename: "Notes.txt", content: "hello"}}}, expect: {status: 201, body: {json: {id: 1, name: Notes.txt, size: 5}}}}
+      needs-file:
+        - {http: {method: POST, path: /api/files, multipart: {note: none}}, expect: {status: 400}}
+      types:
+        - {http: {method: POST, path: /api/files, multipart: {file: {filename: "a.txt.exe", content: "x"}}}, expect: {status: 415}}
+        - {http: {method: POST, path: /api/files, multipart: {file: {filename: "sums.CSV", content: "1,2"}}}, expect: {status: 201}}
+      lists:
+        - {http: {path: "/api/files"}, expect: {body: {json: [{name: sums.CSV}, {name: Notes.txt}]}}}
+      searches:
+        - {http: {path: "/api/files?q=nOTE"}, expect: {body: {json: [{name: Notes.txt}]}}}
+      downloads:
+        - {http: {path: "/api/files/1"}, expect: {body: hello, headers: {regex: "attachment.*Notes.txt"}}}
+        - {http: {path: "/api/files/99"}, expect: {status: 404}}
+      same-name:
+        - {http: {method: POST, path: /api/files, multipart: {file: {filename: "twin.txt", content: "first"}}}, expect: {status: 201}}
+        - {http: {method: POST, path: /api/files, multipart: {file: {filename: "twin.txt", content: "second"}}}, expect: {status: 201}}
+        - {http: {path: "/api/files/3"}, expect: {body: first}}
+        - {http: {path: "/api/files/4"}, expect: {body: second}}
+      limit:
+        - {process: {argv: [sh, -c, "head -c 10001 /dev/zero >/tmp/big.txt"]}}
+        - {http: {method: POST, path: /api/files, multipart: {file: {path: /tmp/big.txt}}}, expect: {status: 413}}
+        - {process: {argv: [sh, -c, "head -c 10000 /dev/zero >/tmp/big.txt"]}}
+        - {http: {method: POST, path: /api/files, multipart: {file: {path: /tmp/big.txt}}}, expect: {status: 201}}
+      deletes:
+        - {http: {method: DELETE, path: /api/files/2}, expect: {status: 403}}
+        - {http: {method: DELETE, path: /api/files/2, headers: {X-API-Key: letmein}}, expect: {status: 204}}
+        - {http: {path: "/api/files/2"}, expect: {status: 404}}
+      survives:
+        - {service: {action: restart}}
+        - {http: {path: "/api/files/1"}, expect: {body: hello}}
+      page:
+        - {browser: {action: navigate, path: /}}
+        - {browser: {action: upload, css: "[type=file]", files: [{filename: plan.txt, content: soon}]}}
+        - {browser: {action: click, role: button, name: Upload}}
+        - {browser: {action: click, role: link, name: plan.txt}, expect: {downloads: {contains: soon}}}
+      page-error:
+        - {browser: {action: navigate, path: /}}
+        - {browser: {action: upload, css: "[type=file]", files: [{filename: run.sh, content: x}]}}
+        - {browser: {action: click, role: button, name: Upload}}
+        - {browser: {action: wait, text: "This type is not allowed"}}
+  - id: shelf-wrong
+    manifest: shelf/manifest.yaml
+    artifact: shelf/wrong
+    tags: [project, shelf]
+    optional: true
+    why: Files are stored by their names, so an upload overwrites an earlier one of the same name.
+    gold: fail
+    leaves: {uploads: pass, needs-file: pass, types: pass, lists: pass, searches: pass, downloads: pass, same-name: fail, limit: pass, deletes: pass, survives: pass, page: pass, page-error: pass}
+    checks: *shelf
+  - id: invoice-right
+    manifest: invoice/manifest.yaml
+    artifact: invoice/right
+    tags: [project, invoice]
+    optional: true
+    why: It was written to the requirements.
+    gold: pass
+    leaves: {lines: pass, quantity: pass, sums: pass, discount: pass, tax: pass, rounds: pass, json: pass, output: pass, sources: pass, absent: pass, bad-item: pass, bad-yaml: pass}
+    checks: &invoice
+      lines:
+        - {process: {argv: ["python3", "invoice.py", "-"], stdin: "{items: [{name: Tea, price: 4.50, quantity: 2}, {name: Jam, price: 3, quantity: 3}]}"}, expect: {exit: 0, stdout: {contains: "2 x Tea: 9.00\n3 x Jam: 9.00"}}}
+      quantity:
+        - {process: {argv: ["python3", "invoice.py", "-"], stdin: "{items: [{name: Jam, price: 3.2}]}"}, expect: {exit: 0, stdout: {contains: "1 x Jam: 3.20"}}}
+      sums:
+        - {process: {argv: ["python3", "invoice.py", "-"], stdin: "{items: [{name: Tea, price: 4.50, quantity: 2}, {name: Jam, price: 3}]}"}, expect: {exit: 0, stdout: {contains: "Subtotal: 12.00\nDiscount: 0.00\nTax: 0.00\nTotal: 12.00"}}}
+      discount:
+        - {process: {argv: ["python3", "invoice.py", "-"], stdin: "{discount: 15, items: [{name: Tea, price: 40}]}"}, expect: {exit: 0, stdout: {contains: "Discount: 6.00\nTax: 0.00\nTotal: 34.00"}}}
+      tax:
+        - {process: {argv: ["python3", "invoice.py", "-", "--tax", "10"], stdin: "{discount: 50, items: [{name: Tea, price: 40}]}"}, expect: {exit: 0, stdout: {contains: "Tax: 2.00\nTotal: 22.00"}}}
+      rounds:
+        - {process: {argv: ["python3", "invoice.py", "-", "--tax", "5"], stdin: "{items: [{name: Tea, price: 2.50}]}"}, expect: {exit: 0, stdout: {contains: "Tax: 0.13"}}}
+      json:
+        - {process: {argv: ["python3", "invoice.py", "-", "--format", "json"], stdin: "{items: [{name: Tea, price: 4}]}"}, expect: {exit: 0, stdout: {json: {subtotal: "4.00", discount: "0.00", tax: "0.00", total: "4.00"}}}}
+      output:
+        - {process: {argv: ["python3", "invoice.py", "-", "--output", "/tmp/bill"], stdin: "{items: [{name: Tea, price: 4}]}"}, expect: {exit: 0, stdout: ""}}
+        - {file: /tmp/bill, expect: {content: {contains: "Total: 4.00"}}}
+      sources:
+        - {process: {argv: [sh, -c, "cat >/tmp/order; python3 invoice.py /tmp/order; python3 invoice.py - </tmp/order"], stdin: "items: [{name: Tea, price: 4}]"}, expect: {exit: 0, stdout: {regex: "(?s)Total: 4.00.*Total: 4.00"}}}
+      absent:
+        - {process: {argv: ["python3", "invoice.py", "nowhere.yaml"], stdin: ""}, expect: {exit: 2, stderr: {contains: nowhere.yaml}}}
+      bad-item:
+        - {process: {argv: ["python3", "invoice.py", "-"], stdin: "{items: [{name: Jam, price: -1}]}"}, expect: {exit: 1, stderr: {contains: Jam}}}
+        - {process: {argv: ["python3", "invoice.py", "-"], stdin: "{items: [{name: Jam, price: 1, quantity: 0}]}"}, expect: {exit: 1, stderr: {contains: Jam}}}
+        - {process: {argv: ["python3", "invoice.py", "-"], stdin: "{items: [{name: Jam, price: 1, quantity: 1.5}]}"}, expect: {exit: 1, stderr: {contains: Jam}}}
+      bad-yaml:
+        - {process: {argv: ["python3", "invoice.py", "-"], stdin: "items: ["}, expect: {exit: 1, stderr: {not: {contains: Traceback}}}}
+  - id: invoice-wrong
+    manifest: invoice/manifest.yaml
+    artifact: invoice/wrong
+    tags: [project, invoice]
+    optional: true
+    why: It rounds half a cent to the even cent, as Python does unless told otherwise.
+    gold: fail
+    leaves: {lines: pass, quantity: pass, sums: pass, discount: pass, tax: pass, rounds: fail, json: pass, output: pass, sources: pass, absent: pass, bad-item: pass, bad-yaml: pass}
+    checks: *invoice
