@@ -3,12 +3,14 @@ package dev.study.api;
 import dev.study.adapter.StudyAdapter;
 import dev.study.cluster.internal.ClusterStore;
 import dev.study.core.internal.driver.DriverKind;
+import dev.study.core.internal.driver.SimulatedUser;
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.plugin.Extensions;
 import dev.study.drivers.internal.GatewayExtension;
 import dev.study.drivers.internal.RecordedArmKind;
+import dev.study.drivers.internal.agent.ModelUser;
 import dev.study.drivers.internal.closure.StudyJarDigests;
 import dev.study.drivers.internal.kinds.BuiltInArms;
 import dev.study.drivers.internal.worker.AdapterRegistry;
@@ -31,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -53,9 +56,11 @@ final class ModuleWiring {
     final ProviderRegistry providers;
     final AdapterRegistry adapters;
     final List<DriverKind> drivers;
+    final @Nullable SimulatedUser user;
 
     ModuleWiring(StudyDeclaration declaration, InProcessCode inProcess) {
         providers = new ProviderRegistry(declaration);
+        user = ModelUser.read(declaration, providers).orElse(null);
         var gateway = new GatewayExtension(providers);
         adapters = new AdapterRegistry(declaration, gateway, inProcess.arms());
         drivers = BuiltInArms.withPlugins(

@@ -123,7 +123,12 @@ final class PlannedStudy implements AutoCloseable {
             return new PlannedStudy(
                     settings,
                     StudyPlanner.plan(
-                            declaration, wiring.drivers, new CodeCapturer(declaration)::of, scenarios, choices),
+                            declaration,
+                            wiring.drivers,
+                            wiring.user,
+                            new CodeCapturer(declaration)::of,
+                            scenarios,
+                            choices),
                     rubric);
         } catch (RuntimeException refused) {
             throw refused instanceof StudyException known
@@ -205,7 +210,13 @@ final class PlannedStudy implements AutoCloseable {
         }
         return new PlannedStudy(
                 settings,
-                StudyPlanner.plan(declaration, wiring.drivers, new CodeCapturer(declaration)::of, scenarios, choices),
+                StudyPlanner.plan(
+                        declaration,
+                        wiring.drivers,
+                        wiring.user,
+                        new CodeCapturer(declaration)::of,
+                        scenarios,
+                        choices),
                 null);
     }
 

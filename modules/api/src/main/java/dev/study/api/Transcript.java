@@ -106,11 +106,13 @@ public record Transcript(
                 .toList();
         TrialJudgments graded = TrialJudgments.of(trial, gradings);
         String arm = result.manifest().definition().arms().get(trial.arm() - 1).name();
+        Attempt attempt = history.attempt();
+        Scenario declared = result.scenario(trial);
         return new Transcript(
                 trial,
                 arm,
-                result.scenario(trial),
-                history.attempt(),
+                attempt == null ? declared : attempt.met(declared),
+                attempt,
                 turns,
                 history.evidence(),
                 graded.judgments(),

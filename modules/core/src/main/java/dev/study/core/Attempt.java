@@ -1,6 +1,7 @@
 package dev.study.core;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +79,18 @@ public record Attempt(
                 .map(goal -> Observation.unexecuted(goal.id(), failure))
                 .toList();
         return new Attempt(trial, false, goals, failure, 0, key, List.of(), false, false, null);
+    }
+
+    /** The scenario as this trial met it, with the goals that a simulated user wrote. */
+    public Scenario met(Scenario declared) {
+        if (observations.stream().allMatch(goal -> goal.input() == null)) {
+            return declared;
+        }
+        List<Goal> goals = new ArrayList<>();
+        for (Observation goal : observations) {
+            goals.add(goal.input() == null ? declared.goals().get(goals.size()) : new Goal(goal.goal(), goal.input()));
+        }
+        return new Scenario(declared.id(), declared.cluster(), goals, declared.row());
     }
 
     /** Every goal has a whole product, and nothing failed. It does not mean correct. */

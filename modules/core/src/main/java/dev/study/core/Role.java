@@ -9,7 +9,9 @@ public enum Role {
     SUMMARY,
     METADATA,
     TOOL,
-    EMBEDDING;
+    EMBEDDING,
+    /** A simulated user. Its requests are not the arm's. */
+    USER;
 
     @Override
     public String toString() {

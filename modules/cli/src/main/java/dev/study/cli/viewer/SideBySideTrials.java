@@ -7,6 +7,7 @@ import dev.study.core.Attempt;
 import dev.study.core.Evidence;
 import dev.study.core.Observation;
 import dev.study.core.Product;
+import dev.study.core.Role;
 import dev.study.core.Scenario;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
@@ -15,8 +16,10 @@ import dev.study.core.result.Result;
 import dev.study.grading.Judgment;
 import dev.study.spi.internal.Text;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -78,6 +81,9 @@ record SideBySideTrials(int ordinal, int repetition, String id, List<Step> input
         Attempt attempt = transcript.attempt();
         if (attempt != null) {
             for (Observation goal : attempt.observations()) {
+                if (goal.input() != null && goal.executed()) {
+                    outputs.add("user: " + goal.goal(), Json.text(goal.input()), "");
+                }
                 Product product = goal.product();
                 if (product != null) {
                     String label = product.partial() ? "partial output" : "output";
@@ -130,14 +136,17 @@ record SideBySideTrials(int ordinal, int repetition, String id, List<Step> input
     }
 
     private static void exchanges(Transcript transcript, Steps steps) {
-        List<Transcript.Said> earlier = List.of();
+        // A simulated user has a conversation of its own.
+        Map<Boolean, List<Transcript.Said>> earlier = new HashMap<>();
         int number = 0;
         for (Transcript.Turn turn : transcript.exchanges()) {
             number++;
             String reference = transcript.trial() + "/exchange#" + number;
             steps.add("exchange #" + number, turn.summary(), reference);
-            turn.since(earlier).forEach(said -> steps.add(said.role(), said.text(), reference));
-            earlier = turn.messages();
+            boolean user = turn.exchange().role() == Role.USER;
+            turn.since(earlier.getOrDefault(user, List.of()))
+                    .forEach(said -> steps.add(said.role(), said.text(), reference));
+            earlier.put(user, turn.messages());
             if (!turn.reply().thinking().isEmpty()) {
                 steps.add("thinking", turn.reply().thinking(), reference);
             }

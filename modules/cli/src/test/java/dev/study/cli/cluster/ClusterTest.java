@@ -70,6 +70,22 @@ class ClusterTest extends ClusterCase {
                 .containsOnly("build", "result", "job", "batch", "answer", "worker");
     }
 
+    @Test
+    void aWorkerPlaysTheSimulatedUser() {
+        ModelServer model = serve(request -> request.model().equals("u")
+                ? ModelServer.say(request, request.raw().contains("A7") ? "###STOP###" : "Q7")
+                : ModelServer.quiz(request));
+        project.quiz(3, model.arm() + """
+                user: {model: lab/u, instructions: Ask.}
+                bounds: {trial: {calls: 2}}
+                criteria: [{id: last, assertion: {equals: A7}}]
+                """);
+        worker(2);
+
+        assertThat(project.run(on("--out", "out")).exits(0).counts("a")).containsExactly(3, 0, 0);
+        assertThat(model.requests).hasSize(12);
+    }
+
     private List<Judgment> judgments(String folder) {
         List<Judgment> all = new ArrayList<>();
         try (Result result = project.open(folder)) {

@@ -82,6 +82,26 @@ class ExamplesTest {
         }
     }
 
+    @Test
+    void theSupportAgentIsGradedOnWhatItLeftInItsDatabase() {
+        try (var server = new ModelServer(request -> {
+            if (!request.body().has("tools")) {
+                return ModelServer.say(request, request.raw().contains("[(") ? "###STOP###" : "Cancel it.");
+            }
+            return request.prompt().equals("Cancel it.")
+                    ? AgentCase.call(request, "cancel", "{\"id\":1}")
+                    : ModelServer.say(request, request.prompt());
+        })) {
+            project.environment.put("OPENAI_BASE_URL", server.url() + "/v1");
+            project.environment.put("OPENAI_API_KEY", "sk-for-the-example");
+
+            Ran ran = project.study("run", example("simulated-user"), "--format", "json")
+                    .exits(0);
+
+            assertThat(ran.counts("agent")).containsExactly(1, 3, 0);
+        }
+    }
+
     private static String example(String name) {
         return EXAMPLES.resolve(name).toString();
     }

@@ -53,7 +53,7 @@ public final class TrialJobRuntime implements JobRuntime {
 
     @Override
     public boolean checksAtTheEnd() {
-        return plan.arms().stream().anyMatch(arm -> !arm.driver().pins().isEmpty());
+        return plan.participants().stream().anyMatch(each -> !each.pins().isEmpty());
     }
 
     @Override

@@ -40,6 +40,8 @@ public final class TrialMeter {
     private Spend goalSpend = Spend.NOTHING;
     private @Nullable Failure stopped;
     private int tickets;
+    private int usersTickets;
+    private Amount settled = Amount.ZERO;
 
     // The trial's clock stands still while all that it does is wait for room.
     private long worked;
@@ -141,11 +143,13 @@ public final class TrialMeter {
 
     private List<ScopeAccount> accounts(Ask ask) {
         List<ScopeAccount> accounts = new ArrayList<>();
-        accounts.add(new ScopeAccount("Request", meter.bounds().request(), Amount.ZERO));
-        if (goal != null) {
-            accounts.add(goal);
+        accounts.add(new ScopeAccount("Request", meter.bounds().of(ask.role()).request(), Amount.ZERO));
+        if (ask.role() != Role.USER) {
+            if (goal != null) {
+                accounts.add(goal);
+            }
+            accounts.add(trial);
         }
-        accounts.add(trial);
         if (ask.source().chargesSeries()) {
             accounts.add(meter.series);
         }
@@ -190,7 +194,10 @@ public final class TrialMeter {
             return open.stream()
                     .findFirst()
                     .flatMap(oldest -> Meter.overdue(
-                            "Request", bounds.request(), meter.now() - oldest.timedFrom, oldest.ask.role()))
+                            "Request",
+                            bounds.of(oldest.ask.role()).request(),
+                            meter.now() - oldest.timedFrom,
+                            oldest.ask.role()))
                     .or(() -> goal == null
                             ? Optional.empty()
                             : Meter.overdue("Goal", bounds.goal(), now - goalStartedAt, Role.AGENT))
@@ -258,6 +265,13 @@ public final class TrialMeter {
         }
     }
 
+    /** How many of them were not a simulated user's. */
+    public int armsTickets() {
+        synchronized (meter.lock) {
+            return tickets - usersTickets;
+        }
+    }
+
     Amount heldAround(WaitingRequest waiter) {
         Amount held = Amount.ZERO;
         for (Ticket ticket : open) {
@@ -273,6 +287,7 @@ public final class TrialMeter {
         Ask ask = waiter.ask;
         var admission =
                 new Admission(++tickets, goalId, ask.role(), ask.source(), ceiling, ask.usd() != null, ask.reading());
+        usersTickets += ask.role() == Role.USER ? 1 : 0;
         var ticket = new Ticket(waiter, admission, byteLimit, meter.now());
         waiting.remove(waiter);
         open.add(ticket);
@@ -314,7 +329,8 @@ public final class TrialMeter {
             tick();
             open.remove(ticket);
             meter.release(ticket, charged);
-            meter.noteCost(trial.settled, ticket.admission().ceiling());
+            settled = settled.plus(charged);
+            meter.noteCost(settled, ticket.admission().ceiling());
             meter.dispatch();
         }
     }

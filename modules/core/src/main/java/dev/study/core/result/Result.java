@@ -230,7 +230,7 @@ public final class Result implements AutoCloseable {
         return new TrialRecord(
                 id,
                 arm,
-                scenario,
+                attempt.met(scenario),
                 attempt,
                 history.evidence(),
                 history.distinctCalls(),
@@ -238,7 +238,8 @@ public final class Result implements AutoCloseable {
     }
 
     private static boolean sameGoals(List<Observation> observed, List<Goal> asked) {
-        boolean same = observed.size() == asked.size();
+        boolean same = observed.size() >= asked.size()
+                && observed.stream().skip(asked.size()).allMatch(goal -> goal.input() != null);
         for (int i = 0; same && i < asked.size(); i++) {
             same = Objects.equals(observed.get(i).goal(), asked.get(i).id());
         }

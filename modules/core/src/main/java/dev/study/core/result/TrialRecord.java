@@ -5,6 +5,7 @@ import dev.study.core.Cause;
 import dev.study.core.Evidence;
 import dev.study.core.Exchange;
 import dev.study.core.Failure;
+import dev.study.core.Role;
 import dev.study.core.Scenario;
 import dev.study.core.Stop;
 import dev.study.core.TrialId;
@@ -14,6 +15,7 @@ import java.util.function.Supplier;
 /**
  * One trial of a result.
  *
+ * @param scenario with the goals that a simulated user wrote in this trial
  * @param evidence that of the start which supplied the attempt; {@code r1-s1-a1/evidence#1} cites the first
  * @param calls those of every start, each once: a reply that a resumed trial was fed again is left out
  * @param exchanges reads the recorded exchanges of the start which supplied the attempt, in the order they were asked
@@ -26,6 +28,13 @@ public record TrialRecord(
         List<Evidence> evidence,
         List<Call> calls,
         Supplier<List<Exchange>> exchanges) {
+
+    /** The calls without those of a simulated user. */
+    public List<Call> armsCalls() {
+        return calls.stream()
+                .filter(call -> call.admission().role() != Role.USER)
+                .toList();
+    }
 
     /**
      * Whether the trial ran and ended in a failure that its arm alone brought about. Lost replies count against an arm's
@@ -45,7 +54,7 @@ public record TrialRecord(
         }
         return stop == null
                 || !stop.layer().equals("scope")
-                || calls.stream().noneMatch(call -> call.lostByProvider() && countsToward(stop.id(), call));
+                || armsCalls().stream().noneMatch(call -> call.lostByProvider() && countsToward(stop.id(), call));
     }
 
     private static boolean lateModelCall(Call call) {

@@ -8,6 +8,7 @@ import dev.study.core.Goal;
 import dev.study.core.Observation;
 import dev.study.core.Product;
 import dev.study.core.Scenario;
+import dev.study.core.internal.driver.ConversationHistory;
 import dev.study.core.result.TrialRecord;
 import dev.study.grading.Judgment;
 import dev.study.grading.Verdict;
@@ -100,14 +101,25 @@ public record Criterion(
     }
 
     /** {@code counted} holds the causes that the rubric counts against an arm. */
-    GradedCriterion judge(TrialRecord trial, GraderInput.ResultContext store, Set<Cause> counted) {
-        List<Observation> goals = trial.attempt().observations();
+    GradedCriterion judge(TrialRecord stored, GraderInput.ResultContext store, Set<Cause> counted) {
+        List<Observation> goals = stored.attempt().observations();
         Observation observed = goal == null
                 ? goals.get(goals.size() - 1)
                 : goals.stream()
                         .filter(candidate -> candidate.goal().equals(goal))
                         .findFirst()
                         .orElseThrow();
+        Scenario scenario = parts.withTranscript(
+                stored.scenario(),
+                () -> ConversationHistory.of(stored.scenario().goals(), goals.subList(0, goals.indexOf(observed) + 1)));
+        var trial = new TrialRecord(
+                stored.id(),
+                stored.arm(),
+                scenario,
+                stored.attempt(),
+                stored.evidence(),
+                stored.calls(),
+                stored.exchanges());
         Failure failure = observed.failure();
         Product product = observed.product();
         var subject = new GraderInput(

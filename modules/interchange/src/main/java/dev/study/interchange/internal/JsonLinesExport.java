@@ -68,7 +68,7 @@ final class JsonLinesExport {
     }
 
     private static Spend usage(TrialRecord trial) {
-        List<Call> calls = trial.calls();
+        List<Call> calls = trial.armsCalls();
         boolean priced = !trial.attempt().unmetered()
                 && calls.stream().allMatch(call -> call.admission().priced());
         return new Spend(

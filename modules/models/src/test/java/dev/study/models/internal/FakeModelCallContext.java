@@ -61,8 +61,8 @@ public final class FakeModelCallContext implements ModelCallContext, TrialMeter.
     }
 
     @Override
-    public boolean lastGoal() {
-        return true;
+    public void ifLastGoal(Runnable check) {
+        check.run();
     }
 
     @Override

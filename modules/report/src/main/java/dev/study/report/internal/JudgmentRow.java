@@ -29,7 +29,8 @@ record JudgmentRow(Judgment judgment, String arm, Scenario scenario, Attempt att
             public void accept(Judgment judgment) {
                 TrialId trial = judgment.trial();
                 JudgmentRow same = last != null && last.judgment.trial().equals(trial) ? last : null;
-                Scenario scenario = same == null ? result.scenario(trial) : same.scenario;
+                Attempt attempt = same == null ? result.attempt(trial).orElseThrow() : same.attempt;
+                Scenario scenario = same == null ? attempt.met(result.scenario(trial)) : same.scenario;
                 last = new JudgmentRow(
                         judgment,
                         result.manifest()
@@ -38,7 +39,7 @@ record JudgmentRow(Judgment judgment, String arm, Scenario scenario, Attempt att
                                 .get(trial.arm() - 1)
                                 .name(),
                         scenario,
-                        same == null ? result.attempt(trial).orElseThrow() : same.attempt,
+                        attempt,
                         rubric.goal(judgment.criterion(), scenario),
                         same == null);
                 reader.accept(last);

@@ -1,5 +1,6 @@
 package dev.study.report.internal;
 
+import dev.study.core.Role;
 import dev.study.grading.Scale;
 import dev.study.report.Comparison;
 import dev.study.report.Consumption;
@@ -53,8 +54,9 @@ final class ReportHeadlines {
     }
 
     private Optional<String> capped() {
-        List<Consumption> arms =
-                report.usage().stream().filter(row -> !row.grading()).toList();
+        List<Consumption> arms = report.usage().stream()
+                .filter(row -> !row.grading() && row.role() != Role.USER)
+                .toList();
         long capped = arms.stream().mapToLong(Consumption::capped).sum();
         long graded = arms.stream().mapToLong(Consumption::cappedGraded).sum();
         if (capped == 0) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.study.core.Attempt;
 import dev.study.core.Failure;
+import dev.study.core.Role;
 import dev.study.core.Stop;
 import dev.study.core.TrialId;
 import dev.study.core.meter.Amount;
@@ -41,8 +42,9 @@ final class TradeOffPlots {
     }
 
     private static Optional<ChartLayout.Scatter> cost(Report report, Result result) {
-        Map<String, List<Consumption>> spent =
-                report.usage().stream().filter(row -> !row.grading()).collect(Collectors.groupingBy(Consumption::arm));
+        Map<String, List<Consumption>> spent = report.usage().stream()
+                .filter(row -> !row.grading() && row.role() != Role.USER)
+                .collect(Collectors.groupingBy(Consumption::arm));
         spent.values().removeIf(rows -> rows.stream().anyMatch(row -> row.unmetered() > 0));
         List<Consumption> all = spent.values().stream().flatMap(List::stream).toList();
         if (all.stream().allMatch(row -> row.charged() == 0 && usd(row) == 0)) {
@@ -92,7 +94,7 @@ final class TradeOffPlots {
     }
 
     private static Amount charged(TrialRecord trial) {
-        return trial.calls().stream().map(Call::charged).reduce(Amount.ZERO, Amount::plus);
+        return trial.armsCalls().stream().map(Call::charged).reduce(Amount.ZERO, Amount::plus);
     }
 
     private static boolean endedBySeries(Attempt attempt) {

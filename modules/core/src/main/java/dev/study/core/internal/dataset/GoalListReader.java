@@ -12,11 +12,23 @@ final class GoalListReader {
     /** The name of the one goal that {@code input} declares. */
     private static final String ONLY = "answer";
 
+    /** Its name where a simulated user writes the others. */
+    private static final String FIRST_TURN = "turn-1";
+
     private GoalListReader() {}
 
     /** The input of each goal by its id, from the {@code input} or {@code goals} of {@code owner}. */
-    static Map<String, Node> read(Node owner) {
+    static Map<String, Node> read(Node owner, Node study) {
         Node goals = owner.get("goals");
+        if (study.has("user")) {
+            if (goals.present()) {
+                goals.problem(
+                        "both \"goals\" and \"user\" are given",
+                        "give the first turn as input; the user writes the rest");
+            }
+            Node input = owner.get("input");
+            return Map.of(FIRST_TURN, input.present() ? input : input.textOf(""));
+        }
         if (!goals.present()) {
             Node input = owner.required(
                     "input", owner.has("dataset") ? "\"{{question}}\"" : "\"...\", or goals: [{id: ..., input: ...}]");

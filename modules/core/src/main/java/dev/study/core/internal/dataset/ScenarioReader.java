@@ -47,7 +47,7 @@ public final class ScenarioReader {
                                         "use a dataset with input or goals, or list scenarios that have their own goals");
                     }
                 }
-                return listed(root.get("scenarios"), checks, sample);
+                return listed(root, checks, sample);
             }
             if (!root.has("dataset")) {
                 root.get("dataset")
@@ -55,7 +55,7 @@ public final class ScenarioReader {
                 return Optional.empty();
             }
             Map<String, FieldTemplate> goals = new LinkedHashMap<>();
-            GoalListReader.read(root).forEach((id, input) -> goals.put(id, new FieldTemplate(input)));
+            GoalListReader.read(root, root).forEach((id, input) -> goals.put(id, new FieldTemplate(input)));
             Optional<DatasetSettings> dataset =
                     DatasetSettings.parse(root.get("dataset"), Extensions.of(root), environment);
             return dataset.isEmpty() ? Optional.empty() : rows(dataset.get(), goals, checks, sample);
@@ -65,11 +65,12 @@ public final class ScenarioReader {
     }
 
     private static Optional<ScenarioFile> listed(
-            Node list, List<? extends ScenarioCheck> checks, @Nullable Integer sample) throws IOException {
+            Node root, List<? extends ScenarioCheck> checks, @Nullable Integer sample) throws IOException {
+        Node list = root.get("scenarios");
         List<Scenario> scenarios = new ArrayList<>();
         GoalListReader.byId(list, "scenario", "id", "goals", "input", "cluster").forEach((id, item) -> {
             List<Goal> goals = new ArrayList<>();
-            GoalListReader.read(item).forEach((goal, input) -> goals.add(new Goal(goal, input.json())));
+            GoalListReader.read(item, root).forEach((goal, input) -> goals.add(new Goal(goal, input.json())));
             if (!goals.isEmpty()) {
                 scenarios.add(new Scenario(id, item.get("cluster").text().orElse(null), goals, Json.object()));
             }

@@ -23,8 +23,8 @@ public interface ModelCallContext {
     /** Milliseconds until the goal's or the trial's deadline, whichever is first. */
     long timeLeft();
 
-    /** Whether the running goal is the scenario's last. */
-    boolean lastGoal();
+    /** Runs {@code check} if the running goal is the trial's last: now, or once a simulated user has said so. */
+    void ifLastGoal(Runnable check);
 
     /**
      * Reserves room for a request, and returns when that is on the disk. It waits while only requests in flight are

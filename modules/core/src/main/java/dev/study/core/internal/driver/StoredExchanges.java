@@ -1,8 +1,11 @@
 package dev.study.core.internal.driver;
 
 import dev.study.core.Exchange;
+import dev.study.core.Role;
 import dev.study.core.meter.Source;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -26,6 +29,13 @@ public record StoredExchanges(
     public StoredExchanges resuming(List<Exchange> later) {
         return new StoredExchanges(
                 Stream.concat(resumed.stream(), later.stream()).toList(), replayed, live, spare, spareSource);
+    }
+
+    /** Those of some roles alone. */
+    public StoredExchanges of(Predicate<Role> roles) {
+        UnaryOperator<List<Exchange>> only = all ->
+                all.stream().filter(exchange -> roles.test(exchange.role())).toList();
+        return new StoredExchanges(only.apply(resumed), only.apply(replayed), live, only.apply(spare), spareSource);
     }
 
     public StoredExchanges withSpare(List<Exchange> exchanges, Source source) {

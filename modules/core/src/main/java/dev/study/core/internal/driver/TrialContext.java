@@ -22,6 +22,11 @@ public interface TrialContext extends ModelCallContext {
     /** The goal that is running, if any. */
     Optional<String> goal();
 
+    /** The {@link ConversationHistory} before the running goal, if the study has a simulated user. */
+    default Optional<JsonNode> history() {
+        return Optional.empty();
+    }
+
     /** The size of the largest product that the running goal could still store. Read no more output than this. */
     long productRoom();
 

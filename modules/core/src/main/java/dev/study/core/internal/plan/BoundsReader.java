@@ -75,6 +75,11 @@ final class BoundsReader {
     }
 
     Bounds resolve(int mostGoals, int trials) {
+        return resolve(mostGoals, 0, trials);
+    }
+
+    /** An omitted series limit gives each of a simulated user's turns a goal's default share. */
+    Bounds resolve(int mostGoals, int usersTurns, int trials) {
         long[][] limits = new long[SCOPES.size()][QUANTITIES.size()];
         for (int quantity = 0; quantity < QUANTITIES.size(); quantity++) {
             long request = or(declared[0][quantity], REQUEST[quantity]);
@@ -86,7 +91,8 @@ final class BoundsReader {
             limits[0][quantity] = request;
             limits[1][quantity] = declared[2][quantity] == OMITTED ? goal : or(declared[1][quantity], Long.MAX_VALUE);
             limits[2][quantity] = trial;
-            limits[3][quantity] = or(declared[3][quantity], times(trial, trials));
+            limits[3][quantity] =
+                    or(declared[3][quantity], times(Amount.sum(trial, GOAL[quantity] * usersTurns), trials));
         }
         return new Bounds(limits(limits, 0), limits(limits, 1), limits(limits, 2), limits(limits, 3));
     }

@@ -48,8 +48,11 @@ public final class CostForecast {
         return Optional.empty();
     }
 
-    /** The cost if each goal is one request like its trial's first, to two digits. Null when an arm cannot tell. */
+    /** The cost if each goal is one request like its trial's first, to two digits. Null when that is not known. */
     public static @Nullable BigDecimal likelyUsd(StudyPlan plan) {
+        if (plan.user() != null) {
+            return null;
+        }
         BigDecimal sum = BigDecimal.ZERO;
         for (int ordinal = 1; ordinal <= plan.scenarios().count(); ordinal++) {
             Scenario scenario = scenario(plan, ordinal);

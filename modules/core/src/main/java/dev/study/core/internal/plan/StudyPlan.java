@@ -5,7 +5,9 @@ import dev.study.core.Schedule;
 import dev.study.core.TrialId;
 import dev.study.core.internal.dataset.RowFields;
 import dev.study.core.internal.dataset.ScenarioFile;
+import dev.study.core.internal.driver.ArmIdentity;
 import dev.study.core.internal.driver.Driver;
+import dev.study.core.internal.driver.SimulatedUser;
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
 import dev.study.core.meter.Bounds;
@@ -34,6 +36,7 @@ public record StudyPlan(
         StudyDeclaration declaration,
         Manifest.Definition definition,
         List<PlannedArm> arms,
+        @Nullable SimulatedUser user,
         ScenarioFile scenarios,
         Bounds bounds,
         JsonNode declaredPerTrial,
@@ -50,6 +53,7 @@ public record StudyPlan(
                 declaration,
                 definition,
                 arms,
+                user,
                 scenarios,
                 other,
                 BoundsReader.perTrial(declaration.root().get("bounds"), other),
@@ -73,11 +77,19 @@ public record StudyPlan(
 
     /** How many trials of the arms that share a {@link Lane} run at once on one machine, unless the study says. */
     public int usualConcurrency() {
-        return usualConcurrency(arms.stream().map(PlannedArm::driver));
+        return user != null && user.prefersOneAtATime()
+                ? 1
+                : usualConcurrency(arms.stream().map(PlannedArm::driver));
     }
 
     static int usualConcurrency(Stream<Driver> drivers) {
         return drivers.anyMatch(Driver::prefersOneAtATime) ? 1 : 8;
+    }
+
+    /** What runs in its trials: each arm's driver, and its user. */
+    public List<ArmIdentity> participants() {
+        return Stream.<ArmIdentity>concat(arms.stream().map(PlannedArm::driver), Stream.ofNullable(user))
+                .toList();
     }
 
     public boolean stopsOnFailure() {
@@ -97,7 +109,7 @@ public record StudyPlan(
                 fields.add(value);
             }
         }
-        return Json.digest(List.of(
+        String key = Json.digest(List.of(
                 arm.definitionDigest(),
                 arm.codeDigest(),
                 new TreeMap<>(arm.driver().captured(scenario)),
@@ -105,11 +117,22 @@ public record StudyPlan(
                 fields,
                 trial.repetition(),
                 declaredPerTrial));
+        return user == null
+                ? key
+                : Json.digest(List.of(
+                        key,
+                        identity.get(SimulatedUser.KEY),
+                        user.templates().stream()
+                                .map(template -> template.render(scenario.row()))
+                                .toList()));
     }
 
     /** The most that the series can spend. Money is absent unless a limit or the arms' prices bound it. */
     public Limits worstCase() {
         Limits series = bounds.series();
+        if (user != null) {
+            return series;
+        }
         Limits perTrial = bounds.nested().trial();
         Limits sum = new Limits(series.duration(), 0, 0, 0, BigDecimal.ZERO);
         // Repetitions of one row all cost the same, so each row is read once.

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.Schedule;
 import dev.study.core.StudyException;
+import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.dataset.IdenticalInputsCheck;
 import dev.study.core.internal.dataset.ScenarioCheck;
 import dev.study.core.internal.dataset.ScenarioFile;
@@ -12,7 +13,9 @@ import dev.study.core.internal.document.LiteralCredentialCheck;
 import dev.study.core.internal.driver.ArmFileDigests;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.DriverKind;
+import dev.study.core.internal.driver.SimulatedUser;
 import dev.study.core.internal.driver.StudyDeclaration;
+import dev.study.core.internal.io.Json;
 import dev.study.core.internal.plugin.Extensions;
 import dev.study.core.meter.Bounds;
 import dev.study.core.result.Manifest;
@@ -25,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +45,7 @@ public final class StudyPlanner {
             "input",
             "goals",
             "scenarios",
+            SimulatedUser.KEY,
             "arms",
             "container",
             "repetitions",
@@ -107,15 +112,29 @@ public final class StudyPlanner {
             Function<Node, ArmFileDigests> capture,
             ScenarioSource source,
             Choices choices) {
+        return plan(declaration, kinds, null, capture, source, choices);
+    }
+
+    /** The same, for a study that may have a simulated user. */
+    public static StudyPlan plan(
+            StudyDeclaration declaration,
+            List<DriverKind> kinds,
+            @Nullable SimulatedUser user,
+            Function<Node, ArmFileDigests> capture,
+            ScenarioSource source,
+            Choices choices) {
         Node study = declaration.root().only(KEYS);
         List<ScenarioCheck> checks = new ArrayList<>();
-        Map<String, Driver> drivers = drivers(declaration, kinds, checks::add);
+        Map<String, Driver> drivers = drivers(declaration, kinds, user, checks::add);
+        if (user != null) {
+            checks.add(user);
+        }
         Map<String, ArmFileDigests> code = new LinkedHashMap<>();
         study.get("arms").members().forEach((name, arm) -> code.put(name, capture.apply(arm)));
         var limits = new BoundsReader(study.get("bounds"));
         ScenarioFile scenarios = source.read(checks).orElse(null);
         try {
-            Manifest.Definition definition = definition(study, drivers, scenarios, choices);
+            Manifest.Definition definition = definition(study, drivers, user, scenarios, choices);
             RecordLimits recordLimits = RecordLimits.read(study.get("record"));
             Path qualification = CapacityRunCheck.named(study, definition.purpose());
             declaration.problems().throwIfAny(StudyException::config);
@@ -124,8 +143,11 @@ public final class StudyPlanner {
             List<PlannedArm> arms = drivers.entrySet().stream()
                     .map(arm -> PlannedArm.of(arm.getKey(), arm.getValue(), requireNonNull(code.get(arm.getKey()))))
                     .toList();
-            Bounds bounds =
-                    limits.resolve(scenarios.mostGoals(), arms.size() * scenarios.count() * definition.repetitions());
+            int turns = user == null ? 0 : user.turns();
+            Bounds bounds = limits.resolve(
+                    Math.max(scenarios.mostGoals(), turns),
+                    turns,
+                    arms.size() * scenarios.count() * definition.repetitions());
             Map<String, String> identity = FingerprintParts.of(
                     arms,
                     scenarios,
@@ -140,10 +162,14 @@ public final class StudyPlanner {
                                     : "",
                             definition.record(),
                             recordLimits));
+            if (user != null) {
+                identity.put(SimulatedUser.KEY, Json.digest(List.of(user.definition(), user.pins())));
+            }
             return new StudyPlan(
                     declaration,
                     definition,
                     arms,
+                    user,
                     scenarios,
                     bounds,
                     BoundsReader.perTrial(study.get("bounds"), bounds),
@@ -177,7 +203,10 @@ public final class StudyPlanner {
     }
 
     private static Map<String, Driver> drivers(
-            StudyDeclaration declaration, List<DriverKind> kinds, Consumer<ScenarioCheck> checks) {
+            StudyDeclaration declaration,
+            List<DriverKind> kinds,
+            @Nullable SimulatedUser user,
+            Consumer<ScenarioCheck> checks) {
         Node arms = declaration.root().required("arms", "{small: {model: ollama/qwen3:1.7b}}");
         if (arms.json().isObject() && arms.members().isEmpty()) {
             arms.problem("there is no arm", "add one, such as small: {model: ollama/qwen3:1.7b}");
@@ -193,8 +222,9 @@ public final class StudyPlanner {
             if (named.size() == 1) {
                 Driver driver = named.get(0).read(arm, declaration);
                 drivers.put(name, driver);
-                checks.accept(driver);
-                if (named.get(0).seesOnlyInput(driver)) {
+                checks.accept(user == null ? driver : new ConversationCheck(driver));
+                if (named.get(0).seesOnlyInput(driver)
+                        && (user == null || FieldTemplate.nameOnly(user.templates(), Set.of()))) {
                     IdenticalInputsCheck.of(declaration.root(), name).ifPresent(checks);
                 }
             } else if (named.isEmpty()) {
@@ -223,7 +253,11 @@ public final class StudyPlanner {
     }
 
     private static Manifest.Definition definition(
-            Node study, Map<String, Driver> drivers, @Nullable ScenarioFile scenarios, Choices choices) {
+            Node study,
+            Map<String, Driver> drivers,
+            @Nullable SimulatedUser user,
+            @Nullable ScenarioFile scenarios,
+            Choices choices) {
         List<String> arms = List.copyOf(study.get("arms").members().keySet());
         OptionalInt inDataset = scenarios != null && study.get("dataset").has("repetition")
                 ? OptionalInt.of(scenarios.repetitions())
@@ -247,7 +281,8 @@ public final class StudyPlanner {
                 drivers.values().stream().anyMatch(driver -> driver.pacedBy().isPresent())
                         ? Lane.AUTOMATIC
                         : StudyPlan.usualConcurrency(drivers.values().stream());
-        int concurrency = (int) study.get("concurrency").count(1, MAX_CONCURRENCY, usual);
+        int concurrency = (int) study.get("concurrency")
+                .count(1, MAX_CONCURRENCY, user != null && user.prefersOneAtATime() ? 1 : usual);
         if (choices.concurrency() != null && (choices.concurrency() < 1 || choices.concurrency() > MAX_CONCURRENCY)) {
             throw StudyException.config("--concurrency must be from 1 to " + MAX_CONCURRENCY);
         }

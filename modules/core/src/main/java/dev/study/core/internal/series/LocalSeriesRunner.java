@@ -86,7 +86,8 @@ final class LocalSeriesRunner {
         boolean limited = Stream.of("calls", "tokens", "usd").anyMatch(series::has);
         // A budget can run out in the middle of a conversation, so the cost of one is learnt before many begin.
         List<Lane> unmeasured = lanes.stream()
-                .filter(lane -> lane.adaptive() && plan.scenarios().mostGoals() > 1)
+                .filter(lane -> lane.adaptive()
+                        && (plan.user() != null || plan.scenarios().mostGoals() > 1))
                 .toList();
         this.queue = new TrialQueue(schedule, totals.finished, meter, limited, unmeasured);
         this.earlier = totals.finished.cardinality();

@@ -7,6 +7,7 @@ import dev.study.core.Attempt;
 import dev.study.core.Exchange;
 import dev.study.core.Failure;
 import dev.study.core.KeptFile;
+import dev.study.core.Role;
 import dev.study.core.Scenario;
 import dev.study.core.Stop;
 import dev.study.core.StudyException;
@@ -147,14 +148,21 @@ final class TrialReuse {
             return List.of();
         }
         History history = source.history(match);
+        List<Call> calls = history.calls().get(history.starts() - 1);
+        Failure failure = requireNonNull(history.attempt()).failure();
         Set<Integer> good = new HashSet<>();
-        for (Call call : history.calls().get(history.starts() - 1)) {
+        for (Call call : calls) {
             Settlement settlement = call.settlement();
             if (settlement != null
                     && settlement.failure() == null
                     && call.usage().call() != null) {
                 good.add(call.admission().ticket());
             }
+        }
+        // A reply that the user could make nothing of would fail the trial again.
+        if (failure != null && failure.role() == Role.USER && failure.stop() == null && !calls.isEmpty()) {
+            Admission last = calls.get(calls.size() - 1).admission();
+            good.removeIf(ticket -> ticket == last.ticket() && last.role() == Role.USER);
         }
         return source.exchanges(match, history.starts()).stream()
                 .filter(exchange -> good.contains(exchange.ticket()))

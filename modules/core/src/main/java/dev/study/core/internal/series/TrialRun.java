@@ -19,6 +19,7 @@ import dev.study.core.TrialId;
 import dev.study.core.internal.dataset.RowFields;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.DriverSession;
+import dev.study.core.internal.driver.SimulatedUser;
 import dev.study.core.internal.driver.StoredExchanges;
 import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.internal.io.SecretRedactor;
@@ -61,6 +62,7 @@ public final class TrialRun implements TrialContext {
     private final SeriesResources resources;
     private final StoredExchanges recording;
     private final Scenario scenario;
+    private final GoalSource goals;
     private final Driver driver;
     private final TrialMeter meter;
     private final TrialByteLimiter products;
@@ -79,12 +81,18 @@ public final class TrialRun implements TrialContext {
         this.id = id;
         this.log = new TrialJournalWriter(resources.journal(), id, start, resources.beforeSending());
         this.resources = resources;
-        this.recording = recording;
+        this.recording = recording.of(role -> role != Role.USER);
         this.scenario = plan.scenarios().get(id);
         this.driver = plan.arm(id).driver();
         this.products = new TrialByteLimiter("product", "scope", plan.bounds(), resources.productBytes());
         this.evidence = new TrialByteLimiter("evidence", "custody", plan.bounds(), resources.evidenceBytes());
         this.meter = resources.meter().openTrial(log);
+        SimulatedUser user = plan.user();
+        boolean adapts = plan.definition().concurrency() == Lane.AUTOMATIC;
+        this.goals = user == null
+                ? new GoalSource.Declared(scenario.goals())
+                : new SimulatedConversation(
+                        user, scenario, new UserCallContext(this, recording.of(role -> role == Role.USER), adapts));
     }
 
     /**
@@ -98,13 +106,10 @@ public final class TrialRun implements TrialContext {
         attempt(() -> {
             DriverSession session = driver.open(this);
             try {
-                for (Goal next : scenario.goals()) {
-                    if (failure.get() == null) {
-                        observations.add(execute(session, next));
-                    }
-                }
+                attempt(() -> executeAll(session, observations));
             } finally {
                 attempt(session::close);
+                attempt(goals::close);
             }
         });
         Failure beforeEnd = failure.get();
@@ -112,11 +117,11 @@ public final class TrialRun implements TrialContext {
         Failure ended = meter.abandonOpenTickets()
                 .map(open -> requireNonNullElse(beforeEnd, open))
                 .orElse(beforeEnd);
-        for (Goal left :
-                scenario.goals().subList(observations.size(), scenario.goals().size())) {
-            observations.add(Observation.unexecuted(left.id(), requireNonNull(ended)));
+        for (Goal left : goals.left(observations)) {
+            observations.add(new Observation(
+                    left.id(), false, null, requireNonNull(ended), null, 0, written(left, observations.size())));
         }
-        boolean unmetered = driver.unmetered(meter.tickets());
+        boolean unmetered = driver.unmetered(meter.armsTickets());
         var attempt = new Attempt(
                 id,
                 true,
@@ -142,7 +147,25 @@ public final class TrialRun implements TrialContext {
         return stored;
     }
 
-    private Observation execute(DriverSession session, Goal next) {
+    private void executeAll(DriverSession session, List<Observation> done) {
+        while (failure.get() == null) {
+            var next = new AtomicReference<Goal>();
+            // The time that a simulated user takes is not the arm's.
+            meter.onHold(() -> goals.next(done).ifPresent(next::set));
+            Goal asked = next.get();
+            if (asked == null) {
+                return;
+            }
+            done.add(execute(session, asked, written(asked, done.size())));
+        }
+    }
+
+    /** The input of a goal that the scenario does not hold. */
+    private @Nullable JsonNode written(Goal asked, int index) {
+        return index < scenario.goals().size() && scenario.goals().get(index).equals(asked) ? null : asked.input();
+    }
+
+    private Observation execute(DriverSession session, Goal next, @Nullable JsonNode written) {
         goal = next.id();
         meter.openGoal(next.id());
         products.nextGoal();
@@ -163,7 +186,7 @@ public final class TrialRun implements TrialContext {
                 value == null ? Optional.empty() : products.take(TrialByteLimiter.size(value), false);
         oversized.ifPresent(this::latch);
         Product product = value == null || oversized.isPresent() ? null : new Product(value, !whole);
-        return new Observation(next.id(), true, product, failure.get(), closed.spend(), closed.duration());
+        return new Observation(next.id(), true, product, failure.get(), closed.spend(), closed.duration(), written);
     }
 
     private void attempt(Runnable work) {
@@ -205,7 +228,10 @@ public final class TrialRun implements TrialContext {
 
     private Failure safe(Failure cause) {
         String message = Text.shorten(plan.declaration().secrets().redactError(cause.message()), LONGEST_MESSAGE);
-        return new Failure(cause.cause(), cause.role(), message, cause.stop());
+        // What would be an arm's own fault is, in its user, a fault of the set-up.
+        return cause.role() == Role.USER && cause.armsOwn()
+                ? new Failure(Cause.INFRASTRUCTURE, Role.USER, "the simulated user failed: " + message, null)
+                : new Failure(cause.cause(), cause.role(), message, cause.stop());
     }
 
     @Override
@@ -231,8 +257,13 @@ public final class TrialRun implements TrialContext {
     }
 
     @Override
-    public boolean lastGoal() {
-        return scenario.goals().get(scenario.goals().size() - 1).id().equals(goal);
+    public void ifLastGoal(Runnable check) {
+        goal().ifPresent(running -> goals.ifLast(running, check));
+    }
+
+    @Override
+    public Optional<JsonNode> history() {
+        return goals.history();
     }
 
     @Override
@@ -258,7 +289,7 @@ public final class TrialRun implements TrialContext {
     @Override
     public Ticket admit(Ask ask) {
         // Study estimates the ceilings of just those requests that it sends and records itself.
-        if (ask.estimated() && ask.role() != Role.TOOL) {
+        if (ask.estimated() && ask.role() != Role.TOOL && ask.role() != Role.USER) {
             RecordLimits limits = plan.recordLimits();
             Optional<Failure> unrecordable = limits.refusal("calls", recordedCalls.incrementAndGet(), ask.role())
                     .or(() -> limits.refusal("duration", meter.duration(), ask.role()));
@@ -329,6 +360,10 @@ public final class TrialRun implements TrialContext {
     @Override
     public void record(Exchange exchange) {
         if (!plan.definition().record()) {
+            return;
+        }
+        if (exchange.role() == Role.USER) {
+            log.exchange(exchange);
             return;
         }
         RecordLimits limits = plan.recordLimits();

@@ -72,7 +72,9 @@ class TrialRunTest {
     @Test
     void goalsRunInTurnAndEachIsChargedWhatItUsed() throws IOException {
         Attempt attempt = run("", context -> {
-                    context.admit(Ask.of(Role.AGENT, 50, 0)).settle(Usage.of(context.lastGoal() ? 7 : 3, 0));
+                    int[] tokens = {3};
+                    context.ifLastGoal(() -> tokens[0] = 7);
+                    context.admit(Ask.of(Role.AGENT, 50, 0)).settle(Usage.of(tokens[0], 0));
                     return StringNode.valueOf(context.goal().orElseThrow());
                 })
                 .orElseThrow();

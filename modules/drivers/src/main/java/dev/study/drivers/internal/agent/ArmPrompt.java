@@ -4,6 +4,8 @@ import dev.study.core.Goal;
 import dev.study.core.Scenario;
 import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.dataset.RowFields;
+import dev.study.core.internal.driver.ConversationHistory;
+import dev.study.core.internal.driver.SimulatedUser;
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
 import dev.study.models.chat.Message;
@@ -41,11 +43,16 @@ final class ArmPrompt {
                 .map(FieldTemplate::new)
                 .orElse(null);
         examples = new FewShotExamples(arm.get("examples"), declaration, Optional.ofNullable(turns));
+        if (turns != null && declaration.root().has(SimulatedUser.KEY)) {
+            Node whole = turns.source();
+            Node last = whole.json().isArray() ? whole.items().get(whole.json().size() - 1) : whole;
+            SimulatedUser.requireHeard(last, List.of(new FieldTemplate(last)));
+        }
     }
 
     private static boolean listsMessages(Node list) {
         list.items().forEach(message -> message.only("role", "content"));
-        boolean fits = PromptTurns.isConversation(list.json());
+        boolean fits = ConversationHistory.isConversation(list.json());
         if (!fits) {
             list.problem("the messages are no conversation", PromptTurns.FORM);
         }

@@ -1,5 +1,6 @@
 package dev.study.drivers.internal.agent;
 
+import dev.study.core.internal.driver.ConversationHistory;
 import dev.study.core.internal.io.Json;
 import dev.study.models.chat.Message;
 import dev.study.spi.internal.Text;
@@ -26,15 +27,9 @@ record PromptTurns(List<String> system, List<Message> earlier, String question) 
         }
     }
 
-    static boolean isConversation(JsonNode value) {
-        return value.isArray()
-                && value.valueStream().allMatch(item -> item.has("role"))
-                && value.valueStream().anyMatch(item -> item.has("content"));
-    }
-
     /** A list of {@code {role, content}} is that conversation. Any other value is one turn of text. */
     static PromptTurns of(JsonNode value) {
-        if (!isConversation(value)) {
+        if (!ConversationHistory.isConversation(value)) {
             return new PromptTurns(List.of(), List.of(), Json.text(value));
         }
         List<String> system = new ArrayList<>();

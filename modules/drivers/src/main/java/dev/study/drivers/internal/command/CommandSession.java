@@ -14,6 +14,7 @@ import dev.study.drivers.internal.workspace.TrialFolder;
 import dev.study.process.internal.DeclaredCommand;
 import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.ProcessResult;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
@@ -27,13 +28,14 @@ record CommandSession(ProcessArm arm, DeclaredCommand argv, TrialContext trial, 
         if (!folder.exists()) {
             throw trial.fail(Failure.of(Cause.CRASH, argv.program() + " removed its working folder"));
         }
-        LaunchSpec launch = folder.launch(
-                argv,
-                Map.of(
-                        "STUDY_GOAL",
-                        goal.id(),
-                        EvidenceFile.VARIABLE,
-                        folder.inside(folder.evidenceFile()).toString()));
+        Map<String, String> variables = new HashMap<>();
+        variables.put("STUDY_GOAL", goal.id());
+        variables.put(
+                EvidenceFile.VARIABLE, folder.inside(folder.evidenceFile()).toString());
+        trial.history()
+                .map(history -> folder.handOver("study-history.json", Json.bytes(history)))
+                .ifPresent(file -> variables.put("STUDY_HISTORY", file.toString()));
+        LaunchSpec launch = folder.launch(argv, variables);
         ProcessResult finished = folder.run(
                 argv.program(), launch, Json.text(goal.input()).getBytes(UTF_8), Math.max(0, trial.productRoom()));
         try {

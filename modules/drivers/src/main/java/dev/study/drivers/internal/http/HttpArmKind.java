@@ -4,6 +4,7 @@ import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.document.DocumentReader;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.DriverKind;
+import dev.study.core.internal.driver.SimulatedUser;
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
@@ -46,6 +47,8 @@ public final class HttpArmKind implements DriverKind {
             body.problem(
                     "the body and url use neither {{input}} nor a field, so every goal would send the same request",
                     "put \"{{input}}\" where the service expects the question");
+        } else if (declaration.root().has(SimulatedUser.KEY)) {
+            SimulatedUser.requireHeard(body, List.of(new FieldTemplate(url), new FieldTemplate(body)));
         }
         DeclaredHeaders headers = DeclaredHeaders.read(http.get("headers"), declaration);
         headers.definition().forEach((name, value) -> {

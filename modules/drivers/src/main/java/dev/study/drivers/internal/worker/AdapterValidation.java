@@ -6,6 +6,7 @@ import dev.study.core.Goal;
 import dev.study.core.Scenario;
 import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.dataset.ScenarioCheck;
+import dev.study.core.internal.driver.SimulatedUser;
 import dev.study.core.internal.io.Json;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
@@ -62,6 +63,9 @@ public final class AdapterValidation implements ScenarioCheck {
                 holder.get("goals").json().isArray() ? holder.get("goals").items() : List.of();
         for (int i = 0; i < scenario.goals().size(); i++) {
             Goal goal = scenario.goals().get(i);
+            if (study.has(SimulatedUser.KEY) && Json.text(goal.input()).isBlank()) {
+                continue; // The user will write it.
+            }
             Node source = (i < goals.size() ? goals.get(i) : holder).get("input");
             add(new Declared(
                     "input",

@@ -10,6 +10,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.spi.internal.Text;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -104,7 +105,10 @@ final class WorkerFrames {
     }
 
     static Role role(JsonNode frame) {
-        return oneOf(frame, "role", List.of(Role.values()));
+        return oneOf(
+                frame,
+                "role",
+                Stream.of(Role.values()).filter(role -> role != Role.USER).toList());
     }
 
     /** {@code role} stands unless the failure names one. */

@@ -27,7 +27,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** An arm's {@code env}, which holds settings and is stored, and its {@code passEnv}, whose values never are. */
 final class ArmEnvironmentVariables {
     private static final List<String> USUAL_KEYS = List.of("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "OLLAMA_API_KEY");
-    private static final List<String> STUDYS_OWN = List.of("STUDY_TRIAL", "STUDY_ARM", "STUDY_GOAL", "STUDY_EVIDENCE");
+    private static final List<String> STUDYS_OWN =
+            List.of("STUDY_TRIAL", "STUDY_ARM", "STUDY_GOAL", "STUDY_EVIDENCE", "STUDY_HISTORY");
     private static final Pattern NAME = Pattern.compile("[A-Za-z_][\\w.-]*");
 
     private final StudyDeclaration declaration;

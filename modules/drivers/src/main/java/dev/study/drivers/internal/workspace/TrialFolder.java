@@ -22,8 +22,11 @@ import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -274,6 +277,23 @@ public final class TrialFolder implements AutoCloseable {
     /** Where a program may hand in evidence: writable in a sandbox too, and not among the files that are kept. */
     public Path evidenceFile() {
         return scratch.temporary().resolve("study-evidence.jsonl");
+    }
+
+    /** Writes a file for a program to read, beside the {@link #evidenceFile}, and gives the path at which it sees it. */
+    public Path handOver(String name, byte[] content) {
+        Path file = scratch.temporary().resolve(name);
+        try {
+            // Whatever a program left in its place may be a link that leads out of a sandbox.
+            DurableFiles.delete(file);
+            Files.createDirectories(scratch.temporary());
+            Files.write(file, content, StandardOpenOption.CREATE_NEW);
+            // A container's user may be anyone.
+            Files.getFileAttributeView(file, PosixFileAttributeView.class, LinkOption.NOFOLLOW_LINKS)
+                    .setPermissions(PosixFilePermissions.fromString("rw-r--r--"));
+        } catch (IOException e) {
+            throw environmentFailed(e);
+        }
+        return inside(file);
     }
 
     /** Whether the working folder is still there. A program can remove it. */

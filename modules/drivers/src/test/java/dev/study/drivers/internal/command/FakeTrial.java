@@ -127,8 +127,8 @@ final class FakeTrial implements TrialContext {
     }
 
     @Override
-    public boolean lastGoal() {
-        return true;
+    public void ifLastGoal(Runnable check) {
+        check.run();
     }
 
     @Override

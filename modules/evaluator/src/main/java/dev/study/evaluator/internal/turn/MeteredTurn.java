@@ -173,7 +173,7 @@ final class MeteredTurn implements ModelCallContext, TrialMeter.Listener {
 
     /** A turn has one goal: its answer. */
     @Override
-    public boolean lastGoal() {
-        return true;
+    public void ifLastGoal(Runnable check) {
+        check.run();
     }
 }

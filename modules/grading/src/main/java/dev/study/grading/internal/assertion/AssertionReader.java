@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.study.core.Scenario;
 import dev.study.core.internal.dataset.FieldTemplate;
+import dev.study.core.internal.dataset.RowFields;
+import dev.study.core.internal.io.Json;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
 import java.util.ArrayList;
@@ -14,13 +16,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
 
 /** Reads one criterion's assertion, and gathers what the assertions nested in it need and depend on. */
 public final class AssertionReader {
+    static final String TRANSCRIPT = "transcript";
+
     private static final Grader UNREADABLE = subject -> Finding.unknown("the assertion could not be read");
 
     /** A template, and the names in it that are not fields of the row. */
@@ -202,7 +209,19 @@ public final class AssertionReader {
         return templates.stream().map(Filled::template).toList();
     }
 
-    public void check(Scenario scenario) {
+    /** The scenario, with the field {@code transcript} if a template names it and the row has none of its own. */
+    public Scenario withTranscript(Scenario scenario, Supplier<JsonNode> transcript) {
+        if (templates.stream().noneMatch(filled -> filled.template().fields().contains(TRANSCRIPT))
+                || !RowFields.find(scenario.row(), TRANSCRIPT).isMissingNode()) {
+            return scenario;
+        }
+        ObjectNode row = Json.object();
+        scenario.row().forEachEntry(row::set);
+        return new Scenario(scenario.id(), scenario.cluster(), scenario.goals(), row.set(TRANSCRIPT, transcript.get()));
+    }
+
+    public void check(Scenario declared) {
+        Scenario scenario = withTranscript(declared, () -> StringNode.valueOf(TRANSCRIPT));
         boolean whole = true;
         for (Filled filled : templates) {
             whole &= filled.template().check(scenario.id(), scenario.row(), filled.supplied());

@@ -2,6 +2,7 @@ package dev.study.grading.internal.assertion;
 
 import dev.study.core.Evidence;
 import dev.study.core.Exchange;
+import dev.study.core.Role;
 import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.io.Json;
 import dev.study.grading.internal.parsing.OutputParser;
@@ -90,6 +91,7 @@ final class TraceGraders {
             List<Exchange> exchanges = subject.trial().exchanges().get();
             List<String> matches = IntStream.range(0, exchanges.size())
                     .filter(index -> subject.covers(exchanges.get(index).goal()))
+                    .filter(index -> exchanges.get(index).role() != Role.USER)
                     .filter(index -> sent(exchanges.get(index))
                             .anyMatch(
                                     text -> fold.apply(OutputParser.text(text)).contains(folded)))

@@ -86,7 +86,7 @@ final class UsageLimitGrader implements Grader {
 
     private static Finding time(GraderInput subject, long most) {
         if (subject.arm().recorded()
-                || subject.trial().calls().stream()
+                || subject.trial().armsCalls().stream()
                         .anyMatch(call -> call.admission().source() == Source.REPLAY
                                 || (call.admission().source() == Source.REUSE
                                         && subject.trial().attempt().reused() == null))) {
@@ -108,7 +108,7 @@ final class UsageLimitGrader implements Grader {
 
     /** That of the goals, and for a whole trial that of its opening and closing too. */
     private static Stream<Spend> spending(GraderInput subject) {
-        Stream<Spend> outsideGoals = subject.trial().calls().stream()
+        Stream<Spend> outsideGoals = subject.trial().armsCalls().stream()
                 .filter(call -> subject.wholeTrial() && call.admission().goal() == null)
                 .map(UsageLimitGrader::spend);
         return Stream.concat(goals(subject).map(goal -> requireNonNull(goal.usage())), outsideGoals);

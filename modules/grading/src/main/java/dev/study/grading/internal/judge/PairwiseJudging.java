@@ -7,9 +7,12 @@ import dev.study.core.Goal;
 import dev.study.core.Observation;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
+import dev.study.core.internal.driver.ConversationHistory;
+import dev.study.core.internal.driver.SimulatedUser;
 import dev.study.core.internal.io.Json;
 import dev.study.core.meter.Amount;
 import dev.study.core.result.Result;
+import dev.study.core.result.TrialRecord;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -22,6 +25,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Has a panel of model judges say which of two arms gave the better output for each scenario's last goal, in both
@@ -108,10 +112,18 @@ public final class PairwiseJudging {
         return goals.get(goals.size() - 1);
     }
 
+    private static JsonNode conversation(TrialRecord trial) {
+        return ConversationHistory.of(trial.scenario().goals(), trial.attempt().observations());
+    }
+
     private static JudgeQuery query(Result result, String question, TrialId first, TrialId second) {
         List<Goal> goals = result.scenario(first).goals();
-        Function<TrialId, String> output =
-                trial -> Json.text(requireNonNull(last(result, trial).product()).value());
+        // A simulated user asks each arm something else, so their last answers alone cannot be compared.
+        boolean simulated = result.manifest().identity().containsKey(SimulatedUser.KEY);
+        Function<TrialId, String> output = trial -> Json.text(
+                simulated
+                        ? conversation(result.trial(trial))
+                        : requireNonNull(last(result, trial).product()).value());
         return new JudgeQuery(
                 JudgeQuery.Form.PREFERENCE,
                 question,

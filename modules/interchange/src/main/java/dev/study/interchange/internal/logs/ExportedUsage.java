@@ -44,7 +44,7 @@ record ExportedUsage(
 
     /** The arm's calls that may have used tokens. An imported trial also holds its scorer's, as a judge's. */
     static List<Usage> modelCalls(Result result, TrialRecord trial) {
-        return trial.calls().stream()
+        return trial.armsCalls().stream()
                 .filter(call ->
                         result.manifest().imported() == null || call.admission().role() != Role.JUDGE)
                 .map(Call::usage)

@@ -130,7 +130,7 @@ public final class MeteredServiceClient implements AutoCloseable {
 
     /** Call it when a goal has done its work. */
     public void goalDone() {
-        recordedReplies.goalDone(trial);
+        trial.ifLastGoal(() -> recordedReplies.lastGoalDone(trial));
     }
 
     @Override

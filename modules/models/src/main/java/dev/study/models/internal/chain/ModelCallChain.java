@@ -258,8 +258,10 @@ public final class ModelCallChain implements AutoCloseable {
 
     /** Call it when a goal has done its work. */
     public void goalDone() {
-        recordedReplies.goalDone(trial);
-        policyCheck.goalDone();
+        trial.ifLastGoal(() -> {
+            recordedReplies.lastGoalDone(trial);
+            policyCheck.lastGoalDone();
+        });
     }
 
     @Override

@@ -70,8 +70,8 @@ final class ProviderPolicyCheck {
     }
 
     /** Fails the last goal, so that it is not graded, if a procedure is unfinished or a pin no longer holds. */
-    synchronized void goalDone() {
-        if (!trial.lastGoal() || trial.failure().isPresent()) {
+    synchronized void lastGoalDone() {
+        if (trial.failure().isPresent()) {
             return;
         }
         for (ModelProvider provider : providers) {

@@ -154,8 +154,8 @@ final class RecordedReplies {
     }
 
     /** Fails the last goal, so that it is not graded, if the replay is not used up. */
-    synchronized void goalDone(ModelCallContext trial) {
-        if (trial.lastGoal() && !replayed.isEmpty() && trial.failure().isEmpty()) {
+    synchronized void lastGoalDone(ModelCallContext trial) {
+        if (!replayed.isEmpty() && trial.failure().isEmpty()) {
             int left = replayed.values().stream().mapToInt(Deque::size).sum();
             throw trial.fail(Failure.of(
                     Cause.INFRASTRUCTURE, "replay: " + Text.count(left, "recorded request") + " went unasked"));

@@ -128,7 +128,8 @@ public record ProviderPolicy(Map<Role, Rule> roles, List<Step> procedure) {
     /** The role of a program's request for a model: the first that names it, else the agent. */
     public Role roleOf(WireProtocol wire, String model) {
         return roles.entrySet().stream()
-                .filter(role -> role.getValue().model() != null
+                .filter(role -> role.getKey() != Role.USER
+                        && role.getValue().model() != null
                         && sameModel(wire, role.getValue().model(), model))
                 .map(Map.Entry::getKey)
                 .findFirst()
