@@ -39,7 +39,7 @@ public record AgentSettings(
     }
 
     /** Ollama's own window is too small for the guidance, and it would drop the start of it unasked. */
-    private static final long OLLAMA_CONTEXT = 16_384;
+    private static final long OLLAMA_CONTEXT = 32_768;
 
     /** Mistakes are noted on the manifest, and keys are put in {@code secrets}. */
     public static AgentSettings read(

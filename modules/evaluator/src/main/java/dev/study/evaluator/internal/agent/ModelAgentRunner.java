@@ -123,6 +123,9 @@ record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNo
                 throw new FailureException(Cause.CAPACITY, "it had not answered after " + MOST_ROUNDS + " replies");
             }
 
+            if (turn.phase().collects() && room.forInput().isPresent()) {
+                chat = CollectorHistory.within(chat, room.forInput().getAsLong() * 3);
+            }
             Role role = turn.phase().collects() ? Role.AGENT : Role.JUDGE;
             return chain.call(
                     PreparedRequest.of(model.provider(), model.toolRoute(), role, room, chat), ResponseListener.NONE);
