@@ -293,7 +293,7 @@ class TurnsTest extends TurnCase {
                     return Json.string(proposal("pass", "obs:1"));
                 });
         assertThat(told.get()).contains("the service web");
-        assertThat(outcome(decision)).as("a launch is no evidence").isEqualTo(PROTOCOL);
+        assertThat(decision.judgment()).as("a launch is evidence").isEqualTo(Judgment.PASS);
         assertThat(decision.diagnostics()).extracting(Decision.Diagnostic::code).contains("unavailable");
     }
 

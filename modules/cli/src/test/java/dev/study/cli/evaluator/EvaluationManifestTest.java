@@ -30,7 +30,7 @@ class EvaluationManifestTest extends EvaluationCase {
                   - {id: invented, quote: It flies}
                   - {id: waived, kind: conditional, applicable: false, children: [idle]}
                   - {id: idle, quote: works, check: {process: {argv: [/usr/bin/python3, a.py]}}}
-                  - {id: get, quote: works, check: {http: {path: //elsewhere/, body: x, headers: {Cookie: a}}, expect: {stdout: x}}}
+                  - {id: get, quote: works, check: {http: {path: //elsewhere/, body: x, headers: {Content-Length: a}}, expect: {stdout: x}}}
                   - {id: out, quote: works, check: {file: {path: ../SPEC.md}, expect: {content: {regex: "("}}}}
                   - {id: restart, quote: works, check: [{service: {}}, {files: {}, expect: {content: {semantic: good}}}]}
                   - {id: page, quote: works, check: {browser: {action: click, role: buton}, expect: {snapshot: "{{x}}"}}}
@@ -55,7 +55,7 @@ class EvaluationManifestTest extends EvaluationCase {
                         "the command of the service \"a\"",
                         "is not a path on the delivery's own server",
                         "a GET request has no body",
-                        "the header \"Cookie\" cannot be set",
+                        "the header \"Content-Length\" follows from the body",
                         "has no \"stdout\"",
                         "\"../SPEC.md\" is not inside the delivery",
                         "restarts are not allowed",

@@ -81,7 +81,7 @@ class EvaluationServicesTest extends EvaluationCase {
         assertThat(Stream.of(1, 2, 3)
                         .map(number -> content(number).path("serviceId").asString()))
                 .containsExactly("back", "middle", "front");
-        assertThat(fact(1).path("purpose").asString()).isEqualTo("setup");
+        assertThat(fact(1).path("purpose").asString()).isEqualTo("delivery");
         assertThat(ledger("stop").stream().map(row -> row.path("serviceId").asString()))
                 .containsExactly("front", "middle", "back");
     }
@@ -189,9 +189,9 @@ class EvaluationServicesTest extends EvaluationCase {
                                     "[{browser: {entry: /}, expect: {snapshot: {contains: fresh}}}, {browser: {action: press, css: '#name', key: Enter}, expect: {snapshot: {contains: Enter}}},"
                                             + " {browser: {action: wait, text: never, timeout: 200ms}}]",
                                     "{browser: {steps: [{action: click, role: link, name: Away}]}, expect: {snapshot: {regex: .}}}"))
-                    .exits(1);
+                    .exits(3);
 
-            assertThat(judgments(ran)).containsExactly("pass", "fail", "fail");
+            assertThat(judgments(ran)).containsExactly("pass", "indeterminate", "indeterminate");
             assertThat(ran.err()).contains("the text \"never\" did not appear within 200 ms", "left its origin");
             listener.setSoTimeout(1);
             assertThatThrownBy(listener::accept).isInstanceOf(java.net.SocketTimeoutException.class);

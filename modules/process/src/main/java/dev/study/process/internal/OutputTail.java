@@ -6,15 +6,15 @@ import dev.study.spi.internal.Text;
 import java.nio.ByteBuffer;
 
 /** A ring buffer that keeps the last bytes of a stream. */
-final class OutputTail {
+public final class OutputTail {
     private final byte[] ring;
     private long total;
 
-    OutputTail(int size) {
+    public OutputTail(int size) {
         ring = new byte[size];
     }
 
-    synchronized void add(byte[] bytes, int length) {
+    public synchronized void add(byte[] bytes, int length) {
         for (int from = 0; from < length; ) {
             int at = (int) (total % ring.length);
             int size = Math.min(length - from, ring.length - at);
@@ -22,6 +22,13 @@ final class OutputTail {
             from += size;
             total += size;
         }
+    }
+
+    /** As {@link #text()}, and it starts anew. */
+    public synchronized String take() {
+        String text = text();
+        total = 0;
+        return text;
     }
 
     /** The text, after a line that says how much came before it if anything did. */

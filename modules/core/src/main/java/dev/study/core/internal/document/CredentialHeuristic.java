@@ -6,8 +6,8 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Guesses whether a text is a credential. A guess only ever leads to a refusal, never to a mask. */
-final class CredentialHeuristic {
+/** Guesses whether a text is a credential. A guess leads to a refusal or a mask, never to a verdict. */
+public final class CredentialHeuristic {
     private static final Pattern WORD_BREAK = Pattern.compile("[^A-Za-z]+|(?<=[a-z])(?=[A-Z])");
     private static final Pattern SECRET_WORD = Pattern.compile(
             ".*(password|passwd|passphrase|secret|token|(api|access|secret|private)key)|pass|pwd|pat|credentials?");
@@ -41,24 +41,41 @@ final class CredentialHeuristic {
                 || SecretRedactor.passwordsInUrls(text).anyMatch(CredentialHeuristic::couldBeSecret);
     }
 
-    /** Whether the value of a variable, flag or member of this name is one. */
-    static boolean byName(String name, String value) {
-        List<String> words = WORD_BREAK
+    /** Whether a header or a field of this name holds one, whatever its value. */
+    public static boolean namesOne(String name) {
+        List<String> words = words(name);
+        String last = words.isEmpty() ? "" : words.get(words.size() - 1);
+        return surelyNamesOne(words)
+                || (DOUBTFUL_WORDS.contains(last) && !last.equals("key"))
+                || (words.contains("password") && !ABOUT.contains(last));
+    }
+
+    private static List<String> words(String name) {
+        return WORD_BREAK
                 .splitAsStream(name)
                 .filter(word -> !word.isEmpty())
                 .map(word -> word.toLowerCase(Locale.ROOT))
                 .toList();
+    }
+
+    private static boolean surelyNamesOne(List<String> words) {
+        String last = words.isEmpty() ? "" : words.get(words.size() - 1);
+        return SECRET_WORD.matcher(last).matches()
+                || (last.equals("key") && words.stream().anyMatch(KINDS_OF_KEY::contains));
+    }
+
+    /** Whether the value of a variable, flag or member of this name is one. */
+    static boolean byName(String name, String value) {
+        List<String> words = words(name);
         if (words.isEmpty() || !couldBeSecret(value)) {
             return false;
         }
         String last = words.get(words.size() - 1);
-        boolean sure = SECRET_WORD.matcher(last).matches()
-                || (last.equals("key") && words.stream().anyMatch(KINDS_OF_KEY::contains));
         boolean doubtful = !ABOUT.contains(last)
                 && words.stream()
                         .anyMatch(word -> DOUBTFUL_WORDS.contains(word)
                                 || SECRET_WORD.matcher(word).matches());
-        return sure || (doubtful && !PLAIN_WORDS.matcher(value).matches());
+        return surelyNamesOne(words) || (doubtful && !PLAIN_WORDS.matcher(value).matches());
     }
 
     static boolean couldBeSecret(String value) {

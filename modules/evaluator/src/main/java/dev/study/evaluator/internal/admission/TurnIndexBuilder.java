@@ -41,7 +41,7 @@ public final class TurnIndexBuilder {
                 .put("ref", fact.ref())
                 .put("channel", fact.channel())
                 .put("purpose", fact.purpose().toString());
-        entry.set("request", fact.request());
+        entry.set("request", fact.request()).set("conditions", fact.conditions());
         return fact.voided().isEmpty() ? entry : entry.set("voided", Json.of(fact.voided()));
     }
 

@@ -2,157 +2,51 @@ package dev.study.evaluator.internal.browser;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.microsoft.playwright.Browser;
-import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.PlaywrightException;
-import com.microsoft.playwright.Response;
 import com.microsoft.playwright.TimeoutError;
 import com.microsoft.playwright.options.AriaRole;
-import com.microsoft.playwright.options.AriaSnapshotMode;
+import com.microsoft.playwright.options.FilePayload;
 import com.microsoft.playwright.options.WaitForSelectorState;
-import com.microsoft.playwright.options.WaitUntilState;
 import dev.study.core.internal.io.Json;
 import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.request.ObservationRequest;
-import dev.study.evaluator.internal.request.ProbeResult;
+import dev.study.evaluator.internal.request.Upload;
 import dev.study.spi.internal.Text;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.ObjectNode;
-import tools.jackson.databind.node.StringNode;
 
-/**
- * Performs browser steps on one page, which has cookies and storage of its own. Each step ends in an accessibility
- * snapshot.
- */
-final class BrowserTab implements AutoCloseable {
-    private static final Pattern REASON = Pattern.compile("message='(.*)");
+/** Finds and uses the elements of one page, as a person would. */
+final class BrowserTab {
     private static final String UNUSABLE = "was not there to be used";
     private static final String TOGGLES = "input[type=checkbox], input[type=radio]";
-    private static final long SETTLE_MILLIS = 2_000;
-    private static final long QUIET_MILLIS = 100;
-    private static final long SNAPSHOT_MILLIS = 10_000;
-    private static final int MOST_NOTED = 100;
-    private static final int LARGEST_SNAPSHOT = 8 << 20;
 
-    private final String origin;
-    private final BrowserContext context;
     private final Page page;
-    private ArrayNode dialogs = Json.array();
-    private ArrayNode failedRequests = Json.array();
-    private String snapshot = "";
-    private boolean accept;
-    private boolean opened;
-    private int inFlight;
 
-    BrowserTab(Browser browser, String origin) {
-        this.origin = origin;
-        context = browser.newContext(new Browser.NewContextOptions()
-                .setAcceptDownloads(false)
-                .setLocale("en-US")
-                .setTimezoneId("UTC"));
-        page = context.newPage();
-        page.onDialog(dialog -> {
-            if (dialogs.size() < MOST_NOTED) {
-                dialogs.addObject()
-                        .put("type", dialog.type())
-                        .put("message", dialog.message())
-                        .put("accepted", accept);
-            }
-            if (accept || dialog.type().equals("beforeunload")) {
-                dialog.accept();
-            } else {
-                dialog.dismiss();
-            }
-        });
-        page.onRequest(request -> inFlight++);
-        page.onRequestFinished(request -> inFlight--);
-        page.onRequestFailed(request -> {
-            inFlight--;
-            if (failedRequests.size() < MOST_NOTED) {
-                failedRequests.add(shown(request.url()));
-            }
-        });
-    }
-
-    /** The first line of what Playwright says, which goes on with a stack and a log. */
-    static String reason(PlaywrightException e) {
-        String said = Text.reason(e);
-        Matcher found = REASON.matcher(said);
-        return Text.line(Text.shorten(
-                found.find() ? found.group(1) : said.lines().findFirst().orElse(""), 300));
-    }
-
-    ProbeResult act(ObservationRequest.Browse step, JsonNode conditions) throws ObservationRefusedException {
-        requireValid(step);
-        accept = step.accept();
-        page.setDefaultTimeout((double) step.timeout());
-        ObjectNode content = Json.object().put("action", step.action());
-        boolean effectKnown = true;
-        try {
-            perform(step, content).ifPresent(unmet -> content.put(ProbeResult.UNMET, unmet));
-        } catch (TimeoutError e) {
-            content.put(
-                    ProbeResult.UNMET,
-                    "the page did not finish the " + step.action() + " within " + step.timeout() + " ms");
-            effectKnown = step.action().equals("navigate");
-        } catch (PlaywrightException e) {
-            if (page.isClosed()) {
-                throw e;
-            }
-            if (!reason(e).contains("net::") && !reason(e).contains("crashed")) {
-                throw new ObservationRefusedException(
-                        ObservationRefusedException.Code.INVALID,
-                        "the browser refused the " + step.action() + ": " + reason(e));
-            }
-            content.put(ProbeResult.UNMET, "the page did not load: " + reason(e).replace(origin, ""));
-        }
-        takeSnapshot(step, content);
-        ProbeResult seen = ProbeResult.of(content, conditions);
-        return effectKnown ? seen : seen.withEffectUnknown();
-    }
-
-    private void requireValid(ObservationRequest.Browse step) throws ObservationRefusedException {
-        if (!opened && !step.action().equals("navigate")) {
-            throw new ObservationRefusedException(
-                    ObservationRefusedException.Code.INVALID, "no page is open; navigate first");
-        }
-        String ref = step.element() == null ? null : step.element().ref();
-        if (ref != null && (!ref.matches("\\w+") || !snapshot.contains("[ref=" + ref + "]"))) {
-            throw new ObservationRefusedException(
-                    ObservationRefusedException.Code.INVALID,
-                    "the latest snapshot has no reference " + Text.quote(ref));
-        }
+    BrowserTab(Page page) {
+        this.page = page;
     }
 
     /** How the page fell short, if it did. */
-    private Optional<String> perform(ObservationRequest.Browse step, ObjectNode content) {
+    Optional<String> perform(ObservationRequest.Browse step, Upload.FileSource files)
+            throws IOException, ObservationRefusedException {
         String value = requireNonNullElse(step.value(), "");
         ObservationRequest.Element element = step.element();
-        if (step.action().equals("navigate")) {
-            opened = true;
-            inFlight = 0;
-            Response response = page.navigate(
-                    origin + value, new Page.NavigateOptions().setWaitUntil(WaitUntilState.DOMCONTENTLOADED));
-            content.put("status", response == null ? null : response.status());
-        } else if (step.action().equals("wait")) {
+        if (step.action().equals("wait")) {
             Locator sought = sought(element, value);
             return await(step, "did not appear", () -> visible(sought).first().waitFor());
         } else if (element != null) {
             return switch (step.action()) {
-                case "click" -> click(step, locate(element));
-                case "fill" -> fill(step, visible(locate(element)), value);
+                case "click", "download" -> click(step, locate(element));
+                case "fill" -> fill(step, visible(locate(element)), List.of(value));
+                case "select" -> fill(step, visible(locate(element)), step.options());
+                case "upload" -> upload(step, locate(element), files);
                 default -> press(step, element, value);
             };
         } else if (step.action().equals("press")) {
@@ -173,6 +67,14 @@ final class BrowserTab implements AutoCloseable {
      * clicked.
      */
     private Optional<String> click(ObservationRequest.Browse step, Locator found) {
+        // The browser draws the list of a select itself, so there is nothing in the page to click.
+        Locator option = found.and(page.locator("select option"));
+        if (option.count() == 1) {
+            return await(
+                    step,
+                    UNUSABLE,
+                    () -> option.locator("xpath=ancestor::select").selectOption(option.elementHandle()));
+        }
         Locator element = visible(found);
         Optional<String> unmet = await(step, UNUSABLE, () -> element.click(new Locator.ClickOptions().setTrial(true)));
         if (unmet.isEmpty()) {
@@ -189,16 +91,42 @@ final class BrowserTab implements AutoCloseable {
         return label.count() > 0 ? click(step, label.first()) : unmet;
     }
 
-    private Optional<String> fill(ObservationRequest.Browse step, Locator element, String value) {
+    private Optional<String> fill(ObservationRequest.Browse step, Locator element, List<String> values) {
         Optional<String> unmet = awaitEnabled(step, element);
         if (unmet.isPresent()) {
             return unmet;
         }
-        if (element.and(page.locator("select")).count() > 0) {
-            return await(step, "had no option " + Text.quote(value), () -> element.selectOption(value));
+        if (step.action().equals("select")
+                || element.and(page.locator("select")).count() > 0) {
+            return await(
+                    step,
+                    "had no option " + Text.quote(String.join(", ", values)),
+                    () -> element.selectOption(values.toArray(String[]::new)));
         }
-        element.fill(value);
+        element.fill(values.get(0));
         return unmet;
+    }
+
+    /** The element is a file input, which is often hidden, or whatever opens the file chooser when it is clicked. */
+    private Optional<String> upload(ObservationRequest.Browse step, Locator found, Upload.FileSource source)
+            throws IOException, ObservationRefusedException {
+        FilePayload[] files = new FilePayload[step.files().size()];
+        for (int i = 0; i < files.length; i++) {
+            Upload file = step.files().get(i);
+            files[i] = new FilePayload(file.filename(), file.contentType(), file.bytes(source));
+        }
+        Optional<String> unmet = awaitEnabled(step, found);
+        if (unmet.isPresent()) {
+            return unmet;
+        }
+        if (found.and(page.locator("input[type=file]")).count() > 0) {
+            found.setInputFiles(files);
+            return unmet;
+        }
+        return await(
+                step,
+                "opened no file chooser",
+                () -> page.waitForFileChooser(found::click).setFiles(files));
     }
 
     private Optional<String> press(ObservationRequest.Browse step, ObservationRequest.Element named, String key) {
@@ -264,50 +192,5 @@ final class BrowserTab implements AutoCloseable {
                 element.name() == null
                         ? options
                         : options.setName(element.name()).setExact(true));
-    }
-
-    private void takeSnapshot(ObservationRequest.Browse step, ObjectNode content) {
-        snapshot = "";
-        try {
-            settle();
-            snapshot = page.ariaSnapshot(new Page.AriaSnapshotOptions()
-                    .setMode(step.references() ? AriaSnapshotMode.AI : AriaSnapshotMode.DEFAULT)
-                    .setTimeout((double) Math.max(step.timeout(), SNAPSHOT_MILLIS)));
-        } catch (PlaywrightException e) {
-            if (page.isClosed()) {
-                throw e;
-            }
-            content.putIfAbsent(ProbeResult.UNMET, StringNode.valueOf("the page gave no snapshot: " + reason(e)));
-        }
-        if (snapshot.length() > LARGEST_SNAPSHOT) {
-            snapshot = "";
-            content.put(ProbeResult.UNMET, "the page's snapshot is larger than 8 MiB");
-        }
-        if (!page.url().startsWith(origin + "/")) {
-            content.putIfAbsent(
-                    ProbeResult.UNMET, StringNode.valueOf("the page left its origin, and no other can be reached"));
-        }
-        content.put("url", shown(page.url())).put("snapshot", snapshot);
-        content.set("dialogs", dialogs).set("failedRequests", failedRequests);
-        dialogs = Json.array();
-        failedRequests = Json.array();
-    }
-
-    /** Gives the requests that a step set off a moment to end, so that a snapshot shows what they led to. */
-    private void settle() {
-        int quiet = 0;
-        for (long waited = 0; quiet < 2 && waited < SETTLE_MILLIS; waited += QUIET_MILLIS) {
-            page.waitForTimeout((double) QUIET_MILLIS);
-            quiet = inFlight > 0 ? 0 : quiet + 1;
-        }
-    }
-
-    private String shown(String url) {
-        return url.startsWith(origin + "/") ? url.substring(origin.length()) : Text.shorten(url, 500);
-    }
-
-    @Override
-    public void close() {
-        context.close();
     }
 }

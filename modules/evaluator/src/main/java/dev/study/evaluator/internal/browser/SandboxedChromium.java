@@ -11,13 +11,14 @@ import dev.study.core.internal.io.ShellQuoting;
 import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.request.ObservationRequest;
 import dev.study.evaluator.internal.request.ProbeResult;
+import dev.study.evaluator.internal.request.Upload;
 import dev.study.process.internal.ExecutableFinder;
 import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.ScratchFolder;
+import dev.study.process.internal.capture.UntrustedFolder;
 import dev.study.process.internal.sandbox.Sandbox;
 import dev.study.process.internal.sandbox.SandboxResource;
 import dev.study.process.internal.sandbox.SandboxSupervisor;
-import dev.study.process.internal.sandbox.UnixSocketFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A Chromium in a sandbox whose network holds one port and nothing else. Routing its requests instead would let
+ * A Chromium in a sandbox whose network holds the ports that it is given and nothing else. Routing its requests instead would let
  * redirects and WebSockets through. But for {@link #kill()}, one thread must make all calls.
  */
 public final class SandboxedChromium implements AutoCloseable {
@@ -42,20 +43,24 @@ public final class SandboxedChromium implements AutoCloseable {
     private static final long HUNG_MILLIS = 60_000;
 
     private final BrowserExecutables tools;
-    private final String origin;
+    private final ReachableOrigins origins;
+    private final Path downloads;
     private final Sandbox sandbox;
     private final ScratchFolder scratch;
     private volatile @Nullable SandboxSupervisor supervisor;
     private @Nullable Playwright playwright;
     private @Nullable Browser browser;
-    private @Nullable BrowserTab tab;
+    private @Nullable BrowserSession session;
 
-    public SandboxedChromium(BrowserExecutables tools, int port, UnixSocketFile socket) throws IOException {
+    /** @param network a sandbox that reaches the port of the pages first, and then those that they may call */
+    public SandboxedChromium(BrowserExecutables tools, Sandbox network) throws IOException {
         this.tools = tools;
-        origin = "http://127.0.0.1:" + port;
+        origins = new ReachableOrigins(network.conditions().reaches());
         Path installed = requireNonNull(tools.chromium().toRealPath().getParent());
-        sandbox = Sandbox.create().readFixed(installed).reach(port, socket).nesting();
         scratch = ScratchFolder.create();
+        // Playwright and Chromium must know it by the same path.
+        downloads = Files.createDirectory(scratch.work().resolve("downloads")).toRealPath();
+        sandbox = network.readFixed(installed).write(downloads).nesting();
     }
 
     private Browser start() throws IOException {
@@ -85,26 +90,30 @@ public final class SandboxedChromium implements AutoCloseable {
                     .chromium()
                     .launch(new BrowserType.LaunchOptions()
                             .setExecutablePath(wrapper)
+                            .setDownloadsPath(downloads)
                             .setEnv(confined.launch().environment())
                             .setChromiumSandbox(true)
                             .setHandleSIGINT(false)
                             .setTimeout(START_MILLIS));
         } catch (PlaywrightException e) {
             throw new IOException(
-                    "the browser could not start (it needs Chromium, and Node 20 or later): " + BrowserTab.reason(e),
+                    "the browser could not start (it needs Chromium, and Node 20 or later): "
+                            + BrowserSession.reason(e),
                     e);
         }
     }
 
-    public ProbeResult act(ObservationRequest.Browse step) throws IOException, ObservationRefusedException {
+    public ProbeResult act(ObservationRequest.Browse step, Upload.FileSource files)
+            throws IOException, ObservationRefusedException {
         if (browser == null) {
             browser = start();
         }
         ObjectNode conditions = Json.object()
-                .put("origin", origin)
+                .put("origin", origins.entry())
                 .put("chromium", browser.version())
                 .put("timeout", step.timeout());
         conditions.setAll((ObjectNode) Json.of(sandbox.conditions()));
+        conditions.putArray("writable").add("/tmp");
         var hung = new CompletableFuture<Boolean>();
         hung.completeOnTimeout(true, 3 * step.timeout() + HUNG_MILLIS, TimeUnit.MILLISECONDS)
                 .thenAccept(late -> {
@@ -113,14 +122,14 @@ public final class SandboxedChromium implements AutoCloseable {
                     }
                 });
         try {
-            if (tab == null) {
-                tab = new BrowserTab(browser, origin);
+            if (session == null) {
+                session = new BrowserSession(browser, origins, new UntrustedFolder(downloads));
             }
-            return tab.act(step, conditions);
+            return session.act(step, conditions, files);
         } catch (PlaywrightException e) {
             Optional<SandboxResource> cap = requireNonNull(supervisor).cap();
             if (cap.isEmpty()) {
-                throw new IOException("the browser failed: " + BrowserTab.reason(e), e);
+                throw new IOException("the browser failed: " + BrowserSession.reason(e), e);
             }
             ObjectNode content = Json.object().put("action", step.action());
             content.put(
@@ -131,10 +140,10 @@ public final class SandboxedChromium implements AutoCloseable {
         }
     }
 
-    /** Drops the page, with its cookies and storage. */
-    public void closeTab() {
-        BrowserTab open = tab;
-        tab = null;
+    /** Drops the tabs, with their cookies and storage. */
+    public void closeTabs() {
+        BrowserSession open = session;
+        session = null;
         if (open != null && browser != null && browser.isConnected()) {
             open.close();
         }

@@ -10,8 +10,8 @@ import dev.study.core.internal.io.SecretRedactor;
 import dev.study.evaluator.Budget;
 import dev.study.evaluator.internal.agent.AgentSettings;
 import dev.study.evaluator.internal.delivery.DeliverySnapshot;
-import dev.study.evaluator.internal.observe.DeliveryObserver;
 import dev.study.evaluator.internal.observe.ExecutionSettings;
+import dev.study.evaluator.internal.request.CredentialFields;
 import dev.study.evaluator.internal.request.ObservationRequest;
 import dev.study.evaluator.internal.request.ObservationRequestReader;
 import dev.study.evaluator.internal.rules.ObligationGraph;
@@ -36,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -263,20 +264,30 @@ public record EvaluationManifest(
                 .toList();
     }
 
-    /** Its authorizations. */
+    public CredentialFields credentialFields() {
+        return new CredentialFields(root.get(LiteralCredentialCheck.KEY).texts());
+    }
+
+    /** The credentials in its requests, to be masked wherever they turn up, as they do when a service echoes them. */
     public SecretRedactor secrets() {
         var secrets = new SecretRedactor();
-        checks.values()
-                .forEach(steps -> steps.forEach(step -> DeliveryObserver.hideAuthorization(step.request(), secrets)));
+        withCredentials(value -> {
+            secrets.add(value);
+            return value;
+        });
         return secrets;
     }
 
-    /** As it was declared, without any authorization, however short. */
+    /** As it was declared, without any credential, however short. */
     public JsonNode stored() {
+        return withCredentials(value -> SecretRedactor.MASK);
+    }
+
+    private JsonNode withCredentials(UnaryOperator<String> mask) {
         JsonNode copy = root.json().deepCopy();
-        for (JsonNode http : copy.findValues("http")) {
-            if (http.path("headers") instanceof ObjectNode headers) {
-                List.copyOf(headers.propertyNames()).forEach(name -> headers.put(name, SecretRedactor.MASK));
+        for (String channel : List.of("http", "browser")) {
+            for (JsonNode step : copy.findParents(channel)) {
+                ((ObjectNode) step).set(channel, credentialFields().replace(step.path(channel), mask));
             }
         }
         return copy;

@@ -174,7 +174,9 @@ final class ObligationReader {
         boolean expects = items.stream()
                 .anyMatch(
                         item -> item.has("expect") && !item.get("expect").json().equals(Json.object()));
-        if (!expects && browsing.stream().noneMatch(step -> step.action().equals("wait"))) {
+        if (!expects
+                && browsing.stream()
+                        .noneMatch(step -> List.of("wait", "download").contains(step.action()))) {
             node.problem(
                     "the check expects nothing, so any delivery would pass it", "add expect, as in expect: {exit: 0}");
         }

@@ -11,6 +11,7 @@ import dev.study.core.TrialId;
 import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.io.Json;
 import dev.study.core.result.TrialRecord;
+import dev.study.evaluator.internal.request.ProbeResult;
 import dev.study.grading.internal.assertion.ArmInfoForGraders;
 import dev.study.grading.internal.assertion.AssertionReader;
 import dev.study.grading.internal.assertion.Finding;
@@ -36,9 +37,18 @@ public final class StepExpectation {
     private static final Map<String, List<String>> PARTS = Map.of(
             "file", List.of("content", "exists"),
             "files", List.of("content", "exists"),
-            "process", List.of("exit", "stdout", "stderr"),
-            "http", List.of("status", "body", "headers"),
-            "browser", List.of("snapshot", "status", "url", "dialogs"),
+            "process", List.of("exit", "stdout", "stderr", ProbeResult.SERVICE_OUTPUT),
+            "http", List.of("status", "body", "headers", ProbeResult.SERVICE_OUTPUT),
+            "browser",
+                    List.of(
+                            "snapshot",
+                            "status",
+                            "url",
+                            "dialogs",
+                            "consoleErrors",
+                            "failedRequests",
+                            "downloads",
+                            ProbeResult.SERVICE_OUTPUT),
             "service", List.of());
 
     private static final List<String> ABOUT_TRIALS =
@@ -100,6 +110,8 @@ public final class StepExpectation {
             case "exit" -> Long.toString(node.count(0, 255, 0));
             case "status" -> Long.toString(node.count(100, 599, 200));
             case "exists" -> Boolean.toString(node.flag(true));
+            case "dialogs", "consoleErrors", "failedRequests", "downloads" ->
+                node.json().isArray() ? Json.text(node.json()) : node.text("");
             default -> node.text("");
         };
         return assertions.read(node.mappingOf(Map.of("equals", node.textOf(wanted))));
@@ -109,15 +121,28 @@ public final class StepExpectation {
         return part;
     }
 
+    /** The part of a fact's content that it is about. Of several files, that is their texts one after another. */
+    public JsonNode valueIn(JsonNode content) {
+        if (part.equals("content")
+                && content.has("files")
+                && content.path("exists").asBoolean()) {
+            return StringNode.valueOf(String.join("", content.path("files").findValuesAsString(part)));
+        }
+        return part.equals(ProbeResult.SERVICE_OUTPUT) && !content.has(part)
+                ? StringNode.valueOf("")
+                : content.path(part);
+    }
+
     public Finding judge(JsonNode content) {
-        if (!content.hasNonNull(part)) {
+        JsonNode value = valueIn(content);
+        if (value.isNull() || value.isMissingNode()) {
             return Finding.of(
                     false,
                     content.has("exists")
                             ? "there is no " + Text.quote(content.path("path").asString())
                             : "there is none");
         }
-        String text = Json.text(part.equals("headers") ? spelledAsDeclared(content.path(part)) : content.path(part));
+        String text = Json.text(part.equals("headers") ? spelledAsDeclared(value) : value);
         return Grader.safely(
                 grader, asGraderInput(StringNode.valueOf(text.startsWith("\ufeff") ? text.substring(1) : text)));
     }

@@ -7,10 +7,13 @@ import dev.study.evaluator.internal.delivery.DeliverySnapshot;
 import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.request.ObservationRequest;
 import dev.study.evaluator.internal.request.ProbeResult;
-import dev.study.process.internal.services.RunningServices;
+import dev.study.evaluator.internal.request.Upload;
+import dev.study.process.internal.sandbox.Sandbox;
 import dev.study.process.internal.services.ServiceTopology;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,11 +52,12 @@ final class BrowserProbe implements AutoCloseable {
         BrowserExecutables.find(environment);
     }
 
-    ProbeResult act(ObservationRequest.Browse step) throws IOException, ObservationRefusedException {
+    ProbeResult act(ObservationRequest.Browse step, Upload.FileSource files)
+            throws IOException, ObservationRefusedException {
         if (!topology.nodes().isEmpty()) {
-            deliveryServices.requireUp(topology.entry());
+            deliveryServices.use(topology.entry());
         }
-        return deliveryServices.voidIfFilesChanged(chromium().act(step));
+        return deliveryServices.after(chromium().act(step, files));
     }
 
     private SandboxedChromium chromium() throws IOException, ObservationRefusedException {
@@ -62,20 +66,22 @@ final class BrowserProbe implements AutoCloseable {
             BrowserExecutables tools = BrowserExecutables.find(environment);
             if (topology.nodes().isEmpty()) {
                 site = site == null ? new StaticSiteServer(artifact) : site;
-                open = new SandboxedChromium(tools, site.port(), site.socket());
+                open = new SandboxedChromium(tools, Sandbox.create().reach(site.port(), site.socket()));
             } else {
-                RunningServices services = deliveryServices.services();
-                open = new SandboxedChromium(tools, services.port(topology.entry()), services.socket(topology.entry()));
+                List<String> reached = Stream.concat(
+                                Stream.of(topology.entry()), topology.service(topology.entry()).linked().stream())
+                        .toList();
+                open = new SandboxedChromium(tools, deliveryServices.services().reaching(Sandbox.create(), reached));
             }
             chromium = open;
         }
         return open;
     }
 
-    void closeTab() {
+    void closeTabs() {
         SandboxedChromium open = chromium;
         if (open != null) {
-            open.closeTab();
+            open.closeTabs();
         }
     }
 

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.study.core.StudyException;
 import dev.study.core.internal.document.DocumentReader;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.SecretRedactor;
 import dev.study.evaluator.internal.delivery.DeliverySnapshot;
 import dev.study.evaluator.internal.delivery.HiddenPaths;
+import dev.study.evaluator.internal.request.CredentialFields;
 import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.request.ObservationRequest;
 import dev.study.evaluator.internal.request.ObservationRequestReader;
@@ -25,6 +25,7 @@ import dev.study.spi.Problems;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -46,12 +47,14 @@ public final class DeliveryObserver implements AutoCloseable {
     /** {@code answer} is a {@link RecordedFact}, whose content stays on the disk, or a {@link ObservationRefusedException}. */
     private record Asked(JsonNode request, Object answer) {}
 
-    private final DeliverySnapshot artifact;
     private final Map<String, RequirementsDocument> targets = new LinkedHashMap<>();
     private final ExecutionSettings settings;
     private final EvaluationWriter writer;
     private final DeliverySandbox deliverySandbox;
     private final DeliveryServices deliveryServices;
+    private final StepFolders folders = new StepFolders();
+    private final CredentialMasks masks;
+    private final FileProbe files;
     private final HttpProbe http;
     private final BrowserProbe browser;
     private final ProbeExecutor executor;
@@ -67,16 +70,18 @@ public final class DeliveryObserver implements AutoCloseable {
             DeliverySnapshot artifact,
             List<RequirementsDocument> targets,
             ExecutionSettings settings,
+            CredentialFields credentials,
             HiddenPaths hidden,
             Map<String, String> environment,
             EvaluationWriter writer,
             EvaluationClock clock) {
-        this.artifact = artifact;
         targets.forEach(target -> this.targets.put(target.id(), target));
         this.settings = settings;
         this.writer = writer;
         deliverySandbox = new DeliverySandbox(artifact, settings, hidden);
-        deliveryServices = new DeliveryServices(deliverySandbox, settings.services());
+        deliveryServices = new DeliveryServices(deliverySandbox, settings.services(), folders);
+        masks = new CredentialMasks(credentials, targets, writer);
+        files = new FileProbe(artifact, folders);
         http = new HttpProbe(deliveryServices, settings.caps().outputBytes());
         browser = new BrowserProbe(artifact, settings.services(), deliveryServices, environment);
         executor = new ProbeExecutor(clock, this::abort);
@@ -147,10 +152,10 @@ public final class DeliveryObserver implements AutoCloseable {
         String id = request.hasNonNull("id") ? Json.text(request.path("id")) : null;
         Asked before = id == null ? null : asked.get(id);
         if (before == null) {
-            ObservationRequest valid = read(request);
+            ObservationRequest valid = read(masks.restored(request));
             Object answer;
             try {
-                answer = observe(valid).fact();
+                answer = observe(valid, false).fact();
             } catch (ObservationRefusedException refusal) {
                 answer = refusal;
             }
@@ -186,42 +191,20 @@ public final class DeliveryObserver implements AutoCloseable {
         }
     }
 
+    /** A request of the manifest's. */
     public synchronized ObservedFact observe(ObservationRequest request) throws ObservationRefusedException {
+        return observe(request, true);
+    }
+
+    private ObservedFact observe(ObservationRequest request, boolean declared) throws ObservationRefusedException {
         if (request.acts() && fence != null) {
             throw noted(new ObservationRefusedException(
                     ObservationRefusedException.Code.FENCED,
                     "nothing more is done, since the effect of " + fence + " is unknown"));
         }
-        authorizations(request).filter(this::worthMasking).forEach(writer.secrets()::add);
-        ObservedFact observed = store(request.channel(), request.stored(), () -> dispatch(request));
+        ObservedFact observed = store(request.channel(), masks.inRequest(request, declared), () -> dispatch(request));
         actions += request.acts() ? 1 : 0;
         return observed;
-    }
-
-    /** Has a request's authorization masked wherever it turns up, as it does when a service echoes it. */
-    public static void hideAuthorization(ObservationRequest request, SecretRedactor secrets) {
-        authorizations(request).forEach(secrets::add);
-    }
-
-    /** The header's value, with and without its scheme. */
-    private static Stream<String> authorizations(ObservationRequest request) {
-        String value = request instanceof ObservationRequest.Http call ? call.authorization() : null;
-        return value == null
-                ? Stream.empty()
-                : Stream.of(value, value.substring(value.indexOf(' ') + 1).strip());
-    }
-
-    /**
-     * An agent may try a plain word, or a token that the record already shows. Masking those would hide nothing, and
-     * would alter later facts and the judge's quotes. The manifest's own were masked from the start.
-     */
-    private boolean worthMasking(String token) {
-        return writer.secrets().foundIn(token)
-                || (!token.matches("[A-Za-z]+")
-                        && targets.values().stream().noneMatch(target -> target.holds(token))
-                        && writer.facts().stream()
-                                .noneMatch(fact ->
-                                        Json.string(writer.content(fact)).contains(token)));
     }
 
     private ObservedFact store(String channel, JsonNode request, ProbeExecutor.Action<ProbeResult> action)
@@ -240,7 +223,7 @@ public final class DeliveryObserver implements AutoCloseable {
             }
             throw noted(refusal);
         }
-        RecordedFact fact = writer.add(channel, request, seen);
+        RecordedFact fact = writer.add(channel, request, seen.with(masks.inFact(channel, request, seen.content())));
         if (!seen.effectKnown()) {
             fence = fact.ref();
             writer.append("fence", Map.of("after", fact.ref()));
@@ -256,16 +239,16 @@ public final class DeliveryObserver implements AutoCloseable {
 
     private ProbeResult dispatch(ObservationRequest request) throws IOException, ObservationRefusedException {
         if (request instanceof ObservationRequest.ReadFile read) {
-            return FileProbe.read(artifact, read);
+            return files.read(read);
         }
         if (request instanceof ObservationRequest.Command command) {
-            return ProcessProbe.run(deliverySandbox, command);
+            return ProcessProbe.run(deliverySandbox, deliveryServices, folders, command);
         }
         if (request instanceof ObservationRequest.Http call) {
-            return http.send(call);
+            return http.send(call, files);
         }
         if (request instanceof ObservationRequest.Browse step) {
-            return browser.act(step);
+            return browser.act(step, files);
         }
         if (request instanceof ObservationRequest.Restart restart) {
             return deliveryServices.restart(restart);
@@ -305,14 +288,17 @@ public final class DeliveryObserver implements AutoCloseable {
                 .set("sources", Json.of(targets.keySet()));
     }
 
-    /** Gives what follows an empty scratch folder and a browser with no history. Services and builds stay as they are. */
+    /** Gives what follows an empty scratch folder, no cookies and a browser with no history. Services and builds stay as they are. */
     public synchronized void startAfresh() throws ObservationRefusedException {
         if (fence != null) {
             return;
         }
         executor.run(() -> {
             deliverySandbox.clearScratch();
-            browser.closeTab();
+            folders.clear();
+            http.forgetCookies();
+            deliveryServices.services().takeOutput(Duration.ZERO);
+            browser.closeTabs();
             return true;
         });
     }

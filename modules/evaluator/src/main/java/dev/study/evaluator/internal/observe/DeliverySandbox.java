@@ -5,6 +5,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.evaluator.internal.delivery.DeliverySnapshot;
 import dev.study.evaluator.internal.delivery.DeliveryWorkingCopy;
 import dev.study.evaluator.internal.delivery.HiddenPaths;
+import dev.study.evaluator.internal.request.StepPaths;
 import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.capture.FolderListing;
@@ -78,7 +79,7 @@ final class DeliverySandbox implements AutoCloseable {
         if (settings.container().isPresent()) {
             return Optional.empty();
         }
-        Path folder = artifact.root().resolve(cwd);
+        Path folder = artifact.root().resolve(StepPaths.isIn(cwd, StepPaths.SCRATCH) ? "" : cwd);
         return MissingPrerequisiteDetector.missing(
                 bare(),
                 argv,
@@ -125,11 +126,33 @@ final class DeliverySandbox implements AutoCloseable {
                 .isPresent();
     }
 
+    /** Notes where a process that is about to run can write. */
+    void noteFolders(StepFolders folders) throws IOException {
+        folders.used(StepPaths.SCRATCH, scratch());
+        copy().ifPresent(each -> folders.used(StepFolders.DELIVERY, each.root()));
+    }
+
+    /** No program runs meanwhile. Whatever an earlier one left in the way, such as a link, is removed. */
+    void makeScratchFolder(String path) throws IOException {
+        Path folder = readied(scratch());
+        for (Path name : Path.of(StepPaths.belowRoot(path))) {
+            folder = folder.resolve(name);
+            if (!Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
+                Files.deleteIfExists(folder);
+                Files.createDirectory(folder);
+            }
+        }
+    }
+
     Sandbox forProcess() throws IOException {
+        return writingIn(scratch());
+    }
+
+    private Path scratch() throws IOException {
         if (scratch == null) {
             scratch = newScratch();
         }
-        return writingIn(scratch.work());
+        return scratch.work();
     }
 
     /** Runs a command with a sandbox's mounts: in the manifest's container, if it has one. */

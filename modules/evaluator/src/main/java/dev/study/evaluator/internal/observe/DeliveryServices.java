@@ -5,7 +5,7 @@ import dev.study.evaluator.internal.delivery.DeliveryWorkingCopy;
 import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.request.ObservationRequest;
 import dev.study.evaluator.internal.request.ProbeResult;
-import dev.study.evaluator.internal.rules.RecordedFact.Purpose;
+import dev.study.evaluator.internal.request.StepPaths;
 import dev.study.process.internal.sandbox.MissingPrerequisiteDetector;
 import dev.study.process.internal.sandbox.SandboxException;
 import dev.study.process.internal.services.RunningServices;
@@ -13,6 +13,8 @@ import dev.study.process.internal.services.ServiceDefinition;
 import dev.study.process.internal.services.ServiceTopology;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -26,7 +28,11 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Starts and restarts a delivery's services in its sandbox, and answers requests on the channel {@code service}. */
 final class DeliveryServices implements AutoCloseable {
+    private static final Duration QUIET = Duration.ofMillis(10);
+    private static final Duration QUIET_AFTER_FAULT = Duration.ofMillis(200);
+
     private final DeliverySandbox deliverySandbox;
+    private final StepFolders folders;
     private final ServiceTopology topology;
     private final RunningServices services;
 
@@ -36,7 +42,8 @@ final class DeliveryServices implements AutoCloseable {
     private final Map<String, String> failed = new HashMap<>();
     private final Set<String> launched = new HashSet<>();
 
-    DeliveryServices(DeliverySandbox deliverySandbox, ServiceTopology topology) {
+    DeliveryServices(DeliverySandbox deliverySandbox, ServiceTopology topology, StepFolders folders) {
+        this.folders = folders;
         this.deliverySandbox = deliverySandbox;
         this.topology = topology;
         services = new RunningServices(topology);
@@ -46,7 +53,7 @@ final class DeliveryServices implements AutoCloseable {
         return services;
     }
 
-    /** A service's first start, which shows that it can be deployed and nothing of how it behaves. */
+    /** A service's first start, which is evidence of how it starts and of nothing else. */
     ProbeResult launch(ServiceDefinition service) throws IOException, ObservationRefusedException {
         Optional<DeliveryWorkingCopy> built = deliverySandbox.copy();
         if (built.isPresent()) {
@@ -54,7 +61,7 @@ final class DeliveryServices implements AutoCloseable {
             copies.put(service.id(), copy);
             copy.mark();
         }
-        ProbeResult seen = start(service).as(Purpose.SETUP);
+        ProbeResult seen = start(service);
         if (!failed.containsKey(service.id())) {
             launched.add(service.id());
         }
@@ -65,13 +72,14 @@ final class DeliveryServices implements AutoCloseable {
         if (!launched.contains(request.serviceId())) {
             requireUp(request.serviceId());
         }
+        noteFolders(request.serviceId());
         return voidIfFilesChanged(start(topology.service(request.serviceId())));
     }
 
     private ProbeResult start(ServiceDefinition service) throws IOException, ObservationRefusedException {
         ObjectNode content = Json.object().put("serviceId", service.id()).set("argv", Json.of(service.argv()));
         Optional<DeliveryWorkingCopy> copy = Optional.ofNullable(copies.get(service.id()));
-        Optional<String> problem = service.links().values().stream()
+        Optional<String> problem = service.linked().stream()
                 .filter(link -> !launched.contains(link))
                 .findFirst()
                 .map(link -> "was not started, since " + link + " did not start");
@@ -85,6 +93,7 @@ final class DeliveryServices implements AutoCloseable {
                         services.start(service, deliverySandbox.showing(copy), DeliverySandbox.DELIVERY);
                 problem = Optional.ofNullable(started.problem());
                 conditions = deliverySandbox.conditions(started.conditions()).put("timeout", service.readyTimeout());
+                content.set("env", Json.of(services.variables(service))).put("readyPath", service.readyPath());
                 content.put("stdout", started.stdout()).put("stderr", started.stderr());
                 if (problem.isPresent()) {
                     Optional<MissingPrerequisiteDetector.Missing> missing =
@@ -117,13 +126,25 @@ final class DeliveryServices implements AutoCloseable {
         return ProbeResult.of(content, conditions);
     }
 
+    /** Call it before a step calls a service. */
+    void use(String id) throws ObservationRefusedException {
+        requireUp(id);
+        noteFolders(id);
+    }
+
+    private void noteFolders(String id) {
+        topology.service(id).linked().forEach(this::noteFolders);
+        folders.used(StepPaths.DATA, services.data(id));
+        Optional.ofNullable(copies.get(id)).ifPresent(copy -> folders.used(StepFolders.DELIVERY, copy.root()));
+    }
+
     /** What a service does without one of its links shows nothing of it, so they must be up too. */
-    void requireUp(String id) throws ObservationRefusedException {
+    private void requireUp(String id) throws ObservationRefusedException {
         Optional<String> down = Optional.ofNullable(failed.get(id)).or(() -> services.down(id));
         if (down.isPresent()) {
             throw new ObservationRefusedException(ObservationRefusedException.Code.UNAVAILABLE, named(id, down.get()));
         }
-        for (String link : topology.service(id).links().values()) {
+        for (String link : topology.service(id).linked()) {
             requireUp(link);
         }
     }
@@ -136,8 +157,27 @@ final class DeliveryServices implements AutoCloseable {
         return deliverySandbox.conditions(services.conditions(id));
     }
 
+    /** Completes what a step saw of the services with what they printed meanwhile. */
+    ProbeResult after(ProbeResult seen) throws IOException, ObservationRefusedException {
+        ObjectNode content = seen.content();
+        boolean fault = content.has(ProbeResult.UNMET)
+                || content.path("status").asInt(0) >= HttpURLConnection.HTTP_INTERNAL_ERROR;
+        var printed = new StringBuilder();
+        services.takeOutput(fault ? QUIET_AFTER_FAULT : QUIET)
+                .forEach((id, output) -> printed.append(section(id + " stdout", output.stdout()))
+                        .append(section(id + " stderr", output.stderr())));
+        if (!printed.isEmpty()) {
+            content.put(ProbeResult.SERVICE_OUTPUT, printed.toString());
+        }
+        return voidIfFilesChanged(seen);
+    }
+
+    private static String section(String heading, String text) {
+        return text.isBlank() ? "" : "[" + heading + "]\n" + text.stripTrailing() + "\n";
+    }
+
     /** Voids what was seen if a service has changed the delivery's files. It is stopped, to start again on the right ones. */
-    ProbeResult voidIfFilesChanged(ProbeResult seen) throws IOException, ObservationRefusedException {
+    private ProbeResult voidIfFilesChanged(ProbeResult seen) throws IOException, ObservationRefusedException {
         Set<String> changed = new LinkedHashSet<>();
         for (Map.Entry<String, DeliveryWorkingCopy> each : copies.entrySet()) {
             List<String> files = each.getValue().changed();

@@ -7,11 +7,14 @@ import dev.study.evaluator.internal.delivery.DeliveryWorkingCopy;
 import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.request.ObservationRequest;
 import dev.study.evaluator.internal.request.ProbeResult;
+import dev.study.evaluator.internal.request.StepPaths;
 import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.sandbox.Sandbox;
 import dev.study.process.internal.sandbox.SandboxException;
 import dev.study.process.internal.sandbox.SandboxResource;
 import dev.study.process.internal.sandbox.SandboxRunResult;
+import dev.study.process.internal.services.RunningServices;
+import dev.study.process.internal.services.ServiceLink;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.time.Duration;
@@ -56,14 +59,42 @@ final class ProcessProbe {
         }
     }
 
-    static ProbeResult run(DeliverySandbox deliverySandbox, ObservationRequest.Command request)
+    static ProbeResult run(
+            DeliverySandbox deliverySandbox,
+            DeliveryServices deliveryServices,
+            StepFolders folders,
+            ObservationRequest.Command request)
             throws IOException, ObservationRefusedException {
-        Sandbox sandbox = deliverySandbox.forProcess();
+        List<String> linked = ServiceLink.serviceIds(request.links());
+        for (String id : linked) {
+            deliveryServices.use(id);
+        }
+        deliverySandbox.noteFolders(folders);
+        RunningServices services = deliveryServices.services();
+        Map<String, String> variables = services.addresses(request.links());
+        variables.putAll(request.env());
+        ProbeResult seen =
+                run(deliverySandbox, services.reaching(deliverySandbox.forProcess(), linked), variables, request);
+        return linked.isEmpty() ? seen : deliveryServices.after(seen);
+    }
+
+    private static ProbeResult run(
+            DeliverySandbox deliverySandbox,
+            Sandbox sandbox,
+            Map<String, String> variables,
+            ObservationRequest.Command request)
+            throws IOException, ObservationRefusedException {
         Optional<DeliveryWorkingCopy> copy = deliverySandbox.copy();
         ObjectNode conditions = deliverySandbox.commandConditions(sandbox).put("timeout", request.timeout());
         ObjectNode content = Json.object().set("argv", Json.of(request.argv()));
-        content.put("cwd", request.cwd()).putNull("exit").put("stdout", "").put("stderr", "");
-        if (!deliverySandbox.hasFolder(copy, request.cwd())) {
+        content.put("cwd", request.cwd());
+        if (!request.stdin().isEmpty()) {
+            content.put("stdin", request.stdin());
+        }
+        content.putNull("exit").put("stdout", "").put("stderr", "");
+        if (StepPaths.isIn(request.cwd(), StepPaths.SCRATCH)) {
+            deliverySandbox.makeScratchFolder(request.cwd());
+        } else if (!deliverySandbox.hasFolder(copy, request.cwd())) {
             return ProbeResult.of(
                     content.put(ProbeResult.UNMET, "the delivery has no folder " + Text.quote(request.cwd())),
                     conditions);
@@ -76,7 +107,7 @@ final class ProcessProbe {
         try {
             outcome = deliverySandbox.run(
                     sandbox,
-                    new LaunchSpec(request.argv(), DeliverySandbox.DELIVERY.resolve(request.cwd()), Map.of()),
+                    new LaunchSpec(request.argv(), DeliverySandbox.DELIVERY.resolve(request.cwd()), variables),
                     request.stdin().getBytes(UTF_8),
                     Duration.ofMillis(request.timeout()));
         } catch (SandboxException e) {

@@ -12,9 +12,21 @@ import org.jspecify.annotations.Nullable;
 final class BrowserStepReader {
     static final long TIMEOUT = 15_000;
 
-    private static final List<String> ACTIONS = List.of("navigate", "snapshot", "click", "fill", "press", "wait");
-    private static final Map<String, String> VALUE_KEYS =
-            Map.of("navigate", "path", "fill", "value", "press", "key", "wait", "text");
+    private static final List<String> ACTIONS = List.of(
+            "navigate",
+            "snapshot",
+            "click",
+            "fill",
+            "press",
+            "select",
+            "upload",
+            "download",
+            "wait",
+            "screenshot",
+            "close");
+    private static final List<String> ON_THE_PAGE = List.of("navigate", "snapshot", "screenshot", "close");
+    private static final Map<String, String> VALUE_KEYS = Map.of(
+            "navigate", "path", "fill", "value", "press", "key", "wait", "text", "select", "value", "upload", "files");
     private static final List<String> FINDERS = List.of("role", "name", "css", "ref");
 
     /** Those of WAI-ARIA 1.2. A slip would otherwise look like a delivery that lacks the element. */
@@ -32,7 +44,7 @@ final class BrowserStepReader {
     private BrowserStepReader() {}
 
     static ObservationRequest entry(Node path) {
-        return new ObservationRequest.Browse("navigate", null, path(path), false, false, TIMEOUT);
+        return new ObservationRequest.Browse("navigate", null, path(path), List.of(), List.of(), false, false, TIMEOUT);
     }
 
     /** A page may be named as a file is, without the leading slash. */
@@ -44,7 +56,7 @@ final class BrowserStepReader {
 
     static ObservationRequest step(Node node, boolean agent, long timeout) {
         String action = node.required("action", "click").choice("snapshot", ACTIONS);
-        boolean finds = !action.equals("navigate") && !action.equals("snapshot");
+        boolean finds = !ON_THE_PAGE.contains(action);
         String valueKey = VALUE_KEYS.get(action);
         List<String> keys = new ArrayList<>(List.of("action", "timeout", "dialog"));
         keys.addAll(finds ? FINDERS : List.of());
@@ -61,8 +73,8 @@ final class BrowserStepReader {
                 node.get("text").text().filter(text -> !text.isBlank()).orElse(null);
             default -> null;
         };
-        boolean needsElement =
-                action.equals("click") || action.equals("fill") || (action.equals("wait") && value == null);
+        boolean needsElement = List.of("click", "fill", "select", "upload").contains(action)
+                || (action.equals("wait") && value == null);
         if (element == null && needsElement) {
             node.problem(
                     action + " names no element",
@@ -72,7 +84,19 @@ final class BrowserStepReader {
         boolean accept = node.get("dialog")
                 .choice("dismiss", List.of("accept", "dismiss"))
                 .equals("accept");
-        return new ObservationRequest.Browse(action, element, value, accept, agent, timeout);
+        List<String> options = action.equals("select")
+                ? ObservationRequestReader.oneOrMany(node.required("value", "Large")).stream()
+                        .map(option -> option.text(""))
+                        .toList()
+                : List.of();
+        List<Upload> files = action.equals("upload")
+                ? ObservationRequestReader.oneOrMany(node.required("files", "[{filename: a.txt, content: hello}]"))
+                        .stream()
+                        .filter(Node::present)
+                        .map(Upload::read)
+                        .toList()
+                : List.of();
+        return new ObservationRequest.Browse(action, element, value, options, files, accept, agent, timeout);
     }
 
     private static ObservationRequest.@Nullable Element element(Node node, boolean agent) {

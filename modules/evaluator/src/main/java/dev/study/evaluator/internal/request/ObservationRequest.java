@@ -1,19 +1,22 @@
 package dev.study.evaluator.internal.request;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.SecretRedactor;
+import dev.study.process.internal.services.ServiceLink;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
  * A validated request to observe a delivery, with a record for each channel. Times are milliseconds, and paths are
- * relative to the delivery.
+ * those of {@link StepPaths}.
  */
 public sealed interface ObservationRequest {
     String channel();
 
-    /** As it is stored. */
+    /** As it is stored, once its credentials are masked. */
     default JsonNode stored() {
         return Json.of(this);
     }
@@ -23,21 +26,39 @@ public sealed interface ObservationRequest {
         return true;
     }
 
-    record ReadFile(String channel, String path) implements ObservationRequest {}
+    /**
+     * @param paths those to read in place of {@code path}, if there are several
+     * @param recursive whether a listing goes below a folder's own entries
+     */
+    record ReadFile(
+            String channel,
+            @JsonInclude(Include.NON_NULL) @Nullable String path,
+            @JsonInclude(Include.NON_EMPTY) List<String> paths,
+            @JsonInclude(Include.NON_DEFAULT) boolean recursive)
+            implements ObservationRequest {}
 
-    record Command(List<String> argv, String cwd, long timeout, String stdin) implements ObservationRequest {
+    record Command(
+            List<String> argv,
+            String cwd,
+            long timeout,
+            String stdin,
+            @JsonInclude(Include.NON_EMPTY) Map<String, String> env,
+            @JsonInclude(Include.NON_EMPTY) Map<String, ServiceLink> links)
+            implements ObservationRequest {
         @Override
         public String channel() {
             return "process";
         }
     }
 
+    /** @param headers by their names in lower case */
     record Http(
             String serviceId,
             String method,
             String path,
+            @JsonInclude(Include.NON_EMPTY) Map<String, String> headers,
             @Nullable String body,
-            @Nullable String authorization,
+            @JsonInclude(Include.NON_NULL) @Nullable Form form,
             long timeout)
             implements ObservationRequest {
         @Override
@@ -45,17 +66,16 @@ public sealed interface ObservationRequest {
             return "http";
         }
 
-        @Override
-        public JsonNode stored() {
-            return Json.of(new Http(
-                    serviceId, method, path, body, authorization == null ? null : SecretRedactor.MASK, timeout));
-        }
-
         /** Whether, by the rules of HTTP, it changes nothing. */
         public boolean safe() {
             return List.of("GET", "HEAD", "OPTIONS").contains(method);
         }
     }
+
+    record Form(
+            boolean multipart,
+            Map<String, List<String>> fields,
+            @JsonInclude(Include.NON_EMPTY) Map<String, List<Upload>> files) {}
 
     /**
      * @param value the path to go to, the text to fill in or wait for, or the key to press
@@ -66,6 +86,8 @@ public sealed interface ObservationRequest {
             String action,
             @Nullable Element element,
             @Nullable String value,
+            @JsonInclude(Include.NON_EMPTY) List<String> options,
+            @JsonInclude(Include.NON_EMPTY) List<Upload> files,
             boolean accept,
             boolean references,
             long timeout)

@@ -2,8 +2,8 @@ package dev.study.evaluator.internal.request;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.study.core.internal.io.Json;
 import dev.study.process.internal.services.ServiceDefinition;
+import dev.study.process.internal.services.ServiceLink;
 import dev.study.process.internal.services.ServiceTopology;
 import dev.study.process.internal.services.ServiceValueReader;
 import dev.study.spi.Node;
@@ -11,9 +11,12 @@ import dev.study.spi.internal.Text;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -34,8 +37,7 @@ public final class ObservationRequestReader {
     private static final int MOST_WORDS = 4_000;
     private static final long TIMEOUT = 30_000;
     private static final long LONGEST = Duration.ofDays(1).toMillis();
-    private static final List<String> METHODS = List.of("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS");
-    private static final Pattern DOT_SEGMENT = Pattern.compile("(?i)^[^?#]*/(\\.|%2e){1,2}([/?#]|$)");
+    private static final int MOST_PATHS = 50;
 
     private final ServiceTopology services;
     private final Collection<String> sources;
@@ -68,7 +70,7 @@ public final class ObservationRequestReader {
         return switch (body.name()) {
             case "file", "files" -> file(body);
             case "process" -> command(body);
-            case "http" -> http(body);
+            case "http" -> HttpRequestReader.read(body, service(body), timeout(body, TIMEOUT));
             case "browser" -> BrowserStepReader.step(body, agent, timeout(body, BrowserStepReader.TIMEOUT));
             case "service" -> restart(body);
             case "source" -> source(body);
@@ -93,21 +95,36 @@ public final class ObservationRequestReader {
         return steps;
     }
 
-    private static ObservationRequest file(Node body) {
-        Node path = body.json().isString()
-                ? body
-                : body.name().equals("file")
-                        ? body.only("path").required("path", "README.md")
-                        : body.only("path").get("path");
-        return new ObservationRequest.ReadFile(body.name(), inDelivery(path));
+    /** The items of a list, or the one value that stands for a list of one. */
+    static List<Node> oneOrMany(Node node) {
+        return node.json().isArray() ? node.items() : List.of(node);
     }
 
-    private static String inDelivery(Node path) {
-        return path.path().isPresent() ? ServiceValueReader.inside(path, "the delivery") : "";
+    private static ObservationRequest file(Node body) {
+        Node named = body;
+        boolean recursive = false;
+        if (!body.json().isString() && !body.json().isArray()) {
+            body.only("path", "paths", "recursive");
+            recursive = body.get("recursive").flag(false);
+            named = body.get(body.has("paths") ? "paths" : "path");
+            if (body.has("paths") && body.has("path")) {
+                body.problem("there is both a path and paths", "put them all under paths");
+            } else if (body.name().equals("file") && !named.present()) {
+                body.required("path", "README.md");
+            }
+        }
+        if (!named.json().isArray()) {
+            return new ObservationRequest.ReadFile(body.name(), StepPaths.file(named), List.of(), recursive);
+        }
+        if (named.items().isEmpty() || named.items().size() > MOST_PATHS) {
+            named.problem("there are " + named.items().size() + " paths", "name from 1 to " + MOST_PATHS);
+        }
+        return new ObservationRequest.ReadFile(
+                body.name(), null, named.items().stream().map(StepPaths::file).toList(), recursive);
     }
 
     private ObservationRequest command(Node body) {
-        body.only("argv", "cwd", "timeout", "stdin");
+        body.only("argv", "cwd", "timeout", "stdin", "env", "links");
         List<String> argv = ServiceValueReader.argv(body);
         if (argv.size() > MOST_WORDS
                 || argv.stream().mapToLong(word -> word.getBytes(UTF_8).length).sum() > LONGEST_ARGV) {
@@ -116,7 +133,7 @@ public final class ObservationRequestReader {
                             "the command is above the limit of 100 KiB or " + Text.count(MOST_WORDS, "word"),
                             "give long input as stdin");
         }
-        String cwd = inDelivery(body.get("cwd"));
+        String cwd = StepPaths.workingFolder(body.get("cwd"));
         for (ServiceDefinition service : services.nodes()) {
             if (service.cwd().equals(cwd) && plain(service.argv()).equals(plain(argv))) {
                 body.get("argv")
@@ -126,43 +143,27 @@ public final class ObservationRequestReader {
                                 "Study starts it; reach it with http or browser");
             }
         }
+        Set<String> names = new HashSet<>();
+        Map<String, String> env = new LinkedHashMap<>();
+        body.get("env").members().forEach((name, value) -> {
+            env.put(ServiceTopology.variable(name, value, names), value.text(""));
+            if (value.text("").contains("\0") || value.text("").getBytes(UTF_8).length > LONGEST_ARGV) {
+                value.problem("a variable holds no NUL character, and at most 100 KiB", "give such input as stdin");
+            }
+        });
+        Map<String, ServiceLink> links = new LinkedHashMap<>();
+        body.get("links")
+                .members()
+                .forEach((name, link) ->
+                        links.put(ServiceTopology.variable(name, link, names), ServiceLink.read(link, services.ids())));
         return new ObservationRequest.Command(
-                argv, cwd, timeout(body, TIMEOUT), body.get("stdin").text(""));
+                argv, cwd, timeout(body, TIMEOUT), body.get("stdin").text(""), env, links);
     }
 
     private static List<String> plain(List<String> argv) {
         return argv.stream()
                 .map(word -> word.replaceFirst("^(\\./|(/usr(/local)?)?/bin/)", ""))
                 .toList();
-    }
-
-    private ObservationRequest http(Node body) {
-        body.only("method", "path", "body", "headers", "serviceId", "timeout");
-        String method = body.get("method").choice("GET", METHODS);
-        String path = ServiceValueReader.urlPath(body.required("path", "/"));
-        if (DOT_SEGMENT.matcher(path).find()) {
-            body.get("path")
-                    .problem(
-                            Text.quote(path) + " would not be sent as it is written, since . and .. are resolved first",
-                            "write the slash after the dots as %2F");
-        }
-        if (body.has("body") && (method.equals("GET") || method.equals("HEAD"))) {
-            body.get("body").problem("a " + method + " request has no body", "remove it, or add method: POST");
-        }
-        String authorization = null;
-        for (Node header : body.get("headers").members().values()) {
-            if (!header.name().equalsIgnoreCase("authorization")) {
-                header.problem(
-                        "the header " + Text.quote(header.name()) + " cannot be set",
-                        "only authorization can; a JSON body gets its content type by itself");
-            } else if (header.json().isContainer() || !header.text("").matches("[ -~]+")) {
-                header.problem("the authorization must be one line of ASCII text", "write it like Bearer abc123");
-            } else {
-                authorization = header.text("").strip();
-            }
-        }
-        String sent = body.has("body") ? Json.text(body.get("body").json()) : null;
-        return new ObservationRequest.Http(service(body), method, path, sent, authorization, timeout(body, TIMEOUT));
     }
 
     private ObservationRequest restart(Node body) {

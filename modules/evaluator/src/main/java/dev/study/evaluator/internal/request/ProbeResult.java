@@ -20,12 +20,22 @@ public record ProbeResult(
         Purpose purpose, ObjectNode content, JsonNode conditions, List<String> voided, boolean effectKnown) {
     public static final String UNMET = "unmet";
 
+    /** The addresses that the sandbox kept a page from. What the page then lacks may be no fault of its own. */
+    public static final String BLOCKED = "blocked";
+
+    public static final String SCREENSHOT = "screenshotBase64";
+    public static final String SERVICE_OUTPUT = "serviceOutput";
+
     public static ProbeResult of(ObjectNode content, JsonNode conditions) {
         return new ProbeResult(Purpose.DELIVERY, content, conditions, List.of(), true);
     }
 
     public ProbeResult as(Purpose other) {
         return new ProbeResult(other, content, conditions, voided, effectKnown);
+    }
+
+    public ProbeResult with(ObjectNode other) {
+        return new ProbeResult(purpose, other, conditions, voided, effectKnown);
     }
 
     public ProbeResult voidedBy(List<String> changed) {

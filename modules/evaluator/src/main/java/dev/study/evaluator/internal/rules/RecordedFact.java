@@ -26,6 +26,11 @@ public record RecordedFact(
         return channel.equals("file") || channel.equals("files");
     }
 
+    /** Whether it is a service's first start, which Study records whatever anybody asks for. */
+    public boolean launches() {
+        return request.path("action").asString("").equals("launch");
+    }
+
     public enum Purpose {
         /** The only kind that supports a claim. */
         DELIVERY,

@@ -1,7 +1,6 @@
 package dev.study.evaluator.internal.run;
 
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.SecretRedactor;
 import dev.study.evaluator.Decision.Assessment;
 import dev.study.evaluator.Judgment;
 import dev.study.evaluator.internal.manifest.CheckStep;
@@ -10,6 +9,8 @@ import dev.study.evaluator.internal.observe.DeliveryObserver;
 import dev.study.evaluator.internal.observe.ObservedFact;
 import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.request.ObservationRequest;
+import dev.study.evaluator.internal.request.ProbeResult;
+import dev.study.evaluator.internal.store.EvaluationWriter;
 import dev.study.grading.Verdict;
 import dev.study.grading.internal.assertion.Finding;
 import dev.study.spi.internal.Text;
@@ -18,16 +19,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /** Runs a declared check, and compares each fact with what was expected of it. */
 final class DeclaredCheckRunner {
-    private final DeliveryObserver observer;
-    private final SecretRedactor secrets;
+    private static final int SHOWN_OF_ERRORS = 600;
 
-    DeclaredCheckRunner(DeliveryObserver observer, SecretRedactor secrets) {
+    private final DeliveryObserver observer;
+    private final EvaluationWriter writer;
+
+    DeclaredCheckRunner(DeliveryObserver observer, EvaluationWriter writer) {
         this.observer = observer;
-        this.secrets = secrets;
+        this.writer = writer;
     }
 
     /** Whether the evaluation can go on after it. */
@@ -64,10 +68,36 @@ final class DeclaredCheckRunner {
                 boolean failed = shortfall.get().verdict() == Verdict.UNSUCCESSFUL && !doubtful;
                 String reason = seen.fact().ref() + " " + shortfall.get().reason()
                         + (doubtful ? ", perhaps for lack of what a void action had made" : "");
-                return new Assessment(id, failed ? Judgment.FAIL : Judgment.INDETERMINATE, reason, evidence);
+                JsonNode stored = writer.content(seen.fact());
+                // What was blocked cannot have changed the status of the page itself.
+                if (stored.has(ProbeResult.BLOCKED) && failure(stored).isEmpty()) {
+                    failed = false;
+                    reason += ", perhaps since the sandbox kept the page from "
+                            + Text.quote(
+                                    stored.path(ProbeResult.BLOCKED).path(0).asString());
+                }
+                return new Assessment(
+                        id, failed ? Judgment.FAIL : Judgment.INDETERMINATE, reason + errors(stored), evidence);
             }
         }
         return new Assessment(id, Judgment.PASS, "every expectation held", evidence);
+    }
+
+    /** The end of what the programs and the page complained of, which usually names the cause. */
+    private static String errors(JsonNode stored) {
+        var words = new StringBuilder();
+        for (String part : List.of("stderr", "consoleErrors", "failedRequests", ProbeResult.SERVICE_OUTPUT)) {
+            JsonNode value = stored.path(part);
+            String text = value.isArray()
+                    ? value.valueStream().map(Json::text).collect(Collectors.joining("\n"))
+                    : value.asString("").strip();
+            if (!text.isEmpty()) {
+                int from = Math.max(0, text.length() - SHOWN_OF_ERRORS);
+                words.append("; ").append(part).append(from > 0 ? ": ..." : ": ");
+                words.append(Text.line(Text.wellFormed(text.substring(from))));
+            }
+        }
+        return words.toString();
     }
 
     private Optional<Finding> compare(CheckStep step, ObservedFact seen) {
@@ -81,17 +111,19 @@ final class DeclaredCheckRunner {
         Optional<Finding> unknown = Optional.empty();
         for (StepExpectation expectation : step.expectations()) {
             Finding finding = expectation.judge(seen.content());
-            // A reason quotes only the start of a text, and half a secret would not be masked.
-            String reason = secrets.foundIn(Json.text(seen.content().path(expectation.part())))
-                    ? "not as expected"
-                    : finding.reason();
+            if (finding.verdict() == Verdict.ACHIEVED) {
+                continue;
+            }
+            // An assertion's own reason quotes the text unmasked.
+            JsonNode stored = expectation.valueIn(writer.content(seen.fact()));
+            String reason = Json.text(stored).equals(Json.text(expectation.valueIn(seen.content())))
+                    ? finding.reason()
+                    : Text.quote(Json.text(stored)) + " is not as expected";
             var worded = new Finding(finding.verdict(), expectation.part() + ": " + reason, List.of(), null);
             if (finding.verdict() == Verdict.UNSUCCESSFUL) {
                 return Optional.of(worded);
             }
-            if (finding.verdict() == Verdict.UNKNOWN) {
-                unknown = Optional.of(worded);
-            }
+            unknown = Optional.of(worded);
         }
         return unknown;
     }

@@ -217,7 +217,14 @@ public final class EvaluationRunner {
     private EvaluationEnding observe(DeliverySnapshot artifact, EvaluationWriter writer, TurnInvoker invoker)
             throws ObservationRefusedException {
         var observer = new DeliveryObserver(
-                artifact, manifest.targets(), manifest.execution(), hidden(), options.environment(), writer, clock);
+                artifact,
+                manifest.targets(),
+                manifest.execution(),
+                manifest.credentialFields(),
+                hidden(),
+                options.environment(),
+                writer,
+                clock);
         try (observer) {
             observer.preflight(manifest.requests());
             invoker.preflight(agents);
@@ -249,13 +256,19 @@ public final class EvaluationRunner {
 
     /** Runs the standing probes, the processes first so that they can build what the services run. Returns whether those started. */
     private boolean deploy(DeliveryObserver observer) throws ObservationRefusedException {
-        probe(observer, request -> !(request instanceof ObservationRequest.Browse));
+        probe(observer, request -> !needsServices(request));
         List<String> failures = observer.launch().stream()
                 .flatMap(launch -> launch.unmet().stream())
                 .toList();
         failures.forEach(why -> diagnostics.add(new Diagnostic("service-not-started", why)));
-        probe(observer, ObservationRequest.Browse.class::isInstance);
+        probe(observer, EvaluationRunner::needsServices);
         return failures.isEmpty();
+    }
+
+    private static boolean needsServices(ObservationRequest probe) {
+        return probe instanceof ObservationRequest.Browse
+                || (probe instanceof ObservationRequest.Command command
+                        && !command.links().isEmpty());
     }
 
     private void probe(DeliveryObserver observer, Predicate<ObservationRequest> wanted)
@@ -277,7 +290,7 @@ public final class EvaluationRunner {
     }
 
     private void check(DeliveryObserver observer, EvaluationWriter writer) throws ObservationRefusedException {
-        var checks = new DeclaredCheckRunner(observer, writer.secrets());
+        var checks = new DeclaredCheckRunner(observer, writer);
         Set<String> applicable = manifest.graph().applicable();
         for (Map.Entry<String, List<CheckStep>> check : manifest.checks().entrySet()) {
             if (applicable.contains(check.getKey())) {
@@ -285,6 +298,10 @@ public final class EvaluationRunner {
                 writer.append("check", leaf);
                 leaves.add(leaf);
             }
+        }
+        if (!leaves.isEmpty() && agents.collector() != null) {
+            // The collector must not be logged in by the last check.
+            observer.startAfresh();
         }
     }
 

@@ -11,6 +11,7 @@ import dev.study.evaluator.Decision;
 import dev.study.evaluator.Decision.Assessment;
 import dev.study.evaluator.Judgment;
 import dev.study.evaluator.internal.admission.RequestedEvidence;
+import dev.study.evaluator.internal.request.ProbeResult;
 import dev.study.evaluator.internal.rules.Obligation;
 import dev.study.evaluator.internal.rules.ObligationGraph;
 import dev.study.evaluator.internal.rules.RecordedFact;
@@ -128,7 +129,10 @@ final class EvaluationReportWriter {
                         SHOWN_CHARACTERS,
                         SHOWN_OF_ALL / Math.max(1, writer.facts().size())));
         for (RecordedFact fact : writer.facts()) {
+            JsonNode content = writer.content(fact);
             ArrayNode parts = facts.addObject()
+                    .put("screenshot", content.path(ProbeResult.SCREENSHOT).asString(""))
+                    .put("request", Text.shorten(Json.pretty(fact.request()), shown))
                     .put("ref", fact.ref())
                     .put("channel", fact.channel())
                     .put("purpose", fact.purpose().toString())
@@ -136,7 +140,7 @@ final class EvaluationReportWriter {
                     .put("changed", Text.shorten(String.join(", ", fact.voided()), SHOWN_CHARACTERS))
                     .put("conditions", Json.pretty(fact.conditions()))
                     .putArray("parts");
-            writer.content(fact).forEachEntry((name, value) -> {
+            content.forEachEntry((name, value) -> {
                 if (!value.isNull() && !name.endsWith("Base64") && !(value.isContainer() && value.isEmpty())) {
                     parts.addObject().put("name", name).put("text", Text.shorten(Json.text(value), shown));
                 }

@@ -95,17 +95,19 @@ public final class EvaluationWriter implements Closeable {
     }
 
     private byte[] masked(ObjectNode content) {
-        ObjectNode copy = Json.object().setAll(content);
-        content.forEachEntry((key, value) -> {
-            if (key.endsWith("Base64")) {
-                copy.put(
-                        key,
-                        Base64.getEncoder()
-                                .encodeToString(
-                                        secrets.redact(Base64.getDecoder().decode(value.asString()))));
-            }
-        });
+        ObjectNode copy = content.deepCopy();
+        maskBytes(copy);
         return secrets.json(copy);
+    }
+
+    private void maskBytes(JsonNode part) {
+        part.forEach(this::maskBytes);
+        for (String key : List.of("stdoutBase64", "stderrBase64", "bodyBase64", "contentBase64")) {
+            if (part instanceof ObjectNode holder && holder.has(key)) {
+                byte[] bytes = Base64.getDecoder().decode(holder.path(key).asString());
+                holder.put(key, Base64.getEncoder().encodeToString(secrets.redact(bytes)));
+            }
+        }
     }
 
     public synchronized List<RecordedFact> facts() {

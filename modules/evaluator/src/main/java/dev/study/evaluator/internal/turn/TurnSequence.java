@@ -147,7 +147,7 @@ public final class TurnSequence {
 
     private long deliveryFacts() {
         return currentState().facts().stream()
-                .filter(fact -> fact.purpose() == RecordedFact.Purpose.DELIVERY)
+                .filter(fact -> fact.purpose() == RecordedFact.Purpose.DELIVERY && !fact.launches())
                 .count();
     }
 

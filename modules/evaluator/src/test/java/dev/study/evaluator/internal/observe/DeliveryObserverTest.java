@@ -46,6 +46,7 @@ class DeliveryObserverTest extends DeliveryCase<TestFolder> {
                 manifest.artifact(null).orElseThrow(),
                 manifest.targets(),
                 manifest.execution(),
+                manifest.credentialFields(),
                 HiddenPaths.NOTHING,
                 project.environment,
                 writer,

@@ -3,6 +3,7 @@ package dev.study.process.internal.sandbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.study.process.internal.ChildProcess;
+import dev.study.process.internal.OutputTail;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -14,16 +15,25 @@ import java.util.concurrent.atomic.AtomicLong;
 /** A long-lived program in a sandbox, such as a service. It has no input, and its output is kept up to the cap. */
 public final class SandboxedService implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final int UNREAD_BYTES = 16 << 10;
+
+    /** The end of what a program printed in some time. */
+    public record Output(String stdout, String stderr) {}
 
     private final SandboxSupervisor supervisor;
     private final ChildProcess child;
     private final CappedOutputBuffer stdout;
+    private final OutputTail unreadStdout = new OutputTail(UNREAD_BYTES);
+    private final OutputTail unreadStderr = new OutputTail(UNREAD_BYTES);
+    private final AtomicLong writes = new AtomicLong();
 
     private SandboxedService(SandboxSupervisor supervisor, SandboxResourceLimits caps) throws IOException {
         this.supervisor = supervisor;
         stdout = new CappedOutputBuffer(caps.outputBytes(), () -> supervisor.stop(SandboxResource.OUTPUT));
         var printed = new AtomicLong();
         child = supervisor.start((bytes, length) -> {
+            unreadStderr.add(bytes, length);
+            writes.incrementAndGet();
             if (printed.addAndGet(length) > caps.outputBytes()) {
                 supervisor.stop(SandboxResource.OUTPUT);
             }
@@ -64,6 +74,8 @@ public final class SandboxedService implements AutoCloseable {
             byte[] buffer = new byte[8192];
             for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
                 stdout.add(buffer, length);
+                unreadStdout.add(buffer, length);
+                writes.incrementAndGet();
             }
         } catch (IOException closed) {
             // A pipe that was closed has ended.
@@ -87,6 +99,16 @@ public final class SandboxedService implements AutoCloseable {
     /** The end of standard error so far. */
     public String stderr() {
         return child.stderr();
+    }
+
+    /** What it has printed since this was last called. */
+    public Output takeOutput() {
+        return new Output(unreadStdout.take(), unreadStderr.take());
+    }
+
+    /** A number that grows whenever it prints. */
+    public long writes() {
+        return writes.get();
     }
 
     /** Sends the program SIGTERM, and gives it {@code time} to end. Close it afterwards. */

@@ -17,14 +17,15 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Running services, each in a sandbox of its own. A service keeps its port and data until this is closed. */
@@ -60,11 +61,8 @@ public final class RunningServices implements AutoCloseable {
     public Started start(ServiceDefinition service, Sandbox sandbox, Path delivery) throws IOException {
         stop(service.id());
         Place place = places.containsKey(service.id()) ? place(service.id()) : newPlace(service);
-        Sandbox confined =
-                sandbox.write(place.data().work(), DATA).serve(place.relay().port(), place.socket());
-        for (String link : Set.copyOf(service.links().values())) {
-            confined = confined.reach(port(link), socket(link));
-        }
+        Sandbox confined = reaching(
+                sandbox.write(place.data().work(), DATA).serve(place.relay().port(), place.socket()), service.linked());
         SandboxedService program =
                 confined.start(new LaunchSpec(service.argv(), delivery.resolve(service.cwd()), variables(service)));
         running.put(service.id(), new Running(program, confined.conditions()));
@@ -72,6 +70,7 @@ public final class RunningServices implements AutoCloseable {
         if (problem.isPresent()) {
             stop(service.id());
         }
+        program.takeOutput();
         return new Started(problem.orElse(null), program.stdout(), program.stderr(), confined.conditions());
     }
 
@@ -86,15 +85,33 @@ public final class RunningServices implements AutoCloseable {
         return place;
     }
 
-    private Map<String, String> variables(ServiceDefinition service) {
-        Map<String, String> variables = new HashMap<>();
+    /** The sandbox with a way to each of these services. */
+    public Sandbox reaching(Sandbox sandbox, List<String> ids) {
+        Sandbox linked = sandbox;
+        for (String id : ids) {
+            linked = linked.reach(port(id), socket(id));
+        }
+        return linked;
+    }
+
+    /** The address that each link's variable holds. */
+    public Map<String, String> addresses(Map<String, ServiceLink> links) {
+        Map<String, String> addresses = new TreeMap<>();
+        links.forEach((name, link) -> addresses.put(name, link.at(port(link.serviceId()))));
+        return addresses;
+    }
+
+    /** Those that a service is started with. */
+    public Map<String, String> variables(ServiceDefinition service) {
+        Map<String, String> variables = addresses(service.links());
+        // Python would keep what it prints to a pipe until the service ends.
+        variables.put("PYTHONUNBUFFERED", "1");
         variables.put(service.portEnv(), Integer.toString(port(service.id())));
         if (service.dataEnv() != null) {
             variables.put(service.dataEnv(), DATA.toString());
         }
         service.dataFiles()
                 .forEach((name, file) -> variables.put(name, DATA.resolve(file).toString()));
-        service.links().forEach((name, other) -> variables.put(name, origin(other)));
         return variables;
     }
 
@@ -132,6 +149,37 @@ public final class RunningServices implements AutoCloseable {
                                         ProcessResult.Ending.EXITED, status, new byte[0], 0, program.stderr())
                                 .describe())
                         .findFirst());
+    }
+
+    /**
+     * What each service has printed since it was ready, or since this was last called. A line often follows the reply
+     * that it is about, so this waits until all have been silent for {@code quiet}, and at most five times as long.
+     */
+    public Map<String, SandboxedService.Output> takeOutput(Duration quiet) {
+        long before = -1;
+        for (int round = 0; round < 5 && !running.isEmpty() && before != writes(); round++) {
+            before = writes();
+            LockSupport.parkNanos(quiet.toNanos());
+        }
+        Map<String, SandboxedService.Output> printed = new LinkedHashMap<>();
+        for (String id : topology.ids()) {
+            Running service = running.get(id);
+            if (service != null) {
+                printed.put(id, service.program().takeOutput());
+            }
+        }
+        return printed;
+    }
+
+    private long writes() {
+        return running.values().stream()
+                .mapToLong(service -> service.program().writes())
+                .sum();
+    }
+
+    /** The data folder of a service that has been started. */
+    public Path data(String id) {
+        return place(id).data().work();
     }
 
     /** Those of a service that is running. */

@@ -21,4 +21,10 @@ public record ServiceDefinition(
         Map<String, String> dataFiles,
         @Nullable String readyPath,
         long readyTimeout,
-        Map<String, String> links) {}
+        Map<String, ServiceLink> links) {
+
+    /** The ids of the services that it links to. */
+    public List<String> linked() {
+        return ServiceLink.serviceIds(links);
+    }
+}

@@ -72,10 +72,10 @@ public record ServiceTopology(String entry, List<ServiceDefinition> nodes, boole
             }
             dataFiles.put(variable(name, file, variables), ServiceValueReader.inside(file, "the data folder"));
         });
-        Map<String, String> links = new LinkedHashMap<>();
+        Map<String, ServiceLink> links = new LinkedHashMap<>();
         node.get("links")
                 .members()
-                .forEach((name, other) -> links.put(variable(name, other, variables), known(other, ids)));
+                .forEach((name, other) -> links.put(variable(name, other, variables), ServiceLink.read(other, ids)));
         return new ServiceDefinition(
                 id,
                 ServiceValueReader.argv(node),
@@ -88,7 +88,8 @@ public record ServiceTopology(String entry, List<ServiceDefinition> nodes, boole
                 links);
     }
 
-    private static String variable(String name, Node at, Set<String> taken) {
+    /** Notes a name that is no variable's, or that is among those {@code taken}, and adds it to them. */
+    public static String variable(String name, Node at, Set<String> taken) {
         if (!name.matches("[A-Za-z_]\\w*")) {
             at.problem(Text.quote(name) + " is not a variable's name", "write it like API_URL");
         } else if (!taken.add(name)) {
@@ -111,7 +112,7 @@ public record ServiceTopology(String entry, List<ServiceDefinition> nodes, boole
         List<ServiceDefinition> order = new ArrayList<>();
         while (!waiting.isEmpty() && services.size() <= MOST) {
             Optional<ServiceDefinition> free = waiting.values().stream()
-                    .filter(service -> service.links().values().stream().noneMatch(waiting::containsKey))
+                    .filter(service -> service.linked().stream().noneMatch(waiting::containsKey))
                     .findFirst();
             if (free.isEmpty()) {
                 list.problem(
