@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.study</groupId>
     <artifactId>study</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>study-adapter</artifactId>

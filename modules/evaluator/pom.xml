@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.study</groupId>
     <artifactId>study</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>study-evaluator</artifactId>
@@ -21,17 +21,11 @@
       <artifactId>jmustache</artifactId>
       <version>1.16</version>
     </dependency>
+    <!-- Only the browser channel needs it. The command brings it. -->
     <dependency>
       <groupId>com.microsoft.playwright</groupId>
       <artifactId>playwright</artifactId>
-      <version>1.64.0</version>
-      <exclusions>
-        <!-- 200 MB of Node for every platform. The system's own is used. -->
-        <exclusion>
-          <groupId>com.microsoft.playwright</groupId>
-          <artifactId>driver-bundle</artifactId>
-        </exclusion>
-      </exclusions>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>dev.study</groupId>

@@ -1,36 +1,40 @@
 #!/bin/sh
 # How Java is found and started, for the launchers of the source and of the archive to read.
-java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+java=${STUDY_JAVA:-${JAVA_HOME:+$JAVA_HOME/bin/}java}
 
 if ! command -v "$java" >/dev/null; then
   echo "study:FAULT Study needs Java 17 or later, on the PATH or at JAVA_HOME" >&2
   exit 1
 fi
 
-# An archive of classes suits one Java and one folder, and naming any other would turn off Java's own.
-# Usage: archive_in JARS_FOLDER
-archive_in() {
+# An archive of classes suits one Java and one set of jars, and naming any other would turn off Java's own.
+# Usage: archive_for JARS_FOLDER ARCHIVES_FOLDER
+archive_for() {
   real=$(readlink -f "$(command -v "$java")")
-  key=$({ echo "$real $1" && cat "${real%/bin/*}/release"; } 2>/dev/null | cksum)
-  echo "$1/classes-${key%% *}.jsa"
+  key=$({ echo "$real $1" && cat "${real%/bin/*}/release" && ls -iln "$1"/study-*.jar; } 2>/dev/null | cksum)
+  echo "$2/classes-${key%% *}.jsa"
 }
 
-# Rehearses a study and keeps its classes ready-parsed, which shortens every later start. Study runs without them too.
-# Usage: archive_classes JARS_FOLDER
+# Rehearses a study and keeps its classes ready-parsed, which shortens every later start. Study runs without them too,
+# so a failure leaves an empty file, and is not tried again.
+# Usage: archive_classes JARS_FOLDER ARCHIVE
 archive_classes() (
-  stage=$(mktemp -d "$1/rehearsal-XXXXXX") || exit
+  mkdir -p "${2%/*}" && stage=$(mktemp -d "${2%/*}/rehearsal-XXXXXX") && cd "$stage" || exit
   trap 'rm -rf "$stage"' EXIT
-  cd "$stage" &&
-    "$java" -XX:DumpLoadedClassList=classes.txt -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -cp "$1/*" dev.study.cli.JvmStartupWarmup &&
-    "$java" -Xshare:dump -XX:SharedClassListFile=classes.txt -XX:SharedArchiveFile=classes.jsa -cp "$1/*" &&
-    rm -f "$1"/*.jsa &&
-    mv classes.jsa "$(archive_in "$1")"
+  trap 'exit 130' INT TERM
+  find .. -maxdepth 1 -name 'classes-*.jsa' -mtime +30 -exec rm -f {} +
+  quick='-XX:+UseSerialGC -XX:TieredStopAtLevel=1'
+  # shellcheck disable=SC2086 # a list of words
+  { "$java" $quick -XX:DumpLoadedClassList=classes.txt -cp "$1/*" dev.study.cli.JvmStartupWarmup &&
+    "$java" -Xshare:dump -XX:SharedClassListFile=classes.txt -XX:SharedArchiveFile=classes.jsa -cp "$1/*"; } ||
+    { rm -f classes.jsa && touch classes.jsa; }
+  mv -f classes.jsa "$2"
 )
 
-# Usage: start_study CONFIG_FOLDER JARS_FOLDER ARGUMENT...
+# Usage: start_study CONFIG_FOLDER JARS_FOLDER ARCHIVES_FOLDER ARGUMENT...
 start_study() {
-  config=$1 jars=$2
-  shift 2
+  config=$1 jars=$2 archive=$(archive_for "$2" "$3")
+  shift 3
 
   # Java reads file names and arguments in the locale's encoding.
   if [ "$(locale charmap 2>/dev/null)" != UTF-8 ]; then
@@ -40,9 +44,12 @@ start_study() {
   terminal=false
   if [ -t 2 ] && [ "${TERM:-dumb}" != dumb ]; then terminal=true; fi
 
-  archive=$(archive_in "$jars")
+  if [ ! -e "$archive" ]; then
+    if $terminal; then echo "study: preparing to start quickly, once for this installation" >&2; fi
+    archive_classes "$jars" "$archive" </dev/null >/dev/null 2>&1 || true
+  fi
   classes=-Xshare:auto
-  if [ -f "$archive" ]; then classes=-XX:SharedArchiveFile=$archive; fi
+  if [ -s "$archive" ]; then classes=-XX:SharedArchiveFile=$archive; fi
 
   # Large pages save a run about 5% of its CPU time. Only Linux's Java knows the option.
   pages=

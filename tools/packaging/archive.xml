@@ -32,7 +32,6 @@
       <includes>
         <include>study</include>
         <include>bin/study</include>
-        <include>bin/study-prepare</include>
       </includes>
       <fileMode>0755</fileMode>
     </fileSet>

@@ -2,8 +2,8 @@
 rem Runs Study from an unpacked archive.
 setlocal
 set "STUDY_ROOT=%~dp0.."
-set "STUDY_JAVA=java"
-if defined JAVA_HOME set "STUDY_JAVA=%JAVA_HOME%\bin\java"
+if not defined STUDY_JAVA if defined JAVA_HOME set "STUDY_JAVA=%JAVA_HOME%\bin\java"
+if not defined STUDY_JAVA set "STUDY_JAVA=java"
 
 "%STUDY_JAVA%" -version >nul 2>&1
 if errorlevel 1 (

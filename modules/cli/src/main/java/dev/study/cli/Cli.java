@@ -9,45 +9,68 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.Option;
 
 /** Parses the arguments, runs a verb, and turns whatever goes wrong into one message and an exit code. */
 @Command(
         name = "study",
         description = "Runs experiments on LLM agents whose results can be proved.",
+        commandListHeading = "",
         footer = "%nStart with: study init")
 final class Cli {
     private static final Map<String, Supplier<Verb>> VERBS = new LinkedHashMap<>();
 
+    /** The heading that the help puts above a verb, for the first verb of each group. */
+    private static final Map<String, String> HEADINGS = Map.of(
+            "init",
+            "Run a study",
+            "list",
+            "Read results",
+            "execute",
+            "Work step by step",
+            "evaluate",
+            "Judge delivered code",
+            "verify",
+            "Prove and share",
+            "doctor",
+            "Set up");
+
     static {
         VERBS.put("init", InitVerb::new);
-        VERBS.put("run", RunVerb::new);
-        VERBS.put("list", ListVerb::new);
-        VERBS.put("show", ShowVerb::new);
-        VERBS.put("view", ViewVerb::new);
-        VERBS.put("compare", CompareVerb::new);
         VERBS.put("check", CheckVerb::new);
-        VERBS.put("audit", AuditVerb::new);
-        VERBS.put("execute", ExecuteVerb::new);
+        VERBS.put("run", RunVerb::new);
         VERBS.put("resume", ResumeVerb::new);
-        VERBS.put("worker", WorkerVerb::new);
-        VERBS.put("grade", GradeVerb::new);
-        VERBS.put("label", LabelVerb::new);
-        VERBS.put("judge", JudgeVerb::new);
-        VERBS.put("prefer", PreferVerb::new);
+        VERBS.put("audit", AuditVerb::new);
+
+        VERBS.put("list", ListVerb::new);
+        VERBS.put("view", ViewVerb::new);
         VERBS.put("report", ReportVerb::new);
+        VERBS.put("show", ShowVerb::new);
+        VERBS.put("compare", CompareVerb::new);
+
+        VERBS.put("execute", ExecuteVerb::new);
+        VERBS.put("grade", GradeVerb::new);
+        VERBS.put("judge", JudgeVerb::new);
+        VERBS.put("label", LabelVerb::new);
+        VERBS.put("prefer", PreferVerb::new);
+
         VERBS.put("evaluate", EvaluateVerb::new);
         VERBS.put("evaluation", EvaluationVerb::new);
-        VERBS.put("freeze", FreezeVerb::new);
+
         VERBS.put("verify", VerifyVerb::new);
-        VERBS.put("pin", PinVerb::new);
         VERBS.put("sign", SignVerb::new);
+        VERBS.put("freeze", FreezeVerb::new);
         VERBS.put("import", ImportVerb::new);
         VERBS.put("export", ExportVerb::new);
+
         VERBS.put("doctor", DoctorVerb::new);
+        VERBS.put("pin", PinVerb::new);
+        VERBS.put("worker", WorkerVerb::new);
         VERBS.put("schema", SchemaVerb::new);
         VERBS.put("completion", CompletionVerb::new);
     }
@@ -106,6 +129,7 @@ final class Cli {
         command.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(100);
+        command.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST, Cli::groupedVerbs);
         CommandLine chosen = named(command, arguments);
         if (arguments.length == 0
                 || first.equals("help")
@@ -128,6 +152,14 @@ final class Cli {
             throw StudyException.config(e.getMessage() + "\n  fix: see study " + first + " --help");
         }
         return chosen.<Verb>getCommand().run(terminal);
+    }
+
+    private static String groupedVerbs(CommandLine.Help help) {
+        // One table, so that the groups line up. A verb's own line is indented by two spaces.
+        return Pattern.compile("(?m)^  (\\w+)").matcher(help.commandList()).replaceAll(verb -> {
+            String heading = HEADINGS.get(verb.group(1));
+            return heading == null ? "$0" : "%n%s:%n$0".formatted(heading);
+        });
     }
 
     /** The verb, or the verb of a verb, that the first arguments name. */

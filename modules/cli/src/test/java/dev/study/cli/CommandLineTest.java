@@ -71,7 +71,8 @@ class CommandLineTest {
 
     @Test
     void helpWorksAnywhereAndBadArgumentsExit64() {
-        assertThat(project.study("--help").exits(0).out()).contains("run", "verify");
+        assertThat(project.study("--help").exits(0).out())
+                .containsSubsequence("Run a study:", "  run ", "Prove and share:", "  verify ");
         assertThat(project.study("run", "missing.yaml", "--nonsense", "--help")
                         .exits(0)
                         .out())

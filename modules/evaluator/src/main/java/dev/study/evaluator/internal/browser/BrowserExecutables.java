@@ -11,6 +11,9 @@ public record BrowserExecutables(Path chromium, Path node) {
     public static final List<String> NAMES = List.of("chromium", "chromium-browser", "google-chrome");
 
     public static BrowserExecutables find(Map<String, String> environment) throws ObservationRefusedException {
+        if (BrowserExecutables.class.getResource("/com/microsoft/playwright/Playwright.class") == null) {
+            throw missing("Playwright's library", "add com.microsoft.playwright:playwright to your dependencies");
+        }
         String path = ExecutableFinder.searchPath(environment);
         Path chromium = NAMES.stream()
                 .flatMap(name -> ExecutableFinder.find(name, path, Path.of("/")).stream())

@@ -257,10 +257,13 @@ final class AnthropicRoute implements ChatRoute {
     private static void end(ReplyBuilder reply) {
         reply.ended = reply.begun;
         long fresh = reply.usage.getOrDefault("input_tokens", -1L);
-        long read = reply.usage.getOrDefault("cache_read_input_tokens", 0L);
+        long read = reply.usage.getOrDefault("cache_read_input_tokens", -1L);
         long written = reply.usage.getOrDefault("cache_creation_input_tokens", 0L);
         reply.count(
-                fresh < 0 ? -1 : fresh + read + written, reply.usage.getOrDefault("output_tokens", -1L), read, written);
+                fresh < 0 ? -1 : fresh + Math.max(read, 0) + written,
+                reply.usage.getOrDefault("output_tokens", -1L),
+                read,
+                written);
     }
 
     @Override

@@ -1,0 +1,3 @@
+from study_evals._launcher import main
+
+main()
