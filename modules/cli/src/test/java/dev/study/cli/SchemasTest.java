@@ -92,7 +92,7 @@ public class SchemasTest {
             study    | {criteria: [{id: c, assertion: {not: {equal: x}}}]}
             study    | {gates: [{arm: a, atLeast: [80]}]}
             manifest | {targets: [], obligations: [{id: o, check: {file: x, expect: {content: {contain: x}}}}]}
-            manifest | {targets: [], agents: {maxActions: 81}}
+            manifest | {targets: [], agents: {maxActions: 361}}
             """)
     void aMistakeIsNotValid(String kind, String yaml) {
         assertThat(schema(kind).validate(parse(yaml))).isNotEmpty();

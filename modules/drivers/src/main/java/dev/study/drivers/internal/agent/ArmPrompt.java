@@ -4,6 +4,7 @@ import dev.study.core.Goal;
 import dev.study.core.Scenario;
 import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.dataset.RowFields;
+import dev.study.core.internal.document.PromptFiles;
 import dev.study.core.internal.driver.ConversationHistory;
 import dev.study.core.internal.driver.SimulatedUser;
 import dev.study.core.internal.driver.StudyDeclaration;

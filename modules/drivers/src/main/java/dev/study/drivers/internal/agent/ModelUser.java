@@ -5,6 +5,7 @@ import dev.study.core.Failure;
 import dev.study.core.Role;
 import dev.study.core.Scenario;
 import dev.study.core.internal.dataset.FieldTemplate;
+import dev.study.core.internal.document.PromptFiles;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.driver.SimulatedUser;

@@ -1,5 +1,6 @@
 package dev.study.evaluator.internal.agent;
 
+import dev.study.core.internal.document.PromptFiles;
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
@@ -60,7 +61,7 @@ public record AgentSettings(
                 readRunner(agents.get("judge"), own.judge(), providers, environment),
                 (int) agents.get("maxActions").count(1, 360, 180),
                 agents.get("counterReview").flag(false),
-                agents.get("guidance").text(""));
+                PromptFiles.text(agents.get("guidance")).flatMap(Node::text).orElse(""));
     }
 
     private static @Nullable AgentRunner readRunner(

@@ -1,8 +1,5 @@
-package dev.study.drivers.internal.agent;
+package dev.study.core.internal.document;
 
-import dev.study.core.internal.document.DocumentReader;
-import dev.study.core.internal.document.StrictTextReader;
-import dev.study.core.internal.document.UnreadableFileException;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
 import java.io.IOException;
@@ -12,11 +9,11 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** Reads the parts of a prompt that a study keeps in files of their own. Each gives nothing after noting why. */
-final class PromptFiles {
+public final class PromptFiles {
     private PromptFiles() {}
 
     /** The text that is typed here, or that of {@code {file: PATH}}. */
-    static Optional<Node> text(Node declared) {
+    public static Optional<Node> text(Node declared) {
         if (!declared.json().isObject() || !declared.has("file")) {
             return declared.text().map(unused -> declared);
         }
@@ -27,7 +24,7 @@ final class PromptFiles {
     }
 
     /** The list that is typed here, or that of a YAML or JSON file. */
-    static Optional<Node> list(Node declared) {
+    public static Optional<Node> list(Node declared) {
         if (!declared.present() || declared.json().isArray()) {
             return Optional.of(declared).filter(Node::present);
         }
