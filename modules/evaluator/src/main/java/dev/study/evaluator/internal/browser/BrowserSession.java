@@ -72,7 +72,7 @@ final class BrowserSession implements AutoCloseable {
             throws IOException, ObservationRefusedException {
         requireValid(step);
         events.acceptDialogs(step.accept());
-        context.setDefaultTimeout((double) step.timeout());
+        context.setDefaultTimeout((double) step.timeout().millis());
         ObjectNode content = Json.object().put("action", step.action());
         boolean effectKnown = true;
         try {
@@ -80,7 +80,9 @@ final class BrowserSession implements AutoCloseable {
         } catch (TimeoutError e) {
             content.put(
                     ProbeResult.UNMET,
-                    "the page did not finish the " + step.action() + " within " + step.timeout() + " ms");
+                    "the page did not finish the " + step.action() + " within "
+                            + step.timeout().millis() + " ms");
+            ProbeResult.putTimedOut(content, step.timeout());
             effectKnown = List.of("navigate", "screenshot").contains(step.action());
         } catch (PlaywrightException e) {
             if (!browser.isConnected()) {
@@ -133,8 +135,10 @@ final class BrowserSession implements AutoCloseable {
         if (unmet.isPresent() && !page.equals(page())) {
             unmet = perform(page(), step, content, files);
         }
-        if (unmet.isEmpty() && step.action().equals("download") && !within(step.timeout(), events::downloading)) {
-            return Optional.of("no download began within " + step.timeout() + " ms");
+        if (unmet.isEmpty()
+                && step.action().equals("download")
+                && !within(step.timeout().millis(), events::downloading)) {
+            return Optional.of("no download began within " + step.timeout().millis() + " ms");
         }
         return unmet;
     }
@@ -173,7 +177,7 @@ final class BrowserSession implements AutoCloseable {
         try {
             snapshot = page.ariaSnapshot(new Page.AriaSnapshotOptions()
                     .setMode(step.references() ? AriaSnapshotMode.AI : AriaSnapshotMode.DEFAULT)
-                    .setTimeout((double) Math.max(step.timeout(), SNAPSHOT_MILLIS)));
+                    .setTimeout((double) Math.max(step.timeout().millis(), SNAPSHOT_MILLIS)));
         } catch (PlaywrightException e) {
             if (!browser.isConnected()) {
                 throw e;

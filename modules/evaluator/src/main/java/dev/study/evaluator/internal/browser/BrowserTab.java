@@ -156,7 +156,8 @@ final class BrowserTab {
             wait.run();
             return Optional.empty();
         } catch (TimeoutError e) {
-            return Optional.of(describe(step) + " " + shortfall + " within " + step.timeout() + " ms");
+            return Optional.of(describe(step) + " " + shortfall + " within "
+                    + step.timeout().millis() + " ms");
         }
     }
 

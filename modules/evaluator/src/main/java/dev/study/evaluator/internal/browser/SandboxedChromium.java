@@ -111,11 +111,11 @@ public final class SandboxedChromium implements AutoCloseable {
         ObjectNode conditions = Json.object()
                 .put("origin", origins.entry())
                 .put("chromium", browser.version())
-                .put("timeout", step.timeout());
+                .put("timeout", step.timeout().millis());
         conditions.setAll((ObjectNode) Json.of(sandbox.conditions()));
         conditions.putArray("writable").add("/tmp");
         var hung = new CompletableFuture<Boolean>();
-        hung.completeOnTimeout(true, 3 * step.timeout() + HUNG_MILLIS, TimeUnit.MILLISECONDS)
+        hung.completeOnTimeout(true, 3 * step.timeout().millis() + HUNG_MILLIS, TimeUnit.MILLISECONDS)
                 .thenAccept(late -> {
                     if (late) {
                         kill();

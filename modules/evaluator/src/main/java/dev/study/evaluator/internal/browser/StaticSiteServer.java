@@ -12,7 +12,10 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URLConnection;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
 
 /** Serves the files of a delivery that has no service, so that its pages have an origin like any other. */
 public final class StaticSiteServer implements AutoCloseable {
@@ -25,7 +28,11 @@ public final class StaticSiteServer implements AutoCloseable {
             "json", "application/json",
             "wasm", "application/wasm");
 
+    private static final int MOST_NOTED = 20;
+
     private final DeliverySnapshot artifact;
+    private final Set<String> missingParts = new ConcurrentSkipListSet<>();
+    private volatile boolean pageMissing;
     private final HttpServer server;
     private final UnixSocketFile socket;
     private final SandboxPortRelay relay;
@@ -47,6 +54,26 @@ public final class StaticSiteServer implements AutoCloseable {
         return socket;
     }
 
+    /** Whether the latest page that was asked for is no file of the delivery. */
+    public boolean pageMissing() {
+        return pageMissing;
+    }
+
+    /** The paths of the scripts and data that this page has asked for in vain. A server might have had them. */
+    public List<String> missingParts() {
+        return List.copyOf(missingParts);
+    }
+
+    private void note(HttpExchange exchange, boolean served) {
+        String use = requireNonNullElse(exchange.getRequestHeaders().getFirst("Sec-Fetch-Dest"), "");
+        if (use.equals("document")) {
+            pageMissing = !served;
+            missingParts.clear();
+        } else if (!served && !use.equals("image") && !use.equals("font") && missingParts.size() < MOST_NOTED) {
+            missingParts.add(exchange.getRequestURI().getRawPath());
+        }
+    }
+
     private void answer(HttpExchange exchange) throws IOException {
         try (exchange) {
             String asked = exchange.getRequestURI().getPath();
@@ -62,7 +89,9 @@ public final class StaticSiteServer implements AutoCloseable {
             boolean found = artifact.member(name)
                     .filter(member -> member.kind() != DeliverySnapshot.Kind.FOLDER)
                     .isPresent();
-            if (!found || !exchange.getRequestMethod().equals("GET")) {
+            boolean served = found && exchange.getRequestMethod().equals("GET");
+            note(exchange, served);
+            if (!served) {
                 byte[] words = "Not found".getBytes(UTF_8);
                 exchange.sendResponseHeaders(404, words.length);
                 exchange.getResponseBody().write(words);

@@ -76,6 +76,7 @@ public record EvaluationManifest(
     private static final List<String> KEYS = List.of(
             "artifact",
             "exclude",
+            "prepare",
             "targets",
             "includeCommitments",
             "obligations",

@@ -57,7 +57,17 @@ final class BrowserProbe implements AutoCloseable {
         if (!topology.nodes().isEmpty()) {
             deliveryServices.use(topology.entry());
         }
-        return deliveryServices.after(chromium().act(step, files));
+        ProbeResult seen = deliveryServices.after(chromium().act(step, files));
+        if (site == null) {
+            return seen;
+        }
+        site.missingParts()
+                .forEach(path ->
+                        seen.content().withArrayProperty(ProbeResult.BLOCKED).add(path));
+        return site.pageMissing()
+                ? seen.inconclusive("the 404 is from Study's own file server, since no service was started;"
+                        + " if the delivery has a server, declare it under services or with --start")
+                : seen;
     }
 
     private SandboxedChromium chromium() throws IOException, ObservationRefusedException {

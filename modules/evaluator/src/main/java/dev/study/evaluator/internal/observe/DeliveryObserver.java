@@ -7,6 +7,8 @@ import dev.study.core.internal.document.DocumentReader;
 import dev.study.core.internal.io.Json;
 import dev.study.evaluator.internal.delivery.DeliverySnapshot;
 import dev.study.evaluator.internal.delivery.HiddenPaths;
+import dev.study.evaluator.internal.delivery.ProjectFiles;
+import dev.study.evaluator.internal.prepare.PrepareStep;
 import dev.study.evaluator.internal.request.CredentialFields;
 import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.request.ObservationRequest;
@@ -51,10 +53,12 @@ public final class DeliveryObserver implements AutoCloseable {
     private final ExecutionSettings settings;
     private final EvaluationWriter writer;
     private final DeliverySandbox deliverySandbox;
+    private final DeliveryPreparation preparation;
     private final DeliveryServices deliveryServices;
     private final StepFolders folders = new StepFolders();
     private final CredentialMasks masks;
     private final FileProbe files;
+    private final InconclusiveResults inconclusive;
     private final HttpProbe http;
     private final BrowserProbe browser;
     private final ProbeExecutor executor;
@@ -79,9 +83,14 @@ public final class DeliveryObserver implements AutoCloseable {
         this.settings = settings;
         this.writer = writer;
         deliverySandbox = new DeliverySandbox(artifact, settings, hidden);
+        preparation = new DeliveryPreparation(deliverySandbox, settings, environment);
         deliveryServices = new DeliveryServices(deliverySandbox, settings.services(), folders);
         masks = new CredentialMasks(credentials, targets, writer);
         files = new FileProbe(artifact, folders);
+        inconclusive = new InconclusiveResults(ProjectFiles.install(artifact.root())
+                .filter(found ->
+                        settings.prepare().isEmpty() && settings.requires().isEmpty())
+                .map(ProjectFiles.Hint::file));
         http = new HttpProbe(deliveryServices, settings.caps().outputBytes());
         browser = new BrowserProbe(artifact, settings.services(), deliveryServices, environment);
         executor = new ProbeExecutor(clock, this::abort);
@@ -119,7 +128,8 @@ public final class DeliveryObserver implements AutoCloseable {
                         "the runtime names " + Text.quote(String.join(", ", missing))
                                 + ", which is not on this machine");
             }
-            ProcessProbe.preflight(deliverySandbox, programs);
+            // What prepare installs is not there yet.
+            ProcessProbe.preflight(deliverySandbox, settings.prepare().isEmpty() ? programs : Set.of());
             Optional<String> unmet = deliverySandbox.unmetRequirement();
             if (unmet.isPresent()) {
                 throw new ObservationRefusedException(
@@ -132,6 +142,14 @@ public final class DeliveryObserver implements AutoCloseable {
             return true;
         });
         writer.append("preflight", Map.of("programs", programs));
+    }
+
+    /** Runs the manifest's {@code prepare}, and throws unless each command succeeds. */
+    public synchronized void prepare() throws ObservationRefusedException {
+        for (PrepareStep step : settings.prepare()) {
+            JsonNode request = Json.object().put("prepare", true).setAll((ObjectNode) Json.of(step));
+            DeliveryPreparation.requireDone(store("process", request, () -> preparation.run(step)));
+        }
     }
 
     /** Starts the services, with whatever has been built so far, and gives the fact of each launch. */
@@ -212,7 +230,7 @@ public final class DeliveryObserver implements AutoCloseable {
         writer.append("request", Json.object().put("channel", channel).set("request", request));
         ProbeResult seen;
         try {
-            seen = executor.run(action);
+            seen = inconclusive.marked(executor.run(action));
         } catch (ObservationRefusedException refusal) {
             if (Set.of(
                             ObservationRefusedException.Code.INFRASTRUCTURE,
@@ -324,7 +342,8 @@ public final class DeliveryObserver implements AutoCloseable {
         executor.close();
         // An interrupt would cut short the time that services have to end.
         boolean interrupted = Thread.interrupted();
-        try (deliverySandbox;
+        try (preparation;
+                deliverySandbox;
                 deliveryServices) {
             deliveryServices.services().stopAll().forEach(id -> writer.append("stop", Map.of("serviceId", id)));
         } finally {

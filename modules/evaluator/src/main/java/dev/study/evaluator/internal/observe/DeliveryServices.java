@@ -89,10 +89,15 @@ final class DeliveryServices implements AutoCloseable {
         }
         if (problem.isEmpty()) {
             try {
-                RunningServices.Started started =
-                        services.start(service, deliverySandbox.showing(copy), DeliverySandbox.DELIVERY);
+                RunningServices.Started started = services.start(
+                        service, deliverySandbox.showing(copy), deliverySandbox.container(), DeliverySandbox.DELIVERY);
                 problem = Optional.ofNullable(started.problem());
-                conditions = deliverySandbox.conditions(started.conditions()).put("timeout", service.readyTimeout());
+                if (started.late()) {
+                    ProbeResult.putTimedOut(content, service.readyTimeout());
+                }
+                conditions = deliverySandbox
+                        .conditions(started.conditions())
+                        .put("timeout", service.readyTimeout().millis());
                 content.set("env", Json.of(services.variables(service))).put("readyPath", service.readyPath());
                 content.put("stdout", started.stdout()).put("stderr", started.stderr());
                 if (problem.isPresent()) {

@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * The settings under which a delivery's programs run: a manifest's {@code execution}, {@code prepare},
@@ -77,10 +76,10 @@ public record ExecutionSettings(
     }
 
     private static Optional<ContainerSandbox> ready(DeclaredContainer declared, Node manifest) {
-        Stream.of(manifest.get("services"), manifest.get("execution").get("caps"))
-                .filter(Node::present)
-                .forEach(key -> key.problem(
-                        Text.quote(key.name()) + " needs the sandbox, and this manifest has a container", "keep one"));
+        Node caps = manifest.get("execution").get("caps");
+        if (caps.present()) {
+            caps.problem("\"caps\" needs the sandbox, and this manifest has a container", "keep one");
+        }
         declared.templates()
                 .forEach(template ->
                         template.source().problem("a manifest has no row to fill this in", "write the value"));

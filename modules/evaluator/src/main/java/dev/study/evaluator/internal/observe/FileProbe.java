@@ -68,6 +68,9 @@ final class FileProbe implements Upload.FileSource {
         Optional<Found> found = find(path);
         ObjectNode content = Json.object().put("path", path).put("exists", found.isPresent());
         if (found.isEmpty()) {
+            if (artifact.leftOut(path)) {
+                throw invalid(Text.quote(path) + " was left out of the delivery, so nothing is known of it");
+            }
             return content;
         }
         Optional<DeliverySnapshot.Member> member = artifact.member(path);

@@ -49,7 +49,9 @@ final class HttpProbe {
     ProbeResult send(ObservationRequest.Http request, Upload.FileSource files)
             throws IOException, ObservationRefusedException {
         deliveryServices.use(request.serviceId());
-        ObjectNode conditions = deliveryServices.conditions(request.serviceId()).put("timeout", request.timeout());
+        ObjectNode conditions = deliveryServices
+                .conditions(request.serviceId())
+                .put("timeout", request.timeout().millis());
         ObjectNode content = Json.object()
                 .put("serviceId", request.serviceId())
                 .put("method", request.method())
@@ -81,8 +83,11 @@ final class HttpProbe {
             content.put(
                     ProbeResult.UNMET,
                     e instanceof InterruptedIOException
-                            ? "no whole reply came within " + request.timeout() + " ms"
+                            ? "no whole reply came within " + request.timeout().millis() + " ms"
                             : "the connection ended without a whole reply");
+            if (e instanceof InterruptedIOException) {
+                ProbeResult.putTimedOut(content, request.timeout());
+            }
             ProbeResult seen = deliveryServices.after(ProbeResult.of(content, conditions));
             return request.safe() ? seen : seen.withEffectUnknown();
         }
@@ -141,7 +146,7 @@ final class HttpProbe {
                 .cookieJar(jar)
                 .retryOnConnectionFailure(false)
                 .followRedirects(false)
-                .callTimeout(Duration.ofMillis(request.timeout()))
+                .callTimeout(Duration.ofMillis(request.timeout().millis()))
                 .readTimeout(Duration.ZERO)
                 .writeTimeout(Duration.ZERO)
                 .eventListener(new EventListener() {

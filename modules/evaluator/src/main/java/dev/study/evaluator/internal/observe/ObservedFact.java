@@ -38,6 +38,13 @@ public record ObservedFact(RecordedFact fact, JsonNode content) {
                         + "; list a data file or a build's folder under execution.derivedDirectories to allow that");
     }
 
+    /** Why it is no evidence of how the delivery behaves, if it is none. */
+    public Optional<String> inconclusive() {
+        return voided().or(() -> content.path(ProbeResult.INCONCLUSIVE)
+                .stringValueOpt()
+                .map(why -> fact.ref() + " decides nothing: " + why));
+    }
+
     /** How the delivery fell short of seeing the action through, if it did. */
     public Optional<String> unmet() {
         return content.path(ProbeResult.UNMET).stringValueOpt();

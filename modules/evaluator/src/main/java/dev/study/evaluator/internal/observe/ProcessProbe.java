@@ -85,7 +85,9 @@ final class ProcessProbe {
             ObservationRequest.Command request)
             throws IOException, ObservationRefusedException {
         Optional<DeliveryWorkingCopy> copy = deliverySandbox.copy();
-        ObjectNode conditions = deliverySandbox.commandConditions(sandbox).put("timeout", request.timeout());
+        ObjectNode conditions = deliverySandbox
+                .commandConditions(sandbox)
+                .put("timeout", request.timeout().millis());
         ObjectNode content = Json.object().set("argv", Json.of(request.argv()));
         content.put("cwd", request.cwd());
         if (!request.stdin().isEmpty()) {
@@ -109,7 +111,7 @@ final class ProcessProbe {
                     sandbox,
                     new LaunchSpec(request.argv(), DeliverySandbox.DELIVERY.resolve(request.cwd()), variables),
                     request.stdin().getBytes(UTF_8),
-                    Duration.ofMillis(request.timeout()));
+                    Duration.ofMillis(request.timeout().millis()));
         } catch (SandboxException e) {
             if (!e.missingProgram()) {
                 throw e;
@@ -136,11 +138,14 @@ final class ProcessProbe {
                             missing.name()));
         } else {
             content.put("killed", true);
+            if (outcome.cap().equals(Optional.of(SandboxResource.TIME))) {
+                ProbeResult.putTimedOut(content, request.timeout());
+            }
             content.put(
                     ProbeResult.UNMET,
                     Text.quote(program) + " "
                             + (outcome.cap().equals(Optional.of(SandboxResource.TIME))
-                                    ? "did not end within " + request.timeout() + " ms"
+                                    ? "did not end within " + request.timeout().millis() + " ms"
                                     : outcome.describe()));
         }
         return ProbeResult.of(content, conditions).voidedBy(changed);

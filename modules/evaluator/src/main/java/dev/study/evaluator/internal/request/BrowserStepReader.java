@@ -1,6 +1,7 @@
 package dev.study.evaluator.internal.request;
 
 import dev.study.process.internal.services.ServiceValueReader;
+import dev.study.process.internal.services.StepTimeout;
 import dev.study.spi.Node;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +45,8 @@ final class BrowserStepReader {
     private BrowserStepReader() {}
 
     static ObservationRequest entry(Node path) {
-        return new ObservationRequest.Browse("navigate", null, path(path), List.of(), List.of(), false, false, TIMEOUT);
+        return new ObservationRequest.Browse(
+                "navigate", null, path(path), List.of(), List.of(), false, false, new StepTimeout(TIMEOUT, false));
     }
 
     /** A page may be named as a file is, without the leading slash. */
@@ -54,7 +56,7 @@ final class BrowserStepReader {
                 typed.startsWith("/") || typed.contains(":") ? node : node.textOf("/" + typed));
     }
 
-    static ObservationRequest step(Node node, boolean agent, long timeout) {
+    static ObservationRequest step(Node node, boolean agent, StepTimeout timeout) {
         String action = node.required("action", "click").choice("snapshot", ACTIONS);
         boolean finds = !ON_THE_PAGE.contains(action);
         String valueKey = VALUE_KEYS.get(action);

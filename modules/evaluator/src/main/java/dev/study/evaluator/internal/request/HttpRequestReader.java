@@ -2,6 +2,7 @@ package dev.study.evaluator.internal.request;
 
 import dev.study.core.internal.io.Json;
 import dev.study.process.internal.services.ServiceValueReader;
+import dev.study.process.internal.services.StepTimeout;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
 import java.util.ArrayList;
@@ -20,7 +21,7 @@ final class HttpRequestReader {
 
     private HttpRequestReader() {}
 
-    static ObservationRequest.Http read(Node node, String serviceId, long timeout) {
+    static ObservationRequest.Http read(Node node, String serviceId, StepTimeout timeout) {
         node.only("method", "path", "body", "form", "multipart", "headers", "serviceId", "timeout");
         String method = node.get("method").choice(node.has("form") || node.has("multipart") ? "POST" : "GET", METHODS);
         String path = ServiceValueReader.urlPath(node.required("path", "/"));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import dev.study.core.internal.io.Json;
 import dev.study.process.internal.services.ServiceLink;
+import dev.study.process.internal.services.StepTimeout;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,7 @@ public sealed interface ObservationRequest {
     record Command(
             List<String> argv,
             String cwd,
-            long timeout,
+            StepTimeout timeout,
             String stdin,
             @JsonInclude(Include.NON_EMPTY) Map<String, String> env,
             @JsonInclude(Include.NON_EMPTY) Map<String, ServiceLink> links)
@@ -59,7 +60,7 @@ public sealed interface ObservationRequest {
             @JsonInclude(Include.NON_EMPTY) Map<String, String> headers,
             @Nullable String body,
             @JsonInclude(Include.NON_NULL) @Nullable Form form,
-            long timeout)
+            StepTimeout timeout)
             implements ObservationRequest {
         @Override
         public String channel() {
@@ -90,7 +91,7 @@ public sealed interface ObservationRequest {
             @JsonInclude(Include.NON_EMPTY) List<Upload> files,
             boolean accept,
             boolean references,
-            long timeout)
+            StepTimeout timeout)
             implements ObservationRequest {
         @Override
         public String channel() {

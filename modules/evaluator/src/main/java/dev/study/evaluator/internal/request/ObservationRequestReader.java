@@ -6,6 +6,7 @@ import dev.study.process.internal.services.ServiceDefinition;
 import dev.study.process.internal.services.ServiceLink;
 import dev.study.process.internal.services.ServiceTopology;
 import dev.study.process.internal.services.ServiceValueReader;
+import dev.study.process.internal.services.StepTimeout;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
 import java.time.Duration;
@@ -193,10 +194,10 @@ public final class ObservationRequestReader {
         return new ObservationRequest.ReadSource(id.text(""));
     }
 
-    private long timeout(Node body, long usual) {
-        long timeout = body.get("timeout").duration(usual);
+    private StepTimeout timeout(Node body, long usual) {
+        StepTimeout timeout = StepTimeout.read(body.get("timeout"), usual);
         long longest = agent ? LONGEST_FOR_AGENT : LONGEST;
-        if (timeout > longest) {
+        if (timeout.millis() > longest) {
             body.get("timeout").problem("the timeout is above the limit of " + longest / 1000 + " s", "lower it");
         }
         return timeout;

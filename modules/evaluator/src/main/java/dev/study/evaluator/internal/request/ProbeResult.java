@@ -3,6 +3,7 @@ package dev.study.evaluator.internal.request;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.study.evaluator.internal.rules.RecordedFact.Purpose;
+import dev.study.process.internal.services.StepTimeout;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
@@ -19,6 +20,12 @@ import tools.jackson.databind.node.ObjectNode;
 public record ProbeResult(
         Purpose purpose, ObjectNode content, JsonNode conditions, List<String> voided, boolean effectKnown) {
     public static final String UNMET = "unmet";
+
+    /** Why it shows nothing of the delivery, for or against. It is then no evidence. */
+    public static final String INCONCLUSIVE = "inconclusive";
+
+    /** Set when the action ran out of time: {@code stated} or {@code default}, as its timeout was. */
+    public static final String TIMED_OUT = "timedOut";
 
     /** The addresses that the sandbox kept a page from. What the page then lacks may be no fault of its own. */
     public static final String BLOCKED = "blocked";
@@ -44,6 +51,14 @@ public record ProbeResult(
 
     public ProbeResult withEffectUnknown() {
         return new ProbeResult(purpose, content, conditions, voided, false);
+    }
+
+    public ProbeResult inconclusive(String why) {
+        return with(content.put(INCONCLUSIVE, why)).as(Purpose.SETUP);
+    }
+
+    public static void putTimedOut(ObjectNode content, StepTimeout timeout) {
+        content.put(TIMED_OUT, timeout.stated() ? "stated" : "default");
     }
 
     /** Puts bytes in as text. Those that are not UTF-8 are also kept whole, in Base64. */

@@ -57,8 +57,12 @@ final class DeclaredCheckRunner {
                 }
                 return new Assessment(id, Judgment.INDETERMINATE, refusal.getMessage(), evidence);
             }
-            if (seen.voided().isPresent()) {
-                return new Assessment(id, Judgment.INDETERMINATE, seen.voided().get(), evidence);
+            if (seen.inconclusive().isPresent()) {
+                return new Assessment(
+                        id,
+                        Judgment.INDETERMINATE,
+                        seen.inconclusive().get() + errors(writer.content(seen.fact())),
+                        evidence);
             }
             evidence.add(seen.fact().ref());
             Optional<Finding> shortfall = compare(step, seen);

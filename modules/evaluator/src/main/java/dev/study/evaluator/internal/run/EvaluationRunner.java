@@ -232,6 +232,7 @@ public final class EvaluationRunner {
             if (!options.rehearsal() && !options.inStudy()) {
                 invoker.tryModels(agents);
             }
+            observer.prepare();
             boolean deployed = deploy(observer);
             if (options.rehearsal()) {
                 diagnostics.add(

@@ -9,6 +9,7 @@ import dev.study.process.internal.sandbox.Sandbox;
 import dev.study.process.internal.sandbox.SandboxDescription;
 import dev.study.process.internal.sandbox.SandboxResource;
 import dev.study.process.internal.sandbox.SandboxRunResult;
+import dev.study.process.internal.sandbox.SandboxedService;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
@@ -116,6 +117,14 @@ public record ContainerSandbox(ContainerEngine engine, ContainerSettings setting
             }
             return result;
         }
+    }
+
+    /** As {@link Sandbox#start}. */
+    public SandboxedService start(Sandbox sandbox, LaunchSpec launch) throws IOException {
+        String owner = ownerOfMounts(sandbox);
+        return SandboxedService.start(
+                new ContainerServiceControl(open(sandbox), owner, launch),
+                conditions(sandbox).caps());
     }
 
     /** A container with the sandbox's mounts and relays. */

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Supervises one start of a program in a sandbox: builds the command, and watches its memory, processes and disk. Close
  * it once the command has ended.
  */
-public final class SandboxSupervisor implements AutoCloseable {
+public final class SandboxSupervisor implements ServiceControl {
     /** A sandbox dies with the thread that started it, and these never end. */
     private static final ExecutorService STARTERS = Executors.newFixedThreadPool(4, SandboxDaemonThreads::thread);
 
@@ -75,6 +75,7 @@ public final class SandboxSupervisor implements AutoCloseable {
     }
 
     /** Starts {@link #launch()} from a thread that lasts. */
+    @Override
     public ChildProcess start(ObjIntConsumer<byte[]> onStderr) throws IOException {
         var child = new CompletableFuture<ChildProcess>();
         STARTERS.execute(() -> {
@@ -91,11 +92,13 @@ public final class SandboxSupervisor implements AutoCloseable {
         }
     }
 
-    boolean started() {
+    @Override
+    public boolean started() {
         return command.status().contains("started");
     }
 
     /** Throws unless the program was reached. Ask after the command has ended, with its standard error. */
+    @Override
     public void requireStarted(String stderr) throws SandboxException {
         List<String> status = command.status();
         if (status.contains("missing")) {
@@ -107,7 +110,7 @@ public final class SandboxSupervisor implements AutoCloseable {
         }
     }
 
-    /** The cap that stopped the program, if one has. */
+    @Override
     public Optional<SandboxResource> cap() {
         return requireNonNull(cap.get());
     }
@@ -123,11 +126,13 @@ public final class SandboxSupervisor implements AutoCloseable {
     }
 
     /** Has the program killed at the next look. */
-    void stop(SandboxResource passed) {
+    @Override
+    public void stop(SandboxResource passed) {
         cap.updateAndGet(first -> first.or(() -> Optional.of(passed)));
     }
 
-    void terminate() {
+    @Override
+    public void terminate() {
         processes().ifPresent(SandboxProcesses::terminate);
     }
 

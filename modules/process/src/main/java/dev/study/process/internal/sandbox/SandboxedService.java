@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** A long-lived program in a sandbox, such as a service. It has no input, and its output is kept up to the cap. */
+/** A long-lived program in a sandbox or a container, such as a service. It has no input, and its output is kept up to the cap. */
 public final class SandboxedService implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final int UNREAD_BYTES = 16 << 10;
@@ -20,30 +20,30 @@ public final class SandboxedService implements AutoCloseable {
     /** The end of what a program printed in some time. */
     public record Output(String stdout, String stderr) {}
 
-    private final SandboxSupervisor supervisor;
+    private final ServiceControl control;
     private final ChildProcess child;
     private final CappedOutputBuffer stdout;
     private final OutputTail unreadStdout = new OutputTail(UNREAD_BYTES);
     private final OutputTail unreadStderr = new OutputTail(UNREAD_BYTES);
     private final AtomicLong writes = new AtomicLong();
 
-    private SandboxedService(SandboxSupervisor supervisor, SandboxResourceLimits caps) throws IOException {
-        this.supervisor = supervisor;
-        stdout = new CappedOutputBuffer(caps.outputBytes(), () -> supervisor.stop(SandboxResource.OUTPUT));
+    private SandboxedService(ServiceControl control, SandboxResourceLimits caps) throws IOException {
+        this.control = control;
+        stdout = new CappedOutputBuffer(caps.outputBytes(), () -> control.stop(SandboxResource.OUTPUT));
         var printed = new AtomicLong();
-        child = supervisor.start((bytes, length) -> {
+        child = control.start((bytes, length) -> {
             unreadStderr.add(bytes, length);
             writes.incrementAndGet();
             if (printed.addAndGet(length) > caps.outputBytes()) {
-                supervisor.stop(SandboxResource.OUTPUT);
+                control.stop(SandboxResource.OUTPUT);
             }
         });
     }
 
-    static SandboxedService start(SandboxSupervisor supervisor, SandboxResourceLimits caps) throws IOException {
-        Runnable undo = supervisor::close;
+    public static SandboxedService start(ServiceControl control, SandboxResourceLimits caps) throws IOException {
+        Runnable undo = control::close;
         try {
-            var confined = new SandboxedService(supervisor, caps);
+            var confined = new SandboxedService(control, caps);
             undo = confined::close;
             SandboxDaemonThreads.run(confined::drain);
             confined.child.stdin().close();
@@ -57,11 +57,11 @@ public final class SandboxedService implements AutoCloseable {
 
     private void awaitStart() throws IOException {
         long start = System.nanoTime();
-        while (!supervisor.started()) {
+        while (!control.started()) {
             if (child.await(Duration.ofMillis(2)).isPresent() || System.nanoTime() - start > PATIENCE.toNanos()) {
-                if (!supervisor.started()) {
+                if (!control.started()) {
                     child.close();
-                    supervisor.requireStarted(child.stderr());
+                    control.requireStarted(child.stderr());
                 }
             } else if (Thread.currentThread().isInterrupted()) {
                 throw new InterruptedIOException("stopped while the sandbox was starting");
@@ -89,7 +89,7 @@ public final class SandboxedService implements AutoCloseable {
 
     /** The cap that stopped it, if one has. */
     public Optional<SandboxResource> cap() {
-        return supervisor.cap();
+        return control.cap();
     }
 
     public String stdout() {
@@ -113,14 +113,14 @@ public final class SandboxedService implements AutoCloseable {
 
     /** Sends the program SIGTERM, and gives it {@code time} to end. Close it afterwards. */
     public void terminate(Duration time) {
-        supervisor.terminate();
+        control.terminate();
         child.await(time);
     }
 
     /** Kills all that runs in the sandbox, and waits until it is gone. */
     @Override
     public void close() {
-        try (supervisor) {
+        try (control) {
             child.close();
         }
     }

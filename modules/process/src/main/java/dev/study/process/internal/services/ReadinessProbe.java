@@ -45,7 +45,9 @@ final class ReadinessProbe {
         try (var socket = new Socket(Proxy.NO_PROXY)) {
             socket.connect(new InetSocketAddress("127.0.0.1", port), ANSWER_MILLIS);
             socket.setSoTimeout(SILENCE_MILLIS);
-            return socket.getInputStream().read() < 0 ? Optional.of("nothing listened on its port") : Optional.empty();
+            return socket.getInputStream().read() < 0
+                    ? Optional.of("nothing listened on the port that it was given")
+                    : Optional.empty();
         } catch (SocketTimeoutException heldOpen) {
             return Optional.empty();
         }

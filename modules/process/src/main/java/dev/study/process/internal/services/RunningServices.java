@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.ProcessResult;
 import dev.study.process.internal.ScratchFolder;
+import dev.study.process.internal.container.ContainerSandbox;
 import dev.study.process.internal.sandbox.Sandbox;
 import dev.study.process.internal.sandbox.SandboxDescription;
 import dev.study.process.internal.sandbox.SandboxPortRelay;
@@ -38,8 +39,10 @@ public final class RunningServices implements AutoCloseable {
      * How a start went.
      *
      * @param problem why it did not become ready, in words to follow its name
+     * @param late whether it was still running when its time to become ready had passed
      */
-    public record Started(@Nullable String problem, String stdout, String stderr, SandboxDescription conditions) {}
+    public record Started(
+            @Nullable String problem, boolean late, String stdout, String stderr, SandboxDescription conditions) {}
 
     private record Place(UnixSocketFile socket, SandboxPortRelay relay, ScratchFolder data) {}
 
@@ -56,22 +59,29 @@ public final class RunningServices implements AutoCloseable {
     /**
      * Starts a service whose links have been started, and waits until it is ready. One that never is, is stopped.
      *
+     * @param container what runs it with the mounts of {@code sandbox}, in place of that
      * @param delivery where {@code sandbox} shows the folder that the service's {@code cwd} is relative to
      */
-    public Started start(ServiceDefinition service, Sandbox sandbox, Path delivery) throws IOException {
+    public Started start(
+            ServiceDefinition service, Sandbox sandbox, Optional<ContainerSandbox> container, Path delivery)
+            throws IOException {
         stop(service.id());
         Place place = places.containsKey(service.id()) ? place(service.id()) : newPlace(service);
         Sandbox confined = reaching(
                 sandbox.write(place.data().work(), DATA).serve(place.relay().port(), place.socket()), service.linked());
+        var launch = new LaunchSpec(service.argv(), delivery.resolve(service.cwd()), variables(service));
         SandboxedService program =
-                confined.start(new LaunchSpec(service.argv(), delivery.resolve(service.cwd()), variables(service)));
-        running.put(service.id(), new Running(program, confined.conditions()));
+                container.isPresent() ? container.get().start(confined, launch) : confined.start(launch);
+        SandboxDescription conditions =
+                container.isPresent() ? container.get().conditions(confined) : confined.conditions();
+        running.put(service.id(), new Running(program, conditions));
         Optional<String> problem = awaitReady(service, program);
+        boolean late = problem.isPresent() && down(service.id()).isEmpty();
         if (problem.isPresent()) {
             stop(service.id());
         }
         program.takeOutput();
-        return new Started(problem.orElse(null), program.stdout(), program.stderr(), confined.conditions());
+        return new Started(problem.orElse(null), late, program.stdout(), program.stderr(), conditions);
     }
 
     private Place newPlace(ServiceDefinition service) throws IOException {
@@ -128,8 +138,10 @@ public final class RunningServices implements AutoCloseable {
             if (ended.isPresent() || obstacle.isEmpty()) {
                 return ended;
             }
-            if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) > service.readyTimeout()) {
-                return Optional.of("was not ready within " + service.readyTimeout() + " ms: " + obstacle.get());
+            if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start)
+                    > service.readyTimeout().millis()) {
+                return Optional.of(
+                        "was not ready within " + service.readyTimeout().millis() + " ms: " + obstacle.get());
             }
         }
     }

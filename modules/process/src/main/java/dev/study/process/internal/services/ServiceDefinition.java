@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cwd relative to the delivery
  * @param dataFiles for each variable, a file in the data folder
- * @param readyTimeout milliseconds
  * @param links for each variable, the service whose address it holds
  */
 public record ServiceDefinition(
@@ -20,7 +19,7 @@ public record ServiceDefinition(
         @Nullable String dataEnv,
         Map<String, String> dataFiles,
         @Nullable String readyPath,
-        long readyTimeout,
+        StepTimeout readyTimeout,
         Map<String, ServiceLink> links) {
 
     /** The ids of the services that it links to. */

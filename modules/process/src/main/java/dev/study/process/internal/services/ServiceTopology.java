@@ -84,7 +84,7 @@ public record ServiceTopology(String entry, List<ServiceDefinition> nodes, boole
                 dataEnv,
                 dataFiles,
                 node.has("readyPath") ? ServiceValueReader.urlPath(node.get("readyPath")) : null,
-                node.get("readyTimeout").duration(READY_TIMEOUT),
+                StepTimeout.read(node.get("readyTimeout"), READY_TIMEOUT),
                 links);
     }
 
