@@ -5,7 +5,8 @@ Each job is one model and exact-match grading. No tool is told how many requests
 gives the wall time from the command's start, the trials that ended with the right answer, and the requests sent.
 
 The peers are installed in .build/peers on first use, as by peers.py, and everything is then measured with loopback as
-the only network. `--tools study` needs neither. Exits with 1 if Study lost a trial or missed a target.
+the only network. `--tools study` needs neither. All jobs for all tools take about half an hour.
+Exits with 1 if Study lost a trial or missed a target.
 """
 
 from __future__ import annotations
@@ -102,10 +103,12 @@ class FaultyHandler(Handler):
             server.waiting -= 1
         kind, write = ("text/event-stream", streamed) if request.get("stream") else ("application/json", whole)
         text = write(request, "")
-        if roll < server.job.broken_share / 2:
-            self.close_connection = True
-        else:
-            self.reply(kind, text[: len(text) // 3] if roll < server.job.broken_share else text)
+        if roll >= server.job.broken_share:
+            self.reply(kind, text)
+            return
+        self.close_connection = True
+        if roll >= server.job.broken_share / 2:
+            self.reply(kind, text, cut_at=len(text) // 3)
 
 
 def study(job: Job, place: Place) -> Entry:

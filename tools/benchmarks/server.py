@@ -101,13 +101,15 @@ class Handler(BaseHTTPRequestHandler):
         else:
             self.reply("application/json", whole(request, self.server.padding))
 
-    def reply(self, content_type: str, text: str, status: HTTPStatus = HTTPStatus.OK) -> None:
+    def reply(
+        self, content_type: str, text: str, status: HTTPStatus = HTTPStatus.OK, cut_at: int | None = None
+    ) -> None:
         body = text.encode()
         self.send_response_only(status)
         self.send_header("Content-Type", content_type)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
-        self.wfile.write(body)
+        self.wfile.write(body[:cut_at])
 
 
 def serve(parent: Connection, delay: float, padding_bytes: int) -> None:

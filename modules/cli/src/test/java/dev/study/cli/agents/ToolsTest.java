@@ -14,6 +14,7 @@ import dev.study.testkit.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -48,6 +49,32 @@ class ToolsTest extends AgentCase {
                                 .formatted(id, Json.string("{\"word\":\"hi\"}"))));
         assertThat(roles()).containsExactly(Role.AGENT, Role.TOOL, Role.AGENT);
         assertThat(calls().get(1).charged().bytes()).isEqualTo(26);
+    }
+
+    @Test
+    void anArmWithToolsGoesAtItsModelsPaceAndRunsEightToolsAtOnce() throws IOException {
+        var all = new CountDownLatch(20);
+        ModelServer server = serve(request -> {
+            all.countDown();
+            all.await();
+            return request.body().path("messages").size() == 1
+                    ? call(request, "count", "{}")
+                    : ModelServer.say(request, "A0");
+        });
+        Path running = Files.createDirectory(project.folder.resolve("running"));
+
+        run(20, server.provider("openai", "") + """
+                arms:
+                  a:
+                    model: lab/a
+                    env: {D: "%s"}
+                    tools: [{name: count, command: [sh, -c, "touch $D/$$; sleep 0.2; ls $D | wc -l; rm $D/$$"]}]
+                """.formatted(running), 0);
+
+        assertThat(server.requests.subList(20, 40))
+                .map(request -> Integer.parseInt(
+                        request.body().at("/messages/2/content").asString().strip()))
+                .allMatch(atOnce -> atOnce <= 8);
     }
 
     @Test

@@ -41,6 +41,25 @@ class ClusterFaultsTest extends ClusterCase {
         });
     }
 
+    @Test
+    void anOutageThatOutlastsThePatienceLeavesARunToResumeEvenTooSoon() {
+        var down = new AtomicBoolean(true);
+        ModelServer model = serve(request -> down.get() && !request.prompt().equals("Q0")
+                ? ModelServer.Answer.error(502, "down")
+                : ModelServer.quiz(request));
+        project.quiz(3, model.provider("openai", ", patience: 200ms") + ARM + "concurrency: 1");
+        worker(1);
+
+        assertThat(project.run(on("--out", "out")).exits(1).err()).contains("patience", "study resume");
+        assertThat(project.study(on("resume", "out")).exits(1).err()).contains("patience");
+        down.set(false);
+
+        project.study(on("resume", "out")).exits(0);
+        project.study("grade", "out").exits(0);
+        assertThat(project.study("report", "out", "--format", "json").counts("a"))
+                .containsExactly(3, 0, 0);
+    }
+
     private static long asked(ModelServer model, String prompt) {
         return model.requests.stream()
                 .filter(request -> request.prompt().equals(prompt))

@@ -63,6 +63,21 @@ class JudgingsTest extends JudgeCase {
     }
 
     @Test
+    void anOutageThatOutlastsThePatienceLeavesTheJudgingToResume() {
+        judge = request -> asked().size() > 2 ? ModelServer.Answer.error(502, "down") : fair(request);
+        project.quiz(5, arm("openai", ", patience: 200ms") + ASKED + JUDGE + "judging: {concurrency: 1}");
+
+        assertThat(project.run("--out", "out").exits(1).err()).contains("patience", "carry on with study judge");
+        assertThat(project.study("judge", "out").exits(1).err()).contains("patience");
+        server.requests.clear();
+        judge = JudgeCase::fair;
+
+        assertThat(counts(gradingOf(project.study("judge", "out").exits(0)))).containsExactly(3, 2, 0);
+        assertThat(asked()).hasSize(3);
+        assertThat(project.folder.resolve("out/judgings").toFile().list()).hasSize(1);
+    }
+
+    @Test
     void judgingAgainAsksOnlyWhatTheProviderLost() {
         judge = request -> request.prompt().contains("\nA1\n") ? ModelServer.Answer.error(500, "down") : fair(request);
         project.quiz(3, arm("openai", ", resends: 0") + ASKED + JUDGE);

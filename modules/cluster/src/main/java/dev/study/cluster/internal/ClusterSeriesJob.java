@@ -51,6 +51,7 @@ final class ClusterSeriesJob implements JobKind {
 
     private final Map<TrialId, Failure> givenUp = new HashMap<>();
     private @Nullable Failure ending;
+    private int answeredModels;
 
     // The series' clock stands still while no worker has a trial.
     private long worked;
@@ -125,6 +126,10 @@ final class ClusterSeriesJob implements JobKind {
         worked += running.isEmpty() ? 0 : now - readAt;
         readAt = now;
         running.forEach(batch -> end(batch.status().ending()));
+        if (totals.answered().size() > answeredModels) {
+            answeredModels = totals.answered().size();
+            SharedJsonFiles.write(job.answered(), totals.answered());
+        }
         Limits limits = plan.bounds().series();
         long elapsed = Amount.sum(totals.elapsed(), millis());
         Failure late = elapsed < limits.duration() ? null : Meter.deadline("Series", limits, elapsed, Role.AGENT);

@@ -64,7 +64,7 @@ public final class ClusterTrialExecutor implements TrialExecutor {
                     new BatchDispatcher(connection, job, plan.schedule(), concurrency, series, request.control()).run();
             collected = job;
             if (fault.isPresent()) {
-                throw fault.get();
+                throw withFix(fault.get());
             }
         } catch (IOException e) {
             throw StudyException.custody(connection.store().unusable(e).getMessage()
@@ -72,6 +72,16 @@ public final class ClusterTrialExecutor implements TrialExecutor {
                     + ShellQuoting.path(request.folder().root().toString()));
         }
         return series.end(request.folder());
+    }
+
+    /** Whatever stopped a worker, the result is left unsealed. */
+    private StudyException withFix(StudyException fault) {
+        String fix = "\n  fix: ";
+        String resume = "once that has passed, carry on with study resume "
+                + ShellQuoting.path(request.folder().root().toString());
+        return fault.getMessage().contains(fix)
+                ? fault
+                : new StudyException(fault.code(), fault.getMessage() + fix + resume, fault);
     }
 
     @Override

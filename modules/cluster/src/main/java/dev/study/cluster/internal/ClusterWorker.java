@@ -107,7 +107,12 @@ public final class ClusterWorker implements AutoCloseable {
                 try {
                     // To begin a batch that was taken back meanwhile would make its folder again.
                     if (batch.held()) {
-                        new BatchRunner(batch, open.runtime().begin(batch), name, control, jobState::coordinatorGone)
+                        new BatchRunner(
+                                        batch,
+                                        open.runtime().begin(job, batch),
+                                        name,
+                                        control,
+                                        jobState::coordinatorGone)
                                 .run()
                                 .ifPresent(fault ->
                                         say(order, WorkerError.of(fault).message()));

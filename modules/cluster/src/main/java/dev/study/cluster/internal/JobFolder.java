@@ -22,6 +22,11 @@ public record JobFolder(String result, Path root) {
         return root.resolve("clock");
     }
 
+    /** The models that have answered, so that a worker which comes during an outage waits it out too. */
+    Path answered() {
+        return root.resolve("answered.json");
+    }
+
     Path batches() {
         return root.resolve("batches");
     }

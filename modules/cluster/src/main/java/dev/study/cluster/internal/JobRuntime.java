@@ -45,7 +45,7 @@ public interface JobRuntime {
         }
     }
 
-    BatchWork begin(BatchFolder batch) throws IOException;
+    BatchWork begin(JobFolder job, BatchFolder batch) throws IOException;
 
     /** How many batches it can work on at once. */
     int concurrency();

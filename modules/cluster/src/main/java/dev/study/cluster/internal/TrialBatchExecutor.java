@@ -4,9 +4,11 @@ import dev.study.core.Cause;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
 import dev.study.core.Role;
+import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.series.ByteQuota;
+import dev.study.core.internal.series.OutageWatch;
 import dev.study.core.internal.series.SeriesResources;
 import dev.study.core.internal.series.StartedDrivers;
 import dev.study.core.internal.series.TrialExecutor;
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs a batch's trials as a local series would, under leases and into the batch's own segment. */
 final class TrialBatchExecutor implements JobRuntime.BatchWork {
     private final StudyPlan plan;
+    private final JobFolder job;
     private final BatchFolder batch;
     private final String worker;
     private final List<LeasedMeter> budgets;
@@ -38,8 +41,9 @@ final class TrialBatchExecutor implements JobRuntime.BatchWork {
     private volatile @Nullable Failure aborted;
     private boolean begun;
 
-    TrialBatchExecutor(StudyPlan plan, BatchFolder batch, String worker) throws IOException {
+    TrialBatchExecutor(StudyPlan plan, JobFolder job, BatchFolder batch, String worker) throws IOException {
         this.plan = plan;
+        this.job = job;
         this.batch = batch;
         this.worker = worker;
         budgets = ClusterBudget.of(plan.bounds()).stream().map(LeasedMeter::new).toList();
@@ -48,7 +52,13 @@ final class TrialBatchExecutor implements JobRuntime.BatchWork {
                 new LeasedByteQuota(budgets.get(2).meter()));
         var journal = new Journal(batch.rows(), plan.declaration().secrets());
         resources = new SeriesResources(
-                budgets.get(0).meter(), journal, quotas.get(0), quotas.get(1), this::end, this::requireHeld);
+                budgets.get(0).meter(),
+                journal,
+                quotas.get(0),
+                quotas.get(1),
+                this::end,
+                this::requireHeld,
+                new OutageWatch(this::answered));
     }
 
     @Override
@@ -69,12 +79,22 @@ final class TrialBatchExecutor implements JobRuntime.BatchWork {
             if (aborted != null) {
                 return Outcome.CANCELLED;
             }
-            return run.run(where)
+            Outcome outcome = run.run(where)
                     .map(attempt -> attempt.completed() ? Outcome.COMPLETED : Outcome.FAILED)
                     .orElse(Outcome.CANCELLED);
+            resources.outages().suspension().ifPresent(why -> {
+                throw StudyException.fault(why);
+            });
+            return outcome;
         } finally {
             running = null;
         }
+    }
+
+    private boolean answered(String model) {
+        return SharedJsonFiles.peek(job.answered(), String[].class)
+                .filter(models -> List.of(models).contains(model))
+                .isPresent();
     }
 
     private void requireHeld() {

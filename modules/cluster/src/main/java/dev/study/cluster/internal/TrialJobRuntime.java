@@ -42,8 +42,8 @@ public final class TrialJobRuntime implements JobRuntime {
     }
 
     @Override
-    public BatchWork begin(BatchFolder batch) throws IOException {
-        return new TrialBatchExecutor(plan, batch, worker);
+    public BatchWork begin(JobFolder job, BatchFolder batch) throws IOException {
+        return new TrialBatchExecutor(plan, job, batch, worker);
     }
 
     @Override

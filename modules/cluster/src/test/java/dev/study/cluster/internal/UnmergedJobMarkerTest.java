@@ -242,7 +242,7 @@ class UnmergedJobMarkerTest {
 
     private record Checking(StudyException failure) implements JobRuntime {
         @Override
-        public BatchWork begin(BatchFolder batch) {
+        public BatchWork begin(JobFolder folder, BatchFolder batch) {
             throw new AssertionError("it is given no batch");
         }
 

@@ -14,11 +14,13 @@ public enum Source {
      * Another result paid for it. Copied with its whole trial, it counts against nothing here. Fed to a trial that
      * carries on, it counts for the goal and trial only.
      */
-    REUSE;
+    REUSE,
+    /** Study sent it to learn whether a provider is down. It counts for the series only. */
+    CHECK;
 
     /** Whether the series' budget is charged. */
     public boolean chargesSeries() {
-        return this == LIVE || this == REPLAY;
+        return this == LIVE || this == REPLAY || this == CHECK;
     }
 
     @Override

@@ -40,7 +40,7 @@ public final class TrialMeter {
     private Spend goalSpend = Spend.NOTHING;
     private @Nullable Failure stopped;
     private int tickets;
-    private int usersTickets;
+    private int othersTickets;
     private Amount settled = Amount.ZERO;
 
     // The trial's clock stands still while all that it does is wait for room.
@@ -144,7 +144,7 @@ public final class TrialMeter {
     private List<ScopeAccount> accounts(Ask ask) {
         List<ScopeAccount> accounts = new ArrayList<>();
         accounts.add(new ScopeAccount("Request", meter.bounds().of(ask.role()).request(), Amount.ZERO));
-        if (ask.role() != Role.USER) {
+        if (armsOwn(ask)) {
             if (goal != null) {
                 accounts.add(goal);
             }
@@ -154,6 +154,11 @@ public final class TrialMeter {
             accounts.add(meter.series);
         }
         return accounts;
+    }
+
+    /** Neither a simulated user's request nor Study's check of a provider counts for the goal or the trial. */
+    private static boolean armsOwn(Ask ask) {
+        return ask.role() != Role.USER && ask.source() != Source.CHECK;
     }
 
     private Ticket await(WaitingRequest waiter) {
@@ -265,10 +270,10 @@ public final class TrialMeter {
         }
     }
 
-    /** How many of them were not a simulated user's. */
+    /** How many of them were the arm's own. */
     public int armsTickets() {
         synchronized (meter.lock) {
-            return tickets - usersTickets;
+            return tickets - othersTickets;
         }
     }
 
@@ -287,7 +292,7 @@ public final class TrialMeter {
         Ask ask = waiter.ask;
         var admission =
                 new Admission(++tickets, goalId, ask.role(), ask.source(), ceiling, ask.usd() != null, ask.reading());
-        usersTickets += ask.role() == Role.USER ? 1 : 0;
+        othersTickets += armsOwn(ask) ? 0 : 1;
         var ticket = new Ticket(waiter, admission, byteLimit, meter.now());
         waiting.remove(waiter);
         open.add(ticket);
@@ -309,7 +314,7 @@ public final class TrialMeter {
                 if (ticket.refused) {
                     tick();
                     worked = Math.max(goalStartedAt, workedWithout(ticket));
-                } else {
+                } else if (armsOwn(ticket.ask)) {
                     goalSpend = plus(goalSpend, admission, usage, charged);
                 }
                 limitPassed = ticket.accounts.stream().anyMatch(account -> account.passedBy(charged) != null);

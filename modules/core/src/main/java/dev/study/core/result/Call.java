@@ -2,10 +2,12 @@ package dev.study.core.result;
 
 import dev.study.core.Cause;
 import dev.study.core.Failure;
+import dev.study.core.Role;
 import dev.study.core.meter.Admission;
 import dev.study.core.meter.Amount;
 import dev.study.core.meter.Settlement;
 import dev.study.core.meter.Usage;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An admitted request. Without a settlement it was cut off by a crash, and stands charged at its ceiling. */
@@ -23,6 +25,13 @@ public record Call(Admission admission, @Nullable Settlement settlement) {
         return settlement != null
                 && settlement.failure() != null
                 && settlement.charged().calls() == 0;
+    }
+
+    /** The model, as {@code provider/name}, if one ran and gave a whole reply. */
+    public Optional<String> answeredBy() {
+        return settlement != null && settlement.failure() == null && admission.role() != Role.METADATA
+                ? Optional.ofNullable(usage().call()).map(Usage.ModelCall::model)
+                : Optional.empty();
     }
 
     /** Whether it was a model call that the provider or the network failed, and that was charged. */

@@ -9,6 +9,7 @@ import dev.study.core.Role;
 import dev.study.core.Scenario;
 import dev.study.core.Stop;
 import dev.study.core.TrialId;
+import dev.study.core.meter.Source;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -29,10 +30,11 @@ public record TrialRecord(
         List<Call> calls,
         Supplier<List<Exchange>> exchanges) {
 
-    /** The calls without those of a simulated user. */
+    /** The calls without those of a simulated user, and Study's checks of a provider. */
     public List<Call> armsCalls() {
         return calls.stream()
-                .filter(call -> call.admission().role() != Role.USER)
+                .filter(call ->
+                        call.admission().role() != Role.USER && call.admission().source() != Source.CHECK)
                 .toList();
     }
 

@@ -31,6 +31,7 @@ public final class FakeModelCallContext implements ModelCallContext, TrialMeter.
     public final List<Settlement> settlements = new CopyOnWriteArrayList<>();
     public final List<JsonNode> evidenceRows = new CopyOnWriteArrayList<>();
     public volatile StoredExchanges stored = StoredExchanges.NONE;
+    public volatile boolean patient;
     public volatile boolean seriesEnded;
     public volatile boolean hasDiverged;
 
@@ -53,6 +54,11 @@ public final class FakeModelCallContext implements ModelCallContext, TrialMeter.
     @Override
     public Bounds bounds() {
         return bounds;
+    }
+
+    @Override
+    public boolean waitsOutOutages() {
+        return patient;
     }
 
     @Override

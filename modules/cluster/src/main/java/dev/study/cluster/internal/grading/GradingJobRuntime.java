@@ -1,6 +1,7 @@
 package dev.study.cluster.internal.grading;
 
 import dev.study.cluster.internal.BatchFolder;
+import dev.study.cluster.internal.JobFolder;
 import dev.study.cluster.internal.JobRuntime;
 import dev.study.cluster.internal.SharedJsonFiles;
 import dev.study.core.Failure;
@@ -35,7 +36,7 @@ public final class GradingJobRuntime implements JobRuntime {
     }
 
     @Override
-    public BatchWork begin(BatchFolder batch) {
+    public BatchWork begin(JobFolder job, BatchFolder batch) {
         return new BatchGrader(batch);
     }
 

@@ -7,6 +7,7 @@ import dev.study.core.meter.Limits;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +20,7 @@ public interface Driver extends ArmIdentity, ScenarioCheck {
         return false;
     }
 
-    /** The model whose pace alone limits this arm's trials, if they do nothing but wait for it. */
+    /** The model whose pace alone limits this arm's trials, if they keep nothing running while they wait for it. */
     default Optional<String> pacedBy() {
         return Optional.empty();
     }
@@ -43,8 +44,17 @@ public interface Driver extends ArmIdentity, ScenarioCheck {
         return Optional.empty();
     }
 
-    /** The run that is about to begin. An offline one replays a recording and may open no connection. */
-    record RunContext(boolean offline, int concurrency, Control control, Path result) {}
+    /**
+     * The run that is about to begin. An offline one replays a recording and may open no connection.
+     *
+     * @param concurrency the most trials at once among the arms that no model paces
+     * @param toolCalls has as many permits, so that trials which a model paces do not overload this machine
+     */
+    record RunContext(boolean offline, int concurrency, Control control, Path result, Semaphore toolCalls) {
+        public RunContext(boolean offline, int concurrency, Control control, Path result) {
+            this(offline, concurrency, control, result, new Semaphore(concurrency, true));
+        }
+    }
 
     /** Called once before the first trial. Throws {@link StudyException} to refuse the run. */
     default void start(RunContext run) {}

@@ -84,8 +84,8 @@ public interface ModelCallContext {
         return false;
     }
 
-    /** Whether an earlier start of this series finished trials. */
-    default boolean resumed() {
+    /** Whether a model, as {@code provider/name}, has answered another process of this series. */
+    default boolean answeredElsewhere(String model) {
         return false;
     }
 

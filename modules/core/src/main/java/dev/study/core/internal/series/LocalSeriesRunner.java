@@ -20,7 +20,6 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -72,7 +71,7 @@ final class LocalSeriesRunner {
         this.control = control;
         var meter = new Meter(plan.bounds(), totals.spent, totals.elapsed, System::nanoTime);
         long bytes = plan.bounds().series().bytes();
-        this.outages = new OutageWatch(!totals.finished.isEmpty());
+        this.outages = new OutageWatch(model -> false);
         this.resources = new SeriesResources(
                 meter,
                 journal,
@@ -80,7 +79,7 @@ final class LocalSeriesRunner {
                 new ByteQuota.Local(new AtomicLong(totals.evidenceBytes), bytes),
                 this::end,
                 () -> {},
-                Optional.of(outages));
+                outages);
         this.lanes = Lane.of(plan);
         Node series = plan.declaration().root().get("bounds").get("series");
         boolean limited = Stream.of("calls", "tokens", "usd").anyMatch(series::has);
@@ -118,8 +117,7 @@ final class LocalSeriesRunner {
                     : new StudyException(StudyException.Code.FAULT, Text.reason(broken), broken);
         }
         outages.suspension().ifPresent(why -> {
-            throw StudyException.fault(why + "\n  fix: when it is back, carry on with study resume "
-                    + ShellQuoting.path(result.toString()));
+            throw OutageWatch.stopped(why, "study resume " + ShellQuoting.path(result.toString()));
         });
         Failure cause = ending.get();
         if (cause != null && !control.draining()) {

@@ -3,7 +3,6 @@ package dev.study.core.internal.series;
 import dev.study.core.Failure;
 import dev.study.core.internal.storage.Journal;
 import dev.study.core.meter.Meter;
-import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
@@ -11,7 +10,6 @@ import java.util.function.Consumer;
  *
  * @param end stops the series from starting further trials
  * @param beforeSending runs when an admission is on the disk, and throws if its request may no longer be sent
- * @param outages absent where trials run for another process, which cannot be suspended from here
  */
 public record SeriesResources(
         Meter meter,
@@ -20,14 +18,4 @@ public record SeriesResources(
         ByteQuota evidenceBytes,
         Consumer<Failure> end,
         Runnable beforeSending,
-        Optional<OutageWatch> outages) {
-    public SeriesResources(
-            Meter meter,
-            Journal journal,
-            ByteQuota productBytes,
-            ByteQuota evidenceBytes,
-            Consumer<Failure> end,
-            Runnable beforeSending) {
-        this(meter, journal, productBytes, evidenceBytes, end, beforeSending, Optional.empty());
-    }
-}
+        OutageWatch outages) {}

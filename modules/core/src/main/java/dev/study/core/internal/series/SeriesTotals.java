@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,7 @@ public final class SeriesTotals {
     @Nullable
     Failure ending;
 
+    private final Set<String> answered = new TreeSet<>();
     private final Map<TrialId, Integer> starts = new HashMap<>();
 
     static SeriesTotals of(Result earlier) {
@@ -54,6 +56,7 @@ public final class SeriesTotals {
     /** Adds the rows of a trial that it has not counted yet. {@code index} is the trial's place in the schedule. */
     public void addTrial(TrialId trial, int index, History history, boolean stopsOnFailure) {
         for (Call call : history.distinctCalls()) {
+            call.answeredBy().ifPresent(answered::add);
             if (call.admission().source().chargesSeries()) {
                 spent = spent.plus(call.charged());
             }
@@ -126,6 +129,11 @@ public final class SeriesTotals {
     /** How often an unfinished trial has been started. */
     public int starts(TrialId trial) {
         return starts.getOrDefault(trial, 0);
+    }
+
+    /** The models that have given a whole reply, as {@code provider/name}. */
+    public Set<String> answered() {
+        return answered;
     }
 
     public boolean finished(int index) {

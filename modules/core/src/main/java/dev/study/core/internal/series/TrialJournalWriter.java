@@ -59,7 +59,7 @@ final class TrialJournalWriter implements TrialMeter.Listener {
             unsettled.put(admission.ticket(), admission);
             seq = journal.append(trial, start, JournalRowType.ADMISSION, admission.ticket(), admission);
         }
-        if (admission.source() == Source.LIVE) {
+        if (admission.source() == Source.LIVE || admission.source() == Source.CHECK) {
             journal.sync(seq);
             beforeSending.run();
         }

@@ -398,8 +398,8 @@ public final class TrialRun implements TrialContext {
     }
 
     @Override
-    public boolean resumed() {
-        return resources.outages().filter(OutageWatch::resumed).isPresent();
+    public boolean answeredElsewhere(String model) {
+        return resources.outages().answeredElsewhere(model);
     }
 
     @Override
@@ -415,16 +415,12 @@ public final class TrialRun implements TrialContext {
 
     @Override
     public void waitingFor(String model) {
-        resources.outages().ifPresent(outages -> outages.waitingFor(model));
+        resources.outages().waitingFor(model);
     }
 
-    /** Judging is taken up again from a sealed result, so it simply ends. */
     @Override
     public FailureException suspendSeries(Failure cause) {
-        if (resources.outages().isEmpty() || cause.role() == Role.JUDGE) {
-            return endSeries(cause);
-        }
-        resources.outages().get().suspend(safe(cause).message());
+        resources.outages().suspend(safe(cause).message());
         return fail(TrialExecutor.CANCELLED);
     }
 

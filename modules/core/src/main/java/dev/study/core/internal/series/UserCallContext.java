@@ -101,8 +101,8 @@ record UserCallContext(ModelCallContext trial, StoredExchanges recording, boolea
     }
 
     @Override
-    public boolean resumed() {
-        return trial.resumed();
+    public boolean answeredElsewhere(String model) {
+        return trial.answeredElsewhere(model);
     }
 
     @Override

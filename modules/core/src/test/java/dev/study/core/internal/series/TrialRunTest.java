@@ -209,7 +209,8 @@ class TrialRunTest {
                     new ByteQuota.Local(new AtomicLong(), bytes),
                     new ByteQuota.Local(new AtomicLong(), bytes),
                     seriesEndings::add,
-                    () -> {});
+                    () -> {},
+                    new OutageWatch(model -> false));
             trial = new TrialRun(plan, ID, 1, resources, StoredExchanges.NONE);
             return trial.run(Map.of());
         } finally {

@@ -109,10 +109,11 @@ final class ModelDriver implements Driver {
         return host;
     }
 
-    /** Tools are processes on this machine, so an arm that has them keeps to the pace of programs. */
+    /** An arm that sets up or keeps running something for each trial keeps to the pace of programs. */
     @Override
     public Optional<String> pacedBy() {
-        return prefersOneAtATime() || config.script() != null || processes.isPresent()
+        DeclaredTools tools = config.tools();
+        return prefersOneAtATime() || config.script() != null || (tools != null && !tools.idleBetweenCalls())
                 ? Optional.empty()
                 : Optional.of(config.model().toString());
     }
@@ -163,7 +164,7 @@ final class ModelDriver implements Driver {
         if (!run.offline()) {
             provider.requireUsable();
         }
-        processes.ifPresent(arm -> arm.start(run));
+        Optional.ofNullable(config.tools()).ifPresent(tools -> tools.start(run));
         provider.lifecycle().start(run);
         JsonNode option = config.options().path("num_ctx");
         provider.requireContext(

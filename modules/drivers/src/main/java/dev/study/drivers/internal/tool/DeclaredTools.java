@@ -1,5 +1,6 @@
 package dev.study.drivers.internal.tool;
 
+import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
 import dev.study.drivers.internal.workspace.ArmExtension;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -49,7 +51,11 @@ public final class DeclaredTools {
     /** The reason that the model is given, by tool. */
     final Map<String, String> denied = new LinkedHashMap<>();
 
+    /** The run's, once it has started. */
+    volatile Semaphore calls = new Semaphore(Integer.MAX_VALUE);
+
     private final ProcessArm arm;
+    private final boolean preparesTrials;
     private final Set<String> names = new LinkedHashSet<>();
     private final ArrayNode definition = Json.array();
 
@@ -60,6 +66,8 @@ public final class DeclaredTools {
                 declaration,
                 Stream.concat(ownKeys.stream(), KEYS.stream()).toList(),
                 ArmExtension.NONE);
+        preparesTrials =
+                Stream.of("workspace", "git", "setup", "container", "runtime").anyMatch(node::has);
         Map<String, Node> denials = readDenials(node.get("deny"));
         node.get("tools").items().forEach(item -> sources.add(source(item, declaration)));
         if (sources.stream().allMatch(source -> source instanceof Command || source instanceof BuiltIn)) {
@@ -174,6 +182,17 @@ public final class DeclaredTools {
         long millis = item.get("timeout").duration(1);
         entry.put("timeout", millis);
         return Duration.ofMillis(millis);
+    }
+
+    /** Whether a trial takes nothing of this machine but during a call of a tool. */
+    public boolean idleBetweenCalls() {
+        return !preparesTrials
+                && sources.stream().allMatch(source -> source instanceof Command || source instanceof RemoteServer);
+    }
+
+    public void start(Driver.RunContext run) {
+        calls = run.toolCalls();
+        arm.start(run);
     }
 
     /** The arm's programs and folder. */

@@ -14,7 +14,6 @@ import dev.study.core.meter.Ask;
 import dev.study.core.meter.Source;
 import dev.study.core.meter.Ticket;
 import dev.study.core.meter.Usage;
-import dev.study.drivers.internal.workspace.ProcessArm;
 import dev.study.drivers.internal.workspace.TrialFolder;
 import dev.study.models.chat.Chat;
 import dev.study.models.chat.Message;
@@ -34,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -49,7 +49,7 @@ public final class ToolDispatcher implements AutoCloseable {
     private final Map<String, RunnableTool> runnable = new HashMap<>();
     private final Map<String, String> denied = new LinkedHashMap<>();
     private final Deque<Runnable> closing = new ArrayDeque<>();
-    private @Nullable ProcessArm arm;
+    private @Nullable DeclaredTools declared;
     private Runnable goalDone = () -> {};
     private ToolNames names = new ToolNames(Set.of());
 
@@ -73,7 +73,7 @@ public final class ToolDispatcher implements AutoCloseable {
     }
 
     private void fill(DeclaredTools tools) {
-        arm = tools.arm();
+        declared = tools;
         TrialFolder folder = tools.arm().open(trial);
         closing.push(folder::close);
         goalDone = folder::goalDone;
@@ -171,7 +171,7 @@ public final class ToolDispatcher implements AutoCloseable {
             return new Message.ToolResult(asked, "Denied: " + reason, true);
         }
         row.set("arguments", call.arguments());
-        ToolOutcome outcome = mistake(call).map(ToolOutcome::error).orElseGet(() -> metered(call, row));
+        ToolOutcome outcome = mistake(call).map(ToolOutcome::error).orElseGet(() -> inTurn(call, row));
         note(row, outcome);
         String text = masked(outcome);
         return new Message.ToolResult(asked, outcome.success() ? text : "Error: " + text, !outcome.success());
@@ -212,6 +212,17 @@ public final class ToolDispatcher implements AutoCloseable {
                 .map(name -> "the argument " + Text.quote(name) + " is missing");
     }
 
+    /** Whoever holds a permit ends when the run is stopped, so the wait needs no way out. */
+    private ToolOutcome inTurn(ToolCall call, ObjectNode row) {
+        Semaphore calls = requireNonNull(declared).calls;
+        trial.onHold(calls::acquireUninterruptibly);
+        try {
+            return metered(call, row);
+        } finally {
+            calls.release();
+        }
+    }
+
     private ToolOutcome metered(ToolCall call, ObjectNode row) {
         long sent = Json.bytes(call.arguments()).length;
         Ticket ticket = trial.admit(new Ask(Role.TOOL, 0, sent, BigDecimal.ZERO, Long.MAX_VALUE, true, Source.LIVE));
@@ -220,7 +231,7 @@ public final class ToolDispatcher implements AutoCloseable {
         try {
             ToolOutcome outcome = requireNonNull(runnable.get(call.name())).call((ObjectNode) call.arguments(), room);
             received = outcome.text().getBytes(UTF_8).length;
-            requireNonNull(arm).requireUnedited(trial);
+            requireNonNull(declared).arm().requireUnedited(trial);
             if (received > room) {
                 throw new RunnableTool.OversizedException(received);
             }

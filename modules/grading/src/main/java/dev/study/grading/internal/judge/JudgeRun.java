@@ -8,8 +8,10 @@ import dev.study.core.internal.dataset.ScenarioFile;
 import dev.study.core.internal.driver.DriverKind;
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.ShellQuoting;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.series.EarlierResults;
+import dev.study.core.internal.series.OutageWatch;
 import dev.study.core.internal.series.ReplaySource;
 import dev.study.core.internal.series.ResultLifecycle;
 import dev.study.core.internal.series.TrialExecutor;
@@ -94,6 +96,16 @@ public final class JudgeRun {
             } finally {
                 Files.delete(spool);
             }
+        } catch (StudyException stopped) {
+            // A judging is not resumed by its folder, but by asking the same again.
+            throw stopped.getCause() instanceof OutageWatch.OutOfPatienceException outage
+                    ? OutageWatch.stopped(
+                            Text.reason(outage),
+                            kind.equals(PacketJudging.KIND)
+                                    ? "study judge "
+                                            + ShellQuoting.path(result.path().toString())
+                                    : "the same command")
+                    : stopped;
         } catch (IOException | UncheckedIOException e) {
             throw StudyException.custody("cannot store a judging in " + result.path() + ": " + Text.reason(e));
         }

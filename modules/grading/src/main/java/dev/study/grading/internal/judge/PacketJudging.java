@@ -27,6 +27,8 @@ public final class PacketJudging {
     /** A grading with the judges' labels, and why some are missing, if some are. */
     public record Done(Grading grading, Optional<StudyException> shortfall) {}
 
+    static final String KIND = "judge";
+
     private PacketJudging() {}
 
     /** Gives nothing when it was interrupted. */
@@ -36,7 +38,7 @@ public final class PacketJudging {
             taker.accept(judgeRun.id(item.trial(), item.criterion()), query(row, item.rule()));
         });
         return judgeRun.ask(
-                "judge", queries, answers -> new Done(label(judgeRun.result(), packet, answers), answers.shortfall()));
+                KIND, queries, answers -> new Done(label(judgeRun.result(), packet, answers), answers.shortfall()));
     }
 
     /** Verifies each of a result's judgings, and that none is gone on which one of these gradings rests. */

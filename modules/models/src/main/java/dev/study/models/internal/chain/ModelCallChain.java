@@ -11,6 +11,7 @@ import dev.study.core.internal.driver.ModelCallContext;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.meter.Amount;
+import dev.study.core.meter.Ask;
 import dev.study.core.meter.Limits;
 import dev.study.core.meter.Source;
 import dev.study.core.meter.Ticket;
@@ -147,19 +148,40 @@ public final class ModelCallChain implements AutoCloseable {
                 ? infrastructure(request, name + " was failing or limiting requests")
                 : requireNonNull(last.outcome().failure());
         Step step = pacer.await(() -> listener.held(why));
+        while (step == Step.CHECK) {
+            trial.onHold(() -> check(pacer));
+            step = pacer.await(() -> listener.held(why));
+        }
         if (step == Step.OUT_OF_PATIENCE) {
             throw trial.suspendSeries(infrastructure(
                     request, name + " is out for longer than its provider's patience: " + why.message()));
         }
         if (step == Step.GIVE_UP) {
             if (requireNonNull(last).outcome().fault() == PassingFault.UNREACHABLE && pacer.neverAnswered()) {
-                // The address is wrong, or its server is not running. Resuming too soon must not seal the series.
-                throw trial.resumed() && request.provider().health().patient()
-                        ? trial.suspendSeries(why)
-                        : trial.endSeries(why);
+                // The address is wrong, or its server is not running.
+                throw trial.endSeries(why);
             }
             throw failed(requireNonNull(last), listener);
         }
+    }
+
+    /** Sends a request that the model has answered before. The series pays for it, and no replay asks for it. */
+    private void check(RequestPacer pacer) {
+        PreparedRequest request = pacer.knownGood();
+        Ask ask = request.ask(requestLimits, Source.CHECK);
+        if (trial.refusal(ask).isPresent()) {
+            pacer.checked(false);
+            return;
+        }
+        Ticket ticket = trial.admit(ask);
+        var reader = new ResponseReader(request, ticket, secrets, ResponseListener.NONE);
+        reader.fetch(trial, Long.MAX_VALUE);
+        ResponseReader kept = reader.end();
+        Exchange exchange = kept.exchange();
+        ExchangeOutcome outcome = ExchangeOutcome.of(request, exchange, kept.decoder());
+        pacer.checked(RequestPacer.answered(exchange, outcome));
+        trial.recordMetadata(exchange);
+        settle(ticket, outcome, outcome.usage(request, reader.size(), 0, request.promptBound(requestLimits.tokens())));
     }
 
     private Sent send(
@@ -192,6 +214,11 @@ public final class ModelCallChain implements AutoCloseable {
             pacer.replayed(outcome);
         }
         trial.record(exchange);
+        settle(ticket, outcome, usage);
+        return new Sent(exchange, outcome, stored.isEmpty());
+    }
+
+    private void settle(Ticket ticket, ExchangeOutcome outcome, Usage usage) {
         Failure failure = outcome.failure();
         if (failure != null && outcome.reach() == Reach.SERIES) {
             // Before the ticket settles, so that its room goes to no other request, and an overrun does not hide why.
@@ -208,7 +235,6 @@ public final class ModelCallChain implements AutoCloseable {
         } catch (FailureException overrun) {
             throw withPartial(trial.fail(overrun.failure()), outcome.reply());
         }
-        return new Sent(exchange, outcome, stored.isEmpty());
     }
 
     private long excess(PreparedRequest request, Reply reply) {

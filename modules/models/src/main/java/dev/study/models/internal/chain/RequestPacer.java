@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.study.core.Exchange;
 import dev.study.core.FailureException;
+import dev.study.core.Role;
 import dev.study.core.internal.driver.ModelCallContext;
+import dev.study.models.internal.provider.AnsweredRequest;
 import dev.study.models.internal.provider.ModelTraffic;
 import dev.study.models.internal.provider.ModelTraffic.Step;
 import dev.study.models.internal.provider.PassingFault;
@@ -17,6 +19,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Takes one request through its model's {@link ModelTraffic} on the real clock, and does the waiting. */
 final class RequestPacer implements AutoCloseable {
@@ -47,6 +50,10 @@ final class RequestPacer implements AutoCloseable {
         millisLeft = trial.bounds().request().duration();
     }
 
+    private String name() {
+        return request.provider().name() + "/" + request.model();
+    }
+
     private static long now() {
         return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - ORIGIN);
     }
@@ -59,12 +66,11 @@ final class RequestPacer implements AutoCloseable {
         var step = new AtomicReference<>(traffic.next(place, now()));
         if (step.get() == Step.WAIT) {
             held.run();
-            String name = request.provider().name() + "/" + request.model();
             trial.onHold(() -> sleepUntil(
                     () -> {
                         step.set(traffic.next(place, now()));
                         if (traffic.holds(place, now())) {
-                            trial.waitingFor(name);
+                            trial.waitingFor(name());
                         }
                         return step.get() != Step.WAIT;
                     },
@@ -111,8 +117,9 @@ final class RequestPacer implements AutoCloseable {
     void replayed(ExchangeOutcome outcome) {
         if (outcome.fault() != null) {
             traffic.failedEarlier(place, outcome.fault());
-        } else if (outcome.failure() == null) {
+        } else if (outcome.failure() == null && !request.route().free()) {
             traffic.hasAnswered();
+            remember();
         }
     }
 
@@ -122,13 +129,45 @@ final class RequestPacer implements AutoCloseable {
             traffic.holdUntil(now() + untilRoom);
         }
         PassingFault fault = outcome.fault();
+        if (outcome.failure() != null && !traffic.everAnswered() && trial.answeredElsewhere(name())) {
+            traffic.hasAnswered();
+        }
         if (fault != null) {
             failed(exchange, fault, millis);
-        } else if (exchange.failure() == null && !outcome.free()) {
+        } else if (answered(exchange, outcome)) {
             traffic.answered(place, millis, now());
+            remember();
         } else {
             traffic.leave(place);
         }
+    }
+
+    static boolean answered(Exchange exchange, ExchangeOutcome outcome) {
+        return outcome.fault() == null && exchange.failure() == null && !outcome.free();
+    }
+
+    private void remember() {
+        if (!request.route().free() && request.body() instanceof ObjectNode body) {
+            traffic.remember(new AnsweredRequest(
+                    request.route(), body, request.bytes().length, request.headers(), request.query()));
+        }
+    }
+
+    /** What to send after {@link Step#CHECK}. */
+    PreparedRequest knownGood() {
+        AnsweredRequest good = traffic.knownGood().orElseThrow();
+        return PreparedRequest.of(
+                        request.provider(),
+                        good.route(),
+                        Role.METADATA,
+                        request.room(),
+                        good.body().deepCopy(),
+                        good.headers())
+                .withQuery(good.query());
+    }
+
+    void checked(boolean up) {
+        traffic.checked(place, up, now());
     }
 
     private void failed(Exchange exchange, PassingFault fault, long millis) {

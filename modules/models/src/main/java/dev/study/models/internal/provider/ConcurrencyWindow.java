@@ -40,7 +40,7 @@ final class ConcurrencyWindow {
         size = Math.min(WIDEST, size + (size < known ? 1 : now >= growsFrom ? 1 / size : 0));
     }
 
-    /** A request was turned away while {@code others} were in flight, and the provider asked for a wait or 0. */
+    /** A request was turned away that had {@code others} beside it, and the provider asked for a wait or 0. */
     void turnedAway(int others, long askedMillis, long now) {
         size = Math.max(1, Math.min(size, others));
         // With none in flight the limit is not on how many run at once, and says nothing of the room after it.

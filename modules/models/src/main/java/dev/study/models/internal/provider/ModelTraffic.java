@@ -5,6 +5,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * milliseconds from any origin. Every change wakes the threads that wait on this object.
  *
  * <p>Failures in a row are either an outage or requests that always fail. A request is taken to be at fault once the
- * model has answered one that was sent after it.
+ * model has answered others that were sent after it. When there are no others, the model is checked with one that it
+ * has answered before.
  */
 public final class ModelTraffic {
     /** So many different requests that fail in a row pause the others. */
@@ -20,8 +23,17 @@ public final class ModelTraffic {
 
     private static final int MOST_PASSED_OVER = 10;
 
-    /** How long failures that are not surely an outage are waited out. It outlasts a limit by the minute. */
+    /** How long failures that nothing shows to be an outage are waited out. It outlasts a limit by the minute. */
     private static final long DOUBT_MILLIS = 75_000;
+
+    /** A check that is answered is paid for, so short outages pass without one. */
+    private static final long CHECK_AFTER_MILLIS = 50_000;
+
+    /** How long an answered check shows the model to be up. */
+    private static final long UP_MILLIS = 10_000;
+
+    /** One answered check may be the end of an outage, and two are not. */
+    private static final int MOST_CHECKS = 2;
 
     private static final long FIRST_PROBE_MILLIS = 500;
     private static final long FREE_PROBE_MILLIS = 2_000;
@@ -32,6 +44,8 @@ public final class ModelTraffic {
     public enum Step {
         SEND,
         WAIT,
+        /** Send the {@link #knownGood} request in its place, and report that to {@link #checked}. */
+        CHECK,
         GIVE_UP,
         OUT_OF_PATIENCE
     }
@@ -48,6 +62,7 @@ public final class ModelTraffic {
         private int failures;
         private int resendsUsed;
         private int passedOver;
+        private int checksPassed;
         private boolean lastSendJudged = true;
         private long firstFailedAt;
         private long notBefore = Long.MIN_VALUE;
@@ -75,6 +90,10 @@ public final class ModelTraffic {
 
     private PassingFault latestFault = PassingFault.ERROR;
     private @Nullable Request probe;
+    private @Nullable AnsweredRequest knownGood;
+    private long checkAt = Long.MAX_VALUE;
+    private long upUntil = Long.MIN_VALUE;
+    private long newestCheck;
     private long numbers;
     private long newestAnswered;
     private int inFlight;
@@ -106,13 +125,19 @@ public final class ModelTraffic {
         }
         Step step = decide(request, now);
         if (step == Step.SEND) {
-            probe = paused(request) ? request : probe;
+            probe = paused(request, now) ? request : probe;
             request.sending = true;
             request.sendNumber = ++numbers;
             request.load = ++inFlight;
         }
-        if (step == Step.GIVE_UP && !answered && latestFault.witnesses == 1) {
-            down |= latestFault == PassingFault.UNREACHABLE || now - failingSince >= DOUBT_MILLIS;
+        if (step == Step.CHECK) {
+            probe = request;
+            request.sending = true;
+            inFlight++;
+        }
+        if (step == Step.GIVE_UP && !answered) {
+            down |= latestFault == PassingFault.UNREACHABLE
+                    || (latestFault == PassingFault.LIMITED && now - failingSince >= DOUBT_MILLIS);
         }
         if (step != Step.WAIT) {
             waiting.remove(request);
@@ -132,34 +157,39 @@ public final class ModelTraffic {
         if (request.patient && answered && heldUntil >= now + patienceMillis) {
             return Step.OUT_OF_PATIENCE;
         }
-        if (request.patient && request.passedOver >= MOST_PASSED_OVER) {
+        if (request.patient && (request.passedOver >= MOST_PASSED_OVER || request.checksPassed >= MOST_CHECKS)) {
             return Step.GIVE_UP;
         }
         if (request.patient && request.failures > 0 && inFlight == 0 && !failing.isEmpty()) {
-            long witnesses = failing.values().stream()
-                    .filter(each -> each.passedOver == 0)
-                    .count();
-            if (answered && witnesses > 0 && now - failingSince >= patienceMillis) {
+            boolean outage = answered && failing.values().stream().anyMatch(each -> each.passedOver == 0);
+            if (outage && now - failingSince >= patienceMillis) {
                 return Step.OUT_OF_PATIENCE;
             }
-            boolean outage = answered && witnesses >= latestFault.witnesses;
-            if (!outage && now >= heldUntil && now - Math.max(failingSince, request.firstFailedAt) >= DOUBT_MILLIS) {
+            // A short request may fit a rate limit for which a long one has to wait.
+            boolean checks = knownGood != null && latestFault != PassingFault.LIMITED;
+            if (checks && now >= Math.max(checkAt, heldUntil)) {
+                return Step.CHECK;
+            }
+            if (!outage
+                    && !checks
+                    && now >= heldUntil
+                    && now - Math.max(failingSince, request.firstFailedAt) >= DOUBT_MILLIS) {
                 return Step.GIVE_UP;
             }
         }
-        return now >= readyAt(request) && hasTurn(request, now) ? Step.SEND : Step.WAIT;
+        return now >= readyAt(request, now) && hasTurn(request, now) ? Step.SEND : Step.WAIT;
     }
 
-    private long readyAt(Request request) {
+    private long readyAt(Request request, long now) {
         long ready = Math.max(request.notBefore, down ? Long.MIN_VALUE : heldUntil);
         long longest = latestFault.refusal() ? FREE_PROBE_MILLIS : CHARGED_PROBE_MILLIS;
-        return paused(request)
+        return paused(request, now)
                 ? Math.max(ready, failedAt + Math.min(longest, FIRST_PROBE_MILLIS << Math.min(failedProbes, 8)))
                 : ready;
     }
 
     private boolean hasTurn(Request request, long now) {
-        if (paused(request)) {
+        if (paused(request, now)) {
             return probe == null
                     && waiting.stream()
                             .filter(each -> each.notBefore <= now)
@@ -175,22 +205,24 @@ public final class ModelTraffic {
                         < window.size();
     }
 
-    private boolean paused(Request request) {
+    private boolean paused(Request request, long now) {
         return request.patient
                 && !down
+                && now >= upUntil
                 && failing.size() >= PAUSE_AFTER
                 && (answered || latestFault == PassingFault.LIMITED);
     }
 
     /** How long a waiting request may sleep, unless it is woken. */
     public synchronized long sleepMillis(Request request, long now) {
-        long ready = readyAt(request);
+        long ready = readyAt(request, now);
         return ready > now ? Math.min(ready - now, LOOK_AGAIN_MILLIS) : LOOK_AGAIN_MILLIS;
     }
 
     /** Whether the whole model is being waited for. */
     public synchronized boolean holds(Request request, long now) {
-        return inFlight <= 1 && (paused(request) || now < heldUntil);
+        boolean alone = request.failures >= PAUSE_AFTER && !failing.isEmpty();
+        return inFlight <= 1 && (paused(request, now) || alone || now < heldUntil);
     }
 
     /** Whether a server that queues holds more than it works on, and has answered within {@code millis}. */
@@ -209,6 +241,30 @@ public final class ModelTraffic {
         leave(request);
     }
 
+    /** Keeps the shortest, which is the cheapest to send again. */
+    public synchronized void remember(AnsweredRequest request) {
+        knownGood = knownGood == null || request.size() < knownGood.size() ? request : knownGood;
+    }
+
+    public synchronized Optional<AnsweredRequest> knownGood() {
+        return Optional.ofNullable(knownGood);
+    }
+
+    /** Ends the check that {@code sender} made. It says whether the failures before it were the requests' own. */
+    public synchronized void checked(Request sender, boolean up, long now) {
+        leave(sender);
+        for (Request each : Stream.concat(waiting.stream(), Stream.of(sender)).toList()) {
+            each.passedOver = up ? each.passedOver : 0;
+            each.checksPassed += up && each.sendNumber > newestCheck ? 1 : 0;
+        }
+        if (up) {
+            forgetFailures();
+            newestCheck = ++numbers;
+            upUntil = now + UP_MILLIS;
+        }
+        checkAt = up ? upUntil : now + CHECK_AFTER_MILLIS;
+    }
+
     /** The model is known to answer, if only from a stored reply. */
     public synchronized void hasAnswered() {
         answered = true;
@@ -218,6 +274,7 @@ public final class ModelTraffic {
     private void forgetFailures() {
         failing.clear();
         failedProbes = 0;
+        checkAt = Long.MAX_VALUE;
     }
 
     /**
@@ -233,11 +290,15 @@ public final class ModelTraffic {
         leave(request);
         failingSince = failing.isEmpty() ? now : failingSince;
         failing.put(content, request);
+        checkAt = Math.min(checkAt, now + CHECK_AFTER_MILLIS);
         latestFault = fault;
         failedAt = now;
         request.firstFailedAt = request.failures++ == 0 ? now : request.firstFailedAt;
         request.lastSendJudged = false;
-        request.notBefore = now + waitMillis;
+        // One too many at once need only wait for a place, and the window sees to that.
+        boolean oneTooMany =
+                request.adaptive && fault == PassingFault.LIMITED && !asked && request.failures == 1 && inFlight > 0;
+        request.notBefore = oneTooMany ? now : now + waitMillis;
         boolean waitedOut = request.patient && (answered ? fault.refusal() : fault == PassingFault.LIMITED);
         request.resendsUsed += waitedOut ? 0 : 1;
         boolean holdsAll = asked && fault == PassingFault.LIMITED;
@@ -250,7 +311,8 @@ public final class ModelTraffic {
             holdUntil(request.notBefore);
         }
         if (fault == PassingFault.LIMITED || fault == PassingFault.UNAVAILABLE) {
-            window.turnedAway(inFlight, asked ? waitMillis : 0, now);
+            // Requests arrive out of order and replies in bursts, so either count alone may be far too low.
+            window.turnedAway(Math.max(inFlight, request.load - 1), asked ? waitMillis : 0, now);
         }
     }
 

@@ -2,7 +2,11 @@ package dev.study.models.internal.provider;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.study.core.Exchange;
+import dev.study.core.TrialId;
 import dev.study.core.internal.driver.StudyDeclaration;
+import dev.study.core.meter.Usage;
+import dev.study.core.result.Call;
 import dev.study.core.result.Result;
 import dev.study.models.internal.wire.ChatRoute;
 import dev.study.models.internal.wire.OpenAiWire;
@@ -13,11 +17,12 @@ import dev.study.spi.internal.Text;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** A study's providers by name, with their prices and token limits. */
 public final class ProviderRegistry {
@@ -101,21 +106,35 @@ public final class ProviderRegistry {
         return !declaration.root().get("providers").get(provider.name()).has("url");
     }
 
-    /** Learns from a result that is being resumed which models answer, and by how much their counts passed our bound. */
+    /** Learns from a result that is being resumed what its models answer, and by how much their counts passed our bound. */
     public void recall(Result earlier) {
-        earlier.trials().stream()
-                .flatMap(trial -> earlier.history(trial).distinctCalls().stream())
-                .flatMap(call -> Stream.ofNullable(call.usage().call()))
-                .forEach(call -> {
-                    String[] parts = call.model().split("/", 2);
-                    ModelProvider provider = providers.get(parts[0]);
-                    if (provider != null && parts.length == 2 && call.output() != null && call.output() > 0) {
-                        provider.health().traffic(parts[1]).hasAnswered();
-                    }
-                    if (call.excess() != null && provider != null && parts.length == 2) {
-                        provider.health().noteExcess(parts[1], call.excess());
-                    }
-                });
+        for (TrialId trial : earlier.trials()) {
+            List<List<Call>> starts = earlier.history(trial).calls();
+            for (int index = 0; index < starts.size(); index++) {
+                int start = index + 1;
+                starts.get(index).forEach(call -> recall(call, () -> earlier.exchanges(trial, start)));
+            }
+        }
+    }
+
+    private void recall(Call call, Supplier<List<Exchange>> exchanges) {
+        Usage.ModelCall used = call.usage().call();
+        String[] parts = used == null ? new String[0] : used.model().split("/", 2);
+        ModelProvider provider = parts.length == 2 ? providers.get(parts[0]) : null;
+        if (used == null || provider == null) {
+            return;
+        }
+        if (used.excess() != null) {
+            provider.health().noteExcess(parts[1], used.excess());
+        }
+        ModelTraffic traffic = provider.health().traffic(parts[1]);
+        if (call.answeredBy().isPresent() && !traffic.everAnswered()) {
+            traffic.hasAnswered();
+            exchanges.get().stream()
+                    .filter(exchange -> exchange.ticket() == call.admission().ticket())
+                    .forEach(exchange ->
+                            AnsweredRequest.of(provider.wire(), exchange).ifPresent(traffic::remember));
+        }
     }
 
     /** The provider that {@code where} names. */

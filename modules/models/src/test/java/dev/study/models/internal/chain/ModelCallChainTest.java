@@ -17,6 +17,8 @@ import dev.study.models.chat.Chat;
 import dev.study.models.chat.Reply;
 import dev.study.models.internal.FakeModelCallContext;
 import dev.study.models.internal.TestProviders;
+import dev.study.models.internal.provider.ModelTraffic;
+import dev.study.models.internal.wire.ChatRoute;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.models.internal.wire.Wires;
 import dev.study.testkit.ModelServer;
@@ -212,6 +214,37 @@ class ModelCallChainTest {
                         .message())
                 .contains("went unasked");
         assertThat(server.requests).hasSize(1);
+    }
+
+    @Test
+    void aRequestThatFailsBeforeTwoAnsweredChecksIsGivenUpAndTheChecksAreNotTheArms() {
+        PreparedRequest good = request(server.url(), Wires.OPENAI, RESENDS, "Q1");
+        ChatRoute route = Wires.OPENAI.chatRoute("m");
+        PreparedRequest bad =
+                PreparedRequest.of(good.provider(), route, Role.AGENT, TestProviders.ROOM, Chat.of("m", "Q22"));
+        script = request -> {
+            if (request.prompt().equals("Q1")) {
+                return ModelServer.quiz(request);
+            }
+            // A check that failed long ago makes the next one due.
+            good.provider().health().traffic("m").checked(new ModelTraffic.Request(0, true, false), false, -100_000);
+            return Answer.error(502, "no");
+        };
+        trial.patient = true;
+        chain.call(good, ResponseListener.NONE);
+
+        assertThat(assertThrows(FailureException.class, () -> chain.call(bad, ResponseListener.NONE)))
+                .hasMessageContaining("HTTP 502");
+
+        assertThat(server.requests)
+                .extracting(ModelServer.Request::prompt)
+                .containsExactly("Q1", "Q22", "Q1", "Q22", "Q1");
+        assertThat(server.requests.get(2).raw())
+                .isEqualTo(server.requests.get(0).raw());
+        assertThat(trial.admissions)
+                .extracting(Admission::source)
+                .containsExactly(Source.LIVE, Source.LIVE, Source.CHECK, Source.LIVE, Source.CHECK);
+        assertThat(trial.exchanges).extracting(Exchange::status).containsExactly(200, 502, 502);
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.study.core.Cause;
 import dev.study.core.Failure;
 import dev.study.core.Role;
+import dev.study.core.internal.io.Json;
 import dev.study.core.meter.Amount;
 import dev.study.core.meter.Ask;
 import dev.study.core.meter.Bounds;
@@ -15,10 +16,12 @@ import dev.study.core.meter.Ticket;
 import dev.study.core.meter.TrialMeter;
 import dev.study.core.meter.Usage;
 import dev.study.models.internal.provider.ModelTraffic.Step;
+import dev.study.models.internal.wire.OpenAiWire;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -94,6 +97,20 @@ class TrafficSimulationTest {
     }
 
     @Test
+    void aLongOutageCostsNoTrialEvenOneAtATime() {
+        for (PassingFault fault : List.of(PassingFault.UNAVAILABLE, PassingFault.ERROR)) {
+            for (long millis = 45_000; millis < 200_000; millis += 1_700) {
+                var run = new Simulation(1, 5, 1);
+                run.outage(1_500, millis, fault);
+
+                assertThat(run.toItsEnd(Limits.NONE).finished)
+                        .as("%s for %d ms", fault, millis)
+                        .isEqualTo(5);
+            }
+        }
+    }
+
+    @Test
     void anOutageThatOutlastsThePatienceSuspendsTheRun() {
         var run = new Simulation(1, 200, 8);
         run.outage(1_500, 2 * PATIENCE, PassingFault.UNAVAILABLE);
@@ -128,6 +145,20 @@ class TrafficSimulationTest {
     }
 
     @Test
+    void manyLastRequestsThatAlwaysFailAreNotTakenForAnOutage() {
+        for (PassingFault fault : List.of(PassingFault.UNAVAILABLE, PassingFault.ERROR, PassingFault.LOST)) {
+            var run = new Simulation(1, 100, 64);
+            run.broken = 50;
+            run.brokenBy = fault;
+
+            run.toItsEnd(Limits.NONE);
+
+            assertThat(List.of(run.finished, run.givenUp)).as("%s", fault).containsExactly(50, 50);
+            assertThat(run.now).as("%s", fault).isLessThan(120_000);
+        }
+    }
+
+    @Test
     void aServerThatQueuesIsKeptBusyWithAShortQueue() {
         var run = new Simulation(1, 400, 64);
         run.slots = new long[4];
@@ -152,10 +183,11 @@ class TrafficSimulationTest {
         long endsAt;
         int failures;
         int billed;
-        boolean mayGo;
+        Step granted;
+        boolean checking;
     }
 
-    /** Trials of one request each. A reply takes a second, and the last {@code broken} requests always get 500. */
+    /** Trials of one request each. A reply takes a second, and the last {@code broken} requests always fail. */
     private static final class Simulation {
         final ModelTraffic traffic = new ModelTraffic(PATIENCE);
         final List<Trial> running = new ArrayList<>();
@@ -167,6 +199,7 @@ class TrafficSimulationTest {
         int atOnce = Integer.MAX_VALUE;
         int perMinute = Integer.MAX_VALUE;
         int broken;
+        PassingFault brokenBy = PassingFault.ERROR;
         long[] slots;
         long outageFrom;
         long outageTo;
@@ -204,8 +237,9 @@ class TrafficSimulationTest {
                     new Bounds(Limits.NONE, Limits.NONE, Limits.NONE, series), Amount.ZERO, 0, () -> now * 1_000_000);
             while (!suspended && (started < trials || !running.isEmpty())) {
                 // Every trial is held between its sends, so the clock moves inside all those holds.
-                tickHolding(
-                        running.stream().filter(trial -> trial.ticket == null).toList());
+                tickHolding(running.stream()
+                        .filter(trial -> trial.ticket == null || trial.checking)
+                        .toList());
                 served = now % 60_000 == 0 ? 0 : served;
                 List.copyOf(running).stream()
                         .filter(trial -> trial.ticket != null && trial.endsAt <= now)
@@ -235,20 +269,22 @@ class TrafficSimulationTest {
         }
 
         private void step(Trial trial) {
-            Step step = trial.mayGo ? Step.SEND : traffic.next(trial.request, now);
+            Step step = trial.granted != null ? trial.granted : traffic.next(trial.request, now);
             suspended |= step == Step.OUT_OF_PATIENCE;
             if (step == Step.GIVE_UP) {
                 givenUp++;
                 end(trial);
-            } else if (step == Step.SEND) {
-                trial.mayGo = true;
+            } else if (step == Step.SEND || step == Step.CHECK) {
+                trial.granted = step;
+                trial.checking = step == Step.CHECK;
                 admit(trial);
             }
         }
 
         /** On one thread nobody could free the room that the meter would wait for, so that wait is made here. */
         private void admit(Trial trial) {
-            var ask = new Ask(Role.AGENT, CEILING, 0, usd(CEILING), 0, true, Source.LIVE);
+            var ask =
+                    new Ask(Role.AGENT, CEILING, 0, usd(CEILING), 0, true, trial.checking ? Source.CHECK : Source.LIVE);
             Limits series = meter.bounds().series();
             long open = meter.inFlight() + 1L;
             if (trial.meter.refusal(ask).isPresent()) {
@@ -259,7 +295,7 @@ class TrafficSimulationTest {
                             && usd(meter.spent().tokens() + open * CEILING).compareTo(series.usd()) <= 0)) {
                 trial.fault = fault(trial);
                 trial.ticket = trial.meter.admit(ask);
-                trial.mayGo = false;
+                trial.granted = null;
                 trial.sentAt = now;
                 trial.endsAt = trial.fault != null ? now + TICK : slots == null ? now + 1_000 : queue();
                 sends++;
@@ -282,8 +318,8 @@ class TrafficSimulationTest {
             if (busy >= atOnce || served >= perMinute) {
                 return PassingFault.LIMITED;
             }
-            if (trial.id >= trials - broken) {
-                return PassingFault.ERROR;
+            if (trial.id >= trials - broken && !trial.checking) {
+                return brokenBy;
             }
             served++;
             double roll = dice.nextDouble();
@@ -295,19 +331,26 @@ class TrafficSimulationTest {
             if (trial.fault == null || !trial.fault.refusal()) {
                 billedTokens += used;
                 billedCalls++;
-                mostBilledForOne = Math.max(mostBilledForOne, ++trial.billed);
+                trial.billed += trial.checking ? 0 : 1;
+                mostBilledForOne = Math.max(mostBilledForOne, trial.billed);
             }
-            if (trial.fault == null) {
+            if (trial.checking) {
+                traffic.checked(trial.request, trial.fault == null, now);
+            } else if (trial.fault == null) {
+                traffic.remember(new AnsweredRequest(OpenAiWire.RESPONSES, Json.object(), 2, Map.of(), ""));
                 lastLatency = now - trial.sentAt;
                 traffic.answered(trial.request, lastLatency, now);
                 trial.ticket.settle(new Usage(used, 0L, usd(used), null));
                 finished++;
                 end(trial);
                 return;
+            } else {
+                long wait = Math.min(4_000, 500L << Math.min(trial.failures++, 4));
+                traffic.failed(trial.request, trial.id, trial.fault, wait, false, now);
             }
-            long wait = Math.min(4_000, 500L << Math.min(trial.failures++, 4));
-            traffic.failed(trial.request, trial.id, trial.fault, wait, false, now);
-            if (trial.fault.refusal()) {
+            if (trial.fault == null) {
+                trial.ticket.settle(new Usage(used, 0L, usd(used), null));
+            } else if (trial.fault.refusal()) {
                 trial.ticket.refuse(FAULT, Usage.of(0, 0));
             } else {
                 trial.ticket.fail(FAULT, Usage.UNKNOWN);
