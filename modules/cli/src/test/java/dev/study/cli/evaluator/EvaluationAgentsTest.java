@@ -195,6 +195,30 @@ class EvaluationAgentsTest extends EvaluationCase {
     }
 
     @Test
+    void aJudgeIsShownScreenshotsUnlessItsProviderOrTheBudgetRefusesThem() {
+        needsBrowser();
+        project.write("delivery/index.html", "<h1>42</h1>");
+        String looks = "browser: {steps: [{action: screenshot}]}\nagents: {judge: {model: lab/alias}}\n";
+        String pass = Json.string(proposal("pass", "obs:2"));
+        for (int status : List.of(200, 400, 500, 0)) {
+            try (var server =
+                    new ModelServer(request -> status > 200 && request.raw().contains("image/png")
+                            ? ModelServer.Answer.error(status, "image input is not supported")
+                            : ModelServer.say(request, pass))) {
+                evaluate(looks
+                                + server.provider("openai", "")
+                                + (status == 0 ? "budget: {usd: 1}\nprices: {lab/alias: {input: 1, output: 1}}\n" : ""))
+                        .exits(0);
+
+                String asked = server.requests.get(server.requests.size() - 1).raw();
+                assertThat(asked)
+                        .contains("conditions", status == 200 ? "data:image/png;base64,iVBOR" : "cannot be shown")
+                        .doesNotContain("screenshotBase64");
+            }
+        }
+    }
+
+    @Test
     void aProviderThatFailsIsInfrastructureAndOneThatHangsIsChargedItsCeiling() {
         try (var server = new ModelServer(request -> ModelServer.Answer.error(500, "down"))) {
             evaluate(MODELS + server.provider("openai", ", resends: 0")).exits(2);

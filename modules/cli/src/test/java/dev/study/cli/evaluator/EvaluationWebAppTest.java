@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.study.cli.Project;
 import dev.study.testkit.NeedsSandbox;
 import dev.study.testkit.Slow;
+import java.math.BigInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -34,6 +35,7 @@ class EvaluationWebAppTest extends EvaluationCase {
                         elif path == "/logout": more = {"Set-Cookie": "sid=; Max-Age=0; Path=/"}
                         elif path == "/me": text = self.headers["Cookie"] or "nobody"
                         elif path == "/key": text = self.headers["X-API-Key"][::-1]
+                        elif path == "/token": text = '{"token": "t%s", "password": "is too short"}' % (7 ** 30)
                         elif path == "/broken": print("about to fall"); raise RuntimeError("the shelf fell")
                         elif path == "/report": text, more = "a,b", {"Content-Disposition": "attachment; filename=r.csv"}
                         elif path == "/upload":
@@ -93,6 +95,24 @@ class EvaluationWebAppTest extends EvaluationCase {
         assertThat(content(6).at("/files/0/notHandedIn/0").asString()).isEqualTo("made.txt");
         assertThat(content(11).path("serviceOutput").asString()).contains("[web stdout]\nabout to fall");
         assertThat(ran.err()).contains("RuntimeError: the shelf fell", "no such table");
+    }
+
+    @Test
+    void aCollectorSendsBackATokenThatNobodyIsShown() {
+        project.write("collect.sh", """
+                mask=$(study-turn observe '{"http": {"path": "/token"}}' | grep -o '.redacted [^]]*]')
+                study-turn observe "{\\"http\\": {\\"path\\": \\"/key\\", \\"headers\\": {\\"X-API-Key\\": \\"$mask\\"}}}"
+                """);
+
+        evaluate(SERVICES + "agents: {collector: {command: [sh, collect.sh]}}\n")
+                .exits(3);
+
+        String token = "t" + BigInteger.valueOf(7).pow(30);
+        assertThat(content(3).path("body").asString()).contains("[redacted 1, 27 characters]", "is too short");
+        assertThat(fact(4).at("/request/headers/x-api-key").asString()).isEqualTo("[redacted 1, 27 characters]");
+        assertThat(content(4).path("body").asString())
+                .isEqualTo(new StringBuilder(token).reverse().toString());
+        assertThat(project.stored(out)).doesNotContain(token);
     }
 
     private static String onPage(String page, String steps, String expect) {

@@ -1,6 +1,7 @@
 package dev.study.evaluator.internal.admission;
 
 import dev.study.core.internal.io.Json;
+import dev.study.evaluator.internal.request.ProbeResult;
 import dev.study.evaluator.internal.rules.RecordedFact;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,9 +32,9 @@ final class CitationChecker {
             if (wanted != null) {
                 JsonNode content = state.contents().apply(fact);
                 keepThoseIn(content, wanted);
-                if (fact.channel().equals("process")
-                        && (content.path("exit").asInt(0) != 0
-                                || content.path("killed").asBoolean(false))) {
+                if (content.path("exit").asInt(0) != 0
+                        || content.path("killed").asBoolean(false)
+                        || (fact.launches() && content.has(ProbeResult.UNMET))) {
                     crashes.add(fact.ref());
                 }
             }
@@ -61,7 +62,7 @@ final class CitationChecker {
         return excerpts.getOrDefault(fact.ref(), Set.of()).contains(excerpt);
     }
 
-    /** Whether it shows a process that exited non-zero or was killed. */
+    /** Whether it shows a process that exited non-zero or was killed, or a service that did not start. */
     boolean crashed(RecordedFact fact) {
         return crashes.contains(fact.ref());
     }

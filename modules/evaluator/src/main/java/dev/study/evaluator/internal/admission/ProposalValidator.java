@@ -337,7 +337,7 @@ public final class ProposalValidator {
                         new Assessment(id, Judgment.FAIL, described.getOrDefault(id, leaf.reason()), leaf.evidence()));
             } else {
                 String why = "the process of " + claim.crashes().get(0)
-                        + " exited non-zero or was killed, and the environment may be at fault";
+                        + " exited non-zero, was killed or did not start, and the environment may be at fault";
                 leaves.put(id, new Assessment(id, Judgment.INDETERMINATE, why, leaf.evidence()));
                 doubts.add(
                         new Fault(

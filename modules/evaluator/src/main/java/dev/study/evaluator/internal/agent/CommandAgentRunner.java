@@ -183,10 +183,16 @@ final class CommandAgentRunner implements AgentRunner {
         for (String list : List.of("sources", "observations")) {
             for (JsonNode entry : index.path(list)) {
                 String name = entry.path("contentPath").asString();
-                write(
-                        folder.resolve(name),
-                        turn.read(entry.path(entry.has("ref") ? "ref" : "id").asString())
-                                .orElseThrow());
+                TurnTools.Result read = TurnTools.read(
+                        turn, entry.path(entry.has("ref") ? "ref" : "id").asString());
+                write(folder.resolve(name), read.text());
+                if (read.screenshot().isPresent()) {
+                    Files.write(
+                            folder.resolve(name + ".png"),
+                            read.screenshot().get().bytes());
+                    ((ObjectNode) entry)
+                            .put("screenshotPath", TURN.resolve(name + ".png").toString());
+                }
                 ((ObjectNode) entry).put("contentPath", TURN.resolve(name).toString());
             }
         }

@@ -22,6 +22,7 @@ import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.provider.ProviderRegistry;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.spi.internal.Text;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
@@ -33,6 +34,7 @@ import tools.jackson.databind.node.StringNode;
  */
 record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNode options) implements AgentRunner {
     private static final int MOST_ROUNDS = 200;
+    private static final int CHARACTERS_FOR_A_SCREENSHOT = 3_000;
 
     @Override
     public JsonNode definition() {
@@ -56,7 +58,7 @@ record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNo
     @Override
     public String runTurn(Turn turn, ModelCallContext trial, SecretRedactor secrets, HiddenPaths hidden) {
         try (ModelCallChain chain = ModelCallChain.open(trial, secrets, providers())) {
-            var conversation = new TurnConversation(turn, chain);
+            var conversation = new TurnConversation(turn, chain, new JudgeScreenshots(trial));
             var loop = new ToolLoop();
             ToolLoop.Answer answer = loop.untilAnswer(conversation);
             if (conversation.needsReminder(answer)) {
@@ -102,16 +104,18 @@ record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNo
     private final class TurnConversation implements ToolLoop.Conversation {
         private final Turn turn;
         private final ModelCallChain chain;
+        private final JudgeScreenshots screenshots;
         private Chat chat;
         private int replies;
 
-        TurnConversation(Turn turn, ModelCallChain chain) {
+        TurnConversation(Turn turn, ModelCallChain chain, JudgeScreenshots screenshots) {
+            this.screenshots = screenshots;
             this.turn = turn;
             this.chain = chain;
             this.chat = new Chat(
                     model.name(),
                     turn.guidance() + "\n" + AgentGuidance.resource("model.md"),
-                    List.of(new Message.User(opening(turn))),
+                    List.of(new Message.User(opening(turn, screenshots))),
                     TurnTools.offered(turn.phase(), true),
                     null,
                     options);
@@ -127,8 +131,9 @@ record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNo
                 chat = CollectorHistory.within(chat, room.forInput().getAsLong() * 3);
             }
             Role role = turn.phase().collects() ? Role.AGENT : Role.JUDGE;
-            return chain.call(
-                    PreparedRequest.of(model.provider(), model.toolRoute(), role, room, chat), ResponseListener.NONE);
+            chat = chat.then(screenshots.take().toArray(Message[]::new));
+            return screenshots.ask(
+                    chat, sent -> PreparedRequest.of(model.provider(), model.toolRoute(), role, room, sent), chain);
         }
 
         @Override
@@ -147,6 +152,11 @@ record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNo
                     : TurnTools.call(turn, call.name(), call.arguments());
             boolean reading = call.name().equals("read");
             int offset = reading ? call.arguments().path("offset").asInt(0) : 0;
+            if (offset == 0 && !turn.phase().collects()) {
+                result.screenshot()
+                        .ifPresent(image ->
+                                screenshots.add(Json.text(call.arguments().path("name")), image));
+            }
             return new Message.ToolResult(call, page(result.text(), offset, reading), result.failed());
         }
 
@@ -168,16 +178,25 @@ record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNo
         }
     }
 
-    /** The index, with the text of each source and fact for as long as there is room. */
-    private String opening(Turn turn) {
+    /** The index, with the text of each source and fact for as long as there is room, and a judge's first screenshots. */
+    private String opening(Turn turn, JudgeScreenshots screenshots) {
         var index = (ObjectNode) turn.index();
         long left = 3L * pageSize();
+        int pictures = turn.phase().collects() ? 0 : pageSize() / CHARACTERS_FOR_A_SCREENSHOT;
+        Map<JsonNode, String> firstUnder = new HashMap<>();
         for (String list : List.of("sources", "observations")) {
             for (JsonNode each : index.path(list)) {
                 ObjectNode entry = ((ObjectNode) each).remove(List.of("contentPath", "contentDigest"));
-                String text = turn.read(
-                                entry.path(entry.has("ref") ? "ref" : "id").asString())
-                        .orElse("");
+                String name = entry.path(entry.has("ref") ? "ref" : "id").asString();
+                TurnTools.Result read = TurnTools.read(turn, name);
+                String text = read.text();
+                if (read.screenshot().isPresent() && pictures-- > 0) {
+                    screenshots.add(name, read.screenshot().get());
+                }
+                String alike = entry.has("conditions") ? firstUnder.putIfAbsent(entry.path("conditions"), name) : null;
+                if (alike != null) {
+                    entry.put("conditions", "as " + alike);
+                }
                 if (text.length() > left) {
                     entry.put("unread", Text.count(text.length(), "character"));
                 } else {

@@ -14,6 +14,7 @@ import java.net.StandardProtocolFamily;
 import java.nio.channels.Channels;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -146,12 +147,15 @@ final class TurnToolServer implements AutoCloseable {
             case "tools/call" -> {
                 TurnTools.Result result =
                         TurnTools.call(turn, Json.text(parameters.path("name")), parameters.path("arguments"));
-                reply.putObject("result")
+                ArrayNode parts = reply.putObject("result")
                         .put("isError", result.failed())
-                        .putArray("content")
-                        .addObject()
-                        .put("type", "text")
-                        .put("text", result.text());
+                        .putArray("content");
+                parts.addObject().put("type", "text").put("text", result.text());
+                result.screenshot()
+                        .ifPresent(image -> parts.addObject()
+                                .put("type", "image")
+                                .put("mimeType", image.mediaType())
+                                .put("data", Base64.getEncoder().encodeToString(image.bytes())));
             }
             default ->
                 reply.putObject("error")

@@ -4,10 +4,14 @@ import dev.study.core.internal.io.Json;
 import dev.study.evaluator.Fault;
 import dev.study.evaluator.Turn;
 import dev.study.evaluator.internal.admission.CheckedDrafts;
+import dev.study.evaluator.internal.request.ProbeResult;
 import dev.study.models.chat.Chat;
+import dev.study.models.chat.Message;
 import dev.study.spi.internal.Text;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -17,7 +21,11 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class TurnTools {
     /** What a call gave, and whether it was refused or found faults. */
-    record Result(String text, boolean failed) {}
+    record Result(String text, boolean failed, Optional<Message.Image> screenshot) {
+        Result(String text, boolean failed) {
+            this(text, failed, Optional.empty());
+        }
+    }
 
     private TurnTools() {}
 
@@ -47,14 +55,33 @@ final class TurnTools {
 
     static Result observe(Turn turn, JsonNode request) {
         JsonNode reply = turn.observe(request);
+        takeScreenshot(reply.path("content"));
         return new Result(Json.string(reply), reply.has("refused"));
     }
 
     static Result read(Turn turn, String name) {
         return turn.read(name)
-                .map(text -> new Result(text, false))
+                .map(text -> name.matches("obs:\\d+") && text.contains(ProbeResult.SCREENSHOT)
+                        ? withScreenshot(Json.parse(text))
+                        : new Result(text, false))
                 .orElseGet(() -> new Result(
                         Text.quote(name) + " is not among this turn's sources and facts; the index lists them", true));
+    }
+
+    private static Result withScreenshot(JsonNode content) {
+        Optional<Message.Image> screenshot = takeScreenshot(content);
+        return new Result(Json.string(content), false, screenshot);
+    }
+
+    /** Takes the picture out of a fact's content, where an agent would get it as pages of Base64. */
+    private static Optional<Message.Image> takeScreenshot(JsonNode content) {
+        if (!(content instanceof ObjectNode fact) || !fact.has(ProbeResult.SCREENSHOT)) {
+            return Optional.empty();
+        }
+        byte[] png =
+                Base64.getDecoder().decode(fact.remove(ProbeResult.SCREENSHOT).asString());
+        fact.put("screenshot", "taken");
+        return Optional.of(new Message.Image("image/png", png));
     }
 
     static Result check(Turn turn, String draft) {

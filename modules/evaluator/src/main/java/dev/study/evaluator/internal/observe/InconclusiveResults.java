@@ -28,6 +28,10 @@ record InconclusiveResults(Optional<String> uninstalled) {
         JsonNode content = seen.content();
         String unmet = content.path(ProbeResult.UNMET).asString("");
         String timedOut = content.path(ProbeResult.TIMED_OUT).asString("");
+        if (!unmet.isEmpty() && content.has(ProbeResult.BLOCKED)) {
+            return Optional.of(unmet + ", and the sandbox kept the page from "
+                    + Text.quote(content.path(ProbeResult.BLOCKED).path(0).asString()));
+        }
         if (timedOut.equals("default")) {
             return Optional.of(unmet + ", which is only Study's default; state a timeout if the time is required");
         }

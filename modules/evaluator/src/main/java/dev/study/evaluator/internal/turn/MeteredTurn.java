@@ -120,6 +120,11 @@ final class MeteredTurn implements ModelCallContext, TrialMeter.Listener {
     }
 
     @Override
+    public Optional<Failure> refusal(Ask ask) {
+        return meter.refusal(ask);
+    }
+
+    @Override
     public FailureException fail(Failure failure) {
         stopped.complete(failure);
         meter.stop(stopped.join());
