@@ -75,6 +75,18 @@ class SimulatedUserTest extends ModelCase {
     }
 
     @Test
+    void withNoInputABaselinePairsOnlyTheSameRow() {
+        study(", turns: 1", ARM + LAST);
+        project.run("--out", "before").exits(0);
+        project.write("rows.csv", "q,persona\nQ1,You want a yak.\n");
+        project.run("--out", "after").exits(0);
+
+        assertThat(project.study("compare", "before", "after").err()).contains("the input differs");
+        project.study("export", "after", "--format", "jsonl", "--out", "x").exits(0);
+        assertThat(project.stored("x")).contains("\"input\":[\"Q7\"],\"output\":[\"A7\"]");
+    }
+
+    @Test
     void itsFailureIsUnknownAndIsAskedAgainOnReuse() {
         ModelServer.Script sound = user;
         user = request -> request.raw().contains("A7") ? ModelServer.say(request, " ") : sound.answer(request);

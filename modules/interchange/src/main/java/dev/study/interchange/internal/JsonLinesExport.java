@@ -8,6 +8,7 @@ import dev.study.core.Observation;
 import dev.study.core.Product;
 import dev.study.core.Spend;
 import dev.study.core.TrialId;
+import dev.study.core.internal.driver.SimulatedUser;
 import dev.study.core.internal.io.Json;
 import dev.study.core.meter.Amount;
 import dev.study.core.result.Call;
@@ -47,10 +48,14 @@ final class JsonLinesExport {
                 trial.scenario().id(),
                 trial.id().repetition(),
                 trial.scenario().row(),
-                oneOrAll(trial.scenario().goals().stream().map(Goal::input).toList()),
-                oneOrAll(trial.attempt().observations().stream()
-                        .map(JsonLinesExport::output)
-                        .toList()),
+                oneOrAll(
+                        trial,
+                        trial.scenario().goals().stream().map(Goal::input).toList()),
+                oneOrAll(
+                        trial,
+                        trial.attempt().observations().stream()
+                                .map(JsonLinesExport::output)
+                                .toList()),
                 judgments,
                 usage(trial),
                 trial.attempt().duration(),
@@ -63,8 +68,11 @@ final class JsonLinesExport {
         return product == null ? NullNode.getInstance() : product.value();
     }
 
-    private static JsonNode oneOrAll(List<JsonNode> ofGoals) {
-        return ofGoals.size() == 1 ? ofGoals.get(0) : Json.array().addAll(ofGoals);
+    /** A conversation of one turn is a list too, so that a column has one type. */
+    private static JsonNode oneOrAll(TrialRecord trial, List<JsonNode> ofGoals) {
+        return ofGoals.size() == 1 && !SimulatedUser.talksIn(trial.scenario())
+                ? ofGoals.get(0)
+                : Json.array().addAll(ofGoals);
     }
 
     private static Spend usage(TrialRecord trial) {

@@ -1,6 +1,7 @@
 package dev.study.core.internal.driver;
 
 import dev.study.core.FailureException;
+import dev.study.core.Scenario;
 import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.dataset.ScenarioCheck;
 import dev.study.spi.Node;
@@ -16,6 +17,11 @@ public interface SimulatedUser extends ArmIdentity, ScenarioCheck {
     /** The id of a conversation's goal, counted from 1. */
     static String turn(int number) {
         return "turn-" + number;
+    }
+
+    /** Whether a scenario is the start of a conversation with one. */
+    static boolean talksIn(Scenario scenario) {
+        return scenario.goals().get(0).id().equals(turn(1));
     }
 
     /** Notes a mistake unless one of the templates that make an arm's request has the goal's input in it. */
