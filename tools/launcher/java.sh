@@ -22,13 +22,20 @@ archive_classes() (
   mkdir -p "${2%/*}" && stage=$(mktemp -d "${2%/*}/rehearsal-XXXXXX") && cd "$stage" || exit
   trap 'rm -rf "$stage"' EXIT
   trap 'exit 130' INT TERM
-  find .. -maxdepth 1 -name 'classes-*.jsa' -mtime +30 -exec rm -f {} +
-  quick='-XX:+UseSerialGC -XX:TieredStopAtLevel=1'
-  # shellcheck disable=SC2086 # a list of words
-  { "$java" $quick -XX:DumpLoadedClassList=classes.txt -cp "$1/*" dev.study.cli.JvmStartupWarmup &&
-    "$java" -Xshare:dump -XX:SharedClassListFile=classes.txt -XX:SharedArchiveFile=classes.jsa -cp "$1/*"; } ||
-    { rm -f classes.jsa && touch classes.jsa; }
-  mv -f classes.jsa "$2"
+  find .. -maxdepth 1 -name 'classes-*' -mtime +30 -exec rm -f {} +
+  jars=$1
+  rehearse() {
+    "$java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED "$1" -cp "$jars/*" \
+      dev.study.cli.JvmStartupWarmup
+  }
+  # Java 25 can keep the classes linked as well. An older Java refuses the option at once.
+  if rehearse -XX:AOTCacheOutput=classes.aot; then
+    mv -f classes.aot "$2.aot"
+  elif rehearse -XX:DumpLoadedClassList=classes.txt; then
+    "$java" -Xshare:dump -XX:SharedClassListFile=classes.txt -XX:SharedArchiveFile=classes.jsa -cp "$1/*" &&
+      mv -f classes.jsa "$2"
+  fi
+  touch "$2"
 )
 
 # Usage: start_study CONFIG_FOLDER JARS_FOLDER ARCHIVES_FOLDER ARGUMENT...
@@ -50,6 +57,7 @@ start_study() {
   fi
   classes=-Xshare:auto
   if [ -s "$archive" ]; then classes=-XX:SharedArchiveFile=$archive; fi
+  if [ -s "$archive.aot" ]; then classes=-XX:AOTCache=$archive.aot; fi
 
   # Large pages save a run about 5% of its CPU time. Only Linux's Java knows the option.
   pages=

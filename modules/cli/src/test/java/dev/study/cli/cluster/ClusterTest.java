@@ -238,7 +238,7 @@ class ClusterTest extends ClusterCase {
 
     @Test
     void aWorkerWhoseGraderWouldGetAnotherSettingIsGivenNothingToGrade() throws InterruptedException {
-        project.write("grade.sh", "[ \"$MODE\" = lenient ] && echo '{\"score\": 1}'");
+        project.write("grade.sh", "[ \"$MODE\" = lenient ] && echo '{\"verdict\": \"achieved\"}'");
         project.quiz(2, """
                 arms: {a: {recorded: x}}
                 criteria: [{id: c, assertion: {command: [sh, grade.sh], passEnv: [MODE, TOOL_HOME]}}]""");

@@ -22,7 +22,7 @@ class FairScoresTest extends ModelCase {
     private static final String COUNTED = "\nfailures: {capacity: unsuccessful}\nroom: {output: 50}\n";
 
     @ParameterizedTest
-    @CsvSource({"503, goal: {calls: 1}", "500, trial: {tokens: 600}"})
+    @CsvSource({"504, goal: {calls: 1}", "504, trial: {tokens: 600}"})
     void aLimitThatAProvidersErrorsUsedUpIsUnknownAndIsRunAgainByReuse(int status, String limit) {
         var outage = new AtomicBoolean(true);
         ModelServer server = serve(request -> outage.get() ? busy(status) : ModelServer.quiz(request));
