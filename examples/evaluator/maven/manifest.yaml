@@ -1,7 +1,7 @@
 artifact: right
 targets: [{id: spec, path: SPEC.md, authority: original}]
 complete: true
-execution: {workspace: isolated-copy, derivedDirectories: [target]}
+execution: {derivedDirectories: [target]}
 # The sandbox has no network. Running Study's own tests fetches this Maven, and all that the project needs.
 runtime:
   executables: [~/.m2/wrapper/study/apache-maven-3.9.16/bin/mvn, java]

@@ -110,10 +110,15 @@ final class EvaluateVerb implements Verb {
             throw StudyException.config(
                     "--spec and --model go together, and without --artifact\n  fix: study evaluate --spec SPEC.md --model provider/name DELIVERY");
         }
-        out = out.isEmpty()
-                ? "evaluation-" + STAMP.format(Instant.now())
-                : Path.of(out).normalize().toString();
         Path delivery = terminal.path(manifest);
+        if (out.isEmpty()) {
+            Path here = terminal.path(".").toAbsolutePath().normalize();
+            Path top = delivery.toAbsolutePath().normalize();
+            // From inside the delivery, which is never changed, the record goes beside it.
+            out = (here.startsWith(top) ? here.relativize(top.resolve("..").normalize()) + "/" : "") + "evaluation-"
+                    + STAMP.format(Instant.now());
+        }
+        out = Path.of(out).normalize().toString();
         manifest = out + ".manifest.json";
         ManifestWriter.write(
                 terminal.path(manifest),
