@@ -1,6 +1,8 @@
 package dev.study.api;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param failWithReference tasks that the reference failed at least once
  * @param flip tasks that one arm both passed and failed
  * @param unknown tasks with a trial that could be called neither
+ * @param verify for each Harbor task that a snapshot cannot judge, the strictest mode that can
  */
 public record Audit(
         String result,
@@ -22,7 +25,9 @@ public record Audit(
         List<Task> passWithNoWork,
         List<Task> failWithReference,
         List<Task> flip,
-        List<Task> unknown) {
+        List<Task> unknown,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> verify) {
+
     /** @param reason that of a judgment which shows it */
     public record Task(String id, String reason) {}
 

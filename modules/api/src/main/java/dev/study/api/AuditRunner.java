@@ -1,6 +1,7 @@
 package dev.study.api;
 
 import dev.study.core.StudyException;
+import dev.study.core.internal.harbor.HarborDataset;
 import dev.study.core.internal.plan.StudyArms;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
@@ -10,6 +11,7 @@ import dev.study.grading.internal.audit.FaultyTasks;
 import dev.study.spi.Node;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +26,14 @@ final class AuditRunner {
         Node study = StudyArms.of(settings.read(), settings.selection).study();
         StudySettings selected = settings.copy();
         selected.selection = null;
+        return HarborDataset.of(study.get("dataset"))
+                .map(tasks -> VerifierModeAudit.run(selected, study, tasks, reference))
+                .orElseGet(() -> once(selected, AuditStudy.of(study, reference), reference));
+    }
+
+    static Audit once(StudySettings settings, Node rewritten, @Nullable String reference) {
         Path path;
-        try (PlannedStudy planned = PlannedStudy.of(selected, AuditStudy.of(study, reference))) {
+        try (PlannedStudy planned = PlannedStudy.of(settings, rewritten)) {
             path = planned.execute();
         }
         try (Result result = Result.openAsItIs(path)) {
@@ -47,7 +55,8 @@ final class AuditRunner {
                 tasks(result, found.passWithNoWork()),
                 tasks(result, found.failWithReference()),
                 tasks(result, found.flips()),
-                tasks(result, found.unknown()));
+                tasks(result, found.unknown()),
+                Map.of());
     }
 
     private static List<Audit.Task> tasks(Result result, List<Judgment> judgments) {

@@ -161,7 +161,7 @@ public final class Results {
         }
     }
 
-    /** On this machine alone, which holds the cosines and the readings. */
+    /** On this machine alone, which holds the cosines, the readings and the tasks' images. */
     private Grading gradePrepared(Result result, Rubric rubric, EvaluateAssertionBudget spending) {
         spending.open(result, () -> OriginalStudyLocator.stored(result), rubric.keys());
         List<JudgeCall> bought = new Judges(result, environment, new Control()).prepare(rubric);
@@ -173,7 +173,7 @@ public final class Results {
     }
 
     private Grading grade(Result result, Rubric rubric, EvaluateAssertionBudget spending) {
-        if (!rubric.similarities().isEmpty() || rubric.keys().has("reader")) {
+        if (!rubric.similarities().isEmpty() || rubric.keys().has("reader") || rubric.readsRewards()) {
             return gradePrepared(result, rubric, spending);
         }
         spending.open(result, () -> OriginalStudyLocator.stored(result), rubric.keys());

@@ -3,6 +3,7 @@ package dev.study.cli;
 import dev.study.api.Audit;
 import dev.study.api.Results;
 import dev.study.api.Study;
+import dev.study.core.internal.io.Json;
 import dev.study.spi.internal.Text;
 import java.io.PrintStream;
 import java.util.List;
@@ -51,12 +52,16 @@ final class AuditVerb implements Verb {
     private void print(Audit audit, PrintStream to) {
         to.println("Audited " + Text.count(audit.tasks(), "task") + ", " + audit.repetitions() + " times each.");
         section("Pass with no work", audit.passWithNoWork(), to);
-        if (reference != null) {
+        if (audit.reference() != null) {
             section("Fail with the reference", audit.failWithReference(), to);
         }
         section("Flip between repetitions", audit.flip(), to);
         section("Could not be judged", audit.unknown(), to);
-        if (reference == null) {
+        if (!audit.verify().isEmpty()) {
+            to.println("A snapshot cannot judge every task. The strictest modes that can, for the study's dataset:");
+            to.println("  verify: " + Text.printable(Json.string(audit.verify())));
+        }
+        if (audit.reference() == null) {
             to.println("With --reference ARM it also finds tasks that nothing can pass.");
         }
         to.println("The trials are in " + Text.line(audit.result()));

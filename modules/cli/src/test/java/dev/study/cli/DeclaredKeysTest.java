@@ -34,7 +34,7 @@ class DeclaredKeysTest {
      */
     private static final Pattern UNSEEN = Pattern.compile(String.join(
             "|",
-            "^.(input|plugins).$",
+            "^.(input|plugins|container).$",
             "(settings|qualification|arguments|stdin|prefix)}",
             "(goals|examples): .*input",
             "scenarios: ..(goals|cluster)",

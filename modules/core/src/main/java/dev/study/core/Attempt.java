@@ -3,6 +3,7 @@ package dev.study.core;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param diverged the trial was resumed, and then asked for something other than what it had asked before
  * @param reused where this attempt was first run, when that was in another result
  * @param base null if the workspace and {@code files} tell all
+ * @param layers of a container's changed files, each under the id of its goal; null if there are none
  */
 public record Attempt(
         TrialId trial,
@@ -28,7 +30,10 @@ public record Attempt(
         boolean unmetered,
         boolean diverged,
         @Nullable Origin reused,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable BaseFolder base) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable BaseFolder base,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable
+        List<KeptFile> layers) {
 
     /** A trial of another result, and when that result was created. */
     public record Origin(String result, TrialId trial, String created) {}
@@ -36,6 +41,7 @@ public record Attempt(
     public Attempt {
         observations = List.copyOf(observations);
         files = List.copyOf(files);
+        layers = layers == null || layers.isEmpty() ? null : List.copyOf(layers);
         boolean ended = !executed;
         for (Observation observation : observations) {
             if (ended && observation.executed()) {
@@ -64,14 +70,30 @@ public record Attempt(
             boolean unmetered,
             boolean diverged,
             @Nullable Origin reused) {
-        this(trial, executed, observations, failure, duration, key, files, unmetered, diverged, reused, null);
+        this(trial, executed, observations, failure, duration, key, files, unmetered, diverged, reused, null, null);
     }
 
-    /** Its files and those of its base. */
+    public Attempt(
+            TrialId trial,
+            boolean executed,
+            List<Observation> observations,
+            @Nullable Failure failure,
+            long duration,
+            String key,
+            List<KeptFile> files,
+            boolean unmetered,
+            boolean diverged,
+            @Nullable Origin reused,
+            @Nullable BaseFolder base) {
+        this(trial, executed, observations, failure, duration, key, files, unmetered, diverged, reused, base, null);
+    }
+
+    /** Its files and those of its base, and its layers. */
     public List<KeptFile> storedFiles() {
-        return base == null
-                ? files
-                : Stream.concat(files.stream(), base.files().stream()).toList();
+        return Stream.of(files, base == null ? null : base.files(), layers)
+                .filter(Objects::nonNull)
+                .flatMap(List::stream)
+                .toList();
     }
 
     public static Attempt unexecuted(TrialId trial, Scenario scenario, String key, Failure failure) {

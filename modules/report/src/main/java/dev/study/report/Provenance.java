@@ -23,10 +23,12 @@ public record Provenance(
         long diverged,
         long labelsNotBlind,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<OpenNetwork> openNetworks,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> sharedVerifiers,
         @JsonInclude(JsonInclude.Include.NON_NULL) Manifest.@Nullable Imported imported) {
 
     public Provenance {
         openNetworks = openNetworks == null ? List.of() : List.copyOf(openNetworks);
+        sharedVerifiers = sharedVerifiers == null ? List.of() : List.copyOf(sharedVerifiers);
     }
 
     /** A container that could reach more than the gateway. {@code party} is {@code agent} or {@code verifier}. */

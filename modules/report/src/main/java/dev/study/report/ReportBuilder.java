@@ -177,6 +177,10 @@ final class ReportBuilder {
                         diverged,
                         labelsNotBlind,
                         openNetworks(definition),
+                        definition.arms().stream()
+                                .filter(arm -> arm.driver().path("container").has("sharedVerifier"))
+                                .map(Manifest.Arm::name)
+                                .toList(),
                         manifest.imported()));
     }
 

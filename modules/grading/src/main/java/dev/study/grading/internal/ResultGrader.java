@@ -46,7 +46,8 @@ public final class ResultGrader {
     public record Agents(List<JudgeCall> calls, int unfunded) {}
 
     /** {@code agents} is asked once every trial is graded. */
-    public static Grading grade(Result result, Rubric rubric, Supplier<Agents> agents) {
+    public static Grading grade(Result result, Rubric declared, Supplier<Agents> agents) {
+        Rubric rubric = declared.withRewardsOf(result);
         return GradingPublisher.store(result, draft -> {
             check(result, rubric);
             ObjectNode head = write(result, rubric, draft, out -> judge(result, rubric, out), rubric::programFiles);

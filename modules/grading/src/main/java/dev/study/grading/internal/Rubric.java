@@ -19,6 +19,7 @@ import dev.study.grading.internal.assertion.GraderInput;
 import dev.study.grading.internal.assertion.GraderKindRegistry;
 import dev.study.grading.internal.assertion.SimilarityGrader;
 import dev.study.grading.internal.assertion.UnclearAnswers;
+import dev.study.grading.internal.harbor.RewardCriteria;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
 import dev.study.spi.Problems;
@@ -55,6 +56,7 @@ public final class Rubric implements ScenarioCheck {
     private static final int MOST_SUGGESTED = 1_000;
 
     private final RubricFiles files;
+    private final GraderKindRegistry kinds;
     private final List<Criterion> criteria;
     private final Set<Cause> counted;
     private final @Nullable Scoring scoring;
@@ -70,6 +72,7 @@ public final class Rubric implements ScenarioCheck {
 
     private Rubric(RubricFiles files, GraderKindRegistry kinds) {
         this.files = files;
+        this.kinds = kinds;
         Node keys = files.keys();
         keys.get("version").text();
         key = new AnswerKeyOverrides(files);
@@ -119,6 +122,22 @@ public final class Rubric implements ScenarioCheck {
 
     public static Rubric declared(Result result, GraderKindRegistry kinds) {
         return new Rubric(stored(result, result.path().resolve("inputs")), kinds).requireValid();
+    }
+
+    /** Whether it grades by the verifiers of Harbor tasks. */
+    public boolean readsRewards() {
+        return RewardCriteria.usedIn(keys().get("criteria"));
+    }
+
+    /** This rubric, with a measure for each further reward in a result. */
+    Rubric withRewardsOf(Result result) {
+        if (!readsRewards()) {
+            return this;
+        }
+        Node all = keys().with("criteria", RewardCriteria.withMeasures(keys().get("criteria"), result));
+        return all.json().equals(keys().json())
+                ? this
+                : new Rubric(new RubricFiles(all, files.files(), files.folder()), kinds);
     }
 
     /** Its keys, for those who read their own part of them. */

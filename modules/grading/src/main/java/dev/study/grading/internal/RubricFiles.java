@@ -7,6 +7,7 @@ import dev.study.core.internal.document.DocumentReader;
 import dev.study.core.internal.document.LiteralCredentialCheck;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.plugin.Extensions;
+import dev.study.grading.internal.harbor.RewardCriteria;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
 import dev.study.spi.Problems;
@@ -53,7 +54,7 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
 
     /** The rubric of a study file: its own keys, and those of the file that it names. */
     static RubricFiles ofStudy(Node study) {
-        return gather(study).withKey();
+        return gather(RewardCriteria.withDefault(study)).withKey();
     }
 
     private RubricFiles withKey() {

@@ -134,6 +134,11 @@ final class CostAndFailureSections {
             notes.add(new Note(
                     "The network was open to the " + open.party() + " of arm " + Text.quote(open.arm()) + "."));
         }
+        if (!provenance.sharedVerifiers().isEmpty()) {
+            notes.add(
+                    new Note(
+                            "A verifier ran in the agent's own container (verify: shared), where an arm can forge its reward."));
+        }
         if (provenance.limit() != null) {
             notes.add(new Note("The scenarios are a seeded sample (--limit " + provenance.limit() + ")."));
         }

@@ -2,6 +2,7 @@ package dev.study.core.internal.dataset;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.study.core.internal.harbor.HarborDataset;
 import dev.study.core.internal.io.Glob;
 import dev.study.core.internal.io.Sha256;
 import dev.study.spi.DocumentOrigin;
@@ -40,9 +41,13 @@ public final class DatasetLocator {
 
     private DatasetLocator() {}
 
-    /** The files of a study's dataset that lie with the study. */
+    /** The files of a study's dataset, or the folders of its tasks, that lie with the study. */
     public static List<Path> localFiles(Node study) {
         Node dataset = study.get("dataset");
+        Optional<HarborDataset> tasks = HarborDataset.of(dataset);
+        if (tasks.isPresent()) {
+            return tasks.get().folders();
+        }
         return entries(dataset.json().isObject() ? dataset.get("file") : dataset).stream()
                 .filter(entry -> entry.json().isString())
                 .flatMap(entry -> expand(entry).stream())

@@ -1,6 +1,7 @@
 package dev.study.core.internal.dataset;
 
 import dev.study.core.internal.document.UnreadableFileException;
+import dev.study.core.internal.harbor.HarborDataset;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.plugin.Extensions;
 import dev.study.spi.DocumentOrigin;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -30,7 +32,10 @@ public final class DatasetRows {
     private final Map<String, List<String>> where = new LinkedHashMap<>();
     private final Optional<MultipleChoice> choices;
 
+    private final Optional<HarborDataset> tasks;
+
     private DatasetRows(Node declared, Extensions extensions, List<DatasetLocator.Located> files, boolean several) {
+        tasks = HarborDataset.of(declared);
         this.declared = declared;
         this.extensions = extensions;
         this.files = files;
@@ -72,6 +77,22 @@ public final class DatasetRows {
                 : Optional.of(new DatasetRows(declared, extensions, files, DatasetLocator.namesSeveral(file, files)));
     }
 
+    /** A row for each task, whose settings stand for a file. Empty after noting that there is none. */
+    static Optional<DatasetRows> ofTasks(Node declared, HarborDataset tasks, Extensions extensions) {
+        declared.only(Stream.concat(HarborDataset.KEYS.stream(), Stream.of("where", "cluster", "limit"))
+                .toList());
+        tasks.check();
+        declared.get("cluster").text();
+        List<DatasetLocator.Located> files = tasks.ids().stream()
+                .map(id -> new DatasetLocator.Located(tasks.folder(id), id, tasks.origin(id)))
+                .toList();
+        return Optional.of(new DatasetRows(declared, extensions, files, false)).filter(rows -> !files.isEmpty());
+    }
+
+    Optional<HarborDataset> tasks() {
+        return tasks;
+    }
+
     /** That of the first file. */
     DocumentOrigin origin() {
         return files.get(0).origin();
@@ -91,12 +112,26 @@ public final class DatasetRows {
             DatasetLocator.Located file = files.get(i);
             var origin = new DocumentOrigin(file.origin().name(), file.origin().folder(), noted);
             selection.start(origin, file.name());
+            if (tasks.isPresent()) {
+                whole &= readTask(tasks.get(), file.name(), origin, selection);
+                continue;
+            }
             whole &= PluginDataset.find(extensions, file.name(), declared)
                     .map(plugin -> plugin.read(file.path(), origin, selection))
                     .orElseGet(() -> DatasetFileReader.read(
                             new DatasetFile(file.path(), file.name(), origin, declared, fields), selection));
         }
         return whole && selection.explainIfNoneKept();
+    }
+
+    private static boolean readTask(HarborDataset tasks, String id, DocumentOrigin origin, Selection selection) {
+        try {
+            selection.row(1, tasks.row(id));
+            return true;
+        } catch (UnreadableFileException e) {
+            e.report(origin);
+            return false;
+        }
     }
 
     /** Passes on the rows that {@code where} keeps, with the fields that Study adds. */

@@ -1,5 +1,6 @@
 package dev.study.core.internal.dataset;
 
+import dev.study.core.internal.harbor.HarborDataset;
 import dev.study.core.internal.plugin.Extensions;
 import dev.study.spi.Node;
 import java.util.List;
@@ -16,7 +17,10 @@ import java.util.stream.Stream;
 record DatasetSettings(DatasetRows rows, Node id, Node repetition, Node cluster, long limit) {
     static Optional<DatasetSettings> parse(Node declared, Extensions extensions, Map<String, String> environment) {
         long limit = declared.get("limit").count(1, Long.MAX_VALUE, Long.MAX_VALUE);
-        return DatasetRows.parse(declared, List.of("id", "repetition", "cluster", "limit"), extensions, environment)
+        return HarborDataset.of(declared)
+                .map(tasks -> DatasetRows.ofTasks(declared, tasks, extensions))
+                .orElseGet(() -> DatasetRows.parse(
+                        declared, List.of("id", "repetition", "cluster", "limit"), extensions, environment))
                 .map(rows -> new DatasetSettings(
                         rows, declared.get("id"), declared.get("repetition"), declared.get("cluster"), limit));
     }

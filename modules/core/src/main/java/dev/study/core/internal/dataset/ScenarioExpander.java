@@ -3,6 +3,7 @@ package dev.study.core.internal.dataset;
 import dev.study.core.Goal;
 import dev.study.core.Scenario;
 import dev.study.core.internal.document.DocumentReader;
+import dev.study.core.internal.harbor.HarborDataset;
 import dev.study.core.internal.io.Json;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -24,6 +26,7 @@ final class ScenarioExpander implements DatasetFileReader.Visitor {
     private static final long MOST_FILLED = 2L * DocumentReader.MAX_BYTES;
 
     private final Map<String, FieldTemplate> goals;
+    private final Optional<HarborDataset> tasks;
     private final List<? extends ScenarioCheck> checks;
     private final ScenarioFileWriter writer;
     private final int repetitions;
@@ -46,9 +49,11 @@ final class ScenarioExpander implements DatasetFileReader.Visitor {
             List<DatasetRowIndex.Entry> running,
             int repetitions,
             Map<String, FieldTemplate> goals,
+            Optional<HarborDataset> tasks,
             List<? extends ScenarioCheck> checks,
             ScenarioFileWriter writer) {
         this.goals = goals;
+        this.tasks = tasks;
         this.checks = checks;
         this.writer = writer;
         this.repetitions = repetitions;
@@ -71,9 +76,13 @@ final class ScenarioExpander implements DatasetFileReader.Visitor {
         List<Goal> filled = new ArrayList<>(goals.size());
         goals.forEach((id, template) ->
                 filled.add(new Goal(id, fits ? input(template, entry.id(), row) : StringNode.valueOf(""))));
+        tasks.ifPresent(own -> filled.addAll(own.goals(entry.id())));
         var scenario = new Scenario(entry.id(), entry.cluster(), filled, row);
-        checks.forEach(check -> check.check(scenario));
         int index = places[entry.position()] - 1;
+        // Checking a task fetches its image, which a sample should not wait for.
+        if (index >= 0 || tasks.isEmpty()) {
+            checks.forEach(check -> check.check(scenario));
+        }
         if (index >= 0) {
             try {
                 writer.put(

@@ -2,6 +2,7 @@ package dev.study.core.internal.dataset;
 
 import dev.study.core.Goal;
 import dev.study.core.Scenario;
+import dev.study.core.internal.harbor.HarborDataset;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.plugin.Extensions;
 import dev.study.spi.DocumentOrigin;
@@ -55,7 +56,17 @@ public final class ScenarioReader {
                 return Optional.empty();
             }
             Map<String, FieldTemplate> goals = new LinkedHashMap<>();
-            GoalListReader.read(root, root).forEach((id, input) -> goals.put(id, new FieldTemplate(input)));
+            if (root.get("dataset").has(HarborDataset.KEY)) {
+                Stream.of("input", "goals", "user")
+                        .filter(root::has)
+                        .forEach(key -> root.get(key)
+                                .problem(
+                                        Text.quote(key)
+                                                + " does not go with Harbor tasks, whose instructions are the input",
+                                        "remove it; a model arm's prompt can add to {{input}}"));
+            } else {
+                GoalListReader.read(root, root).forEach((id, input) -> goals.put(id, new FieldTemplate(input)));
+            }
             Optional<DatasetSettings> dataset =
                     DatasetSettings.parse(root.get("dataset"), Extensions.of(root), environment);
             return dataset.isEmpty() ? Optional.empty() : rows(dataset.get(), goals, checks, sample);
@@ -118,14 +129,15 @@ public final class ScenarioReader {
                             "the dataset is empty",
                             "add a row for each scenario; a table needs a header above them");
         }
-        if (entries.isEmpty() || goals.isEmpty() || rowIndex.overflowed()) {
+        Optional<HarborDataset> tasks = dataset.rows().tasks();
+        if (entries.isEmpty() || (goals.isEmpty() && tasks.isEmpty()) || rowIndex.overflowed()) {
             return Optional.empty();
         }
         boolean sound = whole && rowIndex.sound();
         int repetitions = entries.size() / rowIndex.scenarios();
         List<DatasetRowIndex.Entry> running = sound ? drawn(entries, repetitions, sample) : List.of();
         try (var writer = new ScenarioFileWriter(running.size())) {
-            var pass = new ScenarioExpander(entries, running, repetitions, goals, checks, writer);
+            var pass = new ScenarioExpander(entries, running, repetitions, goals, tasks, checks, writer);
             // The first pass has reported the file's own faults.
             dataset.rows().read(new Problems(), expected, pass);
             if (!pass.done()) {
@@ -135,7 +147,7 @@ public final class ScenarioReader {
             if (!sound || !pass.done()) {
                 return Optional.empty();
             }
-            if (!rowIndex.cut()) {
+            if (!rowIndex.cut() && (tasks.isEmpty() || running.size() == entries.size())) {
                 checks.forEach(ScenarioCheck::afterLast);
             }
             return Optional.of(writer.finish());

@@ -3,6 +3,7 @@ package dev.study.core.internal.driver;
 import dev.study.core.BaseFolder;
 import dev.study.core.Failure;
 import dev.study.core.TrialId;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,9 @@ import tools.jackson.databind.JsonNode;
  * A driver's access to the trial that it runs: its fields, budget, evidence and cancellation. Any thread may call it.
  */
 public interface TrialContext extends ModelCallContext {
+    /** Begins the names of the evidence that only Study writes. An arm's row of such a name is given another. */
+    String CONTAINER_EVENTS = "container.";
+
     TrialId id();
 
     String arm();
@@ -45,6 +49,20 @@ public interface TrialContext extends ModelCallContext {
 
     /** Gives the other members of the {@link BaseFolder}. */
     default void describeBase(@Nullable String path, @Nullable String unkeptAdded, @Nullable String unkeptChanged) {}
+
+    /** Stores a row about the trial's container. It is Study's own, and takes no allowance. */
+    default void containerEvidence(String event, JsonNode value) {}
+
+    /** Stores a container's layer after a goal, and gives its blob. It takes no allowance. */
+    default String keepLayer(String goal, Path file) throws IOException {
+        throw new IOException("this trial stores no layer");
+    }
+
+    /** Runs {@code work} before each goal, off the arm's clock. It throws {@link FailureException} to end the trial there. */
+    default void beforeEachGoal(Runnable work) {}
+
+    /** Gives the next goal a deadline besides the study's. {@code source} names where it was set. */
+    default void limitNextGoal(long millis, String source) {}
 
     /** The exchanges that should answer this trial's requests in place of a provider. */
     @Override

@@ -27,6 +27,7 @@ final class BoundsReader {
     /** By scope, then by quantity. */
     private final long[][] declared = new long[SCOPES.size()][QUANTITIES.size()];
 
+    private final long[] usualGoal = GOAL.clone();
     private final Map<String, BigDecimal> money = new HashMap<>();
 
     BoundsReader(Node bounds) {
@@ -74,6 +75,11 @@ final class BoundsReader {
         }
     }
 
+    /** Keeps the default for a goal's duration from cutting short a task that has its own. */
+    void allowGoalsOf(long millis) {
+        usualGoal[0] = Math.max(usualGoal[0], millis);
+    }
+
     Bounds resolve(int mostGoals, int trials) {
         return resolve(mostGoals, 0, trials);
     }
@@ -83,7 +89,7 @@ final class BoundsReader {
         long[][] limits = new long[SCOPES.size()][QUANTITIES.size()];
         for (int quantity = 0; quantity < QUANTITIES.size(); quantity++) {
             long request = or(declared[0][quantity], REQUEST[quantity]);
-            long goalDefault = Math.max(GOAL[quantity], request);
+            long goalDefault = Math.max(usualGoal[quantity], request);
             long goal = or(declared[1][quantity], goalDefault);
             // Opening and closing a trial take time and store evidence too, so they get a goal's default share.
             long trial =

@@ -3,6 +3,7 @@ package dev.study.core.internal.series;
 import dev.study.core.Exchange;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
+import dev.study.core.internal.driver.ReplayedTrial;
 import dev.study.core.internal.driver.StoredExchanges;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.meter.Source;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Supplies each trial with the exchanges of its counterpart in a recorded result: the trial of the same repetition,
@@ -71,19 +73,33 @@ public final class ReplaySource {
             return StoredExchanges.NONE.withSpare(all, Source.REPLAY);
         }
         Integer length = prefix.get(trial.toString());
-        return new StoredExchanges(
-                List.of(), length == null ? all : all.subList(0, length), !offline && length != null);
+        return new StoredExchanges(List.of(), length == null ? all : all.subList(0, length), !offline && length != null)
+                .replaying(counterpart(plan, trial)
+                        .filter(other -> sameKey(plan, trial, other))
+                        .map(other ->
+                                new ReplayedTrial(() -> source.trial(other).evidence(), source::blob)));
+    }
+
+    private boolean sameKey(StudyPlan plan, TrialId trial, TrialId other) {
+        return source.attempt(other)
+                .filter(attempt ->
+                        attempt.key().equals(plan.key(trial, plan.scenarios().get(trial))))
+                .isPresent();
     }
 
     private List<Exchange> exchanges(StudyPlan plan, TrialId trial) {
+        return counterpart(plan, trial)
+                .map(other -> source.exchanges(other, source.history(other).starts()))
+                .orElse(List.of());
+    }
+
+    private Optional<TrialId> counterpart(StudyPlan plan, TrialId trial) {
         Integer scenario = scenarios.get(plan.scenarios().get(trial).id());
         int arm = arms.indexOf(plan.arm(trial).name()) + 1;
         if (scenario == null) {
-            return List.of();
+            return Optional.empty();
         }
         var counterpart = new TrialId(trial.repetition(), scenario, arm > 0 ? arm : trial.arm());
-        return source.scheduled(counterpart)
-                ? source.exchanges(counterpart, source.history(counterpart).starts())
-                : List.of();
+        return Optional.of(counterpart).filter(source::scheduled);
     }
 }

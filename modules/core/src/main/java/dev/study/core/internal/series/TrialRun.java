@@ -10,10 +10,12 @@ import dev.study.core.Exchange;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
 import dev.study.core.Goal;
+import dev.study.core.KeptFile;
 import dev.study.core.Observation;
 import dev.study.core.Product;
 import dev.study.core.Role;
 import dev.study.core.Scenario;
+import dev.study.core.Stop;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.dataset.RowFields;
@@ -40,8 +42,10 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -70,11 +74,27 @@ public final class TrialRun implements TrialContext {
     private final AtomicLong recordedBytes = new AtomicLong();
     private final AtomicLong recordedCalls = new AtomicLong();
     private final KeptFileCollector keptFiles = new KeptFileCollector();
+    private final List<KeptFile> layers = new CopyOnWriteArrayList<>();
     private final AtomicReference<Failure> failure = new AtomicReference<>();
     private final OneShotEvent stop = new OneShotEvent();
     private final OneShotEvent abort = new OneShotEvent();
     private volatile @Nullable String goal;
     private volatile boolean diverged;
+    private volatile Runnable beforeGoal = () -> {};
+    private volatile @Nullable GoalLimit goalLimit;
+
+    /** A driver's own deadline for one goal, which began at {@code from} on the trial's clock. */
+    private record GoalLimit(long from, long millis, String source) {
+        Optional<Failure> passedAt(long now) {
+            return now - from < millis
+                    ? Optional.empty()
+                    : Optional.of(new Failure(
+                            Cause.DEADLINE,
+                            Role.AGENT,
+                            String.format(Locale.ROOT, "the goal ran past its %,d ms (%s)", millis, source),
+                            Stop.of("scope", "Goal duration", millis, now - from)));
+        }
+    }
 
     public TrialRun(StudyPlan plan, TrialId id, int start, SeriesResources resources, StoredExchanges recording) {
         this.plan = plan;
@@ -133,7 +153,8 @@ public final class TrialRun implements TrialContext {
                 unmetered,
                 diverged,
                 null,
-                keptFiles.base());
+                keptFiles.base(),
+                layers);
         boolean cancelled = ended != null && ended.cause() == Cause.INTERRUPTED;
         Optional<Attempt> stored = cancelled ? Optional.empty() : Optional.of(attempt);
         Optional<String> edited = driver.changed().or(plan.arm(id).code()::changed);
@@ -156,6 +177,7 @@ public final class TrialRun implements TrialContext {
             if (asked == null) {
                 return;
             }
+            meter.onHold(beforeGoal);
             done.add(execute(session, asked, written(asked, done.size())));
         }
     }
@@ -181,6 +203,7 @@ public final class TrialRun implements TrialContext {
         }
         TrialMeter.Closed closed = meter.closeGoal();
         goal = null;
+        goalLimit = null;
         closed.failure().ifPresent(this::latch);
         Optional<Failure> oversized =
                 value == null ? Optional.empty() : products.take(TrialByteLimiter.size(value), false);
@@ -205,7 +228,10 @@ public final class TrialRun implements TrialContext {
 
     /** Fails the trial if one of its deadlines has passed. */
     public void checkDeadlines() {
-        meter.overdue().ifPresent(this::abort);
+        GoalLimit own = goalLimit;
+        meter.overdue()
+                .or(() -> own == null ? Optional.empty() : own.passedAt(meter.duration()))
+                .ifPresent(this::abort);
     }
 
     /** Fails the trial, and gives up even the requests that it has sent. */
@@ -314,8 +340,33 @@ public final class TrialRun implements TrialContext {
         JsonNode safe = event.equals("stderr") && value.isString()
                 ? StringNode.valueOf(plan.declaration().secrets().redactError(value.stringValue()))
                 : value;
+        String name = event.startsWith(CONTAINER_EVENTS) ? "arm." + event : event;
         evidence.take(TrialByteLimiter.size(safe), false)
-                .ifPresentOrElse(this::latch, () -> log.evidence(new Evidence(event, goal, safe)));
+                .ifPresentOrElse(this::latch, () -> log.evidence(new Evidence(name, goal, safe)));
+    }
+
+    @Override
+    public void containerEvidence(String event, JsonNode value) {
+        log.evidence(new Evidence(event, goal, value));
+    }
+
+    @Override
+    public String keepLayer(String after, Path file) throws IOException {
+        try (InputStream content = Files.newInputStream(file)) {
+            String blob = resources.journal().store(content);
+            layers.add(new KeptFile(after, blob, Files.size(file), null, null, null));
+            return blob;
+        }
+    }
+
+    @Override
+    public void beforeEachGoal(Runnable work) {
+        beforeGoal = work;
+    }
+
+    @Override
+    public void limitNextGoal(long millis, String source) {
+        goalLimit = new GoalLimit(meter.duration(), millis, source);
     }
 
     @Override

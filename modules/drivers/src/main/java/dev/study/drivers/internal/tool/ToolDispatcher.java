@@ -49,6 +49,7 @@ public final class ToolDispatcher implements AutoCloseable {
     private final Map<String, RunnableTool> runnable = new HashMap<>();
     private final Map<String, String> denied = new LinkedHashMap<>();
     private final Deque<Runnable> closing = new ArrayDeque<>();
+    private final RecordedToolResults recorded = new RecordedToolResults();
     private @Nullable DeclaredTools declared;
     private Runnable goalDone = () -> {};
     private ToolNames names = new ToolNames(Set.of());
@@ -74,6 +75,9 @@ public final class ToolDispatcher implements AutoCloseable {
 
     private void fill(DeclaredTools tools) {
         declared = tools;
+        if (tools.arm().inContainer()) {
+            trial.recording().replayedTrial().ifPresent(recorded::add);
+        }
         TrialFolder folder = tools.arm().open(trial);
         closing.push(folder::close);
         goalDone = folder::goalDone;
@@ -171,7 +175,8 @@ public final class ToolDispatcher implements AutoCloseable {
             return new Message.ToolResult(asked, "Denied: " + reason, true);
         }
         row.set("arguments", call.arguments());
-        ToolOutcome outcome = mistake(call).map(ToolOutcome::error).orElseGet(() -> inTurn(call, row));
+        Optional<ToolOutcome> earlier = recorded.next(row);
+        ToolOutcome outcome = mistake(call).map(ToolOutcome::error).orElseGet(() -> inTurn(call, row, earlier));
         note(row, outcome);
         String text = masked(outcome);
         return new Message.ToolResult(asked, outcome.success() ? text : "Error: " + text, !outcome.success());
@@ -213,23 +218,25 @@ public final class ToolDispatcher implements AutoCloseable {
     }
 
     /** Whoever holds a permit ends when the run is stopped, so the wait needs no way out. */
-    private ToolOutcome inTurn(ToolCall call, ObjectNode row) {
+    private ToolOutcome inTurn(ToolCall call, ObjectNode row, Optional<ToolOutcome> earlier) {
         Semaphore calls = requireNonNull(declared).calls;
         trial.onHold(calls::acquireUninterruptibly);
         try {
-            return metered(call, row);
+            return metered(call, row, earlier);
         } finally {
             calls.release();
         }
     }
 
-    private ToolOutcome metered(ToolCall call, ObjectNode row) {
+    private ToolOutcome metered(ToolCall call, ObjectNode row, Optional<ToolOutcome> earlier) {
         long sent = Json.bytes(call.arguments()).length;
         Ticket ticket = trial.admit(new Ask(Role.TOOL, 0, sent, BigDecimal.ZERO, Long.MAX_VALUE, true, Source.LIVE));
         long room = ticket.admission().ceiling().bytes() - sent;
         long received = 0;
         try {
-            ToolOutcome outcome = requireNonNull(runnable.get(call.name())).call((ObjectNode) call.arguments(), room);
+            // A replayed call still runs, so that the container is what a live call after it expects.
+            ToolOutcome outcome =
+                    earlier.orElse(requireNonNull(runnable.get(call.name())).call((ObjectNode) call.arguments(), room));
             received = outcome.text().getBytes(UTF_8).length;
             requireNonNull(declared).arm().requireUnedited(trial);
             if (received > room) {

@@ -109,9 +109,7 @@ final class ArmContainer implements ArmEnvironment {
     @Override
     public ObjectNode definition() {
         ObjectNode container = declared.definition(DeclaredContainer.AGENT);
-        if (tasks.isPresent() && declared.open(DeclaredContainer.VERIFIER)) {
-            container.put("verifierNetwork", ContainerSettings.OPEN);
-        }
+        tasks.ifPresent(own -> container.setAll(own.definition(declared)));
         return Json.object().set(DeclaredContainer.KEY, container).set("runtime", toolchain.definition());
     }
 
@@ -122,16 +120,18 @@ final class ArmContainer implements ArmEnvironment {
     }
 
     private ContainerSettings settings(Function<String, JsonNode> row) throws IOException {
-        return declared.settings(
-                DeclaredContainer.AGENT, row, tasks.map(own -> engine -> own.settings(row, engine, declared)));
+        return tasks.isPresent()
+                ? tasks.get().settings(row, declared)
+                : declared.settings(DeclaredContainer.AGENT, row, Optional.empty());
     }
 
     /** After one image has failed no other is tried, since a broken engine would make each wait. */
     @Override
     public void check(Scenario scenario) {
         if (!refused
-                && declared.templates().stream()
-                        .allMatch(each -> each.check(scenario.id(), scenario.row(), Set.of()))) {
+                && declared.templates().stream().allMatch(each -> each.check(scenario.id(), scenario.row(), Set.of()))
+                && tasks.stream()
+                        .allMatch(own -> own.check(field -> RowFields.find(scenario.row(), field), declared))) {
             try {
                 captured.putAll(digests(scenario));
             } catch (IOException e) {
@@ -145,7 +145,9 @@ final class ArmContainer implements ArmEnvironment {
         Function<String, JsonNode> row = field -> RowFields.find(scenario.row(), field);
         ContainerSettings settings = settings(row);
         Map<String, String> digests = new TreeMap<>(runtimeFiles);
-        tasks.ifPresent(own -> digests.putAll(own.captured(row)));
+        if (tasks.isPresent()) {
+            digests.put("(task " + scenario.id() + ")", tasks.get().digest(row, declared));
+        }
         boolean shared = templates().isEmpty();
         digests.put("(container" + (shared ? "" : " of " + scenario.id()) + ")", settings.digest());
         return digests;
@@ -223,10 +225,10 @@ final class ArmContainer implements ArmEnvironment {
             if (requireNonNull(scratch.work().toFile().list()).length > 0) {
                 container.copyIn(scratch.work(), container.settings().workdir());
             }
-            if (tasks.isPresent()) {
-                tasks.get().opened(trial, container, declared);
-            }
-            return new Running(container, scratch, trial);
+            return new Running(
+                    container,
+                    scratch,
+                    tasks.isPresent() ? Optional.of(tasks.get().open(trial, container, declared)) : Optional.empty());
         } catch (IOException | RuntimeException e) {
             container.close();
             throw e;
@@ -236,12 +238,12 @@ final class ArmContainer implements ArmEnvironment {
     private final class Running implements Opened {
         private final Container container;
         private final ScratchFolder scratch;
-        private final TrialContext trial;
+        private final Optional<ContainerTasks.InTrial> task;
 
-        Running(Container container, ScratchFolder scratch, TrialContext trial) {
+        Running(Container container, ScratchFolder scratch, Optional<ContainerTasks.InTrial> task) {
             this.container = container;
             this.scratch = scratch;
-            this.trial = trial;
+            this.task = task;
         }
 
         @Override
@@ -275,20 +277,14 @@ final class ArmContainer implements ArmEnvironment {
                                 + settings.variables()
                                         .getOrDefault("PATH", settings.image().searchPath()));
             }
+            task.ifPresent(own -> own.variables().forEach(variables::putIfAbsent));
             return variables;
         }
 
         @Override
-        public void goalDone() throws IOException {
-            if (tasks.isPresent()) {
-                tasks.get().goalDone(trial, container, declared);
-            }
-        }
-
-        @Override
         public void closing() throws IOException {
-            if (tasks.isPresent()) {
-                tasks.get().closing(trial, container, declared);
+            if (task.isPresent()) {
+                task.get().closing();
             }
         }
     }

@@ -64,8 +64,6 @@ public interface ArmEnvironment {
             return onHost;
         }
 
-        default void goalDone() throws IOException {}
-
         /** Called after the gateway has closed, and before the environment does. */
         default void closing() throws IOException {}
     }

@@ -6,7 +6,6 @@ import dev.study.core.internal.driver.TrialContext;
 import dev.study.core.internal.plugin.BuiltInExtension;
 import dev.study.core.internal.plugin.ExtensionPoint;
 import dev.study.process.internal.container.Container;
-import dev.study.process.internal.container.ContainerEngine;
 import dev.study.process.internal.container.ContainerSettings;
 import dev.study.process.internal.container.DeclaredContainer;
 import dev.study.spi.Node;
@@ -16,8 +15,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
-/** Scenarios that bring a container of their own, and may act in it. Each method may fail the trial. */
+/** Scenarios that bring a container of their own, and act in it, as one arm meets them. */
 public interface ContainerTasks {
     /** An extension that knows a kind of such scenarios. */
     interface Source extends BuiltInExtension {
@@ -30,27 +30,33 @@ public interface ContainerTasks {
         }
     }
 
+    /** What it does in one trial's container. */
+    interface InTrial {
+        /** For the arm's processes. The arm's own outrank them. */
+        Map<String, String> variables();
+
+        /**
+         * Called last, after a failure too. The gateway is closed, and what the arm left in the background still runs.
+         * It may close the container.
+         */
+        void closing() throws IOException;
+    }
+
     /** They name the fields that it reads from a row or a trial. */
     List<FieldTemplate> templates();
 
-    /** Asked for each scenario when the study is checked, and for each trial. What the study declares is laid over it. */
-    ContainerSettings settings(Function<String, JsonNode> row, ContainerEngine engine, DeclaredContainer declared)
-            throws IOException;
+    /** Members to add to the {@code container} of the arm's definition. */
+    ObjectNode definition(DeclaredContainer declared);
 
-    /** Digests of whatever else decides a trial of this row, by name, for the fingerprint. */
-    default Map<String, String> captured(Function<String, JsonNode> row) {
-        return Map.of();
-    }
+    /** Notes why the arm cannot run this row. Returns whether its images are worth making ready. */
+    boolean check(Function<String, JsonNode> row, DeclaredContainer declared);
+
+    /** The row's container, with what the study declares laid over it. */
+    ContainerSettings settings(Function<String, JsonNode> row, DeclaredContainer declared) throws IOException;
+
+    /** A digest of whatever else decides a trial of this row. The first call makes its other images ready. */
+    String digest(Function<String, JsonNode> row, DeclaredContainer declared) throws IOException;
 
     /** Called before the arm's first process. */
-    default void opened(TrialContext trial, Container container, DeclaredContainer declared) throws IOException {}
-
-    /** Called when the arm has done a goal, if it got that far. */
-    default void goalDone(TrialContext trial, Container container, DeclaredContainer declared) throws IOException {}
-
-    /**
-     * Called last, after a failure too. The gateway is closed, and what the arm left in the background still runs. It
-     * may close the container.
-     */
-    default void closing(TrialContext trial, Container container, DeclaredContainer declared) throws IOException {}
+    InTrial open(TrialContext trial, Container container, DeclaredContainer declared) throws IOException;
 }

@@ -127,6 +127,10 @@ public final class ProcessArm implements ScenarioCheck {
         return environment.confines();
     }
 
+    public boolean inContainer() {
+        return environment.hasOwnFiles();
+    }
+
     /** For a process that belongs to no trial. It has no gateway and no row, so a template's fields are empty. */
     public ProcessContext outsideTrial(ScratchFolder scratch) throws IOException {
         Function<String, JsonNode> values = field -> StringNode.valueOf("");

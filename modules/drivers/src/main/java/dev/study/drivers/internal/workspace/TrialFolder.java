@@ -263,11 +263,6 @@ public final class TrialFolder implements AutoCloseable {
      */
     public void goalDone() {
         binding.goalDone().run();
-        try {
-            byEngine(place::goalDone);
-        } catch (IOException e) {
-            throw environmentFailed(e);
-        }
     }
 
     private FailureException environmentFailed(IOException e) {

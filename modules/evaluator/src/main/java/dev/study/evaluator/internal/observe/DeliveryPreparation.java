@@ -7,12 +7,11 @@ import dev.study.evaluator.internal.prepare.PackageSettings;
 import dev.study.evaluator.internal.prepare.PrepareStep;
 import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.request.ProbeResult;
-import dev.study.process.internal.ExitCommand;
 import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.container.Container;
-import dev.study.process.internal.container.ContainerImage;
 import dev.study.process.internal.container.ContainerSandbox;
+import dev.study.process.internal.container.ContainerSnapshot;
 import dev.study.process.internal.sandbox.Sandbox;
 import dev.study.process.internal.sandbox.SandboxException;
 import dev.study.process.internal.sandbox.SandboxRunResult;
@@ -56,13 +55,10 @@ final class DeliveryPreparation implements AutoCloseable {
             "PIP_BREAK_SYSTEM_PACKAGES",
             "1");
 
-    /** An image of what has been prepared so far, and its removal if Study is killed. */
-    private record Committed(ContainerImage image, ExitCommand removal) {}
-
     private final DeliverySandbox deliverySandbox;
     private final ExecutionSettings settings;
     private final Map<String, String> environment;
-    private final Deque<Committed> images = new ArrayDeque<>();
+    private final Deque<ContainerSnapshot> images = new ArrayDeque<>();
     private @Nullable ScratchFolder tmp;
     private @Nullable PackageSettings packages;
     private int done;
@@ -128,10 +124,9 @@ final class DeliveryPreparation implements AutoCloseable {
     }
 
     private void commit(Container container) throws IOException {
-        ContainerImage image = container.commit();
-        images.push(new Committed(
-                image, ExitCommand.register(container.engine().launch(List.of("rmi", "--no-prune", image.id())))));
-        deliverySandbox.useImage(image);
+        var snapshot = new ContainerSnapshot(container);
+        images.push(snapshot);
+        deliverySandbox.useImage(snapshot.image());
     }
 
     /** What was installed comes before the system's programs, as in an activated shell, and after the runtime's. */
@@ -171,13 +166,6 @@ final class DeliveryPreparation implements AutoCloseable {
         if (tmp != null) {
             tmp.close();
         }
-        try {
-            for (Committed each : images) {
-                deliverySandbox.container().orElseThrow().engine().removeImage(each.image());
-                each.removal().cancel();
-            }
-        } catch (IOException e) {
-            // What is left is tried again when Study ends.
-        }
+        images.forEach(ContainerSnapshot::close);
     }
 }

@@ -74,7 +74,7 @@ public record ScoreRule(
     }
 
     /** Without a threshold the finding is unknown, so that no enclosing assertion takes the score for a verdict. */
-    Finding judge(BigDecimal score, String reason) {
+    public Finding judge(BigDecimal score, String reason) {
         if (!range().contains(score.doubleValue())) {
             return Finding.unknown("score " + score + " is outside the scale of " + range()
                     + (scale == null ? "; give the criterion a scale, such as [1, 5]" : "") + ": " + reason);

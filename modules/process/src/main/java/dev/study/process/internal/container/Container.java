@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.study.process.internal.ChildProcess;
 import dev.study.process.internal.ExitCommand;
 import dev.study.process.internal.LaunchSpec;
+import dev.study.process.internal.ProcessResult;
+import dev.study.process.internal.ProcessRunner;
 import dev.study.process.internal.environment.Environment;
 import dev.study.process.internal.sandbox.SandboxException;
 import dev.study.spi.internal.Text;
@@ -38,6 +40,7 @@ public final class Container implements Environment {
     public static final String LABEL = "dev.study.container";
 
     static final int MOST_PROCESSES = 4096;
+    static final String ROOT = "0";
 
     /** Variables travel in this one, since any user of the host can read a command line. */
     private static final String EXPORTS = "STUDY_EXPORTS";
@@ -75,13 +78,16 @@ public final class Container implements Environment {
     private final ContainerEngine engine;
     private final ContainerSettings settings;
     private final String name;
+    private final List<Mount> mounts;
     private final ChildProcess client;
     private final ExitCommand removal;
     private final AtomicBoolean closed = new AtomicBoolean();
     private long memoryKills;
 
-    private Container(ContainerEngine engine, ContainerSettings settings, String name, LaunchSpec run)
+    private Container(
+            ContainerEngine engine, ContainerSettings settings, String name, List<Mount> mounts, LaunchSpec run)
             throws IOException {
+        this.mounts = mounts;
         this.engine = engine;
         this.settings = settings;
         this.name = name;
@@ -133,7 +139,7 @@ public final class Container implements Environment {
         if (settings.entrypoint()) {
             settings.variables().forEach((variable, value) -> run.add(1, "--env=" + variable + "=" + value));
         }
-        var container = new Container(engine, settings, name, engine.launch(run));
+        var container = new Container(engine, settings, name, all, engine.launch(run));
         try {
             if (container.awaitReady().endsWith(NO_WORKDIR)) {
                 String folder = settings.workdir().toString();
@@ -188,6 +194,10 @@ public final class Container implements Environment {
 
     public ContainerSettings settings() {
         return settings;
+    }
+
+    List<Mount> mounts() {
+        return mounts;
     }
 
     /** Whether it was closed, which it also is when a command in it could not be stopped. */
@@ -330,10 +340,19 @@ public final class Container implements Environment {
                 host.toAbsolutePath().toString());
     }
 
-    /** Makes an image of its files as they are now, without what is mounted. The caller removes it. */
-    public ContainerImage commit() throws IOException {
-        String printed = engine.call(ContainerEngine.TRANSFER_TIME, "commit", name);
-        return engine.inspect(printed.substring(printed.lastIndexOf('\n') + 1));
+    /** Runs a shell script for Study's own ends. Throws unless it succeeds. */
+    public void runAsRoot(String script, byte[] input, String... arguments) throws IOException {
+        List<String> argv = Stream.concat(Stream.of("sh", "-c", script, "sh"), Stream.of(arguments))
+                .toList();
+        ProcessResult result = as(ROOT).run(
+                        new LaunchSpec(argv, Path.of("/"), Map.of()),
+                        input,
+                        ProcessRunner.DISCARD,
+                        ContainerEngine.TRANSFER_TIME)
+                .result();
+        if (!result.succeeded()) {
+            throw new IOException("a command that prepares the container " + result.describe());
+        }
     }
 
     /** Removes it, with all its processes. If the engine will not, that is tried again when Study ends. */

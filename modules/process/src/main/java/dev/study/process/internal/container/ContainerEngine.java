@@ -156,10 +156,6 @@ public final class ContainerEngine {
         return image;
     }
 
-    public void removeImage(ContainerImage image) throws IOException {
-        call(patience, "rmi", "--no-prune", image.id());
-    }
-
     /** Starts a container with nothing of the host's in it. */
     public Container start(ContainerSettings settings) throws IOException {
         return start(settings, List.of(), Optional.empty());

@@ -30,7 +30,8 @@ public final class DeclaredContainer {
 
     /** Gives what a row's container is when the declaration leaves it open. */
     public interface Defaults {
-        ContainerSettings settings(ContainerEngine engine) throws IOException;
+        /** {@code image} is the declared one, if there is one. */
+        ContainerSettings settings(Optional<ContainerImage> image) throws IOException;
     }
 
     private final Node node;
@@ -45,6 +46,11 @@ public final class DeclaredContainer {
         node.only("image", "build", "cpus", "memory", "network", "workdir");
         if (node.has("image") && node.has("build")) {
             node.problem("a container has both image and build", "keep one");
+        }
+        if (templates().isEmpty()) {
+            node.get("cpus").decimal();
+            bytes(node.get("memory"), LEAST_MEMORY);
+            node.get("workdir").text();
         }
         open(AGENT);
         open(VERIFIER);
@@ -126,10 +132,7 @@ public final class DeclaredContainer {
             settings = ContainerSettings.of(image)
                     .withWorkdir(image.workdir().getNameCount() == 0 ? Path.of("/work") : image.workdir());
         } else {
-            settings = defaults.get().settings(found);
-            if (node.has("image") || node.has("build")) {
-                settings = settings.withImage(image(found, row));
-            }
+            settings = defaults.get().settings(usable() ? Optional.of(image(found, row)) : Optional.empty());
         }
         Node cpus = filled("cpus", row);
         BigDecimal processors = cpus.decimal().orElse(settings.cpus());

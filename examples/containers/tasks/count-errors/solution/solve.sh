@@ -1,0 +1,2 @@
+#!/bin/bash
+grep -c ' ERROR ' /app/server.txt >/app/count.txt

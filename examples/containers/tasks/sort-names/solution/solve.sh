@@ -1,0 +1,2 @@
+#!/bin/bash
+sort -u -o /app/names.txt /app/names.txt

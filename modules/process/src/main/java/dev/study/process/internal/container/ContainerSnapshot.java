@@ -1,0 +1,45 @@
+package dev.study.process.internal.container;
+
+import dev.study.process.internal.ExitCommand;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** An image of a container's files as they were, without what is mounted. It is removed when closed, or when Study ends. */
+public final class ContainerSnapshot implements AutoCloseable {
+    private final Container source;
+    private final String name = "localhost/study-snapshot:" + UUID.randomUUID();
+    private final ExitCommand removal;
+
+    public ContainerSnapshot(Container source) throws IOException {
+        this.source = source;
+        removal = ExitCommand.register(source.engine().launch(List.of("rmi", "--force", "--no-prune", name)));
+        source.engine().call(ContainerEngine.TRANSFER_TIME, "commit", source.name(), name);
+    }
+
+    public ContainerImage image() throws IOException {
+        return source.engine().inspect(name);
+    }
+
+    /** Starts a container in which nothing runs, not even the entrypoint, which the agent could have edited. */
+    public Container start(String network) throws IOException {
+        ContainerSettings was = source.settings();
+        ContainerImage base = was.image();
+        var image = new ContainerImage(name, base.digest(), base.workdir(), base.searchPath(), base.layers());
+        return source.engine()
+                .start(new ContainerSettings(
+                        image, was.cpus(), was.memoryBytes(), network, "", was.workdir(), Map.of(), false));
+    }
+
+    /** If the engine will not remove it, that is tried again when Study ends. */
+    @Override
+    public void close() {
+        try {
+            source.engine().call(source.engine().patience(), "rmi", "--no-prune", name);
+            removal.cancel();
+        } catch (IOException e) {
+            System.getLogger(getClass().getName()).log(System.Logger.Level.DEBUG, "could not remove " + name, e);
+        }
+    }
+}
