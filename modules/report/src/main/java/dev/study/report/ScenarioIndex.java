@@ -1,11 +1,10 @@
 package dev.study.report;
 
-import dev.study.core.Goal;
 import dev.study.core.Scenario;
 import dev.study.core.TrialId;
-import dev.study.core.internal.driver.SimulatedUser;
 import dev.study.core.internal.io.Json;
 import dev.study.core.result.Manifest;
+import dev.study.report.internal.ScenarioInputs;
 import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,7 +14,6 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * The id, input digest and cluster of each scenario of a study, which is enough to find the same scenario in another
@@ -31,16 +29,8 @@ final class ScenarioIndex {
     ScenarioIndex(Manifest.Definition definition, Function<TrialId, Scenario> scenarios) {
         entries = IntStream.rangeClosed(1, definition.scenarios())
                 .mapToObj(ordinal -> scenarios.apply(new TrialId(1, ordinal, 1)))
-                .map(scenario -> new Entry(scenario.id(), Json.digest(asked(scenario)), scenario.cluster()))
+                .map(scenario -> new Entry(scenario.id(), Json.digest(ScenarioInputs.of(scenario)), scenario.cluster()))
                 .toList();
-    }
-
-    /** Where a simulated user writes even the first turn, only the row tells one task from another. */
-    private static List<JsonNode> asked(Scenario scenario) {
-        return SimulatedUser.talksIn(scenario)
-                        && Json.text(scenario.goals().get(0).input()).isBlank()
-                ? List.of(scenario.row())
-                : scenario.goals().stream().map(Goal::input).toList();
     }
 
     int size() {

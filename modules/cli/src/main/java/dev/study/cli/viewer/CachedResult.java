@@ -1,28 +1,18 @@
 package dev.study.cli.viewer;
 
-import dev.study.core.StudyException;
-import dev.study.core.internal.io.ShellQuoting;
 import dev.study.core.internal.storage.ResultFolder;
 import dev.study.core.internal.storage.ResultSeal;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.report.Report;
-import dev.study.report.internal.HtmlPage;
-import dev.study.spi.internal.Text;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +25,8 @@ final class CachedResult implements AutoCloseable {
     private final List<String> sealedFiles;
     private final long restUntil;
     private final Map<String, ScenarioGrid> grids = new HashMap<>();
-    private final Map<String, HtmlPage> pages = new HashMap<>();
-    private final Map<String, Grading> gradings = new LinkedHashMap<>();
+    private final Map<String, Report> reports = new HashMap<>();
+    private @Nullable GradingList gradings;
     private List<String> gradingFiles = List.of();
 
     CachedResult(Path path) {
@@ -74,71 +64,41 @@ final class CachedResult implements AutoCloseable {
 
     private static Stream<String> stamps(File file) {
         File[] children = Files.isSymbolicLink(file.toPath()) ? null : file.listFiles();
-        return children == null
-                ? Stream.of(file + " " + file.length() + " " + file.lastModified())
-                : Stream.of(children).flatMap(CachedResult::stamps);
+        return Stream.concat(
+                Stream.of(file + " " + file.length() + " " + file.lastModified()),
+                Stream.ofNullable(children).flatMap(Stream::of).flatMap(CachedResult::stamps));
     }
 
-    /** Each verified, the newest first. */
-    List<Grading> gradings() {
-        List<String> now = stamps(Stream.of(result.path().resolve("gradings")));
-        if (result.sealed() && !now.equals(gradingFiles)) {
-            List<Grading> all = Grading.list(result).stream()
-                    .map(id -> Grading.open(result, id))
-                    .toList();
-            Set<String> parents =
-                    all.stream().flatMap(each -> each.parent().stream()).collect(Collectors.toSet());
-            gradings.clear();
-            // Copying a result loses its times, and then the end of a chain of labels still comes first.
-            all.stream()
-                    .sorted(Comparator.comparing((Grading each) -> parents.contains(each.id()))
-                            .thenComparing(each -> -each.path().toFile().lastModified()))
-                    .forEach(each -> gradings.put(each.id(), each));
+    /** Changes whenever the run has written more. */
+    String revision() {
+        return Integer.toString(sealedFiles.hashCode());
+    }
+
+    /** The names, sizes and times of a result's gradings. */
+    static List<String> gradingFiles(Path result) {
+        return stamps(Stream.of(result.resolve("gradings")));
+    }
+
+    GradingList gradings() {
+        List<String> now = gradingFiles(result.path());
+        if (gradings == null || !now.equals(gradingFiles)) {
+            gradings = new GradingList(result);
             gradingFiles = now;
         }
-        return List.copyOf(gradings.values());
-    }
-
-    /** The grading with that id or, for an empty id, the newest if there is any. */
-    Optional<Grading> grading(String id) {
-        Optional<Grading> found = gradings().stream()
-                .filter(each -> id.isEmpty() || each.id().equals(id))
-                .findFirst();
-        if (found.isEmpty() && !id.isEmpty()) {
-            throw StudyException.config(result.path() + " has no grading " + Text.quote(id));
-        }
-        return found;
-    }
-
-    /** The newest end of a chain of labels that begins at a grading; with no such chain, the grading itself. */
-    Grading latestFrom(Grading start) {
-        return gradings().stream()
-                .filter(end -> Stream.iterate(
-                                end,
-                                Objects::nonNull,
-                                each -> each.parent().map(gradings::get).orElse(null))
-                        .anyMatch(each -> each.id().equals(start.id())))
-                .findFirst()
-                .orElse(start);
-    }
-
-    Grading requireGrading(String id) {
-        return grading(id)
-                .orElseThrow(() -> StudyException.config(result.path() + " has not been graded\n  fix: study grade "
-                        + ShellQuoting.path(result.path().toString())));
+        return gradings;
     }
 
     ScenarioGrid grid(@Nullable Grading grading) {
         return grids.computeIfAbsent(grading == null ? "" : grading.id(), id -> new ScenarioGrid(result, grading));
     }
 
-    HtmlPage summary(Grading grading) {
-        return pages.computeIfAbsent(grading.id(), id -> {
-            // The page needs both, and neither needs the other.
+    Report report(Grading grading) {
+        return reports.computeIfAbsent(grading.id(), id -> {
+            // A page needs both, and neither needs the other.
             var report = CompletableFuture.supplyAsync(() -> Report.of(result, grading));
             grid(grading);
             try {
-                return HtmlPage.of(report.join(), result);
+                return report.join();
             } catch (CompletionException e) {
                 throw e.getCause() instanceof RuntimeException cause ? cause : e;
             }

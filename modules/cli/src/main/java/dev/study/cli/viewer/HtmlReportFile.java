@@ -36,9 +36,10 @@ public final class HtmlReportFile {
     /** Repetitions give way before the scenarios fall below this many. */
     private static final int LEAST_SCENARIOS = 20;
 
-    private static final List<String> KINDS = List.of(ScenarioGrid.DISAGREE, "unknown", "unsuccessful", "achieved");
+    /** A scenario is of the first of these that it has as a tag, or of one more kind if it has none. */
+    private static final List<String> KINDS = List.of(ScenarioGrid.DISAGREE, "unknown", "unsuccessful");
 
-    record IncludedScenario(ScenarioGrid.Row row, List<SideBySideTrials> repetitions) {}
+    record IncludedScenario(Grid.Row row, List<ScenarioDetail> repetitions) {}
 
     private HtmlReportFile() {}
 
@@ -65,9 +66,11 @@ public final class HtmlReportFile {
         Map<Integer, IncludedScenario> held = new TreeMap<>();
         long characters = 0;
         for (int scenario : inTurn(grid, schedule.scenarios(), perArm / repetitions)) {
-            List<SideBySideTrials> trials = new ArrayList<>();
+            List<ScenarioDetail> trials = new ArrayList<>();
+            int telling = grid.telling(scenario);
             while (trials.size() < repetitions && characters < limits.characters()) {
-                SideBySideTrials next = grid.sideBySide(scenario, trials.size() + 1, limits.longest());
+                int repetition = (telling - 1 + trials.size()) % schedule.repetitions() + 1;
+                ScenarioDetail next = grid.detail(scenario, repetition, limits.longest());
                 characters += Json.string(next).length();
                 trials.add(next);
             }
@@ -77,20 +80,29 @@ public final class HtmlReportFile {
         }
         return HtmlPage.of(report, result, changes)
                 .with("grid", true)
+                .with("gradedBy", GradingList.rubric(result, grading))
                 .with("selection", selection(result, held.values(), schedule))
-                .data(Map.of("grid", Map.of("shape", grid.shape(repetitions), "held", held.values())))
+                .data(Map.of(
+                        "grid",
+                        Map.of(
+                                "shape",
+                                grid.shape(report.operations().trials().faults().keySet()),
+                                "held",
+                                held.values())))
                 .file();
     }
 
     /** One of each kind in turn, so that every filter has something to show wherever the room runs out. */
     private static List<Integer> inTurn(ScenarioGrid grid, int scenarios, int most) {
-        Map<String, Integer> seen = new HashMap<>();
+        Map<Integer, Integer> seen = new HashMap<>();
         Map<Integer, Integer> byTurn = new TreeMap<>();
         for (int scenario = 1; scenario <= scenarios; scenario++) {
-            String kind = grid.kind(scenario);
+            Map<String, Integer> tags = grid.view(scenario, Grid.WHOLE_SCORE).tags();
+            int kind = (int)
+                    KINDS.stream().takeWhile(tag -> !tags.containsKey(tag)).count();
             int turn = seen.merge(kind, 1, Integer::sum);
             if (turn <= most) {
-                byTurn.put(turn * KINDS.size() + KINDS.indexOf(kind), scenario);
+                byTurn.put(turn * (KINDS.size() + 1) + kind, scenario);
             }
         }
         return byTurn.values().stream().limit(most).toList();
@@ -112,7 +124,7 @@ public final class HtmlReportFile {
                         + " To see them all: study view %s",
                 trials,
                 Text.count(schedule.size(), "trial"),
-                trials < held.size() * schedule.arms() * schedule.repetitions() ? "the first repetitions of " : "",
+                trials < held.size() * schedule.arms() * schedule.repetitions() ? "some repetitions of " : "",
                 scenarios,
                 ShellQuoting.path(result.path().toString()));
     }

@@ -2,18 +2,23 @@ package dev.study.cli.viewer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.study.core.Product;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.LineScanner;
 import dev.study.core.result.Result;
+import dev.study.core.result.TrialRecord;
 import dev.study.grading.Grading;
 import dev.study.grading.Scale;
 import dev.study.grading.Verdict;
+import dev.study.grading.internal.StoredRubric;
 import dev.study.grading.internal.label.Label;
 import dev.study.grading.internal.label.LabelApplier;
 import dev.study.grading.internal.label.LabelBatch;
 import dev.study.grading.internal.label.LabelPacket;
+import dev.study.grading.internal.label.PacketItem;
+import dev.study.grading.internal.label.StandingLabels;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -26,8 +31,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,12 +38,14 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * One person's blind labelling of a packet in the viewer. Each label is written to disk before the next item is shown.
- * It reveals only the packet's own rows and that person's labels.
+ * It reveals only the packet's own rows, the turns that led to them, and that person's labels.
  */
 final class LabellingSession {
     private static final long SEED = 0;
 
+    private final Result result;
     private final Grading grading;
+    private final StoredRubric rubric;
     private final LabelPacket packet;
     private final String labeler;
     private final int sample;
@@ -50,20 +55,26 @@ final class LabellingSession {
 
     private record ItemLocation(String item, long offset, int length) {}
 
-    /** {@code verdict} and {@code reason} are empty for an item that has no label yet. An item with a {@code scale} takes a score, which then stands in {@code verdict}. */
+    /**
+     * @param position one past {@code total} when there is no item to show, since all are labelled
+     * @param verdict empty for an item that has no label. An item with a scale takes a score, which then stands here
+     */
     record Screen(
-            int position,
-            int total,
-            int labelled,
-            String item,
-            List<SideBySideTrials.Step> parts,
-            String verdict,
-            String reason,
+            int position, int total, int labelled, @Nullable Item item, String verdict, String reason) {}
+
+    /** {@code guide} is the question and its context, and {@code turns} the conversation up to the output. */
+    record Item(
+            String id,
+            List<ShownText> guide,
+            List<ShownText> turns,
+            ShownText output,
             @Nullable Scale scale) {}
 
     /** {@code sample} is how many items to draw at random, or 0 for all. */
     LabellingSession(Result result, Grading grading, String labeler, int sample) throws IOException {
+        this.result = result;
         this.grading = grading;
+        this.rubric = new StoredRubric(grading);
         this.packet = new LabelPacket(grading);
         this.labeler = labeler.strip();
         if (this.labeler.isEmpty() || sample < 0 || sample > packet.items().size()) {
@@ -71,19 +82,25 @@ final class LabellingSession {
                     + Text.count(packet.items().size(), "item"));
         }
         this.sample = sample;
-        this.drafts = Files.createDirectories(
-                result.scratch().resolve("labels-" + Json.digest(List.of(packet.digest(), this.labeler))));
+        this.drafts = drafts(StandingLabels.person(labeler));
+        // Format 1 kept them under the name as it was typed.
+        if (Files.exists(drafts(this.labeler)) && !Files.exists(drafts)) {
+            Files.move(drafts(this.labeler), drafts);
+        }
+        Files.createDirectories(drafts);
         Set<String> wanted = sample == 0 ? packet.items().keySet() : packet.sample(sample, SEED);
         Iterator<String> items = packet.items().keySet().iterator();
         LineScanner.read(rows(), (line, offset, ended) -> {
             String item = items.next();
             if (wanted.contains(item)) {
                 places.add(new ItemLocation(item, offset, line.length));
-                if (Files.exists(draft(item))) {
-                    labelled.add(item);
-                }
+                label(item).filter(label -> !label.withdraws()).ifPresent(label -> labelled.add(item));
             }
         });
+    }
+
+    private Path drafts(String name) {
+        return result.scratch().resolve("labels-" + Json.digest(List.of(packet.digest(), name)));
     }
 
     private Path rows() {
@@ -103,43 +120,59 @@ final class LabellingSession {
 
     /** The item at a position from 1; for 0, the first that has no label. */
     Screen screen(int position) throws IOException {
-        int shown = position == 0 ? nextOpen(0) : Math.max(1, Math.min(position, places.size()));
-        ItemLocation place = places.get(shown - 1);
-        LabelPacket.Row row;
-        try (var in = new RandomAccessFile(rows().toFile(), "r")) {
-            row = Json.MAPPER.readValue(LineScanner.at(in, place.offset(), place.length()), LabelPacket.Row.class);
+        int shown = position == 0 || position > places.size() ? nextOpen(0) : position;
+        if (shown > places.size()) {
+            return new Screen(shown, places.size(), labelled.size(), null, "", "");
         }
-        List<SideBySideTrials.Step> parts = new ArrayList<>();
-        BiConsumer<String, JsonNode> add =
-                (name, value) -> parts.add(new SideBySideTrials.Step(name, Json.text(value), ""));
-        add.accept("question", row.question());
-        add.accept("input", row.input());
-        add.accept("output", row.output());
-        row.context().forEachEntry((name, value) -> add.accept("context: " + name, value));
-        Optional<Label> label = label(place.item());
+        ItemLocation place = places.get(shown - 1);
+        Optional<Label> label = label(place.item()).filter(given -> !given.withdraws());
         return new Screen(
                 shown,
                 places.size(),
                 labelled.size(),
-                place.item(),
-                parts,
+                item(place),
                 label.map(given -> Objects.toString(given.score() != null ? given.score() : given.verdict()))
                         .orElse(""),
-                label.map(Label::reason).orElse(""),
-                scale(place.item()));
+                label.map(Label::reason).orElse(""));
+    }
+
+    private Item item(ItemLocation place) throws IOException {
+        LabelPacket.Row row;
+        try (var in = new RandomAccessFile(rows().toFile(), "r")) {
+            row = Json.MAPPER.readValue(LineScanner.at(in, place.offset(), place.length()), LabelPacket.Row.class);
+        }
+        List<ShownText> guide = new ArrayList<>(List.of(shown("question", row.question())));
+        row.context().forEachEntry((name, value) -> guide.add(shown(name, value)));
+        PacketItem item = requireNonNull(packet.items().get(place.item()));
+        TrialRecord trial = result.trial(item.trial());
+        List<ShownText> turns = new ArrayList<>();
+        for (int goal = 0; goal < rubric.goal(item.criterion(), trial.scenario()); goal++) {
+            turns.add(shown(
+                    "input " + (goal + 1), trial.scenario().goals().get(goal).input()));
+            Product product = trial.attempt().observations().get(goal).product();
+            if (product != null) {
+                turns.add(shown("output " + (goal + 1), product.value()));
+            }
+        }
+        turns.add(shown("input", row.input()));
+        return new Item(place.item(), guide, turns, shown("output", row.output()), item.scale());
+    }
+
+    private static ShownText shown(String label, JsonNode value) {
+        return ShownText.prose(label, Json.text(value));
     }
 
     private @Nullable Scale scale(String item) {
         return Objects.requireNonNull(packet.items().get(item)).scale();
     }
 
-    /** The first position after {@code position} that has no label, going round. With none, simply the next. */
+    /** The first position after {@code position} that has no label, going round. With none, one past the last. */
     private int nextOpen(int position) {
         return IntStream.range(position, position + places.size())
                         .map(index -> index % places.size())
                         .filter(index -> !labelled.contains(places.get(index).item()))
                         .findFirst()
-                        .orElse(Math.min(position, places.size() - 1))
+                        .orElse(places.size())
                 + 1;
     }
 
@@ -165,38 +198,38 @@ final class LabellingSession {
         return screen(nextOpen(position));
     }
 
-    /**
-     * Makes a new grading of the labels so far, on top of those that others have added since this work began. They stay
-     * here too, so that the work can go on.
-     */
-    Grading finish(CachedResult open) throws IOException {
-        List<Label> labels = new ArrayList<>();
-        for (ItemLocation place : places) {
-            label(place.item()).ifPresent(labels::add);
+    /** Takes a label back, also from the next grading if an earlier one has it, and gives the same item. */
+    Screen remove(int position) throws IOException {
+        if (position < 1 || position > places.size()) {
+            throw StudyException.config("there is no such item");
         }
-        if (labels.isEmpty()) {
-            throw StudyException.config("label an item first");
-        }
-        Result result = open.result();
-        Grading newest = open.latestFrom(grading);
-        var latest = new LabelPacket(sample == 0 || keepsSampleRandom(newest) ? newest : grading);
-        LabelPacket parent =
-                sample == 0 ? latest : new LabelPacket(new LabelApplier(result, latest).sample(sample, SEED));
-        return new LabelApplier(result, parent).add(new LabelBatch(Json.object().put("labeler", labeler), labels));
+        String item = places.get(position - 1).item();
+        DurableFiles.publish(draft(item), Json.bytes(new Label(item, labeler, Label.HUMAN, null, null, "")), drafts);
+        labelled.remove(item);
+        return screen(position);
     }
 
-    /** Labels that someone chose to give outside the draw would cost the corrected score. */
-    private boolean keepsSampleRandom(Grading others) {
-        Set<List<Object>> drawn = places.stream()
-                .map(place -> requireNonNull(packet.items().get(place.item())))
-                .map(item -> List.<Object>of(item.trial(), item.criterion()))
-                .collect(Collectors.toSet());
-        Set<List<Object>> byPeople = new HashSet<>();
-        others.forEachLabelled(item -> {
-            if (item.human() != null) {
-                byPeople.add(List.of(item.trial(), item.criterion()));
-            }
-        });
-        return others.randomHumanSample() || drawn.containsAll(byPeople);
+    /**
+     * Makes one grading of the labels so far, on top of those that others have added since this work began. With nothing
+     * new it makes none. The labels stay here too, so that the work can go on.
+     */
+    Grading finish(GradingList gradings) throws IOException {
+        Grading latest = gradings.latestFrom(grading);
+        var standing = new StandingLabels(latest.path());
+        List<Label> labels = new ArrayList<>();
+        for (ItemLocation place : places) {
+            label(place.item()).filter(standing::changedBy).ifPresent(labels::add);
+        }
+        if (labels.isEmpty() && labelled.isEmpty()) {
+            throw StudyException.config("label an item first");
+        }
+        if (labels.isEmpty()) {
+            return latest;
+        }
+        var applier = new LabelApplier(result, new LabelPacket(latest));
+        if (sample > 0) {
+            applier.noteSample(sample, SEED);
+        }
+        return applier.add(new LabelBatch(Json.object().put("labeler", labeler), labels));
     }
 }

@@ -12,6 +12,7 @@ import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.report.internal.HtmlPage;
 import dev.study.spi.internal.Text;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import tools.jackson.core.JacksonException;
 
 /** Finds and lists the results and evaluations under some folders. A page names one by a key, never by a path. */
 final class ResultCatalog {
@@ -89,15 +91,30 @@ final class ResultCatalog {
     }
 
     static String href(Path folder) {
-        return isEvaluation(folder) ? "evaluation/" + key(folder) + "/report.html" : "result?id=" + key(folder);
+        return (isEvaluation(folder) ? "evaluation?id=" : "result?id=") + key(folder);
     }
 
     private static Entry evaluation(Path folder) {
         String sealed = Instant.ofEpochMilli(
                         new ResultFolder(folder).seal().toFile().lastModified())
                 .toString();
-        String name = String.valueOf(folder.toAbsolutePath().normalize().getFileName());
-        return new Entry(href(folder), key(folder), name, folder.toString(), "evaluation", sealed, "", false);
+        try {
+            return new Entry(
+                    href(folder),
+                    key(folder),
+                    EvaluationPage.delivery(folder),
+                    folder.toString(),
+                    EvaluationPage.judgment(folder),
+                    sealed,
+                    "evaluation",
+                    false);
+        } catch (IOException | JacksonException e) {
+            return unreadable(folder);
+        }
+    }
+
+    private static Entry unreadable(Path folder) {
+        return new Entry(href(folder), key(folder), folder.toString(), folder.toString(), "unreadable", "", "", false);
     }
 
     private static Entry result(Path folder) {
@@ -105,7 +122,7 @@ final class ResultCatalog {
             Manifest manifest = Result.manifest(folder);
             Manifest.Definition study = manifest.definition();
             boolean graded = Files.isDirectory(folder.resolve("gradings"));
-            String status = graded ? "graded" : ResultSeal.exists(new ResultFolder(folder)) ? "sealed" : "unfinished";
+            String status = RunState.of(folder).toString();
             String extent = study.arms().stream().map(Manifest.Arm::name).collect(Collectors.joining(", ")) + " · "
                     + Text.count(study.schedule().size(), "trial");
             return new Entry(
@@ -117,9 +134,8 @@ final class ResultCatalog {
                     manifest.created(),
                     extent,
                     graded);
-        } catch (StudyException | IllegalArgumentException unreadable) {
-            return new Entry(
-                    href(folder), key(folder), folder.toString(), folder.toString(), "unreadable", "", "", false);
+        } catch (StudyException | IllegalArgumentException e) {
+            return unreadable(folder);
         }
     }
 

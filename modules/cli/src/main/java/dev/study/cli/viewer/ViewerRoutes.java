@@ -5,12 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.study.api.Evaluated;
 import dev.study.core.StudyException;
+import dev.study.core.TrialId;
 import dev.study.core.internal.io.Json;
-import dev.study.core.internal.io.ShellQuoting;
 import dev.study.core.internal.storage.ResultFolder;
-import dev.study.core.result.Result;
 import dev.study.grading.Grading;
-import dev.study.report.Changes;
+import dev.study.grading.internal.label.LabelPacket;
 import dev.study.report.internal.HtmlPage;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
@@ -19,7 +18,6 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -34,6 +32,8 @@ public final class ViewerRoutes implements AutoCloseable {
     private static final Pattern EVALUATION_FILE = Pattern.compile("evaluation/(\\w+)/(.+)");
 
     private final ResultCatalog catalog;
+    private final CatalogPages catalogPages;
+    private final ComparisonPage comparison = new ComparisonPage();
     /** The one used longest ago comes first. */
     private final Map<Path, CachedResult> opened = new LinkedHashMap<>(16, 0.75f, true);
 
@@ -49,14 +49,10 @@ public final class ViewerRoutes implements AutoCloseable {
 
     public record ViewerResponse(int status, Kind kind, String body) {}
 
-    record Choice(String value, String shown, boolean chosen) {}
-
-    /** A page is out of date when {@code stage} is no longer the one that it was made with. */
-    record State(String stage, int finished, int total) {}
-
     /** Shows the results and evaluations at or under these folders. */
     public ViewerRoutes(List<Path> roots) {
         catalog = new ResultCatalog(roots);
+        catalogPages = new CatalogPages(catalog);
     }
 
     /** The address of a folder's own page, relative to the list's; empty when it is no result or evaluation. */
@@ -86,21 +82,27 @@ public final class ViewerRoutes implements AutoCloseable {
     /** The list and the evaluations use only the catalog, so they need not wait while a large result is opened. */
     private ViewerResponse read(String route, UnaryOperator<String> asked) throws IOException {
         return switch (route) {
-            case "" -> page(list());
-            case "api/list" -> json(new State(Json.digest(catalog.entries()), 0, 0));
-            default -> route.startsWith("evaluation/") ? evaluation(route) : readResult(route, asked);
+            case "" -> page(catalogPages.list());
+            case "api/list" -> json(new ResultPage.State(catalogPages.stage(), "", 0));
+            case "evaluation" -> page(new EvaluationPage(catalog.path(asked.apply("id"))).page());
+            default -> route.startsWith("evaluation/") ? evaluationFile(route) : readResult(route, asked);
         };
     }
 
     private synchronized ViewerResponse readResult(String route, UnaryOperator<String> asked) throws IOException {
         return switch (route) {
-            case "result" -> page(result(asked));
-            case "compare" -> page(comparison(asked));
+            case "result" -> page(ResultPage.of(open(asked.apply("id")), asked.apply("grading")));
+            case "compare" -> page(comparison.of(open(asked.apply("a")), open(asked.apply("b")), asked));
+            case "history" -> page(catalogPages.overTime(asked.apply("id")));
             case "label" -> page(labelling(asked));
-            case "api/state" -> json(state(open(asked.apply("id"))));
-            case "api/rows" -> json(grid(asked).rows(number(asked, "from"), asked.apply("tag"), asked.apply("text")));
+            case "api/state" -> json(ResultPage.state(open(asked.apply("id"))));
+            case "api/rows" -> json(grid(asked).rows(GridFilter.of(asked), number(asked, "page")));
+            case "api/row" -> json(grid(asked).row(ordinal(asked, "scenario")));
             case "api/trials" ->
-                json(grid(asked).sideBySide(number(asked, "scenario"), number(asked, "repetition"), LONGEST_TEXT));
+                json(grid(asked).detail(ordinal(asked, "scenario"), ordinal(asked, "repetition"), LONGEST_TEXT));
+            case "api/step" ->
+                json(new TrialTimeline(open(asked.apply("id")).result(), TrialId.parse(asked.apply("trial")))
+                        .parts(number(asked, "step"), LONGEST_TEXT));
             case "api/item" -> json(labellingSession(asked).screen(number(asked, "position")));
             default -> missing();
         };
@@ -111,117 +113,30 @@ public final class ViewerRoutes implements AutoCloseable {
             case "api/label" ->
                 json(labellingSession(asked)
                         .put(number(asked, "position"), asked.apply("verdict"), asked.apply("reason")));
+            case "api/unlabel" -> json(labellingSession(asked).remove(number(asked, "position")));
             case "api/finish" ->
-                json(labellingSession(asked).finish(open(asked.apply("id"))).id());
+                json(labellingSession(asked)
+                        .finish(open(asked.apply("id")).gradings())
+                        .id());
             default -> missing();
         };
     }
 
-    private HtmlPage list() {
-        List<ResultCatalog.Entry> entries = catalog.entries();
-        List<ResultCatalog.Entry> graded =
-                entries.stream().filter(ResultCatalog.Entry::graded).toList();
-        IntFunction<List<Choice>> choices = chosen -> graded.stream()
-                .map(entry -> new Choice(
-                        entry.key(), entry.name() + " (" + entry.path() + ")", entry.equals(graded.get(chosen))))
-                .toList();
-        HtmlPage page = HtmlPage.titled("Results")
-                .with("shelf", Map.of("entries", entries, "any", !entries.isEmpty()))
-                .data(Map.of("watch", Map.of("route", "api/list", "stage", Json.digest(entries))));
-        return graded.size() < 2
-                ? page
-                : page.with("pair", Map.of("before", choices.apply(1), "after", choices.apply(0)));
-    }
-
-    private HtmlPage result(UnaryOperator<String> asked) {
-        String key = asked.apply("id");
-        CachedResult open = open(key);
-        Result result = open.result();
-        State state = state(open);
-        Grading grading = open.grading(asked.apply("grading")).orElse(null);
-        HtmlPage page;
-        if (grading == null) {
-            page = HtmlPage.of(result)
-                    .with("progress", state)
-                    .with("path", ShellQuoting.path(result.path().toString()));
-        } else {
-            List<Choice> gradings = open.gradings().stream()
-                    .map(each -> new Choice(
-                            each.id(), each.id().substring(0, 12), each.id().equals(grading.id())))
-                    .toList();
-            page = open.summary(grading)
-                    .with("gradings", gradings)
-                    .with("severalGradings", gradings.size() > 1)
-                    .with("toLabel", grading.packet().isPresent());
-        }
-        Map<String, String> about = Map.of("id", key, "grading", grading == null ? "" : grading.id());
-        int repetitions = result.manifest().definition().repetitions();
-        return page.with("key", key)
-                .with("grid", true)
-                .data(Map.of(
-                        "about", about,
-                        "grid", Map.of("shape", open.grid(grading).shape(repetitions)),
-                        "watch", Map.of("route", "api/state", "stage", state.stage())));
-    }
-
-    private static State state(CachedResult open) {
-        Result result = open.result();
-        String stage =
-                result.sealed() ? "sealed " + open.grading("").map(Grading::id).orElse("") : "unsealed";
-        return new State(stage, result.finished(), result.trials().size());
-    }
-
-    private HtmlPage comparison(UnaryOperator<String> asked) {
-        CachedResult before = open(asked.apply("a"));
-        CachedResult after = open(asked.apply("b"));
-        String was = asked.apply("armA");
-        String is = asked.apply("armB");
-        HtmlPage page;
-        try {
-            Grading ofBefore = before.requireGrading("");
-            Grading ofAfter = after.requireGrading("");
-            Map<String, String> arms = was.isEmpty() || is.isEmpty() ? Map.of() : Map.of(is, was);
-            page = HtmlPage.of(Changes.between(before.result(), ofBefore, after.result(), ofAfter, arms))
-                    .with("compared", Map.of("before", ofBefore.id(), "after", ofAfter.id()));
-        } catch (StudyException unpaired) {
-            // The choice of arms below may mend it.
-            page = HtmlPage.titled("Comparison").with("problem", unpaired.getMessage());
-        }
-        return page.with(
-                "arms",
-                Map.of(
-                        "a",
-                        asked.apply("a"),
-                        "b",
-                        asked.apply("b"),
-                        "before",
-                        arms(before, was),
-                        "after",
-                        arms(after, is)));
-    }
-
-    private static List<Choice> arms(CachedResult open, String chosen) {
-        return open.result().manifest().definition().arms().stream()
-                .map(arm -> new Choice(arm.name(), arm.name(), arm.name().equals(chosen)))
-                .toList();
-    }
-
     /** Not even the study's name is on it, since that may tell which arms there are. */
     private HtmlPage labelling(UnaryOperator<String> asked) throws IOException {
-        String grading =
-                open(asked.apply("id")).requireGrading(asked.apply("grading")).id();
+        Grading grading = open(asked.apply("id")).gradings().require(asked.apply("grading"));
         Map<String, String> about = Map.of(
                 "id",
                 asked.apply("id"),
                 "grading",
-                grading,
+                grading.id(),
                 "labeler",
                 asked.apply("labeler"),
                 "sample",
                 asked.apply("sample"));
-        HtmlPage page = HtmlPage.titled("Blind labelling");
+        HtmlPage page = HtmlPage.titled("Blind labelling").with("labelling", about);
         return asked.apply("labeler").isBlank()
-                ? page.with("signIn", about)
+                ? page.with("signIn", signIn(new LabelPacket(grading).items().size()))
                 : page.with("desk", true)
                         .data(Map.of(
                                 "about",
@@ -230,10 +145,14 @@ public final class ViewerRoutes implements AutoCloseable {
                                 labellingSession(asked).screen(0)));
     }
 
+    private static Map<String, Object> signIn(int items) {
+        return Map.of("items", items, "count", Text.count(items, "item"));
+    }
+
     private LabellingSession labellingSession(UnaryOperator<String> asked) throws IOException {
         CachedResult open = open(asked.apply("id"));
-        Grading grading = open.requireGrading(asked.apply("grading"));
-        List<Object> whose = List.of(grading.path(), asked.apply("labeler"), asked.apply("sample"));
+        Grading grading = open.gradings().require(asked.apply("grading"));
+        List<Object> whose = List.of(open, grading.id(), asked.apply("labeler"), asked.apply("sample"));
         LabellingSession found = labellingSession.get(whose);
         if (found == null) {
             found = new LabellingSession(open.result(), grading, asked.apply("labeler"), number(asked, "sample"));
@@ -243,7 +162,7 @@ public final class ViewerRoutes implements AutoCloseable {
     }
 
     /** An evaluation has a report of its own, which links to its facts. Only files under its seal are given out. */
-    private ViewerResponse evaluation(String route) throws IOException {
+    private ViewerResponse evaluationFile(String route) throws IOException {
         Matcher parts = EVALUATION_FILE.matcher(route);
         if (!parts.matches() || !ResultCatalog.isEvaluation(catalog.path(parts.group(1)))) {
             return missing();
@@ -258,9 +177,12 @@ public final class ViewerRoutes implements AutoCloseable {
         return new ViewerResponse(200, name.equals("report.html") ? Kind.STORED_PAGE : Kind.TEXT, text);
     }
 
-    private ScenarioGrid grid(UnaryOperator<String> asked) {
+    private Grid grid(UnaryOperator<String> asked) {
+        if (asked.apply("id").isEmpty()) {
+            return comparison.grid(open(asked.apply("a")), open(asked.apply("b")), asked);
+        }
         CachedResult open = open(asked.apply("id"));
-        return open.grid(open.grading(asked.apply("grading")).orElse(null));
+        return open.grid(open.gradings().find(asked.apply("grading")).orElse(null));
     }
 
     private CachedResult open(String key) {
@@ -285,6 +207,14 @@ public final class ViewerRoutes implements AutoCloseable {
             throw StudyException.config(name + " must be a whole number, not " + Text.quote(typed));
         }
         return typed.isEmpty() ? 0 : Integer.parseInt(typed);
+    }
+
+    private static int ordinal(UnaryOperator<String> asked, String name) {
+        int number = number(asked, name);
+        if (number == 0) {
+            throw StudyException.config(name + " counts from 1");
+        }
+        return number;
     }
 
     private static ViewerResponse page(HtmlPage page) {

@@ -24,6 +24,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -112,26 +114,50 @@ class PagesTest {
                 .click();
     }
 
+    private void shows(String... inputs) {
+        assertThat(page.locator(ROWS + " th div")).hasText(inputs);
+    }
+
     private void browse() {
         assertThat(page.locator("h1")).hasText(MARKUP);
-        assertThat(page.locator(ROWS)).hasCount(25);
-        press("Next page");
+        page.locator(ROWS).nth(24).click();
+        assertThat(page.locator("dialog h2")).containsText("25 of 30");
+        page.keyboard().press("ArrowRight");
+        assertThat(page.locator("dialog h2")).containsText("26 of 30");
+        page.reload();
+        assertThat(page.locator("dialog .text").first()).hasText("Q25");
+        page.keyboard().press("Escape");
         assertThat(page.locator(ROWS)).hasCount(5);
         press("Unknown");
-        assertThat(page.locator(ROWS + " th div")).hasText(new String[] {"Q28"});
+        shows("Q28");
         press("Arms disagree");
-        assertThat(page.locator(ROWS + " th div")).hasText(new String[] {"Q27"});
-        page.locator(ROWS + " button").press("Enter");
-        assertThat(page.locator("article pre")).hasText(new String[] {"A27", MARKUP + "\\u202e"});
+        page.locator(ROWS + " button", new Page.LocatorOptions().setHasText("28"))
+                .press("Enter");
+        assertThat(page.locator("article .text")).hasText(new String[] {"A27", MARKUP + "\\u202e"});
         assertThat(page.locator("article .mark")).hasText(new String[] {"✓ achieved", "✗ unsuccessful"});
         assertThat(page.locator("#injected")).hasCount(0);
-        page.keyboard().press("Escape");
-        press("All");
+        page.goBack();
+        assertThat(page.locator("dialog")).isHidden();
+        shows("Q27");
+        page.goBack();
+        shows("Q28");
+        press("Clear");
+        page.getByLabel("Column").selectOption("a");
+        page.getByLabel("Value").fill("a2");
+        shows("Q2");
+        page.getByLabel("Match").selectOption("contains");
+        assertThat(page.locator(ROWS)).hasCount(11);
         page.locator("input[type=search]").fill("a29");
-        assertThat(page.locator(ROWS + " th div")).hasText(new String[] {"Q29"});
+        shows("Q29");
         page.setViewportSize(360, 700);
-        assertThat(page.evaluate("document.documentElement.scrollWidth <= innerWidth"))
+        assertThat(
+                        page.evaluate(
+                                "[...document.querySelectorAll('html, #grid .scroll')].every(e => e.scrollWidth <= e.clientWidth)"))
                 .isEqualTo(true);
+    }
+
+    private URI file() {
+        return project.folder.resolve("out/local/report.html").toUri();
     }
 
     @Test
@@ -140,10 +166,10 @@ class PagesTest {
         List<String> requests = new ArrayList<>();
         page.onRequest(request -> requests.add(request.url()));
 
-        page.navigate(project.folder.resolve("out/local/report.html").toUri().toString());
+        page.navigate(file().toString());
 
         browse();
-        assertThat(requests).hasSize(1);
+        assertThat(requests).allMatch(url -> url.startsWith("file:") && url.contains("report.html"));
     }
 
     @Test
@@ -158,6 +184,11 @@ class PagesTest {
             page.navigate(view.url.toString());
             press("Compare");
             assertThat(page.locator(".verdict")).containsText("29 verdicts regressed");
+            press("Next page");
+            page.locator(ROWS).last().click();
+            assertThat(page.locator("dialog .text").first()).hasText("Q29");
+            assertThat(page.locator("dialog del, dialog ins")).hasText(new String[] {"A29", "A0"});
+            press("Close");
             page.getByText("Open before").click();
             browse();
         }
@@ -185,17 +216,82 @@ class PagesTest {
     }
 
     @Test
-    void aJudgmentShowsTheToolCallThatItCites() {
+    void aLongTranscriptIsATimelineWhoseStepsAndCitationsOpen() {
+        String call = "{toolCalls: [{name: echo, arguments: {word: %s}}]}, ";
         project.quiz(1, """
-                arms: {a: {script: [{toolCalls: [{name: echo, arguments: {word: needle}}]}, A0], tools: [{name: echo, command: [cat]}]}}
-                criteria: [{id: used, assertion: {tool: echo}}]""");
+                arms: {a: {script: [%s A0], tools: [{name: echo, command: [cat]}]}}
+                criteria: [{id: used, assertion: {tool: echo}}]""".formatted(call.formatted("needle").repeat(2) + call.formatted("x".repeat(1_100_000))));
         project.run("--out", "out").exits(0);
-        page.navigate(project.folder.resolve("out/local/report.html").toUri().toString());
+        try (var view = new Viewing(project, "out")) {
+            for (URI address : List.of(file(), view.url)) {
+                page.navigate(address + "#open=1");
+                assertThat(page.locator(".transcript")).containsText("4 model calls, 3 tool calls");
+                page.locator(".cited summary").first().click();
+                assertThat(page.locator(".cited").first()).containsText("\"word\": \"needle\"");
+                page.locator(".step summary").first().click();
+                assertThat(page.locator(".step").first()).containsText("tool call: echo");
+            }
+            page.locator(".step summary").last().click();
+            assertThat(page.locator(".step .text").last()).hasText("A0");
+        }
+    }
 
-        page.locator(ROWS).click();
+    @Test
+    void aDisagreementOpensOnTheRepetitionThatDiffersByTheChosenCriterion() {
+        var calls = new AtomicInteger();
+        try (var server =
+                new ModelServer(request -> ModelServer.say(request, calls.incrementAndGet() == 2 ? "no" : "A0"))) {
+            project.quiz(1, server.provider("openai", "") + """
+                    arms: {steady: {recorded: A0}, shaky: {model: lab/m}}
+                    repetitions: 3
+                    concurrency: 1
+                    criteria: [{id: right, assertion: {equals: A0}}, {id: short, assertion: {regex: "^..$"}}]""");
+            project.run("--out", "out").exits(0);
+        }
+        try (var view = new Viewing(project, "out")) {
+            for (URI address : List.of(file(), view.url)) {
+                page.navigate(address + "#tag=disagree&criterion=short");
+                assertThat(page.locator("#grid [role=status]")).hasText("No scenario matches.");
+                page.locator("select[name=criterion]").selectOption("right");
+                page.locator(ROWS).click();
+                assertThat(page.locator("dialog select")).hasValue("2");
+                assertThat(page.locator("article > .part .text")).hasText(new String[] {"A0", "no"});
+            }
+        }
+    }
 
-        assertThat(page.locator(".cited").first()).containsText("needle");
-        assertThat(page.locator(".transcript")).containsText("tool call: echo");
+    @Test
+    void aConversationIsReadAndLabelledTurnByTurnAsMarkdownThatLoadsNothing() {
+        String markdown =
+                "# Head\n![x](http://127.0.0.1:9/x) [y](javascript:alert(1))\n\n- שלום\n\n" + "line\n".repeat(200);
+        project.write("study.yaml", """
+                scenarios: [{id: talk, goals: [{id: one, input: first}, {id: two, input: second}]}]
+                arms: {a: {script: [hello, %s]}}
+                criteria:
+                  - {id: greets, goal: one, assertion: {equals: hello}}
+                  - {id: kind, assertion: {semantic: Is it kind?, context: {reference: be kind}}}
+                """.formatted(Json.string(markdown)));
+        project.run("--out", "out").exits(0);
+        try (var view = new Viewing(project, "out")) {
+            page.navigate(view.url + "#open=1");
+            assertThat(page.locator(".turn").first()).containsText(Pattern.compile("first.*hello.*greets: ✓"));
+            assertThat(page.locator(".turn h4")).hasText("Head");
+            assertThat(page.locator(".turn ul")).hasCSS("direction", "rtl");
+            assertThat(page.locator("dialog a, dialog img")).hasCount(0);
+            page.locator(".turn .judgment").last().scrollIntoViewIfNeeded();
+            assertThat(page.locator("dialog h2")).isInViewport();
+            press("Raw");
+            assertThat(page.locator(".turn").last()).containsText("# Head");
+
+            page.navigate(
+                    view.url.resolve("label?id=" + view.key() + "&labeler=one").toString());
+            assertThat(page.locator(".output h4")).isInViewport();
+            page.keyboard().press("End");
+            assertThat(page.locator(".output h4")).not().isInViewport();
+            assertThat(page.locator("aside .text"))
+                    .hasText(new String[] {"Is it kind?", "be kind", "first", "hello", "second"});
+            assertThat(page.getByText("be kind")).isInViewport();
+        }
     }
 
     @Test
@@ -213,14 +309,20 @@ class PagesTest {
             asked.await();
             try (var view = new Viewing(project, "out")) {
                 page.navigate(view.url.toString());
-                assertThat(page.locator(".grid .pending")).hasCount(2);
+                assertThat(page.locator(".grid .mark")).hasText(new String[] {"▶ running", "… pending"});
+                page.locator(ROWS).first().click();
+                assertThat(page.locator(".step")).containsText("no reply yet");
 
                 replies.release();
                 assertThat(page.locator(".headline")).containsText("1 of 2 trials have finished.");
-                assertThat(page.locator(".grid .completed")).hasCount(1);
+                assertThat(page.locator("article .text")).hasText("A0");
+                press("Close");
+                page.locator("input[type=search]").fill("q1");
+                shows("Q1");
 
                 replies.release();
-                assertThat(page.locator(".grid .achieved")).hasCount(2);
+                assertThat(page.locator(".grid .achieved")).hasCount(1);
+                shows("Q1");
             }
             run.join().exits(0);
         }
@@ -233,6 +335,7 @@ class PagesTest {
         try (var view = new Viewing(project, "out")) {
             page.navigate(view.url.toString());
             page.getByText("Label blind").click();
+            assertThat(page.locator("main")).containsText("3 items to label");
             page.getByLabel("Your name").fill("reviewer-1");
             press("Start");
             assertThat(page.locator("#desk h2")).hasText("Item 1 of 3. 0 labelled.");
@@ -246,7 +349,7 @@ class PagesTest {
             page.keyboard().press("n");
             assertThat(page.locator("#desk h2")).hasText("Item 3 of 3. 2 labelled.");
             page.keyboard().press("ArrowLeft");
-            assertThat(page.locator("[aria-pressed=true]")).containsText("unsuccessful");
+            assertThat(page.locator(".keys [aria-pressed=true]")).containsText("unsuccessful");
             press("Make a grading");
             assertThat(page.locator(ROWS)).hasCount(3);
 
@@ -269,7 +372,8 @@ class PagesTest {
             page.getByText("Label blind").click();
             page.getByLabel("Your name").fill("reviewer-1");
             press("Start");
-            page.getByLabel("Score").fill("4");
+            assertThat(page.locator("#desk h2")).containsText("Item 1");
+            page.keyboard().press("4");
             assertThat(page.locator("button[value=achieved]")).isHidden();
             page.keyboard().press("Enter");
             assertThat(page.locator("#desk h2")).containsText("All are labelled.");
@@ -289,12 +393,15 @@ class PagesTest {
     }
 
     @Test
-    void aReasonThatIsTypedAfterItsVerdictIsKept() {
+    void aKeyAfterTheLastItemChangesNothingAndAReasonTypedLaterIsKept() {
         Viewing view = labelling(2);
         try (view) {
             page.keyboard().press("y");
             assertThat(page.locator("#desk h2")).hasText("Item 2 of 2. 1 labelled.");
             page.keyboard().press("n");
+            assertThat(page.locator("#desk h2")).hasText("All are labelled.");
+            page.keyboard().press("y");
+            press("Back");
             assertThat(page.locator("#desk h2")).hasText("Item 2 of 2. All are labelled.");
             page.getByLabel("Reason").fill("curt");
             press("Back");
@@ -309,11 +416,12 @@ class PagesTest {
     }
 
     @Test
-    void neitherSpaceAfterAClickNorAHeldEnterLabelsTheNextItem() {
+    void noSecondClickSpaceOrHeldEnterLabelsTheNextItemAndALabelCanBeRemoved() {
         Viewing view = labelling(5);
         try (view) {
             page.locator("button[value=achieved]").click();
             assertThat(page.locator("#desk h2")).hasText("Item 2 of 5. 1 labelled.");
+            page.locator("button[value=achieved]").dispatchEvent("click", Map.of("detail", 2));
             page.keyboard().press("Space");
             page.keyboard().press("ArrowRight");
             assertThat(page.locator("#desk h2")).hasText("Item 3 of 5. 1 labelled.");
@@ -325,22 +433,31 @@ class PagesTest {
             page.keyboard().up("Enter");
             page.keyboard().press("ArrowRight");
             assertThat(page.locator("#desk h2")).hasText("Item 5 of 5. 2 labelled.");
+
+            for (int position : List.of(4, 3)) {
+                page.keyboard().press("ArrowLeft");
+                assertThat(page.locator("#desk h2")).containsText("Item " + position);
+            }
+            page.keyboard().press("x");
+            assertThat(page.locator("#desk h2")).hasText("Item 3 of 5. 1 labelled.");
         }
     }
 
     @Test
-    void theFileAndTheViewerSearchFailuresAndNotTheMarkOfACut() {
+    void theFileAndTheViewerFindFailuresAndNotTheMarkOfACut() {
         project.write("agent.sh", "[ $(cat) = Q1 ] && { echo jammed >&2; exit 1; }; seq 2000");
         project.quiz(2, "arms: {a: {command: [sh, agent.sh]}}");
         project.run("--out", "out").exits(0);
         try (var view = new Viewing(project, "out")) {
-            for (URI address :
-                    List.of(project.folder.resolve("out/local/report.html").toUri(), view.url)) {
+            for (URI address : List.of(file(), view.url)) {
                 page.navigate(address.toString());
                 page.locator("input[type=search]").fill("jammed");
                 assertThat(page.locator(ROWS + " th div")).hasText(new String[] {"Q1"});
                 page.locator("input[type=search]").fill("cut here");
                 assertThat(page.locator("#grid [role=status]")).hasText("No scenario matches.");
+                press("Clear");
+                page.getByLabel("Failure").selectOption("crash");
+                shows("Q1");
             }
         }
     }

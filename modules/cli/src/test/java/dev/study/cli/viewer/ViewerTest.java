@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.cli.Viewing;
 import dev.study.cli.evaluator.EvaluationCase;
+import dev.study.core.Control;
 import dev.study.core.internal.io.Json;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
@@ -12,9 +13,12 @@ import dev.study.testkit.NeedsSandbox;
 import dev.study.testkit.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import tools.jackson.databind.JsonNode;
@@ -22,6 +26,8 @@ import tools.jackson.databind.JsonNode;
 @Slow
 class ViewerTest extends EvaluationCase {
     private static final String ARMS = "arms: {keen: {recorded: '{{a}}'}, idle: {recorded: A1}}\n";
+    private static final String KIND =
+            "arms: {a: {recorded: '{{q}}'}}\ncriteria: [{id: kind, assertion: {semantic: 'Is it kind?'}}]\n";
 
     private static JsonNode data(String page) {
         return Json.parse(page.split("id=\"data\">", 2)[1].split("</script>", 2)[0]);
@@ -32,7 +38,8 @@ class ViewerTest extends EvaluationCase {
         project.quiz(400, "arms: {keen: {recorded: '{{a}}'}, idle: {recorded: A399}}");
 
         assertThat(project.run("--out", "out").exits(0).err())
-                .contains("Report: " + project.folder.resolve("out/local/report.html"));
+                .contains("Report: " + project.folder.resolve("out/local/report.html"))
+                .containsPattern("study view .*out --open\\s*$");
 
         project.study("verify", "out").exits(0);
         String kept = read("out/local/report.html");
@@ -52,7 +59,7 @@ class ViewerTest extends EvaluationCase {
 
         assertThat(read("out/local/report.html"))
                 .hasSizeLessThan(1_100_000)
-                .contains("the first repetitions of every scenario", "study show has all 20,000 characters");
+                .contains("some repetitions of every scenario", "study show has all 20,000 characters");
     }
 
     @Test
@@ -63,25 +70,94 @@ class ViewerTest extends EvaluationCase {
         }
 
         String page = read("out/local/report.html");
-        assertThat(Json.string(data(page).at("/grid/held/0/row/tags"))).isEqualTo("[\"achieved\",\"unknown\"]");
-        assertThat(page).contains("100% at 60 tokens", "Unknown for b.", "<h3>crash</h3>");
+        assertThat(data(page).at("/grid/held/0/row/views//tags").propertyNames())
+                .containsExactly("achieved", "unknown");
+        assertThat(page)
+                .contains("100% at 60 tokens", "Unknown for b.", "<h3>crash</h3>", "Total spend</span> <b>unknown</b>");
     }
 
     @Test
-    void aComparisonNamesTheGradingsThatItUses() {
-        project.quiz(2, ARMS);
-        String one = project.run("--out", "one").exits(0).json().path("grading").asString();
-        String two = project.run("--out", "two").exits(0).json().path("grading").asString();
+    void theStudysOwnRubricIsShownAndComparedThoughAnotherWasTriedSince() {
+        project.quiz(8, ARMS);
+        String own = project.run("--out", "one").exits(0).json().path("grading").asString();
+        project.run("--out", "two").exits(0);
+        project.write("tried.yaml", "criteria: [{id: right, assertion: {equals: never}}]");
+        project.study("grade", "two", "--rubric", "tried.yaml").exits(0);
+        String one = ResultCatalog.key(project.folder.resolve("one"));
+        String two = ResultCatalog.key(project.folder.resolve("two"));
         try (var view = new Viewing(project, "one", "two")) {
-            List<String> keys = Pattern.compile("result\\?id(?:=|&#x3D;)(\\w+)")
-                    .matcher(view.get("").body())
-                    .results()
-                    .map(found -> found.group(1))
-                    .toList();
+            assertThat(view.get("result?id=" + two).body())
+                    .contains(
+                            "Graded by the study&#39;s own rubric",
+                            "keen is better than idle",
+                            "a later grading by another rubric")
+                    .contains("9 achieved, 7 unsuccessful", "16 unsuccessful");
+            assertThat(view.get("compare?a=" + one + "&b=" + two).body()).contains(own, "no verdict changed");
+            assertThat(view.get("history?id=" + one).body()).contains("#1 · ", "#2 · ", "keen 100%", "idle 12.5%");
+        }
+    }
 
-            assertThat(view.get("compare?a=" + keys.get(0) + "&b=" + keys.get(1))
-                            .body())
-                    .contains(one, two);
+    @Test
+    void aMeasureShowsItsValuesAndArmsDisagreeByIt() {
+        project.quiz(2, ARMS + "criteria: [{id: near, scale: [0, 10], assertion: {f1: '{{a}}'}}]");
+        project.run("--out", "out").exits(0);
+        try (var view = new Viewing(project, "out")) {
+            JsonNode rows = view.get("api/rows?tag=disagree&id=" + view.key()).json();
+
+            assertThat(rows.path("total").asInt()).isEqualTo(1);
+            assertThat(rows.at("/rows/0/views//cells").findValues("near"))
+                    .extracting(JsonNode::asDouble)
+                    .containsExactly(10.0, 0.0);
+        }
+    }
+
+    @Test
+    void aRunThatIsBeingJudgedOrWasStoppedSaysSo() throws InterruptedException {
+        var asked = new CountDownLatch(1);
+        var reply = new CountDownLatch(1);
+        try (var server = new ModelServer(request -> {
+            asked.countDown();
+            reply.await();
+            return ModelServer.say(request, "{\"reason\": \"it is\", \"verdict\": \"achieved\"}");
+        })) {
+            project.quiz(1, server.provider("openai", "") + KIND + "judges: [{model: lab/judge}]");
+            var run =
+                    CompletableFuture.supplyAsync(() -> project.run("--out", "out"), work -> new Thread(work).start());
+            var ended = run.whenComplete((ran, error) -> asked.countDown());
+            asked.await();
+            try (var view = new Viewing(project, "out")) {
+                assertThat(view.get("result?id=" + view.key()).body()).contains("is being judged");
+                assertThat(view.get("").body()).contains(">judging<");
+                reply.countDown();
+                ended.join().exits(0);
+                assertThat(view.get("result?id=" + view.key()).body()).doesNotContain("<section class=\"state");
+            }
+            project.study("execute", "study.yaml", "--out", "unjudged").exits(0);
+            project.study("grade", "unjudged").exits(0);
+            project.study(Control::drain, "run", "study.yaml", "--out", "stopped");
+        }
+        for (var state :
+                Map.of("unjudged", "study judge ", "stopped", "study resume ").entrySet()) {
+            try (var view = new Viewing(project, state.getKey())) {
+                assertThat(view.get("result?id=" + view.key()).body())
+                        .contains("state stopped", state.getValue())
+                        .doesNotContain("This page follows it");
+            }
+        }
+    }
+
+    @Test
+    void openHandsTheAddressToTheBrowser() throws IOException, InterruptedException {
+        Path told = project.folder.resolve("told");
+        assertThat(new ProcessBuilder("mkfifo", told.toString()).start().waitFor())
+                .isZero();
+        project.write("browser", "#!/bin/sh\necho \"$1\" > '" + told + "'");
+        assertThat(project.folder.resolve("browser").toFile().setExecutable(true))
+                .isTrue();
+        project.environment.put("BROWSER", project.folder.resolve("browser").toString());
+        try (var view = new Viewing(project, "--open");
+                var lines = Files.newBufferedReader(told)) {
+            assertThat(lines.readLine()).isEqualTo(view.url.toString());
         }
     }
 
@@ -121,7 +197,7 @@ class ViewerTest extends EvaluationCase {
             String trials = "api/trials?id=" + view.key() + "&repetition=1&scenario=";
             assertThat(view.get(trials + 2)
                             .json()
-                            .at("/cards/1/judgments/0/verdict")
+                            .at("/cards/1/turns/0/judgments/0/verdict")
                             .asString())
                     .isEqualTo("achieved");
             assertThat(view.get(trials + 4).status()).isEqualTo(400);
@@ -151,7 +227,7 @@ class ViewerTest extends EvaluationCase {
 
     @Test
     void twoPeopleWhoLabelFromOneLinkEndInOneGrading() {
-        project.quiz(1, "arms: {a: {recorded: '{{q}}'}}\ncriteria: [{id: kind, assertion: {semantic: 'Is it kind?'}}]");
+        project.quiz(1, KIND);
         String base =
                 project.run("--out", "out").exits(0).json().path("grading").asString();
         String last = "";
@@ -168,23 +244,34 @@ class ViewerTest extends EvaluationCase {
     }
 
     @Test
-    void aSampleStaysRandomBesideLabelsOutsideIt() {
-        project.quiz(3, "arms: {a: {recorded: '{{q}}'}}\ncriteria: [{id: kind, assertion: {semantic: 'Is it kind?'}}]");
+    void eachPersonsLabelsCountOnceInOneGradingAPressUntilTheyAreRemoved() {
+        project.quiz(3, KIND);
         String base =
                 project.run("--out", "out").exits(0).json().path("grading").asString();
         try (var view = new Viewing(project, "out");
                 Result result = project.open("out")) {
-            String picking = "id=" + view.key() + "&grading=" + base + "&labeler=one";
-            view.post("api/label", picking + "&position=1&verdict=achieved").json();
-            view.post("api/label", picking + "&position=2&verdict=achieved").json();
-            view.post("api/finish", picking).json();
-            String drawing = picking.replace("=one", "=two&sample=1");
+            String all = "id=" + view.key() + "&grading=" + base + "&labeler=one";
+            view.post("api/label", all + "&position=1&verdict=achieved").json();
+            view.post("api/label", all + "&position=2&verdict=achieved").json();
+            view.post("api/finish", all).json();
+            String drawing = all.replace("=one", "=two&sample=1");
             view.post("api/label", drawing + "&position=1&verdict=achieved").json();
+            String both = view.post("api/finish", drawing).json().asString();
 
-            String sampled = view.post("api/finish", drawing).json().asString();
+            assertThat(view.post("api/finish", drawing).json().asString()).isEqualTo(both);
+            assertThat(Grading.list(result)).hasSize(3);
+            assertThat(view.get("result?id=" + view.key()).body()).contains("with labels by one (2), two (1)");
+            assertThat(view.get("result?id=" + view.key() + "&grading=" + base).body())
+                    .contains("Labels by one, two are in another grading");
 
-            assertThat(Grading.open(result, sampled).randomHumanSample()).isTrue();
+            view.post("api/unlabel", drawing + "&position=1").json();
+            view.post("api/finish", drawing).json();
+            String again = all.replace("=one", "=One");
+            view.post("api/unlabel", again + "&position=1").json();
+            view.post("api/label", again + "&position=2&verdict=unsuccessful").json();
+            view.post("api/finish", again).json();
         }
+        assertThat(project.study("report", "out").counts("a")).containsExactly(0, 1, 2);
     }
 
     @Test
@@ -220,13 +307,20 @@ class ViewerTest extends EvaluationCase {
 
     @Test
     @ExtendWith(NeedsSandbox.class)
-    void anEvaluationShowsItsReportAndOnlyItsSealedFiles() {
-        evaluate(checks("{file: README.md, expect: {content: {contains: passes}}}"))
-                .exits(0);
+    void anEvaluationShowsItsFailingInputAndOnlyItsSealedFiles() {
+        evaluate(checks("{process: {argv: [cat], stdin: the-failing-input}, expect: {stdout: other}}"))
+                .exits(1);
         try (var view = new Viewing(project)) {
-            String folder =
-                    view.get("").body().replace("&#x2F;", "/").replaceFirst("(?s).*href=\"(evaluation/\\w+/).*", "$1");
+            String list = view.get("").body();
+            String key = list.replaceFirst("(?s).*href=\"evaluation\\?id(?:=|&#x3D;)(\\w+).*", "$1");
+            String folder = "evaluation/" + key + "/";
 
+            assertThat(list).contains(">delivery</a>", ">fail<");
+            assertThat(view.get("evaluation?id=" + key).body())
+                    .contains(
+                            "Evaluation of delivery",
+                            "stdin</div><pre tabindex=\"0\">the-failing-input",
+                            "href=\"./\"");
             Viewing.Reply report = view.get(folder + "report.html");
             assertThat(report.body()).isEqualTo(read(out + "/report.html"));
             assertThat(report.head()).contains("sandbox; default-src 'none'");

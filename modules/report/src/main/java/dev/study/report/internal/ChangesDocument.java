@@ -29,6 +29,14 @@ final class ChangesDocument {
     private ChangesDocument() {}
 
     static ReportDocument of(Changes changes) {
+        return of(changes, changes.flips());
+    }
+
+    static ReportDocument withoutFlips(Changes changes) {
+        return of(changes, List.of());
+    }
+
+    private static ReportDocument of(Changes changes, List<Changes.Flip> listed) {
         Overlap overlap = changes.overlap();
         List<Note> about = new ArrayList<>(caveats(overlap));
         List<String> parts = overlap.differences().stream()
@@ -43,7 +51,7 @@ final class ChangesDocument {
                 lead(changes),
                 List.of(
                         ScoreSections.comparisons(changes.comparisons()),
-                        flips(changes.flips()),
+                        flips(listed),
                         new DocumentSection("The two results", DocumentTable.NONE, about)),
                 List.of(
                         new ReportDocument.Closing("Verdict", verdict(changes.comparisons())),

@@ -82,7 +82,7 @@ final class ChartLayout {
     }
 
     /** In the units of the scale, if all have the same. */
-    private static List<Tick> ticks(List<Score> scores) {
+    static List<Tick> ticks(List<Score> scores) {
         Scale scale = scores.isEmpty() ? null : scores.get(0).scale();
         return scale == null || !scores.stream().allMatch(score -> scale.equals(score.scale()))
                 ? SHARES
@@ -92,7 +92,7 @@ final class ChartLayout {
                         .toList();
     }
 
-    private static double share(Score of, double value) {
+    static double share(Score of, double value) {
         return of.scale() == null ? value : of.scale().share(value);
     }
 
@@ -193,8 +193,7 @@ final class ChartLayout {
     /** {@code unit} words a value of the horizontal axis, which starts at 0. */
     static Scatter scatter(String heading, String caption, List<Measure> measures, DoubleFunction<String> unit) {
         double most = measures.stream().mapToDouble(Measure::value).max().orElse(0);
-        double step = Math.pow(10, Math.floor(Math.log10(most))) / 5;
-        double end = most <= 0 ? 1 : 2 * step * Math.ceil(most * 1.1 / (2 * step));
+        double end = axisEnd(most);
         List<Point> points = new ArrayList<>();
         for (Measure measure : measures) {
             Score score = measure.score();
@@ -220,11 +219,17 @@ final class ChartLayout {
                 side.get(4).label());
     }
 
+    /** A round figure a little past the largest, whose half is round too. */
+    static double axisEnd(double most) {
+        double step = Math.pow(10, Math.floor(Math.log10(most))) / 5;
+        return most <= 0 ? 1 : 2 * step * Math.ceil(most * 1.1 / (2 * step));
+    }
+
     private static Span span(double from, double to) {
         return new Span(at(from), at(to), at(to - from));
     }
 
-    private static String at(double share) {
+    static String at(double share) {
         return Math.round(10_000 * Math.max(0, Math.min(1, share))) / 100.0 + "%";
     }
 }

@@ -17,6 +17,8 @@ final class ClassSections {
     /** With more classes the matrix is too wide, and each row lists its commonest mistakes. */
     private static final int MAX_COLUMNS = 10;
 
+    private static final int MAX_DRAWN = 20;
+
     private record Row(String arm, Classification.OfClass figures, Map<String, Long> given) {}
 
     private ClassSections() {}
@@ -53,7 +55,13 @@ final class ClassSections {
         } else {
             table.count("trials", row -> row.figures().support()).text("most mistaken for", ClassSections::mistakes);
         }
-        return new DocumentSection("Classes of " + criterion.criterion(), table.build(), notes);
+        return new DocumentSection("Classes of " + criterion.criterion(), table.build(), notes)
+                .with(
+                        classes.size() > MAX_DRAWN
+                                ? List.of()
+                                : criterion.classes().stream()
+                                        .map(ConfusionLayout::of)
+                                        .toList());
     }
 
     private static String mistakes(Row row) {

@@ -33,8 +33,19 @@ import org.jspecify.annotations.Nullable;
  * Should either slip, the policy lets nothing run or load but the page's own script and style.
  */
 public final class HtmlPage {
-    private static final String STYLE = resource("page.css");
-    private static final String SCRIPT = Stream.of("dom.js", "trials.js", "grid.js", "label.js", "start.js")
+    private static final String STYLE = resource("page.css") + resource("trials.css");
+    private static final String SCRIPT = Stream.of(
+                    "dom.js",
+                    "address.js",
+                    "text.js",
+                    "timeline.js",
+                    "trials.js",
+                    "dialog.js",
+                    "sources.js",
+                    "filters.js",
+                    "grid.js",
+                    "label.js",
+                    "start.js")
             .map(HtmlPage::resource)
             .collect(Collectors.joining("\n"));
     private static final Mustache.Compiler COMPILER = Mustache.compiler()
@@ -54,6 +65,7 @@ public final class HtmlPage {
             String heading,
             ChartLayout.@Nullable Bars chart,
             List<ChartLayout.Scatter> plots,
+            List<ConfusionLayout> matrices,
             boolean tabular,
             List<Cell> head,
             List<Line> body,
@@ -96,14 +108,17 @@ public final class HtmlPage {
 
     public static HtmlPage of(Report report, Result result, Optional<Changes> changes) {
         ReportDocument document = ReportDocument.of(report, TradeOffPlots.of(report, result));
+        SpendTotal spent = SpendTotal.of(report.usage());
         return of(result)
                 .saying(changes.map(since -> document.followedBy("Since the baseline", ChangesDocument.of(since)))
                         .orElse(document))
+                .with("spent", Map.of("money", spent.money(), "detail", spent.detail()))
                 .with("gradingId", report.grading());
     }
 
+    /** Without the list of what flipped, for which the viewer has a grid. */
     public static HtmlPage of(Changes changes) {
-        return new HtmlPage("Comparison").saying(ChangesDocument.of(changes));
+        return new HtmlPage("Comparison").saying(ChangesDocument.withoutFlips(changes));
     }
 
     private HtmlPage saying(ReportDocument document) {
@@ -129,7 +144,14 @@ public final class HtmlPage {
             List<Cell> head = cells(
                     columns, columns.stream().map(DocumentTable.Column::heading).toList());
             blocks.add(new Block(
-                    section.title(), section.chart(), section.plots(), !body.isEmpty(), head, body, section.notes()));
+                    section.title(),
+                    section.chart(),
+                    section.plots(),
+                    section.matrices(),
+                    !body.isEmpty(),
+                    head,
+                    body,
+                    section.notes()));
         }
         return blocks;
     }

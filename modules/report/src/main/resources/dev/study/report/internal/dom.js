@@ -1,7 +1,7 @@
 "use strict";
 
 /** @type {Record<string, string>} */
-const SIGNS = { achieved: "✓", completed: "✓", unsuccessful: "✗", failed: "✗", unknown: "?", measured: "#", pending: "…" };
+const SIGNS = { achieved: "✓", completed: "✓", unsuccessful: "✗", failed: "✗", unknown: "?", pending: "…", running: "▶", interrupted: "■" };
 
 /**
  * Makes an element. Strings become text, never markup, with whatever would hide or reorder text spelled out.
@@ -29,10 +29,9 @@ function mark(state, text) {
   return make("span", { className: `mark ${state}` }, make("span", { ariaHidden: "true" }, `${SIGNS[state]} `), text);
 }
 
-/** @param {Step} step */
-function labelled(step) {
-  const text = step.text === "" ? make("i", {}, "empty") : step.text;
-  return make("div", {}, make("div", { className: "quiet" }, step.label), make("pre", {}, text));
+/** @param {string} key */
+function hint(key) {
+  return make("kbd", { ariaHidden: "true" }, key);
 }
 
 /** @param {string} id */
@@ -67,5 +66,5 @@ async function ask(method, route, query) {
 
 /** Whether a key is meant for the page, and not for a field or the browser. @param {KeyboardEvent} event */
 function isShortcut(event) {
-  return !(event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLInputElement);
+  return !(event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement);
 }

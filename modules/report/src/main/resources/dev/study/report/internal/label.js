@@ -3,13 +3,16 @@ function labelling(about, first) {
   let screen = first;
   let busy = false;
   let queue = Promise.resolve();
-  const status = make("h2", { role: "status" });
+  const status = make("h2", { className: "grow", role: "status" });
   const progress = make("progress", { ariaLabel: "Labelled items" });
-  const parts = make("div", {});
-  const reason = make("input", { className: "grow", placeholder: "Reason for this item, if you like; then Enter", ariaLabel: "Reason", maxLength: 2000 });
-  const hint = (/** @type {string} */ key) => make("kbd", { ariaHidden: "true" }, key);
+  const guide = make("div", { className: "guide" });
+  const turns = make("div", { className: "turns", tabIndex: 0, role: "group", ariaLabel: "The conversation so far" });
+  const output = make("div", { className: "output", tabIndex: -1 });
+  const item = make("div", { className: "item" }, make("aside", {}, guide, turns), output);
+  const done = make("p", { className: "notice" }, "Every item has a label. Make a grading of them, or go back to change one.");
+  const reason = make("input", { className: "grow", placeholder: "Reason, if you like; then Enter", ariaLabel: "Reason", maxLength: 2000, dir: "auto" });
   const verdicts = [["achieved", "y"], ["unsuccessful", "n"], ["unknown", "u"]].map(([verdict, key]) =>
-    make("button", { value: verdict, name: key, onclick: choose, onkeydown: ignoreHeld }, `${SIGNS[verdict]} ${verdict}`, hint(key)),
+    make("button", { value: verdict, name: key, onclick: choose }, `${SIGNS[verdict]} ${verdict}`, hint(key)),
   );
   const score = make("input", { type: "number", step: "any", ariaLabel: "Score" });
   score.onkeydown = (event) => {
@@ -18,18 +21,22 @@ function labelling(about, first) {
   const previous = make("button", { name: "arrowleft", onclick: () => move(-1) }, "Back", hint("←"));
   const next = make("button", { name: "arrowright", onclick: () => move(1) }, "Skip", hint("→"));
   const finish = make("button", { onclick: () => alone(grade) }, "Make a grading of these labels");
-  const keys = [...verdicts, previous, next];
-  byId("desk").append(status, progress, make("div", { className: "controls keys" }, score, ...keys, reason), parts, finish);
+  const remove = make("button", { name: "x", onclick: () => alone(unlabel) }, "Remove label", hint("x"));
+  const keys = [...verdicts, remove, previous, next];
+  const heading = make("div", { className: "controls" }, status, formSwitch(["Formatted", "Raw"]), finish);
+  byId("desk").append(heading, progress, make("div", { className: "controls keys" }, score, ...keys, reason), item, done);
+  address.watch(drawItem);
 
-  const unsent = () => `reason ${about.labeler} ${screen.item}`;
+  const unsent = () => `reason ${about.labeler} ${screen.item?.id}`;
   reason.oninput = () => sessionStorage.setItem(unsent(), reason.value);
   reason.onblur = () => inTurn(keepReason);
   reason.onkeydown = (event) => {
-    if (event.key === "Enter" || event.key === "Escape") reason.blur();
+    if (event.key === "Enter" || event.key === "Escape") output.focus({ preventScroll: true });
   };
   document.addEventListener("keydown", (event) => {
     // A key that is held down would label items that nobody has read.
     if (!isShortcut(event) || event.repeat) return;
+    if (!score.hidden && /^[-.\d]$/.test(event.key)) score.select();
     keys.find((button) => !button.hidden && button.name === event.key.toLowerCase())?.click();
   });
 
@@ -47,16 +54,10 @@ function labelling(about, first) {
     return queue;
   }
 
-  /** A button that kept the focus after the mouse would be pressed by the Space that is meant to scroll. @param {MouseEvent} event */
+  /** The second click of a double click is not about the item that the first one brought. @param {MouseEvent} event */
   function choose(event) {
-    const button = /** @type {HTMLButtonElement} */ (event.currentTarget);
-    if (event.detail > 0) button.blur();
-    return give(button.value);
-  }
-
-  /** A button is pressed again and again while Enter is held. @param {KeyboardEvent} event */
-  function ignoreHeld(event) {
-    if (event.repeat && event.key === "Enter") event.preventDefault();
+    if (event.detail < 2) give(/** @type {HTMLButtonElement} */ (event.currentTarget).value);
+    else output.focus({ preventScroll: true });
   }
 
   /** Adds the reason to the item's label. Without a label it waits for the verdict. */
@@ -78,6 +79,11 @@ function labelling(about, first) {
     });
   }
 
+  async function unlabel() {
+    sessionStorage.removeItem(unsent());
+    show(await ask("POST", "api/unlabel", { ...about, position: String(screen.position) }));
+  }
+
   /** @param {number} step */
   function move(step) {
     return alone(async () => {
@@ -93,25 +99,38 @@ function labelling(about, first) {
     location.assign(`result?${new URLSearchParams({ id: about.id, grading })}`);
   }
 
+  function drawItem() {
+    guide.replaceChildren(...(screen.item?.guide ?? []).map(labelled));
+    turns.replaceChildren(...(screen.item?.turns ?? []).map(labelled));
+    output.replaceChildren(...(screen.item ? [labelled(screen.item.output)] : []));
+    turns.scrollTop = turns.scrollHeight;
+  }
+
   /** @param {ItemScreen} shown */
   function show(shown) {
     screen = shown;
-    const done = screen.labelled === screen.total ? "All are labelled." : `${screen.labelled} labelled.`;
-    status.textContent = `Item ${screen.position} of ${screen.total}. ${done}`;
+    const scale = screen.item?.scale;
+    const count = screen.labelled === screen.total ? "All are labelled." : `${screen.labelled} labelled.`;
+    status.textContent = screen.item ? `Item ${screen.position} of ${screen.total}. ${count}` : count;
     progress.max = screen.total;
     progress.value = screen.labelled;
-    parts.replaceChildren(...screen.parts.map(labelled));
+    // Past the last item there is nothing that one more key could label.
+    for (const part of [item, reason, next, ...verdicts]) part.hidden = !screen.item;
+    done.hidden = !item.hidden;
+    drawItem();
     reason.value = sessionStorage.getItem(unsent()) ?? screen.reason;
     for (const button of verdicts) button.ariaPressed = String(button.value === screen.verdict);
     // A rating takes the place of achieved and unsuccessful.
-    score.hidden = screen.scale === null;
-    verdicts[0].hidden = verdicts[1].hidden = !score.hidden;
-    score.placeholder = `${screen.scale?.join(" to ")}, then Enter`;
+    score.hidden = !scale;
+    if (scale) verdicts[0].hidden = verdicts[1].hidden = true;
+    score.placeholder = `${scale?.join(" to ")}, then Enter`;
     score.value = Number.isNaN(parseFloat(screen.verdict)) ? "" : String(Number(screen.verdict));
-    if (!score.hidden) score.focus();
+    remove.hidden = screen.verdict === "";
     previous.disabled = screen.position === 1;
-    next.disabled = screen.position === screen.total;
-    finish.disabled = screen.labelled === 0;
+    next.disabled = screen.position === screen.total && screen.labelled < screen.total;
+    finish.classList.toggle("primary", !screen.item);
+    // The keys that scroll then scroll the output, and neither Space nor a held Enter presses a button again.
+    output.focus({ preventScroll: true });
     scrollTo(0, 0);
   }
 

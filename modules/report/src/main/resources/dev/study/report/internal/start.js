@@ -1,10 +1,11 @@
 const WATCH_MILLIS = 1000;
 
 /**
- * Follows what the page shows: its numbers while a run goes on, and the whole page when a new stage begins.
+ * Follows what the page shows: its trials while a run goes on, and the whole page when a new stage begins.
  * @param {{route: string, stage: string}} watched @param {Query} about @param {() => Promise<void>} redraw
  */
 async function watch(watched, about, redraw) {
+  let revision = "";
   for (;;) {
     await new Promise((wake) => setTimeout(wake, WATCH_MILLIS));
     if (document.hidden) continue;
@@ -14,7 +15,8 @@ async function watch(watched, about, redraw) {
       const progress = document.querySelector("progress");
       if (state.stage !== watched.stage && !document.querySelector("dialog[open]")) {
         location.reload();
-      } else if (progress && progress.value !== state.finished) {
+      } else if (progress && state.revision !== revision) {
+        revision = state.revision;
         progress.value = state.finished;
         byId("finished").textContent = String(state.finished);
         await redraw();
@@ -26,9 +28,10 @@ async function watch(watched, about, redraw) {
 /** @param {PageData} data */
 function start({ about = {}, ...data }) {
   let redraw = async () => {};
+  keepPlaceInLinks();
   if (data.grid) {
-    const { shape, held } = data.grid;
-    redraw = grid(held ? heldSource(held, shape) : servedSource(about, shape), shape);
+    const { shape, held, stopped = false } = data.grid;
+    redraw = grid(held ? heldSource(held, shape) : servedSource(about, shape), shape, stopped);
   }
   if (data.screen) labelling(about, data.screen);
   if (data.watch) watch(data.watch, about, redraw);

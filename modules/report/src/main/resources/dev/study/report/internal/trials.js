@@ -1,90 +1,86 @@
-/** One trial: its outputs, its judgments with the rows that they cite, and its transcript. @param {Card} card */
-function trialCard(card) {
-  const article = make(
-    "article",
-    {},
-    make("h3", {}, card.arm),
-    make("p", { className: "quiet" }, `${card.trial} · ${card.outcome}`),
-    ...card.outputs.map(labelled),
-    ...card.judgments.map((ruling) => judgment(ruling, card.steps)),
-  );
-  if (card.steps.length > 0) {
-    article.append(make("details", { className: "transcript" }, make("summary", {}, "Transcript and evidence"), ...card.steps.map(labelled)));
+const CITED_AT_ONCE = 3;
+
+/** A scenario's trials: turn by turn, each with its answers and their verdicts. @param {Detail} detail @param {Source} source */
+function trialsOf(detail, source) {
+  const { cards } = detail;
+  const turns = Math.max(...cards.map((card) => card.turns.length));
+  /** @param {(card: Card) => Node[]} content */
+  const columns = (content) => make("div", { className: "columns" }, ...cards.map((card) => make("article", {}, make("h3", {}, card.name), ...content(card))));
+  /** @param {Card} card */
+  const outcome = (card) => make("p", { className: "quiet" }, `${card.trial} · ${card.outcome}`);
+  /** @param {Card} card */
+  const work = (card) => [...(card.files.length ? [fileList(card)] : []), ...(card.steps.length ? [timeline(card, source)] : [])];
+
+  /** @param {number} index */
+  function turn(index) {
+    const asked = cards.flatMap((card) => card.turns[index] ?? []);
+    // A simulated user says something else to each arm.
+    const shared = asked.every((each) => each.input.text === asked[0].input.text);
+    const answers = columns((card) => {
+      const own = card.turns[index];
+      if (!own) return [make("p", { className: "quiet" }, "The conversation had ended.")];
+      const texts = [shared ? null : own.input, own.output, own.failure].flatMap((text) => (text ? [labelled(text)] : []));
+      const answer = [...texts, ...own.judgments.map((ruling) => judgment(ruling, card, source))];
+      return turns > 1 ? answer : [outcome(card), ...answer, ...work(card)];
+    });
+    const heading = turns > 1 ? [make("h3", { className: "turn-title" }, `Turn ${index + 1} of ${turns}`, make("span", { className: "quiet" }, ` ${asked[0].goal}`))] : [];
+    return make("div", { className: "turn" }, ...heading, ...(shared ? [labelled(asked[0].input)] : []), answers);
   }
-  return article;
+
+  const drawn = Array.from({ length: turns }, (_, index) => turn(index));
+  const fields = Object.entries(detail.fields).flatMap(([name, values]) => [make("dt", {}, name), make("dd", {}, values.join(", "))]);
+  return [
+    ...(fields.length ? [disclosure("fields", make("summary", { className: "quiet" }, "The dataset's row"), () => [make("dl", {}, ...fields)])] : []),
+    ...(turns > 1 ? [overview(cards, drawn)] : []),
+    ...drawn,
+    ...(turns > 1 ? [make("h3", { className: "turn-title" }, "The whole trial"), columns((card) => [outcome(card), ...work(card)])] : []),
+  ];
 }
 
-/** @param {Ruling} ruling @param {Step[]} steps */
-function judgment(ruling, steps) {
+/** How each turn of a conversation went, with a way to it. @param {Card[]} cards @param {HTMLElement[]} turns */
+function overview(cards, turns) {
+  /** @param {Turn | undefined} turn */
+  function sign(turn) {
+    const states = [...(turn?.judgments ?? []).map((ruling) => ruling.verdict), turn?.failure ? "failed" : ""];
+    const worst = ["unsuccessful", "unknown", "failed", "achieved"].find((state) => states.includes(state));
+    return worst ? make("span", { className: `mark ${worst}`, role: "img", ariaLabel: worst }, SIGNS[worst]) : "";
+  }
+  const links = turns.map((turn, index) => make("th", { scope: "col" }, make("button", { className: "link", onclick: () => turn.scrollIntoView() }, String(index + 1))));
+  const rows = cards.map((card) => make("tr", {}, make("th", { scope: "row" }, card.name), ...turns.map((_, index) => make("td", {}, sign(card.turns[index])))));
+  const head = make("thead", {}, make("tr", {}, make("th", { scope: "row" }, "turn"), ...links));
+  return make("div", { className: "scroll" }, make("table", { className: "overview" }, head, make("tbody", {}, ...rows)));
+}
+
+/** @param {Ruling} ruling @param {Card} card @param {Source} source */
+function judgment(ruling, card, source) {
   // The attempt is the output just above.
   const references = ruling.references.filter((reference) => !reference.endsWith("/attempt"));
   const cited = references.map((reference) => {
-    const rows = steps.filter((step) => step.reference === reference);
-    return rows.length === 0
-      ? make("div", { className: "quiet" }, `Cites ${reference}`)
-      : make("details", { className: "cited" }, make("summary", {}, `Cites ${reference}`), ...rows.map(labelled));
+    const number = card.steps.findIndex((step) => step.reference === reference) + 1;
+    if (number === 0) return make("div", { className: "quiet" }, `Cites ${reference}`);
+    const summary = make("summary", {}, `Cites step ${number}: ${card.steps[number - 1].title}`);
+    return make("div", { className: "cited" }, disclosure(`${card.name} ${ruling.criterion} ${reference}`, summary, () => stepParts(card, number, source)));
   });
+  const score = ruling.score === null ? "" : figure(ruling.score);
   return make(
     "div",
     { className: "judgment" },
     make("b", {}, `${ruling.criterion}: `),
-    mark(ruling.verdict, ruling.verdict),
+    ruling.verdict === "measured" ? make("b", {}, score) : mark(ruling.verdict, ruling.verdict + (score && `, ${score}`)),
     make("span", { className: "quiet" }, ` ${ruling.detail}`),
-    make("div", { className: "reason" }, ruling.reason),
-    ...cited,
+    make("div", { className: "reason" }, ...withQuotations(ruling.reason)),
+    ...(cited.length > CITED_AT_ONCE ? [make("details", { className: "cited" }, make("summary", {}, `Cites ${cited.length} rows`), ...cited)] : cited),
   );
 }
 
-/**
- * The dialog that sets a scenario's arms side by side. It gives the function that opens it on one of some rows.
- * @param {Source} source
- */
-function sideBySide(source) {
-  /** @type {Row[]} */
-  let rows = [];
-  let index = 0;
-  let asked = 0;
-  const title = make("h2", { className: "grow", id: "scenario-title" });
-  const repetition = make("input", { type: "number", min: "1", required: true });
-  const repetitions = make("label", {}, "Repetition ", repetition);
-  const previous = make("button", { onclick: () => show(index - 1, 1) }, "Previous", make("kbd", { ariaHidden: "true" }, "←"));
-  const next = make("button", { onclick: () => show(index + 1, 1) }, "Next", make("kbd", { ariaHidden: "true" }, "→"));
-  const close = make("button", { onclick: () => dialog.close(), autofocus: true }, "Close");
-  const body = make("div", {});
-  const dialog = make("dialog", {}, make("div", { className: "controls" }, title, repetitions, previous, next, close), body);
-  dialog.setAttribute("aria-labelledby", title.id);
-  document.body.append(dialog);
-
-  repetition.onchange = () => repetition.reportValidity() && show(index, repetition.valueAsNumber);
-  document.addEventListener("keydown", (event) => {
-    if (!dialog.open || !isShortcut(event)) return;
-    if (event.key === "ArrowLeft") previous.click();
-    if (event.key === "ArrowRight") next.click();
+/** The files that a trial left or changed. @param {Card} card */
+function fileList(card) {
+  const files = card.files.map((file) => {
+    const line = [make("span", { className: "kind" }, file.change), make("code", {}, file.path)];
+    if (file.blob === null) return make("div", { className: `file ${file.change.split(" ")[0]}` }, ...line);
+    const summary = make("summary", {}, ...line, make("span", { className: "quiet" }, ` ${counted(file.bytes, "byte")}`));
+    const content = () => [file.text === null ? make("p", { className: "quiet" }, `It is in the result, as blobs/${file.blob}`) : make("pre", {}, file.text)];
+    return make("div", { className: `file ${file.change}` }, disclosure(`${card.name} file ${file.path}`, summary, content));
   });
-
-  /** @param {number} position @param {number} nth */
-  async function show(position, nth) {
-    const turn = ++asked;
-    const row = rows[position];
-    /** @type {Node[]} */
-    const content = await source.trials(row.ordinal, nth).then(
-      (trials) => [...trials.inputs.map(labelled), make("div", { className: "columns" }, ...trials.cards.map(trialCard))],
-      (/** @type {Error} */ error) => [make("pre", { role: "alert" }, error.message)],
-    );
-    if (turn !== asked) return;
-    index = position;
-    title.textContent = printable(`Scenario ${row.id}`);
-    repetition.max = String(source.repetitions(row.ordinal));
-    repetition.value = String(nth);
-    repetitions.hidden = repetition.max === "1";
-    previous.disabled = index === 0;
-    next.disabled = index === rows.length - 1;
-    body.replaceChildren(...content);
-    if (!dialog.open) dialog.showModal();
-  }
-
-  return (/** @type {Row[]} */ among, /** @type {number} */ position) => {
-    rows = among;
-    return show(position, 1);
-  };
+  return make("div", { className: "files" }, make("div", { className: "label" }, counted(files.length, "file")), ...files);
 }

@@ -1,30 +1,40 @@
 // What the pages are given, by the report file or by the viewer.
 
-interface Step { label: string; text: string; reference: string }
-interface Ruling { criterion: string; verdict: string; detail: string; reason: string; references: string[] }
-interface Card { trial: string; arm: string; outcome: string; outputs: Step[]; judgments: Ruling[]; steps: Step[] }
-interface SideBySide { ordinal: number; repetition: number; id: string; inputs: Step[]; cards: Card[] }
+interface Markup { tag: string; children: (Markup | string)[]; note?: string }
+interface ShownText { label: string; text: string; formatted?: Markup; differences?: Markup }
 
-interface Cell { counts: Record<string, number>; output: string }
-interface Row { ordinal: number; id: string; input: string; tags: string[]; cells: Cell[] }
-interface Rows { rows: Row[]; next: number }
-interface Shape { arms: string[]; repetitions: number; graded: boolean; page: number }
-interface Held { row: Row; repetitions: SideBySide[] }
+interface Ruling { criterion: string; verdict: string; score: number | null; detail: string; reason: string; references: string[] }
+interface Turn { goal: string; input: ShownText; output: ShownText | null; failure: ShownText | null; judgments: Ruling[] }
+interface Step { kind: string; title: string; preview: string; failed: boolean; start: number; duration?: number; tokensIn?: number; tokensOut?: number; reference: string; parts?: ShownText[] }
+interface ShownFile { path: string; change: string; bytes: number; blob: string | null; text: string | null }
+interface Card { name: string; result: string; trial: string; outcome: string; turns: Turn[]; steps: Step[]; files: ShownFile[] }
+interface Detail { repetition: number; id: string; fields: Record<string, string[]>; cards: Card[] }
+
+interface Cell { counts: Record<string, number>; values: Record<string, number> }
+interface View { tags: Record<string, number>; differing: number[]; cells: Cell[] }
+interface Row { ordinal: number; id: string; note: string; input: string; outputs: string[]; views: Record<string, View>; failures: Record<string, number> }
+interface Rows { rows: Row[]; page: number; total: number }
+interface Shape { kind: "verdicts" | "progress" | "changes"; columns: string[]; criteria: string[]; causes: string[]; fields: string[]; repetitions: number; page: number }
+interface Held { row: Row; repetitions: Detail[] }
 
 /** Where a grid's rows come from. */
 interface Source {
-  rows(from: number, tag: string, text: string): Promise<Rows>;
-  trials(scenario: number, repetition: number): Promise<SideBySide>;
-  repetitions(scenario: number): number;
+  rows(filter: Query, page: number): Promise<Rows>;
+  row(scenario: number): Promise<Row>;
+  repetitions(scenario: number): number[];
+  detail(scenario: number, repetition: number): Promise<Detail>;
+  /** The parts of a step that came without them. Steps count from 1. */
+  parts(card: Card, step: number): Promise<ShownText[]>;
 }
 
-interface ItemScreen { position: number; total: number; labelled: number; item: string; parts: Step[]; verdict: string; reason: string; scale: [number, number] | null }
-interface State { stage: string; finished: number; total: number }
+interface Item { id: string; guide: ShownText[]; turns: ShownText[]; output: ShownText; scale: [number, number] | null }
+interface ItemScreen { position: number; total: number; labelled: number; item: Item | null; verdict: string; reason: string }
+interface State { stage: string; revision: string; finished: number }
 type Query = Record<string, string>;
 
 interface PageData {
   about?: Query;
-  grid?: { shape: Shape; held?: Held[] };
+  grid?: { shape: Shape; held?: Held[]; stopped?: boolean };
   watch?: { route: string; stage: string };
   screen?: ItemScreen;
 }
