@@ -70,7 +70,9 @@ public final class ResultExporter {
                 throw StudyException.config(folder
                         + " is inside the result, and would break its seal\n  fix: name another folder with --out");
             }
-            return new ResultExporter(result, Files.createDirectories(folder), formats).write(grading);
+            // The path that this call returns is absolute when it made a parent too.
+            Files.createDirectories(folder);
+            return new ResultExporter(result, folder, formats).write(grading);
         } catch (IOException | UncheckedIOException | JacksonException e) {
             throw StudyException.fault("cannot write to " + folder + ": " + Text.reason(e));
         }
