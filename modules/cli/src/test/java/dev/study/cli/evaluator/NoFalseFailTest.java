@@ -80,17 +80,25 @@ class NoFalseFailTest extends EvaluationCase {
     }
 
     @Test
-    void inAContainerWhatIsInstalledLastsAndServicesAreLinked() {
+    void whatPrepareInstallsInAContainerIsThereForTheChecks() {
+        project.environment.putAll(RealPodman.environment());
+
+        evaluate("container: " + RealPodman.IMAGE + "\nprepare: [{argv: [cp, README.md, /opt/installed]}]\n"
+                        + checks(shell("cat /opt/installed", "{stdout: {contains: passes}}")))
+                .exits(0);
+    }
+
+    @Test
+    void servicesInContainersAreLinkedAndRestart() {
         project.environment.putAll(RealPodman.environment());
         project.write("delivery/app.py", SERVER);
 
         evaluate("container: " + RealPodman.IMAGE + "\n" + """
-                        prepare: [{argv: [cp, app.py, /opt/installed.py]}]
                         services:
                           entry: web
                           allowRestart: true
                           nodes:
-                            - {id: store, argv: [python3, /opt/installed.py], readyPath: /up}
+                            - {id: store, argv: [python3, app.py], readyPath: /up}
                             - {id: web, argv: [python3, app.py], readyPath: /up, links: {STORE: store}}
                         """
                         + checks("[{service: {action: restart, serviceId: store}}, " + post("/relay", "") + "]"))
