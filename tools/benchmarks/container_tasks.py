@@ -50,8 +50,7 @@ TASKS = {
     "plain": Task(),
     "deleted-file": Task(solution="rm /etc/issue", test=rewarding("[ ! -e /etc/issue ]")),
     "uploaded-files": Task(
-        PREBUILT
-        + 'workdir = "/app"\nenv = {WORD = "${STUDY_NO_SUCH_VARIABLE:-two}"}\n[verifier.env]\nWANT = "one two"\n',
+        PREBUILT + 'workdir = "/app"\nenv = {WORD = "two"}\n[verifier.env]\nWANT = "one two"\n',
         'echo "$(cat given) $WORD" >made',
         rewarding('[ "$(cat made)" = "$WANT" ]'),
         files={"environment/given": "one"},
@@ -75,8 +74,8 @@ TASKS = {
     ),
     "no-reward": Task(test="true"),
     "agent-crash": Task(solution=f"{SOLVE}; exit 3"),
-    "agent-timeout": Task(PREBUILT + "[agent]\ntimeout_sec = 4\n", f"{SOLVE}; sleep 60; rm /tmp/answer"),
-    "verifier-timeout": Task(PREBUILT + "[verifier]\ntimeout_sec = 3\n", test="sleep 60; " + rewarding(SOLVED)),
+    "agent-timeout": Task(PREBUILT + "[agent]\ntimeout_sec = 12\n", f"{SOLVE}; sleep 60; rm /tmp/answer"),
+    "verifier-timeout": Task(PREBUILT + "[verifier]\ntimeout_sec = 8\n", test="sleep 60; " + rewarding(SOLVED)),
     "steps-mean": Task(
         PREBUILT + TWO_STEPS.format(""),
         steps={

@@ -77,7 +77,7 @@ class Bench:
 
     def timed(self, command: list[str | Path], environment: dict[str, str], cost: Cost) -> bytes:
         start = time.monotonic()
-        done = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, check=False)
+        done = subprocess.run(command, cwd=self.folder, env=environment, input=b"", capture_output=True, check=False)
         cost.wall = time.monotonic() - start
         if done.returncode:
             sys.exit(f"{command} exited with {done.returncode}:\n{(done.stdout + done.stderr)[-3000:].decode()}")

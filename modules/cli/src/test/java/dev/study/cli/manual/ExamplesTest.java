@@ -6,10 +6,14 @@ import dev.study.cli.Project;
 import dev.study.cli.Project.Ran;
 import dev.study.cli.agents.AgentCase;
 import dev.study.testkit.ModelServer;
+import dev.study.testkit.RealPodman;
 import dev.study.testkit.Repository;
 import dev.study.testkit.Slow;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,6 +46,34 @@ class ExamplesTest {
 
         assertThat(ran.counts("add-s")).containsExactly(14, 26, 0);
         assertThat(ran.counts("rules")).containsExactly(30, 10, 0);
+    }
+
+    @Test
+    void bothAgentsWorkInTheContainersOfTasksThatTheirSolutionsPass() throws IOException {
+        project.environment.putAll(RealPodman.environment());
+        Path example = EXAMPLES.resolve("containers");
+        try (Stream<Path> files = Files.walk(example)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                project.write(
+                        example.relativize(file).toString(),
+                        Files.readString(file)
+                                .replace("python:3.13-slim", RealPodman.IMAGE)
+                                .replace("arms:\n", "arms:\n  reference: {solution: true}\n"));
+            }
+        }
+        String command = "echo 2 >/app/count.txt";
+        try (var server =
+                new ModelServer(request -> request.body().path("messages").size() == 2
+                        ? AgentCase.call(request, "bash", "{\"command\":\"" + command + "\"}")
+                        : ModelServer.say(request, "```sh\n" + command + "\n```"))) {
+            project.environment.put("OLLAMA_HOST", server.url());
+
+            Ran ran = project.run().exits(0);
+
+            assertThat(ran.counts("reference")).containsExactly(3, 0, 0);
+            assertThat(ran.counts("one-script")).containsExactly(1, 2, 0);
+            assertThat(ran.counts("shell")).containsExactly(1, 2, 0);
+        }
     }
 
     @Test
