@@ -97,6 +97,16 @@ def litellm_rates(entry: Row) -> Iterator[Row]:
             yield rate_row(tier, size * 1000, rates)
 
 
+def priority_rates(rates: list[Row], entry: Row) -> Iterator[Row]:
+    """A priority tier that only litellm lists, at its multiple of the standard rates."""
+    if "input_cost_per_token_priority" in entry and not any(rate.get("tier") == "priority" for rate in rates):
+        factor = entry["input_cost_per_token_priority"] / entry["input_cost_per_token"]
+        for rate in rates:
+            if "tier" not in rate:
+                scaled = {name: Decimal(str(rate[name])) * factor for name, _, _ in RATES if name in rate}
+                yield rate_row("priority", rate.get("above", 0), scaled)
+
+
 def listed_as(provider: Any, name: str) -> Any:
     """The model of exactly that name, or of that name without its date. A looser match would be a guess."""
     model = provider.find_model(name) if provider else None
@@ -113,12 +123,14 @@ def facts(model: Any, entry: Row) -> Row | None:
     embeds = entry.get("mode") == "embedding"
     if not rates or not all(rate.get("input") and (embeds or rate.get("output")) for rate in rates):
         return None
+    rates += list(priority_rates(rates, entry))
     if kept_long := entry.get("cache_creation_input_token_cost_above_12hr"):
         factor = kept_long / entry["cache_creation_input_token_cost"]
         for rate in rates:
             if "cacheWrite" in rate:
                 rate.setdefault("cacheWriteLong", number(Decimal(str(rate["cacheWrite"])) * factor))
-    search = max(entry.get("search_context_cost_per_query", {}).values(), default=0)
+    per_thousand = (model and vars(model.get_prices(TODAY)).get("web_searches_kcount")) or 0
+    search = max([Decimal(per_thousand) / 1000, *entry.get("search_context_cost_per_query", {}).values()])
     regional = entry.get("regional_processing_uplift_multiplier_us") or entry.get("provider_specific_entry", {}).get(
         "us"
     )

@@ -54,7 +54,7 @@ public final class ModelArmKind implements DriverKind {
         ContextWindow room = providers.room(arm.get("room"), model.provider());
         checkRecap(declaration.root().get("room").overlaid(arm.get("room")).get("recap"), room);
         ModelOptionsCheck.check(arm.get("options"), model.provider().wire(), room);
-        ChatRoute route = route(arm.get("route"), model, tools != null);
+        ChatRoute route = route(arm, model, tools != null);
         checkSchema(arm.get("schema"), model, route);
         var prompt = new ArmPrompt(arm, declaration);
         var driver = new ModelDriver(
@@ -111,8 +111,10 @@ public final class ModelArmKind implements DriverKind {
         return null;
     }
 
-    private static ChatRoute route(Node asked, ProviderRegistry.Model model, boolean tools) {
-        ChatRoute usual = tools ? model.toolRoute() : model.route();
+    private static ChatRoute route(Node arm, ProviderRegistry.Model model, boolean tools) {
+        Node asked = arm.get("route");
+        ChatRoute plain = tools ? model.toolRoute() : model.route();
+        ChatRoute usual = arm.has("schema") ? model.schemaRoute(plain) : plain;
         Map<String, ChatRoute> choices = new TreeMap<>(model.provider().wire().routeChoices());
         if (asked.present() && choices.isEmpty()) {
             asked.problem("the wire " + model.provider().wire() + " has no choice of route", "remove it");

@@ -5,7 +5,7 @@ import dev.study.models.chat.Chat;
 import dev.study.models.chat.Message;
 import dev.study.models.chat.Reply;
 import dev.study.models.internal.provider.ProviderRegistry;
-import dev.study.models.internal.wire.WireRoute;
+import dev.study.models.internal.wire.ChatRoute;
 import dev.study.spi.internal.Text;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -31,15 +31,15 @@ record ReaderProtocol(ProviderRegistry.Model model, JsonNode options) implements
     }
 
     @Override
-    public WireRoute route() {
-        return model.route();
+    public ChatRoute route() {
+        return model.schemaRoute(model.route());
     }
 
     @Override
     public ObjectNode request(JudgeQuery query) {
         String system = SYSTEM.formatted(query.mark(), query.question());
         List<Message> asked = List.of(new Message.User(query.framed()));
-        return model.route().encode(new Chat(model.name(), system, asked, List.of(), SCHEMA, options));
+        return route().encode(new Chat(model.name(), system, asked, List.of(), SCHEMA, options));
     }
 
     @Override

@@ -9,7 +9,7 @@ import dev.study.models.chat.Chat;
 import dev.study.models.chat.Message;
 import dev.study.models.chat.Reply;
 import dev.study.models.internal.provider.ProviderRegistry;
-import dev.study.models.internal.wire.WireRoute;
+import dev.study.models.internal.wire.ChatRoute;
 import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.Locale;
@@ -57,8 +57,8 @@ record VerdictJudgeProtocol(ProviderRegistry.Model model, JsonNode options, doub
     }
 
     @Override
-    public WireRoute route() {
-        return model.route();
+    public ChatRoute route() {
+        return model.schemaRoute(model.route());
     }
 
     @Override
@@ -69,7 +69,7 @@ record VerdictJudgeProtocol(ProviderRegistry.Model model, JsonNode options, doub
         String system = SYSTEM.formatted(query.mark(), wanted) + (threshold > 0 ? CONFIDENCE : "");
         var asked =
                 new Message.User(query.framed() + "\n\nQuestion: " + JudgeQuery.escapeControlTokens(query.question()));
-        return model.route().encode(new Chat(model.name(), system, List.of(asked), List.of(), schema(query), options));
+        return route().encode(new Chat(model.name(), system, List.of(asked), List.of(), schema(query), options));
     }
 
     private JsonNode schema(JudgeQuery query) {

@@ -20,7 +20,6 @@ import dev.study.models.internal.wire.Wires;
 import dev.study.spi.internal.Text;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -53,10 +52,16 @@ record ExchangeOutcome(
 
     /** Any other error inside a reply may be the model's own mistake, and asking again would hide it. */
     private static final Pattern PASSING = Pattern.compile(
-            "(?i)internal|server.?error|server had an error|time.?out|timed out|try again|retry|upstream|disconnect|provider returned|unexpected");
+            "(?i)internal|server.?error|server had an error|time.?out|timed out|try again|retry|upstream|disconnect|provider returned|unexpected"
+                    + "|system_resource|ended with .error");
 
-    private static final Pattern NO_SUCH_MODEL = Pattern.compile(
-            "(?i)model_not_found|(invalid|unknown) model|not a valid model|model\\b(?:(?! tool ).){0,200}\\b(not found|does not exist)|api key not valid");
+    private static final Pattern NO_SUCH_MODEL =
+            Pattern.compile("(?i)model_not_found|(invalid|unknown) model|not a valid model|supported API model names"
+                    + "|model\\b(?:(?! tool ).){0,200}\\b(not found|not exist|decommissioned|identifier is invalid)");
+
+    /** Gemini and xAI refuse a key with a 400. */
+    private static final Pattern WRONG_KEY =
+            Pattern.compile("(?i)(incorrect|valid) api key|api key (not valid|not found|expired)");
 
     private static final Pattern NO_CREDIT = Pattern.compile(
             "insufficient_quota|credit balance is too low|specified (workspace )?API usage limits|spend_limit_reached");
@@ -116,11 +121,14 @@ record ExchangeOutcome(
     }
 
     private static Reach reach(int status, String said) {
+        if (WRONG_KEY.matcher(said).find()) {
+            return Reach.SERIES;
+        }
         if (status / 100 == 3
                 || status == 404
                 || status == 405
                 || (status == 400 && NO_SUCH_MODEL.matcher(said).find())) {
-            return said.toLowerCase(Locale.ROOT).contains("api key") ? Reach.SERIES : Reach.SERIES_UNLESS_ANSWERED;
+            return Reach.SERIES_UNLESS_ANSWERED;
         }
         return status >= 401 && status <= 403 && !MODERATED.matcher(said).find() ? Reach.SERIES : Reach.REQUEST;
     }

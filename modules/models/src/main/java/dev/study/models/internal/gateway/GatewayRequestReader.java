@@ -10,11 +10,11 @@ import dev.study.core.FailureException;
 import dev.study.core.Role;
 import dev.study.core.Stop;
 import dev.study.core.internal.io.Json;
+import dev.study.models.internal.wire.RequestFields;
 import dev.study.spi.internal.Text;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -29,26 +29,6 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class GatewayRequestReader {
     private static final long LARGEST = 512L << 20;
-
-    /** Keys that decide what a request costs. Ollama reads them in any letter case, and lets the later one win. */
-    private static final List<String> GUARDED = List.of(
-            "model",
-            "stream",
-            "stream_options",
-            "options",
-            "truncate",
-            "shift",
-            "think",
-            "n",
-            "best_of",
-            "max_tokens",
-            "max_completion_tokens",
-            "max_output_tokens",
-            "messages",
-            "input",
-            "prompt",
-            "images",
-            "tools");
 
     private GatewayRequestReader() {}
 
@@ -124,7 +104,7 @@ final class GatewayRequestReader {
     private static ObjectNode folded(ObjectNode body) {
         ObjectNode folded = Json.object();
         for (Map.Entry<String, JsonNode> member : body.properties()) {
-            String key = GUARDED.stream()
+            String key = RequestFields.GUARDED.stream()
                     .filter(member.getKey()::equalsIgnoreCase)
                     .findFirst()
                     .orElse(member.getKey());

@@ -10,7 +10,6 @@ import dev.study.models.internal.wire.WireProtocol;
 import dev.study.models.internal.wire.WireRoute;
 import dev.study.models.internal.wire.Wires;
 import java.net.URLDecoder;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -31,29 +30,22 @@ record GatewayTarget(WireRoute route, @Nullable String deployment, String query)
     /** Azure's spellings of OpenAI's paths. */
     private static final Pattern AZURE = Pattern.compile("(?:/openai(?:/v1)?|/v1)(?:/deployments/([^/]+))?(/.+)");
 
-    private static final Pattern PASSED_QUERY =
-            Pattern.compile("(beta|client_version|limit|after|after_id|before_id|pageSize|pageToken)=.*");
-
-    /** The vendors' own headers. Those that carry keys are not among them. */
-    private static final Pattern PASSED_HEADER = Pattern.compile(
-            "(anthropic|openai|x-openai|x-codex|x-claude-code)-.+|originator|(session|thread)[-_]id|x-client-request-id");
-
-    /** These say how a body is to be read, so the client's stand even where the provider has its own. */
-    private static final List<String> DIALECT = List.of("anthropic-version", "anthropic-beta", "openai-beta");
-
     /** Empty for a route that is not served. {@code path} is below the trial's address. */
     static Optional<GatewayTarget> of(HttpExchange http, String path) {
-        String query = Stream.of(requireNonNullElse(http.getRequestURI().getRawQuery(), "")
-                        .split("&", -1))
-                .filter(PASSED_QUERY.asMatchPredicate())
-                .collect(Collectors.joining("&"));
         Matcher azure = AZURE.matcher(path);
         boolean matches = azure.matches();
         String plain = matches ? "/v1" + azure.group(2) : path.replaceFirst("^(/v2)?/rerank$", "/v1/rerank");
         String deployment = matches && azure.group(1) != null ? URLDecoder.decode(azure.group(1), UTF_8) : null;
         return Wires.atGateway(plain, caller(http, path))
                 .filter(route -> route.method().equals(http.getRequestMethod()))
-                .map(route -> new GatewayTarget(route, deployment, query));
+                .map(route -> new GatewayTarget(route, deployment, query(http, route.wire())));
+    }
+
+    private static String query(HttpExchange http, WireProtocol wire) {
+        return Stream.of(requireNonNullElse(http.getRequestURI().getRawQuery(), "")
+                        .split("&", -1))
+                .filter(parameter -> wire.passedQuery().stream().anyMatch(name -> parameter.startsWith(name + "=")))
+                .collect(Collectors.joining("&"));
     }
 
     /** The wire that a client speaks. Three share {@code /v1/models}, so its headers are looked at first. */
@@ -71,9 +63,9 @@ record GatewayTarget(WireRoute route, @Nullable String deployment, String query)
         http.getRequestHeaders().forEach((sent, values) -> {
             String name = sent.toLowerCase(Locale.ROOT);
             String value = String.join(",", values);
-            boolean open = DIALECT.contains(name)
+            boolean open = provider.wire().dialectHeaders().contains(name)
                     || provider.headers().keySet().stream().noneMatch(name::equalsIgnoreCase);
-            if (open && PASSED_HEADER.matcher(name).matches() && !value.isEmpty() && DeclaredHeaders.sendable(value)) {
+            if (open && provider.wire().passesHeader(name) && !value.isEmpty() && DeclaredHeaders.sendable(value)) {
                 headers.put(name, value);
             }
         });

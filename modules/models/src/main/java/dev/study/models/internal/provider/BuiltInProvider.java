@@ -35,7 +35,9 @@ public record BuiltInProvider(
         /** Its cap on a reply leaves out the reasoning, which is billed too. */
         UNCAPPED_REASONING,
         /** It streams its counts unasked, and has refused requests that ask for them. */
-        USAGE_UNASKED
+        USAGE_UNASKED,
+        /** It takes a schema on the Responses route, and refuses one in a chat completion. */
+        SCHEMAS_NEED_RESPONSES
     }
 
     private static final String BEDROCK = "https://bedrock-mantle." + REGION + ".api.aws";
@@ -46,7 +48,7 @@ public record BuiltInProvider(
                     Stream.of(
                             openAi("openrouter", "https://openrouter.ai/api/v1", "OPENROUTER"),
                             openAi("groq", "https://api.groq.com/openai/v1", "GROQ"),
-                            openAi("deepseek", "https://api.deepseek.com", "DEEPSEEK"),
+                            openAi("deepseek", "https://api.deepseek.com", "DEEPSEEK", Trait.SCHEMAS_NEED_RESPONSES),
                             openAi("mistral", "https://api.mistral.ai/v1", "MISTRAL", Trait.USAGE_UNASKED),
                             openAi("xai", "https://api.x.ai/v1", "XAI", Trait.UNCAPPED_REASONING),
                             openAi("together", "https://api.together.xyz/v1", "TOGETHER"),

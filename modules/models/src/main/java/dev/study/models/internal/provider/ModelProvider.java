@@ -49,13 +49,15 @@ public record ModelProvider(
                 keepAlive,
                 ServerUrls.hostedByOpenAi(url),
                 capField,
-                builtIn()
-                        .filter(known -> known.is(BuiltInProvider.Trait.USAGE_UNASKED))
-                        .isPresent());
+                is(BuiltInProvider.Trait.USAGE_UNASKED));
     }
 
     private Optional<BuiltInProvider> builtIn() {
         return BuiltInProvider.behind(name, requireNonNullElse(url.getHost(), ""));
+    }
+
+    boolean is(BuiltInProvider.Trait trait) {
+        return builtIn().filter(known -> known.is(trait)).isPresent();
     }
 
     /** The catalogue's models, for a built-in provider or one at the address of such. */
@@ -78,9 +80,7 @@ public record ModelProvider(
 
     /** Whether a reply's reasoning counts against its cap. */
     public boolean capsReasoning() {
-        return builtIn()
-                .filter(known -> known.is(BuiltInProvider.Trait.UNCAPPED_REASONING))
-                .isEmpty();
+        return !is(BuiltInProvider.Trait.UNCAPPED_REASONING);
     }
 
     /** The room with its usual cap lowered to the model's own limit, above which a request would be refused. */

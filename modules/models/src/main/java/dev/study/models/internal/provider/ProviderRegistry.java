@@ -28,7 +28,7 @@ import java.util.regex.Pattern;
 public final class ProviderRegistry {
     /** A model on a provider. */
     public record Model(ModelProvider provider, String name) {
-        private static final Pattern OPENAIS_OWN = Pattern.compile("(ft:)?(gpt-|o)\\d.*");
+        private static final Pattern OPENAIS_OWN = Pattern.compile("(ft:|openai[/.])?(gpt-|o)\\d.*");
 
         /** The endpoint at which it is asked without tools. */
         public ChatRoute route() {
@@ -38,6 +38,13 @@ public final class ProviderRegistry {
         /** The endpoint at which it is asked with tools. */
         public ChatRoute toolRoute() {
             return responsesOnly() ? OpenAiWire.RESPONSES : provider.wire().toolRoute(name);
+        }
+
+        /** The endpoint at which it is held to a schema, when it would else be asked at {@code usual}. */
+        public ChatRoute schemaRoute(ChatRoute usual) {
+            return usual == OpenAiWire.CHAT && provider.is(BuiltInProvider.Trait.SCHEMAS_NEED_RESPONSES)
+                    ? OpenAiWire.RESPONSES
+                    : usual;
         }
 
         private boolean responsesOnly() {

@@ -55,9 +55,9 @@ final class AnthropicRoute implements ChatRoute {
                         .filter(part -> WireJson.count(part.schema().path("minItems")) > 1)
                         .findFirst()
                         .map(part -> part.where() + " has minItems above 1, which is not supported"))
-                .or(() -> OutputSchemas.recursive(schema)
-                        ? Optional.of("the schema refers to itself")
-                        : Optional.empty());
+                .or(() ->
+                        OutputSchemas.recursive(schema) ? Optional.of("the schema refers to itself") : Optional.empty())
+                .or(() -> OutputSchemas.untyped(schema));
     }
 
     @Override

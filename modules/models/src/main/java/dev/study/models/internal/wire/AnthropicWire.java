@@ -4,6 +4,7 @@ import dev.study.core.internal.io.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -11,6 +12,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** Anthropic's API. */
 public final class AnthropicWire implements WireProtocol {
     public static final ChatRoute MESSAGES = new AnthropicRoute();
+
+    private static final Pattern PASSED_HEADER = Pattern.compile("(anthropic|x-claude-code)-.+|x-client-request-id");
 
     @Override
     public Service service() {
@@ -35,6 +38,21 @@ public final class AnthropicWire implements WireProtocol {
     @Override
     public Optional<String> clientHeader() {
         return Optional.of("anthropic-version");
+    }
+
+    @Override
+    public boolean passesHeader(String name) {
+        return PASSED_HEADER.matcher(name).matches();
+    }
+
+    @Override
+    public List<String> dialectHeaders() {
+        return List.of("anthropic-version", "anthropic-beta");
+    }
+
+    @Override
+    public List<String> passedQuery() {
+        return List.of("beta", "limit", "after_id", "before_id");
     }
 
     @Override

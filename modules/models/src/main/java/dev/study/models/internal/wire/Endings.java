@@ -61,7 +61,7 @@ final class Endings {
         } else if (PAUSED.contains(word)) {
             reply.paused = true;
         } else if (!ANSWERED.contains(word)) {
-            reply.error = "the provider ended the reply with " + Text.quote(said);
+            reply.error = "the provider reported an error: the reply ended with " + Text.quote(said);
         }
         reply.ending = said.isEmpty() ? reply.ending : said;
     }

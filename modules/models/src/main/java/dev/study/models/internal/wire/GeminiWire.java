@@ -63,6 +63,11 @@ public final class GeminiWire implements WireProtocol {
     }
 
     @Override
+    public List<String> passedQuery() {
+        return List.of("pageSize", "pageToken");
+    }
+
+    @Override
     public ChatRoute chatRoute(String model) {
         return new GeminiRoute(VERSION, model.replaceFirst("^models/", ""), true);
     }

@@ -260,7 +260,10 @@ final class OpenAiChatRoute implements ChatRoute {
     private static void readMessage(JsonNode message, boolean inPieces, ReplyBuilder reply) {
         JsonNode content = message.path("content");
         if (content.isArray()) {
-            reply.parts(content).forEach(part -> reply.appendText(part.path("text")));
+            for (JsonNode part : reply.parts(content)) {
+                reply.appendText(part.path("text"));
+                part.path("thinking").forEach(piece -> reply.think(piece.path("text"))); // Mistral
+            }
         } else {
             reply.appendText(content);
             reply.appendText(message.path("refusal"));

@@ -207,8 +207,9 @@ final class OpenAiResponsesRoute implements ChatRoute {
             Endings.read(reason, reply);
             reply.capped |= WireJson.text(reason).isEmpty();
         }
-        // Ollama says "completed" even when it stopped at the cap.
-        reply.capped |= output >= reply.cap;
+        // Ollama says "completed" even when it stopped at the cap. Reasoning that is counted apart may lie outside it.
+        long reasoning = Math.max(0, WireJson.count(usage.at("/output_tokens_details/reasoning_tokens")));
+        reply.capped |= output - reasoning >= reply.cap;
         readItems(reply.parts(response.path("output")), reply);
     }
 

@@ -16,6 +16,9 @@ public final class OpenAiWire implements WireProtocol {
     /** These refuse tools in a chat completion while they reason. */
     private static final Pattern TOOLS_NEED_RESPONSES = Pattern.compile("gpt-(5\\.([4-9]|\\d\\d)|[6-9]).*");
 
+    private static final Pattern PASSED_HEADER =
+            Pattern.compile("(openai|x-openai|x-codex)-.+|originator|(session|thread)[-_]id|x-client-request-id");
+
     @Override
     public Service service() {
         return new Service("https://api.openai.com/v1", "OPENAI_BASE_URL", "OPENAI_API_KEY");
@@ -38,6 +41,21 @@ public final class OpenAiWire implements WireProtocol {
                         ? SideRoute.of(this, path, SideRoute.Kind.LISTING)
                         : Optional.empty();
         };
+    }
+
+    @Override
+    public boolean passesHeader(String name) {
+        return PASSED_HEADER.matcher(name).matches();
+    }
+
+    @Override
+    public List<String> dialectHeaders() {
+        return List.of("openai-beta");
+    }
+
+    @Override
+    public List<String> passedQuery() {
+        return List.of("client_version", "limit", "after");
     }
 
     @Override

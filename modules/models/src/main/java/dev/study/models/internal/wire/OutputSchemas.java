@@ -32,10 +32,18 @@ final class OutputSchemas {
     /** One schema within another, and the JSON Pointer that leads to it. */
     record Part(String pointer, ObjectNode schema) {
         boolean isObject() {
+            return schema.has("properties") || hasType("object");
+        }
+
+        boolean hasType(String name) {
             JsonNode type = schema.path("type");
-            return schema.has("properties")
-                    || Stream.concat(Stream.of(type), type.valueStream())
-                            .anyMatch(each -> WireJson.text(each).equals("object"));
+            return Stream.concat(Stream.of(type), type.valueStream())
+                    .anyMatch(each -> WireJson.text(each).equals(name));
+        }
+
+        boolean isChoiceOfTexts() {
+            return schema.path("const").isString()
+                    || (schema.has("enum") && schema.path("enum").valueStream().allMatch(JsonNode::isString));
         }
 
         String where() {
@@ -45,13 +53,34 @@ final class OutputSchemas {
 
     private OutputSchemas() {}
 
-    /** A copy whose objects allow no member but those that they list. Whatever fits it fits the original. */
+    /**
+     * A copy in the form that hosted services ask for: an object allows no member but those that it lists, a choice of
+     * texts names its type, and a reference stands alone. Whatever fits it fits the original.
+     */
     static JsonNode closed(JsonNode schema) {
         JsonNode copy = schema.deepCopy();
-        parts(copy).stream()
-                .filter(Part::isObject)
-                .forEach(part -> part.schema().put("additionalProperties", false));
+        for (Part part : parts(copy)) {
+            ObjectNode each = part.schema();
+            if (part.isObject()) {
+                each.put("additionalProperties", false);
+            }
+            if (!each.has("type") && part.isChoiceOfTexts()) {
+                each.put("type", "string");
+            }
+            if (!part.pointer().isEmpty() && each.has("$ref") && each.size() > 1 && !each.has("anyOf")) {
+                each.putArray("anyOf").addObject().set("$ref", each.remove("$ref"));
+            }
+        }
         return copy;
+    }
+
+    /** Names a part that allows any value, to which no service can hold a model. */
+    static Optional<String> untyped(JsonNode schema) {
+        return parts(schema).stream()
+                .filter(part -> !WireJson.hasAny(part.schema(), "type", "$ref", "anyOf", "allOf", "enum", "const")
+                        || (part.hasType("array") && !WireJson.hasAny(part.schema(), "items", "prefixItems")))
+                .findFirst()
+                .map(part -> part.where() + " needs a type, and a list needs that of its items");
     }
 
     /** Names an object that would lose its meaning by being {@link #closed}. */
@@ -82,7 +111,8 @@ final class OutputSchemas {
         }
         return open(schema)
                 .or(() -> unsupported(schema, List.of("allOf", "oneOf")))
-                .or(() -> optional(schema));
+                .or(() -> optional(schema))
+                .or(() -> untyped(schema));
     }
 
     private static Optional<String> optional(JsonNode schema) {

@@ -2,7 +2,7 @@ package dev.study.models.internal.wire;
 
 import java.util.List;
 
-/** The names in a request that a study may meet among its {@code options}. */
+/** The names in a request that a study's {@code options} and the gateway's requests are checked against. */
 public final class RequestFields {
     /** Ollama ignores an option that it does not know, so a slip would pass unseen. */
     public static final List<String> OLLAMA_OPTIONS = List.of(
@@ -46,6 +46,26 @@ public final class RequestFields {
             "n",
             "candidatecount",
             "candidate_count");
+
+    /** Keys that decide what a request costs. Ollama reads them in any letter case, and lets the later one win. */
+    public static final List<String> GUARDED = List.of(
+            "model",
+            "stream",
+            "stream_options",
+            "options",
+            "truncate",
+            "shift",
+            "think",
+            "n",
+            "best_of",
+            "max_tokens",
+            "max_completion_tokens",
+            "max_output_tokens",
+            "messages",
+            "input",
+            "prompt",
+            "images",
+            "tools");
 
     private RequestFields() {}
 }

@@ -33,6 +33,21 @@ public interface WireProtocol {
         return Optional.empty();
     }
 
+    /** Whether a client's header, in lower case, goes on to the provider. One that carries a key never does. */
+    default boolean passesHeader(String name) {
+        return false;
+    }
+
+    /** The headers that say how a body is to be read, so that a client's stand even where the provider has its own. */
+    default List<String> dialectHeaders() {
+        return List.of();
+    }
+
+    /** The parameters of a client's query that go on to the provider. */
+    default List<String> passedQuery() {
+        return List.of();
+    }
+
     /** The endpoint at which a model is usually asked. */
     ChatRoute chatRoute(String model);
 

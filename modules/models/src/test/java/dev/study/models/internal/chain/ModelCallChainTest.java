@@ -105,15 +105,27 @@ class ModelCallChainTest {
         "402, in-flight budget, 3, false",
         "429, enforced_spend_limit_reached, 1, true",
         "400, You have reached your specified API usage limits, 1, true",
+        "400, Incorrect API key provided, 1, true",
+        "400, API key expired, 1, true",
+        "400, The supported API model names are a or b, 1, true",
         "404, no such thing, 1, true"
     })
-    void aSpendingLimitEndsTheSeriesUnlessItNamesAWait(int status, String said, int sends, boolean endsSeries) {
+    void theWordsOfARefusalDecideOnResendsAndOnTheSeries(int status, String said, int sends, boolean endsSeries) {
         script = request -> Answer.error(status, said);
 
         failureOf(chain, "Q1");
 
         assertThat(server.requests).hasSize(sends);
         assertThat(trial.seriesEnded).isEqualTo(endsSeries);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"TOO_MANY_TOOL_CALLS, 1", "error, 3", "insufficient_system_resource, 3"})
+    void anUnknownEndingIsResentOnlyIfItNamesAPassingFault(String ending, int sends) {
+        script = request -> new Answer(200, Map.of(), "{\"choices\":[{\"finish_reason\":\"" + ending + "\"}]}");
+
+        assertThat(failureOf(chain, "Q1").message()).contains(ending);
+        assertThat(server.requests).hasSize(sends);
     }
 
     @Test

@@ -108,6 +108,14 @@ class BuiltInProviderTest {
         assertThat(request("xai", "grok-4.6", "'max_tokens':10").outputBound()).isGreaterThan(100_000);
     }
 
+    @ParameterizedTest
+    @CsvSource({"deepseek, /responses", "groq, /chat/completions"})
+    void aSchemaGoesToTheRouteThatTakesOne(String name, String path) {
+        var model = new ProviderRegistry.Model(provider(name, "{}"), "m");
+
+        assertThat(model.schemaRoute(model.route()).path()).isEqualTo(path);
+    }
+
     @Test
     void aRefusedTokenIsReplacedOnce() throws IOException {
         List<String> sent = new ArrayList<>();

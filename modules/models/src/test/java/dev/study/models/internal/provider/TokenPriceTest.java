@@ -129,6 +129,21 @@ class TokenPriceTest {
     }
 
     @Test
+    void theCatalogueHasTheFeesThatOnlyOneSourceLists() {
+        assertThat(ModelCatalog.find("anthropic", "claude-haiku-4-5")
+                        .orElseThrow()
+                        .price()
+                        .search())
+                .isPositive();
+        assertThat(ModelCatalog.find("gemini", "gemini-3.5-flash")
+                        .orElseThrow()
+                        .price()
+                        .rates())
+                .extracting(TokenPrice.Rates::tier)
+                .contains("priority");
+    }
+
+    @Test
     void aModelIsFoundOnlyByItsExactName() {
         assertThat(ModelCatalog.find("openai", "text-embedding-3-small")).isPresent();
         assertThat(ModelCatalog.find("openai", "o3-pro").orElseThrow().responsesOnly())

@@ -67,6 +67,21 @@ class EndingsTest {
         assertThat(List.of(reply.text(), reply.thinking())).containsExactly("A", "Looking.");
     }
 
+    @Test
+    void thinkingAmongTheContentsPartsIsKept() {
+        Reply reply = whole("chat", """
+                {'choices':[{'delta':{'content':[{'type':'thinking','thinking':[{'text':'Hm.'}]},{'text':'A'}]}}]}""", "[DONE]");
+
+        assertThat(List.of(reply.text(), reply.thinking())).containsExactly("A", "Hm.");
+    }
+
+    @Test
+    void reasoningPastTheCapDoesNotCutACompletedReply() {
+        assertThat(outcome("responses", """
+                {'type':'response.completed','response':{'usage':{'input_tokens':1,'output_tokens':90001,\
+                'output_tokens_details':{'reasoning_tokens':90000}}}}""")).isEqualTo("answered");
+    }
+
     private static String outcome(String route, String events) {
         ReplyDecoder decoder = stream(route, events.split("~", -1));
         if (decoder.finish().isPresent()) {

@@ -5,13 +5,14 @@ import static dev.study.models.internal.wire.WireSamples.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.study.models.chat.Chat;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 class OutputSchemasTest {
     private static final String NESTED =
-            "{'type':'object','required':['properties'],'properties':{'properties':{'type':'array','items':{'properties':{}%1$s}}}%1$s}";
+            "{'type':'object','required':['properties'],'properties':{'properties':{'type':'array','items':{'type':'object','properties':{}%1$s}}}%1$s}";
 
     @ParameterizedTest
     @CsvSource({
@@ -31,6 +32,15 @@ class OutputSchemasTest {
         assertThat(schema).isEqualTo(json(NESTED.formatted("")));
     }
 
+    @Test
+    void aDescribedReferenceStandsAloneAndAChoiceOfTextsGetsItsType() {
+        JsonNode schema = json("{'items':{'$ref':'#/$defs/a','description':'d'},'$defs':{'a':{'enum':['x']}}}");
+
+        assertThat(OutputSchemas.closed(schema))
+                .isEqualTo(json("{'items':{'anyOf':[{'$ref':'#/$defs/a'}],'description':'d'},"
+                        + "'$defs':{'a':{'enum':['x'],'type':'string'}}}"));
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             chat      | {'enum':['a']}                                     | type: object
@@ -38,6 +48,8 @@ class OutputSchemasTest {
             responses | {'type':'object','properties':{'a':{}}}            | leaves out "a"
             anthropic | {'properties':{},'additionalProperties':{}}        | allows others
             anthropic | {'properties':{'n':{'minimum':0}}}                 | "/properties/n" has minimum
+            chat      | {'type':'object','properties':{'a':{}},'required':['a']} | "/properties/a" needs a type
+            anthropic | {'type':'array'}                                   | its items
             anthropic | {'minItems':2}                                     | minItems
             anthropic | {'$defs':{'a':{'items':{'$ref':'#/$defs/a'}}}}     | itself
             anthropic | {'$ref':'#/$defs/a','$defs':{'a':{'enum':['x']}}}  |
