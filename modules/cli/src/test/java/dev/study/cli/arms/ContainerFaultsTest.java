@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.study.cli.Project;
 import dev.study.process.internal.ExecutableFinder;
+import dev.study.process.internal.container.Container;
 import dev.study.process.internal.container.ContainerEngine;
 import dev.study.process.internal.container.ContainerImage;
 import dev.study.process.internal.container.ContainerSettings;
@@ -89,6 +90,19 @@ class ContainerFaultsTest {
 
         assertThatThrownBy(() -> engine.start(ContainerSettings.of(image))).hasMessageContaining("run did not answer");
         assertThat(project.folder.resolve("bin/podman.log")).content().contains("--network=none", "rm --force");
+    }
+
+    @Test
+    void soIsOneThatHangsAfterItsContainerHasStarted() throws IOException {
+        Path script = engine(HOLDS_IMAGE.formatted("one")
+                + "run) for word; do echo $word; done | grep ^study-; read _; exit 1 ;; exec) exec sleep 100 ;;");
+        ContainerImage image =
+                ContainerEngine.find(project.environment).orElseThrow().inspect("base");
+        Container container = new ContainerEngine(script, project.environment, Duration.ofSeconds(2))
+                .start(ContainerSettings.of(image));
+
+        assertThatThrownBy(() -> container.runAsRoot("true")).hasMessageContaining("exec did not answer");
+        assertThat(container.closed()).isTrue();
     }
 
     /** A cluster's workers compare this fingerprint with the coordinator's. */

@@ -22,7 +22,7 @@ class HarborDatasetTest extends TaskCase {
         var script = project.write("bin/podman", """
                 #!/bin/sh
                 echo "$*" >>"$0.log"
-                case $1 in image) echo '[{"Id": "abc"}]' ;; run) exit 125 ;; esac
+                case $1 in image) echo '[{"Id": "abc"}]' ;; run) exit 125 ;; build) echo step 2 failed >&2; exit 1 ;; esac
                 """);
         script.toFile().setExecutable(true);
         ExecutableFinder.awaitWritten();
@@ -73,6 +73,15 @@ class HarborDatasetTest extends TaskCase {
                 .toList();
         assertThat(runs.get(0)).contains("--network=none");
         assertThat(runs.get(1)).doesNotContain("--network").contains("--cpus=1 ", "--memory=1610612736");
+    }
+
+    @Test
+    void aTaskWhoseImageCannotBeBuiltRefusesTheStudy() {
+        task("unbuilt", "[environment]\nallow_internet = false", SOLVE, SOLVED);
+        project.write("tasks/unbuilt/environment/Dockerfile", "FROM scratch\n");
+        declare("", SOLUTION);
+
+        assertThat(refusal()).contains("\"unbuilt\" is not ready", "step 2 failed");
     }
 
     @Test

@@ -340,16 +340,21 @@ public final class Container implements Environment {
                 host.toAbsolutePath().toString());
     }
 
-    /** Runs a shell script for Study's own ends. Throws unless it succeeds. */
-    public void runAsRoot(String script, byte[] input, String... arguments) throws IOException {
-        List<String> argv = Stream.concat(Stream.of("sh", "-c", script, "sh"), Stream.of(arguments))
-                .toList();
+    /** Runs a quick shell script for Study's own ends. Throws unless it succeeds. */
+    public void runAsRoot(String script) throws IOException {
+        runAsRoot(script, new byte[0], engine.patience());
+    }
+
+    void runAsRoot(String script, byte[] input, Duration time) throws IOException {
         ProcessResult result = as(ROOT).run(
-                        new LaunchSpec(argv, Path.of("/"), Map.of()),
+                        new LaunchSpec(List.of("sh", "-c", script), Path.of("/"), Map.of()),
                         input,
                         ProcessRunner.DISCARD,
-                        ContainerEngine.TRANSFER_TIME)
+                        time)
                 .result();
+        if (result.ending() == ProcessResult.Ending.TIMED_OUT) {
+            throw engine.hung("exec", time);
+        }
         if (!result.succeeded()) {
             throw new IOException("a command that prepares the container " + result.describe());
         }

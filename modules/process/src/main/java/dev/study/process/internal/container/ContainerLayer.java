@@ -197,6 +197,7 @@ public final class ContainerLayer implements AutoCloseable {
         container.copyIn(layer, Path.of("/.study-layer"));
         container.runAsRoot(
                 "xargs -0 rm -rf -- && tar -xzpf /.study-layer --numeric-owner --exclude='.wh.*' && rm /.study-layer",
-                separated(deleted));
+                separated(deleted),
+                ContainerEngine.TRANSFER_TIME);
     }
 }

@@ -47,7 +47,7 @@ public record TaskContainers(ContainerEngine engine, TaskVariables variables) {
     /** Makes the folders for logs, copies in the image's files, and waits until it is healthy. */
     public void prepare(Container container, HarborTask.Image described) throws IOException {
         container.runAsRoot(
-                "mkdir -p \"$@\" && chmod 777 \"$@\"", new byte[0], "/logs/agent", "/logs/verifier", "/logs/artifacts");
+                "mkdir -p /logs && cd /logs && mkdir -p agent verifier artifacts && chmod 777 agent verifier artifacts");
         upload(container, described.upload(), container.settings().workdir());
         if (described.healthcheck().isPresent()) {
             awaitHealthy(container, described.healthcheck().get(), variables.expand(described.variables()));

@@ -66,10 +66,8 @@ public record TaskVerifier(
 
     /** Removes the tests, and any reward that is already there. */
     public void clear(Container container) throws IOException {
-        container.runAsRoot(
-                "rm -rf /logs/verifier && mkdir -p -m 777 /logs/verifier && "
-                        + (verifier.inImage() ? "chmod +x /tests/test.sh" : "rm -rf /tests"),
-                new byte[0]);
+        container.runAsRoot("rm -rf /logs/verifier && mkdir -p -m 777 /logs/verifier && "
+                + (verifier.inImage() ? "chmod +x /tests/test.sh" : "rm -rf /tests"));
     }
 
     private Outcome outcome(ProcessResult result) {
