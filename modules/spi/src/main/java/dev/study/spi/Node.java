@@ -192,7 +192,7 @@ public final class Node {
     public static String suggest(String typed, Collection<String> known) {
         return Text.nearest(typed, known)
                 .map(nearest -> "did you mean " + Text.quote(nearest) + "?")
-                .orElseGet(() -> "use one of " + Text.shorten(String.join(", ", known), 400));
+                .orElseGet(() -> "use one of " + Text.shorten(String.join(", ", known), 2_000));
     }
 
     /** The members of a mapping, in order. None when it is absent. */

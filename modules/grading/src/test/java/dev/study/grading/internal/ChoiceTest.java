@@ -77,6 +77,13 @@ class ChoiceTest {
             B | A неверно. Правильный ответ: B
             B | A不对。答案：（B）
             B | A は違います。正解はBです。
+            B | A is too low. Final answer: 👉 B
+            B | 答案：Ｂ
+            B | 正确选项是B，A不对。
+            B | A resposta é a B.
+            B | The correct answer is:¶B) Paris¶A) Rome is in Italy.
+            B | Answer: B¶Answer A is wrong.
+            B | <answer>It must be option B</answer> and A is wrong
             B | It is called a B. tadpole.
             D | The cause is (D) a lack of vitamins A, B and C.
             """)
@@ -114,6 +121,11 @@ class ChoiceTest {
                 "I don't think the answer is B.",
                 "B is wrong.",
                 "(a) First find the radius",
+                "(a) Compute the area.",
+                "A: Let's think step by step. The mass is",
+                "The current (I) flows through the wire",
+                "Answer: B (or C)",
+                "Antwort: B. Moment, nein, es ist C.",
                 "答案：B、D",
                 "Antwort: B oder D",
                 "Solving for $A$ and $B$, we get $A = 0$ and $B = 2$.",

@@ -50,6 +50,7 @@ class MathTest {
             0.333333 @ 1/3 @ UNKNOWN
             0.25 @ 25\\% @ UNKNOWN
             5 \\text{ m} @ 5 \\text{ cm} @ UNKNOWN
+            90^\\circ @ \\pi/2 @ UNKNOWN
             |x| @ x @ UNKNOWN
             \\zeta(2) @ \\pi^2/6 @ UNKNOWN
             9^{9^{9^9}} @ 1 @ UNKNOWN
@@ -65,6 +66,8 @@ class MathTest {
             So the area is $7\\pi$.                   @ 7\\pi
             The final answer is $7\\pi$. I hope so.   @ 7\\pi
             The answer is \\(7\\pi\\) in all.         @ It is $\\boxed{7 \\pi}$.
+            So $f(x) = 1 + x^2$.                      @ x^2+1
+            It is 5.                                  @ 5
             So there are 12 apples.                   @ 12
             They are $\\boxed{1}$ and $\\boxed{2}$.   @ 2, 1
             """)

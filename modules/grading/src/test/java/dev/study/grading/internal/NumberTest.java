@@ -175,6 +175,18 @@ class NumberTest {
             \\boxed{x \\le 5}                               | 5     | UNSUCCESSFUL
             It is 4a - 2                                    | 2     | UNSUCCESSFUL
             9 - 4                                           | 4     | UNSUCCESSFUL
+            It is 18/x.                                     | 18    | UNSUCCESSFUL
+            It is log(18).                                  | 18    | UNSUCCESSFUL
+            It is (3, 18).                                  | 18    | UNSUCCESSFUL
+            \\boxed{18 x}                                   | 18    | UNSUCCESSFUL
+            The answer is not 18.                           | 18    | UNSUCCESSFUL
+            The answer is 1/2 or 0.5.                       | 0.5   | ACHIEVED
+            Answer:¶1. She has 9 eggs.¶2. She makes 18.     | 18    | ACHIEVED
+            <answer>9 * 2 = 18</answer> in 3 steps          | 18    | ACHIEVED
+            She makes 18. I hope this answer is helpful.    | 18    | ACHIEVED
+            Answer: 9 eggs are left. So she makes $18.      | 9     | UNKNOWN
+            We get 3 first. Answer: twelve                  | 3     | UNKNOWN
+            Answer: 18. However, with tax it is 20.         | 18    | UNKNOWN
             """)
     void aMarkedAnswerIsTakenWholeAndARightRivalIsUnknown(String output, String key, Verdict expected) {
         Judgment judgment = answering(output.replace("¶", "\n")).key(key).judgment(LAST);

@@ -22,6 +22,25 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class OutputTest {
     @Test
+    void aCellMaySpellTheAcceptedAnswersAsPythonDoes() {
+        String cell = "['NYC', \"New York's\"]";
+        for (String output : List.of("NYC", "New York's", cell)) {
+            assertThat(answering(output).key(cell).verdict("{equals: '{{a}}'}"))
+                    .as(output)
+                    .isEqualTo(ACHIEVED);
+        }
+        assertThat(answering("Boston").key(cell).verdict("{contains: '{{a}}'}")).isEqualTo(UNSUCCESSFUL);
+    }
+
+    @Test
+    void otherSpellingsOfAThinkBlockAreSkipped() {
+        for (String output : List.of("<thinking>Answer: A</thinking>\nB", "[THINK]Answer: A[/THINK]B")) {
+            assertThat(answering(output).verdict("{equals: B}")).isEqualTo(ACHIEVED);
+            assertThat(answering(output).verdict("{not: {contains: Answer}}")).isEqualTo(UNSUCCESSFUL);
+        }
+    }
+
+    @Test
     void equalsComparesTrimmedTextAsItWasTyped() {
         assertThat(answering(" Paris\n").verdict("{equals: Paris}")).isEqualTo(ACHIEVED);
         assertThat(answering("paris").verdict("{equals: Paris}")).isEqualTo(UNSUCCESSFUL);

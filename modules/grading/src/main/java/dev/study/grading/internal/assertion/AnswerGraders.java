@@ -60,8 +60,7 @@ final class AnswerGraders {
     private static Answer<BigDecimal> numberKey(JsonNode value) {
         String text = OutputParser.text(value);
         Answer<BigDecimal> key = NumberFinder.whole(text)
-                .filter(number -> !value.isContainer()
-                        && number.values().size() + number.guesses().size() > 0)
+                .filter(number -> !value.isContainer() && !number.blank())
                 .orElseThrow(() -> refused(
                         text,
                         "is not a number",

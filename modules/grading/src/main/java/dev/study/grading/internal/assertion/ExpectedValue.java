@@ -14,6 +14,8 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.StringNode;
@@ -76,13 +78,24 @@ final class ExpectedValue<T> {
         });
     }
 
-    /** The list that the row put into {@code value}, or a missing node. A table's cell can only spell one. */
+    /** The list that the row put into {@code value}, or a missing node. A table's cell can only spell one, as JSON or as Python does. */
     static JsonNode listIn(JsonNode row, JsonNode declared, JsonNode value) {
         boolean cell = value.isString()
-                && value.stringValue().matches("(?s)\\s*+\\[\\s*+\".*")
+                && value.stringValue().matches("(?s)\\s*+\\[\\s*+[\"'].*")
                 && row.valueStream().allMatch(JsonNode::isString);
-        JsonNode list = cell ? OutputParser.bareJson(value) : value;
+        JsonNode list = cell ? spelledList(value.stringValue()) : value;
         return list.isArray() && declared.isString() && !declared.equals(value) ? list : MissingNode.getInstance();
+    }
+
+    private static JsonNode spelledList(String cell) {
+        try {
+            return Json.MAPPER
+                    .reader()
+                    .with(JsonReadFeature.ALLOW_SINGLE_QUOTES)
+                    .readTree(cell);
+        } catch (JacksonException noList) {
+            return MissingNode.getInstance();
+        }
     }
 
     /** Reads the filled-in {@code value}, to which, or to whose items, it applies {@code cut}. */

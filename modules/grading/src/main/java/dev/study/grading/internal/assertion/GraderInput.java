@@ -11,6 +11,7 @@ import dev.study.models.internal.wire.InlineThinking;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
@@ -33,6 +34,10 @@ public record GraderInput(
         boolean lenient,
         JsonNode output,
         Form form) {
+    /** Other spellings of a think block, which the wire leaves in a reply. */
+    private static final Pattern THINKING =
+            Pattern.compile("(?s)\\A\\s*+(?:<thinking>.*?</thinking>|\\[THINK].*?\\[/THINK])");
+
     /**
      * What a result holds besides its trials.
      *
@@ -83,7 +88,9 @@ public record GraderInput(
     /** The output, less a think block that does not count. */
     JsonNode answer() {
         return form == Form.WHOLE && lenient && output.isString()
-                ? StringNode.valueOf(InlineThinking.of(output.stringValue()).answer())
+                ? StringNode.valueOf(
+                        THINKING.matcher(InlineThinking.of(output.stringValue()).answer())
+                                .replaceFirst(""))
                 : output;
     }
 

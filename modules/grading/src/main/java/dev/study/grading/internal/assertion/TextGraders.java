@@ -25,10 +25,11 @@ final class TextGraders {
             String got = subject.text();
             List<JsonNode> accepted = new ArrayList<>(key.get(subject.row()));
             String wanted = anyOf(accepted.stream().map(OutputParser::text).toList());
+            JsonNode whole = template.render(subject.row());
             JsonNode list =
-                    ExpectedValue.listIn(subject.row(), template.source().json(), template.render(subject.row()));
-            if (list.isArray() && subject.json().isArray()) {
-                accepted.add(list);
+                    ExpectedValue.listIn(subject.row(), template.source().json(), whole);
+            if (list.isArray() && (got.startsWith("[") || subject.json().isArray())) {
+                accepted.addAll(List.of(list, whole));
                 wanted = JsonGraders.show(list);
             }
             String folded = fold.apply(got);

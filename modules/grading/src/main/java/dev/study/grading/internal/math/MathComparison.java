@@ -31,12 +31,18 @@ public final class MathComparison {
         if (value.isEmpty()) {
             return Verdict.UNKNOWN;
         }
-        if (!(unnamed(value.get()) instanceof Scalar scalar) || !scalar.constant()) {
-            return Verdict.UNSUCCESSFUL;
+        // "1/2 or 0.5" is one number.
+        List<MathValue> all = unnamed(value.get()) instanceof Unordered list ? list.items() : List.of(value.get());
+        return verdict(!all.isEmpty() && all.stream().allMatch(one -> isNumber(unnamed(one), test)));
+    }
+
+    private static boolean isNumber(MathValue value, Predicate<BigDecimal> test) {
+        if (!(value instanceof Scalar scalar) || !scalar.constant()) {
+            return false;
         }
         Complex number = scalar.samples().get(0);
-        return verdict(number.im().signum() == 0
-                && test.test(number.re().round(number.rough() ? new MathContext(13) : MathContext.DECIMAL128)));
+        return number.im().signum() == 0
+                && test.test(number.re().round(number.rough() ? new MathContext(13) : MathContext.DECIMAL128));
     }
 
     public static Verdict compare(String answer, String key) {
@@ -68,7 +74,7 @@ public final class MathComparison {
         }
     }
 
-    /** A percentage beside its fraction, a ratio beside its quotient, a decimal comma, or a rounding to six digits. */
+    /** A percentage, an angle or a ratio beside its plain value, a decimal comma, or a rounding to six digits. */
     private static boolean mayMeanTheSame(Latex given, MathValue one, Latex wanted, MathValue other) {
         boolean rounded = given.body().contains(".") != wanted.body().contains(".");
         return otherReading(given, one) instanceof Scalar first
@@ -78,9 +84,11 @@ public final class MathComparison {
 
     private static MathValue otherReading(Latex written, MathValue value) {
         String body = written.body();
-        String other = written.unit().equals("%")
-                ? "(" + body + ")/100"
-                : body.matches("-?\\d++[,:]\\d++") ? body.replace(',', '.').replace(':', '/') : body;
+        String other = switch (written.unit()) {
+            case "%" -> "(" + body + ")/100";
+            case "°" -> "(" + body + ")*\\pi/180";
+            default -> body.matches("-?\\d++[,:]\\d++") ? body.replace(',', '.').replace(':', '/') : body;
+        };
         return other.equals(body) ? value : parsed(new Latex(other, "", "")).orElse(value);
     }
 

@@ -21,18 +21,18 @@ public record Answer<T>(String text, List<T> values, List<T> guesses) {
         return new Answer<>(text, List.of(), guesses);
     }
 
+    public boolean blank() {
+        return values.isEmpty() && guesses.isEmpty();
+    }
+
     Answer<T> doubted() {
         return Answer.<T>guessed(text, List.of()).or(this);
     }
 
     /** The same, with all that the other says as further guesses. */
     Answer<T> or(Answer<T> other) {
-        return new Answer<>(
-                text,
-                values,
-                Stream.of(guesses, other.values, other.guesses)
-                        .flatMap(List::stream)
-                        .toList());
+        Stream<T> all = Stream.of(guesses, other.values, other.guesses).flatMap(List::stream);
+        return new Answer<>(text, values, all.toList());
     }
 
     <U> Answer<U> map(String shown, Function<T, U> change) {

@@ -2,32 +2,35 @@ package dev.study.grading.internal.parsing;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds an output's answer and its rivals, without the key. A marked answer beats prose. */
 public abstract class AnswerFinder<T> {
     private static final Pattern MARK = anyCase(
-            "(?=[\\\\<#\\p{L}])(?<![a-z](?=[a-z]))(?:(?<box>\\\\(?:boxed|fbox) ?\\{)|(?<tag><(?:final_?)?answer>|<\\|begin_of_box\\|>)|(?:(?m:^####(?=\\h*+[^\\n]{1,40}+\\s*+\\z|[^\\p{L}\\n]++$))"
-                    + "|(?:\\b(?:answers?(?: choice| option)?|(?:correct|right|best|final|my) (?:option|choice|one)s?|antwort|réponse"
-                    + "|respuesta|resposta|risposta|antwoord|odpowiedź|ответ|cevap|jawaban|đáp án)|答案|答え|正解|정답|उत्तर|الإجابة|الجواب)"
-                    + "(?: to [^.:\\n]{1,40}?)?(?: (?:corr?ec?t+[ae]|finale?|therefore|thus|then))?[*_\"]*+"
-                    + "(?:(?: (?:is|are|(?:would|must|should) be|ist|lautet|est|es|é|è)|'s)\\b|\\h*+[:：=–—是为為は은는]|\\h-\\h|\\h*+(?=\\n)|(?= (?-i:\\(?[A-Z]\\b)))"
-                    + "|\\b(?:I|we)(?:'d|'ll| would| will)? (?:choose|pick|select|go with)(?= \\W*+(?:option|(?-i:[A-Z]\\b)))|故选|[选選][择擇]"
+            "(?=[\\\\<#\\p{L}])(?<![a-z](?=[a-z]))(?:(?<box>\\\\(?:boxed|fbox) ?\\{)|(?<tag><(?:final|(?:final_?)?answer|choice)>|<\\|begin_of_box\\|>)|(?:(?m:^####(?=\\h*+[^\\n]{1,40}+\\s*+\\z|[^\\p{L}\\n]++$))"
+                    + "|(?:\\b(?:answers?(?: choice| option)?|ans\\.?|svar|jawabannya|(?:opción|alternativa)(?= corr)|(?:correct|right|best|final|my) (?:option|choice|one)s?|antwort|réponse"
+                    + "|respuesta|resposta|risposta|antwoord|odpowiedź|ответ|cevap|jawaban|đáp án)|答案|正确选项|答え|正解|정?답|คำตอบ|उत्तर|الإجابة|الجواب)"
+                    + "(?: to [^.:\\n]{1,40}?)?(?: (?:corr?ec?t+[ae]|finale?|giusta|đúng|therefore|thus|then)|应该?)?[*_\"]*+"
+                    + "(?:(?: (?:is|are|(?:would|must|should) be|ist|lautet|est|es|é|è|là|adalah)|'s)\\b|คือ|\\h*+[:：=–—→是为為は은는]|\\h-\\h|\\h*+(?=\\n)|(?= (?-i:\\(?[A-Z]\\b(?! [a-z]{2,}+ [a-z]))))"
+                    + "|\\b(?:I|we)(?:'d|'ll| would| will)? (?:choose|pick|select|go with)(?= \\W*+(?:option|(?-i:[A-Z]\\b)))|[故题应]选|[选選][择擇]"
                     + "|\\b(?:actually|wait|no|correction|sorry)[,:.] (?:it's|it is|I meant?)\\b))"
-                    + "(?:[\\s:：,*]|\\b(?:therefore|thus|then|clearly|definitely|probably|most likely|likely|actually)\\b)*+");
-    private static final Pattern TAG_END = anyCase("</(?:final_?)?answer>|<\\|end_of_box\\|>");
+                    + "(?:[\\s:：,*\\p{So}\\ufe0f]|\\b(?:therefore|thus|then|donc|clearly|definitely|probably|most likely|likely|actually)\\b)*+");
+    private static final Pattern TAG_END = anyCase("</\\w++>|<\\|end_of_box\\|>");
     private static final Pattern CLAUSE_END = anyCase(
-            "(?<![\\[$]|\\\\\\\\)\\n|[.!?](?=[\\s*]|$)|[。;](?<!\\\\;)|,? (?:because|since|which|but|although|not)\\b|, or | \\((?=[^()]*+\\)\\W*+$)(?<=\\d.{2,12})");
+            "(?<![\\[$]|\\\\\\\\)\\n|[.!?](?=[\\s*]|$)|[。;](?<!\\\\;)(?! ?\\w\\W*+$)|,? (?:because|since|which|but|although|not)\\b|, or | \\((?=[^()]*+\\)\\W*+$)(?<=\\d.{2,12})");
     private static final Pattern DENIED = anyCase(
-            "(?:\\b(?:wrong|incorrect|tempting|whether the)|(?:\\bnot|n't) (?:think|believe|say)(?: that)? the)(?: correct)? \\z");
+            "(?:\\b(?:wrong|incorrect|tempting|this|whether the)|(?:\\bnot|n't) (?:think|believe|say)(?: that)? the)(?: correct)? \\z");
     private static final Pattern SUPPOSED =
-            anyCase("\\b(?:if|unless|had|otherwise|claims?|some|might|may)\\b[^.!?\\n]*+\\z");
-    private static final Pattern NEXT_QUESTION = anyCase("\\n[\\h*#]*+(?:Q|Question|Problem)(?: \\d++)?\\**+:");
+            anyCase("\\b(?:if|unless|had|otherwise|claims?|some|students|might|may)\\b[^.!?\\n]*+\\z");
+    private static final Pattern NEXT_QUESTION =
+            anyCase("\\n[\\h*#]*+(?:Q|Question|Problem|Human|User)(?: \\d++)?\\**+:");
     private static final Pattern CORRECTION = anyCase(
-            "(?<=[.!?,;…—\\n])[\\h*(]*+(?:(?:but |oh,? )?wait|actually|sorry|oops|correction|no(?=[,.!])|hold on|I mean"
+            "(?<=[.!?,;…—\\n])[\\h*(]*+(?:(?:but |oh,? )?wait|actually|sorry|oops|correction|no(?=[,.!])|hold on|I mean|hmm++|however"
+                    + "|let me (?:re|double)\\S++|moment|nein|non(?=,)|attendez|pardon|perdón|espera|нет(?=,)"
                     + "|on (?:second thought|reflection)|(?:that|this)(?:'s| is| was) (?:wrong|incorrect)|I made an? (?:mistake|error)|scratch that)\\b|等等|不对，");
+    private static final Pattern FINAL = anyCase(".final");
+    private static final Pattern LIST = Pattern.compile("(?s)\\W{0,4}[A1][).:]\\W.*\\n\\W{0,4}[B2][).:]\\W");
     private static final Pattern HEDGE =
             anyCase("(?=[^.\\n]{0,80}?\\b(?:or|maybe|perhaps|possibly|could|might|also)\\b)[^.\\n]++");
 
@@ -37,13 +40,8 @@ public abstract class AnswerFinder<T> {
     /** In characters. A mark counts as 50 besides what it points to. */
     private static final int MOST_MARKED = 50_000;
 
-    /**
-     * What a mark points to: all of a box or a tag, or else one clause.
-     *
-     * @param rest the text from the start of {@code content}
-     * @param heading whether the mark ends its line
-     */
-    record Mark(int start, int end, String content, String rest, boolean boxed, boolean heading) {}
+    /** What a mark points to: all of a box or a tag, or else one clause. {@code rest} goes on from its start. */
+    record Mark(int start, int end, String content, String rest, boolean boxed) {}
 
     private record Marked<T>(Mark mark, List<Answer<T>> answers) {}
 
@@ -75,8 +73,14 @@ public abstract class AnswerFinder<T> {
             Mark mark = mark(text, found);
             marked += 50 + mark.content().length();
             String before = text.substring(Math.max(0, from - 120), from);
-            if (mark.boxed() || !DENIED.matcher(before).find()) {
+            // A heading over numbered steps, or over all the options, marks none of them.
+            boolean list =
+                    found.group().contains("\n") && LIST.matcher(mark.rest()).lookingAt();
+            if (mark.boxed() || !(list || DENIED.matcher(before).find())) {
                 List<Answer<T>> answers = marked(mark);
+                if (answers.isEmpty() && found.group("tag") != null) {
+                    answers = unmarked(mark.content(), mark.content());
+                }
                 lead = mark.content();
                 if (!answers.isEmpty()) {
                     (!mark.boxed() && SUPPOSED.matcher(before).find() ? supposed : stated)
@@ -98,8 +102,7 @@ public abstract class AnswerFinder<T> {
             Mark earlier = marks.get(i).mark();
             Mark later = marks.get(i + 1).mark();
             String between = text.substring(earlier.start(), Math.min(text.length(), later.start() + 12));
-            if (CORRECTION.matcher(between).find()
-                    || between.toLowerCase(Locale.ROOT).indexOf("final", 1) > 0) {
+            if (CORRECTION.matcher(between).find() || FINAL.matcher(between).find()) {
                 break;
             }
             first = later.boxed() && later.start() < earlier.end() ? first : marks.get(i);
@@ -108,11 +111,8 @@ public abstract class AnswerFinder<T> {
         String after = text.substring(Math.min(text.length(), last.mark().end()));
         Matcher correction = CORRECTION.matcher(after);
         Matcher hedge = HEDGE.matcher(after);
-        if (correction.find()) {
-            answers.addAll(unmarked(after.substring(correction.start()), ""));
-        } else if (hedge.lookingAt()) {
-            answers.addAll(unmarked(hedge.group(), ""));
-        }
+        answers.addAll(unmarked(
+                correction.find() ? after.substring(correction.start()) : hedge.lookingAt() ? hedge.group() : "", ""));
         return answers;
     }
 
@@ -140,12 +140,7 @@ public abstract class AnswerFinder<T> {
         int box = found.group("box") == null ? 0 : JsonFinder.afterClosing("{" + rest, 0) - 2;
         Matcher end = (found.group("tag") == null ? CLAUSE_END : TAG_END).matcher(rest);
         int length = box > 0 ? box : end.find() ? end.start() : rest.length();
-        return new Mark(
-                found.start(),
-                found.end() + length,
-                rest.substring(0, length).strip(),
-                rest,
-                box > 0,
-                found.group().contains("\n"));
+        String content = rest.substring(0, length).strip();
+        return new Mark(found.start(), found.end() + length, content, rest, box > 0);
     }
 }

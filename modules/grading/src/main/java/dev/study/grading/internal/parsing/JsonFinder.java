@@ -3,7 +3,6 @@ package dev.study.grading.internal.parsing;
 import dev.study.core.internal.io.Json;
 import java.io.IOException;
 import java.io.StringReader;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -13,7 +12,6 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectReader;
-import tools.jackson.databind.node.MissingNode;
 
 /** Finds the mappings and lists in prose. Their strings may hold raw line breaks and stray backslashes. */
 public final class JsonFinder {
@@ -38,38 +36,26 @@ public final class JsonFinder {
                         "the output has more than 1,000 pieces of JSON", "pick one out with extract");
             }
             int start = opening.start(2);
-            try (JsonParser parser = parser(text, start)) {
-                boolean whole = OutputParser.skipsValue(parser);
-                at = start + Math.max(1, (int) parser.currentLocation().getCharOffset());
-                if (whole) {
-                    (opening.group(1) == null ? loose : fenced).add(value(text, start));
-                } else {
-                    // What lies within a broken value is no value of its own.
-                    at = Math.max(at - 1, afterClosing(text, start));
+            try (JsonParser scan = parser(text, start);
+                    JsonParser value = parser(text, start)) {
+                boolean whole = OutputParser.skipsValue(scan);
+                at = start + Math.max(1, (int) scan.currentLocation().getCharOffset());
+                // What lies within a broken value is no value of its own.
+                at = whole ? at : Math.max(at - 1, afterClosing(text, start));
+                if (whole && value.nextToken() != null) {
+                    (opening.group(1) == null ? loose : fenced).add(Json.tree(value));
                 }
+            } catch (JacksonException | IOException numberOutOfRange) {
+                at = Math.max(at, start + 1);
             }
         }
-        return (fenced.isEmpty() ? loose : fenced)
-                .stream().filter(JsonNode::isContainer).toList();
+        return fenced.isEmpty() ? loose : fenced;
     }
 
-    private static JsonNode value(String text, int start) {
-        try (JsonParser parser = parser(text, start)) {
-            parser.nextToken();
-            return Json.tree(parser);
-        } catch (JacksonException numberOutOfRange) {
-            return MissingNode.getInstance();
-        }
-    }
-
-    private static JsonParser parser(String text, int start) {
-        try {
-            var rest = new StringReader(text);
-            rest.skip(start);
-            return LENIENT.createParser(rest);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    private static JsonParser parser(String text, int start) throws IOException {
+        var rest = new StringReader(text);
+        rest.skip(start);
+        return LENIENT.createParser(rest);
     }
 
     /** Where the bracket at {@code start} has closed; just after it when it never does. */

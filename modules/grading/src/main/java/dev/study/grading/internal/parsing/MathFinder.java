@@ -12,6 +12,9 @@ public final class MathFinder extends AnswerFinder<String> {
     private static final Pattern NEXT_BOX =
             Pattern.compile("[\\s$]*+(?:\\\\[()])?[\\s$]*+(?:,|and|or|, and)[\\s$]*+(?:\\\\\\()?\\s*+\\\\boxed\\{");
 
+    /** Its letters would parse as a product. */
+    private static final Pattern SHORT_WORD = Pattern.compile("(?<!\\S)(?:So|It|We|so|it|we|is|be|es)\\b");
+
     @Override
     public List<Answer<String>> find(String output) {
         // Boxes in a row are one list of answers.
@@ -42,7 +45,8 @@ public final class MathFinder extends AnswerFinder<String> {
 
     @Override
     List<Answer<String>> unmarked(String text, String lead) {
-        if (MathComparison.parses(text) || (!text.isBlank() && text.length() < 40 && text.split(" ").length <= 2)) {
+        boolean brief = !text.isBlank() && text.length() < 40 && text.split(" ").length <= 2;
+        if ((brief || MathComparison.parses(text)) && !SHORT_WORD.matcher(text).find()) {
             return List.of(Answer.of(text, text));
         }
         String end = text.substring(Math.max(0, text.length() - 2_000));

@@ -19,15 +19,18 @@ public final class NumberFinder extends AnswerFinder<String> {
     private static final Pattern NAME_BEFORE =
             Pattern.compile("(?:[A-Za-z](?<!" + CURRENCY + ")_?|[A-Za-z}]\\^[{(]?-?|[A-Za-z]_\\{)\\z");
 
+    private static final String VARIABLE = "[abeinxyz]\\b";
     private static final Pattern FORMULA_BEFORE = Pattern.compile(
-            "(?:(?:[√±]|sqrt|\\\\(?:frac|pm|times|cdot|div|log|ln|sin|cos|tan|[lg]eq?|p?mod))[{( ]?-?|}\\{-?|(?:π|\\\\pi|[\\d)]})/|\\d:|\\d - "
+            "(?:(?:[√±]|sqrt(?:\\[.])?|\\\\(?:frac|pm|times|cdot|div|[lg]eq?|p?mod)|\\b(?:log(?:_\\w)?|ln|sin|cos|tan|not))[{( ]?-?|}\\{-?|(?:π|\\\\pi|[\\d)]})/|\\d:|\\d - "
+                    + "|\\d-\\d\\d-|\\(-?\\d++, -?|\\b" + VARIABLE + "(?:/|\\^\\{?)"
                     + "|[\\d)] ?[*/] ?|\\d x |(?:[\\d)}]|(?<![\\p{L}<$/])[a-z]) ?[+×÷·^<>≤≥] ?|(?<![\\p{L}$'])[a-z] ?- ?)\\$?\\z");
-    private static final Pattern FORMULA_AFTER =
-            Pattern.compile("π(?!\\p{IsGreek})| ?\\\\(?:pi|sqrt)\\b|√|:\\d|[a-z]?(?: ?[+×÷*] ?| [-x] )\\$?\\d");
+    private static final Pattern FORMULA_AFTER = Pattern.compile(
+            "π(?!\\p{IsGreek})| ?\\\\(?:pi|sqrt)\\b|√|:\\d|[a-z]?(?: ?[+×÷*] ?| [-x] )\\$?\\d|(?:[/^+]| [-+] )"
+                    + VARIABLE);
 
-    /** "2 π" may begin "2 π bonds", and "1.500 €" is no English decimal. */
+    /** "2 π" may begin "2 π bonds", "2x" may mean twice, and "1.500 €" is no English decimal. */
     private static final Pattern DOUBT_AFTER =
-            Pattern.compile(" π(?!\\p{IsGreek})|(?<=[1-9]\\d{0,2}\\.\\d{3}) ?(?:€|Euro)");
+            Pattern.compile(VARIABLE + "| π(?!\\p{IsGreek})|(?<=[1-9]\\d{0,2}\\.\\d{3}) ?(?:€|Euro)");
 
     private static final Pattern ROUNDED = Pattern.compile(" ?(?:≈|\\\\approx) ?-?");
     private static final String WRAPPING = "[\\s*_`\"'“”‘’(){}\\[\\]]|" + CURRENCY;
@@ -36,12 +39,11 @@ public final class NumberFinder extends AnswerFinder<String> {
     private static final Pattern CLOSING = Pattern.compile("(?:" + WRAPPING + "|[.,;:!?%°。])*+");
     private static final Pattern LEAD =
             anyCase("^[\\s$*{]*+(?:(?:[a-z]\\w{0,9} ?)?(?:[=≈]|\\\\approx)|about|approximately|exactly)");
-    private static final Pattern UNIT = Pattern.compile(
-            "(?<=[\\d}])(?:\\^\\{?\\\\circ}?|[ {°$*]++\\p{L}|[kcm]?[gm]\\b|\\p{IsHan})(?:[\\p{L} {}/'$*²³.,]|\\^\\{?-?\\d)*+$");
+    private static final Pattern UNIT = Pattern.compile("(?<=[\\d}])(?:\\^\\{?\\\\circ}?|[ {°$*]++(?!" + VARIABLE
+            + ")\\p{L}|[kcm]?[gm]\\b|\\p{IsHan})(?:[\\p{L} {}/'$*²³.,]|\\^\\{?-?\\d)*+$");
     private static final Pattern SCALE =
-            anyCase("hundred|thousand|illion|dozen|lakh|crore|squared|cubed|half|third|\\bpi\\b|π|万|亿");
+            anyCase("hundred|thousand|illion|dozen|lakh|crore|squared|cubed|half|third|\\b(?:pi|or)\\b|π|万|亿");
     private static final Pattern WORD = Pattern.compile("(?<![\\\\\\p{L}])\\p{L}{3}|[\\p{L}&&[^\\p{IsLatin}π]]");
-    private static final Pattern EITHER = anyCase("\\d[^\\d]{0,20}\\bor\\W{1,9}\\d");
 
     /** The number that the text is, with nothing around it but marks of currency, emphasis and punctuation. */
     public static Optional<Answer<BigDecimal>> whole(String written) {
@@ -62,16 +64,14 @@ public final class NumberFinder extends AnswerFinder<String> {
         String text = LEAD.matcher(NumberParser.plain((mark.boxed() ? "{" : "") + mark.content()))
                 .replaceFirst("");
         Matcher unit = UNIT.matcher(text);
-        boolean hasUnit = unit.find();
+        // Several words after a number are a sentence, which may be the first step of the working.
+        boolean hasUnit = unit.find() && (mark.boxed() || unit.group().strip().split(" ").length < 3);
         Optional<Answer<BigDecimal>> number = whole(hasUnit ? text.substring(0, unit.start()) : text);
         if (number.isPresent()
                 && !(hasUnit ? SCALE.matcher(unit.group()).find() : mark.boxed() && text.endsWith("!"))) {
             Answer<String> alone = number.get().map(number.get().text(), BigDecimal::toString);
             // Only the text around a number shows whether its point may group thousands.
             return text.matches("(?s).*\\d\\.\\d{3}.*") ? numbers(text).subList(0, 1) : List.of(alone);
-        }
-        if (EITHER.matcher(text).find()) {
-            return List.of(Answer.guessed(mark.content(), List.of()));
         }
         boolean formula = !WORD.matcher(text).find() && !text.contains("=") && text.matches("(?s).*\\d.*");
         return mark.boxed() || formula || number.isPresent()
@@ -81,24 +81,25 @@ public final class NumberFinder extends AnswerFinder<String> {
 
     @Override
     List<Answer<String>> unmarked(String text, String lead) {
-        List<Answer<String>> answers =
-                new ArrayList<>(numbers(NumberParser.plain(lead.substring(lead.lastIndexOf('=') + 1))));
-        answers.removeIf(answer -> answer.values().isEmpty() && answer.guesses().isEmpty());
         int end = text.length();
         while (end > 0
                 && !Character.isDigit(text.charAt(end - 1))
                 && Character.getType(text.charAt(end - 1)) != Character.OTHER_NUMBER) {
             end--;
         }
+        if (!lead.isEmpty() && text.lastIndexOf(lead) >= end) {
+            return List.of(Answer.of(lead, lead)); // The marked answer is in words.
+        }
+        List<Answer<String>> answers =
+                new ArrayList<>(numbers(NumberParser.plain(lead.substring(lead.lastIndexOf('=') + 1))));
+        answers.removeIf(Answer::blank);
         List<Answer<String>> numbers = numbers(
                 NumberParser.plain(text.substring(Math.max(0, end - 1_200), Math.min(text.length(), end + 20))));
         if (!numbers.isEmpty()) {
             Answer<String> last = numbers.get(numbers.size() - 1);
             // When the text ends in a formula or a time, the whole number before that may be its answer.
             answers.add(numbers.stream()
-                    .filter(number -> last.values().isEmpty()
-                            && last.guesses().isEmpty()
-                            && !number.values().isEmpty())
+                    .filter(number -> last.blank() && !number.values().isEmpty())
                     .reduce((earlier, later) -> later)
                     .map(last::or)
                     .orElse(last));
@@ -115,7 +116,7 @@ public final class NumberFinder extends AnswerFinder<String> {
             Answer<BigDecimal> read = NumberParser.read(token, follows(MINUS, text, token.start()), false);
             Answer<String> number = read.map(read.text(), BigDecimal::toString);
             if (follows(FORMULA_BEFORE, text, token.start()) || precedes(FORMULA_AFTER, text, token.end())) {
-                number = Answer.guessed("a formula or a time with " + number.text() + " in it", List.of());
+                number = Answer.guessed(number.text() + " only as a part of something else", List.of());
             } else if (precedes(DOUBT_AFTER, text, token.end())) {
                 number = number.doubted();
             } else if (!free.isEmpty()
