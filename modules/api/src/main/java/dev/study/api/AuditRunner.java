@@ -3,6 +3,7 @@ package dev.study.api;
 import dev.study.core.StudyException;
 import dev.study.core.internal.harbor.HarborDataset;
 import dev.study.core.internal.plan.StudyArms;
+import dev.study.core.internal.plan.UntilReader;
 import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.grading.Judgment;
@@ -26,6 +27,7 @@ final class AuditRunner {
         Node study = StudyArms.of(settings.read(), settings.selection).study();
         StudySettings selected = settings.copy();
         selected.selection = null;
+        selected.until = UntilReader.NONE;
         return HarborDataset.of(study.get("dataset"))
                 .map(tasks -> VerifierModeAudit.run(selected, study, tasks, reference))
                 .orElseGet(() -> once(selected, AuditStudy.of(study, reference), reference));

@@ -1,6 +1,7 @@
 package dev.study.api;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.study.core.meter.Bounds;
 import dev.study.core.meter.Limits;
 import dev.study.spi.FileLeftOutOfCapture;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param worstCaseOfJudges the most that the rubric's judges can spend after it; null when none would be asked
  * @param identity a digest for each part that the fingerprint binds
  * @param skipped the credentials and links in captured folders that are neither hashed nor copied
+ * @param looks after how many scenarios each look is taken; null without {@code until}
  */
 public record Checked(
         String name,
@@ -32,4 +34,5 @@ public record Checked(
         Limits worstCase,
         @Nullable Limits worstCaseOfJudges,
         Map<String, String> identity,
-        List<FileLeftOutOfCapture> skipped) {}
+        List<FileLeftOutOfCapture> skipped,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Integer> looks) {}

@@ -5,6 +5,7 @@ import dev.study.cluster.internal.grading.GradingPlacement;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
 import dev.study.core.internal.plan.CapacityRunCheck;
+import dev.study.core.internal.plan.UntilReader;
 import dev.study.core.internal.series.TrialExecutor;
 import dev.study.core.internal.storage.ClusterOutputNames;
 import dev.study.core.result.Manifest;
@@ -110,6 +111,7 @@ final class ClusterStudies {
         settings.profile = was.profile();
         settings.limit = was.limit();
         settings.selection = was.selection();
+        settings.until = UntilReader.word(was.until());
         settings.environment = environment;
         return settings;
     }

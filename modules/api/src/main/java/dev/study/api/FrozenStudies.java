@@ -4,6 +4,7 @@ import dev.study.core.StudyException;
 import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.plan.CapacityRunCheck;
 import dev.study.core.internal.plan.StudyPlan;
+import dev.study.core.internal.plan.UntilReader;
 import dev.study.drivers.internal.closure.ClosureManifest;
 import dev.study.drivers.internal.closure.ClosureWriter;
 import dev.study.spi.internal.Text;
@@ -67,6 +68,7 @@ final class FrozenStudies {
         StudySettings settings = given.copy();
         settings.profile = closure.profile();
         settings.selection = closure.selection();
+        settings.until = UntilReader.word(closure.until());
         settings.limit = given.limit == null ? closure.limit() : given.limit;
         settings.place = id -> outside(where.folder(), given.place.apply(id));
         PlannedStudy planned =
@@ -97,6 +99,10 @@ final class FrozenStudies {
         if (given.selection != null && !given.selection.equals(closure.selection())) {
             throw StudyException.config(
                     holds + ", whose arms are frozen\n  fix: give --model and --arm to study freeze");
+        }
+        if (given.until != null && !given.until.equals(UntilReader.word(closure.until()))) {
+            throw StudyException.config(
+                    holds + ", whose rule for stopping is frozen\n  fix: give --until to study freeze");
         }
         if (!given.declared.isEmpty()) {
             throw StudyException.config(holds + ", which is frozen: code cannot add to it");

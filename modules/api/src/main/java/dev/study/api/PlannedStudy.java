@@ -17,6 +17,7 @@ import dev.study.core.internal.plan.ScenarioSecretCheck;
 import dev.study.core.internal.plan.StudyArms;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.plan.StudyPlanner;
+import dev.study.core.internal.plan.UntilReader;
 import dev.study.core.internal.series.EarlierResults;
 import dev.study.core.internal.series.ReplaySource;
 import dev.study.core.internal.series.ResultLifecycle;
@@ -25,12 +26,16 @@ import dev.study.core.internal.storage.ResultFolder;
 import dev.study.core.meter.Limits;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
+import dev.study.core.result.Stages;
+import dev.study.core.result.Until;
 import dev.study.drivers.internal.closure.CodeCapturer;
 import dev.study.drivers.internal.closure.OriginalStudyLocator;
 import dev.study.drivers.internal.worker.AdapterValidation;
 import dev.study.evaluator.internal.assertion.EvaluateAssertionBudget;
+import dev.study.grading.Grading;
 import dev.study.grading.internal.Rubric;
 import dev.study.grading.internal.StudySecretCheck;
+import dev.study.grading.internal.UntilCheck;
 import dev.study.grading.internal.assertion.AdapterAssertion;
 import dev.study.grading.internal.assertion.GraderKindRegistry;
 import dev.study.grading.internal.assertion.SimilarityGrader;
@@ -44,6 +49,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,9 +61,13 @@ final class PlannedStudy implements AutoCloseable {
     /** Null for a resume, whose result holds it already. */
     private final @Nullable Rubric rubric;
 
+    /** Null without {@code until}. */
+    private final @Nullable LookGrader looks;
+
     private final List<Result> opened = new ArrayList<>();
 
-    private PlannedStudy(StudySettings settings, StudyPlan plan, @Nullable Rubric rubric) {
+    private PlannedStudy(StudySettings settings, StudyPlan plan, @Nullable Rubric rubric, @Nullable LookGrader looks) {
+        this.looks = looks;
         this.settings = settings;
         this.plan = plan;
         this.rubric = rubric;
@@ -85,6 +95,11 @@ final class PlannedStudy implements AutoCloseable {
             hideFromArms(declaration, read.files());
             Rubric rubric = read.value();
             StudySecretCheck.refuse(arms.known(), declaration, rubric);
+            Until until = UntilReader.read(declaration.root(), settings.until);
+            if (until != null) {
+                UntilCheck.check(until, declaration.root(), rubric);
+            }
+            StudyPlanner.Stopping stopping = until == null ? null : new StudyPlanner.Stopping(until, rubric.digest());
             if (JudgePanel.declaredIn(rubric.keys())) {
                 var panel = new JudgePanel(rubric.keys(), declaration);
                 boolean offline = settings.replay != null && settings.replay.offline();
@@ -119,7 +134,8 @@ final class PlannedStudy implements AutoCloseable {
                     settings.limit,
                     ModuleWiring.instrument(),
                     settings.selection,
-                    arms.levels());
+                    arms.levels(),
+                    stopping);
             return new PlannedStudy(
                     settings,
                     StudyPlanner.plan(
@@ -129,7 +145,8 @@ final class PlannedStudy implements AutoCloseable {
                             new CodeCapturer(declaration)::of,
                             scenarios,
                             choices),
-                    rubric);
+                    rubric,
+                    until == null ? null : new LookGrader(settings));
         } catch (RuntimeException refused) {
             throw refused instanceof StudyException known
                     ? new StudyException(known.code(), declaration.secrets().redact(known.getMessage()), null)
@@ -168,6 +185,30 @@ final class PlannedStudy implements AutoCloseable {
 
     /** Plans an interrupted result again from its stored inputs, so that later edits to the study file cannot enter it. */
     static PlannedStudy again(Result earlier, Map<String, String> environment, Control control) {
+        Until until = earlier.manifest().definition().until();
+        if (until == null) {
+            return again(earlier, environment, control, null, null);
+        }
+        var looks = new LookGrader(earlier, environment, control);
+        try {
+            return again(
+                    earlier,
+                    environment,
+                    control,
+                    new StudyPlanner.Stopping(until, looks.rubric(earlier).digest()),
+                    looks);
+        } catch (RuntimeException refused) {
+            looks.close();
+            throw refused;
+        }
+    }
+
+    private static PlannedStudy again(
+            Result earlier,
+            Map<String, String> environment,
+            Control control,
+            StudyPlanner.@Nullable Stopping stopping,
+            @Nullable LookGrader looks) {
         Manifest.Definition was = earlier.manifest().definition();
         Path inputs = new ResultFolder(earlier.path()).inputs();
         var declaration =
@@ -178,7 +219,8 @@ final class PlannedStudy implements AutoCloseable {
                 was.limit(),
                 ModuleWiring.instrument(),
                 was.selection(),
-                was.arms().stream().collect(Collectors.toMap(Manifest.Arm::name, Manifest.Arm::levels)));
+                was.arms().stream().collect(Collectors.toMap(Manifest.Arm::name, Manifest.Arm::levels)),
+                stopping);
 
         var settings = new StudySettings(inputs.resolve(ResultFolder.DECLARATION));
         settings.control = control;
@@ -217,7 +259,8 @@ final class PlannedStudy implements AutoCloseable {
                         new CodeCapturer(declaration)::of,
                         scenarios,
                         choices),
-                null);
+                null,
+                looks);
     }
 
     StudyPlan plan() {
@@ -226,6 +269,21 @@ final class PlannedStudy implements AutoCloseable {
 
     Rubric rubric() {
         return requireNonNull(rubric);
+    }
+
+    /** After how many scenarios each look is taken. Null without {@code until}. */
+    @Nullable
+    List<Integer> looks() {
+        if (looks == null) {
+            return null;
+        }
+        Stages stages = Stages.of(plan.definition(), plan.scenarios()::get);
+        return IntStream.range(0, stages.looks()).mapToObj(stages::scenarios).toList();
+    }
+
+    /** Grades the result that it executed with what its looks have graded already, if it took any. */
+    Optional<Grading> gradeAfterLooks(Result result) {
+        return looks == null || result.stages().taken().isEmpty() ? Optional.empty() : Optional.of(looks.grade(result));
     }
 
     /** Null when no judge would be asked. */
@@ -263,7 +321,7 @@ final class PlannedStudy implements AutoCloseable {
                 ? TrialExecutor.LOCAL
                 : new ClusterStudies(settings.cluster).executorFactory(settings);
         return ResultLifecycle.execute(
-                plan, declared.stored(), settings.place, sources(qualified), settings.control, executors);
+                plan, declared.stored(), settings.place, sources(qualified), settings.control, executors, looks);
     }
 
     void resume(Result earlier, TrialExecutor.Factory executors) {
@@ -277,7 +335,7 @@ final class PlannedStudy implements AutoCloseable {
             throw StudyException.custody(
                     requireNonNull(settings.replay).result() + " is no longer the result that was being replayed");
         }
-        ResultLifecycle.resume(plan, earlier, sources, settings.control, executors);
+        ResultLifecycle.resume(plan, earlier, sources, settings.control, executors, looks);
     }
 
     private EarlierResults sources(Manifest.@Nullable Link qualification) {
@@ -297,6 +355,9 @@ final class PlannedStudy implements AutoCloseable {
     @Override
     public void close() {
         opened.forEach(Result::close);
+        if (looks != null) {
+            looks.close();
+        }
         plan.scenarios().close();
     }
 }

@@ -172,7 +172,7 @@ public final class Results {
         });
     }
 
-    private Grading grade(Result result, Rubric rubric, EvaluateAssertionBudget spending) {
+    Grading grade(Result result, Rubric rubric, EvaluateAssertionBudget spending) {
         if (!rubric.similarities().isEmpty() || rubric.keys().has("reader") || rubric.readsRewards()) {
             return gradePrepared(result, rubric, spending);
         }

@@ -1,5 +1,6 @@
 package dev.study.api;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.Control;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Executes, grades, judges and reports one study, for the command, the library and JUnit alike. It is used once. */
 final class RunPipeline {
@@ -23,6 +25,8 @@ final class RunPipeline {
     private final Baseline baseline;
     private final Run.Listener listener;
     private final List<StudyException> shortfalls = new ArrayList<>();
+    /** Open from the trials to the report, since it holds what the looks have graded. */
+    private @Nullable PlannedStudy planned;
 
     RunPipeline(StudySettings given, Run.Listener listener) {
         baseline = requireNonNullElse(given.baseline, Baseline.NONE);
@@ -33,7 +37,16 @@ final class RunPipeline {
     }
 
     Run run() {
-        Result result = during(Run.Stage.TRIALS, this::execute);
+        try {
+            return report(during(Run.Stage.TRIALS, this::execute));
+        } finally {
+            if (planned != null) {
+                planned.close();
+            }
+        }
+    }
+
+    private Run report(Result result) {
         try {
             if (!result.sealed()) {
                 return new Run(result, Optional.empty(), Optional.empty(), List.of());
@@ -63,17 +76,20 @@ final class RunPipeline {
     private Result execute(Control control) {
         StudySettings controlled = settings.copy();
         controlled.control = control;
-        try (PlannedStudy planned = PlannedStudy.of(controlled)) {
-            return Result.openAsItIs(planned.execute());
-        }
+        planned = PlannedStudy.of(controlled);
+        return Result.openAsItIs(planned.execute());
     }
 
     private Grading grade(Result result) {
         var here = new Results(settings.environment, settings.inProcess);
         Cluster cluster = settings.cluster;
-        Grading grading = cluster == null
-                ? here.grade(result)
-                : during(Run.Stage.GRADING, control -> here.on(cluster, control).grade(result));
+        Grading grading = requireNonNull(planned)
+                .gradeAfterLooks(result)
+                .orElseGet(() -> cluster == null
+                        ? here.grade(result)
+                        : during(
+                                Run.Stage.GRADING,
+                                control -> here.on(cluster, control).grade(result)));
         grading.shortfall().ifPresent(this::note);
         return grading;
     }

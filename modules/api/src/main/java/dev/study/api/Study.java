@@ -196,6 +196,19 @@ public final class Study {
         return with(changed -> changed.limit = scenarios);
     }
 
+    /**
+     * Stops early by the rule {@code decided}, {@code best} or {@code gates}, in place of the study's own. {@code none} runs
+     * every trial.
+     */
+    public Study until(String rule) {
+        return with(changed -> changed.until = rule);
+    }
+
+    /** Stops early, and calls two arms equivalent once their interval lies within the margin. */
+    public Study until(String rule, double margin) {
+        return set("until", Map.of("rule", rule, "margin", margin)).until(rule);
+    }
+
     /** Runs the study's one model arm with each of these models, in place of its own. */
     public Study models(String... models) {
         return select(List.of(models), settings.selection == null ? List.of() : settings.selection.arms());
@@ -282,7 +295,8 @@ public final class Study {
                     plan.worstCase(),
                     planned.worstCaseOfJudges(),
                     plan.identity(),
-                    plan.skipped());
+                    plan.skipped(),
+                    planned.looks());
         }
     }
 

@@ -37,6 +37,10 @@ final class StudySettings implements Cloneable {
 
     Manifest.@Nullable Selection selection;
 
+    /** The rule for stopping, in place of the study's. */
+    @Nullable
+    String until;
+
     @Nullable
     String expected;
 

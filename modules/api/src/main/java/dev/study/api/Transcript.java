@@ -2,6 +2,7 @@ package dev.study.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.study.core.Attempt;
 import dev.study.core.Evidence;
 import dev.study.core.Exchange;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * One trial, ready to be read.
  *
  * @param attempt null when the trial has not finished; the rest is then what its last start left
+ * @param notNeeded its arm stopped early, before it
  * @param judgments by the id of the grading that made them
  * @param testOutput what hidden tests printed, by the id of the grading that ran them
  */
@@ -33,6 +35,7 @@ public record Transcript(
         String arm,
         Scenario scenario,
         @Nullable Attempt attempt,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean notNeeded,
         List<Turn> exchanges,
         List<Evidence> evidence,
         Map<String, List<Judgment>> judgments,
@@ -113,6 +116,7 @@ public record Transcript(
                 arm,
                 attempt == null ? declared : attempt.met(declared),
                 attempt,
+                !result.stages().needs(trial),
                 turns,
                 history.evidence(),
                 graded.judgments(),

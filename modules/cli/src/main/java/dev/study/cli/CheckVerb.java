@@ -1,6 +1,7 @@
 package dev.study.cli;
 
 import dev.study.api.Checked;
+import dev.study.report.internal.EarlyStopText;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -15,6 +16,9 @@ final class CheckVerb implements Verb {
     @Override
     public int run(CommandContext terminal) {
         Checked checked = which.study(terminal).check();
+        if (checked.looks() != null && checked.looks().isEmpty()) {
+            terminal.notice("Until: " + EarlyStopText.NO_LOOK + ".");
+        }
         Stream<String> next = Stream.of(
                         Stream.of("execute"), which.words(), Stream.of("--expected", checked.fingerprint()))
                 .flatMap(Function.identity());

@@ -10,7 +10,9 @@ import dev.study.core.result.Result;
 import dev.study.grading.Grading;
 import dev.study.report.Baseline;
 import dev.study.report.Changes;
+import dev.study.report.EarlyStop;
 import dev.study.report.Report;
+import dev.study.report.internal.EarlyStopText;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -54,6 +56,9 @@ final class RunVerb implements Verb {
             format.print(report, result, grading, changes, terminal);
             keepPage(terminal, report, result, grading, changes);
             options.hintAtReuse(result, terminal);
+            EarlyStop.missed(report, result, grading, stored)
+                    .map(EarlyStopText::missed)
+                    .ifPresent(terminal::notice);
             terminal.err()
                     .println("Browse it: study view "
                             + Text.line(ShellQuoting.path(result.path().toString())) + " --open");

@@ -39,6 +39,13 @@ final class StudyOptions {
     Integer limit;
 
     @Option(
+            names = "--until",
+            paramLabel = "RULE",
+            description = "Stop early, by the rule decided, best or gates. With none, run every trial.")
+    @Nullable
+    String until;
+
+    @Option(
             names = "--model",
             paramLabel = "MODEL",
             description = "Use this model in the study's one model arm. Repeat it to compare models.")
@@ -53,6 +60,7 @@ final class StudyOptions {
                 .models(models.toArray(String[]::new))
                 .onlyArms(arms.toArray(String[]::new));
         study = profile == null ? study : study.profile(profile);
+        study = until == null ? study : study.until(until);
         return limit == null ? study : study.limit(limit);
     }
 
@@ -72,6 +80,7 @@ final class StudyOptions {
                         Stream.ofNullable(closure).flatMap(folder -> Stream.of("--closure", folder)),
                         Stream.ofNullable(profile).flatMap(name -> Stream.of("--profile", name)),
                         Stream.ofNullable(limit).flatMap(size -> Stream.of("--limit", size.toString())),
+                        Stream.ofNullable(until).flatMap(rule -> Stream.of("--until", rule)),
                         new Manifest.Selection(models, arms).words().stream())
                 .flatMap(Function.identity());
     }

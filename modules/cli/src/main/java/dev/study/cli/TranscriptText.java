@@ -41,7 +41,7 @@ final class TranscriptText {
                         transcript.trial(),
                         transcript.arm(),
                         transcript.scenario().id()));
-        field("outcome", attempt == null ? "not finished" : outcome(attempt));
+        field("outcome", attempt == null ? (transcript.notNeeded() ? "not needed" : "not finished") : outcome(attempt));
         if (attempt != null && attempt.reused() != null) {
             field(
                     "reused",

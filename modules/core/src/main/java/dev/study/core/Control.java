@@ -1,10 +1,12 @@
 package dev.study.core;
 
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Lets another thread watch a run's progress and stop it. A stopped run is left unsealed, and can be resumed. */
 public final class Control {
     private final Consumer<Progress> listener;
+    private final @Nullable Control leader;
     private volatile boolean draining;
     private volatile boolean cancelled;
 
@@ -14,7 +16,17 @@ public final class Control {
 
     /** {@code listener} is called a few times a second, and once at the end. It must not block. */
     public Control(Consumer<Progress> listener) {
+        this(listener, null);
+    }
+
+    private Control(Consumer<Progress> listener, @Nullable Control leader) {
         this.listener = listener;
+        this.leader = leader;
+    }
+
+    /** One for work within this run, which stops when this does and shows no progress. */
+    public Control unwatched() {
+        return new Control(progress -> {}, this);
     }
 
     /** Starts no more trials, and lets the running ones end. */
@@ -29,11 +41,11 @@ public final class Control {
     }
 
     public boolean draining() {
-        return draining;
+        return draining || (leader != null && leader.draining());
     }
 
     public boolean cancelled() {
-        return cancelled;
+        return cancelled || (leader != null && leader.cancelled());
     }
 
     public Consumer<Progress> listener() {

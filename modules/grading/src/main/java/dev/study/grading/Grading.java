@@ -43,7 +43,7 @@ public final class Grading {
 
     /** The ids of a result's gradings, sorted. None is verified until it is opened. */
     public static List<String> list(Result result) {
-        Path folder = result.path().resolve("gradings");
+        Path folder = result.gradings();
         if (!Files.isDirectory(folder)) {
             return List.of();
         }
@@ -59,7 +59,7 @@ public final class Grading {
 
     /** Verifies a grading and opens it. A changed, added or missing file is refused by name. */
     public static Grading open(Result result, String idOrUniquePrefix) {
-        Path path = result.path().resolve("gradings").resolve(find(result, idOrUniquePrefix));
+        Path path = result.gradings().resolve(find(result, idOrUniquePrefix));
         try {
             verify(path);
             Path file = path.resolve("grading.json");

@@ -14,6 +14,7 @@ import dev.study.spi.internal.Text;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,11 @@ public final class Baseline {
     /** The result may be closed afterwards. */
     public static Baseline of(Result result, Grading grading) {
         return new Baseline(GradedResult.of(result, grading));
+    }
+
+    /** The folder of the stored grading, unless this is {@link #NONE}. */
+    public Optional<Path> folder() {
+        return Optional.ofNullable(stored).map(result -> result.grading().path());
     }
 
     /** Refuses a study, which need not have run yet, whose gates name a stored arm that it cannot be compared with. */

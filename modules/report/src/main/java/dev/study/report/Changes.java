@@ -3,7 +3,6 @@ package dev.study.report;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.ShellQuoting;
 import dev.study.core.result.Result;
-import dev.study.grading.Gate;
 import dev.study.grading.Grading;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -65,7 +64,13 @@ public record Changes(Overlap overlap, List<Comparison> comparisons, List<Flip> 
             earlier.requireArm(was);
             later.requireArm(arm);
             List<PairedResults.Cell> cells = pairing.cells(was, arm);
-            comparables.add(pairing.comparableArms(cells, Gate.BASELINE + was, arm, null)
+            comparables.add(pairing.comparableArms(
+                            cells,
+                            was,
+                            arm,
+                            null,
+                            later.level(arm),
+                            later.lastStage(arm) < later.stages().looks())
                     .orElseThrow(() -> StudyException.config(both + " were graded on no criterion in common"
                             + "\n  fix: grade both by one rubric, with study grade RESULT --rubric FILE")));
             for (PairedResults.Cell cell :

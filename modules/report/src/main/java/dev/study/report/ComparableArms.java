@@ -3,6 +3,7 @@ package dev.study.report;
 import dev.study.grading.Scale;
 import dev.study.report.internal.stats.ArmDifference;
 import dev.study.report.internal.stats.ArmPair;
+import dev.study.report.internal.stats.NumericRange;
 import dev.study.report.internal.stats.ScoreBounds;
 import dev.study.report.internal.stats.WeightedSample;
 import java.util.ArrayList;
@@ -11,11 +12,17 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Arms that were scored on the same scenarios, ready to be compared. {@code scale} is null for shares. */
+/** Arms that were scored on the same scenarios, ready to be compared. {@code scale} is null for shares. Two are equivalent when their interval lies within {@code margin}, so never when that is 0. */
 record ComparableArms(
-        List<ScoredArm> arms, int scenarios, @Nullable Scale scale) {
+        List<ScoredArm> arms, int scenarios, @Nullable Scale scale, double margin) {
+
+    ComparableArms(List<ScoredArm> arms, int scenarios, @Nullable Scale scale) {
+        this(arms, scenarios, scale, 0);
+    }
+
     /** {@code reuseCommand} fills in some of the arm's unknowns; null when running again fills in none. */
     record ScoredArm(
             String name, ScoreBounds readings, @Nullable String reuseCommand) {}
@@ -56,11 +63,17 @@ record ComparableArms(
 
     /** The comparisons of each field, adjusted for those of all. */
     static List<List<Comparison>> asOneFamily(List<ComparableArms> comparables) {
+        return asOneFamily(
+                comparables,
+                comparables.stream().mapToInt(ComparableArms::pairs).sum());
+    }
+
+    /** The same in a family of {@code size} pairs. */
+    static List<List<Comparison>> asOneFamily(List<ComparableArms> comparables, int size) {
         List<List<ArmPair>> pairs = comparables.stream()
                 .map(comparable -> ArmPair.all(
                         comparable.arms.stream().map(ScoredArm::readings).toList()))
                 .toList();
-        int size = comparables.stream().mapToInt(ComparableArms::pairs).sum();
         List<ArmPair> family =
                 ArmPair.adjusted(pairs.stream().flatMap(List::stream).toList(), size);
         List<List<Comparison>> comparisons = new ArrayList<>();
@@ -76,6 +89,15 @@ record ComparableArms(
         return comparisons;
     }
 
+    ComparableArms equivalentWithin(double other) {
+        return new ComparableArms(arms, scenarios, scale, other);
+    }
+
+    /** Only the arms at these positions. */
+    ComparableArms only(int... positions) {
+        return new ComparableArms(IntStream.of(positions).mapToObj(arms::get).toList(), scenarios, scale, margin);
+    }
+
     /** The same arms, with these two in front. */
     ComparableArms ledBy(String first, String second) {
         return new ComparableArms(
@@ -89,12 +111,17 @@ record ComparableArms(
 
     /** The same arms, judged as if a difference not yet seen could be as wide as the scale. */
     ComparableArms atFullWidth() {
+        return atFullWidth(level());
+    }
+
+    /** The same, at another level. */
+    ComparableArms atFullWidth(double level) {
         return new ComparableArms(
                 arms.stream()
                         .map(arm -> new ScoredArm(
                                 arm.name(),
                                 new ScoreBounds(
-                                        arm.readings().low(), arm.readings().high()),
+                                        arm.readings().low(), arm.readings().high(), false, level),
                                 arm.reuseCommand()))
                         .toList(),
                 scenarios,
@@ -104,6 +131,10 @@ record ComparableArms(
     /** The second arm less the first, in shares of the scale. */
     ArmDifference leadingDifference() {
         return new ArmDifference(arms.get(0).readings(), arms.get(1).readings());
+    }
+
+    private double level() {
+        return arms.get(0).readings().level();
     }
 
     int pairs() {
@@ -116,7 +147,7 @@ record ComparableArms(
 
     /** About how many scenarios it takes before the loss of all would make the second arm worse. */
     long scenariosToShowALoss() {
-        double units = Math.ceil(Math.log(2 * pairs() / ArmDifference.LEVEL) / Math.log(2));
+        double units = Math.ceil(Math.log(2 * pairs() / level()) / Math.log(2));
         return Math.max(scenarios + 1L, (long)
                 Math.ceil(scenarios * units / arms.get(0).readings().low().effectiveCount()));
     }
@@ -141,8 +172,8 @@ record ComparableArms(
                 new ArrayList<>(arms.stream().map(ScoredArm::readings).toList());
         ScoreBounds other = worst.get(0);
         ScoreBounds own = worst.get(1);
-        worst.set(0, new ScoreBounds(other.high(), other.high(), other.rescaled()));
-        worst.set(1, new ScoreBounds(own.low(), own.low(), own.rescaled()));
+        worst.set(0, new ScoreBounds(other.high(), other.high(), other.rescaled(), level()));
+        worst.set(1, new ScoreBounds(own.low(), own.low(), own.rescaled(), level()));
         return own.blank() || other.blank() || ArmPair.all(worst).get(0).winner() < 0;
     }
 
@@ -157,18 +188,36 @@ record ComparableArms(
                 new ArrayList<>(arms.stream().map(ScoredArm::readings).toList());
         WeightedSample all = total.get(0).low().uniform(true);
         WeightedSample none = all.uniform(false);
-        total.set(0, new ScoreBounds(all, all));
-        total.set(1, new ScoreBounds(none, none));
+        total.set(0, new ScoreBounds(all, all, false, level()));
+        total.set(1, new ScoreBounds(none, none, false, level()));
         return ArmPair.all(total).get(0).winner() == 0;
     }
 
-    private Comparison comparison(ArmPair pair, int pairs) {
-        ArmDifference contrast = pair.contrast();
-        Comparison.Verdict verdict = switch (pair.winner()) {
+    /** Of the second arm against the first, with nothing to adjust for. */
+    Comparison.Verdict verdict() {
+        return verdict(ArmPair.of(0, 1, arms.get(0).readings(), arms.get(1).readings()));
+    }
+
+    private Comparison.Verdict verdict(ArmPair pair) {
+        if (margin > 0) {
+            NumericRange gap = only(pair.baseline(), pair.arm())
+                    .atFullWidth()
+                    .leadingDifference()
+                    .interval();
+            if (Math.max(-gap.low(), gap.high()) * width() < margin) {
+                return Comparison.Verdict.EQUIVALENT;
+            }
+        }
+        return switch (pair.winner()) {
             case 1 -> Comparison.Verdict.BETTER;
             case -1 -> Comparison.Verdict.WORSE;
             default -> Comparison.Verdict.UNDECIDED;
         };
+    }
+
+    private Comparison comparison(ArmPair pair, int pairs) {
+        ArmDifference contrast = pair.contrast();
+        Comparison.Verdict verdict = verdict(pair);
         return new Comparison(
                 arms.get(pair.baseline()).name(),
                 arms.get(pair.arm()).name(),
@@ -181,13 +230,14 @@ record ComparableArms(
                 verdict,
                 verdict == Comparison.Verdict.UNDECIDED ? settle(pair, pairs) : null,
                 contrast.wins(),
-                arms.get(0).readings().low().units() - contrast.wins() - contrast.losses(),
+                Math.min(scenarios, arms.get(0).readings().low().units()) - contrast.wins() - contrast.losses(),
                 contrast.losses(),
-                scale);
+                scale,
+                contrast.level() == ArmDifference.LEVEL ? null : contrast.level());
     }
 
     private Comparison.Settle settle(ArmPair pair, int pairs) {
-        return pair.contrast().turnsOnUnknowns(pairs)
+        return scenarios > 0 && pair.contrast().turnsOnUnknowns(pairs)
                 ? byUnknowns(pair.baseline(), pair.arm())
                 : byScenarios(pair.contrast().scenariosToSettle(scenarios, pairs));
     }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param wins the scenarios, or clusters, on which the arm is ahead however the unknowns turn out
  * @param ties those that are level, or that the unknowns leave open
  * @param scale the units of a difference between mean scores; null for shares
+ * @param level of the interval, and what {@code adjusted} must be below; null for the usual 0.05
  */
 public record Comparison(
         String baseline,
@@ -31,13 +32,20 @@ public record Comparison(
         int wins,
         int ties,
         int losses,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Scale scale) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Scale scale,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double level) {
 
     /** How the arm stands to the baseline. */
     public enum Verdict {
         BETTER,
         WORSE,
+        /** Its interval lies within the margin of the study's {@code until}. */
+        EQUIVALENT,
         UNDECIDED;
+
+        public boolean hasWinner() {
+            return this == BETTER || this == WORSE;
+        }
 
         @Override
         public String toString() {

@@ -14,7 +14,8 @@ final class FactorEffects {
 
     private FactorEffects() {}
 
-    static List<Factor> of(List<Manifest.Arm> arms, ScoreMatrix whole, @Nullable String reuseCommand) {
+    static List<Factor> of(
+            List<Manifest.Arm> arms, ScoreMatrix whole, StagedArms staged, @Nullable String reuseCommand) {
         // By key, then by the values of the other keys, then by its own value: the arm's position.
         Map<Key, Map<List<Manifest.Level>, Map<String, Integer>>> grid = new LinkedHashMap<>();
         for (int arm = 0; arm < arms.size(); arm++) {
@@ -35,7 +36,13 @@ final class FactorEffects {
             Map<String, List<Integer>> pools = pools(List.copyOf(settings.values()));
             if (pools.size() > 1) {
                 keys.add(key);
-                pooled.add(whole.pooled(pools));
+                // Pools are alike only on the scenarios that all their arms ran.
+                int stage = pools.values().stream()
+                        .flatMap(List::stream)
+                        .mapToInt(staged::lastStage)
+                        .min()
+                        .orElseThrow();
+                pooled.add(whole.upTo(stage, staged.level(stage, 1)).pooled(pools));
             }
         });
         List<List<Comparison>> comparisons = ComparableArms.asOneFamily(pooled.stream()

@@ -1,5 +1,6 @@
 package dev.study.report;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.study.grading.Gate;
 import java.util.Comparator;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param upper the most that they let it be
  * @param comparison the arm less the one that it is set against, for the kinds that compare
  * @param settle what would decide this gate; null when it is decided, or there was nothing to measure
+ * @param early null when it was decided on all the scenarios
  */
 public record GateResult(
         Gate gate,
@@ -22,7 +24,22 @@ public record GateResult(
         @Nullable Double lower,
         @Nullable Double upper,
         @Nullable Comparison comparison,
-        Comparison.@Nullable Settle settle) {
+        Comparison.@Nullable Settle settle,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Early early) {
+
+    GateResult(
+            Gate gate,
+            Outcome outcome,
+            @Nullable Double lower,
+            @Nullable Double upper,
+            @Nullable Comparison comparison,
+            Comparison.@Nullable Settle settle) {
+        this(gate, outcome, lower, upper, comparison, settle, null);
+    }
+
+    /** The part of the scenarios that a gate saw, and for {@code atLeast} the score's interval on them. */
+    public record Early(
+            int scenarios, double level, @Nullable Interval interval) {}
 
     /** From the best to the worst. */
     public enum Outcome {

@@ -3,6 +3,7 @@ package dev.study.report;
 import dev.study.core.StudyException;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
+import dev.study.core.result.Stages;
 import dev.study.grading.Grading;
 import dev.study.grading.Verdict;
 import dev.study.spi.Node;
@@ -15,7 +16,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One of two graded results that are being compared. It needs no open result. */
-record GradedResult(Manifest manifest, Reference reference, Grading grading, ScenarioIndex scenarios) {
+record GradedResult(Manifest manifest, Reference reference, Grading grading, ScenarioIndex scenarios, Stages stages) {
     /** One criterion on one scenario. */
     record Place(int scenario, String criterion) {}
 
@@ -69,11 +70,21 @@ record GradedResult(Manifest manifest, Reference reference, Grading grading, Sce
                 result.manifest(),
                 new Reference(result.id(), result.path().toString(), grading.id()),
                 grading,
-                new ScenarioIndex(result.manifest().definition(), result::scenario));
+                new ScenarioIndex(result.manifest().definition(), result::scenario),
+                result.stages());
     }
 
     List<String> arms() {
         return manifest.definition().arms().stream().map(Manifest.Arm::name).toList();
+    }
+
+    int lastStage(String arm) {
+        return stages.lastStage(arms().indexOf(arm) + 1);
+    }
+
+    /** That of an arm's score. */
+    double level(String arm) {
+        return StagedArms.levelOfScores(stages, lastStage(arm));
     }
 
     void requireArm(String arm) {

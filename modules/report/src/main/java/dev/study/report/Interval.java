@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonFormat;
 import dev.study.report.internal.stats.NumericRange;
 import java.util.function.DoubleUnaryOperator;
 
-/** A 95% interval. In JSON it is {@code [low, high]}. */
+/** A 95% interval, unless a {@code level} stands beside it. In JSON it is {@code [low, high]}. */
 @JsonFormat(shape = JsonFormat.Shape.ARRAY)
 public record Interval(double low, double high) {
     static Interval of(NumericRange shares, DoubleUnaryOperator toUnits) {

@@ -81,7 +81,7 @@ final class LabelAgreementTally {
     }
 
     /** {@code whole} holds every judgment as the labels decided it. */
-    List<Judged> judged(ScoreMatrix whole, boolean random) {
+    List<Judged> judged(ScoreMatrix whole, StagedArms staged, boolean random) {
         return IntStream.range(0, arms.size())
                 .filter(arm -> !items.get(arm).isEmpty() || rated[arm] > 0)
                 .mapToObj(arm -> new Judged(
@@ -89,7 +89,9 @@ final class LabelAgreementTally {
                         count(arm, Verdict.ACHIEVED, null) + count(arm, Verdict.UNSUCCESSFUL, null) + rated[arm],
                         checked(arm),
                         random,
-                        random && checked(arm) > 0 ? corrected(arm, whole) : null))
+                        random && checked(arm) > 0
+                                ? corrected(arm, staged.forScores(whole, staged.lastStage(arm)))
+                                : null))
                 .toList();
     }
 

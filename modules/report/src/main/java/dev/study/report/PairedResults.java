@@ -1,11 +1,14 @@
 package dev.study.report;
 
+import dev.study.grading.Gate;
 import dev.study.grading.Scoring;
 import dev.study.grading.internal.StoredRubric;
 import dev.study.report.internal.stats.ScoreBounds;
 import dev.study.report.internal.stats.WeightedSample;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -34,6 +37,8 @@ final class PairedResults {
     private final ScenarioIndex.Match match;
     private final ReportingRules rules;
     private final Set<String> measures = new HashSet<>();
+    /** A gate asks for the same at each look. */
+    private final Map<List<String>, List<Cell>> cellsByArms = new HashMap<>();
 
     PairedResults(GradedResult before, GradedResult after) {
         this.before = before;
@@ -89,7 +94,18 @@ final class PairedResults {
                 List.copyOf(parts));
     }
 
+    /** Whether an earlier arm stopped before a scenario that the two results share. */
+    boolean stoppedShort(String arm) {
+        int last = before.lastStage(arm);
+        return Arrays.stream(match.partners)
+                .anyMatch(partner -> partner > 0 && before.stages().stageOf(partner) > last);
+    }
+
     List<Cell> cells(String armBefore, String armAfter) {
+        return cellsByArms.computeIfAbsent(List.of(armBefore, armAfter), arms -> pair(armBefore, armAfter));
+    }
+
+    private List<Cell> pair(String armBefore, String armAfter) {
         Map<GradedResult.Place, GradedResult.Sum> earlier = before.sums(armBefore);
         List<Cell> cells = new ArrayList<>();
         after.sums(armAfter).forEach((place, sum) -> {
@@ -104,10 +120,13 @@ final class PairedResults {
 
     /**
      * The two arms on the whole score or on one criterion; empty when no cell has it. Units and weights are the later
-     * result's, so the two may differ in their repetitions.
+     * result's, so the two may differ in their repetitions. An earlier arm that stopped short makes {@code level} that of its look.
      */
     Optional<ComparableArms> comparableArms(
-            List<Cell> all, String nameBefore, String nameAfter, @Nullable String named) {
+            List<Cell> all, String armBefore, String nameAfter, @Nullable String named, double level, boolean atLook) {
+        String nameBefore = Gate.BASELINE + armBefore;
+        boolean stoppedShort = stoppedShort(armBefore);
+        double strictest = stoppedShort ? Math.min(level, before.level(armBefore)) : level;
         String criterion = named == null ? rules.headline() : named;
         Collection<Cell> cells = criterion == null
                 ? counted(all.stream().filter(this::decides).toList())
@@ -122,14 +141,16 @@ final class PairedResults {
                 .values();
         ToDoubleFunction<GradedResult.Sum> earned = sum -> criterion == null ? sum.achieved() : sum.earned;
         boolean rescaled = criterion != null
+                && !atLook
+                && !stoppedShort
                 && rules.rescalesMeans()
                 && cells.stream().anyMatch(cell -> cell.before().scored || cell.after().scored);
         return Optional.of(new ComparableArms(
                 List.of(
                         new ComparableArms.ScoredArm(
-                                nameBefore, scoreBounds(units, Cell::before, earned, rescaled), null),
+                                nameBefore, scoreBounds(units, Cell::before, earned, rescaled, strictest), null),
                         new ComparableArms.ScoredArm(
-                                nameAfter, scoreBounds(units, Cell::after, earned, rescaled), null)),
+                                nameAfter, scoreBounds(units, Cell::after, earned, rescaled, strictest), null)),
                 (int) cells.stream().mapToInt(Cell::scenario).distinct().count(),
                 rules.scale(criterion)));
     }
@@ -154,7 +175,8 @@ final class PairedResults {
             Collection<List<Cell>> units,
             Function<Cell, GradedResult.Sum> side,
             ToDoubleFunction<GradedResult.Sum> earned,
-            boolean rescaled) {
+            boolean rescaled,
+            double level) {
         Function<ToDoubleFunction<GradedResult.Sum>, double[]> byUnit = value -> units.stream()
                 .mapToDouble(unit -> unit.stream()
                         .mapToDouble(cell -> value.applyAsDouble(side.apply(cell))
@@ -166,6 +188,7 @@ final class PairedResults {
         return new ScoreBounds(
                 new WeightedSample(weights, byUnit.apply(earned)),
                 new WeightedSample(weights, byUnit.apply(sum -> earned.applyAsDouble(sum) + sum.unknown())),
-                rescaled);
+                rescaled,
+                level);
     }
 }

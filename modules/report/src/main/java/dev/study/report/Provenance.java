@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What was run, and which parts of it came from elsewhere.
  *
+ * @param scenarios those that were planned, also when the run stopped early
  * @param limit the size of the seeded sample that {@code --limit} asked for
  * @param replay the result whose recording answered the requests
  * @param diverged resumed trials that went on to ask for something other than what they had asked before

@@ -1,5 +1,6 @@
 package dev.study.report;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.result.Result;
@@ -24,6 +25,7 @@ import tools.jackson.databind.JsonNode;
  * @param gates in declared order
  * @param baseline what this result shares with the stored one that its gates name; null without one
  * @param judged one for each arm that has a model's labels
+ * @param until null for a run that had no rule for stopping
  */
 public record Report(
         String result,
@@ -46,7 +48,8 @@ public record Report(
         List<Unknowns> unknowns,
         List<Consumption> usage,
         Operations operations,
-        Provenance provenance) {
+        Provenance provenance,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable EarlyStop until) {
 
     /**
      * Reads each trial and each judgment once, and keeps only small sums of them. A gate that names a stored arm is
@@ -69,6 +72,7 @@ public record Report(
     private static Report tally(Result result, Grading grading, @Nullable PairedResults baseline, List<String> by) {
         var builder = new ReportBuilder(
                 result.manifest(),
+                result.stages(),
                 result.path().toString(),
                 grading.criteria(),
                 grading.gates(),

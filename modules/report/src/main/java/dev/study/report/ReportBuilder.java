@@ -3,6 +3,8 @@ package dev.study.report;
 import dev.study.core.Attempt;
 import dev.study.core.TrialId;
 import dev.study.core.result.Manifest;
+import dev.study.core.result.Stages;
+import dev.study.core.result.Until;
 import dev.study.grading.Gate;
 import dev.study.grading.JudgeCall;
 import dev.study.grading.Judgment;
@@ -16,6 +18,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -27,6 +30,7 @@ final class ReportBuilder {
     private final ReportingRules rules;
     private final List<String> arms;
     private final @Nullable String reuseCommand;
+    private final StagedArms staged;
     private final ScoreBreakdown breakdown;
     private final GateEvaluator gates;
     private final LabelAgreementTally labels;
@@ -46,15 +50,22 @@ final class ReportBuilder {
 
     private record UnknownGroup(Judgment first, ArmCounts counts) {}
 
-    ReportBuilder(Manifest manifest, String path, List<String> criteria, List<Gate> gates, ReportingRules rules) {
+    ReportBuilder(
+            Manifest manifest,
+            Stages stages,
+            String path,
+            List<String> criteria,
+            List<Gate> gates,
+            ReportingRules rules) {
         this.rules = rules;
         this.manifest = manifest;
         this.definition = manifest.definition();
         this.path = path;
         this.arms = definition.arms().stream().map(Manifest.Arm::name).toList();
         this.reuseCommand = manifest.imported() != null ? null : ReuseCommand.of(manifest, path);
-        this.breakdown = new ScoreBreakdown(arms, definition.scenarios(), criteria, reuseCommand, rules);
-        this.gates = new GateEvaluator(gates, arms, rules);
+        this.staged = new StagedArms(arms, stages, definition.until(), rules);
+        this.breakdown = new ScoreBreakdown(staged, definition.scenarios(), criteria, reuseCommand, rules);
+        this.gates = new GateEvaluator(gates, staged, rules);
         this.labels = new LabelAgreementTally(arms);
         this.usage = new UsageTally(arms, manifest.imported() != null);
         this.trials = new FaultTally(arms);
@@ -145,8 +156,11 @@ final class ReportBuilder {
 
     Report report(String grading, boolean randomHumanSample, @Nullable PairedResults baseline) {
         Manifest.Replay replay = manifest.replay();
-        ComparableArms whole = breakdown.comparableArms(null);
-        List<Comparison> comparisons = whole.comparisons();
+        List<Score> scores = staged.scores(breakdown.whole());
+        List<Comparison> comparisons =
+                staged.comparisons(List.of(breakdown.whole()), reuseCommand).get(0);
+        Until until = definition.until();
+        StagedRanking ranking = until == null ? null : new StagedRanking(scores, comparisons);
         return new Report(
                 manifest.id(),
                 path,
@@ -154,17 +168,17 @@ final class ReportBuilder {
                 definition.name(),
                 rules.scoring(),
                 rules.headline(),
-                breakdown.whole().scores(),
-                whole.ranking(comparisons),
+                scores,
+                ranking == null ? breakdown.whole().comparableArms(null).ranking(comparisons) : ranking.ranks(),
                 comparisons,
-                FactorEffects.of(definition.arms(), breakdown.whole(), reuseCommand),
+                FactorEffects.of(definition.arms(), breakdown.whole(), staged, reuseCommand),
                 gates.results(breakdown, baseline),
                 baseline == null ? null : baseline.overlap(),
                 breakdown.metrics(),
-                breakdown.slices().slices(reuseCommand),
+                breakdown.slices().slices(staged, reuseCommand),
                 rules.headline() == null ? repetitions() : List.of(),
                 labels.agreement(),
-                labels.judged(breakdown.judgments(), randomHumanSample),
+                labels.judged(breakdown.judgments(), staged, randomHumanSample),
                 unknowns(),
                 usage.rows(),
                 new Operations(trials.counts(), goals.counts()),
@@ -181,7 +195,21 @@ final class ReportBuilder {
                                 .filter(arm -> arm.driver().path("container").has("sharedVerifier"))
                                 .map(Manifest.Arm::name)
                                 .toList(),
-                        manifest.imported()));
+                        manifest.imported()),
+                until == null || ranking == null ? null : earlyStop(until, ranking.best()));
+    }
+
+    private EarlyStop earlyStop(Until until, @Nullable String best) {
+        int planned = definition.schedule().size();
+        Operations.Counts needed = trials.counts();
+        return new EarlyStop(
+                until.rule(),
+                until.margin() == null ? null : until.margin().doubleValue(),
+                planned,
+                (int) needed.executed(),
+                (int) (planned - needed.executed() - needed.unexecuted()),
+                best,
+                staged.stages().taken());
     }
 
     private static List<Provenance.OpenNetwork> openNetworks(Manifest.Definition definition) {
@@ -213,13 +241,19 @@ final class ReportBuilder {
         return List.copyOf(rows);
     }
 
-    /** By arm and scenario, how many trials are not among these. */
+    /** By arm and scenario that it ran, how many trials are not among these. */
     private int[][] passes(BitSet failing) {
         int[][] passes = new int[arms.size()][definition.scenarios()];
         for (int[] ofArm : passes) {
             Arrays.fill(ofArm, definition.repetitions());
         }
         failing.stream().forEach(place -> passes[place % arms.size()][place / arms.size() % definition.scenarios()]--);
+        Arrays.setAll(
+                passes,
+                arm -> IntStream.rangeClosed(1, definition.scenarios())
+                        .filter(scenario -> staged.stages().stageOf(scenario) <= staged.lastStage(arm))
+                        .map(scenario -> passes[arm][scenario - 1])
+                        .toArray());
         return passes;
     }
 

@@ -19,6 +19,9 @@ final class ReuseCommand {
         if (definition.limit() != null) {
             command.append(" --limit ").append(definition.limit());
         }
+        if (definition.until() != null) {
+            command.append(" --until ").append(definition.until().rule());
+        }
         if (definition.selection() != null) {
             definition.selection().words().forEach(word -> command.append(' ').append(quote(word)));
         }

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param coverage the share of the total that is decided
  * @param interval from the low end for {@code lower} to the high end for {@code upper}
  * @param scale the units of a mean score; null for a share. A measure has none achieved and none unsuccessful
+ * @param scenarios how many the arm ran; null unless the study has looks
+ * @param level of the interval, as 0.05 is of a 95% one; null unless the study has looks
  */
 public record Score(
         String arm,
@@ -25,4 +27,6 @@ public record Score(
         double upper,
         double coverage,
         Interval interval,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Scale scale) {}
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Scale scale,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer scenarios,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double level) {}

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sums outcomes into matrices: one for the whole score, and one for each criterion, cluster and slice. */
 final class ScoreBreakdown {
+    private final StagedArms staged;
     private final List<String> arms;
     private final @Nullable String reuseCommand;
     private final ScoreMatrix whole;
@@ -30,23 +31,24 @@ final class ScoreBreakdown {
     private record Cluster(int unit, ScoreMatrix matrix) {}
 
     ScoreBreakdown(
-            List<String> arms,
+            StagedArms staged,
             int scenarios,
             List<String> criteria,
             @Nullable String reuseCommand,
             ReportingRules rules) {
         this.rules = rules;
-        this.arms = arms;
+        this.staged = staged;
+        this.arms = staged.names();
         this.reuseCommand = reuseCommand;
         this.clusterOf = new Cluster[scenarios + 1];
         this.whole = matrix(null, this::unitOf);
-        this.judgments = new ScoreMatrix(arms, this::unitOf, null, false);
+        this.judgments = new ScoreMatrix(arms, this::unitOf, null, false, staged.stages());
         this.slices = new SliceTally(() -> matrix(null, this::unitOf));
         criteria.forEach(criterion -> this.criteria.put(criterion, matrix(criterion, this::unitOf)));
     }
 
     private ScoreMatrix matrix(@Nullable String criterion, IntUnaryOperator unitOf) {
-        return new ScoreMatrix(arms, unitOf, rules.scale(criterion), rules.rescalesMeans());
+        return new ScoreMatrix(arms, unitOf, rules.scale(criterion), rules.rescalesMeans(), staged.stages());
     }
 
     SliceTally slices() {
@@ -95,9 +97,14 @@ final class ScoreBreakdown {
         return judgments;
     }
 
-    /** The arms on one criterion, or on the whole score. */
-    ComparableArms comparableArms(@Nullable String criterion) {
-        return (criterion == null ? whole : requireNonNull(criteria.get(criterion))).comparableArms(reuseCommand);
+    /** That of one criterion, or of the whole score. */
+    ScoreMatrix of(@Nullable String criterion) {
+        return criterion == null ? whole : requireNonNull(criteria.get(criterion));
+    }
+
+    /** The arms on one criterion, or on the whole score, up to the end of a stage. */
+    ComparableArms comparableArms(@Nullable String criterion, int stage, double level) {
+        return of(criterion).upTo(stage, level).comparableArms(reuseCommand);
     }
 
     Metrics metrics() {
@@ -106,11 +113,13 @@ final class ScoreBreakdown {
                 .filter(criterion -> criterion.getValue().scenarios() > 0)
                 .map(Map.Entry::getKey)
                 .toList();
-        List<ComparableArms> comparables =
-                ids.stream().map(this::comparableArms).toList();
+        List<ScoreMatrix> matrices = ids.stream().map(this::of).toList();
         List<List<Comparison>> comparisons = rules.adjustsOverCriteria()
-                ? ComparableArms.asOneFamily(comparables)
-                : comparables.stream().map(ComparableArms::comparisons).toList();
+                ? staged.comparisons(matrices, reuseCommand)
+                : matrices.stream()
+                        .map(matrix -> staged.comparisons(List.of(matrix), reuseCommand)
+                                .get(0))
+                        .toList();
         List<Metrics.Criterion> byCriterion = new ArrayList<>();
         for (int i = 0; i < ids.size(); i++) {
             String id = ids.get(i);
@@ -119,7 +128,7 @@ final class ScoreBreakdown {
             byCriterion.add(new Metrics.Criterion(
                     id,
                     matrix.scored(),
-                    matrix.scores(),
+                    staged.scores(matrix),
                     comparisons.get(i),
                     rules.measures().contains(id),
                     tally == null ? List.of() : tally.byArm()));
@@ -127,8 +136,7 @@ final class ScoreBreakdown {
         List<Metrics.Cluster> byCluster = new ArrayList<>();
         clusters.forEach((name, cluster) -> {
             if (cluster.matrix().scenarios() > 0) {
-                byCluster.add(new Metrics.Cluster(
-                        name, cluster.matrix().scenarios(), cluster.matrix().scores()));
+                byCluster.add(new Metrics.Cluster(name, cluster.matrix().scenarios(), staged.scores(cluster.matrix())));
             }
         });
         return new Metrics(List.copyOf(byCriterion), List.copyOf(byCluster));

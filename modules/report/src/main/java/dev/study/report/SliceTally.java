@@ -52,14 +52,13 @@ final class SliceTally {
                 .forEach(group -> group.matrix().add(mark, unfinished));
     }
 
-    List<Slice> slices(@Nullable String reuseCommand) {
+    List<Slice> slices(StagedArms staged, @Nullable String reuseCommand) {
         List<Group> scored = groups.values().stream()
                 .flatMap(ofColumn -> ofColumn.values().stream())
                 .filter(group -> group.matrix().scenarios() > 0)
                 .toList();
-        List<List<Comparison>> comparisons = ComparableArms.asOneFamily(scored.stream()
-                .map(group -> group.matrix().comparableArms(reuseCommand))
-                .toList());
+        List<List<Comparison>> comparisons =
+                staged.comparisons(scored.stream().map(Group::matrix).toList(), reuseCommand);
         return IntStream.range(0, scored.size())
                 .mapToObj(i -> {
                     Group group = scored.get(i);
@@ -67,7 +66,7 @@ final class SliceTally {
                             group.column(),
                             group.value(),
                             group.matrix().scenarios(),
-                            group.matrix().scores(),
+                            staged.scores(group.matrix()),
                             comparisons.get(i));
                 })
                 .toList();

@@ -50,7 +50,8 @@ class RankingTest {
                                 new Manifest.Level("s", "first", name.substring(0, 1)),
                                 new Manifest.Level("s", "second", name.substring(1)))))
                 .toList();
-        var whole = new ScoreMatrix(List.of("ax", "ay", "by"), scenario -> scenario, null, true);
+        StagedArms staged = new Studies(20, "ax", "ay", "by").staged();
+        var whole = new ScoreMatrix(staged.names(), scenario -> scenario, null, true, staged.stages());
         for (int scenario = 1; scenario <= 20; scenario++) {
             for (int arm = 1; arm <= 3; arm++) {
                 Verdict verdict = arm == 1 ? Verdict.UNSUCCESSFUL : Verdict.ACHIEVED;
@@ -58,7 +59,7 @@ class RankingTest {
             }
         }
 
-        assertThat(FactorEffects.of(arms, whole, null))
+        assertThat(FactorEffects.of(arms, whole, staged, null))
                 .extracting(factor -> factor.comparisons().get(0).lower())
                 .containsExactly(0.0, 1.0);
     }

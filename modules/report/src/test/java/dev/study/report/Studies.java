@@ -18,6 +18,7 @@ import dev.study.core.meter.Source;
 import dev.study.core.meter.Usage;
 import dev.study.core.result.Call;
 import dev.study.core.result.Manifest;
+import dev.study.core.result.Stages;
 import dev.study.core.result.TrialRecord;
 import dev.study.grading.Gate;
 import dev.study.grading.Grading;
@@ -73,7 +74,7 @@ final class Studies {
 
     /** A null judgment means that the criterion does not apply. */
     Report judged(BiFunction<TrialId, String, Judgment> judge) {
-        var builder = new ReportBuilder(manifest(), path, criteria, gates, rules);
+        var builder = new ReportBuilder(manifest(), staged().stages(), path, criteria, gates, rules);
         for (int scenario = 1; slice != null && scenario <= scenarios; scenario++) {
             builder.slice(scenario, "by", slice.apply(scenario));
         }
@@ -91,6 +92,10 @@ final class Studies {
                 .toList()));
         eachTrial(trial -> labelled.apply(trial).forEach(builder::add));
         return builder.report("g1", randomHumanSample, null);
+    }
+
+    StagedArms staged() {
+        return new StagedArms(arms, Stages.of(manifest().definition(), trial -> null), null, rules);
     }
 
     private void eachTrial(Consumer<TrialId> action) {
@@ -119,6 +124,7 @@ final class Studies {
                 1,
                 true,
                 limit,
+                null,
                 null);
         var limits = new Limits(1, 1, 1, 1, null);
         var bounds = new Bounds(limits, limits, limits, limits);

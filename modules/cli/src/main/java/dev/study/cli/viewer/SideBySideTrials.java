@@ -115,7 +115,7 @@ record SideBySideTrials(int ordinal, int repetition, String id, List<Step> input
         return new Card(
                 transcript.trial().toString(),
                 transcript.arm(),
-                outcome(attempt),
+                transcript.notNeeded() ? "not needed" : outcome(attempt),
                 outputs.list(),
                 shownJudgments,
                 steps.list());

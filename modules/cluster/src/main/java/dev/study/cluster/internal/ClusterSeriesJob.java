@@ -175,9 +175,9 @@ final class ClusterSeriesJob implements JobKind {
         Amount spent = totals.spent().plus(budget.settled());
         control.listener()
                 .accept(new Progress(
-                        totals.done() + moreDone,
-                        earlier,
-                        schedule.size(),
+                        totals.done() + moreDone - totals.heldBack(),
+                        earlier - totals.heldBack(),
+                        schedule.size() - totals.needless(),
                         totals.failures() + moreFailures,
                         spent.calls(),
                         spent.tokens(),

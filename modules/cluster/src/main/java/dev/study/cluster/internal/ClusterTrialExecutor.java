@@ -42,6 +42,8 @@ public final class ClusterTrialExecutor implements TrialExecutor {
     @Override
     public boolean run(Journal own, SeriesTotals totals, Function<TrialId, StoredExchanges> recordings)
             throws IOException {
+        // Each stage of a run is a job of its own.
+        close();
         StudyPlan plan = request.plan();
         JobFolder job = connection.store().newJob(request.result());
         ClusterSeriesJob series;

@@ -193,7 +193,7 @@ final class JournalMerger implements Closeable {
                         store(file.blob());
                     }
                 }
-                case START, EXCHANGE, METADATA -> {}
+                case START, EXCHANGE, METADATA, LOOK -> {}
             }
         }
 

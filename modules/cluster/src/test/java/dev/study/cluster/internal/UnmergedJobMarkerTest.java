@@ -78,6 +78,7 @@ class UnmergedJobMarkerTest {
                 1,
                 true,
                 null,
+                null,
                 null);
         Files.write(
                 result.manifest(),

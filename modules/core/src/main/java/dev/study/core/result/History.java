@@ -65,7 +65,7 @@ public record History(
                         evidence.add(found);
                     }
                 }
-                case START, EXCHANGE, METADATA, ATTEMPT ->
+                case START, EXCHANGE, METADATA, ATTEMPT, LOOK ->
                     throw new IllegalStateException(row.type() + " is read apart");
             }
         }

@@ -41,6 +41,7 @@ public record Manifest(
      * @param concurrency trials at once, or 0 when each model's replies set the pace
      * @param limit the size of the seeded sample that {@code --limit} asked for
      * @param selection null when the arms ran as they are declared
+     * @param until null when every trial was to run
      */
     public record Definition(
             String name,
@@ -59,7 +60,11 @@ public record Manifest(
             @Nullable Integer limit,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            Selection selection) {
+            Selection selection,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Until until) {
+
         public Schedule schedule() {
             return new Schedule(arms.size(), scenarios, repetitions, order);
         }

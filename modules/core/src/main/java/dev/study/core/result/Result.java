@@ -42,6 +42,9 @@ public final class Result implements AutoCloseable {
     private final ScenarioFile scenarios;
     private final JournalReader journal;
     private final @Nullable Path movedSource;
+    private final Stages stages;
+    private final List<TrialId> trials;
+    private final boolean atLook;
 
     private Result(ResultFolder folder, @Nullable String seal) throws IOException {
         this.folder = folder;
@@ -56,11 +59,26 @@ public final class Result implements AutoCloseable {
             journal.close();
             throw e;
         }
+        try {
+            this.stages = Stages.of(manifest.definition(), scenarios::get).after(journal.looks());
+        } catch (RuntimeException e) {
+            try (scenarios;
+                    journal) {
+                throw e;
+            }
+        }
+        this.trials = stages.taken().isEmpty()
+                ? schedule.trials()
+                : schedule.trials().stream().filter(stages::needs).toList();
+        this.atLook = false;
     }
 
-    private Result(Result same, Path source) {
+    private Result(Result same, @Nullable Path source, boolean atLook) {
         this.folder = same.folder;
-        this.seal = same.seal;
+        this.stages = same.stages;
+        this.atLook = atLook;
+        this.seal = atLook ? Json.digest(List.of(same.id(), stages.taken().size())) : same.seal;
+        this.trials = atLook ? same.trials.stream().filter(stages::reached).toList() : same.trials;
         this.manifest = same.manifest;
         this.schedule = same.schedule;
         this.journal = same.journal;
@@ -86,7 +104,7 @@ public final class Result implements AutoCloseable {
                     "%s has no seal.json: it stopped after %,d of %s\n  fix: finish it with study resume, or seal it as it is with study resume --close",
                     path(),
                     finished(),
-                    Text.count(schedule.size(), "trial")));
+                    Text.count(trials.size(), "trial")));
         }
     }
 
@@ -99,7 +117,7 @@ public final class Result implements AutoCloseable {
                 ChecksumFile.files(path, Set.of("local")); // refuses links
             }
             var result = new Result(folder, sealed ? ResultSeal.verify(folder) : null);
-            if (sealed && result.finished() < result.schedule.size()) {
+            if (sealed && result.finished() < result.trials.size()) {
                 result.close();
                 throw StudyException.custody(folder.journal() + " lacks the attempts of some scheduled trials");
             }
@@ -150,7 +168,30 @@ public final class Result implements AutoCloseable {
 
     /** This result, with its declaration's folder now at {@code source}. Closing either closes both. */
     public Result withSource(Path source) {
-        return new Result(this, source);
+        return new Result(this, source, atLook);
+    }
+
+    /**
+     * The trials that the next look sees, as a sealed result, so that they are graded as the whole will be. Its seal and
+     * its gradings are provisional. Closing either closes both.
+     */
+    public Result atNextLook() {
+        return new Result(this, movedSource, true);
+    }
+
+    /** Whether this is what {@link #atNextLook()} gives. */
+    public boolean provisional() {
+        return atLook;
+    }
+
+    /** The folder of its gradings, which need not exist. */
+    public Path gradings() {
+        return (atLook ? scratch() : path()).resolve("gradings");
+    }
+
+    /** Where its looks lie, and what they found. */
+    public Stages stages() {
+        return stages;
     }
 
     /** A folder that the manifest's {@code host} names, relative to this result. */
@@ -171,9 +212,9 @@ public final class Result implements AutoCloseable {
         return manifest.definition().record();
     }
 
-    /** Every scheduled trial, in the order of the schedule. */
+    /** The scheduled trials, in order, without those that a look made needless. */
     public List<TrialId> trials() {
-        return schedule.trials();
+        return trials;
     }
 
     public boolean scheduled(TrialId trial) {
@@ -182,7 +223,9 @@ public final class Result implements AutoCloseable {
 
     /** How many trials have their attempt. In a sealed result, all do. */
     public int finished() {
-        return journal.finished();
+        return stages.taken().isEmpty() && !atLook
+                ? journal.finished()
+                : (int) trials.stream().filter(journal::finished).count();
     }
 
     /** The milliseconds that the series has run, without idle time before a resume. */
@@ -207,11 +250,13 @@ public final class Result implements AutoCloseable {
     /** Gives {@code reader} a summary of every trial, in the order of the schedule. */
     public <T> void summarise(Function<TrialRecord, T> summary, Consumer<T> reader) {
         Scenario scenario = null;
-        for (int index = 0; index < schedule.size(); index++) {
-            TrialId id = schedule.get(index);
+        int read = -1;
+        for (TrialId id : trials) {
             // A scenario's arms follow one another.
-            if (scenario == null || index % schedule.arms() == 0) {
+            int row = schedule.indexOf(id) / schedule.arms();
+            if (scenario == null || row != read) {
                 scenario = scenarios.get(id);
+                read = row;
             }
             reader.accept(summary.apply(trial(id, scenario)));
         }
@@ -221,7 +266,10 @@ public final class Result implements AutoCloseable {
         History history = history(id);
         Attempt attempt = history.attempt();
         if (attempt == null) {
-            throw StudyException.evidence(id + " has no attempt yet: " + path() + " was interrupted");
+            throw StudyException.evidence(
+                    stages.needs(id)
+                            ? id + " has no attempt yet: " + path() + " was interrupted"
+                            : id + " was not needed: its arm had stopped");
         }
         if (!attempt.trial().equals(id) || !sameGoals(attempt.observations(), scenario.goals())) {
             throw StudyException.custody(folder.journal() + ": the attempt of " + id + " is not of that trial's goals");

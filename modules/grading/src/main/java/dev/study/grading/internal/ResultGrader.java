@@ -64,7 +64,7 @@ public final class ResultGrader {
     public static void check(Result result, Rubric rubric) throws IOException {
         // The rubric that was declared has been checked against the whole dataset, of which the result may hold a part.
         if (!rubric.files().storedIn(result.path().resolve("inputs"))) {
-            for (TrialId trial : result.trials()) {
+            for (TrialId trial : result.manifest().definition().schedule().trials()) {
                 if (trial.arm() == 1 && (trial.repetition() == 1 || ownRow(result, trial))) {
                     rubric.check(result.scenario(trial));
                 }

@@ -9,12 +9,15 @@ import dev.study.core.StudyException;
 import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.dataset.ScenarioCheck;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.Sha256;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.core.result.TrialRecord;
 import dev.study.grading.Gate;
 import dev.study.grading.Grading;
+import dev.study.grading.Scale;
 import dev.study.grading.Scoring;
+import dev.study.grading.internal.assertion.AssertionReader;
 import dev.study.grading.internal.assertion.GraderInput;
 import dev.study.grading.internal.assertion.GraderKindRegistry;
 import dev.study.grading.internal.assertion.SimilarityGrader;
@@ -39,6 +42,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -69,6 +73,8 @@ public final class Rubric implements ScenarioCheck {
 
     private final Map<String, List<Integer>> particular = new LinkedHashMap<>();
     private final Set<String> scenariosSeen = new LinkedHashSet<>();
+    /** By trial and criterion, what programs found. Null unless it is to be kept. */
+    private @Nullable Map<List<Object>, Criterion.GradedCriterion> remembered;
 
     private Rubric(RubricFiles files, GraderKindRegistry kinds) {
         this.files = files;
@@ -365,6 +371,32 @@ public final class Rubric implements ScenarioCheck {
                 + particular.values().stream().mapToLong(count).max().orElse(0);
     }
 
+    /** Of its files and its programs. Take it before any scenario is checked, since a row may name more files. */
+    public String digest() {
+        Map<String, String> own = new TreeMap<>();
+        files.files().forEach((name, bytes) -> own.put(name, Sha256.of(bytes)));
+        return Json.digest(List.of(
+                own,
+                programFiles().stream()
+                        .flatMap(program -> program.values().stream())
+                        .sorted()
+                        .toList()));
+    }
+
+    /** The scale of the whole score. With only measures, that is the first one's. */
+    Scale range() {
+        return !criteria.isEmpty()
+                        && criteria.stream()
+                                .allMatch(criterion -> criterion.rule().measure())
+                ? criteria.get(0).rule().range()
+                : Scale.UNIT;
+    }
+
+    /** From now on a criterion that runs a program grades each trial once. All trials must be of one result. */
+    public void rememberPrograms() {
+        remembered = new ConcurrentHashMap<>();
+    }
+
     public boolean runsPrograms() {
         return !programFiles().isEmpty();
     }
@@ -409,8 +441,28 @@ public final class Rubric implements ScenarioCheck {
                 sealed.exchanges());
         return criteriaOf(trial.scenario()).stream()
                 .filter(chosen)
-                .map(criterion -> criterion.judge(trial, store, counted))
+                .map(criterion -> judge(criterion, trial, store))
                 .toList();
+    }
+
+    private Criterion.GradedCriterion judge(Criterion criterion, TrialRecord trial, GraderInput.ResultContext store) {
+        Map<List<Object>, Criterion.GradedCriterion> known = remembered;
+        AssertionReader parts = criterion.parts();
+        // What waits for embeddings or a reader is graded once without them, to find what to ask.
+        if (known == null
+                || parts.programs().isEmpty()
+                || !parts.similarities().isEmpty()
+                || (keys().has("reader") && !parts.unclearAnswers().isEmpty())) {
+            return criterion.judge(trial, store, counted);
+        }
+        // Not computeIfAbsent, which would hold other trials up for as long as the program runs.
+        List<Object> place = List.of(trial.id(), criterion.id());
+        Criterion.GradedCriterion graded = known.get(place);
+        if (graded == null) {
+            graded = criterion.judge(trial, store, counted);
+            known.put(place, graded);
+        }
+        return graded;
     }
 
     private List<Criterion> criteriaOf(Scenario scenario) {

@@ -70,7 +70,12 @@ final class ChangesDocument {
                                 Text.count(counts.getOrDefault(Changes.Direction.REGRESSED, 0L), "verdict"),
                                 NumberText.count(counts.getOrDefault(Changes.Direction.IMPROVED, 0L)),
                                 unknown == 0 ? "" : "; " + NumberText.count(unknown) + " went to or from unknown");
-        return "On " + Text.count(changes.overlap().paired(), "paired scenario") + ", " + found + ".";
+        // Arms that stopped early are compared on fewer than the results share.
+        int paired = changes.comparisons().stream()
+                .mapToInt(pair -> pair.level() == null ? changes.overlap().paired() : pair.scenarios())
+                .max()
+                .orElse(0);
+        return "On " + Text.count(paired, "paired scenario") + ", " + found + ".";
     }
 
     private static String verdict(List<Comparison> comparisons) {

@@ -76,9 +76,11 @@ final class ChartLayout {
     }
 
     private static String key(List<Score> scores) {
+        String key =
+                scores.stream().allMatch(score -> score.level() == null) ? SCORE_KEY : SCORE_KEY.replace("95% ", "");
         return scores.stream().allMatch(score -> score.scale() == null)
-                ? SCORE_KEY
-                : SCORE_KEY.replace("achieved", "the score, as a part of its scale");
+                ? key
+                : key.replace("achieved", "the score, as a part of its scale");
     }
 
     /** In the units of the scale, if all have the same. */
@@ -114,7 +116,7 @@ final class ChartLayout {
         return new Bar(
                 group,
                 score.arm(),
-                NumberText.scores(score.scale(), score.lower(), score.upper()),
+                score.total() == 0 ? "not needed" : NumberText.scores(score.scale(), score.lower(), score.upper()),
                 "plain",
                 span(0, share(score, score.lower())),
                 span(share(score, score.lower()), share(score, score.upper())),
@@ -139,7 +141,8 @@ final class ChartLayout {
                         .orElse(1);
         DoubleUnaryOperator place = gap -> (gap / reach + 1) / 2;
         return bars(
-                "Paired by scenario. Right of zero favours the arm named first. Line: the 95% interval."
+                "Paired by scenario. Right of zero favours the arm named first. Line: the "
+                        + (comparisons.stream().allMatch(row -> row.level() == null) ? "95% interval." : "interval.")
                         + " Hatched: what the unknowns leave open.",
                 comparisons.stream()
                         .map(row -> new Bar(

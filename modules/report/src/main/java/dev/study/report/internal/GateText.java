@@ -5,6 +5,7 @@ import dev.study.grading.Scale;
 import dev.study.report.Comparison;
 import dev.study.report.GateResult;
 import dev.study.report.GateResult.Outcome;
+import dev.study.report.Interval;
 import dev.study.report.Overlap;
 import dev.study.report.Report;
 import dev.study.report.internal.DocumentSection.Note;
@@ -68,12 +69,29 @@ public final class GateText {
     }
 
     public static String found(GateResult result) {
+        GateResult.Early early = result.early();
+        if (early == null) {
+            return figures(result);
+        }
+        Interval interval = early.interval();
+        return figures(result)
+                + (interval == null
+                        ? ""
+                        : ", " + NumberText.confidence(early.level()) + " interval "
+                                + NumberText.scores(result.gate().scale(), interval.low(), interval.high()))
+                + ", on " + Text.count(early.scenarios(), "scenario")
+                + (result.outcome() == Outcome.UNDECIDED
+                        ? "; a run stopped early, and this gate needs more of its scenarios"
+                        : "");
+    }
+
+    private static String figures(GateResult result) {
         if (result.lower() == null || result.upper() == null) {
             return result.gate().against() == null ? "no judgment to go by" : "nothing to compare";
         }
         double lower = result.lower();
         double upper = result.upper();
-        boolean open = result.outcome() == Outcome.UNDECIDED;
+        boolean open = result.outcome() == Outcome.UNDECIDED && result.early() == null;
         Comparison comparison = result.comparison();
         if (comparison == null) {
             String figures = result.gate().kind() == Gate.Kind.CRITICAL
@@ -82,9 +100,10 @@ public final class GateText {
                     : beside(result, lower) + (lower == upper ? "" : " to " + beside(result, upper));
             return figures + (open ? "; the unknowns decide" : "");
         }
-        String gap = "gap %s, 95%% interval %s"
+        String gap = "gap %s, %s interval %s"
                 .formatted(
                         NumberText.gaps(result.gate().scale(), lower, upper),
+                        NumberText.confidence(comparison.level()),
                         NumberText.gaps(
                                 result.gate().scale(),
                                 comparison.interval().low(),

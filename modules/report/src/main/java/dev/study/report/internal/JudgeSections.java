@@ -74,7 +74,7 @@ final class JudgeSections {
                 .text("arm", Judged::arm)
                 .figure("score", score.andThen(found -> NumberText.percents(found.lower(), found.upper())))
                 .figure(
-                        "95% interval",
+                        report.scores().get(0).level() == null ? "95% interval" : "interval",
                         score.andThen(found -> NumberText.percents(
                                 found.interval().low(), found.interval().high())))
                 .count("human labels", Judged::checked)

@@ -81,6 +81,18 @@ final class NumberText {
         return share < 0.5 ? "0.000001" : "99.999999";
     }
 
+    /** How sure an interval at this level is, such as 95% for null. It is rounded down. */
+    static String confidence(@Nullable Double level) {
+        BigDecimal doubt = BigDecimal.valueOf(level == null ? ArmDifference.LEVEL : level)
+                .round(new MathContext(12))
+                .round(new MathContext(2, RoundingMode.UP));
+        return BigDecimal.ONE
+                        .subtract(doubt)
+                        .movePointRight(2)
+                        .stripTrailingZeros()
+                        .toPlainString() + "%";
+    }
+
     /** Two digits, and on the same side of the level as the exact value. */
     static String p(double p) {
         if (p < 0.001) {

@@ -38,12 +38,16 @@ record ReportDocument(String lead, List<DocumentSection> sections, List<Closing>
         if (!report.gates().isEmpty()) {
             closings.add(new Closing("Gates", GateText.summary(report.gates())));
         }
+        if (report.until() != null) {
+            closings.add(new Closing("Until " + report.until().rule(), EarlyStopText.of(report, report.until())));
+        }
         closings.add(new Closing("Result", report.path()));
         List<DocumentSection> sections = new ArrayList<>(List.of(
                 ScoreSections.scores(report),
                 ScoreSections.factors(report),
                 ScoreSections.comparisons(report),
                 GateText.section(report),
+                EarlyStopText.looks(report),
                 DocumentSection.ofPlots("Trade-offs", tradeOffs),
                 JudgeSections.agreement(report),
                 JudgeSections.corrected(report),

@@ -1,20 +1,28 @@
 package dev.study.report.internal;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.study.core.Role;
 import dev.study.grading.Scale;
 import dev.study.report.Comparison;
 import dev.study.report.Consumption;
 import dev.study.report.Judged;
+import dev.study.report.Rank;
 import dev.study.report.Report;
 import dev.study.report.Score;
 import dev.study.report.internal.stats.ArmDifference;
 import dev.study.spi.internal.Text;
-import java.util.ArrayList;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.DoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The sentences that a report for people opens and ends with. They claim only what the comparisons found. */
 final class ReportHeadlines {
@@ -25,7 +33,7 @@ final class ReportHeadlines {
     private final long unknown;
     private final boolean allUnknown;
 
-    /** The highest sure score first. */
+    /** In the order of the ranking. */
     private final List<Score> ranked;
 
     ReportHeadlines(Report report) {
@@ -33,8 +41,9 @@ final class ReportHeadlines {
         this.scores = report.scores();
         this.unknown = scores.stream().mapToLong(Score::unknown).sum();
         this.allUnknown = scores.stream().allMatch(score -> score.unknown() == score.total());
+        List<String> order = report.ranking().stream().map(Rank::arm).toList();
         this.ranked = scores.stream()
-                .sorted(Comparator.comparingDouble(Score::lower).reversed())
+                .sorted(Comparator.comparingInt(score -> order.indexOf(score.arm())))
                 .toList();
     }
 
@@ -95,8 +104,16 @@ final class ReportHeadlines {
                     + (unknown == 1 ? "the only " + counted + " is" : "all " + Text.count(unknown, counted) + " are")
                     + " unknown";
         }
-        String scenarios = Text.count(report.provenance().scenarios(), "scenario");
-        String on = (report.provenance().limit() == null ? "On " : "On a sample of ")
+        int all = report.provenance().scenarios();
+        int most = scores.stream()
+                .mapToInt(score -> requireNonNullElse(score.scenarios(), all))
+                .max()
+                .orElse(all);
+        boolean alike = scores.stream().map(Score::scenarios).distinct().count() == 1;
+        String scenarios = Text.count(all, "scenario");
+        String on = (alike ? "On " : "On up to ")
+                + (most < all ? NumberText.count(most) + " of " : "")
+                + (report.provenance().limit() == null ? "" : "a sample of ")
                 + scenarios
                 + (report.measure() == null ? "" : ", by " + report.measure());
         Score top = ranked.get(0);
@@ -104,6 +121,9 @@ final class ReportHeadlines {
             return "%s, %s scored %s".formatted(on, top.arm(), score(top));
         }
         Score next = ranked.get(1);
+        if (rivals().isEmpty() && !Objects.equals(top.scenarios(), next.scenarios())) {
+            return "%s, %s did best, scoring %s".formatted(on, top.arm(), score(top));
+        }
         if (rivals().isEmpty()) {
             return scores.size() == 2
                     ? "%s, %s did better than %s, scoring %s against %s"
@@ -114,8 +134,11 @@ final class ReportHeadlines {
         if (scores.size() == 2) {
             Score first = scores.get(0);
             Score second = scores.get(1);
-            return "%s, neither arm is shown to be better: %s scored %s and %s scored %s"
-                    .formatted(on, first.arm(), score(first), second.arm(), score(second));
+            String found = report.comparisons().get(0).verdict() == Comparison.Verdict.EQUIVALENT
+                    ? "the arms are equivalent"
+                    : "neither arm is shown to be better";
+            return "%s, %s: %s scored %s and %s scored %s"
+                    .formatted(on, found, first.arm(), score(first), second.arm(), score(second));
         }
         return "%s, none of the %d arms is shown to be the best: %s scored %s, but is not shown to be better than %s"
                 .formatted(on, scores.size(), top.arm(), score(top), list(rivals(), "or"));
@@ -127,13 +150,14 @@ final class ReportHeadlines {
         }
         Score top = ranked.get(0);
         if (scores.size() == 1) {
-            return "on scenarios like these, expect %s to score %s (95%% interval%s)."
+            return "on scenarios like these, expect %s to score %s (%s interval%s)."
                     .formatted(
                             top.arm(),
                             NumberText.scores(
                                     top.scale(),
                                     top.interval().low(),
                                     top.interval().high()),
+                            NumberText.confidence(top.level()),
                             unknown > 0 ? ", widened by " + Text.count(unknown, "unknown") : "");
         }
         if (scores.size() == 2) {
@@ -141,13 +165,21 @@ final class ReportHeadlines {
             return verdict(only, Text.count(unknown, "unknown"));
         }
         long decided = report.comparisons().stream()
-                .filter(comparison -> comparison.verdict() != Comparison.Verdict.UNDECIDED)
+                .filter(comparison -> comparison.verdict().hasWinner())
                 .count();
         String tally = "%s of the %s comparisons %s a winner."
                 .formatted(
                         decided == 0 ? "none" : NumberText.count(decided),
                         NumberText.count(report.comparisons().size()),
                         decided <= 1 ? "has" : "have");
+        Set<String> equivalents = report.comparisons().stream()
+                .filter(pair -> pair.verdict() == Comparison.Verdict.EQUIVALENT
+                        && (pair.arm().equals(top.arm()) || pair.baseline().equals(top.arm())))
+                .flatMap(pair -> Stream.of(pair.baseline(), pair.arm()))
+                .collect(Collectors.toSet());
+        if (!rivals().isEmpty() && equivalents.containsAll(rivals())) {
+            return top.arm() + " is equivalent to " + list(rivals(), "and") + ", within the margin; " + tally;
+        }
         return rivals().isEmpty()
                 ? top.arm() + " is the best of the " + scores.size() + " arms" + despiteUnknowns() + "."
                 : "the best arm is undecided; " + tally;
@@ -155,6 +187,18 @@ final class ReportHeadlines {
 
     /** {@code unknowns} names them, should they be in the way. */
     static String verdict(Comparison comparison, String unknowns) {
+        if (comparison.verdict() == Comparison.Verdict.EQUIVALENT) {
+            return "%s and %s are equivalent: their gap is %s%s (%s interval), within the margin."
+                    .formatted(
+                            comparison.arm(),
+                            comparison.baseline(),
+                            NumberText.gaps(
+                                    comparison.scale(),
+                                    comparison.interval().low(),
+                                    comparison.interval().high()),
+                            comparison.scale() == null ? " points" : "",
+                            NumberText.confidence(comparison.level()));
+        }
         Comparison.Settle settle = comparison.settle();
         if (settle == null) {
             boolean better = comparison.verdict() == Comparison.Verdict.BETTER;
@@ -163,13 +207,14 @@ final class ReportHeadlines {
             Scale scale = comparison.scale();
             DoubleFunction<String> size =
                     gap -> scale == null ? NumberText.hundredths(gap) : NumberText.units(scale, gap);
-            return "%s is better than %s, by %s to %s%s (95%% interval)%s."
+            return "%s is better than %s, by %s to %s%s (%s interval)%s."
                     .formatted(
                             better ? comparison.arm() : comparison.baseline(),
                             better ? comparison.baseline() : comparison.arm(),
                             size.apply(Math.min(low, high)),
                             size.apply(Math.max(low, high)),
                             scale == null ? " points" : "",
+                            NumberText.confidence(comparison.level()),
                             comparison.lower() == comparison.upper() ? "" : DESPITE_UNKNOWNS);
         }
         String undecided =
@@ -187,13 +232,17 @@ final class ReportHeadlines {
     static Optional<String> nearMiss(Comparison comparison, String nameOfP) {
         boolean excludesZero =
                 comparison.interval().low() > 0 || comparison.interval().high() < 0;
-        if (excludesZero == (comparison.adjusted() < ArmDifference.LEVEL)) {
+        double level = requireNonNullElse(comparison.level(), ArmDifference.LEVEL);
+        if (comparison.settle() == null || excludesZero == (comparison.adjusted() < level)) {
             return Optional.empty();
         }
         String p = nameOfP + " is " + NumberText.p(comparison.adjusted());
         return Optional.of(
                 excludesZero
-                        ? "the interval excludes 0, but " + p + " and a winner also needs it below 0.05"
+                        ? "the interval excludes 0, but " + p + " and a winner also needs it below "
+                                + BigDecimal.valueOf(level)
+                                        .round(new MathContext(2))
+                                        .toPlainString()
                         : p + ", but a winner also needs an interval that excludes 0");
     }
 
@@ -203,16 +252,12 @@ final class ReportHeadlines {
 
     /** The arms that the top one is not shown to beat. */
     private List<String> rivals() {
-        String top = ranked.get(0).arm();
-        List<String> rivals = new ArrayList<>();
-        for (Comparison comparison : report.comparisons()) {
-            if (comparison.arm().equals(top) && comparison.verdict() != Comparison.Verdict.BETTER) {
-                rivals.add(comparison.baseline());
-            } else if (comparison.baseline().equals(top) && comparison.verdict() != Comparison.Verdict.WORSE) {
-                rivals.add(comparison.arm());
-            }
-        }
-        return rivals;
+        Set<String> open = report.ranking().stream()
+                .skip(1)
+                .filter(rank -> !rank.behind())
+                .map(Rank::arm)
+                .collect(Collectors.toSet());
+        return scores.stream().map(Score::arm).filter(open::contains).toList();
     }
 
     private static String score(Score score) {

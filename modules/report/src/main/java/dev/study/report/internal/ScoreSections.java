@@ -39,7 +39,20 @@ final class ScoreSections {
     /** A score, under the criterion or cluster that it belongs to. */
     private record Row(String group, Score score, @Nullable Comparison standing) {
         String shown(Function<Comparison, String> cell) {
-            return standing == null ? "" : cell.apply(standing);
+            return standing == null || standing.scenarios() == 0 ? "" : cell.apply(standing);
+        }
+
+        boolean staged() {
+            return score.level() != null;
+        }
+
+        String interval() {
+            return score.total() == 0
+                    ? ""
+                    : NumberText.scores(
+                            score.scale(),
+                            score.interval().low(),
+                            score.interval().high());
         }
 
         long measured() {
@@ -141,18 +154,27 @@ final class ScoreSections {
 
     private static DocumentTable.Builder<Row> withScore(DocumentTable.Builder<Row> table, String heading) {
         return table.text(heading, row -> row.score().arm())
+                .figureIf(
+                        Row::staged,
+                        "scenarios",
+                        row -> NumberText.count(
+                                Objects.requireNonNullElse(row.score().scenarios(), 0)))
                 .figure(
                         "score",
-                        row -> NumberText.scores(
-                                row.score().scale(),
-                                row.score().lower(),
-                                row.score().upper()))
-                .figure(
-                        "95% interval",
-                        row -> NumberText.scores(
-                                row.score().scale(),
-                                row.score().interval().low(),
-                                row.score().interval().high()))
+                        row -> row.score().total() == 0
+                                ? "not needed"
+                                : NumberText.scores(
+                                        row.score().scale(),
+                                        row.score().lower(),
+                                        row.score().upper()))
+                .figureIf(row -> !row.staged(), "95% interval", Row::interval)
+                .figureIf(Row::staged, "interval", Row::interval)
+                .figureIf(
+                        Row::staged,
+                        "confidence",
+                        row -> row.score().total() == 0
+                                ? ""
+                                : NumberText.confidence(row.score().level()))
                 .figureIf(
                         row -> row.measured() == 0,
                         "achieved",
@@ -177,20 +199,24 @@ final class ScoreSections {
     private static DocumentSection comparisons(List<Comparison> all, int most) {
         List<Comparison> comparisons = first(all, most);
         boolean several = comparisons.size() > 1;
+        boolean early = comparisons.stream().anyMatch(EarlyStopText::endedAtALook);
+        boolean staged = comparisons.stream().anyMatch(row -> row.level() != null);
         DocumentTable table = DocumentTable.of(comparisons)
                 .text("arm", Comparison::arm)
                 .text("against", Comparison::baseline)
+                .figureIf(row -> staged, "scenarios", row -> NumberText.count(row.scenarios()))
                 .figure("gap", row -> NumberText.gaps(row.scale(), row.lower(), row.upper()))
                 .figure(
-                        "95% interval",
+                        staged ? "interval" : "95% interval",
                         row -> NumberText.gaps(
                                 row.scale(),
                                 row.interval().low(),
                                 row.interval().high()))
-                .figure(several ? "adjusted p" : "p", row -> NumberText.p(row.adjusted()))
+                .figureIf(row -> staged, "confidence", row -> NumberText.confidence(row.level()))
+                .figure(several && !early ? "adjusted p" : "p", row -> NumberText.p(row.adjusted()))
                 .figureIf(row -> row.scale() != null, RECORD, ScoreSections::winsTiesLosses)
                 // With one comparison, the report's last sentence says what would settle it.
-                .text("verdict", row -> row.verdict() + (several ? obstacle(row.settle()) : ""))
+                .text("verdict", row -> row.verdict() + (several ? obstacle(row) : ""))
                 .build();
         List<Note> notes = comparisons.stream()
                 .filter(row -> several)
@@ -211,12 +237,16 @@ final class ScoreSections {
         return row.wins() + "/" + row.ties() + "/" + row.losses();
     }
 
-    private static String obstacle(Comparison.@Nullable Settle settle) {
+    private static String obstacle(Comparison row) {
+        Comparison.Settle settle = row.settle();
         if (settle == null) {
             return "";
         }
         if (settle.unknowns()) {
             return ": unknowns in the way";
+        }
+        if (EarlyStopText.endedAtALook(row)) {
+            return ": stopped early";
         }
         Long needed = settle.scenarios();
         return needed == null ? ": no gap seen" : ": needs about " + Text.count(needed, "scenario");

@@ -1,6 +1,7 @@
 package dev.study.report.internal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.Attempt;
 import dev.study.core.Failure;
@@ -60,7 +61,7 @@ final class TradeOffPlots {
         for (Score score : report.scores()) {
             List<Consumption> rows = spent.get(score.arm());
             List<Amount> leftOut = cut.getOrDefault(score.arm(), List.of());
-            long trials = executed(report, score.arm()) - leftOut.size();
+            long trials = executed(report, score) - leftOut.size();
             if (rows != null && trials > 0) {
                 double whole = rows.stream()
                         .mapToDouble(row -> money ? usd(row) : row.charged())
@@ -103,12 +104,14 @@ final class TradeOffPlots {
     }
 
     /** Trials that never ran spent nothing, and would make an arm look cheaper than it is. */
-    private static long executed(Report report, String arm) {
+    private static long executed(Report report, Score score) {
         long unexecuted = report.operations().trials().attributions().stream()
                 .filter(group -> !group.executed())
-                .mapToLong(group -> group.arms().getOrDefault(arm, 0L))
+                .mapToLong(group -> group.arms().getOrDefault(score.arm(), 0L))
                 .sum();
-        return (long) report.provenance().scenarios() * report.provenance().repetitions() - unexecuted;
+        return (long) requireNonNullElse(score.scenarios(), report.provenance().scenarios())
+                        * report.provenance().repetitions()
+                - unexecuted;
     }
 
     private static double usd(Consumption row) {
@@ -119,15 +122,19 @@ final class TradeOffPlots {
         if (report.provenance().replay() != null) {
             return Optional.empty();
         }
-        int scenarios = report.provenance().scenarios();
-        int trials = scenarios * report.provenance().repetitions();
-        int timed = Math.min(trials, TIMED_TRIALS);
+        boolean sampled = false;
         List<ChartLayout.Measure> measures = new ArrayList<>();
         for (int i = 0; i < report.scores().size(); i++) {
             int arm = i + 1;
+            int[] ran = IntStream.rangeClosed(1, report.provenance().scenarios())
+                    .filter(scenario -> result.stages().needs(new TrialId(1, scenario, arm)))
+                    .toArray();
+            int trials = ran.length * report.provenance().repetitions();
+            int timed = Math.min(trials, TIMED_TRIALS);
+            sampled |= timed < trials;
             long[] millis = IntStream.range(0, timed)
                     .map(nth -> (int) ((long) nth * trials / timed))
-                    .mapToObj(place -> new TrialId(place / scenarios + 1, place % scenarios + 1, arm))
+                    .mapToObj(place -> new TrialId(place / ran.length + 1, ran[place % ran.length], arm))
                     .flatMap(trial -> result.attempt(trial).stream())
                     .filter(attempt -> attempt.executed() && !endedBySeries(attempt))
                     .mapToLong(Attempt::duration)
@@ -142,7 +149,7 @@ final class TradeOffPlots {
             return Optional.empty();
         }
         String caption = "The median time of a trial"
-                + (timed < trials ? ", over " + timed + " evenly spaced trials of each arm." : ".")
+                + (sampled ? ", over " + TIMED_TRIALS + " evenly spaced trials of each arm." : ".")
                 + missing(report, measures);
         return Optional.of(ChartLayout.scatter("Score against latency", caption, measures, NumberText::duration));
     }

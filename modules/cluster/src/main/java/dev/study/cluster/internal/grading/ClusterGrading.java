@@ -97,7 +97,7 @@ public final class ClusterGrading implements JobKind {
         } catch (IOException e) {
             throw connection.store().unusable(e);
         }
-        if (done < schedule.size()) {
+        if (done < result.trials().size()) {
             throw new StudyException(
                     StudyException.Code.FAULT,
                     "the grading of " + result.path() + " was interrupted, and nothing was stored",
@@ -147,7 +147,7 @@ public final class ClusterGrading implements JobKind {
 
     @Override
     public boolean finished(int index) {
-        return lengths[index] > 0;
+        return lengths[index] > 0 || !result.stages().needs(schedule.get(index));
     }
 
     @Override
@@ -158,14 +158,15 @@ public final class ClusterGrading implements JobKind {
     @Override
     public void supervise(BatchDispatcher dispatcher, List<DispatchedBatch> running) {
         long elapsed = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
-        if (elapsed - reportedAt >= PROGRESS_MILLIS && done < schedule.size()) {
+        if (elapsed - reportedAt >= PROGRESS_MILLIS && done < result.trials().size()) {
             reportedAt = elapsed;
-            control.listener().accept(new Progress(done, 0, schedule.size(), 0, 0, 0, BigDecimal.ZERO, elapsed));
+            control.listener().accept(new Progress(done, 0, result.trials().size(), 0, 0, 0, BigDecimal.ZERO, elapsed));
         }
     }
 
     private void replay(Consumer<Criterion.GradedCriterion> out) throws IOException {
-        for (int index = 0; index < schedule.size(); index++) {
+        for (TrialId trial : result.trials()) {
+            int index = schedule.indexOf(trial);
             byte[] rulings = LineScanner.at(spool, offsets[index], lengths[index]);
             List.of(Json.MAPPER.readValue(rulings, Criterion.GradedCriterion[].class))
                     .forEach(out);

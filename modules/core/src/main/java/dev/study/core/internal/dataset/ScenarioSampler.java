@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Chooses scenarios by the digests of their ids. The choice is the same on every machine, a larger sample contains a
  * smaller one, and the order of the rows plays no part.
  */
-final class ScenarioSampler {
+public final class ScenarioSampler {
     private record RankedPosition(long lot, int position) {}
 
     private ScenarioSampler() {}
@@ -27,15 +27,20 @@ final class ScenarioSampler {
             chosen.set(0, ids.size());
             return chosen;
         }
+        IntStream.of(order(ids)).limit(Math.max(0, size)).forEach(chosen::set);
+        return chosen;
+    }
+
+    /** The positions of the ids, in the order in which samples draw them. */
+    public static int[] order(List<String> ids) {
         MessageDigest digest = Sha256.start();
-        IntStream.range(0, ids.size())
+        return IntStream.range(0, ids.size())
                 .mapToObj(i -> new RankedPosition(
                         ByteBuffer.wrap(digest.digest(("sample " + ids.get(i)).getBytes(UTF_8)))
                                 .getLong(),
                         i))
                 .sorted(Comparator.comparing(RankedPosition::lot, Long::compareUnsigned))
-                .limit(Math.max(0, size))
-                .forEach(draw -> chosen.set(draw.position()));
-        return chosen;
+                .mapToInt(RankedPosition::position)
+                .toArray();
     }
 }

@@ -19,6 +19,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.plugin.Extensions;
 import dev.study.core.meter.Bounds;
 import dev.study.core.result.Manifest;
+import dev.study.core.result.Until;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
 import java.nio.file.Path;
@@ -52,6 +53,7 @@ public final class StudyPlanner {
             "order",
             "retries",
             "onFailure",
+            UntilReader.KEY,
             "concurrency",
             "bounds",
             "providers",
@@ -84,6 +86,7 @@ public final class StudyPlanner {
      * What the caller chose besides the declaration.
      *
      * @param instrument the digest of Study's own code
+     * @param until the rule for stopping, with the digest of the rubric that it reads; null to run every trial
      */
     public record Choices(
             @Nullable String profile,
@@ -91,12 +94,16 @@ public final class StudyPlanner {
             @Nullable Integer limit,
             String instrument,
             Manifest.@Nullable Selection selection,
-            Map<String, List<Manifest.Level>> levels) {
+            Map<String, List<Manifest.Level>> levels,
+            @Nullable Stopping until) {
         public Choices(
                 @Nullable String profile, @Nullable Integer concurrency, @Nullable Integer limit, String instrument) {
-            this(profile, concurrency, limit, instrument, null, Map.of());
+            this(profile, concurrency, limit, instrument, null, Map.of(), null);
         }
     }
+
+    /** A rule for stopping early, and the digest of the rubric that it reads. */
+    public record Stopping(Until rule, String rubric) {}
 
     /** Reads the scenarios, showing each to the checks. Gives none when it has noted why not. */
     public interface ScenarioSource {
@@ -164,6 +171,9 @@ public final class StudyPlanner {
                             recordLimits));
             if (user != null) {
                 identity.put(SimulatedUser.KEY, Json.digest(List.of(user.definition(), user.pins())));
+            }
+            if (choices.until() != null) {
+                identity.put(UntilReader.KEY, Json.digest(choices.until()));
             }
             return new StudyPlan(
                     declaration,
@@ -308,6 +318,7 @@ public final class StudyPlanner {
                 requireNonNullElse(choices.concurrency(), concurrency),
                 study.get("record").json().isObject() || study.get("record").flag(true),
                 choices.limit(),
-                choices.selection());
+                choices.selection(),
+                choices.until() == null ? null : choices.until().rule());
     }
 }

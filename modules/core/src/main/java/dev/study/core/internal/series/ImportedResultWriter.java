@@ -206,6 +206,7 @@ public final class ImportedResultWriter implements Closeable {
                 1,
                 false,
                 null,
+                null,
                 null);
         var goals = List.of(Observation.unexecuted(GOAL, notRun));
         String key = key();

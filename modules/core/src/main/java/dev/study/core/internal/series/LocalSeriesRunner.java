@@ -210,9 +210,9 @@ final class LocalSeriesRunner {
         Amount spent = resources.meter().spent();
         control.listener()
                 .accept(new Progress(
-                        done.get(),
-                        earlier,
-                        schedule.size(),
+                        done.get() - totals.heldBack(),
+                        earlier - totals.heldBack(),
+                        schedule.size() - totals.needless(),
                         failures.get(),
                         spent.calls(),
                         spent.tokens(),

@@ -68,7 +68,12 @@ final class ResultFolderCreator {
     }
 
     /** The manifest appears last, so that a folder which has one can always be resumed. */
-    void describe(StudyPlan plan, Map<String, byte[]> rubric, EarlierResults sources, Map<String, ?> executorFacts)
+    void describe(
+            StudyPlan plan,
+            Map<String, byte[]> rubric,
+            EarlierResults sources,
+            Map<String, ?> executorFacts,
+            Map<String, Path> places)
             throws IOException {
         SecretRedactor secrets = plan.declaration().secrets();
         Path inputs = Files.createDirectory(folder.inputs());
@@ -94,7 +99,7 @@ final class ResultFolderCreator {
                 plan.bounds().nested(),
                 sources.qualification(),
                 sources.replay() == null ? null : sources.replay().describe(),
-                host(plan, sources, executorFacts),
+                host(plan, sources, executorFacts, places),
                 null);
         // The rest is Study's own words and places, which must be read back as they are.
         JsonNode stored = Json.of(manifest);
@@ -104,7 +109,9 @@ final class ResultFolderCreator {
         DurableFiles.publish(folder.manifest(), Json.prettyBytes(stored), folder.local());
     }
 
-    private JsonNode host(StudyPlan plan, EarlierResults sources, Map<String, ?> executorFacts) throws IOException {
+    private JsonNode host(
+            StudyPlan plan, EarlierResults sources, Map<String, ?> executorFacts, Map<String, Path> places)
+            throws IOException {
         ObjectNode host = Json.object()
                 .put("os", System.getProperty("os.name") + " " + System.getProperty("os.arch"))
                 .put("java", Runtime.version().toString())
@@ -114,6 +121,9 @@ final class ResultFolderCreator {
         }
         if (sources.reuse() != null) {
             host.put("reuse", fromResult(sources.reuse().path()));
+        }
+        for (Map.Entry<String, Path> place : places.entrySet()) {
+            host.put(place.getKey(), fromResult(place.getValue()));
         }
         executorFacts.forEach((name, fact) ->
                 host.set(name, masked(Json.of(fact), plan.declaration().secrets())));

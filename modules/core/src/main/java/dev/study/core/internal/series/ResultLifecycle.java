@@ -7,10 +7,8 @@ import dev.study.core.Cause;
 import dev.study.core.Control;
 import dev.study.core.Exchange;
 import dev.study.core.Failure;
-import dev.study.core.Schedule;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
-import dev.study.core.internal.driver.StoredExchanges;
 import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.plan.CapacityRunCheck;
@@ -18,10 +16,8 @@ import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.plan.UnstoredValueDigests;
 import dev.study.core.internal.storage.ChecksumFile;
 import dev.study.core.internal.storage.Journal;
-import dev.study.core.internal.storage.JournalReader;
 import dev.study.core.internal.storage.ResultFolder;
 import dev.study.core.internal.storage.ResultSeal;
-import dev.study.core.meter.Source;
 import dev.study.core.result.Call;
 import dev.study.core.result.History;
 import dev.study.core.result.Result;
@@ -37,6 +33,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Executes, resumes or closes a result, which are the three ways to write to one. Each seals it once it is whole. */
 public final class ResultLifecycle {
@@ -47,6 +44,7 @@ public final class ResultLifecycle {
      *
      * @param rubric the rubric's files by name, kept beside the declaration for grading later
      * @param place gives the folder for the result's id
+     * @param looks null unless the study has {@code until}
      */
     public static Path execute(
             StudyPlan plan,
@@ -54,7 +52,8 @@ public final class ResultLifecycle {
             Function<String, Path> place,
             EarlierResults sources,
             Control control,
-            TrialExecutor.Factory factory) {
+            TrialExecutor.Factory factory,
+            @Nullable LookTaker looks) {
         var result = new ResultFolderCreator(place);
         if (sources.replay() != null) {
             sources.replay().check(plan);
@@ -67,8 +66,12 @@ public final class ResultLifecycle {
             ResultFolder folder = result.create();
             Closeable lock = folder.lock();
             try (lock) {
-                result.describe(plan, rubric, sources, executor.host());
-                carryOn(plan, folder, new SeriesTotals(), trial -> List.of(), sources, executor);
+                result.describe(plan, rubric, sources, executor.host(), looks == null ? Map.of() : looks.places());
+                var runner = new StageRunner(plan, folder, sources, executor);
+                finish(
+                        executor,
+                        folder,
+                        looks == null ? runner.run(new SeriesTotals(), trial -> List.of()) : runner.run(looks));
             }
             return folder.root();
         } catch (IOException e) {
@@ -87,7 +90,12 @@ public final class ResultLifecycle {
 
     /** Carries on with an unsealed result, whose lock the caller holds, under the budget that it has left. */
     public static void resume(
-            StudyPlan plan, Result earlier, EarlierResults sources, Control control, TrialExecutor.Factory factory) {
+            StudyPlan plan,
+            Result earlier,
+            EarlierResults sources,
+            Control control,
+            TrialExecutor.Factory factory,
+            @Nullable LookTaker looks) {
         requireUnspoiled(earlier);
         if (!plan.fingerprint().equals(earlier.manifest().fingerprint())) {
             throw StudyException.config(
@@ -98,17 +106,17 @@ public final class ResultLifecycle {
             throw StudyException.config(earlier.path() + " cannot be resumed: it ran with another value of " + names
                     + "\n  fix: give it the value that it had, or seal the result as it is with study resume --close");
         });
-        SeriesTotals totals = SeriesTotals.of(earlier);
+
         var folder = new ResultFolder(earlier.path());
         try (TrialExecutor executor =
                 factory.start(new TrialExecutor.RunRequest(plan, earlier.id(), folder, sources.offline(), control))) {
-            carryOn(
-                    plan,
+            var runner = new StageRunner(plan, folder, sources, executor);
+            finish(
+                    executor,
                     folder,
-                    totals,
-                    trial -> totals.starts(trial) == 0 ? List.of() : stored(earlier, trial),
-                    sources,
-                    executor);
+                    looks == null
+                            ? runner.run(SeriesTotals.of(earlier), trial -> stored(earlier, trial))
+                            : runner.run(looks));
         } catch (IOException e) {
             throw folder.unwritable(e);
         }
@@ -121,6 +129,7 @@ public final class ResultLifecycle {
                     case "agent" -> "agent (an arm, its provider, or a file that it runs)";
                     case "instrument" -> "instrument (Study itself, or an adapter)";
                     case "fixtures" -> "fixtures (the scenarios)";
+                    case "until" -> "until (a program that grades for it)";
                     default -> part;
                 })
                 .collect(Collectors.joining(", "));
@@ -144,53 +153,25 @@ public final class ResultLifecycle {
                     }
                 }
             }
-            seal(folder, earlier.manifest().definition().schedule());
+            seal(folder);
         } catch (IOException e) {
             throw folder.unwritable(e);
         }
     }
 
-    private static void carryOn(
-            StudyPlan plan,
-            ResultFolder folder,
-            SeriesTotals totals,
-            Function<TrialId, List<Exchange>> stored,
-            EarlierResults sources,
-            TrialExecutor executor)
+    private static void finish(TrialExecutor executor, ResultFolder folder, StageRunner.Ending ending)
             throws IOException {
-        ReplaySource replay = sources.replay();
-        TrialReuse reuse = sources.reuse() == null ? null : new TrialReuse(sources.reuse(), plan);
-        Function<TrialId, StoredExchanges> recordings = trial -> {
-            StoredExchanges others = replay == null ? StoredExchanges.NONE : replay.recording(plan, trial);
-            if (reuse != null && others.spare().isEmpty()) {
-                others = others.withSpare(reuse.repliesBeforeFault(trial), Source.REUSE);
-            }
-            return others.resuming(stored.apply(trial));
-        };
-        boolean whole;
-        sync(folder);
-        var journal = new Journal(folder, plan.declaration().secrets());
-        try (journal) {
-            if (reuse != null) {
-                reuse.copy(journal, totals);
-            }
-            whole = executor.run(journal, totals, recordings);
-        }
-        finish(executor, folder);
-        if (whole && journal.holds(plan.schedule().size())) {
-            // Whoever opens the result checks every row, so a run that wrote them all need not read them first.
-            ResultSeal.write(folder);
-        } else if (whole) {
-            seal(folder, plan.schedule());
-        }
-    }
-
-    private static void finish(TrialExecutor executor, ResultFolder folder) throws IOException {
         try {
             executor.close();
         } catch (StudyException e) {
             spoilIfDoubtful(folder, e);
             throw e;
+        }
+        if (ending == StageRunner.Ending.WHOLE_AND_INTACT) {
+            // Whoever opens the result checks every row, so a run that wrote them all need not read them first.
+            ResultSeal.write(folder);
+        } else if (ending == StageRunner.Ending.WHOLE) {
+            seal(folder);
         }
     }
 
@@ -222,7 +203,7 @@ public final class ResultLifecycle {
     }
 
     /** The replies that a trial's earlier starts paid for. */
-    private static List<Exchange> stored(Result earlier, TrialId trial) {
+    static List<Exchange> stored(Result earlier, TrialId trial) {
         List<Exchange> replies = new ArrayList<>();
         List<List<Call>> calls = earlier.history(trial).calls();
         for (int start = 1; start <= calls.size(); start++) {
@@ -231,9 +212,9 @@ public final class ResultLifecycle {
         return replies;
     }
 
-    private static void seal(ResultFolder folder, Schedule schedule) throws IOException {
-        try (var journal = new JournalReader(folder, schedule)) {
-            if (journal.finished() != schedule.size()) {
+    private static void seal(ResultFolder folder) throws IOException {
+        try (Result result = Result.openAsItIs(folder.root())) {
+            if (result.finished() != result.trials().size()) {
                 throw StudyException.custody(folder.journal() + " lacks the attempts of some scheduled trials");
             }
         }

@@ -1,5 +1,7 @@
 package dev.study.core.internal.series;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.study.core.Attempt;
 import dev.study.core.Cause;
 import dev.study.core.Evidence;
@@ -7,16 +9,20 @@ import dev.study.core.Exchange;
 import dev.study.core.Failure;
 import dev.study.core.Observation;
 import dev.study.core.Scenario;
+import dev.study.core.Schedule;
 import dev.study.core.TrialId;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.storage.Journal;
 import dev.study.core.internal.storage.JournalRowType;
 import dev.study.core.meter.Admission;
 import dev.study.core.meter.Amount;
+import dev.study.core.meter.Limits;
 import dev.study.core.meter.Source;
 import dev.study.core.result.Call;
 import dev.study.core.result.History;
 import dev.study.core.result.Result;
+import dev.study.core.result.Stages;
+import java.math.BigDecimal;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +40,10 @@ public final class SeriesTotals {
     Amount spent = Amount.ZERO;
     long elapsed;
     int failures;
+    /** Of the trials that count as finished, those that wait for a look, and those that a look made needless. */
+    private int waiting;
 
+    private int needless;
     /** The failure that ended the series, if it had ended before it could be sealed. */
     @Nullable
     Failure ending;
@@ -46,11 +55,40 @@ public final class SeriesTotals {
         var totals = new SeriesTotals();
         totals.elapsed = earlier.elapsed();
         boolean stopsOnFailure = earlier.manifest().definition().onFailure().equals("stop");
-        List<TrialId> trials = earlier.trials();
-        for (int index = 0; index < trials.size(); index++) {
-            totals.addTrial(trials.get(index), index, earlier.history(trials.get(index)), stopsOnFailure);
+        Schedule schedule = earlier.manifest().definition().schedule();
+        for (TrialId trial : earlier.trials()) {
+            totals.addTrial(trial, schedule.indexOf(trial), earlier.history(trial), stopsOnFailure);
         }
         return totals;
+    }
+
+    /** Counts what was spent outside the trials. */
+    void charge(Limits used) {
+        spent = spent.plus(
+                new Amount(used.calls(), used.tokens(), used.bytes(), requireNonNullElse(used.usd(), BigDecimal.ZERO)));
+        elapsed = Amount.sum(elapsed, used.duration());
+    }
+
+    /** Counts every trial past the next look as finished, so that no executor starts it. */
+    void holdBack(Schedule schedule, Stages stages) {
+        for (int index = 0; index < schedule.size(); index++) {
+            TrialId trial = schedule.get(index);
+            if (!stages.reached(trial)) {
+                finished.set(index);
+                waiting += stages.needs(trial) ? 1 : 0;
+                needless += stages.needs(trial) ? 0 : 1;
+            }
+        }
+    }
+
+    /** How many trials count as finished, and have no attempt. */
+    public int heldBack() {
+        return waiting + needless;
+    }
+
+    /** How many of those will never run. */
+    public int needless() {
+        return needless;
     }
 
     /** Adds the rows of a trial that it has not counted yet. {@code index} is the trial's place in the schedule. */

@@ -9,6 +9,7 @@ import dev.study.core.Failure;
 import dev.study.core.KeptFile;
 import dev.study.core.Role;
 import dev.study.core.Scenario;
+import dev.study.core.Schedule;
 import dev.study.core.Stop;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
@@ -35,6 +36,7 @@ import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -55,6 +57,9 @@ final class TrialReuse {
     private final Map<List<String>, TrialId> byNames = new HashMap<>();
     private final Map<List<String>, TrialId> cutShort = new HashMap<>();
     private final Set<TrialId> taken = new HashSet<>();
+    /** By place in the schedule, the trial that stands in for it. Those that keep their names come first. */
+    private final Map<Integer, TrialId> matches = new LinkedHashMap<>();
+
     private final Map<String, List<String>> sourceArms = new HashMap<>();
 
     TrialReuse(Result source, StudyPlan plan) {
@@ -71,6 +76,7 @@ final class TrialReuse {
                 cutShort.put(List.of(attempt.key(), arm(id), source.scenario(id).id()), id);
             }
         }
+        match();
     }
 
     /** In a result that records, a trial without exchanges would be graded as one that called no model or tool. */
@@ -171,6 +177,24 @@ final class TrialReuse {
 
     /** Copies every matching trial that is not finished yet, and marks it as finished in the totals. */
     void copy(Journal journal, SeriesTotals totals) {
+        Schedule schedule = plan.schedule();
+        matches.forEach((index, match) -> {
+            if (!totals.finished.get(index)) {
+                TrialId trial = schedule.get(index);
+                Map<String, String> start = Map.of(
+                        "arm",
+                        plan.arm(trial).name(),
+                        "scenario",
+                        plan.scenarios().get(trial).id());
+                journal.append(trial, totals.starts(trial) + 1, JournalRowType.START, 0, start);
+                totals.failures +=
+                        copy(match, trial, totals.starts(trial) + 1, journal).completed() ? 0 : 1;
+                totals.finished.set(index);
+            }
+        });
+    }
+
+    private void match() {
         List<TrialId> trials = plan.schedule().trials();
         BitSet matched = new BitSet();
         for (boolean byName : new boolean[] {true, false}) {
@@ -183,16 +207,7 @@ final class TrialReuse {
                         : untaken(key, plan.arm(trial));
                 if (match != null && mayTake(plan.arm(trial), match) && taken.add(match)) {
                     matched.set(index);
-                    if (!totals.finished.get(index)) {
-                        Map<String, String> start =
-                                Map.of("arm", plan.arm(trial).name(), "scenario", scenario.id());
-                        journal.append(trial, totals.starts(trial) + 1, JournalRowType.START, 0, start);
-                        totals.failures += copy(match, trial, totals.starts(trial) + 1, journal)
-                                        .completed()
-                                ? 0
-                                : 1;
-                        totals.finished.set(index);
-                    }
+                    matches.put(index, match);
                 }
             }
         }

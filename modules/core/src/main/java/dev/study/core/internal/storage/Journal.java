@@ -9,6 +9,7 @@ import dev.study.core.internal.io.CompressedBuffer;
 import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.io.Sha256;
+import dev.study.core.result.Look;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.FileOutputStream;
@@ -79,6 +80,10 @@ public final class Journal implements Closeable {
             long at = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - openedAt);
             return copy(new JournalRow(trial, start, 0, type, ticket, at, large ? new byte[0] : data, blob), at);
         }
+    }
+
+    public void append(Look look) {
+        append(JournalRow.NO_TRIAL, 0, JournalRowType.LOOK, 0, look);
     }
 
     /** Appends a row of another segment, whose blob has been stored, and returns its new sequence number. */

@@ -10,6 +10,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.LineScanner;
 import dev.study.core.internal.io.RandomAccessLineFile;
 import dev.study.core.internal.io.Sha256;
+import dev.study.core.result.Look;
 import dev.study.spi.internal.Text;
 import java.io.Closeable;
 import java.io.IOException;
@@ -31,6 +32,7 @@ public final class JournalReader implements Closeable {
     private final Schedule schedule;
     private final List<RandomAccessLineFile> segments = new ArrayList<>();
     private final BitSet finished = new BitSet();
+    private final List<Look> looks = new ArrayList<>();
     private long elapsed;
 
     // Each trial's rows are a chain from its newest one back, by row numbers that start at 1.
@@ -93,6 +95,10 @@ public final class JournalReader implements Closeable {
             if (firstBad != 0 || row.seq() != line) {
                 throw refusal(firstBad != 0 ? firstBad : line, "a row is damaged or missing, and good rows follow it");
             }
+            if (row.type() == JournalRowType.LOOK) {
+                looks.add(content(row, Look.class));
+                return;
+            }
             int index = schedule.indexOf(row.trial());
             if (index < 0 || finished.get(index)) {
                 throw refusal(
@@ -151,6 +157,14 @@ public final class JournalReader implements Closeable {
         } catch (JacksonException e) {
             throw refusedContent(JournalRowType.ATTEMPT, trial, e);
         }
+    }
+
+    public List<Look> looks() {
+        return looks;
+    }
+
+    public boolean finished(TrialId trial) {
+        return finished.get(schedule.indexOf(trial));
     }
 
     /** How many trials have their attempt. */

@@ -41,6 +41,9 @@ public record JournalRow(
         long at,
         byte[] data,
         @Nullable String blob) {
+    /** Stands in a look's row, which belongs to no trial and is stored without one. */
+    static final TrialId NO_TRIAL = new TrialId(0, 0, 0);
+
     private static final byte[] BLANK_TAIL = ",\"crc\":\"00000000\"}".getBytes(UTF_8);
     private static final int TAIL = BLANK_TAIL.length;
     private static final Map<String, JournalRowType> TYPES =
@@ -63,10 +66,10 @@ public record JournalRow(
 
     /** The line, with its line feed. */
     byte[] encode() {
-        String head =
-                "{\"trial\":\"" + trial + "\",\"start\":" + start + ",\"seq\":" + seq + ",\"type\":\"" + type + '"'
-                        + (ticket == 0 ? "" : ",\"ticket\":" + ticket) + ",\"at\":" + at
-                        + (blob == null ? ",\"data\":" : ",\"blob\":\"" + blob + '"');
+        String head = (type == JournalRowType.LOOK ? "{" : "{\"trial\":\"" + trial + "\",\"start\":" + start + ",")
+                + "\"seq\":" + seq + ",\"type\":\"" + type + '"'
+                + (ticket == 0 ? "" : ",\"ticket\":" + ticket) + ",\"at\":" + at
+                + (blob == null ? ",\"data\":" : ",\"blob\":\"" + blob + '"');
         ByteBuffer line = ByteBuffer.allocate(head.length() + data.length + TAIL + 1);
         line.put(head.getBytes(UTF_8)).put(data);
         return line.put(tail(line.array(), line.position())).put((byte) '\n').array();
@@ -124,6 +127,10 @@ public record JournalRow(
                     data = dataFrom(line, (int) parser.currentTokenLocation().getByteOffset());
                 default -> parser.skipChildren();
             }
+        }
+        if (type == JournalRowType.LOOK) {
+            trial = NO_TRIAL;
+            start = 0;
         }
         return trial == null || type == null || start == null || seq == null || at == null
                 ? null

@@ -10,7 +10,8 @@ public enum JournalRowType {
     EXCHANGE,
     METADATA,
     EVIDENCE,
-    ATTEMPT;
+    ATTEMPT,
+    LOOK;
 
     private final String word = name().toLowerCase(Locale.ROOT);
 

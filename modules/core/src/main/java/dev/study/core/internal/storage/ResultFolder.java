@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -30,7 +31,7 @@ public record ResultFolder(Path root) {
             Set.of(ChecksumFile.FILE, "seal.json", "gradings", "judgings", "sheets", "signatures", "local");
 
     /** The locks that this process holds. On POSIX, closing a second channel to such a file would drop its lock. */
-    private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+    private static final Map<Path, Thread> HELD = new ConcurrentHashMap<>();
 
     /** Writers contend for one byte of the lock file and readers try another, so looking never turns a writer away. */
     private static final long WRITERS_BYTE = 0;
@@ -82,7 +83,7 @@ public record ResultFolder(Path root) {
     public Closeable lock() throws IOException {
         Path file = local().toRealPath().resolve("lock");
         synchronized (HELD) {
-            if (!HELD.add(file)) {
+            if (HELD.putIfAbsent(file, Thread.currentThread()) != null) {
                 throw busy();
             }
         }
@@ -101,12 +102,17 @@ public record ResultFolder(Path root) {
         }
     }
 
+    /** As {@link #lock()}, for work that may be a step of a run which holds the lock on this thread. */
+    public Closeable lockUnlessHeld() throws IOException {
+        return Thread.currentThread().equals(HELD.get(local().toRealPath().resolve("lock"))) ? () -> {} : lock();
+    }
+
     /** Whether a process holds the lock now. One that was killed does not. */
     public boolean inUse() {
         try {
             Path file = root.resolve("local").toRealPath().resolve("lock");
             synchronized (HELD) {
-                if (HELD.contains(file)) {
+                if (HELD.containsKey(file)) {
                     return true;
                 }
                 try (var channel = FileChannel.open(file, StandardOpenOption.READ)) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import dev.study.core.result.Manifest;
+import dev.study.core.result.Until;
 import dev.study.process.internal.capture.FolderListing;
 import dev.study.process.internal.capture.GeneratedFiles;
 import dev.study.spi.internal.Text;
@@ -40,6 +41,7 @@ public record ClosureManifest(
         @Nullable String profile,
         @Nullable Integer limit,
         @JsonInclude(JsonInclude.Include.NON_NULL) Manifest.@Nullable Selection selection,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Until until,
         String fingerprint,
         Map<String, String> identity,
         Map<String, String> moved,
@@ -111,6 +113,7 @@ public record ClosureManifest(
                 profile,
                 limit,
                 selection,
+                until,
                 fingerprint,
                 identity,
                 moved,

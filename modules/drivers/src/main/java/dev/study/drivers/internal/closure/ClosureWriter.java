@@ -153,6 +153,7 @@ public final class ClosureWriter {
                         definition.profile(),
                         definition.limit(),
                         definition.selection(),
+                        definition.until(),
                         plan.fingerprint(),
                         plan.identity(),
                         layout.moved(),

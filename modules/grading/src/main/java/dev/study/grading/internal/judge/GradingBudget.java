@@ -74,6 +74,22 @@ public final class GradingBudget {
         return own.minus(spent(tries).plus(byAgents)).within(ofStudy);
     }
 
+    /** What grading has used so far of the limits that it shares with the trials. */
+    public Limits spentOfSeries(Result result) {
+        if (shared.equals(Limits.NONE)) {
+            return NOTHING;
+        }
+        try (var judgings = new StoredJudgings(result.path())) {
+            Limits used = spent(judgings.all()).plus(spentByAgents(result));
+            return new Limits(
+                    shared.duration() == ANY ? 0 : used.duration(),
+                    shared.calls() == ANY ? 0 : used.calls(),
+                    shared.tokens() == ANY ? 0 : used.tokens(),
+                    shared.bytes() == ANY ? 0 : used.bytes(),
+                    shared.usd() == null ? BigDecimal.ZERO : used.usd());
+        }
+    }
+
     /** What the meters of these results counted, and how long they ran. */
     static Limits spent(List<Result> results) {
         return used(results.stream().mapToLong(Result::elapsed).sum(), StoredJudgings.spent(results));

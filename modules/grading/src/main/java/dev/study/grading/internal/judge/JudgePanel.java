@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The model judges of a rubric: its {@code judges} and {@code judging}, read against the providers of the study that
@@ -145,9 +146,10 @@ public final class JudgePanel {
     }
 
     /** The study in which these judges are the arms. */
-    StudyDeclaration study(String name, String version) {
+    StudyDeclaration study(String name, String version, boolean atLook) {
         Node root = declaration.root();
-        Node heading = DocumentReader.of(Json.object().put("name", name).put("version", version), root.origin());
+        ObjectNode about = Json.object().put("name", name).put("version", version);
+        Node heading = DocumentReader.of(atLook ? about.put("question", StoredJudgings.AT_LOOK) : about, root.origin());
         return new StudyDeclaration(root.overlaid(heading), declaration.environment(), declaration.secrets());
     }
 

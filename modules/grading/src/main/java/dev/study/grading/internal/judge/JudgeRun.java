@@ -15,6 +15,7 @@ import dev.study.core.internal.series.OutageWatch;
 import dev.study.core.internal.series.ReplaySource;
 import dev.study.core.internal.series.ResultLifecycle;
 import dev.study.core.internal.series.TrialExecutor;
+import dev.study.core.internal.storage.ResultFolder;
 import dev.study.core.meter.Bounds;
 import dev.study.core.meter.Limits;
 import dev.study.core.result.Manifest;
@@ -79,18 +80,18 @@ public final class JudgeRun {
 
     /** Gives {@code reader} the answers, whose queries are numbered from 1. Gives nothing when it was interrupted. */
     <T> Optional<T> ask(String kind, Queries queries, Function<PanelAnswers, T> reader) {
-        Closeable lock = ResultLifecycle.lock(result.path());
+        Closeable lock = lock();
         Path spool = result.scratch().resolve("queries.jsonl");
         try (lock) {
             Files.deleteIfExists(spool);
-            StudyDeclaration study = panel.study(kind, write(queries, spool));
+            StudyDeclaration study = panel.study(kind, write(queries, spool), result.provisional());
             try (var scenarios = new ScenarioFile(spool)) {
                 StudyPlan plan = planning.plan(study, panel.kind(), scenarios);
                 if (!resumed(plan)) {
                     begin(plan);
                 }
                 try (var judgings = new StoredJudgings(result.path())) {
-                    var answers = new PanelAnswers(judgings.attemptsAt(plan));
+                    var answers = new PanelAnswers(judgings.attemptsAt(plan), judgings.atLooks(plan));
                     return answers.last().sealed() ? Optional.of(reader.apply(answers)) : Optional.empty();
                 }
             } finally {
@@ -142,6 +143,15 @@ public final class JudgeRun {
         return one -> opinions.getOrDefault(one, JudgeOpinion.none("it has not been asked"));
     }
 
+    private Closeable lock() {
+        var folder = new ResultFolder(result.path());
+        try {
+            return folder.lockUnlessHeld();
+        } catch (IOException e) {
+            throw folder.unwritable(e);
+        }
+    }
+
     /** Gives a digest of the judges' names and the queries that does not depend on their order. */
     private String write(Queries queries, Path spool) throws IOException {
         List<String> digests = new ArrayList<>();
@@ -177,7 +187,7 @@ public final class JudgeRun {
             withReusableAnswers(
                     plan,
                     judgings,
-                    sources -> ResultLifecycle.resume(funded, open, sources, control, TrialExecutor.LOCAL));
+                    sources -> ResultLifecycle.resume(funded, open, sources, control, TrialExecutor.LOCAL, null));
             return true;
         }
     }
@@ -185,13 +195,13 @@ public final class JudgeRun {
     private void begin(StudyPlan plan) {
         try (var judgings = new StoredJudgings(result.path())) {
             List<Result> attempts = judgings.attemptsAt(plan);
-            if (attempts.isEmpty() || new PanelAnswers(attempts).incompleteUnder(plan)) {
+            if (attempts.isEmpty() || new PanelAnswers(attempts, List.of()).incompleteUnder(plan)) {
                 StudyPlan funded = underRemainingBudget(plan, judgings, null);
                 withReusableAnswers(
                         plan,
                         judgings,
                         sources -> ResultLifecycle.execute(
-                                funded, Map.of(), id -> judgings.next(), sources, control, TrialExecutor.LOCAL));
+                                funded, Map.of(), id -> judgings.next(), sources, control, TrialExecutor.LOCAL, null));
             }
         }
     }
@@ -204,7 +214,7 @@ public final class JudgeRun {
                 .filter(Result::sealed)
                 .reduce((earlier, later) -> later)
                 .or(() -> own.nearest(plan));
-        if (here.isPresent() && !offline) {
+        if (here.isPresent() && !offline && own.atLooks(plan).isEmpty()) {
             run.accept(new EarlierResults(null, here.get(), null));
             return;
         }
@@ -216,10 +226,11 @@ public final class JudgeRun {
                         "this result is an offline replay, and " + source
                                 + " holds no judging to replay\n  fix: judge that result first, or call the judges with --offline false");
             }
+            // A look has asked about only some of the trials, and the other result may have the answers for more.
             run.accept(
-                    offline && there != null
-                            ? new EarlierResults(new ReplaySource(there, Map.of(), true), here.orElse(null), null)
-                            : new EarlierResults(null, there, null));
+                    there != null && (offline || (here.isPresent() && !source.equals(result.path())))
+                            ? new EarlierResults(new ReplaySource(there, Map.of(), offline), here.orElse(null), null)
+                            : new EarlierResults(null, here.orElse(there), null));
         }
     }
 
@@ -228,10 +239,12 @@ public final class JudgeRun {
         UnaryOperator<List<Result>> others = results ->
                 results.stream().filter(other -> !other.equals(resumed)).toList();
         List<Result> tries = others.apply(judgings.charged(plan));
+        List<Result> atLooks = judgings.atLooks(plan);
         Bounds bounds = plan.bounds();
         // The reader and the judges share judging.bounds.
         List<Result> sharing = others.apply(judgings.all()).stream()
                 .filter(judging -> tries.contains(judging)
+                        || atLooks.contains(judging)
                         || (!plan.definition().name().equals(AnswerReading.KIND)
                                 && judging.manifest().definition().name().equals(AnswerReading.KIND)))
                 .toList();

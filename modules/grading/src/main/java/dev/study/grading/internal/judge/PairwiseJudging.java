@@ -66,7 +66,7 @@ public final class PairwiseJudging {
         List<TrialId> asked = new ArrayList<>();
         UnaryOperator<TrialId> rival = trial -> new TrialId(trial.repetition(), trial.scenario(), arm);
         for (TrialId trial : result.trials()) {
-            if (trial.arm() == baseline) {
+            if (trial.arm() == baseline && result.stages().needs(rival.apply(trial))) {
                 outcomes.put(trial, Outcome.UNKNOWN);
                 if (last(result, trial).completed()
                         && last(result, rival.apply(trial)).completed()) {

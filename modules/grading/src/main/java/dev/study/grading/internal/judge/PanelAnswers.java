@@ -2,6 +2,7 @@ package dev.study.grading.internal.judge;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.study.core.Attempt;
 import dev.study.core.Cause;
 import dev.study.core.Failure;
 import dev.study.core.Observation;
@@ -12,6 +13,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.meter.Source;
 import dev.study.core.result.Call;
+import dev.study.core.result.History;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.spi.internal.Text;
@@ -27,8 +29,9 @@ import java.util.function.BiConsumer;
  * Reads a panel's answers, and the calls that they cost, from the stored judgings.
  *
  * @param attempts at the same queries, the oldest first. The last has copied every answer of those before it
+ * @param atLooks the judgings of the same run that first paid for some of those answers
  */
-record PanelAnswers(List<Result> attempts) {
+record PanelAnswers(List<Result> attempts, List<Result> atLooks) {
     Result last() {
         return attempts.get(attempts.size() - 1);
     }
@@ -61,12 +64,26 @@ record PanelAnswers(List<Result> attempts) {
     void forEachCall(Set<String> known, BiConsumer<Integer, Call> reader) {
         for (Result attempt : attempts) {
             for (TrialId trial : known.contains(attempt.id()) ? List.<TrialId>of() : attempt.trials()) {
-                attempt.history(trial).distinctCalls().stream()
-                        .filter(call -> attempt.equals(attempts.get(0))
-                                || call.admission().source() != Source.REUSE)
-                        .forEach(call -> reader.accept(trial.scenario(), call));
+                (attempt.equals(attempts.get(0)) ? asFirstPaid(attempt, trial) : attempt.history(trial))
+                        .distinctCalls().stream()
+                                .filter(call -> attempt.equals(attempts.get(0))
+                                        || call.admission().source() != Source.REUSE)
+                                .forEach(call -> reader.accept(trial.scenario(), call));
             }
         }
+    }
+
+    /** An answer that was copied from a look is no saving: this run paid for it. */
+    private History asFirstPaid(Result judging, TrialId trial) {
+        History own = judging.history(trial);
+        Attempt.Origin origin = own.attempt() == null ? null : own.attempt().reused();
+        return origin == null
+                ? own
+                : atLooks.stream()
+                        .filter(look -> look.id().equals(origin.result()))
+                        .findAny()
+                        .map(look -> look.history(origin.trial()))
+                        .orElse(own);
     }
 
     /** Whether asking again may answer more: a provider or the budget left some, or limits that have changed since. */

@@ -25,6 +25,9 @@ import java.util.stream.Stream;
  * any study is.
  */
 final class StoredJudgings implements AutoCloseable {
+    /** The question of a judging that was made for a look. */
+    static final String AT_LOOK = "May the run stop?";
+
     private final Path folder;
     private final List<Result> all = new ArrayList<>();
     private int highest;
@@ -74,6 +77,21 @@ final class StoredJudgings implements AutoCloseable {
                         .allMatch(part -> Objects.equals(
                                 judging.manifest().identity().get(part),
                                 plan.identity().get(part))))
+                .toList();
+    }
+
+    /** Those in which the same judges answered for a look. Each has copied the answers of the one before. */
+    List<Result> atLooks(StudyPlan plan) {
+        return all.stream()
+                .filter(judging ->
+                        AT_LOOK.equals(judging.manifest().definition().question())
+                                && judging.manifest()
+                                        .definition()
+                                        .name()
+                                        .equals(plan.definition().name())
+                                && Objects.equals(
+                                        judging.manifest().identity().get("agent"),
+                                        plan.identity().get("agent")))
                 .toList();
     }
 

@@ -38,7 +38,7 @@ public final class GradingPublisher {
                 for (String name : ChecksumFile.files(draft, UNSEALED)) {
                     DurableFiles.sync(draft.resolve(name));
                 }
-                return Grading.open(result, publish(draft, result.path().resolve("gradings")));
+                return Grading.open(result, publish(draft, result.gradings()));
             } finally {
                 DurableFiles.delete(draft);
             }

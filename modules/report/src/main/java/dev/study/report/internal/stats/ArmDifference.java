@@ -12,17 +12,27 @@ import java.util.OptionalLong;
 public final class ArmDifference {
     /** How often equal arms may get a winner. */
     public static final double LEVEL = 0.05;
+    /** The part of it that the looks of a run share. */
+    public static final double LEVEL_OF_LOOKS = 0.01;
+    /** What is left for the end of such a run. */
+    public static final double LEVEL_AFTER_LOOKS = 0.04;
 
     private final PairedDifferenceInference against;
     private final PairedDifferenceInference inFavour;
     private final NumericRange interval;
+    private final double level;
 
     public ArmDifference(ScoreBounds baseline, ScoreBounds arm) {
         boolean rescaled = baseline.rescaled() || arm.rescaled();
         this.against = new PairedDifferenceInference(arm.low().minus(baseline.high()), rescaled);
         this.inFavour = new PairedDifferenceInference(arm.high().minus(baseline.low()), rescaled);
-        this.interval =
-                new NumericRange(against.interval().low(), inFavour.interval().high());
+        this.level = Math.min(baseline.level(), arm.level());
+        this.interval = new NumericRange(
+                against.interval(level).low(), inFavour.interval(level).high());
+    }
+
+    public double level() {
+        return level;
     }
 
     /** The least and the most that the difference on these scenarios can be. */
@@ -46,7 +56,7 @@ public final class ArmDifference {
 
     /** Whether the arm may be behind, and lose on more units than chance explains among {@code pairs} comparisons. */
     public boolean losesTooOften(int pairs) {
-        return against.mean() < 0 && against.losses() > against.wins() && against.signP() < LEVEL / pairs;
+        return against.mean() < 0 && against.losses() > against.wins() && against.signP() < level / pairs;
     }
 
     /** Two-sided, with every unknown set against the leading arm; 1 when neither is sure to lead. */
@@ -56,7 +66,7 @@ public final class ArmDifference {
 
     /** 1 when the arm is better, -1 when it is worse, and 0 when that is undecided. */
     public int winner(double adjustedP) {
-        if (adjustedP >= LEVEL || interval.contains(0)) {
+        if (adjustedP >= level || interval.contains(0)) {
             return 0;
         }
         return interval.low() > 0 ? 1 : -1;
@@ -69,7 +79,7 @@ public final class ArmDifference {
         }
         PairedDifferenceInference widest = against.mean() > 0 ? inFavour : against;
         return gap().contains(0)
-                || (widest.p() < LEVEL / pairs && !widest.interval().contains(0));
+                || (widest.p() < level / pairs && !widest.interval(level).contains(0));
     }
 
     /**
@@ -86,7 +96,7 @@ public final class ArmDifference {
             return OptionalLong.empty();
         }
         double needed =
-                Math.max(scenarios + 1.0, Math.ceil(scenarios * nearest(mark).growthToShow(LEVEL / pairs, mark)));
+                Math.max(scenarios + 1.0, Math.ceil(scenarios * nearest(mark).growthToShow(level / pairs, mark)));
         // Sums of fractional scores can differ by rounding alone, which is no gap.
         if (!(needed < 1e15)) {
             return OptionalLong.empty();

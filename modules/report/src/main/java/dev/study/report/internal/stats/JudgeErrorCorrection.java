@@ -30,8 +30,8 @@ public record JudgeErrorCorrection(NumericRange score, NumericRange interval) {
 
     /** {@code scores} count a person's label where there is one, and else the judge's. Some item has a person's. */
     public static JudgeErrorCorrection of(ScoreBounds scores, List<Item> items) {
-        Estimate low = estimate(scores.low(), items, NumericRange::low);
-        Estimate high = estimate(scores.high(), items, NumericRange::high);
+        Estimate low = estimate(scores.low(), items, NumericRange::low, scores.level());
+        Estimate high = estimate(scores.high(), items, NumericRange::high, scores.level());
         return new JudgeErrorCorrection(
                 new NumericRange(Math.min(low.score(), high.score()), Math.max(low.score(), high.score())),
                 new NumericRange(
@@ -39,7 +39,8 @@ public record JudgeErrorCorrection(NumericRange score, NumericRange interval) {
                         Math.max(low.interval().high(), high.interval().high())));
     }
 
-    private static Estimate estimate(WeightedSample scores, List<Item> items, ToDoubleFunction<NumericRange> reading) {
+    private static Estimate estimate(
+            WeightedSample scores, List<Item> items, ToDoubleFunction<NumericRange> reading, double level) {
         List<Item> sampled = items.stream().filter(item -> item.human() != null).toList();
         ToDoubleFunction<Item> truth = item -> reading.applyAsDouble(requireNonNull(item.human()));
         double meanGuess = mean(sampled, Item::guess);
@@ -62,7 +63,7 @@ public record JudgeErrorCorrection(NumericRange score, NumericRange interval) {
         double score = clamp(corrected.mean());
         double doubt = IMAGINED * undrawnForEach * (undrawnForEach + 1) / Math.pow(scores.total(), 2);
         double shrunk = (score * count + 2) / (count + 4);
-        return new Estimate(score, ScoreBounds.wilson(corrected, score, doubt / (shrunk * (1 - shrunk))));
+        return new Estimate(score, ScoreBounds.wilson(corrected, score, doubt / (shrunk * (1 - shrunk)), level));
     }
 
     private static double mean(List<Item> items, ToDoubleFunction<Item> value) {

@@ -13,10 +13,10 @@ final class PairedDifferenceInference {
     private static final NormalDistribution NORMAL = NormalDistribution.of(0, 1);
     private static final double POWER = 0.8;
 
-    private record Quantile(double freedom, double value) {}
+    private record Quantile(double freedom, double level, double value) {}
 
     /** Finding one is a search, and all the pairs of a report ask for the same. */
-    private static volatile Quantile last = new Quantile(0, 0);
+    private static volatile Quantile last = new Quantile(0, 0, 0);
 
     // The differences are not kept: a study of many arms has a pair for every two of them.
     private final double mean;
@@ -50,8 +50,8 @@ final class PairedDifferenceInference {
         return mean;
     }
 
-    NumericRange interval() {
-        double half = quantile(t) * error;
+    NumericRange interval(double level) {
+        double half = quantile(t, level) * error;
         return new NumericRange(reach * Math.max(-1, centre - half), reach * Math.min(1, centre + half));
     }
 
@@ -68,10 +68,10 @@ final class PairedDifferenceInference {
         return mcNemar(wins, losses);
     }
 
-    private static double quantile(TDistribution t) {
+    private static double quantile(TDistribution t, double level) {
         Quantile known = last;
-        if (known.freedom() != t.getDegreesOfFreedom()) {
-            known = new Quantile(t.getDegreesOfFreedom(), t.inverseSurvivalProbability(ArmDifference.LEVEL / 2));
+        if (known.freedom() != t.getDegreesOfFreedom() || known.level() != level) {
+            known = new Quantile(t.getDegreesOfFreedom(), level, t.inverseSurvivalProbability(level / 2));
             last = known;
         }
         return known.value();
