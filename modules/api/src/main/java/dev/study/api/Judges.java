@@ -131,19 +131,29 @@ public final class Judges {
         return judgeRun(panel(result, rubric, environment));
     }
 
-    /** Buys what {@code similar} and the {@code reader} need before grading, and gives the requests that this took. */
-    List<JudgeCall> prepare(Rubric rubric) {
+    /** Buys what {@code similar} and the {@code reader} need before grading. */
+    ResultGrader.Agents prepare(Rubric rubric) {
         try {
             ResultGrader.check(result, rubric);
         } catch (IOException e) {
             throw StudyException.custody("cannot read " + result.path() + ": " + Text.reason(e));
         }
-        Function<Node, JudgeRun> runs = model -> judgeRun(panel(result, rubric.keys(), environment, model));
+        List<JudgeRun> begun = new ArrayList<>();
+        Function<Node, JudgeRun> runs = model -> {
+            begun.add(judgeRun(panel(result, rubric.keys(), environment, model)));
+            return begun.get(begun.size() - 1);
+        };
         List<JudgeCall> calls = new ArrayList<>(SimilarityJudging.embed(result, rubric, runs));
         if (rubric.keys().has("reader")) {
             calls.addAll(AnswerReading.read(rubric, runs.apply(rubric.keys().get("reader"))));
         }
-        return calls;
+        return new ResultGrader.Agents(
+                calls,
+                0,
+                begun.stream()
+                        .flatMap(run -> run.shortfall().stream())
+                        .findFirst()
+                        .orElse(null));
     }
 
     private JudgeRun judgeRun(JudgePanel panel) {

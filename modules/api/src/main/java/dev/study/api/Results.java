@@ -14,7 +14,6 @@ import dev.study.core.result.Result;
 import dev.study.drivers.internal.closure.OriginalStudyLocator;
 import dev.study.evaluator.internal.assertion.EvaluateAssertionBudget;
 import dev.study.grading.Grading;
-import dev.study.grading.JudgeCall;
 import dev.study.grading.internal.ResultGrader;
 import dev.study.grading.internal.Rubric;
 import dev.study.grading.internal.judge.JudgePanel;
@@ -164,11 +163,14 @@ public final class Results {
     /** On this machine alone, which holds the cosines, the readings and the tasks' images. */
     private Grading gradePrepared(Result result, Rubric rubric, EvaluateAssertionBudget spending) {
         spending.open(result, () -> OriginalStudyLocator.stored(result), rubric.keys());
-        List<JudgeCall> bought = new Judges(result, environment, new Control()).prepare(rubric);
+        ResultGrader.Agents bought = new Judges(result, environment, new Control()).prepare(rubric);
         return ResultGrader.grade(result, rubric, () -> {
             ResultGrader.Agents agents = spending.used();
             return new ResultGrader.Agents(
-                    Stream.concat(bought.stream(), agents.calls().stream()).toList(), agents.unfunded());
+                    Stream.concat(bought.calls().stream(), agents.calls().stream())
+                            .toList(),
+                    agents.unfunded(),
+                    bought.shortfall());
         });
     }
 

@@ -233,8 +233,13 @@ public final class Grading {
         return head.path("notBlind").asLong(0);
     }
 
-    /** Why it is incomplete, if the evaluator's agents ran out of budget. */
+    /** Why it is incomplete, if a model that it needed failed or ran out of budget. */
     public Optional<StudyException> shortfall() {
+        JsonNode stored = head.path("shortfall");
+        if (stored.isObject()) {
+            var code = StudyException.Code.valueOf(stored.path("code").asString());
+            return Optional.of(new StudyException(code, stored.path("message").asString(), null));
+        }
         int unfunded = head.path("unfunded").asInt(0);
         String message = "the evaluator's agents ran out of budget in " + Text.count(unfunded, "evaluation")
                 + "\n  fix: set or raise judging.bounds.series in the rubric, or the manifest's budget, and grade again";

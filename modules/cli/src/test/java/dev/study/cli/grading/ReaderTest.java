@@ -52,7 +52,10 @@ class ReaderTest extends JudgeCase {
     void theReaderKeepsToTheJudgesBudget() {
         declare("judging: {bounds: {series: {calls: 1}}}");
 
-        assertThat(project.run().counts("a").get(2)).isGreaterThanOrEqualTo(2);
+        Project.Ran ran = project.run().exits(1);
+
+        assertThat(ran.counts("a").get(2)).isGreaterThanOrEqualTo(2);
+        assertThat(ran.err()).contains("the reader left 2 questions of 3 unanswered", "grade again");
         assertThat(asked()).hasSize(1);
     }
 

@@ -1,5 +1,6 @@
 package dev.study.grading.internal;
 
+import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.document.DocumentReader;
 import dev.study.core.internal.io.Json;
@@ -28,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Grades a sealed result, and stores the grading beside it. */
@@ -42,8 +44,18 @@ public final class ResultGrader {
         return grade(result, rubric, () -> new Agents(List.of(), 0));
     }
 
-    /** What the evaluator's agents asked for in a grading, and how many evaluations they left undecided for want of budget. */
-    public record Agents(List<JudgeCall> calls, int unfunded) {}
+    /**
+     * What models were asked in a grading.
+     *
+     * @param unfunded how many evaluations were left undecided for want of budget
+     * @param shortfall why a reader or an embedding model left questions unanswered
+     */
+    public record Agents(
+            List<JudgeCall> calls, int unfunded, @Nullable StudyException shortfall) {
+        public Agents(List<JudgeCall> calls, int unfunded) {
+            this(calls, unfunded, null);
+        }
+    }
 
     /** {@code agents} is asked once every trial is graded. */
     public static Grading grade(Result result, Rubric declared, Supplier<Agents> agents) {
@@ -56,6 +68,10 @@ public final class ResultGrader {
                 try (var calls = new JsonLinesFile(draft.resolve("judge-calls.jsonl"))) {
                     used.calls().forEach(calls::add);
                 }
+            }
+            StudyException shortfall = used.shortfall();
+            if (shortfall != null) {
+                head.putObject("shortfall").put("code", shortfall.code().name()).put("message", shortfall.getMessage());
             }
             return used.unfunded() == 0 ? head : head.put("unfunded", used.unfunded());
         });

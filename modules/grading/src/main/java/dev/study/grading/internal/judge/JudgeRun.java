@@ -58,6 +58,7 @@ public final class JudgeRun {
     private final Planning planning;
     private final boolean live;
     private final Control control;
+    private @Nullable StudyException shortfall;
 
     /** With {@code live}, the judges are called even about a result that was replayed offline. */
     public JudgeRun(Result result, JudgePanel panel, Planning planning, boolean live, Control control) {
@@ -66,6 +67,11 @@ public final class JudgeRun {
         this.planning = planning;
         this.live = live;
         this.control = control;
+    }
+
+    /** Why {@link #askEach} left some questions unanswered that asking again might settle, if it did. */
+    public Optional<StudyException> shortfall() {
+        return Optional.ofNullable(shortfall);
     }
 
     Result result() {
@@ -131,6 +137,9 @@ public final class JudgeRun {
                     }
                     answers.forEachCall(
                             Set.of(), (number, call) -> calls.add(new JudgeCall(trials.get(number - 1), call)));
+                    shortfall = answers.shortfall(
+                                    kind.equals(AnswerReading.KIND) ? "the reader" : "the embedding model", "grade")
+                            .orElse(null);
                     return opinions;
                 });
             }
@@ -138,6 +147,7 @@ public final class JudgeRun {
             if (refused.code() == StudyException.Code.CUSTODY) {
                 throw refused;
             }
+            shortfall = refused;
             return one -> JudgeOpinion.none("it could not be asked: " + refused.getMessage());
         }
         return one -> opinions.getOrDefault(one, JudgeOpinion.none("it has not been asked"));

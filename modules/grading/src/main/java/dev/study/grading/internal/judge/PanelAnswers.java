@@ -97,6 +97,11 @@ record PanelAnswers(List<Result> attempts, List<Result> atLooks) {
 
     /** Why some queries have no answer that asking again might get, if some do not. */
     Optional<StudyException> shortfall() {
+        return shortfall("the judges", "judge");
+    }
+
+    /** The same, of {@code who} was asked. The command {@code verb} asks again. */
+    Optional<StudyException> shortfall(String who, String verb) {
         List<Failure> lost = last().trials().stream()
                 .map(trial -> last().attempt(trial).orElseThrow())
                 .filter(attempt -> attempt.failure() != null
@@ -111,14 +116,16 @@ record PanelAnswers(List<Result> attempts, List<Result> atLooks) {
                             : failure.cause() == Cause.DEADLINE
                                     ? StudyException.Code.DEADLINE
                                     : StudyException.Code.CAPACITY;
-                    String message = "the judges left %s of %d unanswered: %s\n  fix: %s"
+                    String message = "%s left %s of %d unanswered: %s\n  fix: %s%s again, which asks only those"
                             .formatted(
+                                    who,
                                     Text.count(lost.size(), "question"),
                                     last().trials().size(),
                                     failure.message(),
                                     failure.stop() == null
-                                            ? "judge again, which asks only those"
-                                            : "set or raise judging.bounds.series in the rubric and judge again, which asks only those");
+                                            ? ""
+                                            : "set or raise judging.bounds.series in the rubric and ",
+                                    verb);
                     return new StudyException(code, message, null);
                 });
     }

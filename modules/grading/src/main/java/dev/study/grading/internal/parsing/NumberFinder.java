@@ -87,7 +87,7 @@ public final class NumberFinder extends AnswerFinder<String> {
                 && Character.getType(text.charAt(end - 1)) != Character.OTHER_NUMBER) {
             end--;
         }
-        if (!lead.isEmpty() && text.lastIndexOf(lead) >= end) {
+        if (!lead.isEmpty() && text.indexOf(lead, Math.max(end, text.length() - 2_000)) >= 0) {
             return List.of(Answer.of(lead, lead)); // The marked answer is in words.
         }
         List<Answer<String>> answers =

@@ -7,6 +7,7 @@ import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -16,8 +17,9 @@ import tools.jackson.databind.node.MissingNode;
 
 /** Reads an output as text or as JSON. */
 public final class OutputParser {
-    private static final Pattern OPENING_FENCE =
-            Pattern.compile("^[ \\t]*+(?!(?:true|false|null)\\s*+$)[A-Za-z][\\w+-]*+[ \\t]*+(?=[\\r\\n{\\[])");
+    /** With several blocks, what lies between the outermost fences is not JSON. */
+    private static final Pattern FENCED = Pattern.compile(
+            "(?s)`{3,}+(?:[ \\t]*+(?!(?:true|false|null)\\s*+```)[A-Za-z][\\w+-]*+[ \\t]*+(?=[\\r\\n{\\[]))?+(.*[^`])```");
 
     /** A tree takes up to a hundred times the memory of its text. */
     private static final int MOST_VALUES = 1_000_000;
@@ -96,25 +98,9 @@ public final class OutputParser {
 
     /** The JSON that the output is, or that its one fenced block is; else a missing node. */
     public static JsonNode json(JsonNode value) {
-        if (!value.isString()) {
-            return value;
-        }
-        String text = value.stringValue();
-        JsonNode whole = parse(text);
-        int open = text.indexOf("```");
-        int close = text.lastIndexOf("```");
-        if (!whole.isMissingNode() || close < open + 3) {
-            return whole;
-        }
-        // With several blocks, what lies between the outermost fences is not JSON.
-        int start = open;
-        while (start < close && text.charAt(start) == '`') {
-            start++;
-        }
-        while (close > start && text.charAt(close - 1) == '`') {
-            close--;
-        }
-        return parse(OPENING_FENCE.matcher(text.substring(start, close)).replaceFirst(""));
+        JsonNode whole = bareJson(value);
+        Matcher fenced = FENCED.matcher(whole.isMissingNode() ? value.asString("") : "");
+        return fenced.find() ? parse(fenced.group(1)) : whole;
     }
 
     private static JsonNode parse(String text) {
