@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Arms that were scored on the same scenarios, ready to be compared. {@code scale} is null for shares. Two are equivalent when their interval lies within {@code margin}, so never when that is 0. */
 record ComparableArms(
-        List<ScoredArm> arms, int scenarios, @Nullable Scale scale, double margin) {
+        List<ScoredArm> arms, int scenarios, @Nullable Scale scale, double margin, boolean everyPair) {
 
     ComparableArms(List<ScoredArm> arms, int scenarios, @Nullable Scale scale) {
-        this(arms, scenarios, scale, 0);
+        this(arms, scenarios, scale, 0, false);
     }
 
     /** {@code reuseCommand} fills in some of the arm's unknowns; null when running again fills in none. */
@@ -29,7 +29,7 @@ record ComparableArms(
 
     /** One for every pair, the earlier arm as the baseline. */
     List<Comparison> comparisons() {
-        List<ArmPair> pairs = ArmPair.all(arms.stream().map(ScoredArm::readings).toList());
+        List<ArmPair> pairs = ArmPair.all(arms.stream().map(ScoredArm::readings).toList(), everyPair);
         return pairs.stream().map(pair -> comparison(pair, pairs())).toList();
     }
 
@@ -72,7 +72,7 @@ record ComparableArms(
     static List<List<Comparison>> asOneFamily(List<ComparableArms> comparables, int size) {
         List<List<ArmPair>> pairs = comparables.stream()
                 .map(comparable -> ArmPair.all(
-                        comparable.arms.stream().map(ScoredArm::readings).toList()))
+                        comparable.arms.stream().map(ScoredArm::readings).toList(), comparable.everyPair))
                 .toList();
         List<ArmPair> family =
                 ArmPair.adjusted(pairs.stream().flatMap(List::stream).toList(), size);
@@ -90,12 +90,13 @@ record ComparableArms(
     }
 
     ComparableArms equivalentWithin(double other) {
-        return new ComparableArms(arms, scenarios, scale, other);
+        return new ComparableArms(arms, scenarios, scale, other, everyPair);
     }
 
     /** Only the arms at these positions. */
     ComparableArms only(int... positions) {
-        return new ComparableArms(IntStream.of(positions).mapToObj(arms::get).toList(), scenarios, scale, margin);
+        return new ComparableArms(
+                IntStream.of(positions).mapToObj(arms::get).toList(), scenarios, scale, margin, everyPair);
     }
 
     /** The same arms, with these two in front. */
@@ -106,7 +107,9 @@ record ComparableArms(
                                 arm -> arm.name().equals(first) ? 0 : arm.name().equals(second) ? 1 : 2))
                         .toList(),
                 scenarios,
-                scale);
+                scale,
+                0,
+                everyPair);
     }
 
     /** The same arms, judged as if a difference not yet seen could be as wide as the scale. */
@@ -125,7 +128,9 @@ record ComparableArms(
                                 arm.reuseCommand()))
                         .toList(),
                 scenarios,
-                scale);
+                scale,
+                0,
+                everyPair);
     }
 
     /** The second arm less the first, in shares of the scale. */
@@ -174,7 +179,9 @@ record ComparableArms(
         ScoreBounds own = worst.get(1);
         worst.set(0, new ScoreBounds(other.high(), other.high(), other.rescaled(), level()));
         worst.set(1, new ScoreBounds(own.low(), own.low(), own.rescaled(), level()));
-        return own.blank() || other.blank() || ArmPair.all(worst).get(0).winner() < 0;
+        return own.blank()
+                || other.blank()
+                || ArmPair.all(worst, everyPair).get(0).winner() < 0;
     }
 
     /** Whether some scenarios share a cluster. */
@@ -190,7 +197,7 @@ record ComparableArms(
         WeightedSample none = all.uniform(false);
         total.set(0, new ScoreBounds(all, all, false, level()));
         total.set(1, new ScoreBounds(none, none, false, level()));
-        return ArmPair.all(total).get(0).winner() == 0;
+        return ArmPair.all(total, everyPair).get(0).winner() == 0;
     }
 
     /** Of the second arm against the first, with nothing to adjust for. */

@@ -54,6 +54,11 @@ record ReportingRules(
         return format > 1;
     }
 
+    /** Whether every pair of arms is tested, however many there are. */
+    boolean testsEveryPair() {
+        return format == 1;
+    }
+
     /** Whether too few scenarios leave {@code noRegressionFrom} undecided, as too few clusters always do. */
     boolean doubtsFewScenarios() {
         return format > 1;

@@ -48,7 +48,8 @@ final class ScoreBreakdown {
     }
 
     private ScoreMatrix matrix(@Nullable String criterion, IntUnaryOperator unitOf) {
-        return new ScoreMatrix(arms, unitOf, rules.scale(criterion), rules.rescalesMeans(), staged.stages());
+        return new ScoreMatrix(arms, unitOf, rules.scale(criterion), rules.rescalesMeans(), staged.stages())
+                .testingEveryPair(rules.testsEveryPair());
     }
 
     SliceTally slices() {

@@ -25,6 +25,7 @@ final class ScoreMatrix {
     private final Scale range;
     private final boolean rescalesMeans;
     private final Stages stages;
+    private boolean everyPair;
     private double level = ArmDifference.LEVEL;
     private boolean scored;
     private int rows;
@@ -88,6 +89,11 @@ final class ScoreMatrix {
         this.scored = scale != null;
         this.columns = arms.stream().map(Column::new).toList();
         this.unitOf = unitOf;
+    }
+
+    ScoreMatrix testingEveryPair(boolean every) {
+        everyPair = every;
+        return this;
     }
 
     /** An unknown mark counts as anything on the scale. The sums are kept from 0 to 1. */
@@ -181,6 +187,7 @@ final class ScoreMatrix {
                 rescalesMeans && stage == stages.looks(),
                 stages);
         part.level = partLevel;
+        part.everyPair = everyPair;
         part.scored = scored;
         part.rows = kept.length;
         part.scenarios = Arrays.stream(kept).map(row -> scenarios[row]).toArray();
@@ -243,7 +250,9 @@ final class ScoreMatrix {
                                 columns.get(arm).reuseHelps ? reuseCommand : null))
                         .toList(),
                 rows,
-                scale);
+                scale,
+                0,
+                everyPair);
     }
 
     /** For a scenario, the position of its unit in the {@link #scoreBounds()}. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.study.core.TrialId;
 import dev.study.core.internal.io.Json;
 import dev.study.core.result.Manifest;
+import dev.study.grading.Scoring;
 import dev.study.grading.Verdict;
 import dev.study.report.internal.ReportFormats;
 import java.util.List;
@@ -37,6 +38,20 @@ class RankingTest {
         Comparison best = report.comparisons().get(5);
         assertThat(best.adjusted()).isEqualTo(best.p() * 124_750);
         assertThat(report.ranking().stream().filter(Rank::behind)).hasSize(499);
+    }
+
+    @Test
+    void aGradingOfTheFirstFormatKeepsTheVerdictOfEveryPair() {
+        var studies = new Studies(
+                30, IntStream.range(0, 51).mapToObj(arm -> "arm" + arm).toArray(String[]::new));
+        studies.rules = new ReportingRules(Scoring.JUDGMENTS, 1);
+
+        Report report = studies.marked(trial -> trial.arm() <= 2);
+
+        assertThat(report.comparisons())
+                .hasSize(51 * 50 / 2)
+                .filteredOn(pair -> pair.verdict() == Comparison.Verdict.WORSE)
+                .hasSize(2 * 49);
     }
 
     @Test

@@ -16,11 +16,20 @@ public record ArmPair(int baseline, int arm, ArmDifference contrast, double p, d
 
     /** Every pair, the earlier arm as the baseline. Of very many arms, the pairs with the first or the best. */
     public static List<ArmPair> all(List<ScoreBounds> arms) {
+        return all(arms, false);
+    }
+
+    /** With {@code everyPair}, all of them however many arms there are. */
+    public static List<ArmPair> all(List<ScoreBounds> arms, boolean everyPair) {
         List<ArmPair> pairs = new ArrayList<>();
         int best = bestFirst(arms).get(0);
         for (int baseline = 0; baseline < arms.size(); baseline++) {
             for (int arm = baseline + 1; arm < arms.size(); arm++) {
-                if (arms.size() <= MOST_IN_EVERY_PAIR || baseline == 0 || baseline == best || arm == best) {
+                if (everyPair
+                        || arms.size() <= MOST_IN_EVERY_PAIR
+                        || baseline == 0
+                        || baseline == best
+                        || arm == best) {
                     pairs.add(of(baseline, arm, arms.get(baseline), arms.get(arm)));
                 }
             }
