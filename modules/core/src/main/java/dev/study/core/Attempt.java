@@ -73,21 +73,6 @@ public record Attempt(
         this(trial, executed, observations, failure, duration, key, files, unmetered, diverged, reused, null, null);
     }
 
-    public Attempt(
-            TrialId trial,
-            boolean executed,
-            List<Observation> observations,
-            @Nullable Failure failure,
-            long duration,
-            String key,
-            List<KeptFile> files,
-            boolean unmetered,
-            boolean diverged,
-            @Nullable Origin reused,
-            @Nullable BaseFolder base) {
-        this(trial, executed, observations, failure, duration, key, files, unmetered, diverged, reused, base, null);
-    }
-
     /** Its files and those of its base, and its layers. */
     public List<KeptFile> storedFiles() {
         return Stream.of(files, base == null ? null : base.files(), layers)

@@ -125,6 +125,7 @@ class HarborDatasetTest extends TaskCase {
                             .input()
                             .asString())
                     .isEqualTo("# Do {{this}}\n");
+            assertThat(result.manifest().bounds().goal().duration()).isEqualTo(7_200_000);
         }
     }
 

@@ -90,13 +90,18 @@ class HarborTrialTest extends TaskCase {
 
     @Test
     void theVerifierDecidesAfterTheArmsOwnFailureAndOnlyAMissingRewardIsUnknown() {
-        task("crash", ENVIRONMENT, SOLVE + "; exit 3", SOLVED);
+        task(
+                "crash",
+                ENVIRONMENT,
+                SOLVE + "; exit 3",
+                "grep -q 42 /tmp/answer && echo '{\"reward\": 1, \"style\": 0.25}' >/logs/verifier/reward.json");
         task("late", ENVIRONMENT + "[agent]\ntimeout_sec = 1", "sleep 300; " + SOLVE, SOLVED);
         task("hungry", ENVIRONMENT + "memory_mb = 32", SOLVE + "; exec tail /dev/zero", SOLVED);
         task("endless", ENVIRONMENT + "[verifier]\ntimeout_sec = 1", SOLVE, SOLVED + "yes");
         declare("", SOLUTION);
-        Project.Ran ran = project.run();
+        Project.Ran ran = project.run("--out", "out");
 
+        assertThat(project.stored("out")).contains("\"verdict\":\"measured\"", "the verifier gave style 0.25");
         assertThat(ran.counts("one")).containsExactly(2, 1, 1);
         assertThat(ran.faults()).isEqualTo(Map.of("crash", 1, "deadline", 1, "capacity", 1));
     }

@@ -169,7 +169,10 @@ public record Criterion(
             return usual;
         }
         Finding own = graded(subject);
-        return own.verdict() == Verdict.UNKNOWN ? Finding.unknown(usual.reason() + "; " + own.reason()) : own;
+        // A measure's finding has a score and no verdict.
+        return own.verdict() == Verdict.UNKNOWN && own.score() == null
+                ? Finding.unknown(usual.reason() + "; " + own.reason())
+                : own;
     }
 
     private static Finding failed(TrialRecord trial, Observation goal, Failure failure, Set<Cause> counted) {

@@ -15,6 +15,7 @@ import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.DriverKind;
 import dev.study.core.internal.driver.SimulatedUser;
 import dev.study.core.internal.driver.StudyDeclaration;
+import dev.study.core.internal.harbor.HarborDataset;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.plugin.Extensions;
 import dev.study.core.meter.Bounds;
@@ -151,6 +152,7 @@ public final class StudyPlanner {
                     .map(arm -> PlannedArm.of(arm.getKey(), arm.getValue(), requireNonNull(code.get(arm.getKey()))))
                     .toList();
             int turns = user == null ? 0 : user.turns();
+            HarborDataset.of(study.get("dataset")).ifPresent(tasks -> limits.allowGoalsOf(tasks.longestStep()));
             Bounds bounds = limits.resolve(
                     Math.max(scenarios.mostGoals(), turns),
                     turns,

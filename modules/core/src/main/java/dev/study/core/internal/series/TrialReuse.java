@@ -278,7 +278,8 @@ final class TrialReuse {
                 was.unmetered(),
                 was.diverged(),
                 origin,
-                was.base());
+                was.base(),
+                was.layers());
         journal.append(to, start, JournalRowType.ATTEMPT, 0, attempt);
         return attempt;
     }
