@@ -171,7 +171,9 @@ final class CostAndFailureSections {
                             byArm(report, group.arms()),
                             group.executed() ? "failed" : "never ran",
                             group.cause(),
-                            group.role() == Role.AGENT ? "" : " in a " + group.role() + " call",
+                            group.role() == Role.AGENT
+                                    ? ""
+                                    : (group.role() == Role.EMBEDDING ? " in an " : " in a ") + group.role() + " call",
                             limits(group));
             // Trials that never ran carry the failure that ended the series, which has been quoted.
             boolean repeats = !shown.add(group.message()) && !group.executed();

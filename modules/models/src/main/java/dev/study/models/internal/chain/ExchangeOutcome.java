@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.study.core.Cause;
 import dev.study.core.Exchange;
 import dev.study.core.Failure;
+import dev.study.core.Role;
 import dev.study.core.Stop;
 import dev.study.core.meter.Amount;
 import dev.study.core.meter.Usage;
@@ -93,9 +94,10 @@ record ExchangeOutcome(
         String message = name(request) + " answered " + rejection.message();
         if (rejection.promptTooLong()) {
             Stop stop = Stop.of("window", "Context", request.room().context(), null);
+            String setting = request.role() == Role.EMBEDDING ? "" : " (room.context)";
             return new ExchangeOutcome(
                     none,
-                    new Failure(Cause.CAPACITY, request.role(), message + " (room.context)", stop),
+                    new Failure(Cause.CAPACITY, request.role(), message + setting, stop),
                     true,
                     null,
                     Reach.REQUEST);

@@ -41,7 +41,7 @@ public record EmbeddingRoute(WireProtocol wire, String path) implements WireRout
 
     @Override
     public CostBounds shape(ObjectNode body, RequestDefaults defaults) {
-        if (wire == Wires.OLLAMA) {
+        if (wire == Wires.OLLAMA && !body.path("truncate").booleanValue(false)) {
             // Left to itself, Ollama embeds only the start of a long text and says nothing.
             body.put("truncate", false);
         }

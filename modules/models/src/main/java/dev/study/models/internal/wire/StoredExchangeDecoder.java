@@ -43,7 +43,7 @@ public final class StoredExchangeDecoder {
                                 || message.path("content").path(0).has("tool_use_id")
                                 || message.path("parts").path(0).has("functionResponse")
                         ? "tool"
-                        : "assistant";
+                        : message.has("type") ? "assistant" : "user";
                 messages.add(Map.entry(
                         role.equals("tool")
                                 ? role

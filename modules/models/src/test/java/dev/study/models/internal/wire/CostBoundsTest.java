@@ -52,4 +52,14 @@ class CostBoundsTest {
         assertThat(OpenAiWire.RESPONSES.shape(body, DEFAULTS).bounded()).isTrue();
         assertThat(body.path("background")).isEqualTo(json("false"));
     }
+
+    @ParameterizedTest
+    @CsvSource({"null, false", "true, true"})
+    void ollamaCutsATextToEmbedOnlyWhenAsked(String asked, boolean sent) {
+        var body = (ObjectNode) json("{'input':'a','truncate':" + asked + "}");
+
+        EmbeddingRoute.of(Wires.OLLAMA).orElseThrow().shape(body, WireSamples.DEFAULTS);
+
+        assertThat(body.path("truncate").booleanValue()).isEqualTo(sent);
+    }
 }
