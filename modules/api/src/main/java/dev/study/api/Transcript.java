@@ -52,6 +52,14 @@ public record Transcript(
             Reply reply,
             @Nullable Usage usage) {
 
+        /** Decodes a stored exchange. */
+        public static Turn of(Exchange exchange, @Nullable Usage usage) {
+            List<Said> messages = StoredExchangeDecoder.messages(exchange).stream()
+                    .map(message -> new Said(message.getKey(), message.getValue()))
+                    .toList();
+            return new Turn(exchange, messages, StoredExchangeDecoder.reply(exchange), usage);
+        }
+
         /** Who was asked, in which role, and what it took. */
         public String summary() {
             Usage.ModelCall call = usage == null ? null : usage.call();
@@ -99,13 +107,7 @@ public record Transcript(
                     .forEach(call -> usage.put(call.admission().ticket(), call.usage()));
         }
         List<Turn> turns = result.exchanges(trial, history.starts()).stream()
-                .map(exchange -> new Turn(
-                        exchange,
-                        StoredExchangeDecoder.messages(exchange).stream()
-                                .map(message -> new Said(message.getKey(), message.getValue()))
-                                .toList(),
-                        StoredExchangeDecoder.reply(exchange),
-                        usage.get(exchange.ticket())))
+                .map(exchange -> Turn.of(exchange, usage.get(exchange.ticket())))
                 .toList();
         TrialJudgments graded = TrialJudgments.of(trial, gradings);
         String arm = result.manifest().definition().arms().get(trial.arm() - 1).name();

@@ -99,6 +99,7 @@ final class ChangesGrid extends Grid {
                 List.of(),
                 after.fields().names(),
                 repetitions(),
+                false,
                 PAGE);
     }
 

@@ -53,6 +53,7 @@ abstract class Grid {
             List<String> causes,
             List<String> fields,
             int repetitions,
+            boolean stoppedEarly,
             int page) {}
 
     private @Nullable GridFilter lastFilter;

@@ -3,6 +3,7 @@ package dev.study.cli.viewer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.study.core.Schedule;
+import dev.study.core.TrialId;
 import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.ShellQuoting;
@@ -97,6 +98,9 @@ public final class HtmlReportFile {
         Map<Integer, Integer> seen = new HashMap<>();
         Map<Integer, Integer> byTurn = new TreeMap<>();
         for (int scenario = 1; scenario <= scenarios; scenario++) {
+            if (!grid.needed(scenario)) {
+                continue;
+            }
             Map<String, Integer> tags = grid.view(scenario, Grid.WHOLE_SCORE).tags();
             int kind = (int)
                     KINDS.stream().takeWhile(tag -> !tags.containsKey(tag)).count();
@@ -109,9 +113,12 @@ public final class HtmlReportFile {
     }
 
     private static String selection(Result result, Collection<IncludedScenario> held, Schedule schedule) {
-        int trials = schedule.arms()
-                * held.stream().mapToInt(each -> each.repetitions().size()).sum();
-        if (trials == schedule.size()) {
+        long trials = held.stream()
+                .flatMap(each -> each.repetitions().stream())
+                .flatMap(detail -> detail.cards().stream())
+                .filter(card -> result.stages().needs(TrialId.parse(card.trial())))
+                .count();
+        if (trials == result.trials().size()) {
             return "";
         }
         String scenarios = held.size() == schedule.scenarios()
@@ -123,8 +130,10 @@ public final class HtmlReportFile {
                 "This file holds %,d of %s: %s%s. It is no random sample; the figures above count every trial."
                         + " To see them all: study view %s",
                 trials,
-                Text.count(schedule.size(), "trial"),
-                trials < held.size() * schedule.arms() * schedule.repetitions() ? "some repetitions of " : "",
+                Text.count(result.trials().size(), "trial"),
+                held.stream().anyMatch(each -> each.repetitions().size() < schedule.repetitions())
+                        ? "some repetitions of "
+                        : "",
                 scenarios,
                 ShellQuoting.path(result.path().toString()));
     }

@@ -8,6 +8,7 @@ import dev.study.core.Product;
 import dev.study.core.Scenario;
 import dev.study.core.TrialId;
 import dev.study.core.internal.io.Json;
+import dev.study.core.result.History;
 import dev.study.core.result.Result;
 import dev.study.grading.Judgment;
 import java.util.ArrayList;
@@ -44,17 +45,18 @@ record ScenarioDetail(int repetition, String id, Map<String, List<String>> field
         }
     }
 
-    /** {@code result} is the key by which the viewer is asked for more of it. */
+    /** {@code result} is the key by which the viewer is asked for more of it. {@code failure} is one that is no goal's. */
     record Card(
             String name,
             String result,
             String trial,
             String outcome,
+            @Nullable ShownText failure,
             List<Turn> turns,
             List<TrialTimeline.Step> steps,
             List<ShownFile> files) {
         Card with(List<Turn> marked) {
-            return new Card(name, result, trial, outcome, marked, steps, files);
+            return new Card(name, result, trial, outcome, failure, marked, steps, files);
         }
     }
 
@@ -70,7 +72,8 @@ record ScenarioDetail(int repetition, String id, Map<String, List<String>> field
 
     private static Card card(Side side, int longest) {
         Result result = side.grid().result();
-        Attempt attempt = result.attempt(side.trial()).orElse(null);
+        History history = result.history(side.trial());
+        Attempt attempt = history.attempt();
         Scenario declared = result.scenario(side.trial());
         Scenario scenario = attempt == null ? declared : attempt.met(declared);
         VerdictIndex verdicts = side.grid().verdicts();
@@ -84,6 +87,10 @@ record ScenarioDetail(int repetition, String id, Map<String, List<String>> field
                     return turn(goal, seen, judgments.getOrDefault(goal.id(), List.of()), allowance);
                 })
                 .toList();
+        // A trial can fail after its last goal.
+        Failure late = attempt == null || !attempt.observations().stream().allMatch(Observation::completed)
+                ? null
+                : attempt.failure();
         Set<String> cited = judgments.values().stream()
                 .flatMap(List::stream)
                 .flatMap(judgment -> judgment.references().stream())
@@ -92,10 +99,11 @@ record ScenarioDetail(int repetition, String id, Map<String, List<String>> field
                 side.name(),
                 ResultCatalog.key(result.path()),
                 side.trial().toString(),
-                outcome(attempt),
+                result.stages().needs(side.trial()) ? outcome(attempt) : "not needed: its arm had stopped",
+                late == null ? null : ShownText.data("failure: " + late.cause(), allowance.take(late.message())),
                 turns,
                 new TrialTimeline(result, side.trial()).steps(cited, longest),
-                attempt == null ? List.of() : ShownFile.of(result, attempt, longest));
+                attempt == null ? List.of() : ShownFile.of(result, attempt, history.evidence(), longest));
     }
 
     private static Turn turn(Goal goal, @Nullable Observation seen, List<Judgment> judgments, TextAllowance allowance) {

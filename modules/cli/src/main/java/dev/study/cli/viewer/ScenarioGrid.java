@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** A result as a grid of scenarios by arms. Without a grading, its cells show the trials' progress. */
 final class ScenarioGrid extends Grid {
     static final String DISAGREE = "disagree";
+    private static final String NOT_NEEDED = "unneeded";
     private static final int EXCERPT = 160;
 
     /** The tags that tell the most come first. */
@@ -69,6 +70,7 @@ final class ScenarioGrid extends Grid {
                 causes.stream().map(Cause::toString).toList(),
                 fields.names(),
                 schedule.repetitions(),
+                stoppedEarly(),
                 PAGE);
     }
 
@@ -79,6 +81,9 @@ final class ScenarioGrid extends Grid {
 
     @Override
     boolean passes(int scenario, GridFilter filter) {
+        if (!needed(scenario) && !filter.tag().equals(NOT_NEEDED)) {
+            return false;
+        }
         if (!filter.tag().isEmpty() || !filter.criterion().isEmpty()) {
             Map<String, Integer> tags = view(scenario, filter.criterion()).tags();
             if (filter.tag().isEmpty() ? tags.isEmpty() : !tags.containsKey(filter.tag())) {
@@ -94,6 +99,15 @@ final class ScenarioGrid extends Grid {
             }
         }
         return holds(scenario, filter);
+    }
+
+    /** False for a scenario that every arm had stopped before. */
+    boolean needed(int scenario) {
+        return !stoppedEarly() || trials(scenario).anyMatch(result.stages()::needs);
+    }
+
+    private boolean stoppedEarly() {
+        return result.trials().size() < schedule.size();
     }
 
     /** Whether a scenario has the filter's field and text. */
@@ -178,8 +192,14 @@ final class ScenarioGrid extends Grid {
 
     Cell cell(List<TrialId> trials, String criterion) {
         Map<String, Integer> counts = new LinkedHashMap<>();
+        for (TrialId trial : trials) {
+            if (!result.stages().needs(trial)) {
+                counts.merge(NOT_NEEDED, 1, Integer::sum);
+            } else if (verdicts == null) {
+                counts.merge(progress(trial), 1, Integer::sum);
+            }
+        }
         if (verdicts == null) {
-            trials.forEach(trial -> counts.merge(progress(trial), 1, Integer::sum));
             return new Cell(counts, Map.of());
         }
         verdicts.tally(trials, criterion).counts().forEach((verdict, count) -> counts.put(verdict.toString(), count));

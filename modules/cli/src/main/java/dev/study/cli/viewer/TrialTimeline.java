@@ -185,10 +185,11 @@ final class TrialTimeline {
     private List<ShownText> parts(Entry entry, TextAllowance allowance) {
         List<ShownText> parts = new ArrayList<>();
         Evidence row = entry.evidence();
-        if (row != null && isTool(entry) && row.value().isObject()) {
+        if (row != null && row.value().isObject()) {
             row.value().forEachEntry((name, value) -> {
-                if (!Set.of("id", "name", "success").contains(name)) {
-                    parts.add(ShownText.data(name.equals("value") ? "result" : name, allowance.take(Json.text(value))));
+                if (!isTool(entry) || !Set.of("id", "name", "success").contains(name)) {
+                    parts.add(ShownText.data(
+                            isTool(entry) && name.equals("value") ? "result" : name, allowance.take(Json.text(value))));
                 }
             });
         } else if (row != null) {
@@ -232,15 +233,6 @@ final class TrialTimeline {
     }
 
     private Transcript.Turn turn(int number) {
-        return decoded.computeIfAbsent(number, each -> {
-            Exchange exchange = exchanges.get(each - 1);
-            return new Transcript.Turn(
-                    exchange,
-                    dev.study.models.internal.wire.StoredExchangeDecoder.messages(exchange).stream()
-                            .map(m -> new Transcript.Said(m.getKey(), m.getValue()))
-                            .toList(),
-                    dev.study.models.internal.wire.StoredExchangeDecoder.reply(exchange),
-                    null);
-        });
+        return decoded.computeIfAbsent(number, each -> Transcript.Turn.of(exchanges.get(each - 1), null));
     }
 }

@@ -112,6 +112,21 @@ class ViewerTest extends EvaluationCase {
     }
 
     @Test
+    void anEarlyStopListsOnlyTheScenariosThatRanUnlessAsked() {
+        project.quiz(200, ARMS + "until: decided");
+        int ran = project.run("--out", "out").exits(0).json().at("/until/ran").asInt();
+        try (var view = new Viewing(project, "out")) {
+            String rows = "api/rows?id=" + view.key();
+
+            assertThat(view.get("result?id=" + view.key()).body()).contains("<b>Until decided:</b> stopped early");
+            assertThat(view.get(rows).json().path("total").asInt()).isEqualTo(ran / 2);
+            assertThat(view.get(rows + "&tag=unneeded").json().path("total").asInt())
+                    .isEqualTo(200 - ran / 2);
+        }
+        assertThat(read("out/local/report.html")).doesNotContain("its arm had stopped");
+    }
+
+    @Test
     void aRunThatIsBeingJudgedOrWasStoppedSaysSo() throws InterruptedException {
         var asked = new CountDownLatch(1);
         var reply = new CountDownLatch(1);

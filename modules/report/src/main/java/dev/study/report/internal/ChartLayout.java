@@ -3,7 +3,6 @@ package dev.study.report.internal;
 import dev.study.core.Cause;
 import dev.study.grading.Scale;
 import dev.study.report.Comparison;
-import dev.study.report.Metrics;
 import dev.study.report.Operations;
 import dev.study.report.Report;
 import dev.study.report.Score;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleFunction;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -98,16 +98,15 @@ final class ChartLayout {
         return of.scale() == null ? value : of.scale().share(value);
     }
 
-    static Bars criteria(List<Metrics.Criterion> criteria) {
-        List<Score> all = criteria.stream()
-                .flatMap(criterion -> criterion.scores().stream())
-                .toList();
+    /** The arms' scores in each of some groups, such as criteria or slices. */
+    static <T> Bars groups(List<T> groups, Function<T, String> name, Function<T, List<Score>> scores) {
+        List<Score> all = groups.stream().map(scores).flatMap(List::stream).toList();
         return bars(
                 key(all),
-                criteria.stream()
-                        .flatMap(criterion -> criterion.scores().stream()
-                                .map(score -> bar(
-                                        score.equals(criterion.scores().get(0)) ? criterion.criterion() : "", score))),
+                groups.stream()
+                        .flatMap(group -> scores.apply(group).stream()
+                                .map(score ->
+                                        bar(score.equals(scores.apply(group).get(0)) ? name.apply(group) : "", score))),
                 ticks(all),
                 null);
     }

@@ -1,6 +1,10 @@
 package dev.study.report.internal;
 
+import dev.study.report.Factor;
+import dev.study.report.Metrics;
 import dev.study.report.Report;
+import dev.study.report.Slice;
+import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -44,7 +48,8 @@ record ReportDocument(String lead, List<DocumentSection> sections, List<Closing>
         closings.add(new Closing("Result", report.path()));
         List<DocumentSection> sections = new ArrayList<>(List.of(
                 ScoreSections.scores(report),
-                ScoreSections.factors(report),
+                ScoreSections.factors(report)
+                        .with(ChartLayout.groups(report.factors(), Factor::factor, Factor::scores)),
                 ScoreSections.comparisons(report),
                 GateText.section(report),
                 EarlyStopText.looks(report),
@@ -52,10 +57,17 @@ record ReportDocument(String lead, List<DocumentSection> sections, List<Closing>
                 JudgeSections.agreement(report),
                 JudgeSections.corrected(report),
                 ScoreSections.criteria(report)
-                        .with(ChartLayout.criteria(report.metrics().criteria()))));
+                        .with(ChartLayout.groups(
+                                report.metrics().criteria(),
+                                Metrics.Criterion::criterion,
+                                Metrics.Criterion::scores))));
         sections.addAll(ClassSections.of(report));
         sections.addAll(List.of(
-                ScoreSections.slices(report),
+                ScoreSections.slices(report)
+                        .with(ChartLayout.groups(
+                                report.slices(),
+                                slice -> slice.column() + ": " + Text.shorten(slice.value(), 60),
+                                Slice::scores)),
                 ScoreSections.clusters(report),
                 ScoreSections.repetitions(report),
                 CostAndFailureSections.usage(report),

@@ -81,7 +81,7 @@ public record ResultsOverTime(List<Plot> plots, List<Line> legend, List<Row> row
         List<ChartLayout.Tick> side = ChartLayout.ticks(all);
         List<Plot> plots = new ArrayList<>(List.of(new Plot(
                 "Score",
-                "Unknowns count as misses. The upright line is the 95% interval.",
+                "Unknowns count as misses. The upright line is the interval.",
                 side.get(4).label(),
                 side.get(2).label(),
                 side.get(0).label(),
@@ -97,11 +97,13 @@ public record ResultsOverTime(List<Plot> plots, List<Line> legend, List<Row> row
     }
 
     private static Optional<Reading> score(Run run, Score score) {
-        return Optional.of(new Reading(
-                ChartLayout.share(score, score.lower()),
-                ChartLayout.share(score, score.interval().low()),
-                ChartLayout.share(score, score.interval().high()),
-                NumberText.scores(score.scale(), score.lower(), score.upper())));
+        return score.total() == 0
+                ? Optional.empty()
+                : Optional.of(new Reading(
+                        ChartLayout.share(score, score.lower()),
+                        ChartLayout.share(score, score.interval().low()),
+                        ChartLayout.share(score, score.interval().high()),
+                        NumberText.scores(score.scale(), score.lower(), score.upper())));
     }
 
     /** In money if every call had a price and some cost anything, else in tokens. */

@@ -1,7 +1,7 @@
 "use strict";
 
 /** @type {Record<string, string>} */
-const SIGNS = { achieved: "✓", completed: "✓", unsuccessful: "✗", failed: "✗", unknown: "?", pending: "…", running: "▶", interrupted: "■" };
+const SIGNS = { achieved: "✓", completed: "✓", unsuccessful: "✗", failed: "✗", unknown: "?", pending: "…", unneeded: "–", running: "▶", interrupted: "■" };
 
 /**
  * Makes an element. Strings become text, never markup, with whatever would hide or reorder text spelled out.

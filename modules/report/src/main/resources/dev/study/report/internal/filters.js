@@ -43,7 +43,7 @@ function filterControls(shape) {
   }
 
   const each = (/** @type {string[]} */ values) => values.map((value) => [value]);
-  const tags = Object.entries({ "": "All", ...TAGS[shape.kind] })
+  const tags = Object.entries({ "": "All", ...TAGS[shape.kind], ...(shape.stoppedEarly ? { unneeded: "Not needed" } : {}) })
     .filter(([tag]) => tag !== "disagree" || shape.columns.length > 1)
     .map(([tag, words]) => make("button", { value: tag, onclick: () => narrow({ tag }) }, words));
   const search = typed("text", "Search", "Search ids, inputs, outputs and failures");

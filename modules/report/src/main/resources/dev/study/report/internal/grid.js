@@ -69,9 +69,9 @@ function grid(source, shape, stopped) {
   function marks(cell) {
     const counts = Object.entries(cell.counts).map(([state, count]) => /** @type {const} */ ([stopped && state === "running" ? "interrupted" : state, count]));
     const values = Object.entries(cell.values);
-    if (counts.length + values.length === 0) return [mark("pending", "not run")];
+    const words = (/** @type {string} */ state) => (state === "unneeded" ? "not needed" : state);
     return [
-      ...counts.filter(([state]) => state !== "measured").map(([state, count]) => mark(state, counts.length === 1 && count === 1 ? state : `${count} ${state}`)),
+      ...counts.filter(([state]) => state !== "measured").map(([state, count]) => mark(state, counts.length === 1 && count === 1 ? words(state) : `${count} ${words(state)}`)),
       ...values.map(([criterion, mean]) => make("span", { className: "mark measured" }, make("span", { className: "quiet" }, `${criterion} `), figure(mean))),
     ];
   }

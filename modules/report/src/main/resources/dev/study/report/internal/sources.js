@@ -6,6 +6,7 @@ function heldSource(held, shape) {
   const folded = (/** @type {string} */ text) => text.replace(cutMark, "").trim().toLowerCase();
   const texts = (/** @type {Detail} */ detail) => [
     detail.id,
+    ...detail.cards.map((card) => card.failure?.text ?? ""),
     ...detail.cards.flatMap((card) => card.turns).flatMap((turn) => [turn.input, turn.output, turn.failure].map((shown) => shown?.text ?? "")),
   ];
 

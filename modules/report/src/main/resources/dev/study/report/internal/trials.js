@@ -9,7 +9,7 @@ function trialsOf(detail, source) {
   /** @param {Card} card */
   const outcome = (card) => make("p", { className: "quiet" }, `${card.trial} · ${card.outcome}`);
   /** @param {Card} card */
-  const work = (card) => [...(card.files.length ? [fileList(card)] : []), ...(card.steps.length ? [timeline(card, source)] : [])];
+  const work = (card) => [...(card.failure ? [labelled(card.failure)] : []), ...(card.files.length ? [fileList(card)] : []), ...(card.steps.length ? [timeline(card, source)] : [])];
 
   /** @param {number} index */
   function turn(index) {
@@ -82,5 +82,5 @@ function fileList(card) {
     const content = () => [file.text === null ? make("p", { className: "quiet" }, `It is in the result, as blobs/${file.blob}`) : make("pre", {}, file.text)];
     return make("div", { className: `file ${file.change}` }, disclosure(`${card.name} file ${file.path}`, summary, content));
   });
-  return make("div", { className: "files" }, make("div", { className: "label" }, counted(files.length, "file")), ...files);
+  return make("div", { className: "files" }, make("div", { className: "label" }, "Files"), ...files);
 }

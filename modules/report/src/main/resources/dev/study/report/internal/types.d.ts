@@ -7,14 +7,14 @@ interface Ruling { criterion: string; verdict: string; score: number | null; det
 interface Turn { goal: string; input: ShownText; output: ShownText | null; failure: ShownText | null; judgments: Ruling[] }
 interface Step { kind: string; title: string; preview: string; failed: boolean; start: number; duration?: number; tokensIn?: number; tokensOut?: number; reference: string; parts?: ShownText[] }
 interface ShownFile { path: string; change: string; bytes: number; blob: string | null; text: string | null }
-interface Card { name: string; result: string; trial: string; outcome: string; turns: Turn[]; steps: Step[]; files: ShownFile[] }
+interface Card { name: string; result: string; trial: string; outcome: string; failure: ShownText | null; turns: Turn[]; steps: Step[]; files: ShownFile[] }
 interface Detail { repetition: number; id: string; fields: Record<string, string[]>; cards: Card[] }
 
 interface Cell { counts: Record<string, number>; values: Record<string, number> }
 interface View { tags: Record<string, number>; differing: number[]; cells: Cell[] }
 interface Row { ordinal: number; id: string; note: string; input: string; outputs: string[]; views: Record<string, View>; failures: Record<string, number> }
 interface Rows { rows: Row[]; page: number; total: number }
-interface Shape { kind: "verdicts" | "progress" | "changes"; columns: string[]; criteria: string[]; causes: string[]; fields: string[]; repetitions: number; page: number }
+interface Shape { kind: "verdicts" | "progress" | "changes"; columns: string[]; criteria: string[]; causes: string[]; fields: string[]; repetitions: number; stoppedEarly: boolean; page: number }
 interface Held { row: Row; repetitions: Detail[] }
 
 /** Where a grid's rows come from. */
