@@ -51,7 +51,7 @@ start_study() {
   terminal=false
   if [ -t 2 ] && [ "${TERM:-dumb}" != dumb ]; then terminal=true; fi
 
-  if [ ! -e "$archive" ]; then
+  if [ ! -e "$archive" ] && mkdir -p "${archive%/*}" 2>/dev/null && [ -w "${archive%/*}" ]; then
     if $terminal; then echo "study: preparing to start quickly, once for this installation" >&2; fi
     archive_classes "$jars" "$archive" </dev/null >/dev/null 2>&1 || true
   fi

@@ -38,13 +38,21 @@ def flags(options: Mapping[str, object]) -> Iterator[str]:
                 yield f"--{name.replace('_', '-')}={text}"
 
 
+def activated() -> dict[str, str]:
+    """A notebook or an editor runs Python without activating its environment. An arm's `python3` must still be it."""
+    variables = environment()
+    if sys.prefix != sys.base_prefix:
+        variables["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()])
+    return variables
+
+
 def call(verb: str, subject: str | os.PathLike[str], options: Mapping[str, object]) -> Answer:
     command = [*launcher(), verb, *flags(options), "--", os.fspath(subject)]
     said: list[str] = []
     with (
         tempfile.TemporaryFile("w+", encoding="utf-8") as out,
         subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=out, stderr=subprocess.PIPE, env=environment(), encoding="utf-8"
+            command, stdin=subprocess.DEVNULL, stdout=out, stderr=subprocess.PIPE, env=activated(), encoding="utf-8"
         ) as study,
     ):
 

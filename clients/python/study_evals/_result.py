@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     import pandas
 
 Study = str | os.PathLike[str] | Mapping[str, Any]
-REPORT_OPTIONS = ("baseline", "baseline_grading", "by")
 
 
 class Result:
@@ -28,7 +27,11 @@ class Result:
         self.exit_code = answer.exit_code
         """The command's: 0, or why not."""
         self.path = Path(self.report["path"]).absolute()
-        self._options = {name: options.get(name) for name in REPORT_OPTIONS} | {"grading": self.report["grading"]}
+        self._options = {"by": options.get("by"), "grading": self.report["grading"]}
+        if overlap := self.report["baseline"] or (self.report.get("changes") or {}).get("overlap"):
+            # The baseline that was found then, whatever the current folder is later.
+            before = overlap["before"]
+            self._options |= {"baseline": Path(before["path"]).absolute(), "baseline_grading": before["grading"]}
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -77,11 +80,14 @@ def open(result: str | os.PathLike[str], **options: object) -> Result:
 def assert_gates(study: Study | Result, **options: object) -> Result:
     """Fails a test with the report, unless there are gates and all have passed. A study is run first."""
     __tracebackhide__ = True
-    result = study if isinstance(study, Result) else run(study, **options)
+    if not isinstance(study, Result):
+        result = run(study, **options)
+    else:
+        result = open(study, **{"grading": study.report["grading"], **options}) if options else study
     if not result.report["gates"]:
         raise AssertionError("the study has no gate to test; add one, such as gates: [{arm: NAME, atLeast: 0.8}]")
     if result.exit_code != 0:
-        raise AssertionError(f"not every gate passed\n\n{result}")
+        raise AssertionError(f"a gate did not pass, or the run fell short (exit code {result.exit_code})\n\n{result}")
     return result
 
 

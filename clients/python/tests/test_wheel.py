@@ -83,6 +83,17 @@ def test_gates_decide_a_test():
         study_evals.assert_gates(study())
 
 
+def test_a_results_gates_take_a_baseline_that_later_pages_keep(monkeypatch):
+    gated = study(gates=[{"arm": "after", "noRegressionFrom": "baseline/before"}])
+    study_evals.run(study(), out="old")
+    result = study_evals.run(gated, out="new", baseline="old")
+    monkeypatch.chdir("/")
+
+    assert "baseline/after" in str(result)
+    with pytest.raises(study_evals.StudyError, match="absent"):
+        study_evals.assert_gates(result, baseline="absent")
+
+
 def test_a_mistake_raises_with_its_fix_and_leaves_no_file():
     with pytest.raises(study_evals.StudyError, match='did you mean "repetitions"') as refusal:
         study_evals.run(study(repetitons=2))
@@ -116,7 +127,8 @@ def test_an_interrupt_stops_the_study_and_it_resumes():
     subprocess.run(["study", "resume", "cut"], check=True)
 
 
-def test_the_worker_client_is_included():
+def test_a_worker_finds_its_client_though_the_environment_is_not_activated(monkeypatch):
+    monkeypatch.setenv("PATH", os.pathsep.join(os.get_exec_path()[1:]))
     Path("adapter.py").write_text(
         "from study_worker import Adapter, serve\n"
         "class Lima(Adapter):\n"

@@ -18,6 +18,7 @@ import dev.study.core.internal.plan.StudyArms;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.plan.StudyPlanner;
 import dev.study.core.internal.plan.UntilReader;
+import dev.study.core.internal.plan.UnusedKeysCheck;
 import dev.study.core.internal.series.EarlierResults;
 import dev.study.core.internal.series.ReplaySource;
 import dev.study.core.internal.series.ResultLifecycle;
@@ -82,6 +83,7 @@ final class PlannedStudy implements AutoCloseable {
     static PlannedStudy of(StudySettings settings, Node written) {
         StudyArms arms = StudyArms.of(written, settings.selection);
         Node study = arms.study();
+        UnusedKeysCheck.refuse(arms.known());
         Optional<String> profile = ProfileOverlay.chosen(study, settings.profile);
         var declaration =
                 new StudyDeclaration(ProfileOverlay.apply(study, profile), settings.environment, new SecretRedactor());

@@ -40,6 +40,11 @@ class CheckTest {
             repetitions: 400000                                    | the limit is 1,000,000
             order: [[a, b]]                                        | name every arm once
             purpose: quality                                       | needs a qualification
+            qualification: old                                     | add purpose: quality
+            settings: {depth: 3}                                   | for a worker or java arm
+            profiles: {ci: {settings: {depth: 3}}}                 | for a worker or java arm
+            container: debian                                      | none would use the container
+            judging: {providers: {ollama: {entry: study.yaml}}}    | no arm calls this provider
             bounds: {goal: {tokens: 9}, series: {tokens: 8}}       | bounds do not nest
             bounds: {goal: {duration: soon}}                       | a duration
             bounds: {series: {tokens: 99999999999999999999}}       | 64-bit

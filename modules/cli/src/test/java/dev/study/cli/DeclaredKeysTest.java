@@ -34,11 +34,11 @@ class DeclaredKeysTest {
      */
     private static final Pattern UNSEEN = Pattern.compile(String.join(
             "|",
-            "^.(input|plugins|container).$",
-            "(settings|qualification|arguments|stdin|prefix)}",
+            "^.(input|plugins).$",
+            "(arms|profiles): .*(settings|qualification)}",
+            "(arguments|stdin|prefix)}",
             "(goals|examples): .*input",
             "scenarios: ..(goals|cluster)",
-            "obligations: ..reason",
             "messages: ..(role|content)",
             "judge: .*room"));
 

@@ -26,6 +26,8 @@ class Handler(BaseHTTPRequestHandler):
         self.note()
         if fault() == "garbled":
             self.reply("<html>")
+        elif fault() == "hangs" and self.path == "/api/tags":
+            time.sleep(120)
         elif fault() == "huge":
             self.reply({"version": "0.24.0", "padding": "x" * (1 << 20)})
         elif self.path == "/api/version":
@@ -72,7 +74,10 @@ class Handler(BaseHTTPRequestHandler):
 def main() -> None:
     if fault() == "stubborn":
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    subprocess.Popen([sys.executable, "-c", "import time; time.sleep(120)", "runner"], start_new_session=True)
+    outlive = "os.read(0, 1); time.sleep(0.3); open('drained', 'w')"
+    work = outlive if fault() == "lingers" else "time.sleep(120)"
+    runner = [sys.executable, "-c", f"import os, time; {work}", "runner"]
+    _runner = subprocess.Popen(runner, stdin=subprocess.PIPE, start_new_session=True)
     Path("environment").write_text(json.dumps(dict(os.environ)))
     if fault() == "exits":
         sys.exit("Error: no room")

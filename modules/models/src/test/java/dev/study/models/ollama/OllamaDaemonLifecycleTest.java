@@ -13,6 +13,7 @@ import dev.study.testkit.TestFolder;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -81,6 +82,27 @@ class OllamaDaemonLifecycleTest {
         daemon.close();
         assertThatThrownBy(daemon::verify).hasMessageContaining("(state)");
         assertThatThrownBy(daemon::start).hasMessageContaining("(state) a stopped daemon does not restart");
+    }
+
+    @Test
+    void aRunnerThatOutlivesTheDaemonMayFinishWithinTheDrain() throws IOException {
+        project.write("fault", "lingers");
+
+        try (var daemon = new OllamaDaemon(settings().drain(Duration.ofMinutes(1)))) {
+            daemon.start();
+        }
+
+        assertThat(project.folder.resolve("drained")).exists();
+    }
+
+    @Test
+    void aMetadataCallEndsAtItsTimeout() throws IOException {
+        var budget = MetadataBudget.unlimited().withTimeout(Duration.ofMillis(1));
+        project.write("fault", "hangs");
+
+        try (var daemon = new OllamaDaemon(settings().metadata(budget))) {
+            assertThatThrownBy(daemon::start).hasMessageContaining("no whole reply came within 1 ms");
+        }
     }
 
     @Test

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 /** Turns a bundle's profile into a single file's overrides, and applies it to the bundle's adapter. */
 final class BundleProfile {
     /** The keys of {@code settings} that are also the provider's. */
-    private static final List<String> ENFORCED = List.of("version", "metadata", "procedure");
+    static final List<String> ENFORCED = List.of("version", "metadata", "procedure");
 
     private static final List<String> PATHS = List.of("roots", "assets", "agent", "subject", "qualification");
 

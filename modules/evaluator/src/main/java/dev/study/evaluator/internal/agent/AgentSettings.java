@@ -55,7 +55,8 @@ public record AgentSettings(
             }
             study.put(key, (agents.has(key) ? agents : manifest).get(key));
         }
-        var providers = new ProviderRegistry(new StudyDeclaration(manifest.mappingOf(study), environment, secrets));
+        var providers =
+                ProviderRegistry.withoutArms(new StudyDeclaration(manifest.mappingOf(study), environment, secrets));
         return new AgentSettings(
                 readRunner(agents.get("collector"), own.collector(), providers, environment),
                 readRunner(agents.get("judge"), own.judge(), providers, environment),

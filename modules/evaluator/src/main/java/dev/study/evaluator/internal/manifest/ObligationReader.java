@@ -103,6 +103,10 @@ final class ObligationReader {
         } else if (node.has("check")) {
             checks.put(id, check(node.get("check"), execution));
         }
+        if (node.has("reason") && !node.has("applicable")) {
+            node.get("reason")
+                    .problem("a reason explains applicable, which is not given", "add applicable, or remove reason");
+        }
         return new Obligation(
                 id,
                 kind,

@@ -98,9 +98,18 @@ public final class ProviderRegistry {
         ContextWindow.read(declaration.root().get("room"), false);
     }
 
-    /** Notes the mistakes and the keys in a declaration's providers. */
+    /** Notes the mistakes and the keys in providers that are not a study's own. */
     public static void check(StudyDeclaration declaration) {
-        new ProviderRegistry(declaration);
+        withoutArms(declaration);
+    }
+
+    /** The providers of judges or of an evaluation. Study itself is their client, so none has an {@code entry}. */
+    public static ProviderRegistry withoutArms(StudyDeclaration declaration) {
+        declaration.root().get("providers").members().values().stream()
+                .filter(provider -> provider.has("entry"))
+                .forEach(provider -> provider.get("entry")
+                        .problem("entry is the code of an arm's client, and no arm calls this provider", "remove it"));
+        return new ProviderRegistry(declaration);
     }
 
     /** The built-in provider of a wire, with any settings that the study gives it. */
