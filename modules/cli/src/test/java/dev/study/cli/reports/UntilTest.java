@@ -99,6 +99,9 @@ class UntilTest {
         assertThat(project.study("report", "out", "--format", "csv").out().lines())
                 .hasSize(161);
 
+        assertThat(project.study("report", "out", "--format", "html").out())
+                .contains("not needed")
+                .doesNotContain("not finished", "This file holds");
         project.study("verify", "out").exits(0);
         project.study("export", "out", "--out", "logs").exits(0);
     }
