@@ -84,6 +84,7 @@ class ChoiceTest {
             B | The correct answer is:¶B) Paris¶A) Rome is in Italy.
             B | Answer: B¶Answer A is wrong.
             B | <answer>It must be option B</answer> and A is wrong
+            B | A is low. The answer is «B».
             B | It is called a B. tadpole.
             D | The cause is (D) a lack of vitamins A, B and C.
             """)
@@ -126,6 +127,10 @@ class ChoiceTest {
                 "The current (I) flows through the wire",
                 "Answer: B (or C)",
                 "Antwort: B. Moment, nein, es ist C.",
+                "(b) Now find the speed",
+                "The answer is A. Let me reconsider: D fits better.",
+                "\\boxed{A \\cup B}",
+                "正解はBとDです。",
                 "答案：B、D",
                 "Antwort: B oder D",
                 "Solving for $A$ and $B$, we get $A = 0$ and $B = 2$.",

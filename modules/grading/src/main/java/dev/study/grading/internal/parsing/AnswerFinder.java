@@ -27,8 +27,8 @@ public abstract class AnswerFinder<T> {
             anyCase("\\n[\\h*#]*+(?:Q|Question|Problem|Human|User)(?: \\d++)?\\**+:");
     private static final Pattern CORRECTION = anyCase(
             "(?<=[.!?,;…—\\n])[\\h*(]*+(?:(?:but |oh,? )?wait|actually|sorry|oops|correction|no(?=[,.!])|hold on|I mean|hmm++|however"
-                    + "|let me (?:re|double)\\S++|moment|nein|non(?=,)|attendez|pardon|perdón|espera|нет(?=,)"
-                    + "|on (?:second thought|reflection)|(?:that|this)(?:'s| is| was) (?:wrong|incorrect)|I made an? (?:mistake|error)|scratch that)\\b|等等|不对，");
+                    + "|let me (?:re|double)\\w*+|my (?:mistake|bad)|edit|moment|nein|non(?=,)|attendez|pardon|perdón|espera|нет(?=,)"
+                    + "|on (?:second thought|reflection)|(?:that|this|I)(?:'s| is| was) (?:wrong|incorrect)|I made an? (?:mistake|error)|scratch that)\\b|等等|不对，");
     private static final Pattern FINAL = anyCase(".final");
     private static final Pattern LIST = Pattern.compile("(?s)\\W{0,4}[A1][).:]\\W.*\\n\\W{0,4}[B2][).:]\\W");
     private static final Pattern HEDGE =

@@ -12,15 +12,15 @@ import java.util.stream.Stream;
 /** Finds the options that an output commits to. A value is their letters, in capitals and in order. */
 public final class ChoiceFinder extends AnswerFinder<String> {
     private static final Pattern MARKUP = Pattern.compile(
-            "\\\\(?:boxed|textbf|text|mathbf|mathrm)\\b|\\\\[()\\[\\]]|[*`$\"“”{}#「」【】]|(?<!\\w)_++|_++(?!\\w)|</?(?:b|strong|em)>");
+            "\\\\(?:boxed|textbf|text|mathbf|mathrm)\\b|\\\\[()\\[\\]]|[*`$\"“”{}#「」【】«»]|<<|>>|(?<!\\w)_++|_++(?!\\w)|</?[a-z]++>");
     private static final Pattern WIDE = Pattern.compile("[（），Ａ-Ｚ]");
-    private static final String EITHER = "/|(?<=[ (])(?:or|oder|ou|o|или)(?= )|或者?|または|또는";
+    private static final String EITHER = "/|(?<=[ (])(?:or|oder|ou|of|o|или)(?= )|或者?|または|또는";
     private static final String JOIN =
-            "(?:[ ()\\[\\],;&、和与及]|" + EITHER + "|\\b(?:and|und|et|y|e(?= )|[Oo]ption|also)\\b)";
+            "(?:[ ()\\[\\],;&+、和与及と와과и]|" + EITHER + "|\\b(?:and|und|et|y|e(?= )|[Oo]ption|also)\\b)";
 
     /** A letter that is no part of a word, an abbreviation or a formula. */
     private static final String LETTER =
-            "(?<![\\p{IsLatin}\\d°\\\\_^])(?<![A-Za-z][.'-])[A-Z](?![\\p{IsLatin}\\d+_^(\\[]|[.'-][A-Za-z]| ?[=<>≈])";
+            "(?<![\\p{IsLatin}\\d°\\\\_^])(?<![A-Za-z][.'-])[A-Z](?![\\p{IsLatin}\\d+_^(\\[]|[.'-][A-Za-z]| ?[=<>≈]|/\\d| ?\\\\[a-pr-z])";
 
     /** In "(B) E. coli" and "B, and C is wrong", the second letter is not offered with the first. */
     private static final String NEXT =
@@ -46,8 +46,8 @@ public final class ChoiceFinder extends AnswerFinder<String> {
             anyCase("[)\\]]? (?:is|are) (?:the )?(?:correct|right|best|answer)\\b(?!\\?)");
 
     /** After a noun, as in "the current (I) flows", a letter in brackets is a symbol. */
-    private static final Pattern NAMED =
-            anyCase("(?:(?:\\b(?:is|be|to|as|with|or|and|matches) |[^\\w) ] ?)\\(|\\b(?:option|choice)s? \\(?)\\z");
+    private static final Pattern NAMED = anyCase(
+            "(?:(?:\\b(?:is|be|to|as|with|or|and|matches|called) |[^\\w) ] ?)\\(|\\b(?:option|choice)s? \\(?)\\z");
 
     private static final Pattern LINE_START = anyCase("(?:\\n|\\A)[ \\t(\\[-]*+(?:option )?\\z");
     private static final Pattern LABEL_END = Pattern.compile("(?m)[)\\].]|(?<!A):|:(?: \\S++){1,2}$| -| *+$");
@@ -129,11 +129,11 @@ public final class ChoiceFinder extends AnswerFinder<String> {
         if (named.size() == 1 && !text.matches("(?s)[^\\n]*\\bor \\(?[A-Z]\\).*")) {
             return named;
         }
-        // "b) Paris" is an option, but "(a) First find the radius" may open the working.
+        // "b) Paris" is an option, but "(a) First find the radius" may be a part of the working.
         Matcher small = SMALL_LABEL.matcher(text);
         if (named.isEmpty() && small.matches()) {
             Answer<String> label = options(small.group(1));
-            return List.of(small.group(1).equals("a") && text.split("\\s").length > 3 ? label.doubted() : label);
+            return List.of(text.split("\\s").length > 3 ? label.doubted() : label);
         }
         // With no answer found, each candidate is a rival, and so are all of them together.
         List<Answer<String>> rivals = named.isEmpty() ? named(candidates.stream()) : named;
