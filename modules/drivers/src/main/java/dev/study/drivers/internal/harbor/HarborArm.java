@@ -162,6 +162,11 @@ record HarborArm(HarborDataset dataset, Node arm, StudyDeclaration declaration) 
     }
 
     @Override
+    public String preparation() {
+        return TaskContainers.MAKE_LOGS;
+    }
+
+    @Override
     public InTrial open(TrialContext trial, Container container, DeclaredContainer declared) throws IOException {
         HarborTask task = task(trial::field);
         TaskContainers containers = containers(declared);

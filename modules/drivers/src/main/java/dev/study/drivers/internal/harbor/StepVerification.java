@@ -169,7 +169,7 @@ record StepVerification(
         if (mode == VerifierMode.SHARED) {
             TaskVerifier.Outcome outcome = verifier.runIn(container);
             if (!last) {
-                verifier.clear(container);
+                container.runAsRoot(verifier.clearing());
             }
             return outcome;
         }
@@ -177,10 +177,7 @@ record StepVerification(
             if (last && mode == VerifierMode.SNAPSHOT) {
                 container.close();
             }
-            try (Container fresh =
-                    snapshot.start(mode == VerifierMode.SERVICES ? container.network() : place.network())) {
-                return verifier.runIn(fresh);
-            }
+            return verifier.runIn(snapshot, mode == VerifierMode.SERVICES ? container.network() : place.network());
         }
     }
 }

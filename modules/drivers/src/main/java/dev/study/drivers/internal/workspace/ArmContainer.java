@@ -220,7 +220,8 @@ final class ArmContainer implements ArmEnvironment {
                 .start(
                         settings(trial::field),
                         mounts,
-                        gateway.map(tunnel -> new ContainerRelay(tunnel.relay().port(), tunnel.socket())));
+                        gateway.map(tunnel -> new ContainerRelay(tunnel.relay().port(), tunnel.socket())),
+                        tasks.map(ContainerTasks::preparation).orElse("true"));
         try {
             if (requireNonNull(scratch.work().toFile().list()).length > 0) {
                 container.copyIn(scratch.work(), container.settings().workdir());

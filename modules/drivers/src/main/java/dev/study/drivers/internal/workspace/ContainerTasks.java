@@ -57,6 +57,9 @@ public interface ContainerTasks {
     /** A digest of whatever else decides a trial of this row. The first call makes its other images ready. */
     String digest(Function<String, JsonNode> row, DeclaredContainer declared) throws IOException;
 
+    /** A shell command that a trial's container starts with. */
+    String preparation();
+
     /** Called before the arm's first process. */
     InTrial open(TrialContext trial, Container container, DeclaredContainer declared) throws IOException;
 }

@@ -67,8 +67,8 @@ public final class Container implements Environment {
 
     private static final Pattern MEMORY_KILLS = Pattern.compile("(?m)^oom_kill (\\d{1,18})$");
     private static final int ENGINE_FAILED = 125;
-    /** Ends the ready line when the image's user may not make the working folder. */
-    private static final String NO_WORKDIR = "-without-folder";
+    /** Ends the ready line when the image's user may not prepare the container. */
+    private static final String UNPREPARED = "-unprepared";
 
     private static final int KILLED = 137;
 
@@ -96,7 +96,11 @@ public final class Container implements Environment {
     }
 
     static Container start(
-            ContainerEngine engine, ContainerSettings settings, List<Mount> mounts, Optional<ContainerRelay> relay)
+            ContainerEngine engine,
+            ContainerSettings settings,
+            List<Mount> mounts,
+            Optional<ContainerRelay> relay,
+            String preparation)
             throws IOException {
         String name = "study-" + UUID.randomUUID();
         List<String> run = new ArrayList<>(List.of(
@@ -133,7 +137,8 @@ public final class Container implements Environment {
                         : List.of("--entrypoint=sh", settings.image().id()));
         // Podman refuses to start in a folder that the image lacks, so the first process makes it.
         String hold = relay.map(ContainerRelay::script).orElse("")
-                + "trap '' HUP INT TERM; echo; mkdir -p \"$1\" 2>/dev/null && echo $0 || echo $0" + NO_WORKDIR
+                + "trap '' HUP INT TERM; echo; (mkdir -p \"$1\" && " + preparation
+                + ") </dev/null 2>/dev/null && echo $0 || echo $0" + UNPREPARED
                 + "; read -r _";
         run.addAll(List.of("-c", hold, name, settings.workdir().toString()));
         if (settings.entrypoint()) {
@@ -141,9 +146,18 @@ public final class Container implements Environment {
         }
         var container = new Container(engine, settings, name, all, engine.launch(run));
         try {
-            if (container.awaitReady().endsWith(NO_WORKDIR)) {
+            if (container.awaitReady().endsWith(UNPREPARED)) {
                 String folder = settings.workdir().toString();
-                engine.call(engine.patience(), "exec", "--user=0", name, "mkdir", "-p", "-m", "777", folder);
+                engine.call(
+                        engine.patience(),
+                        "exec",
+                        "--user=0",
+                        "--workdir=/",
+                        name,
+                        "sh",
+                        "-c",
+                        "mkdir -p -m 777 \"$0\" && " + preparation,
+                        folder);
             }
             return container;
         } catch (IOException e) {
@@ -161,7 +175,7 @@ public final class Container implements Environment {
                     try (var lines = new Scanner(client.stdout(), UTF_8)) {
                         while (lines.hasNextLine()) {
                             String line = lines.nextLine();
-                            if (line.equals(name) || line.equals(name + NO_WORKDIR)) {
+                            if (line.equals(name) || line.equals(name + UNPREPARED)) {
                                 ready.complete(line);
                             }
                         }

@@ -164,6 +164,16 @@ public final class ContainerEngine {
     /** Starts a container, whose loopback leads to {@code relay}'s port of the host, if there is one. */
     public Container start(ContainerSettings settings, List<Container.Mount> mounts, Optional<ContainerRelay> relay)
             throws IOException {
-        return Container.start(this, settings, mounts, relay);
+        return start(settings, mounts, relay, "true");
+    }
+
+    /** The same, after a shell command that may need root. The first process tries it, which spares a call of the engine. */
+    public Container start(
+            ContainerSettings settings,
+            List<Container.Mount> mounts,
+            Optional<ContainerRelay> relay,
+            String preparation)
+            throws IOException {
+        return Container.start(this, settings, mounts, relay, preparation);
     }
 }

@@ -4,6 +4,7 @@ import dev.study.process.internal.ExitCommand;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 
 /** An image of a container's files as they were, without what is mounted. It is removed when closed, or when Study ends. */
@@ -23,13 +24,17 @@ public final class ContainerSnapshot implements AutoCloseable {
     }
 
     /** Starts a container in which nothing runs, not even the entrypoint, which the agent could have edited. */
-    public Container start(String network) throws IOException {
+    public Container start(String network, String preparation) throws IOException {
         ContainerSettings was = source.settings();
         ContainerImage base = was.image();
         var image = new ContainerImage(name, base.digest(), base.workdir(), base.searchPath(), base.layers());
         return source.engine()
-                .start(new ContainerSettings(
-                        image, was.cpus(), was.memoryBytes(), network, "", was.workdir(), Map.of(), false));
+                .start(
+                        new ContainerSettings(
+                                image, was.cpus(), was.memoryBytes(), network, "", was.workdir(), Map.of(), false),
+                        List.of(),
+                        Optional.empty(),
+                        preparation);
     }
 
     /** If the engine will not remove it, that is tried again when Study ends. */

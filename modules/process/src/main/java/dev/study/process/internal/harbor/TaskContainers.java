@@ -22,6 +22,10 @@ import java.util.Optional;
 
 /** Makes containers what a task says that they are. */
 public record TaskContainers(ContainerEngine engine, TaskVariables variables) {
+    /** A shell command that makes the folders which every task expects. */
+    public static final String MAKE_LOGS =
+            "mkdir -p /logs && cd /logs && mkdir -p agent verifier artifacts && chmod 777 agent verifier artifacts";
+
     /** With no network. Unless {@code other} replaces it, the first call for an image pulls or builds it. */
     public ContainerSettings settings(HarborTask.Image described, String user, Optional<ContainerImage> other)
             throws IOException {
@@ -44,10 +48,8 @@ public record TaskContainers(ContainerEngine engine, TaskVariables variables) {
                 : engine.build(described.folder(), described.buildTime(), DeclaredContainer::progress);
     }
 
-    /** Makes the folders for logs, copies in the image's files, and waits until it is healthy. */
+    /** Copies in the image's files, and waits until it is healthy. */
     public void prepare(Container container, HarborTask.Image described) throws IOException {
-        container.runAsRoot(
-                "mkdir -p /logs && cd /logs && mkdir -p agent verifier artifacts && chmod 777 agent verifier artifacts");
         upload(container, described.upload(), container.settings().workdir());
         if (described.healthcheck().isPresent()) {
             awaitHealthy(container, described.healthcheck().get(), variables.expand(described.variables()));

@@ -10,6 +10,7 @@ import dev.study.process.internal.ProcessResult;
 import dev.study.process.internal.container.Container;
 import dev.study.process.internal.container.ContainerLayer;
 import dev.study.process.internal.container.ContainerSettings;
+import dev.study.process.internal.container.ContainerSnapshot;
 import dev.study.process.internal.environment.Environment;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -46,9 +47,19 @@ public record TaskVerifier(
         }
     }
 
-    /** In a container that has the files to judge. */
+    /** In a container that has the files to judge, and may hold anything else. */
     public Outcome runIn(Container container) throws IOException {
-        clear(container);
+        container.runAsRoot(clearing());
+        return run(container);
+    }
+
+    public Outcome runIn(ContainerSnapshot snapshot, String network) throws IOException {
+        try (Container fresh = snapshot.start(network, clearing())) {
+            return run(fresh);
+        }
+    }
+
+    private Outcome run(Container container) throws IOException {
         if (!verifier.inImage()) {
             TaskContainers.upload(container, verifier.tests(), Path.of("/tests"));
         }
@@ -64,10 +75,10 @@ public record TaskVerifier(
         return outcome(ended.result());
     }
 
-    /** Removes the tests, and any reward that is already there. */
-    public void clear(Container container) throws IOException {
-        container.runAsRoot("rm -rf /logs/verifier && mkdir -p -m 777 /logs/verifier && "
-                + (verifier.inImage() ? "chmod +x /tests/test.sh" : "rm -rf /tests"));
+    /** A shell command that removes the tests, and any reward that is already there. */
+    public String clearing() {
+        return "rm -rf /logs/verifier && mkdir -p -m 777 /logs/verifier && "
+                + (verifier.inImage() ? "chmod +x /tests/test.sh" : "rm -rf /tests");
     }
 
     private Outcome outcome(ProcessResult result) {
@@ -102,7 +113,8 @@ public record TaskVerifier(
                         .withLimits(place.cpus(), place.memoryBytes())
                         .withWorkdir(Path.of(place.workdir()))
                         .withNetwork(place.network());
-        try (Container container = containers.engine().start(settings)) {
+        try (Container container =
+                containers.engine().start(settings, List.of(), Optional.empty(), TaskContainers.MAKE_LOGS)) {
             if (verifier.separate().isPresent()) {
                 containers.prepare(container, verifier.separate().get());
             }
