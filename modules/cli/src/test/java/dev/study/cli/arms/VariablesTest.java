@@ -186,7 +186,7 @@ class VariablesTest {
             GH           | arms: {a: {command: [cat], env: {GH: ghp_madeup0123456789}}}
             api_key      | arms: {a: {http: {url: 'http://127.0.0.1:1', body: {q: '{{input}}', auth: {api_key: madeup}}}}}
             api-key      | arms: {a: {script: [x], tools: [{mcp: [echo, --api-key, madeup]}]}}
-            clientSecret | `arms: {a: {recorded: x}}\\nprofiles: {ci: {settings: {clientSecret: madeup}}}`
+            clientSecret | `arms: {a: {worker: [cat]}}\\nprofiles: {ci: {settings: {clientSecret: madeup}}}`
             HF_TOKEN     | `arms: {a: {recorded: x}}\\ncriteria: [{id: c, assertion: {command: [cat], env: {HF_TOKEN: madeup}}}]`
             """)
     void whatLooksLikeACredentialIsRefusedUntilItIsSaidToBeNone(String name, String typed) {
