@@ -12,6 +12,7 @@ import dev.study.evaluator.internal.manifest.ManifestWriter;
 import dev.study.spi.internal.Text;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.math.RoundingMode;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -72,7 +73,7 @@ final class EvaluateVerb implements Verb {
     @Option(
             names = "--start",
             paramLabel = "COMMAND",
-            description = "With --spec, starts its server on the port in PORT, such as \"npm start\".")
+            description = "With --spec, starts its server, such as \"npm start\".")
     @Nullable
     String start;
 
@@ -190,6 +191,13 @@ final class EvaluateVerb implements Verb {
         var lines = new StringJoiner("\n");
         lines.add(decision.judgment() + (decision.failureClass() == null ? "" : " (" + decision.failureClass() + ")"));
         decision.explanation().forEach(line -> lines.add("  " + Text.line(line)));
+        Decision.Cost used = decision.usage();
+        if (used.tokens() > 0) {
+            lines.add("Used: " + Text.count(used.tokens(), "token")
+                    + (used.usd() == null
+                            ? ", at an unknown price"
+                            : ", $" + used.usd().setScale(2, RoundingMode.UP)));
+        }
         return lines.add("Report: " + Text.line(Path.of(out, "report.html").toString()))
                 .toString();
     }

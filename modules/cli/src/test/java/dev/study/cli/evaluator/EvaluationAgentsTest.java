@@ -207,7 +207,8 @@ class EvaluationAgentsTest extends EvaluationCase {
                             : ModelServer.say(request, pass))) {
                 evaluate(looks
                                 + server.provider("openai", "")
-                                + (status == 0 ? "budget: {usd: 1}\nprices: {lab/alias: {input: 1, output: 1}}\n" : ""))
+                                + "budget: {usd: " + (status == 0 ? 0.06 : 1)
+                                + "}\nprices: {lab/alias: {input: 1, output: 1}}\n")
                         .exits(0);
 
                 String asked = server.requests.get(server.requests.size() - 1).raw();
@@ -215,6 +216,20 @@ class EvaluationAgentsTest extends EvaluationCase {
                         .contains("conditions", status == 200 ? "data:image/png;base64,iVBOR" : "cannot be shown")
                         .doesNotContain("screenshotBase64");
             }
+        }
+    }
+
+    @Test
+    void aConversationIsMarkedForAnthropicsCacheAndItsCostIsTold() {
+        try (var server = new ModelServer(request -> ModelServer.say(request, "Let me see."))) {
+            Project.Ran ran =
+                    evaluate("agents: {collector: {model: lab/alias}}\nprices: {lab/alias: {input: 1, output: 1}}\n"
+                            + server.provider("anthropic", ""));
+
+            JsonNode messages = server.requests.get(2).body().path("messages");
+            assertThat(messages.findValues("cache_control")).hasSize(2);
+            assertThat(messages.path(0)).isEqualTo(server.requests.get(1).body().at("/messages/0"));
+            assertThat(ran.err()).containsPattern("Used: [\\d,]+ tokens, \\$0.01");
         }
     }
 

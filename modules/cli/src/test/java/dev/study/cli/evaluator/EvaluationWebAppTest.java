@@ -32,6 +32,7 @@ class EvaluationWebAppTest extends EvaluationCase {
                         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
                         kind, text, more = self.headers["Content-Type"], "", {}
                         if path == "/login": text, more = f"{kind} {body.decode()}", {"Set-Cookie": "sid=7; Secure; Path=/"}
+                        elif path == "/session": more = {"Set-Cookie": "id=s%%3A%s; Expires=Wed, 01 Jan 2070 00:00:00 GMT; HttpOnly" % 7 ** 20}
                         elif path == "/logout": more = {"Set-Cookie": "sid=; Max-Age=0; Path=/"}
                         elif path == "/me": text = self.headers["Cookie"] or "nobody"
                         elif path == "/key": text = self.headers["X-API-Key"][::-1]
@@ -67,6 +68,18 @@ class EvaluationWebAppTest extends EvaluationCase {
 
         assertThat(project.stored(out) + ran.out()).doesNotContain("correct-horse", "zq7", "zq8", "zq9");
         assertThat(content(3).path("body").asString()).endsWith("password=[redacted 1, 13 characters]");
+    }
+
+    @Test
+    void aSessionsCookieIsCheckedAndSentBackButNotStored() {
+        evaluate(SERVICES + checks("""
+                [{http: {path: /session}, expect: {headers: {contains: 's%3A79'}}},
+                 {http: {path: /me}, expect: {body: {contains: 'id=s%3A79'}}}]""")).exits(0);
+
+        assertThat(content(3).at("/headers/set-cookie").asString())
+                .isEqualTo("id=[redacted 1, 21 characters]; Expires=Wed, 01 Jan 2070 00:00:00 GMT; HttpOnly");
+        assertThat(project.stored(out))
+                .doesNotContain(BigInteger.valueOf(7).pow(20).toString());
     }
 
     @Test
@@ -113,6 +126,17 @@ class EvaluationWebAppTest extends EvaluationCase {
         assertThat(content(4).path("body").asString())
                 .isEqualTo(new StringBuilder(token).reverse().toString());
         assertThat(project.stored(out)).doesNotContain(token);
+    }
+
+    @Test
+    void theDecisionNamesTheSettingWhenACollectorsActionEditsADataFile() {
+        project.write(
+                "collect.sh", "study-turn observe '{\"process\": {\"argv\": [\"cp\", \"app.py\", \"README.md\"]}}'\n");
+
+        assertThat(evaluate("agents: {collector: {command: [sh, collect.sh]}}\n")
+                        .exits(3)
+                        .err())
+                .contains("\"README.md\"", "execution.derivedDirectories");
     }
 
     private static String onPage(String page, String steps, String expect) {

@@ -44,6 +44,23 @@ class NoFalseFailTest extends EvaluationCase {
     }
 
     @Test
+    void aServiceMayChooseItsPortForAsLongAsItHasOnlyOne() {
+        project.write(
+                "delivery/app.py",
+                SERVER.replace("int(os.environ[\"PORT\"])", "3000")
+                        .replace(
+                                "if self.path == \"/drop\": return",
+                                "if self.path == '/more': App.more = http.server.HTTPServer(('127.0.0.1', 3001), App)"));
+
+        Project.Ran ran = evaluate(
+                WEB.replace("readyPath: /up", "anyPort: true") + checks(post("/more", ""), post("/notes", "")));
+
+        assertThat(judgments(ran)).as(ran.out()).containsExactly("pass", "indeterminate");
+        assertThat(content(1).path("listensOn").asInt()).isEqualTo(3000);
+        assertThat(ran.out()).contains("now listens on 3000 and 3001");
+    }
+
+    @Test
     void aFailedImportDecidesNothingWhileADependencyFileIsNotInstalled() {
         project.write("delivery/app.py", SERVER);
         project.write("delivery/requirements.txt", "made-up\n");

@@ -66,7 +66,7 @@ class ProjectFolderTest extends EvaluationCase {
         project.write("delivery/node_modules/old", "stale");
         String install = "rm -r node_modules; echo once >>built; mkdir -p ~/.local/bin venv/bin; : >venv/pyvenv.cfg;"
                 + " echo 'exec python3 -m http.server $PORT' >~/.local/bin/serve; echo 'cat built' >venv/bin/tool;"
-                + " chmod +x ~/.local/bin/serve venv/bin/tool";
+                + " chmod +x ~/.local/bin/serve venv/bin/tool README.md";
 
         evaluate(prepare(install, "") + "services: {nodes: [{id: web, argv: [serve], readyPath: /}]}\n"
                         + checks(

@@ -7,17 +7,18 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Checks the facts that a proposal's claims cite: whether each holds its excerpts, and whether it shows a crash. A fact
+ * Checks the facts that a proposal's claims cite: whether each holds its excerpts, and whether Study may be at fault for what it shows. A fact
  * may be large and cited by every claim, so each is read once, and none is kept.
  */
 final class CitationChecker {
     private final Map<String, Set<String>> excerpts = new HashMap<>();
-    private final Set<String> crashes = new HashSet<>();
+    private final Map<String, String> doubts = new HashMap<>();
 
     CitationChecker(JsonNode claims, EvaluationState state) {
         for (JsonNode claim : claims) {
@@ -27,6 +28,7 @@ final class CitationChecker {
                 cited.path("excerpt").stringValueOpt().ifPresent(wanted::add);
             }
         }
+        String lastVoid = null;
         for (RecordedFact fact : state.facts()) {
             Set<String> wanted = excerpts.get(fact.ref());
             if (wanted != null) {
@@ -35,9 +37,18 @@ final class CitationChecker {
                 if (content.path("exit").asInt(0) != 0
                         || content.path("killed").asBoolean(false)
                         || (fact.launches() && content.has(ProbeResult.UNMET))) {
-                    crashes.add(fact.ref());
+                    doubts.put(
+                            fact.ref(),
+                            "the process of " + fact.ref() + " exited non-zero, was killed or did not start");
+                } else if (content.has(ProbeResult.BLOCKED)) {
+                    doubts.put(fact.ref(), "the sandbox kept the page of " + fact.ref() + " from another address");
+                } else if (lastVoid != null) {
+                    doubts.put(
+                            fact.ref(),
+                            fact.ref() + " came after Study undid what the void " + lastVoid + " had written");
                 }
             }
+            lastVoid = fact.voided().isEmpty() ? lastVoid : fact.ref();
         }
     }
 
@@ -62,8 +73,8 @@ final class CitationChecker {
         return excerpts.getOrDefault(fact.ref(), Set.of()).contains(excerpt);
     }
 
-    /** Whether it shows a process that exited non-zero or was killed, or a service that did not start. */
-    boolean crashed(RecordedFact fact) {
-        return crashes.contains(fact.ref());
+    /** Why a failure that it shows may be the environment's, if it may. */
+    Optional<String> doubt(RecordedFact fact) {
+        return Optional.ofNullable(doubts.get(fact.ref()));
     }
 }

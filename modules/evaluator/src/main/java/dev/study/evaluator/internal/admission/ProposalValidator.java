@@ -328,16 +328,15 @@ public final class ProposalValidator {
                 return;
             }
             // The nearest preconditions stand: a general assurance cannot lift a doubt about this very claim.
-            boolean sound = claim.crashes().isEmpty()
+            boolean sound = claim.doubts().isEmpty()
                     || ownSoundness.getOrDefault(id, findingsSoundness.getOrDefault(id, soundForAll)).stream()
-                            .anyMatch(ref -> !claim.crashes().contains(ref));
+                            .anyMatch(ref -> !claim.doubts().containsKey(ref));
             if (sound) {
                 leaves.put(
                         id,
                         new Assessment(id, Judgment.FAIL, described.getOrDefault(id, leaf.reason()), leaf.evidence()));
             } else {
-                String why = "the process of " + claim.crashes().get(0)
-                        + " exited non-zero, was killed or did not start, and the environment may be at fault";
+                String why = claim.doubts().values().iterator().next() + ", and the environment may be at fault";
                 leaves.put(id, new Assessment(id, Judgment.INDETERMINATE, why, leaf.evidence()));
                 doubts.add(
                         new Fault(

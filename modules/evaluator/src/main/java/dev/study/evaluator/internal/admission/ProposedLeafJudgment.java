@@ -6,22 +6,25 @@ import dev.study.evaluator.internal.rules.Obligation;
 import dev.study.evaluator.internal.rules.RecordedFact;
 import dev.study.spi.internal.Text;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
  * A proposal's judgment of one leaf obligation, with its evidence.
  *
  * @param facts those that it cites
- * @param crashes those of them in which a process exited non-zero or was killed
+ * @param doubts for each of them whose failure may be the environment's, why
  */
-record ProposedLeafJudgment(AgentAnswerJson at, Assessment assessment, List<RecordedFact> facts, List<String> crashes) {
+record ProposedLeafJudgment(
+        AgentAnswerJson at, Assessment assessment, List<RecordedFact> facts, Map<String, String> doubts) {
     static ProposedLeafJudgment read(
             AgentAnswerJson item, Obligation leaf, EvaluationState state, CitationChecker citations) {
         Judgment judgment = item.get("judgment").judgment();
         List<AgentAnswerJson> evidence = item.get("evidence").items();
         List<RecordedFact> facts = new ArrayList<>();
-        List<String> crashes = new ArrayList<>();
+        Map<String, String> doubts = new LinkedHashMap<>();
         List<String> supports = new ArrayList<>();
         for (AgentAnswerJson cited : evidence) {
             supports.add(cited.only("observationRef", "supports", "excerpt")
@@ -39,9 +42,7 @@ record ProposedLeafJudgment(AgentAnswerJson at, Assessment assessment, List<Reco
                                             + (fact == null ? "a delivery fact that is cited" : fact.ref())));
             if (fact != null) {
                 facts.add(fact);
-                if (citations.crashed(fact)) {
-                    crashes.add(fact.ref());
-                }
+                citations.doubt(fact).ifPresent(why -> doubts.put(fact.ref(), why));
             }
         }
         Optional<String> reasoning = item.get("reasoning").optional();
@@ -60,7 +61,7 @@ record ProposedLeafJudgment(AgentAnswerJson at, Assessment assessment, List<Reco
                 item,
                 new Assessment(leaf.id(), judgment, reasoning.orElse(String.join("; ", supports)), refs),
                 facts,
-                crashes);
+                doubts);
     }
 
     static String onlyRead(Obligation obligation) {

@@ -26,6 +26,9 @@ final class JudgeScreenshots {
     private static final Pattern ABOUT_IMAGES = Pattern.compile("(?i)image|multimodal|vision");
     private static final String UNSEEN = "\n[You cannot be shown these. What only a picture shows is unknown to you.]";
 
+    /** For one screenshot. Most models count a few thousand; GPT-4o mini, which counts the most, up to 48,169. */
+    private static final long MOST_TOKENS = 50_000;
+
     private final Map<String, Message.Image> waiting = new LinkedHashMap<>();
     private final ModelCallContext trial;
     private boolean refused;
@@ -50,9 +53,15 @@ final class JudgeScreenshots {
     }
 
     Reply ask(Chat chat, Function<Chat, PreparedRequest> prepare, ModelCallChain chain) {
-        if (!refused && chat.messages().stream().anyMatch(JudgeScreenshots::hasImages)) {
-            PreparedRequest request = prepare.apply(chat);
-            // A picture's tokens are not known, so the whole window is reserved for it.
+        List<Message> words = new ArrayList<>(chat.messages());
+        words.replaceAll(each -> images(each) > 0 ? new Message.User(((Message.User) each).text() + UNSEEN) : each);
+        PreparedRequest unseen = prepare.apply(
+                new Chat(chat.model(), chat.system(), words, chat.tools(), chat.schema(), chat.options()));
+        long images =
+                chat.messages().stream().mapToLong(JudgeScreenshots::images).sum();
+        if (!refused && images > 0) {
+            PreparedRequest request =
+                    prepare.apply(chat).withPromptAtMost(unseen.promptBound(Long.MAX_VALUE) + images * MOST_TOKENS);
             refused = trial.refusal(request.ask(trial.bounds().nested().request(), Source.LIVE))
                     .isPresent();
             try {
@@ -65,16 +74,11 @@ final class JudgeScreenshots {
                 }
             }
         }
-        List<Message> words = new ArrayList<>(chat.messages());
-        words.replaceAll(each -> hasImages(each) ? new Message.User(((Message.User) each).text() + UNSEEN) : each);
-        return chain.call(
-                prepare.apply(
-                        new Chat(chat.model(), chat.system(), words, chat.tools(), chat.schema(), chat.options())),
-                ResponseListener.NONE);
+        return chain.call(unseen, ResponseListener.NONE);
     }
 
-    private static boolean hasImages(Message message) {
-        return message instanceof Message.User user && !user.images().isEmpty();
+    private static int images(Message message) {
+        return message instanceof Message.User user ? user.images().size() : 0;
     }
 
     /** An error that had another cause comes again without the images, and then ends the turn. */

@@ -20,6 +20,7 @@ import dev.study.models.internal.gateway.ModelGateway;
 import dev.study.models.internal.provider.ContextWindow;
 import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.provider.ProviderRegistry;
+import dev.study.models.internal.wire.ChatRoute;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.spi.internal.Text;
 import java.util.HashMap;
@@ -132,8 +133,12 @@ record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNo
             }
             Role role = turn.phase().collects() ? Role.AGENT : Role.JUDGE;
             chat = chat.then(screenshots.take().toArray(Message[]::new));
+            ChatRoute route = model.toolRoute();
             return screenshots.ask(
-                    chat, sent -> PreparedRequest.of(model.provider(), model.toolRoute(), role, room, sent), chain);
+                    chat,
+                    sent -> PreparedRequest.of(
+                            model.provider(), route, role, room, route.encodeForCache(sent), Map.of()),
+                    chain);
         }
 
         @Override

@@ -132,7 +132,8 @@ public final class DeliveryWorkingCopy implements AutoCloseable {
             boolean same = state.equals(verified.get(member.path()))
                     || (Objects.equals(state.get("isRegularFile"), true)
                             && Objects.equals(state.get("size"), member.size())
-                            && DeliverySnapshot.kindOf(path) == member.kind()
+                            // Making a file executable is no edit, and npm does it to a workspace's commands.
+                            && (member.kind() == Kind.FILE || DeliverySnapshot.kindOf(path) == member.kind())
                             && Sha256.of(path).equals(member.sha256()));
             if (same) {
                 verified.put(member.path(), state);

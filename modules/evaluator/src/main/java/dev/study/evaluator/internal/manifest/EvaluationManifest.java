@@ -71,6 +71,9 @@ public record EvaluationManifest(
     /** A collection, two reviews with their supplements, the final review, a repair and a counter-review. */
     private static final int INVOCATIONS = 8;
 
+    /** Several times what a real project takes, so that it stops only an agent that goes in circles. */
+    private static final long TOKENS = 10_000_000;
+
     private static final List<String> AUTHORITIES = List.of("original", "confirmed", "commitment", "inferred");
 
     private static final List<String> KEYS = List.of(
@@ -144,7 +147,7 @@ public record EvaluationManifest(
         return new Budget(
                 (int) budget.get("invocations").count(0, 1_000, INVOCATIONS),
                 budget.get("duration").duration(DURATION),
-                budget.get("tokens").count(0, Long.MAX_VALUE, Long.MAX_VALUE),
+                budget.get("tokens").count(0, Long.MAX_VALUE, TOKENS),
                 budget.get("usd").decimal().orElse(null));
     }
 

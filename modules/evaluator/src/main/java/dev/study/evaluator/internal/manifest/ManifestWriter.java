@@ -67,6 +67,7 @@ public final class ManifestWriter {
                     .putArray("nodes")
                     .addObject()
                     .put("id", "app")
+                    .put("anyPort", true)
                     .set("argv", argv(setup.start()));
         }
         Stream.of("collector", "judge")

@@ -29,7 +29,10 @@ final class CredentialMasks {
     private static final Pattern MASK = Pattern.compile("\\[redacted \\d+, [\\d,]+ characters?]");
 
     /** In a reply, a field called "password" as often holds a message about one. */
-    private static final Pattern ISSUED = Pattern.compile("(?=.*\\d)[\\w.~+/=:|$-]{12,}");
+    private static final Pattern ISSUED = Pattern.compile("(?=.*\\d)[\\w.~+/=:|$%-]{12,}");
+
+    /** The value of each cookie in the joined {@code Set-Cookie} headers. */
+    private static final Pattern COOKIE = Pattern.compile("((?:^|, )[^=;,\\s]++=\"?)([^;,\"\\s]++)");
 
     private final CredentialFields fields;
     private final Collection<RequirementsDocument> targets;
@@ -54,12 +57,20 @@ final class CredentialMasks {
         ObjectNode copy = Json.object().setAll(content);
         if (channel.equals("http")) {
             copy.set("path", request.path("path")).set("sent", request.path("body"));
+            content.at("/headers/set-cookie")
+                    .stringValueOpt()
+                    .ifPresent(cookies -> copy.set(
+                            "headers",
+                            ((ObjectNode) content.path("headers"))
+                                    .deepCopy()
+                                    .put(
+                                            "set-cookie",
+                                            COOKIE.matcher(cookies)
+                                                    .replaceAll(found -> Matcher.quoteReplacement(
+                                                            found.group(1) + maskIfIssued(found.group(2)))))));
             content.path("body")
                     .stringValueOpt()
-                    .ifPresent(body -> copy.put(
-                            "body",
-                            fields.replaceIn(
-                                    body, value -> ISSUED.matcher(value).matches() ? maskIfNew(value) : value)));
+                    .ifPresent(body -> copy.put("body", fields.replaceIn(body, this::maskIfIssued)));
         }
         if (copy.has(ProbeResult.SCREENSHOT) && writer.secrets().foundIn(Json.text(copy.path("snapshot")))) {
             copy.put("screenshot", "left out, since the page holds a credential")
@@ -75,6 +86,10 @@ final class CredentialMasks {
                 text -> MASK.matcher(text)
                         .replaceAll(
                                 found -> Matcher.quoteReplacement(values.getOrDefault(found.group(), found.group()))));
+    }
+
+    private String maskIfIssued(String value) {
+        return ISSUED.matcher(value).matches() ? maskIfNew(value) : value;
     }
 
     /** Masking what the record already shows would hide nothing, and a judge could not match it with its source. */

@@ -144,7 +144,7 @@ final class DeliveryPreparation implements AutoCloseable {
     static void requireDone(ObservedFact seen) throws ObservationRefusedException {
         Optional<String> why = seen.unmet()
                 .map(unmet -> unmet + printed(seen.content().path("stdout").asString()))
-                .or(seen::voided);
+                .or(seen.fact()::whyVoid);
         if (why.isPresent()) {
             throw new ObservationRefusedException(
                     ObservationRefusedException.Code.PREPARE_FAILED,

@@ -99,6 +99,9 @@ final class DeliveryServices implements AutoCloseable {
                         .conditions(started.conditions())
                         .put("timeout", service.readyTimeout().millis());
                 content.set("env", Json.of(services.variables(service))).put("readyPath", service.readyPath());
+                if (problem.isEmpty()) {
+                    content.put("listensOn", services.ownPort(service.id()));
+                }
                 content.put("stdout", started.stdout()).put("stderr", started.stderr());
                 if (problem.isPresent()) {
                     Optional<MissingPrerequisiteDetector.Missing> missing =
@@ -145,7 +148,8 @@ final class DeliveryServices implements AutoCloseable {
 
     /** What a service does without one of its links shows nothing of it, so they must be up too. */
     private void requireUp(String id) throws ObservationRefusedException {
-        Optional<String> down = Optional.ofNullable(failed.get(id)).or(() -> services.down(id));
+        Optional<String> down =
+                Optional.ofNullable(failed.get(id)).or(() -> services.down(id)).or(() -> services.portInDoubt(id));
         if (down.isPresent()) {
             throw new ObservationRefusedException(ObservationRefusedException.Code.UNAVAILABLE, named(id, down.get()));
         }

@@ -3,8 +3,6 @@ package dev.study.evaluator.internal.observe;
 import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.request.ProbeResult;
 import dev.study.evaluator.internal.rules.RecordedFact;
-import dev.study.spi.internal.Text;
-import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
@@ -28,21 +26,12 @@ public record ObservedFact(RecordedFact fact, JsonNode content) {
         }
     }
 
-    /** Why it is void, if it is. */
-    public Optional<String> voided() {
-        List<String> files = fact.voided();
-        return files.stream()
-                .findFirst()
-                .map(first -> fact.ref() + " is void, since the delivery changed its own " + Text.quote(first)
-                        + (files.size() > 1 ? " and " + Text.count(files.size() - 1, "other file") : "")
-                        + "; list a data file or a build's folder under execution.derivedDirectories to allow that");
-    }
-
     /** Why it is no evidence of how the delivery behaves, if it is none. */
     public Optional<String> inconclusive() {
-        return voided().or(() -> content.path(ProbeResult.INCONCLUSIVE)
-                .stringValueOpt()
-                .map(why -> fact.ref() + " decides nothing: " + why));
+        return fact.whyVoid()
+                .or(() -> content.path(ProbeResult.INCONCLUSIVE)
+                        .stringValueOpt()
+                        .map(why -> fact.ref() + " decides nothing: " + why));
     }
 
     /** How the delivery fell short of seeing the action through, if it did. */

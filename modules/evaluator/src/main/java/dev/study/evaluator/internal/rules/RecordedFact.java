@@ -1,7 +1,9 @@
 package dev.study.evaluator.internal.rules;
 
+import dev.study.spi.internal.Text;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -29,6 +31,15 @@ public record RecordedFact(
     /** Whether it is a service's first start, which Study records whatever anybody asks for. */
     public boolean launches() {
         return request.path("action").asString("").equals("launch");
+    }
+
+    /** Why it is void, if it is. */
+    public Optional<String> whyVoid() {
+        return voided.stream()
+                .findFirst()
+                .map(first -> ref + " is void, since the delivery changed its own " + Text.quote(first)
+                        + (voided.size() > 1 ? " and " + Text.count(voided.size() - 1, "other file") : "")
+                        + "; list a data file or a build's folder under execution.derivedDirectories to allow that");
     }
 
     public enum Purpose {

@@ -21,6 +21,7 @@ import dev.study.evaluator.internal.observe.ObservedFact;
 import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.request.ObservationRequest;
 import dev.study.evaluator.internal.rules.EvaluationEnding;
+import dev.study.evaluator.internal.rules.RecordedFact;
 import dev.study.evaluator.internal.rules.RequirementsDocument;
 import dev.study.evaluator.internal.store.DecisionInputs;
 import dev.study.evaluator.internal.store.EvaluationArchiveWriter;
@@ -249,7 +250,10 @@ public final class EvaluationRunner {
                     writer,
                     review(writer, List.of(), EvaluationEnding.COMPLETED).evaluationState(writer.root()),
                     diagnostics);
-            return turns.collectAndReview();
+            int declared = writer.facts().size();
+            EvaluationEnding ending = turns.collectAndReview();
+            noteFirstVoid(writer.facts().stream().skip(declared).toList());
+            return ending;
         } finally {
             actions = observer.actions();
         }
@@ -277,10 +281,10 @@ public final class EvaluationRunner {
         for (ObservationRequest request :
                 manifest.probes().stream().filter(wanted).toList()) {
             try {
-                ObservedFact seen = observer.observe(request);
                 // A build that the sandbox could not run would otherwise fail every check that needs it.
+                ObservedFact seen = observer.observe(request);
                 seen.requireNothingMissing(true);
-                seen.voided().ifPresent(why -> diagnostics.add(new Diagnostic("void", why)));
+                noteFirstVoid(List.of(seen.fact()));
             } catch (ObservationRefusedException refusal) {
                 if (!DeclaredCheckRunner.recoverable(refusal)) {
                     throw refusal;
@@ -288,6 +292,14 @@ public final class EvaluationRunner {
                 diagnostics.add(new Diagnostic(refusal.code().toString(), refusal.getMessage()));
             }
         }
+    }
+
+    /** For facts that no check's reason tells of. */
+    private void noteFirstVoid(List<RecordedFact> facts) {
+        facts.stream()
+                .flatMap(fact -> fact.whyVoid().stream())
+                .findFirst()
+                .ifPresent(why -> diagnostics.add(new Diagnostic("void", why)));
     }
 
     private void check(DeliveryObserver observer, EvaluationWriter writer) throws ObservationRefusedException {

@@ -8,7 +8,9 @@ import dev.study.evaluator.Decision.Assessment;
 import dev.study.evaluator.Fault;
 import dev.study.evaluator.Judgment;
 import dev.study.evaluator.internal.rules.Obligation;
+import dev.study.evaluator.internal.rules.RecordedFact;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -282,6 +284,31 @@ class ProposalValidatorTest {
             assertThat(admitted(with(crash, place, sound.formatted("unknown", "obs:1")), Dockets.plain()))
                     .isEqualTo(Judgment.INDETERMINATE);
         }
+    }
+
+    @Test
+    void aFactAfterAVoidOneAndAPageThatWasBlockedAreDoubtedLikeACrash() {
+        EvaluationState plain = Dockets.plain();
+        var voided = new RecordedFact(
+                "obs:0", "http", RecordedFact.Purpose.SETUP, Json.object(), "", "", Json.object(), List.of("db.json"));
+        List<RecordedFact> facts = new ArrayList<>(plain.facts());
+        facts.add(voided);
+        var state =
+                new EvaluationState(plain.targets(), List.of(), false, List.of(), facts, plain.contents(), List.of());
+        var blocked = new EvaluationState(
+                plain.targets(),
+                List.of(),
+                false,
+                List.of(),
+                plain.facts(),
+                fact -> ((ObjectNode) plain.contents().apply(fact)).deepCopy().set("blocked", Json.of(List.of("x"))),
+                List.of());
+
+        assertThat(admitted(FAIL, blocked)).isEqualTo(Judgment.INDETERMINATE);
+        assertThat(admitted(FAIL, state)).isEqualTo(Judgment.FAIL);
+        Collections.rotate(facts, 1);
+        assertThat(admitted(FAIL, state)).isEqualTo(Judgment.INDETERMINATE);
+        assertThat(admitted(PASS, state)).isEqualTo(Judgment.PASS);
     }
 
     @Test

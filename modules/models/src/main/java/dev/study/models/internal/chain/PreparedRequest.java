@@ -31,6 +31,7 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param headers any that its caller adds to the provider's
  * @param query what its caller adds to the address's query, or empty
+ * @param mostPrompt what its caller knows to be the most prompt tokens, where its bytes do not bound them
  */
 public record PreparedRequest(
         ModelProvider provider,
@@ -42,7 +43,8 @@ public record PreparedRequest(
         WireRoute.CostBounds shape,
         Map<String, String> headers,
         String query,
-        @Nullable Reading reading) {
+        @Nullable Reading reading,
+        long mostPrompt) {
 
     /** The window that is reserved for a model of which none is known. Next to no model has a larger one. */
     private static final long LARGEST_WINDOW = 2L << 20;
@@ -60,7 +62,8 @@ public record PreparedRequest(
             Map<String, String> headers) {
         ContextWindow fitted = provider.fitted(provider.policy().room(role, room), route.model(body));
         WireRoute.CostBounds shape = route.shape(body, provider.shaping(fitted));
-        return new PreparedRequest(provider, route, role, fitted, body, Json.bytes(body), shape, headers, "", null);
+        return new PreparedRequest(
+                provider, route, role, fitted, body, Json.bytes(body), shape, headers, "", null, Long.MAX_VALUE);
     }
 
     /** A chat, as a request at {@code route}. */
@@ -70,11 +73,16 @@ public record PreparedRequest(
     }
 
     public PreparedRequest measured(Reading size) {
-        return new PreparedRequest(provider, route, role, room, body, bytes, shape, headers, query, size);
+        return new PreparedRequest(provider, route, role, room, body, bytes, shape, headers, query, size, mostPrompt);
     }
 
     public PreparedRequest withQuery(String added) {
-        return new PreparedRequest(provider, route, role, room, body, bytes, shape, headers, added, reading);
+        return new PreparedRequest(
+                provider, route, role, room, body, bytes, shape, headers, added, reading, mostPrompt);
+    }
+
+    public PreparedRequest withPromptAtMost(long tokens) {
+        return new PreparedRequest(provider, route, role, room, body, bytes, shape, headers, query, reading, tokens);
     }
 
     URI url() {
@@ -153,7 +161,9 @@ public record PreparedRequest(
     public long promptBound(long requestLimit) {
         Long context = room.context();
         if (!shape.bounded()) {
-            return context != null ? context : Math.max(1, Math.min(window(), requestLimit - outputBound()));
+            return Math.min(
+                    mostPrompt,
+                    context != null ? context : Math.max(1, Math.min(window(), requestLimit - outputBound())));
         }
         long bound = bytes.length + route.templateTokens(body);
         return context == null ? bound : Math.min(bound, context);
@@ -168,7 +178,7 @@ public record PreparedRequest(
             return new Ask(role, 0, bytes.length, BigDecimal.ZERO, Long.MAX_VALUE, true, source, reading);
         }
         long prompt = promptBound(request.tokens());
-        boolean atLimit = !shape.bounded() && room.context() == null && prompt < window();
+        boolean atLimit = !shape.bounded() && room.context() == null && prompt < Math.min(window(), mostPrompt);
         // A reply that is fed again was admitted before, and what was learned since must not refuse it now.
         long grown = Amount.sum(
                 prompt,

@@ -85,6 +85,31 @@ final class AnthropicRoute implements ChatRoute {
         return body.put("stream", true);
     }
 
+    /**
+     * This wire caches only up to a mark, and looks for an earlier entry only 20 blocks back from one. So the end of the
+     * request before is marked too.
+     */
+    @Override
+    public ObjectNode encodeForCache(Chat chat) {
+        ObjectNode body = encode(chat);
+        List<JsonNode> asked = body.path("messages")
+                .valueStream()
+                .filter(message -> WireJson.text(message.path("role")).equals("user"))
+                .toList();
+        for (JsonNode message : asked.subList(Math.max(0, asked.size() - 2), asked.size())) {
+            JsonNode content = message.path("content");
+            ObjectNode last = content.isString()
+                    ? ((ObjectNode) message)
+                            .putArray("content")
+                            .addObject()
+                            .put("type", "text")
+                            .set("text", content)
+                    : (ObjectNode) content.path(content.size() - 1);
+            last.putObject("cache_control").put("type", "ephemeral");
+        }
+        return body;
+    }
+
     private static void write(Chat chat, Message message, ArrayNode messages) {
         if (message instanceof Message.User user && user.images().isEmpty()) {
             messages.addObject().put("role", "user").put("content", user.text());

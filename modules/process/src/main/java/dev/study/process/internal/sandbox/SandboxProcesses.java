@@ -48,6 +48,13 @@ final class SandboxProcesses {
         first.children().forEach(ProcessHandle::destroy);
     }
 
+    /** The lines of the kernel's tables of the TCP sockets in its network. */
+    List<String> sockets() {
+        return Stream.of("net/tcp", "net/tcp6")
+                .flatMap(table -> lines(folder(first).resolve(table)).stream())
+                .toList();
+    }
+
     Optional<SandboxResource> passed(SandboxResourceLimits caps) {
         List<Path> processes = processes();
         long threads = 0;

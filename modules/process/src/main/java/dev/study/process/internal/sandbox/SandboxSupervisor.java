@@ -136,6 +136,11 @@ public final class SandboxSupervisor implements ServiceControl {
         processes().ifPresent(SandboxProcesses::terminate);
     }
 
+    @Override
+    public List<String> sockets() {
+        return processes().map(SandboxProcesses::sockets).orElse(List.of());
+    }
+
     private Optional<SandboxProcesses> processes() {
         if (processes == null) {
             List<String> status = command.status();

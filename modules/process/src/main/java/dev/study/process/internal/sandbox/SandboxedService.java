@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicLong;
@@ -90,6 +91,11 @@ public final class SandboxedService implements AutoCloseable {
     /** The cap that stopped it, if one has. */
     public Optional<SandboxResource> cap() {
         return control.cap();
+    }
+
+    /** See {@link ServiceControl#sockets()}. */
+    public List<String> sockets() {
+        return control.sockets();
     }
 
     public String stdout() {

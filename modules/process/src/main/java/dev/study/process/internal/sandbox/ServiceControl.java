@@ -2,6 +2,7 @@ package dev.study.process.internal.sandbox;
 
 import dev.study.process.internal.ChildProcess;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.ObjIntConsumer;
 
@@ -20,6 +21,11 @@ public interface ServiceControl extends AutoCloseable {
 
     /** Has it killed for passing a cap. */
     void stop(SandboxResource passed);
+
+    /** The lines of the kernel's tables of its TCP sockets. Study does not see those of a container. */
+    default List<String> sockets() {
+        return List.of();
+    }
 
     /** Sends it SIGTERM. */
     void terminate();

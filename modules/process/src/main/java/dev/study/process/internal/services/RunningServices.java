@@ -13,6 +13,7 @@ import dev.study.process.internal.sandbox.SandboxedService;
 import dev.study.process.internal.sandbox.UnixSocketFile;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -35,6 +36,9 @@ public final class RunningServices implements AutoCloseable {
     private static final Duration GRACE = Duration.ofSeconds(5);
     private static final Duration PAUSE = Duration.ofMillis(40);
 
+    /** A service may open another port, such as a debugger's, shortly before the one that it was given. */
+    private static final Duration SETTLED = Duration.ofSeconds(3);
+
     /**
      * How a start went.
      *
@@ -51,6 +55,9 @@ public final class RunningServices implements AutoCloseable {
     private final ServiceTopology topology;
     private final Map<String, Place> places = new ConcurrentHashMap<>();
     private final Map<String, Running> running = new ConcurrentHashMap<>();
+
+    /** Where calls to a running service are led, if not to the port that it was given. */
+    private final Map<String, InetSocketAddress> redirected = new ConcurrentHashMap<>();
 
     public RunningServices(ServiceTopology topology) {
         this.topology = topology;
@@ -125,9 +132,10 @@ public final class RunningServices implements AutoCloseable {
         return variables;
     }
 
-    private Optional<String> awaitReady(ServiceDefinition service, SandboxedService program)
-            throws InterruptedIOException {
+    private Optional<String> awaitReady(ServiceDefinition service, SandboxedService program) throws IOException {
         long start = System.nanoTime();
+        long changed = start;
+        List<InetSocketAddress> listening = List.of();
         while (true) {
             Optional<String> obstacle = ReadinessProbe.obstacle(port(service.id()), service.readyPath());
             program.await(obstacle.isPresent() ? PAUSE : Duration.ZERO);
@@ -138,12 +146,62 @@ public final class RunningServices implements AutoCloseable {
             if (ended.isPresent() || obstacle.isEmpty()) {
                 return ended;
             }
+            List<InetSocketAddress> now = listeners(service.id(), program);
+            if (!now.equals(listening)) {
+                listening = now;
+                changed = System.nanoTime();
+            } else if (service.anyPort()
+                    && now.size() == 1
+                    && System.nanoTime() - changed > SETTLED.toNanos()
+                    && redirected.putIfAbsent(service.id(), now.get(0)) == null) {
+                socket(service.id()).redirect(now.get(0));
+            }
             if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start)
                     > service.readyTimeout().millis()) {
                 return Optional.of(
-                        "was not ready within " + service.readyTimeout().millis() + " ms: " + obstacle.get());
+                        "was not ready within " + service.readyTimeout().millis() + " ms: " + obstacle.get()
+                                + (now.isEmpty()
+                                        ? ""
+                                        : "; it listens on " + ports(now) + ", and " + service.portEnv() + " is "
+                                                + port(service.id())));
             }
         }
+    }
+
+    /** Without the relays to its links, which lie in the same network. */
+    private List<InetSocketAddress> listeners(String id, SandboxedService program) {
+        List<Integer> relays =
+                topology.service(id).linked().stream().map(this::port).toList();
+        return SocketTable.listeners(program.sockets()).stream()
+                .filter(address -> !relays.contains(address.getPort()))
+                .toList();
+    }
+
+    private static String ports(List<InetSocketAddress> addresses) {
+        return String.join(
+                " and ",
+                addresses.stream()
+                        .limit(8)
+                        .map(each -> Integer.toString(each.getPort()))
+                        .toList());
+    }
+
+    /** The port that a running service is called on in its sandbox. */
+    public int ownPort(String id) {
+        return Optional.ofNullable(redirected.get(id))
+                .map(InetSocketAddress::getPort)
+                .orElse(port(id));
+    }
+
+    /** Why the port that was taken for a service's own may be the wrong one, in words to follow its name. */
+    public Optional<String> portInDoubt(String id) {
+        return Optional.ofNullable(running.get(id))
+                .filter(service -> ownPort(id) != port(id))
+                .map(service -> listeners(id, service.program()))
+                .filter(now -> now.size() > 1)
+                .map(now ->
+                        "now listens on " + ports(now) + ", so it is unknown which to call; start it on the port in "
+                                + topology.service(id).portEnv());
     }
 
     /** Why a service is not running, if it is not, in words to follow its name. */
@@ -219,6 +277,7 @@ public final class RunningServices implements AutoCloseable {
 
     /** Asks a service to end, then kills what is left of it. Returns whether it had been running. */
     public boolean stop(String id) {
+        redirected.remove(id);
         Running service = running.remove(id);
         if (service != null) {
             try (SandboxedService program = service.program()) {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * The declaration of one long-lived program of a delivery.
  *
  * @param cwd relative to the delivery
+ * @param anyPort whether it may listen on a port of its own choice
  * @param dataFiles for each variable, a file in the data folder
  * @param links for each variable, the service whose address it holds
  */
@@ -16,6 +17,7 @@ public record ServiceDefinition(
         List<String> argv,
         String cwd,
         String portEnv,
+        boolean anyPort,
         @Nullable String dataEnv,
         Map<String, String> dataFiles,
         @Nullable String readyPath,

@@ -58,7 +58,17 @@ public record ServiceTopology(String entry, List<ServiceDefinition> nodes, boole
     }
 
     private static ServiceDefinition service(String id, Node node, Set<String> ids) {
-        node.only("id", "argv", "cwd", "portEnv", "dataEnv", "dataFiles", "readyPath", "readyTimeout", "links");
+        node.only(
+                "id",
+                "argv",
+                "cwd",
+                "portEnv",
+                "anyPort",
+                "dataEnv",
+                "dataFiles",
+                "readyPath",
+                "readyTimeout",
+                "links");
         Set<String> variables = new HashSet<>();
         String portEnv = variable(node.get("portEnv").text("PORT"), node.get("portEnv"), variables);
         String dataEnv = node.get("dataEnv")
@@ -81,6 +91,7 @@ public record ServiceTopology(String entry, List<ServiceDefinition> nodes, boole
                 ServiceValueReader.argv(node),
                 ServiceValueReader.inside(node.get("cwd"), "the delivery"),
                 portEnv,
+                node.get("anyPort").flag(false),
                 dataEnv,
                 dataFiles,
                 node.has("readyPath") ? ServiceValueReader.urlPath(node.get("readyPath")) : null,

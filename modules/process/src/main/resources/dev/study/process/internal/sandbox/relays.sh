@@ -6,8 +6,10 @@ relays=
 shift
 
 # Each relay works in its socket's folder, since a socket's address holds only a short path.
+# One with no address to call waits until Study writes one to the pipe there.
 relay() {
-    (cd "$1" && exec "$socat" -t 600 "$2,fork,backlog=128,max-children=256" "$3") \
+    (cd "$1" && to=$3 && { [ "$to" ] || read -r to <redirect; } &&
+        exec "$socat" -t 600 "$2,fork,backlog=128,max-children=256" "$to") \
         </dev/null >/dev/null 2>&1 3>&- 4>&- 8<&- 9>&- &
     relays="$relays $!"
 }
@@ -30,7 +32,8 @@ while [ "$1" != -- ]; do
     if [ "$1" = reach ]; then
         relay "$3" "TCP4-LISTEN:$port,bind=127.0.0.1,nodelay" UNIX-CONNECT:socket
     else
-        rm -f "$3/socket"
+        rm -f "$3/socket" "$3/redirect"
+        mkfifo "$3/redirect" && relay "$3" UNIX-LISTEN:socket,unlink-early ""
         relay "$3" UNIX-LISTEN:socket "TCP4:127.0.0.1:$port,nodelay"
         await "$3/socket"
     fi
