@@ -3,12 +3,12 @@ package dev.study.api;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.Control;
+import dev.study.core.Look;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.ShellQuoting;
 import dev.study.core.internal.series.LookTaker;
 import dev.study.core.meter.Limits;
-import dev.study.core.result.Look;
 import dev.study.core.result.Result;
 import dev.study.drivers.internal.closure.OriginalStudyLocator;
 import dev.study.grading.Grading;

@@ -1,7 +1,7 @@
 package dev.study.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.study.core.result.Look;
+import dev.study.core.Look;
 import dev.study.core.result.Result;
 import dev.study.core.result.Until;
 import dev.study.grading.Grading;

@@ -2,7 +2,7 @@ package dev.study.report;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.study.core.result.Look;
+import dev.study.core.Look;
 import dev.study.grading.Gate;
 import dev.study.grading.Judgment;
 import dev.study.grading.Scale;

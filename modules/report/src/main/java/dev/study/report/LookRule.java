@@ -2,7 +2,7 @@ package dev.study.report;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.study.core.result.Look;
+import dev.study.core.Look;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.core.result.Stages;

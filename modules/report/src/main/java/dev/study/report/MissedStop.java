@@ -1,6 +1,6 @@
 package dev.study.report;
 
-import dev.study.core.result.Look;
+import dev.study.core.Look;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
 import dev.study.core.result.Stages;

@@ -2,9 +2,9 @@ package dev.study.report;
 
 import dev.study.core.Scenario;
 import dev.study.core.TrialId;
+import dev.study.core.internal.driver.ScenarioInputs;
 import dev.study.core.internal.io.Json;
 import dev.study.core.result.Manifest;
-import dev.study.report.internal.ScenarioInputs;
 import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -2,7 +2,7 @@ package dev.study.report;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.study.core.result.Look;
+import dev.study.core.Look;
 import dev.study.core.result.Stages;
 import dev.study.core.result.Until;
 import dev.study.report.internal.stats.ArmDifference;

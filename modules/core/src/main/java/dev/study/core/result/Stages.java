@@ -1,5 +1,6 @@
 package dev.study.core.result;
 
+import dev.study.core.Look;
 import dev.study.core.Scenario;
 import dev.study.core.TrialId;
 import dev.study.core.internal.dataset.ScenarioSampler;

@@ -1,6 +1,6 @@
 package dev.study.report.internal;
 
-import dev.study.core.result.Look;
+import dev.study.core.Look;
 import dev.study.report.Comparison;
 import dev.study.report.EarlyStop;
 import dev.study.report.Report;

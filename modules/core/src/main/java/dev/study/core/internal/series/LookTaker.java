@@ -1,7 +1,7 @@
 package dev.study.core.internal.series;
 
+import dev.study.core.Look;
 import dev.study.core.meter.Limits;
-import dev.study.core.result.Look;
 import dev.study.core.result.Result;
 import java.nio.file.Path;
 import java.util.Map;

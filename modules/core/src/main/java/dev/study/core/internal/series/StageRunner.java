@@ -1,6 +1,7 @@
 package dev.study.core.internal.series;
 
 import dev.study.core.Exchange;
+import dev.study.core.Look;
 import dev.study.core.TrialId;
 import dev.study.core.internal.driver.StoredExchanges;
 import dev.study.core.internal.io.SecretRedactor;
@@ -8,7 +9,6 @@ import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.storage.Journal;
 import dev.study.core.internal.storage.ResultFolder;
 import dev.study.core.meter.Source;
-import dev.study.core.result.Look;
 import dev.study.core.result.Result;
 import java.io.IOException;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.study.core.internal.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.study.core.Look;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.io.AppendOnlyFile;
@@ -9,7 +10,6 @@ import dev.study.core.internal.io.CompressedBuffer;
 import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.io.Sha256;
-import dev.study.core.result.Look;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.FileOutputStream;

@@ -3,6 +3,7 @@ package dev.study.core.internal.storage;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.study.core.Attempt;
+import dev.study.core.Look;
 import dev.study.core.Schedule;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
@@ -10,7 +11,6 @@ import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.LineScanner;
 import dev.study.core.internal.io.RandomAccessLineFile;
 import dev.study.core.internal.io.Sha256;
-import dev.study.core.result.Look;
 import dev.study.spi.internal.Text;
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,9 +1,9 @@
-package dev.study.core.result;
+package dev.study.core;
 
 import java.util.List;
 
 /**
- * What a run under {@link Until} found on the scenarios that it had finished. It is a row of the journal.
+ * What a run under {@code until} found on the scenarios that it had finished. It is a row of the journal.
  *
  * @param scenarios how many it saw
  * @param level of its tests, as 0.05 is of a 95% interval

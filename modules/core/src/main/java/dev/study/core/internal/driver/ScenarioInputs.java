@@ -1,8 +1,7 @@
-package dev.study.report.internal;
+package dev.study.core.internal.driver;
 
 import dev.study.core.Goal;
 import dev.study.core.Scenario;
-import dev.study.core.internal.driver.SimulatedUser;
 import dev.study.core.internal.io.Json;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
