@@ -39,9 +39,7 @@ def folder(tmp_path, monkeypatch):
 
 def test_the_readmes_first_example_runs_with_no_java_installed():
     assert shutil.which("java") is None
-    Path("questions.csv").unlink()
-    shutil.copytree(ROOT / "examples/models", "examples/models")
-    lines = [line.removeprefix("./") for block in blocks("README.md", "sh")[:2] for line in block.splitlines()]
+    lines = [line for block in blocks("README.md", "sh")[:2] for line in block.splitlines()]
     script = "\n".join(line for line in lines if line.startswith("study "))
 
     ran = subprocess.run(["sh", "-ec", script], capture_output=True, text=True, check=True)

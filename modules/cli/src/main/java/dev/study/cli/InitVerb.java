@@ -25,7 +25,7 @@ final class InitVerb implements Verb {
     private static final String STUDY = "study.yaml";
     private static final List<String> BENCHMARKS =
             List.of("gsm8k", "math-500", "mmlu", "mmlu-pro", "arc", "bbh", "humaneval");
-    private static final List<String> TEMPLATES = List.of("rag", "agent", "classifier", "judge");
+    private static final List<String> TEMPLATES = List.of("rag", "agent", "classifier", "judge", "models");
 
     /** Files to copy, from a folder among the resources. */
     private record Starter(String resources, List<String> files) {}
@@ -43,7 +43,7 @@ final class InitVerb implements Verb {
     @Option(
             names = "--template",
             paramLabel = "JOB",
-            description = "A study for a job: rag, agent, classifier or judge.")
+            description = "A study for a job: rag, agent, classifier, judge or models (two models' stored outputs).")
     @Nullable
     String template;
 

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -23,13 +24,16 @@ final class Follower {
     private static final Pattern STUDY = Pattern.compile("(?:\\./)?study ([\\w ./:-]+)");
     private static final Pattern GRADING = Pattern.compile("\"grading\": \"(\\w+)\"");
 
+    private final UnaryOperator<String> localize;
     private Project project;
 
     /** What the latest block of commands has printed. */
     private String printed = "";
 
-    Follower(Project project) {
+    /** {@code localize} puts the test's own address or image in place of the one that a saved file names. */
+    Follower(Project project, UnaryOperator<String> localize) {
         this.project = project;
+        this.localize = localize;
     }
 
     void follow(Page page) throws IOException {
@@ -45,7 +49,7 @@ final class Follower {
         Optional<String> file = block.mark("file").or(() -> block.mark("append"));
         if (file.isPresent()) {
             assertThat(block.textBefore()).as("the reader is told the file").contains("`" + file.get() + "`");
-            save(file.get(), block.text(), block.mark("append").isPresent());
+            save(file.get(), localize.apply(block.text()), block.mark("append").isPresent());
             return;
         }
         switch (block.language()) {

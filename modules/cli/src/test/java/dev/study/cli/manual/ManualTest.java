@@ -66,6 +66,16 @@ class ManualTest {
                         .toList());
     }
 
+    @Test
+    void everyGuideHasAtMost700Words() throws IOException {
+        assertThat(Page.manual())
+                .filteredOn(Page::isGuide)
+                .isNotEmpty()
+                .allSatisfy(guide -> assertThat(guide.text().split("\\s+").length)
+                        .as(guide.name())
+                        .isLessThanOrEqualTo(700));
+    }
+
     /** A tutorial's files are left out, since TutorialsTest runs them. */
     @ParameterizedTest
     @MethodSource("pagesAndExamples")

@@ -35,13 +35,19 @@ record Page(String name) {
 
     /** The README and all under docs. */
     static List<Page> manual() throws IOException {
-        try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
-            return Stream.concat(Stream.of("README.md"), docs.map(file -> "docs/" + file.getFileName()))
+        try (Stream<Path> docs = Files.walk(ROOT.resolve("docs"))) {
+            return Stream.concat(
+                            Stream.of("README.md"),
+                            docs.map(file -> ROOT.relativize(file).toString()))
                     .filter(name -> name.endsWith(".md"))
                     .sorted()
                     .map(Page::new)
                     .toList();
         }
+    }
+
+    boolean isGuide() {
+        return name.startsWith("docs/guides/");
     }
 
     Path file() {
@@ -76,7 +82,7 @@ record Page(String name) {
 
     /** The blocks that a reader is meant to follow as typed. A reference page has none. */
     List<Block> tutorial() {
-        if (List.of("README.md", "docs/first-study.md").contains(name)) {
+        if (name.equals("README.md") || isGuide()) {
             return blocks();
         }
         Matcher section = TRY_IT.matcher(text());
