@@ -29,8 +29,13 @@ record ComparableArms(
 
     /** One for every pair, the earlier arm as the baseline. */
     List<Comparison> comparisons() {
-        List<ArmPair> pairs = ArmPair.all(arms.stream().map(ScoredArm::readings).toList(), everyPair);
+        List<ArmPair> pairs =
+                ArmPair.all(arms.stream().map(ScoredArm::readings).toList(), testsEveryPairAmong(pairs()));
         return pairs.stream().map(pair -> comparison(pair, pairs())).toList();
+    }
+
+    private boolean testsEveryPairAmong(int family) {
+        return everyPair || family <= ArmPair.MOST_IN_A_WHOLE_FAMILY;
     }
 
     /** {@code comparisons} are these arms' own. */
@@ -72,7 +77,8 @@ record ComparableArms(
     static List<List<Comparison>> asOneFamily(List<ComparableArms> comparables, int size) {
         List<List<ArmPair>> pairs = comparables.stream()
                 .map(comparable -> ArmPair.all(
-                        comparable.arms.stream().map(ScoredArm::readings).toList(), comparable.everyPair))
+                        comparable.arms.stream().map(ScoredArm::readings).toList(),
+                        comparable.testsEveryPairAmong(size)))
                 .toList();
         List<ArmPair> family =
                 ArmPair.adjusted(pairs.stream().flatMap(List::stream).toList(), size);
@@ -181,7 +187,7 @@ record ComparableArms(
         worst.set(1, new ScoreBounds(own.low(), own.low(), own.rescaled(), level()));
         return own.blank()
                 || other.blank()
-                || ArmPair.all(worst, everyPair).get(0).winner() < 0;
+                || ArmPair.all(worst, testsEveryPairAmong(pairs())).get(0).winner() < 0;
     }
 
     /** Whether some scenarios share a cluster. */
@@ -197,7 +203,7 @@ record ComparableArms(
         WeightedSample none = all.uniform(false);
         total.set(0, new ScoreBounds(all, all, false, level()));
         total.set(1, new ScoreBounds(none, none, false, level()));
-        return ArmPair.all(total, everyPair).get(0).winner() == 0;
+        return ArmPair.all(total, testsEveryPairAmong(pairs())).get(0).winner() == 0;
     }
 
     /** Of the second arm against the first, with nothing to adjust for. */

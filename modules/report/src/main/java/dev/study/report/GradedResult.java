@@ -10,6 +10,7 @@ import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -94,22 +95,37 @@ record GradedResult(Manifest manifest, Reference reference, Grading grading, Sce
         }
     }
 
-    /** In the order of the scenarios, and then of the criteria. */
-    Map<Place, Sum> sums(String arm) {
-        int position = arms().indexOf(arm) + 1;
-        Map<Place, Sum> sums = new LinkedHashMap<>();
+    /** What pairing needs of a judgment. */
+    record Mark(
+            int scenario, String criterion, @Nullable String goal, Verdict verdict, double earned, boolean scored) {}
+
+    /** Each arm's, from one reading of the grading. */
+    Map<String, List<Mark>> marks() {
+        List<String> arms = arms();
+        Map<String, List<Mark>> marks = new HashMap<>();
+        Map<String, String> names = new HashMap<>();
         ReportingRules rules = ReportingRules.of(grading);
-        grading.forEach(judgment -> {
-            if (judgment.trial().arm() != position) {
-                return;
-            }
-            Sum sum = sums.computeIfAbsent(
-                    new Place(judgment.trial().scenario(), judgment.criterion().intern()),
-                    place -> new Sum(judgment.goal()));
-            sum.verdicts.add(judgment.verdict());
-            sum.earned += ScoredOutcome.withScore(judgment).share(rules.range(judgment.criterion()));
-            sum.scored |= judgment.score() != null;
-        });
+        grading.forEach(judgment -> marks.computeIfAbsent(
+                        arms.get(judgment.trial().arm() - 1), arm -> new ArrayList<>())
+                .add(new Mark(
+                        judgment.trial().scenario(),
+                        names.computeIfAbsent(judgment.criterion(), name -> name),
+                        judgment.goal() == null ? null : names.computeIfAbsent(judgment.goal(), name -> name),
+                        judgment.verdict(),
+                        ScoredOutcome.withScore(judgment).share(rules.range(judgment.criterion())),
+                        judgment.score() != null)));
+        return marks;
+    }
+
+    /** In the order of the scenarios, and then of the criteria. */
+    static Map<Place, Sum> sums(List<Mark> ofArm) {
+        Map<Place, Sum> sums = new LinkedHashMap<>();
+        for (Mark mark : ofArm) {
+            Sum sum = sums.computeIfAbsent(new Place(mark.scenario(), mark.criterion()), place -> new Sum(mark.goal()));
+            sum.verdicts.add(mark.verdict());
+            sum.earned += mark.earned();
+            sum.scored |= mark.scored();
+        }
         return sums;
     }
 }

@@ -8,7 +8,6 @@ import dev.study.report.internal.stats.WeightedSample;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -37,8 +36,9 @@ final class PairedResults {
     private final ScenarioIndex.Match match;
     private final ReportingRules rules;
     private final Set<String> measures = new HashSet<>();
-    /** A gate asks for the same at each look. */
-    private final Map<List<String>, List<Cell>> cellsByArms = new HashMap<>();
+    // Read at the first use, since an overlap needs neither.
+    private Map<String, List<GradedResult.Mark>> marksBefore = Map.of();
+    private Map<String, List<GradedResult.Mark>> marksAfter = Map.of();
 
     PairedResults(GradedResult before, GradedResult after) {
         this.before = before;
@@ -102,13 +102,14 @@ final class PairedResults {
     }
 
     List<Cell> cells(String armBefore, String armAfter) {
-        return cellsByArms.computeIfAbsent(List.of(armBefore, armAfter), arms -> pair(armBefore, armAfter));
-    }
-
-    private List<Cell> pair(String armBefore, String armAfter) {
-        Map<GradedResult.Place, GradedResult.Sum> earlier = before.sums(armBefore);
+        if (marksAfter.isEmpty()) {
+            marksBefore = before.marks();
+            marksAfter = after.marks();
+        }
+        Map<GradedResult.Place, GradedResult.Sum> earlier =
+                GradedResult.sums(marksBefore.getOrDefault(armBefore, List.of()));
         List<Cell> cells = new ArrayList<>();
-        after.sums(armAfter).forEach((place, sum) -> {
+        GradedResult.sums(marksAfter.getOrDefault(armAfter, List.of())).forEach((place, sum) -> {
             GradedResult.Sum partner =
                     earlier.get(new GradedResult.Place(match.partners[place.scenario()], place.criterion()));
             if (partner != null) {

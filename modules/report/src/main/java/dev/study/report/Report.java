@@ -20,7 +20,7 @@ import tools.jackson.databind.JsonNode;
  * @param measure the criterion whose mean the scores are, when the rubric has only measures; else null
  * @param scores in the arms' declared order
  * @param ranking the arms, the highest sure score first
- * @param comparisons one for every pair, the earlier arm as the baseline; past 50 arms, those with the first or the best
+ * @param comparisons one for every pair, the earlier arm as the baseline; past 100 arms, those with the first or the best
  * @param factors one for each key that a matrix varies
  * @param gates in declared order
  * @param baseline what this result shares with the stored one that its gates name; null without one

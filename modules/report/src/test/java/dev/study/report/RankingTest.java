@@ -43,15 +43,15 @@ class RankingTest {
     @Test
     void aGradingOfTheFirstFormatKeepsTheVerdictOfEveryPair() {
         var studies = new Studies(
-                30, IntStream.range(0, 51).mapToObj(arm -> "arm" + arm).toArray(String[]::new));
+                30, IntStream.range(0, 101).mapToObj(arm -> "arm" + arm).toArray(String[]::new));
         studies.rules = new ReportingRules(Scoring.JUDGMENTS, 1);
 
         Report report = studies.marked(trial -> trial.arm() <= 2);
 
         assertThat(report.comparisons())
-                .hasSize(51 * 50 / 2)
+                .hasSize(101 * 100 / 2)
                 .filteredOn(pair -> pair.verdict() == Comparison.Verdict.WORSE)
-                .hasSize(2 * 49);
+                .hasSize(2 * 99);
     }
 
     @Test

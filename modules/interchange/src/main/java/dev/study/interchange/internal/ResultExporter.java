@@ -131,8 +131,11 @@ public final class ResultExporter {
         }
         if (formats.contains(Format.ATIF)) {
             try {
-                Path agent = Files.createDirectories(
-                        folder.resolve(Path.of("atif", trial.id().toString(), "agent")));
+                // One level at a time, since createDirectories finds a missing parent by way of an exception.
+                Path atif = trajectories == 0 ? Files.createDirectory(folder.resolve("atif")) : folder.resolve("atif");
+                Path agent = Files.createDirectory(
+                        Files.createDirectory(atif.resolve(trial.id().toString()))
+                                .resolve("agent"));
                 Files.writeString(
                         agent.resolve("trajectory.json"),
                         Text.wellFormed(Json.string(AtifExport.of(result, trial, steps, ofTrial))));

@@ -33,8 +33,24 @@ public final class Text {
 
     /** The text with everything that a terminal would act on spelled out. Line feeds and tabs stay. */
     public static String printable(String text) {
+        if (plain(text)) {
+            return text;
+        }
         return UNSAFE.matcher(text.replace("\r\n", "\n"))
                 .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
+    }
+
+    /** Nearly all text is, and a pattern takes ten times as long to find that out. */
+    private static boolean plain(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c < ' '
+                    ? c != '\n' && c != '\t'
+                    : c >= 0x7f && (c < 0xa0 || (c >= 0x2028 && c <= 0x2069) || Character.isSurrogate(c))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Printable, and on one line. */
@@ -122,6 +138,6 @@ public final class Text {
 
     /** With the replacement character for each lone half of a surrogate pair, which UTF-8 cannot hold. */
     public static String wellFormed(String text) {
-        return text.replaceAll("\\p{Cs}", "\uFFFD");
+        return plain(text) ? text : text.replaceAll("\\p{Cs}", "\uFFFD");
     }
 }

@@ -140,7 +140,9 @@ public final class InspectExport implements Closeable {
 
     /** Inspect refuses a whole log for one half of a character, such as a cut reply can end in. */
     private static JsonNode wellFormed(JsonNode value) {
-        return Json.parse(Text.wellFormed(Json.string(value)));
+        String text = Json.string(value);
+        String mended = Text.wellFormed(text);
+        return mended.equals(text) ? value : Json.parse(mended);
     }
 
     private void addUsage(TrialRecord trial, ObjectNode sample) {

@@ -21,15 +21,18 @@ final class RateLimitHeaders {
 
     /** Milliseconds until every limit that is used up has room again, or 0. */
     static long untilRoom(Map<String, String> headers, Instant now) {
-        return headers.entrySet().stream()
-                .filter(header -> header.getKey().contains("ratelimit")
-                        && header.getKey().contains("remaining")
-                        && header.getValue().strip().equals("0"))
-                .map(header -> headers.getOrDefault(header.getKey().replace("remaining", "reset"), ""))
-                .mapToLong(reset -> millis(reset.strip(), now))
-                .filter(millis -> millis > 0 && millis <= LONGEST_MILLIS)
-                .max()
-                .orElse(0);
+        long longest = 0;
+        for (Map.Entry<String, String> header : headers.entrySet()) {
+            String name = header.getKey();
+            if (header.getValue().strip().equals("0") && name.contains("ratelimit") && name.contains("remaining")) {
+                long millis = millis(
+                        headers.getOrDefault(name.replace("remaining", "reset"), "")
+                                .strip(),
+                        now);
+                longest = millis <= LONGEST_MILLIS ? Math.max(longest, millis) : longest;
+            }
+        }
+        return longest;
     }
 
     /** Anthropic gives a moment, and OpenAI a time such as {@code 1m30s}. */

@@ -3,8 +3,10 @@ package dev.study.models.internal.provider;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.models.internal.wire.Wires;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -81,6 +83,13 @@ public record BuiltInProvider(
                                     Set.of(Trait.BEARER))))
             .toList();
 
+    private static final Map<String, BuiltInProvider> BY_NAME =
+            ALL.stream().collect(Collectors.toMap(BuiltInProvider::name, provider -> provider));
+    private static final Map<String, BuiltInProvider> BY_HOST = ALL.stream()
+            .filter(provider -> provider.url.startsWith("https://"))
+            .collect(Collectors.toMap(
+                    provider -> provider.url.split("/")[2], provider -> provider, (first, later) -> first));
+
     private static BuiltInProvider makerOf(WireProtocol wire) {
         WireProtocol.Service service = wire.service();
         return new BuiltInProvider(
@@ -99,16 +108,12 @@ public record BuiltInProvider(
     }
 
     public static Optional<BuiltInProvider> named(String name) {
-        return ALL.stream().filter(provider -> provider.name.equals(name)).findFirst();
+        return Optional.ofNullable(BY_NAME.get(name));
     }
 
     /** The one that a declared provider stands for: by its host, else by its name. */
     static Optional<BuiltInProvider> behind(String name, String host) {
-        String start = "https://" + host;
-        return ALL.stream()
-                .filter(provider -> provider.url.equals(start) || provider.url.startsWith(start + "/"))
-                .findFirst()
-                .or(() -> named(name));
+        return Optional.ofNullable(BY_HOST.getOrDefault(host, BY_NAME.get(name)));
     }
 
     boolean is(Trait trait) {

@@ -4,7 +4,6 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -33,14 +32,13 @@ public record Billing(
     private static final long USUAL_MOST_SEARCHES = 20;
 
     private static final Set<String> NAMES_OF_STANDARD = Set.of("default", "standard", "standard_only", "on_demand");
+    private static final List<String> TIER_FIELDS = List.of("speed", "service_tier", "serviceTier");
     private static final Set<String> SHORT_LIVES = Set.of("5m", "30m", "in_memory", "in-memory");
 
     /** The most that a request allows. */
     public static Billing asked(JsonNode body) {
         String region = WireJson.text(body.path("inference_geo"));
-        boolean keptLong = Stream.of("ttl", "prompt_cache_retention")
-                .flatMap(field -> body.findValues(field).stream())
-                .anyMatch(life -> life.isString() && !SHORT_LIVES.contains(life.stringValue()));
+        boolean keptLong = keptLong(body.findValues("ttl")) || keptLong(body.findValues("prompt_cache_retention"));
         return new Billing(
                 tier(AUTO, List.of(body)),
                 !region.isEmpty() && !region.equals("global"),
@@ -49,16 +47,23 @@ public record Billing(
                 null);
     }
 
+    private static boolean keptLong(List<JsonNode> lives) {
+        return !lives.isEmpty()
+                && lives.stream().anyMatch(life -> life.isString() && !SHORT_LIVES.contains(life.stringValue()));
+    }
+
     private static long mostSearches(JsonNode body) {
         long calls = WireJson.count(body.path("max_tool_calls"));
-        long byTools = body.path("tools")
-                .valueStream()
-                .filter(tool -> WireJson.text(tool.path("type")).startsWith("web_search")
-                        || tool.has("googleSearch")
-                        || tool.has("google_search"))
-                .mapToLong(tool -> WireJson.count(tool.path("max_uses")))
-                .map(uses -> uses > 0 ? uses : calls > 0 ? calls : USUAL_MOST_SEARCHES)
-                .sum();
+        long byTools = !body.has("tools")
+                ? 0
+                : body.path("tools")
+                        .valueStream()
+                        .filter(tool -> WireJson.text(tool.path("type")).startsWith("web_search")
+                                || tool.has("googleSearch")
+                                || tool.has("google_search"))
+                        .mapToLong(tool -> WireJson.count(tool.path("max_uses")))
+                        .map(uses -> uses > 0 ? uses : calls > 0 ? calls : USUAL_MOST_SEARCHES)
+                        .sum();
         return byTools + (body.hasNonNull("web_search_options") ? 1 : 0);
     }
 
@@ -88,18 +93,20 @@ public record Billing(
 
     /** Anthropic names a speed apart from its tier, so a tier that is not the standard one is looked for first. */
     private static String tier(String otherwise, List<JsonNode> holders) {
-        List<String> named = holders.stream()
-                .flatMap(holder ->
-                        Stream.of("speed", "service_tier", "serviceTier").map(holder::path))
-                .map(name -> WireJson.text(name).toLowerCase(Locale.ROOT))
-                .filter(name -> !name.isEmpty() && !name.equals(AUTO))
-                .toList();
+        boolean named = false;
+        for (JsonNode holder : holders) {
+            for (String field : TIER_FIELDS) {
+                String name = WireJson.text(holder.path(field)).toLowerCase(Locale.ROOT);
+                if (NAMES_OF_STANDARD.contains(name)) {
+                    named = true;
+                } else if (!name.isEmpty() && !name.equals(AUTO)) {
+                    return name;
+                }
+            }
+        }
         boolean speedUnsaid = otherwise.equals("fast")
                 && holders.stream().noneMatch(holder -> holder.has("speed") || holder.has("object"));
-        return named.stream()
-                .filter(name -> !NAMES_OF_STANDARD.contains(name))
-                .findFirst()
-                .orElse(named.isEmpty() || speedUnsaid ? otherwise : STANDARD);
+        return named && !speedUnsaid ? STANDARD : otherwise;
     }
 
     private static @Nullable BigDecimal reported(JsonNode usage) {

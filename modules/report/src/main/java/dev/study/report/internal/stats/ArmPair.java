@@ -11,25 +11,21 @@ import java.util.stream.IntStream;
  * @param adjusted Holm's adjustment of {@code p}
  */
 public record ArmPair(int baseline, int arm, ArmDifference contrast, double p, double adjusted) {
-    /** Pairs grow with the square of the arms, so past this many only some are tested. */
-    private static final int MOST_IN_EVERY_PAIR = 50;
+    /** Pairs grow with the square of the arms, so in a larger family only some are tested. */
+    public static final int MOST_IN_A_WHOLE_FAMILY = 5_000;
 
-    /** Every pair, the earlier arm as the baseline. Of very many arms, the pairs with the first or the best. */
+    /** Every pair, the earlier arm as the baseline. */
     public static List<ArmPair> all(List<ScoreBounds> arms) {
-        return all(arms, false);
+        return all(arms, true);
     }
 
-    /** With {@code everyPair}, all of them however many arms there are. */
+    /** Without {@code everyPair}, only those with the first or the best arm. */
     public static List<ArmPair> all(List<ScoreBounds> arms, boolean everyPair) {
         List<ArmPair> pairs = new ArrayList<>();
         int best = bestFirst(arms).get(0);
         for (int baseline = 0; baseline < arms.size(); baseline++) {
             for (int arm = baseline + 1; arm < arms.size(); arm++) {
-                if (everyPair
-                        || arms.size() <= MOST_IN_EVERY_PAIR
-                        || baseline == 0
-                        || baseline == best
-                        || arm == best) {
+                if (everyPair || baseline == 0 || baseline == best || arm == best) {
                     pairs.add(of(baseline, arm, arms.get(baseline), arms.get(arm)));
                 }
             }
