@@ -6,6 +6,7 @@ import dev.study.cli.Project;
 import dev.study.cli.agents.AgentCase;
 import dev.study.core.Evidence;
 import dev.study.core.TrialId;
+import dev.study.core.internal.io.Sha256;
 import dev.study.core.result.Result;
 import dev.study.process.internal.ExecutableFinder;
 import dev.study.process.internal.container.ContainerEngine;
@@ -23,6 +24,8 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Tasks on a real engine, behind a script that logs each call and can make one verb fail. */
@@ -36,7 +39,7 @@ class HarborTrialTest extends TaskCase {
                 "bin/podman", """
                 #!/bin/sh
                 echo "$*" >>"$0.log"
-                if [ -e "$0.$1" ]; then echo no space left >&2; exit 125; fi
+                if [ -e "$0.$1" ] || [ -e "$0.$2" ]; then echo no space left >&2; exit 125; fi
                 exec "%s" "$@"
                 """.formatted(RealPodman.environment().get(ContainerEngine.VARIABLE)));
         script.toFile().setExecutable(true);
@@ -104,6 +107,43 @@ class HarborTrialTest extends TaskCase {
         assertThat(project.stored("out")).contains("\"verdict\":\"measured\"", "the verifier gave style 0.25");
         assertThat(ran.counts("one")).containsExactly(2, 1, 1);
         assertThat(ran.faults()).isEqualTo(Map.of("crash", 1, "deadline", 1, "capacity", 1));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aLogThatStillGrowsHidesNoFileFromTheVerifier(boolean canPause) {
+        String log = "head -c 20000000 /dev/zero >/tmp/a.log; while :; do echo >>/tmp/a.log; done &\n";
+        task("one", ENVIRONMENT, log + SOLVE, SOLVED);
+        if (!canPause) {
+            project.write("bin/podman.--pause=true", "");
+        }
+        declare(", layerBytes: 1000", SOLUTION);
+
+        assertThat(project.run().counts("one")).containsExactly(1, 0, 0);
+    }
+
+    @Test
+    void testsArriveWholeAfterTheHealthcheckAndCollect() throws IOException {
+        String settings = ENVIRONMENT + """
+                healthcheck = {command = '[ -e /tmp/up ] || ! touch /tmp/up', interval_sec = 0.1}
+                [verifier]
+                user = 'nobody'
+                collect = [{command = 'cp /tmp/draft /tmp/answer'}]
+                """;
+        for (int copies : List.of(1, 100_000)) {
+            String text = "-%s'\\n\0é\n".repeat(copies);
+            task(
+                    "of-" + copies,
+                    settings,
+                    "pkill() { for p in $(grep -l \"$1\" /proc/[0-9]*/cmdline | cut -d/ -f3); do kill -9 $p; done; }\n"
+                            + "pkill 'artifact[s]'; [ -e /tmp/up ] && echo 42 >/tmp/draft",
+                    rewarding("grep -q 42 /tmp/answer && sha256sum /tests/a*/it?s | grep -q "
+                            + Sha256.of(project.write("tasks/of-" + copies + "/tests/a b/it's", text))));
+        }
+        declare("", SOLUTION);
+
+        assertThat(project.run().counts("one")).containsExactly(2, 0, 0);
+        assertThat(project.folder.resolve("bin/podman.log")).content().containsOnlyOnce("\ncp ");
     }
 
     @Test

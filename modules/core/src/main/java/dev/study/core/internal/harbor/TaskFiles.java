@@ -21,8 +21,8 @@ public record TaskFiles(Path task, List<Path> folders) {
         return new TaskFiles(task, List.of(folders));
     }
 
-    public boolean present() {
-        return folders.stream().anyMatch(Files::isDirectory);
+    public boolean isEmpty() throws IOException {
+        return entries().keySet().stream().allMatch(String::isEmpty);
     }
 
     public Optional<Path> find(String name) {
@@ -32,8 +32,8 @@ public record TaskFiles(Path task, List<Path> folders) {
                 .reduce((lower, upper) -> upper);
     }
 
-    /** Tasks come from strangers, so a link may not bring in a file from elsewhere on this machine. */
-    private Map<String, Path> entries() throws IOException {
+    /** Each file and folder by its name, parents first. Tasks come from strangers, so no link may lead out of its task. */
+    public Map<String, Path> entries() throws IOException {
         Map<String, Path> entries = new TreeMap<>();
         Path root = task.toRealPath();
         for (Path folder : folders.stream().filter(Files::isDirectory).toList()) {
@@ -61,6 +61,10 @@ public record TaskFiles(Path task, List<Path> folders) {
         return Json.digest(digests);
     }
 
+    public static boolean runs(Path file) {
+        return Files.isExecutable(file) || file.toString().endsWith(".sh");
+    }
+
     /** Copies them into a folder, so that any user can read them and run their scripts. */
     public void copyTo(Path target) throws IOException {
         for (Map.Entry<String, Path> entry : entries().entrySet()) {
@@ -70,9 +74,9 @@ public record TaskFiles(Path task, List<Path> folders) {
                 Files.setPosixFilePermissions(
                         Files.createDirectories(copy), PosixFilePermissions.fromString("rwxr-xr-x"));
             } else if (Files.isRegularFile(source)) {
-                boolean runs = Files.isExecutable(source) || entry.getKey().endsWith(".sh");
                 Files.setPosixFilePermissions(
-                        Files.copy(source, copy), PosixFilePermissions.fromString(runs ? "rwxr-xr-x" : "rw-r--r--"));
+                        Files.copy(source, copy),
+                        PosixFilePermissions.fromString(runs(source) ? "rwxr-xr-x" : "rw-r--r--"));
             }
         }
     }

@@ -163,7 +163,8 @@ record HarborArm(HarborDataset dataset, Node arm, StudyDeclaration declaration) 
 
     @Override
     public String preparation() {
-        return TaskContainers.MAKE_LOGS;
+        return TaskContainers.MAKE_LOGS
+                + (arm.has(SolutionArms.KEY) ? " && mkdir -p /solution && chmod 777 /solution" : "");
     }
 
     @Override

@@ -13,7 +13,9 @@ import dev.study.drivers.internal.workspace.TrialFolder;
 import dev.study.process.internal.ProcessResult;
 import dev.study.process.internal.ProcessRunner;
 import dev.study.process.internal.harbor.TaskContainers;
+import dev.study.process.internal.harbor.TaskUpload;
 import dev.study.spi.internal.Text;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -54,21 +56,24 @@ record SolutionDriver(ProcessArm arm, Optional<HarborArm> tasks) implements Proc
     private JsonNode solve(Goal goal, TrialContext trial, TrialFolder folder) {
         HarborArm harbor = tasks.orElseThrow();
         Map<String, String> variables = new HashMap<>(Map.of("DEBIAN_FRONTEND", "noninteractive"));
+        var files = new ByteArrayOutputStream();
         trial.onHold(() -> {
             try {
                 HarborTask task = harbor.task(trial::field);
                 variables.putAll(harbor.variables().expand(task.solutionVariables()));
-                TaskContainers.upload(
-                        folder.environment(), task.step(goal.id()).orElseThrow().solution(), Path.of("/solution"));
+                files.writeBytes(TaskUpload.asInput(
+                        folder.environment(), task.step(goal.id()).orElseThrow().solution(), Path.of("/solution")));
             } catch (IOException e) {
                 throw trial.fail(
                         Failure.of(Cause.INFRASTRUCTURE, "the solution could not be copied: " + Text.reason(e)));
             }
         });
-        List<String> argv =
-                List.of("bash", "-c", TaskContainers.logged("/solution/solve.sh", "/logs/agent/oracle.txt"));
+        List<String> argv = List.of(
+                "bash",
+                "-c",
+                TaskUpload.RECEIVE + TaskContainers.logged("/solution/solve.sh", "/logs/agent/oracle.txt"));
         ProcessResult result =
-                folder.run("solve.sh", folder.launch(argv, variables), new byte[0], ProcessRunner.DISCARD);
+                folder.run("solve.sh", folder.launch(argv, variables), files.toByteArray(), ProcessRunner.DISCARD);
         if (!result.succeeded()) {
             Cause cause = result.ending() == ProcessResult.Ending.EXITED ? Cause.CRASH : Cause.INTERRUPTED;
             throw trial.fail(Failure.of(cause, "solve.sh " + result.describe()));

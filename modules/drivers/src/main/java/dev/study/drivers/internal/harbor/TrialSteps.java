@@ -9,6 +9,7 @@ import dev.study.drivers.internal.workspace.ContainerTasks;
 import dev.study.process.internal.ProcessResult;
 import dev.study.process.internal.container.Container;
 import dev.study.process.internal.harbor.TaskContainers;
+import dev.study.process.internal.harbor.TaskUpload;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.util.Map;
@@ -66,7 +67,7 @@ final class TrialSteps implements ContainerTasks.InTrial {
     }
 
     private void prepare(HarborTask.Step step) throws IOException {
-        TaskContainers.upload(container, step.upload(), container.settings().workdir());
+        TaskUpload.copy(container, step.upload(), container.settings().workdir());
         if (step.upload().find("setup.sh").isPresent()) {
             ProcessResult setup = TaskContainers.run(
                     container,

@@ -92,7 +92,7 @@ final class TrialShell {
             return new Result("", "an argument holds a NUL character");
         }
         try {
-            if (gone.isDone()) {
+            if (gone.isDone() || !answers()) {
                 start();
             }
             return job(command, timeout);
@@ -110,11 +110,16 @@ final class TrialShell {
         var reader = new Thread(() -> read(started.process().stdout(), ended), "study-shell");
         reader.setDaemon(true);
         reader.start();
-        call = new Call();
-        send("set -m; " + call.report());
-        if (await(PATIENCE, gone).orElse(SHELL_GONE) != 0) {
+        if (!answers()) {
             throw new IOException("it " + ending());
         }
+    }
+
+    /** A command goes only to a shell that has just answered, since word of an earlier death may still be on its way. */
+    private boolean answers() throws IOException {
+        call = new Call();
+        send("set -m; " + call.report());
+        return await(PATIENCE, gone).orElseThrow(() -> new IOException("it does not answer")) == 0;
     }
 
     private void read(InputStream printed, CompletableFuture<Boolean> ended) {

@@ -105,7 +105,7 @@ public final class Container implements Environment {
         String name = "study-" + UUID.randomUUID();
         List<String> run = new ArrayList<>(List.of(
                 "run", "--rm", "--interactive", "--init", "--pull=never", "--log-driver=none", "--stop-timeout=0"));
-        run.addAll(List.of("--name=" + name, "--label=" + LABEL, "--hostname=study"));
+        run.addAll(List.of("--name=" + name, "--label=" + LABEL, "--hostname=study", "--no-healthcheck"));
         // Docker refuses more processors than the machine has.
         BigDecimal cpus =
                 settings.cpus().min(BigDecimal.valueOf(Runtime.getRuntime().availableProcessors()));
@@ -136,10 +136,11 @@ public final class Container implements Environment {
                         ? List.of(settings.image().id(), "sh")
                         : List.of("--entrypoint=sh", settings.image().id()));
         // Podman refuses to start in a folder that the image lacks, so the first process makes it.
+        // It then drops this command line, whose words an agent's pkill could match.
         String hold = relay.map(ContainerRelay::script).orElse("")
                 + "trap '' HUP INT TERM; echo; (mkdir -p \"$1\" && " + preparation
                 + ") </dev/null 2>/dev/null && echo $0 || echo $0" + UNPREPARED
-                + "; read -r _";
+                + "; exec sh -c 'read -r _'";
         run.addAll(List.of("-c", hold, name, settings.workdir().toString()));
         if (settings.entrypoint()) {
             settings.variables().forEach((variable, value) -> run.add(1, "--env=" + variable + "=" + value));

@@ -16,7 +16,35 @@ public final class ContainerSnapshot implements AutoCloseable {
     public ContainerSnapshot(Container source) throws IOException {
         this.source = source;
         removal = ExitCommand.register(source.engine().launch(List.of("rmi", "--force", "--no-prune", name)));
-        source.engine().call(ContainerEngine.TRANSFER_TIME, "commit", source.name(), name);
+        // While a file grows, podman silently leaves out those after it, so no process may run.
+        try {
+            commit(true);
+        } catch (IOException cannotPause) {
+            // An ordinary user under cgroups v1 cannot pause a container.
+            signalAll("STOP");
+            try {
+                commit(false);
+            } finally {
+                signalAll("CONT");
+            }
+        }
+    }
+
+    private void commit(boolean pause) throws IOException {
+        source.engine().call(ContainerEngine.TRANSFER_TIME, "commit", "--pause=" + pause, source.name(), name);
+    }
+
+    private void signalAll(String signal) throws IOException {
+        ContainerEngine engine = source.engine();
+        engine.call(
+                engine.patience(),
+                "exec",
+                "--user=0",
+                "--workdir=/",
+                source.name(),
+                "sh",
+                "-c",
+                "kill -" + signal + " -1");
     }
 
     public ContainerImage image() throws IOException {

@@ -1,20 +1,16 @@
 package dev.study.process.internal.harbor;
 
 import dev.study.core.internal.harbor.HarborTask;
-import dev.study.core.internal.harbor.TaskFiles;
 import dev.study.core.internal.harbor.TaskVariables;
 import dev.study.process.internal.LaunchSpec;
 import dev.study.process.internal.ProcessResult;
 import dev.study.process.internal.ProcessRunner;
-import dev.study.process.internal.ScratchFolder;
 import dev.study.process.internal.container.Container;
 import dev.study.process.internal.container.ContainerEngine;
 import dev.study.process.internal.container.ContainerImage;
 import dev.study.process.internal.container.ContainerSettings;
 import dev.study.process.internal.container.DeclaredContainer;
-import dev.study.process.internal.environment.Environment;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -50,18 +46,9 @@ public record TaskContainers(ContainerEngine engine, TaskVariables variables) {
 
     /** Copies in the image's files, and waits until it is healthy. */
     public void prepare(Container container, HarborTask.Image described) throws IOException {
-        upload(container, described.upload(), container.settings().workdir());
+        TaskUpload.copy(container, described.upload(), container.settings().workdir());
         if (described.healthcheck().isPresent()) {
             awaitHealthy(container, described.healthcheck().get(), variables.expand(described.variables()));
-        }
-    }
-
-    public static void upload(Environment container, TaskFiles files, Path inside) throws IOException {
-        if (files.present()) {
-            try (ScratchFolder scratch = ScratchFolder.create()) {
-                files.copyTo(scratch.work());
-                container.copyIn(scratch.work(), inside);
-            }
         }
     }
 

@@ -32,7 +32,8 @@ public record TaskVerifier(
     private static final int MOST_REWARD_BYTES = 1 << 16;
 
     /** Its status does not count. Standard output is kept for the name of the reward's file, and then its text. */
-    private static final String RUN = """
+    private static final String RUN = TaskUpload.RECEIVE + """
+            chmod go-w /tests 2>/dev/null
             /tests/test.sh </dev/null >&2
             for file in reward.json reward.txt; do
                 if [ -f /logs/verifier/$file ]; then echo $file; exec cat /logs/verifier/$file; fi
@@ -60,9 +61,8 @@ public record TaskVerifier(
     }
 
     private Outcome run(Container container) throws IOException {
-        if (!verifier.inImage()) {
-            TaskContainers.upload(container, verifier.tests(), Path.of("/tests"));
-        }
+        byte[] tests =
+                verifier.inImage() ? new byte[0] : TaskUpload.asInput(container, verifier.tests(), Path.of("/tests"));
         Map<String, String> variables =
                 new HashMap<>(verifier.separate().orElse(task.environment()).variables());
         variables.putAll(verifier.variables());
@@ -71,14 +71,14 @@ public record TaskVerifier(
                 container.settings().workdir(),
                 containers.variables().expand(variables));
         Environment.Ended ended =
-                container.as(verifier.user()).run(launch, new byte[0], MOST_REWARD_BYTES, verifier.time(), onStart);
+                container.as(verifier.user()).run(launch, tests, MOST_REWARD_BYTES, verifier.time(), onStart);
         return outcome(ended.result());
     }
 
     /** A shell command that removes the tests, and any reward that is already there. */
     public String clearing() {
         return "rm -rf /logs/verifier && mkdir -p -m 777 /logs/verifier && "
-                + (verifier.inImage() ? "chmod +x /tests/test.sh" : "rm -rf /tests");
+                + (verifier.inImage() ? "chmod +x /tests/test.sh" : "rm -rf /tests && mkdir -m 777 /tests");
     }
 
     private Outcome outcome(ProcessResult result) {
