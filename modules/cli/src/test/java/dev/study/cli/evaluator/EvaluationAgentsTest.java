@@ -13,6 +13,7 @@ import dev.study.testkit.ModelServer;
 import dev.study.testkit.NeedsSandbox;
 import dev.study.testkit.Slow;
 import java.math.BigDecimal;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
@@ -53,6 +54,10 @@ class EvaluationAgentsTest extends EvaluationCase {
                 ? (first ? RUN : "{}")
                 : Json.string(
                         first ? Json.object().set("draft", pass) : Json.object().put("receipt", receipt));
+        return call(name, arguments);
+    }
+
+    private static ModelServer.Answer call(String name, String arguments) {
         return ModelServer.events(
                 """
                 {"model":"exact-1","choices":[{"index":0,"delta":{"tool_calls":[{"index":0,"id":"c1","function":{"name":"%s","arguments":%s}}]},"finish_reason":"tool_calls"}]}""".formatted(name, Json.string(arguments)),
@@ -102,6 +107,68 @@ class EvaluationAgentsTest extends EvaluationCase {
                         .exits(3)
                         .out())
                 .contains("/claims/0/evidence/0/observationRef");
+    }
+
+    /** What the collector's tools gave, when it made these calls in as many replies. */
+    private List<String> resultsOf(String manifest, String... calls) {
+        try (var server = new ModelServer(request -> {
+            int made = request.body().findValues("tool_call_id").size();
+            return made < calls.length && request.raw().contains("You are the collector")
+                    ? call(calls[made].contains("offset") ? "read" : "observe", calls[made])
+                    : call("submit", "{}");
+        })) {
+            evaluate(manifest + "agents: {collector: {model: lab/alias}}\n" + server.provider("openai", ""));
+            return server.requests.get(server.requests.size() - 1).body().findParents("tool_call_id").stream()
+                    .map(message -> message.path("content").asString())
+                    .toList();
+        }
+    }
+
+    @Test
+    void aPasswordIsUsedAsTheModelWroteItEveryTimeAndIsStillMasked() {
+        String reverse = """
+                {"process": {"argv": ["sh", "-c", "echo $PASSWORD | rev"], "env": {"PASSWORD": "tulip-4711"}}}""";
+
+        assertThat(resultsOf("", reverse, reverse))
+                .hasSize(2)
+                .allMatch(result -> result.contains("1174-pilut"))
+                .last()
+                .asString()
+                .contains("\"conditions\":\"as obs:1\"");
+        assertThat(read(out + "/ledger.jsonl") + read(out + "/report.html")).doesNotContain("tulip-4711");
+    }
+
+    @Test
+    void aPasswordThatTheTargetStatesIsReadAsWrittenThoughACheckSendsIt() {
+        project.write("SPEC.md", "It works, always. The demo password is tulip-4711.\n");
+        project.write(
+                "delivery/app.py",
+                "import http.server as s, os\n"
+                        + "s.HTTPServer(('127.0.0.1', int(os.environ['PORT'])), s.SimpleHTTPRequestHandler).serve_forever()");
+        String logsIn = "services: {entry: web, nodes: [{id: web, argv: [python3, app.py]}]}\n"
+                + checks("{http: {path: '/?password=tulip-4711'}, expect: {status: 200}}")
+                        .replace("complete: true", "");
+
+        assertThat(resultsOf(logsIn, "{\"name\": \"spec\", \"offset\": 0}").get(0))
+                .contains("tulip-4711");
+    }
+
+    @Test
+    void aModelGetsBinaryDataAsItsStringsAndALongFactInPagesThatJoin() {
+        project.write("delivery/app.db", "SQLite format 3" + "\0".repeat(20_000) + "ab\0lunch");
+        project.write("delivery/long.txt", "x".repeat(30_000));
+
+        List<String> results = resultsOf(
+                "", "{\"file\": \"app.db\"}", "{\"file\": \"long.txt\"}", "{\"name\": \"obs:2\", \"offset\": 24000}");
+
+        assertThat(results.get(0))
+                .contains("SQLite format 3\uFFFDlunch", "\"contentBytes\":20023", "contentSha256")
+                .hasSizeLessThan(500);
+        assertThat(Base64.getDecoder().decode(content(1).path("contentBase64").asString()))
+                .hasSize(20_023);
+        List<String> lines = results.get(1).lines().toList();
+        assertThat(lines.get(2)).endsWith("Read obs:2 on with offset 24000.]");
+        assertThat(Json.parse(lines.get(1) + results.get(2))).isEqualTo(content(2));
     }
 
     @Test

@@ -68,6 +68,19 @@ class EvaluationWebAppTest extends EvaluationCase {
 
         assertThat(project.stored(out) + ran.out()).doesNotContain("correct-horse", "zq7", "zq8", "zq9");
         assertThat(content(3).path("body").asString()).endsWith("password=[redacted 1, 13 characters]");
+        assertThat(content(3).at("/sent/password/0").asString()).isEqualTo("[redacted 1, 13 characters]");
+    }
+
+    @Test
+    void aProcessReadsButCannotChangeWhatAServiceWrote() {
+        project.write("delivery/app.py", "import os; os.umask(0o077)\n" + read("delivery/app.py"));
+
+        evaluate(SERVICES + checks("""
+                [{http: {path: /upload, multipart: {contentBase64: T, f: {filename: a.db, content: rows}}}},
+                 {process: {argv: [sh, -c, 'cat /services/web/a.db /data/title; rm /services/web/a.db || rm /data/title']},
+                  expect: {stdout: rowsT, exit: 1}}]""")).exits(0);
+
+        assertThat(content(3).at("/sent/f/0/filename").asString()).isEqualTo("a.db");
     }
 
     @Test

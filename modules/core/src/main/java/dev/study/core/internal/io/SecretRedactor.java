@@ -63,6 +63,15 @@ public final class SecretRedactor {
     /** Each form of each secret, with the length of the text that it is a form of. */
     private final Map<String, Integer> known = new ConcurrentHashMap<>();
 
+    private @Nullable SecretRedactor whole;
+
+    /** One that knows only the secrets that are added to it. This one learns them too. */
+    public SecretRedactor newPart() {
+        var part = new SecretRedactor();
+        part.whole = this;
+        return part;
+    }
+
     public static boolean isPlaceholder(String key) {
         return PLACEHOLDER.matcher(key).matches();
     }
@@ -93,6 +102,9 @@ public final class SecretRedactor {
     private void addForms(String secret) {
         if (secret.isBlank()) {
             return;
+        }
+        if (whole != null) {
+            whole.addForms(secret);
         }
         String quoted = Json.string(secret);
         String escaped = quoted.substring(1, quoted.length() - 1);

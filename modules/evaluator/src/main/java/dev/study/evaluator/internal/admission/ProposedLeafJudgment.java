@@ -65,7 +65,9 @@ record ProposedLeafJudgment(
     }
 
     static String onlyRead(Obligation obligation) {
-        return Text.quote(obligation.id()) + " has mode execution, so reading files does not pass it";
+        return Text.quote(obligation.id())
+                + " has mode execution, so reading files does not pass it; if a program wrote"
+                + " the file, also cite the process, http or browser fact of the action that made it do so";
     }
 
     /** The facts by which {@code preconditions} show that the environment was sound: none unless they are satisfied. */

@@ -22,20 +22,15 @@ import dev.study.models.internal.provider.ModelProvider;
 import dev.study.models.internal.provider.ProviderRegistry;
 import dev.study.models.internal.wire.ChatRoute;
 import dev.study.models.internal.wire.WireProtocol;
-import dev.study.spi.internal.Text;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
-import tools.jackson.databind.node.StringNode;
 
 /**
  * Runs an agent that is a model, by letting it call the turn's tools until it answers. Each turn is a new conversation.
  */
 record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNode options) implements AgentRunner {
     private static final int MOST_ROUNDS = 200;
-    private static final int CHARACTERS_FOR_A_SCREENSHOT = 3_000;
 
     @Override
     public JsonNode definition() {
@@ -106,6 +101,7 @@ record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNo
         private final Turn turn;
         private final ModelCallChain chain;
         private final JudgeScreenshots screenshots;
+        private final TurnMessages messages;
         private Chat chat;
         private int replies;
 
@@ -113,10 +109,11 @@ record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNo
             this.screenshots = screenshots;
             this.turn = turn;
             this.chain = chain;
+            this.messages = new TurnMessages(room);
             this.chat = new Chat(
                     model.name(),
                     turn.guidance() + "\n" + AgentGuidance.resource("model.md"),
-                    List.of(new Message.User(opening(turn, screenshots))),
+                    List.of(new Message.User(messages.opening(turn, screenshots))),
                     TurnTools.offered(turn.phase(), true),
                     null,
                     options);
@@ -155,14 +152,19 @@ record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNo
             TurnTools.Result result = call.name().equals("submit")
                     ? TurnTools.check(turn, answerIn(call))
                     : TurnTools.call(turn, call.name(), call.arguments());
-            boolean reading = call.name().equals("read");
-            int offset = reading ? call.arguments().path("offset").asInt(0) : 0;
+            int offset =
+                    call.name().equals("read") ? call.arguments().path("offset").asInt(0) : 0;
             if (offset == 0 && !turn.phase().collects()) {
                 result.screenshot()
                         .ifPresent(image ->
                                 screenshots.add(Json.text(call.arguments().path("name")), image));
             }
-            return new Message.ToolResult(call, page(result.text(), offset, reading), result.failed());
+            String text = switch (call.name()) {
+                case "read" -> messages.page(Json.text(call.arguments().path("name")), result.text(), offset);
+                case "observe" -> messages.observed(result.text());
+                default -> messages.shortened(result.text());
+            };
+            return new Message.ToolResult(call, text, result.failed());
         }
 
         @Override
@@ -181,51 +183,5 @@ record ModelAgentRunner(ProviderRegistry.Model model, ContextWindow room, JsonNo
         void remind() {
             chat = chat.then(new Message.User("Only tool calls have any effect. Use the tools, and end with submit."));
         }
-    }
-
-    /** The index, with the text of each source and fact for as long as there is room, and a judge's first screenshots. */
-    private String opening(Turn turn, JudgeScreenshots screenshots) {
-        var index = (ObjectNode) turn.index();
-        long left = 3L * pageSize();
-        int pictures = turn.phase().collects() ? 0 : pageSize() / CHARACTERS_FOR_A_SCREENSHOT;
-        Map<JsonNode, String> firstUnder = new HashMap<>();
-        for (String list : List.of("sources", "observations")) {
-            for (JsonNode each : index.path(list)) {
-                ObjectNode entry = ((ObjectNode) each).remove(List.of("contentPath", "contentDigest"));
-                String name = entry.path(entry.has("ref") ? "ref" : "id").asString();
-                TurnTools.Result read = TurnTools.read(turn, name);
-                String text = read.text();
-                if (read.screenshot().isPresent() && pictures-- > 0) {
-                    screenshots.add(name, read.screenshot().get());
-                }
-                String alike = entry.has("conditions") ? firstUnder.putIfAbsent(entry.path("conditions"), name) : null;
-                if (alike != null) {
-                    entry.put("conditions", "as " + alike);
-                }
-                if (text.length() > left) {
-                    entry.put("unread", Text.count(text.length(), "character"));
-                } else {
-                    left -= text.length();
-                    entry.set("content", entry.has("ref") ? Json.parse(text) : StringNode.valueOf(text));
-                }
-            }
-        }
-        return Json.string(index);
-    }
-
-    /** Characters. At about three to a token, a page takes a tenth of a declared window. */
-    private int pageSize() {
-        return (int) Math.max(1_000, Math.min(24_000, room.forInput().orElse(1 << 20) * 3 / 10));
-    }
-
-    private String page(String text, int offset, boolean reading) {
-        int from = Math.max(0, Math.min(offset, text.length()));
-        int to = Math.min(text.length(), from + pageSize());
-        if (to == text.length()) {
-            return text.substring(from);
-        }
-        to -= Character.isLowSurrogate(text.charAt(to)) ? 1 : 0;
-        return text.substring(from, to) + "\n[Cut at " + to + " of " + text.length() + " characters. "
-                + (reading ? "Read on with offset " + to : "A fact is stored whole: read it by its reference") + ".]";
     }
 }

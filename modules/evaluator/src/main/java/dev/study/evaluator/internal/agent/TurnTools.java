@@ -4,6 +4,7 @@ import dev.study.core.internal.io.Json;
 import dev.study.evaluator.Fault;
 import dev.study.evaluator.Turn;
 import dev.study.evaluator.internal.admission.CheckedDrafts;
+import dev.study.evaluator.internal.request.BinaryContent;
 import dev.study.evaluator.internal.request.ProbeResult;
 import dev.study.models.chat.Chat;
 import dev.study.models.chat.Message;
@@ -55,26 +56,27 @@ final class TurnTools {
 
     static Result observe(Turn turn, JsonNode request) {
         JsonNode reply = turn.observe(request);
-        takeScreenshot(reply.path("content"));
+        takeBytes(reply.path("content"));
         return new Result(Json.string(reply), reply.has("refused"));
     }
 
     static Result read(Turn turn, String name) {
         return turn.read(name)
-                .map(text -> name.matches("obs:\\d+") && text.contains(ProbeResult.SCREENSHOT)
-                        ? withScreenshot(Json.parse(text))
+                .map(text -> name.matches("obs:\\d+") && text.contains("Base64")
+                        ? withoutBytes(Json.parse(text))
                         : new Result(text, false))
                 .orElseGet(() -> new Result(
                         Text.quote(name) + " is not among this turn's sources and facts; the index lists them", true));
     }
 
-    private static Result withScreenshot(JsonNode content) {
-        Optional<Message.Image> screenshot = takeScreenshot(content);
+    private static Result withoutBytes(JsonNode content) {
+        Optional<Message.Image> screenshot = takeBytes(content);
         return new Result(Json.string(content), false, screenshot);
     }
 
-    /** Takes the picture out of a fact's content, where an agent would get it as pages of Base64. */
-    private static Optional<Message.Image> takeScreenshot(JsonNode content) {
+    /** Takes out of a fact's content what an agent would get as pages of Base64, and gives the screenshot. */
+    private static Optional<Message.Image> takeBytes(JsonNode content) {
+        BinaryContent.removeBytes(content);
         if (!(content instanceof ObjectNode fact) || !fact.has(ProbeResult.SCREENSHOT)) {
             return Optional.empty();
         }

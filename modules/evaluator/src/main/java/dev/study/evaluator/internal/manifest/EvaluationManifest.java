@@ -272,11 +272,16 @@ public record EvaluationManifest(
         return new CredentialFields(root.get(LiteralCredentialCheck.KEY).texts());
     }
 
-    /** The credentials in its requests, to be masked wherever they turn up, as they do when a service echoes them. */
+    /**
+     * The credentials in its requests, to be masked wherever they turn up, as they do when a service echoes them. One
+     * that a target states is part of the requirements, which agents must read as they were written.
+     */
     public SecretRedactor secrets() {
         var secrets = new SecretRedactor();
         withCredentials(value -> {
-            secrets.add(value);
+            if (targets.stream().noneMatch(target -> target.holds(value))) {
+                secrets.add(value);
+            }
             return value;
         });
         return secrets;

@@ -56,7 +56,7 @@ final class CredentialMasks {
     ObjectNode inFact(String channel, JsonNode request, ObjectNode content) {
         ObjectNode copy = Json.object().setAll(content);
         if (channel.equals("http")) {
-            copy.set("path", request.path("path")).set("sent", request.path("body"));
+            copy.set("path", request.path("path")).set("sent", sent(request));
             content.at("/headers/set-cookie")
                     .stringValueOpt()
                     .ifPresent(cookies -> copy.set(
@@ -77,6 +77,18 @@ final class CredentialMasks {
                     .remove(ProbeResult.SCREENSHOT);
         }
         return (ObjectNode) everywhere(copy);
+    }
+
+    /** A request's body, or its form with each file by its name. */
+    private static JsonNode sent(JsonNode request) {
+        if (!(request.at("/form/fields") instanceof ObjectNode fields)) {
+            return request.path("body");
+        }
+        ObjectNode sent = fields.deepCopy();
+        request.at("/form/files")
+                .forEachEntry((name, files) -> files.forEach(
+                        file -> sent.withArrayProperty(name).addObject().set("filename", file.path("filename"))));
+        return sent;
     }
 
     /** An agent's request with the value in place of each mask. */

@@ -9,6 +9,7 @@ import dev.study.evaluator.internal.delivery.DeliverySnapshot;
 import dev.study.evaluator.internal.delivery.HiddenPaths;
 import dev.study.evaluator.internal.delivery.ProjectFiles;
 import dev.study.evaluator.internal.prepare.PrepareStep;
+import dev.study.evaluator.internal.request.BinaryContent;
 import dev.study.evaluator.internal.request.CredentialFields;
 import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.request.ObservationRequest;
@@ -241,7 +242,8 @@ public final class DeliveryObserver implements AutoCloseable {
             }
             throw noted(refusal);
         }
-        RecordedFact fact = writer.add(channel, request, seen.with(masks.inFact(channel, request, seen.content())));
+        RecordedFact fact = writer.add(
+                channel, request, seen.with(masks.inFact(channel, request, BinaryContent.described(seen.content()))));
         if (!seen.effectKnown()) {
             fence = fact.ref();
             writer.append("fence", Map.of("after", fact.ref()));

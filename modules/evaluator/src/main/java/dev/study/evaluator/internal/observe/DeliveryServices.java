@@ -5,7 +5,6 @@ import dev.study.evaluator.internal.delivery.DeliveryWorkingCopy;
 import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.evaluator.internal.request.ObservationRequest;
 import dev.study.evaluator.internal.request.ProbeResult;
-import dev.study.evaluator.internal.request.StepPaths;
 import dev.study.process.internal.sandbox.MissingPrerequisiteDetector;
 import dev.study.process.internal.sandbox.SandboxException;
 import dev.study.process.internal.services.RunningServices;
@@ -142,8 +141,8 @@ final class DeliveryServices implements AutoCloseable {
 
     private void noteFolders(String id) {
         topology.service(id).linked().forEach(this::noteFolders);
-        folders.used(StepPaths.DATA, services.data(id));
-        Optional.ofNullable(copies.get(id)).ifPresent(copy -> folders.used(StepFolders.DELIVERY, copy.root()));
+        folders.usedService(
+                id, services.data(id), Optional.ofNullable(copies.get(id)).map(DeliveryWorkingCopy::root));
     }
 
     /** What a service does without one of its links shows nothing of it, so they must be up too. */

@@ -73,8 +73,8 @@ final class ProcessProbe {
         RunningServices services = deliveryServices.services();
         Map<String, String> variables = services.addresses(request.links());
         variables.putAll(request.env());
-        ProbeResult seen =
-                run(deliverySandbox, services.reaching(deliverySandbox.forProcess(), linked), variables, request);
+        Sandbox sandbox = services.reaching(folders.showServicesIn(deliverySandbox.forProcess()), linked);
+        ProbeResult seen = run(deliverySandbox, sandbox, variables, request);
         return linked.isEmpty() ? seen : deliveryServices.after(seen);
     }
 

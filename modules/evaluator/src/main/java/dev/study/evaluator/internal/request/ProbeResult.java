@@ -61,11 +61,11 @@ public record ProbeResult(
         content.put(TIMED_OUT, timeout.stated() ? "stated" : "default");
     }
 
-    /** Puts bytes in as text. Those that are not UTF-8 are also kept whole, in Base64. */
+    /** Puts bytes in as text. Those that are not UTF-8, or hold a zero, are also kept whole, in Base64. */
     public static void putText(ObjectNode content, String key, byte[] bytes) {
         String text = new String(bytes, UTF_8);
         content.put(key, text);
-        if (!Arrays.equals(text.getBytes(UTF_8), bytes)) {
+        if (text.indexOf(0) >= 0 || !Arrays.equals(text.getBytes(UTF_8), bytes)) {
             content.put(key + "Base64", Base64.getEncoder().encodeToString(bytes));
         }
     }

@@ -82,6 +82,7 @@ public final class EvaluationRunner {
     private final List<Assessment> leaves = new ArrayList<>();
     private final List<Diagnostic> diagnostics = new ArrayList<>();
     private final SecretRedactor secrets;
+    private final SecretRedactor providerKeys;
     private final AgentSettings agents;
     private final EvaluationUsage usage;
     private @Nullable TurnSequence turns;
@@ -92,8 +93,9 @@ public final class EvaluationRunner {
         this.original = original;
         this.options = options;
         secrets = manifest.secrets();
+        providerKeys = secrets.newPart();
         // Read anew, since providers hold the state of one run.
-        agents = AgentSettings.read(manifest.root(), options.environment(), secrets, options.own());
+        agents = AgentSettings.read(manifest.root(), options.environment(), providerKeys, options.own());
         if (!options.rehearsal()) {
             agents.runners().forEach(runner -> runner.providers().forEach(ModelProvider::requireUsable));
         }
@@ -192,7 +194,7 @@ public final class EvaluationRunner {
     }
 
     private EvaluationEnding judge(DeliverySnapshot artifact, EvaluationWriter writer) {
-        try (var invoker = new TurnInvoker(writer, clock, usage, hidden().and(original.root()))) {
+        try (var invoker = new TurnInvoker(writer, providerKeys, clock, usage, hidden().and(original.root()))) {
             EvaluationEnding ending = observe(artifact, writer, invoker);
             if (turns != null && ending == EvaluationEnding.COMPLETED) {
                 turns.repairAndCounterReview();

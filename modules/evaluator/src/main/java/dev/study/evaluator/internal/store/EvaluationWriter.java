@@ -103,7 +103,7 @@ public final class EvaluationWriter implements Closeable {
     private void maskBytes(JsonNode part) {
         part.forEach(this::maskBytes);
         for (String key : List.of("stdoutBase64", "stderrBase64", "bodyBase64", "contentBase64")) {
-            if (part instanceof ObjectNode holder && holder.has(key)) {
+            if (part instanceof ObjectNode holder && holder.path(key).isString()) {
                 byte[] bytes = Base64.getDecoder().decode(holder.path(key).asString());
                 holder.put(key, Base64.getEncoder().encodeToString(secrets.redact(bytes)));
             }

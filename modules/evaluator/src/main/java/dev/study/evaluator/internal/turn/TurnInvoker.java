@@ -8,6 +8,7 @@ import dev.study.core.Role;
 import dev.study.core.StudyException;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.SecretRedactor;
 import dev.study.evaluator.internal.agent.AgentRunner;
 import dev.study.evaluator.internal.agent.AgentSettings;
 import dev.study.evaluator.internal.delivery.HiddenPaths;
@@ -41,15 +42,26 @@ public final class TurnInvoker implements AutoCloseable {
     }
 
     private final EvaluationWriter writer;
+    private final SecretRedactor providerKeys;
     private final EvaluationClock clock;
     private final EvaluationUsage usage;
     private final HiddenPaths hidden;
     private final List<ProviderLifecycle> started = new ArrayList<>();
     private @Nullable ModelGateway gateway;
 
-    /** @param hidden what no agent may see */
-    public TurnInvoker(EvaluationWriter writer, EvaluationClock clock, EvaluationUsage usage, HiddenPaths hidden) {
+    /**
+     * @param providerKeys all that is masked in a model's replies. A delivery's credentials are masked only as they are
+     *     stored, since what an agent asks for must be done as it wrote it
+     * @param hidden what no agent may see
+     */
+    public TurnInvoker(
+            EvaluationWriter writer,
+            SecretRedactor providerKeys,
+            EvaluationClock clock,
+            EvaluationUsage usage,
+            HiddenPaths hidden) {
         this.writer = writer;
+        this.providerKeys = providerKeys;
         this.clock = clock;
         this.usage = usage;
         this.hidden = hidden;
@@ -78,7 +90,7 @@ public final class TurnInvoker implements AutoCloseable {
                                         runner.tryModel(
                                                 runner.equals(agents.collector()) ? Role.AGENT : Role.JUDGE,
                                                 trial,
-                                                writer.secrets());
+                                                providerKeys);
                                         return "";
                                     },
                                     trial,
@@ -140,13 +152,13 @@ public final class TurnInvoker implements AutoCloseable {
         // A collector leaves a third for whoever must judge what it found.
         var trial = new MeteredTurn(number, usage.share(spec.phase().collects() ? 2 : 3, window), writer, usage, clock);
         var turn = new ActiveTurn(
-                spec, requestHandler, () -> gateway().openSession(trial, runner.upstreams(), writer.secrets()));
+                spec, requestHandler, () -> gateway().openSession(trial, runner.upstreams(), providerKeys));
         TurnResult result;
         clock.limit(until);
         try {
             result = watch(
                     () -> {
-                        String answer = runner.runTurn(turn, trial, writer.secrets(), hidden);
+                        String answer = runner.runTurn(turn, trial, providerKeys, hidden);
                         turn.close();
                         return turn.resolve(answer);
                     },

@@ -16,6 +16,7 @@ final class HostMount {
     enum Access {
         READ,
         FIXED,
+        LIVE,
         WRITE
     }
 
@@ -44,6 +45,9 @@ final class HostMount {
 
     /** See {@link ReadableCopies}. Those of what is fixed are made once, and last as long as the JVM. */
     Map<Path, Path> readableCopies(Path real, Set<Path> hidden, Path scratch) throws IOException {
+        if (access == Access.LIVE) {
+            return Map.of();
+        }
         Set<Path> within = hidden.stream().filter(path -> path.startsWith(real)).collect(Collectors.toSet());
         if (access != Access.FIXED) {
             return ReadableCopies.of(real, within, () -> Files.createTempDirectory(scratch, ""));

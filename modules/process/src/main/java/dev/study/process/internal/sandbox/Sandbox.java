@@ -60,6 +60,14 @@ public final class Sandbox {
         return changed(copy -> copy.mounts.add(new HostMount(path, at, HostMount.Access.FIXED)));
     }
 
+    /**
+     * Shows, read-only, a folder that a running sandbox writes in. Its files are the sandbox user's already, so Study
+     * need not look through them while they change.
+     */
+    public Sandbox readLive(Path folder, Path at) {
+        return changed(copy -> copy.mounts.add(new HostMount(folder, at, HostMount.Access.LIVE)));
+    }
+
     /** Makes sure that there is a folder at a place, which is empty unless something is shown in it. */
     public Sandbox folder(Path at) {
         return changed(copy -> copy.folders.add(at));
