@@ -72,10 +72,10 @@ class GatewayTest {
                             "anthropic-beta",
                             "feature");
                     ModelServer.Request seen = server.requests.get(server.requests.size() - 1);
-                    assertThat(seen.path()).isEqualTo(endpoint.path + "?beta=true");
-                    assertThat(seen.headers())
-                            .containsEntry("anthropic-beta", "feature")
-                            .containsValue(endpoint == Endpoint.ANTHROPIC ? KEY : "Bearer " + KEY);
+                    boolean itsOwn = endpoint == Endpoint.ANTHROPIC;
+                    assertThat(seen.path()).isEqualTo(endpoint.path + (itsOwn ? "?beta=true" : ""));
+                    assertThat(seen.headers().get("anthropic-beta")).isEqualTo(itsOwn ? "feature" : null);
+                    assertThat(seen.headers()).containsValue(itsOwn ? KEY : "Bearer " + KEY);
                     assertThat(seen.headers().toString()).doesNotContain("placeholder");
                     assertThat(reply.statusCode()).isEqualTo(200);
                     assertThat(reply.body()).isEqualTo(Endpoint.answer(seen).body());

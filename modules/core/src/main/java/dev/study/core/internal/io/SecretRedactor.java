@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -195,7 +196,9 @@ public final class SecretRedactor {
     /** For errors and stderr: masks short secrets too, and the rest of one whose start was cut off. */
     public String redactError(String text) {
         BitSet places = places(text, SHORTEST_IN_ERRORS);
-        CUT.matcher(text).results().forEach(cut -> places.set(cut.end(), cut.end() + endOfSecretAt(text, cut.end())));
+        for (Matcher cut = CUT.matcher(text); cut.find(); ) {
+            places.set(cut.end(), cut.end() + endOfSecretAt(text, cut.end()));
+        }
         return mask(text, places);
     }
 
