@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param lower the share of pairs that prefer the arm less the share that prefer the baseline, with every unknown
  *     preferring the baseline
  * @param upper the same with every unknown preferring the arm
- * @param interval 95%, with the scenario or its cluster as the unit
+ * @param interval with the scenario or its cluster as the unit
+ * @param level of the interval and the verdict: 0.05, unless the run had looks
  * @param verdict {@code better}, {@code worse} or {@code undecided}, said of the arm
  * @param spent what the meter counted for the judges
  * @param judging the folder that holds the judges' replies
@@ -38,6 +39,7 @@ public record Preference(
         double lower,
         double upper,
         List<Double> interval,
+        double level,
         double p,
         String verdict,
         Spent spent,
@@ -69,6 +71,7 @@ public record Preference(
                 contrast.gap().low(),
                 contrast.gap().high(),
                 List.of(contrast.interval().low(), contrast.interval().high()),
+                contrast.level(),
                 contrast.p(),
                 tally.verdict(),
                 new Spent(spent.calls(), spent.tokens(), spent.bytes(), done.priced() ? spent.usd() : null),

@@ -5,6 +5,7 @@ import dev.study.api.Preference;
 import dev.study.core.StudyException;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
+import dev.study.report.internal.NumberText;
 import dev.study.spi.internal.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -88,11 +89,12 @@ final class PreferVerb implements Verb {
         terminal.out()
                 .printf(
                         Locale.ROOT,
-                        "The lead of %s is between %+.1f and %+.1f points (95%%), p = %.3g. Ties: %,d. Flips: %,d.%n"
+                        "The lead of %s is between %+.1f and %+.1f points (%s), p = %.3g. Ties: %,d. Flips: %,d.%n"
                                 + "The judges' replies to %s are in %s%n",
                         Text.line(preference.arm()),
                         100 * preference.interval().get(0),
                         100 * preference.interval().get(1),
+                        NumberText.confidence(preference.level()),
                         preference.p(),
                         preference.tied(),
                         preference.flipped(),

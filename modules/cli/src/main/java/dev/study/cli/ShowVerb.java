@@ -43,12 +43,6 @@ final class ShowVerb implements Verb {
         if (grading.id != null) {
             return List.of(grading.open(result));
         }
-        return !result.sealed()
-                ? List.of()
-                : GradingOption.newestOfChain(result)
-                        .map(List::of)
-                        .orElseGet(() -> Grading.list(result).stream()
-                                .map(each -> Grading.open(result, each))
-                                .toList());
+        return result.sealed() ? Grading.newest(result) : List.of();
     }
 }

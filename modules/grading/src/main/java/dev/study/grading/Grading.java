@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
+import dev.study.core.internal.io.ShellQuoting;
 import dev.study.core.internal.storage.ChecksumFile;
 import dev.study.core.result.Result;
 import dev.study.grading.internal.store.HiddenTestOutputFiles;
@@ -78,22 +79,27 @@ public final class Grading {
         }
     }
 
+    /** The last grading of each of a result's chains of labels. */
+    public static List<Grading> newest(Result result) {
+        List<Grading> all = list(result).stream().map(id -> open(result, id)).toList();
+        Set<String> parents =
+                all.stream().flatMap(grading -> grading.parent().stream()).collect(Collectors.toSet());
+        return all.stream().filter(grading -> !parents.contains(grading.id())).toList();
+    }
+
     /**
      * A result's only grading, or the last of its one chain of labels. {@code option} is what the user is told to name
      * one with, when there are more.
      */
     public static Grading last(Result result, String option) {
-        List<Grading> all = list(result).stream().map(id -> open(result, id)).toList();
-        Set<String> parents =
-                all.stream().flatMap(grading -> grading.parent().stream()).collect(Collectors.toSet());
-        List<Grading> last =
-                all.stream().filter(grading -> !parents.contains(grading.id())).toList();
+        List<Grading> last = newest(result);
         if (last.size() == 1) {
             return last.get(0);
         }
         throw StudyException.config(
                 last.isEmpty()
-                        ? result.path() + " has not been graded\n  fix: study grade " + result.path()
+                        ? result.path() + " has not been graded\n  fix: study grade "
+                                + ShellQuoting.path(result.path().toString())
                         : result.path() + " has several gradings. Name one with " + option + ":"
                                 + last.stream()
                                         .map(grading -> "\n  " + grading.id())

@@ -6,6 +6,7 @@ import dev.study.core.result.Result;
 import dev.study.core.result.Stages;
 import dev.study.grading.Grading;
 import dev.study.grading.Verdict;
+import dev.study.report.internal.stats.ArmDifference;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
 import java.util.ArrayList;
@@ -85,7 +86,7 @@ record GradedResult(Manifest manifest, Reference reference, Grading grading, Sce
 
     /** That of an arm's score. */
     double level(String arm) {
-        return StagedArms.levelOfScores(stages, lastStage(arm));
+        return ArmDifference.levelAt(stages, lastStage(arm));
     }
 
     void requireArm(String arm) {

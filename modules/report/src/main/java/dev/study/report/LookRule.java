@@ -63,10 +63,13 @@ final class LookRule {
                 breakdown.place(
                         scenario, result.scenario(judgments.get(0).trial()).cluster());
             }
-            judgments.forEach(judgment -> {
-                breakdown.add(judgment, false);
-                evaluator.add(judgment);
-            });
+            // Only a gate reads a single criterion.
+            if (!grading.gates().isEmpty()) {
+                judgments.forEach(judgment -> {
+                    breakdown.add(judgment, false);
+                    evaluator.add(judgment);
+                });
+            }
             ScoredOutcome.ofTrial(judgments, rules).forEach(mark -> {
                 breakdown.addToWhole(mark, false);
                 evaluator.addToWhole(mark);
@@ -173,14 +176,5 @@ final class LookRule {
             }
         }
         return compared;
-    }
-
-    /** Takes every look that a run under the rule would. The judgments must be those of a run without one. */
-    Stages toItsEnd(Until until, Stages planned) {
-        Stages stages = planned;
-        while (stages.awaitsLook()) {
-            stages = stages.after(List.of(next(until, stages)));
-        }
-        return stages;
     }
 }

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Tries the rules for stopping on a run that had none, to find one that would have saved half its trials. */
 final class MissedStop {
@@ -22,16 +23,9 @@ final class MissedStop {
 
     static Optional<EarlyStop> of(Report report, Result result, Grading grading, Baseline baseline) {
         Manifest.Definition study = result.manifest().definition();
-        List<Until.Rule> rules = new ArrayList<>();
-        if (report.comparisons().stream().anyMatch(pair -> pair.verdict().hasWinner())) {
-            rules.addAll(List.of(Until.Rule.DECIDED, Until.Rule.BEST));
-        }
-        if (report.gateOutcome()
-                .filter(outcome -> outcome != GateResult.Outcome.UNDECIDED)
-                .isPresent()) {
-            rules.add(Until.Rule.GATES);
-        }
-        if (study.until() != null || rules.isEmpty() || study.arms().size() > MOST_ARMS) {
+        List<Until.Rule> rules =
+                study.until() != null || study.arms().size() > MOST_ARMS ? List.of() : worthTrying(report);
+        if (rules.isEmpty()) {
             return Optional.empty();
         }
         Stages planned = Stages.withLooks(
@@ -42,16 +36,50 @@ final class MissedStop {
         LookRule tally = LookRule.of(result, grading, baseline, planned);
         int all = study.schedule().size();
         for (Until.Rule rule : rules) {
-            Stages end = tally.toItsEnd(new Until(rule, null), planned);
-            int ran = study.repetitions()
-                    * IntStream.rangeClosed(1, study.arms().size())
-                            .map(arm -> end.scenarios(end.lastStage(arm)))
-                            .sum();
+            Stages end = planned;
+            while (end.awaitsLook() && 2L * trials(study, end) <= all) {
+                end = end.after(List.of(tally.next(new Until(rule, null), end)));
+            }
+            int ran = trials(study, end);
             if (2L * ran <= all && agrees(end.taken(), report)) {
                 return Optional.of(new EarlyStop(rule, null, all, ran, all - ran, null, end.taken()));
             }
         }
         return Optional.empty();
+    }
+
+    /** Under {@code decided} the arms of an undecided pair run to the end. Of two arms, {@code best} is the same rule. */
+    private static List<Until.Rule> worthTrying(Report report) {
+        int arms = report.scores().size();
+        List<Until.Rule> rules = new ArrayList<>();
+        if (report.comparisons().stream().anyMatch(pair -> pair.verdict().hasWinner())) {
+            long undecided = report.comparisons().stream()
+                    .filter(pair -> !pair.verdict().hasWinner())
+                    .flatMap(pair -> Stream.of(pair.baseline(), pair.arm()))
+                    .distinct()
+                    .count();
+            if (2 * undecided < arms) {
+                rules.add(Until.Rule.DECIDED);
+            }
+            if (arms > 2) {
+                rules.add(Until.Rule.BEST);
+            }
+        }
+        if (report.gateOutcome()
+                .filter(outcome -> outcome != GateResult.Outcome.UNDECIDED)
+                .isPresent()) {
+            rules.add(Until.Rule.GATES);
+        }
+        return rules;
+    }
+
+    /** Those that have run by the end of the stage that follows the looks so far. */
+    private static int trials(Manifest.Definition study, Stages stages) {
+        return study.repetitions()
+                * IntStream.rangeClosed(1, study.arms().size())
+                        .map(arm -> stages.scenarios(
+                                Math.min(stages.lastStage(arm), stages.taken().size())))
+                        .sum();
     }
 
     /** Whether all that the looks settle is what the whole run found. */

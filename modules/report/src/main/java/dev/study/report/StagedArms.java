@@ -69,20 +69,12 @@ final class StagedArms {
     double level(int stage, int tests) {
         return isLook(stage)
                 ? ArmDifference.LEVEL_OF_LOOKS / ((double) stages.looks() * tests)
-                : levelOfScores(stages, stage);
-    }
-
-    /** That of the look which ended a stage, or that of the end. */
-    static double levelOfScores(Stages stages, int stage) {
-        if (stage < stages.looks()) {
-            return stages.taken().get(stage).level();
-        }
-        return stages.looks() == 0 ? ArmDifference.LEVEL : ArmDifference.LEVEL_AFTER_LOOKS;
+                : ArmDifference.levelAt(stages, stage);
     }
 
     /** The scenarios up to the end of a stage, for scoring the arms that ran them. */
     ScoreMatrix forScores(ScoreMatrix matrix, int stage) {
-        return matrix.upTo(stage, levelOfScores(stages, stage));
+        return matrix.upTo(stage, ArmDifference.levelAt(stages, stage));
     }
 
     /** Each arm's score on the scenarios that it ran. */

@@ -206,9 +206,12 @@ class EarlyStopSimulationTest {
                     }
                 }
             }
-            Stages end = new LookRule(
-                            arms, List.of(), RULES, breakdown, new GateEvaluator(List.of(), before, RULES), null)
-                    .toItsEnd(until, planned);
+            var rule =
+                    new LookRule(arms, List.of(), RULES, breakdown, new GateEvaluator(List.of(), before, RULES), null);
+            Stages end = planned;
+            while (end.awaitsLook()) {
+                end = end.after(List.of(rule.next(until, end)));
+            }
             var after = new StagedArms(arms, end, until, RULES);
             List<Score> scores = after.scores(whole);
             List<Comparison> found = after.comparisons(List.of(whole), null).get(0);

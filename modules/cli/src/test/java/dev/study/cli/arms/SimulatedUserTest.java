@@ -149,6 +149,21 @@ class SimulatedUserTest extends ModelCase {
     }
 
     @Test
+    void noCriterionMayNameATurn() {
+        String first = "criteria: [{id: first, goal: turn-1, assertion: {equals: A1}}]\n";
+        study("", INPUT + ARM + first);
+        assertThat(project.study("check").exits(64).err()).contains("graded as a whole");
+
+        study("", INPUT + ARM + LAST);
+        project.run("--out", "r").exits(0);
+        project.write("later.yaml", first);
+        assertThat(project.study("grade", "r", "--rubric", "later.yaml")
+                        .exits(64)
+                        .err())
+                .contains("graded as a whole");
+    }
+
+    @Test
     void aProgramFindsTheEarlierTurns() {
         aProgramReadsItsHistory("");
     }

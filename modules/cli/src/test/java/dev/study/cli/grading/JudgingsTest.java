@@ -67,10 +67,7 @@ class JudgingsTest extends JudgeCase {
         judge = request -> asked().size() > 2 ? ModelServer.Answer.error(502, "down") : fair(request);
         project.quiz(5, arm("openai", ", patience: 200ms") + ASKED + JUDGE + "judging: {concurrency: 1}");
 
-        project.study("execute", "study.yaml", "--out", "out").exits(0);
-        grading();
-
-        assertThat(project.study("judge", "out").exits(1).err()).contains("patience", "carry on with study judge");
+        assertThat(project.run("--out", "out").exits(1).err()).contains("patience", "carry on with study judge");
         assertThat(project.study("judge", "out").exits(1).err()).contains("patience");
         server.requests.clear();
         judge = JudgeCase::fair;

@@ -44,6 +44,9 @@ class UntilTest {
         // Model b is always right, and a half the time.
         server = new ModelServer(request -> {
             onRequest.run();
+            if (request.model().equals("indifferent")) {
+                return ModelServer.say(request, "{\"reason\": \"seen\", \"verdict\": \"tie\"}");
+            }
             if (request.model().equals("judge")) {
                 String verdict = request.prompt().contains("\ny\n") ? "achieved" : "unsuccessful";
                 return ModelServer.say(request, "{\"reason\": \"seen\", \"verdict\": \"" + verdict + "\"}");
@@ -124,6 +127,10 @@ class UntilTest {
         assertThat(report.at("/comparisons/0/level")).isEqualTo(first.at("/comparisons/0/level"));
         assertThat(report.at("/until/best").isNull()).isTrue();
         assertThat(each(report.path("gates"), "outcome")).containsOnly("undecided");
+        assertThat(project.study("prefer", "out", "--judge", "lab/indifferent", "--question", "Which?")
+                        .exits(0)
+                        .out())
+                .contains("20 pairs", "(99.83%)");
     }
 
     @Test
@@ -261,6 +268,14 @@ class UntilTest {
         study("arms: {a: {recorded: '{{twin}}'}}\n" + gate);
         project.run("--baseline", "whole").exits(0);
         project.run("--baseline", "part").exits(3);
+    }
+
+    @Test
+    void aRunWithoutARuleNamesOnlyOneThatSavesHalf() {
+        study("arms: {a: {recorded: n}, b: {recorded: n}, c: {recorded: y}}\n");
+        assertThat(project.run().exits(0).err()).contains("With --until best", "after 60 of 600 trials");
+        study(arms("bad", "good", "twin"));
+        assertThat(project.run().exits(0).err()).doesNotContain("--until");
     }
 
     @Test

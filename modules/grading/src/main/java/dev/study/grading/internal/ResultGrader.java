@@ -3,6 +3,7 @@ package dev.study.grading.internal;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.document.DocumentReader;
+import dev.study.core.internal.driver.SimulatedUser;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.plan.MultiStudyBundleReader;
 import dev.study.core.internal.storage.ResultFolder;
@@ -94,6 +95,9 @@ public final class ResultGrader {
             rubric.checkArms(result.manifest().definition().arms().stream()
                     .map(Manifest.Arm::name)
                     .toList());
+        }
+        if (result.manifest().identity().containsKey(SimulatedUser.KEY)) {
+            rubric.checkForConversations();
         }
         rubric.requireValid();
     }

@@ -8,6 +8,7 @@ import dev.study.core.Scenario;
 import dev.study.core.StudyException;
 import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.dataset.ScenarioCheck;
+import dev.study.core.internal.driver.SimulatedUser;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.io.Sha256;
 import dev.study.core.result.Manifest;
@@ -109,6 +110,9 @@ public final class Rubric implements ScenarioCheck {
     public static Rubric read(Node study, GraderKindRegistry kinds) {
         var rubric = new Rubric(RubricFiles.ofStudy(study), kinds);
         rubric.checkArms(study.get("arms").json().propertyNames());
+        if (study.has(SimulatedUser.KEY)) {
+            rubric.checkForConversations();
+        }
         return rubric;
     }
 
@@ -320,6 +324,18 @@ public final class Rubric implements ScenarioCheck {
     /** Notes the gates that name an arm which is not one of these. */
     void checkArms(Collection<String> arms) {
         gates.checkArms(arms);
+    }
+
+    /** Notes each criterion that names a turn. Conversations differ in length, so the arms would not be scored on the same goals. */
+    void checkForConversations() {
+        criteria.stream()
+                .filter(criterion -> criterion.goal() != null)
+                .forEach(criterion -> criterion
+                        .source()
+                        .get("goal")
+                        .problem(
+                                "a conversation with a simulated user is graded as a whole",
+                                "leave goal out, and read earlier turns from {{transcript}}"));
     }
 
     public List<Gate> gates() {

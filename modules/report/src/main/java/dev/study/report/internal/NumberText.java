@@ -10,7 +10,7 @@ import java.util.function.DoublePredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Formats numbers for people to read. Rounding never turns some into none, or nearly all into all. */
-final class NumberText {
+public final class NumberText {
     private NumberText() {}
 
     static String count(long count) {
@@ -82,7 +82,7 @@ final class NumberText {
     }
 
     /** How sure an interval at this level is, such as 95% for null. It is rounded down. */
-    static String confidence(@Nullable Double level) {
+    public static String confidence(@Nullable Double level) {
         BigDecimal doubt = BigDecimal.valueOf(level == null ? ArmDifference.LEVEL : level)
                 .round(new MathContext(12))
                 .round(new MathContext(2, RoundingMode.UP));

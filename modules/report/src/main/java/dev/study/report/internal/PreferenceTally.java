@@ -2,6 +2,7 @@ package dev.study.report.internal;
 
 import dev.study.core.TrialId;
 import dev.study.core.result.Result;
+import dev.study.core.result.Stages;
 import dev.study.grading.internal.judge.PairwiseJudging.Outcome;
 import dev.study.report.internal.stats.ArmDifference;
 import dev.study.report.internal.stats.ScoreBounds;
@@ -30,7 +31,15 @@ public record PreferenceTally(List<Outcome> outcomes, ArmDifference contrast, in
                             unit -> new ArrayList<>())
                     .add(outcome);
         });
-        var contrast = new ArmDifference(wins(units.values(), Outcome.BASELINE), wins(units.values(), Outcome.ARM));
+        Stages stages = result.stages();
+        double level = ArmDifference.levelAt(
+                stages,
+                outcomes.keySet().stream()
+                        .mapToInt(trial -> stages.stageOf(trial.scenario()))
+                        .max()
+                        .orElseThrow());
+        var contrast = new ArmDifference(
+                wins(units.values(), Outcome.BASELINE, level), wins(units.values(), Outcome.ARM, level));
         return new PreferenceTally(List.copyOf(outcomes.values()), contrast, contrast.winner(contrast.p()));
     }
 
@@ -63,7 +72,7 @@ public record PreferenceTally(List<Outcome> outcomes, ArmDifference contrast, in
                 count(Outcome.UNKNOWN));
     }
 
-    private static ScoreBounds wins(Collection<List<Outcome>> units, Outcome side) {
+    private static ScoreBounds wins(Collection<List<Outcome>> units, Outcome side, double level) {
         double[] sizes = units.stream().mapToDouble(List::size).toArray();
         double[] sure = units.stream()
                 .mapToDouble(unit -> Collections.frequency(unit, side))
@@ -71,6 +80,6 @@ public record PreferenceTally(List<Outcome> outcomes, ArmDifference contrast, in
         double[] atMost = units.stream()
                 .mapToDouble(unit -> Collections.frequency(unit, side) + Collections.frequency(unit, Outcome.UNKNOWN))
                 .toArray();
-        return new ScoreBounds(new WeightedSample(sizes, sure), new WeightedSample(sizes, atMost));
+        return new ScoreBounds(new WeightedSample(sizes, sure), new WeightedSample(sizes, atMost), false, level);
     }
 }

@@ -1,5 +1,6 @@
 package dev.study.report.internal.stats;
 
+import dev.study.core.result.Stages;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -29,6 +30,14 @@ public final class ArmDifference {
         this.level = Math.min(baseline.level(), arm.level());
         this.interval = new NumericRange(
                 against.interval(level).low(), inFavour.interval(level).high());
+    }
+
+    /** The level of the look which ended a stage, or that of the end. */
+    public static double levelAt(Stages stages, int stage) {
+        if (stage < stages.looks()) {
+            return stages.taken().get(stage).level();
+        }
+        return stages.looks() == 0 ? LEVEL : LEVEL_AFTER_LOOKS;
     }
 
     public double level() {
