@@ -27,7 +27,7 @@ record ShownText(
     static ShownText prose(String label, String text) {
         ShownText data = data(label, text);
         return data.formatted == null && MARKDOWN.matcher(text).find()
-                ? new ShownText(label, text, MarkdownMarkup.of(text), null)
+                ? new ShownText(label, text, MarkdownMarkup.of(text).orElse(null), null)
                 : data;
     }
 

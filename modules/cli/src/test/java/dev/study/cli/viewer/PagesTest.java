@@ -16,7 +16,9 @@ import dev.study.evaluator.internal.browser.BrowserExecutables;
 import dev.study.evaluator.internal.request.ObservationRefusedException;
 import dev.study.testkit.ModelServer;
 import dev.study.testkit.Slow;
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -170,6 +172,22 @@ class PagesTest {
 
         browse();
         assertThat(requests).allMatch(url -> url.startsWith("file:") && url.contains("report.html"));
+    }
+
+    @Test
+    void theFileIsBrowsedInANotebooksFrameAndLeavesItsHistoryAlone() throws IOException {
+        runTwoArms();
+        page.setContent("<iframe sandbox=allow-scripts width=1000 height=640></iframe>");
+        Object steps = page.evaluate("history.length");
+        page.locator("iframe").evaluate("(frame, html) => frame.srcdoc = html", Files.readString(Path.of(file())));
+        var frame = page.frameLocator("iframe");
+
+        frame.locator("button[value=disagree]").click();
+        assertThat(frame.locator(ROWS)).hasCount(1);
+        frame.locator(ROWS).click();
+
+        assertThat(frame.locator("dialog .text").first()).hasText("Q27");
+        assertThat(page.evaluate("location.hash + history.length")).isEqualTo(steps.toString());
     }
 
     @Test
@@ -412,6 +430,25 @@ class PagesTest {
 
             assertThat(project.stored("out/gradings/" + page.url().replaceFirst(".*grading=", "")))
                     .contains("labelled it achieved: warm", "labelled it unsuccessful: curt");
+        }
+    }
+
+    @Test
+    void clickingBackAgainWithoutMovingThePointerChangesNoLabel() {
+        Viewing view = labelling(3);
+        try (view) {
+            for (int item = 1; item <= 3; item++) {
+                assertThat(page.locator("#desk h2")).containsText("Item " + item);
+                page.keyboard().press("n");
+            }
+            assertThat(page.locator("#desk h2")).hasText("All are labelled.");
+            page.locator("button[name=arrowleft]").hover();
+
+            for (int item = 3; item >= 1; item--) {
+                page.mouse().down();
+                page.mouse().up();
+                assertThat(page.locator("#desk h2")).hasText("Item " + item + " of 3. All are labelled.");
+            }
         }
     }
 

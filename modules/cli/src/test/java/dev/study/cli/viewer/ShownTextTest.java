@@ -16,6 +16,28 @@ class ShownTextTest {
         assertThat(Json.string(ShownText.prose("output", text).formatted())).contains("core");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "| a |\n|---|\n| 1 | 2 |",
+                "[notes](here \"say yes\")",
+                "3. wrong\n7. wrong",
+                "def f(x):\n    return x"
+            })
+    void aTextThatLayoutWouldChangeIsLeftAsItIs(String text) {
+        assertThat(ShownText.prose("output", text).formatted()).isNull();
+    }
+
+    @Test
+    void operatorsAndNamesKeepTheirMarksAmongMarkdown() {
+        String text =
+                "**Sum**: 2*3*4 in __init__, [see](here)\n\n9. one\n     more\n10. two\n\n```py\nif x:\n    y\n```";
+
+        assertThat(Json.string(ShownText.prose("output", text).formatted()))
+                .contains("strong", "[\"*\",", "[\"__\",")
+                .doesNotContain("\"em\"");
+    }
+
     @Test
     void longTextsAreComparedByLineAndLongerOnesNotAtAll() {
         String shared = "many words in a line\n".repeat(1_000);

@@ -317,6 +317,15 @@ class ViewerTest extends EvaluationCase {
 
             assertThat(Grading.open(result, grading).randomHumanSample()).isTrue();
             assertThat(Grading.last(result, "").id()).isEqualTo(grading);
+
+            // Three items cannot all be among the two that were drawn.
+            String other = "id=" + view.key() + "&labeler=two";
+            for (int position = 1; position <= 3; position++) {
+                view.post("api/label", other + "&verdict=achieved&position=" + position)
+                        .json();
+            }
+            String mixed = view.post("api/finish", other).json().asString();
+            assertThat(Grading.open(result, mixed).randomHumanSample()).isFalse();
         }
     }
 

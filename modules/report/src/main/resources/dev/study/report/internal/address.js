@@ -1,7 +1,13 @@
 /** The reader's place is kept after the # of the address, so that a reload, Back and a shared link all keep it. */
 const address = {
-  /** @param {string} name */
-  get: (name) => new URLSearchParams(location.hash.slice(1)).get(name) ?? "",
+  /** A frame, such as a notebook's, keeps the place here: its history is that of the page around it. */
+  framed: self === top ? null : location.hash.slice(1),
+
+  /** @returns {string} */
+  place: () => address.framed ?? location.hash.slice(1),
+
+  /** @param {string} name @returns {string} */
+  get: (name) => new URLSearchParams(address.place()).get(name) ?? "",
 
   /**
    * An empty value is left out.
@@ -9,11 +15,12 @@ const address = {
    * @param {"pushState" | "replaceState"} how the second leaves Back nothing to undo
    */
   set(changes, how = "pushState") {
-    const place = new URLSearchParams(location.hash.slice(1));
+    const place = new URLSearchParams(address.place());
     for (const [name, value] of Object.entries(changes)) place.set(name, value);
     const kept = String(new URLSearchParams([...place].filter(([, value]) => value !== "")));
-    if (kept === location.hash.slice(1)) return;
-    history[how](null, "", location.href.split("#")[0] + (kept && `#${kept}`));
+    if (kept === address.place()) return;
+    if (address.framed === null) history[how](null, "", location.href.split("#")[0] + (kept && `#${kept}`));
+    else address.framed = kept;
     dispatchEvent(new PopStateEvent("popstate"));
   },
 

@@ -12,7 +12,7 @@ function labelling(about, first) {
   const done = make("p", { className: "notice" }, "Every item has a label. Make a grading of them, or go back to change one.");
   const reason = make("input", { className: "grow", placeholder: "Reason, if you like; then Enter", ariaLabel: "Reason", maxLength: 2000, dir: "auto" });
   const verdicts = [["achieved", "y"], ["unsuccessful", "n"], ["unknown", "u"]].map(([verdict, key]) =>
-    make("button", { value: verdict, name: key, onclick: choose }, `${SIGNS[verdict]} ${verdict}`, hint(key)),
+    make("button", { value: verdict, name: key, onclick: firstClick(() => give(verdict)) }, `${SIGNS[verdict]} ${verdict}`, hint(key)),
   );
   const score = make("input", { type: "number", step: "any", ariaLabel: "Score" });
   score.onkeydown = (event) => {
@@ -21,10 +21,12 @@ function labelling(about, first) {
   const previous = make("button", { name: "arrowleft", onclick: () => move(-1) }, "Back", hint("←"));
   const next = make("button", { name: "arrowright", onclick: () => move(1) }, "Skip", hint("→"));
   const finish = make("button", { onclick: () => alone(grade) }, "Make a grading of these labels");
-  const remove = make("button", { name: "x", onclick: () => alone(unlabel) }, "Remove label", hint("x"));
-  const keys = [...verdicts, remove, previous, next];
+  const remove = make("button", { name: "x", onclick: firstClick(() => alone(unlabel)) }, "Remove label", hint("x"));
+  const keys = [previous, next, ...verdicts, remove];
   const heading = make("div", { className: "controls" }, status, formSwitch(["Formatted", "Raw"]), finish);
-  byId("desk").append(heading, progress, make("div", { className: "controls keys" }, score, ...keys, reason), item, done);
+  // Back and Skip come before whatever appears and disappears, so that nothing else slides under a pointer that clicks them again.
+  const bar = make("div", { className: "controls keys" }, previous, next, make("span", { className: "together" }, score, ...verdicts), remove, reason);
+  byId("desk").append(heading, progress, bar, item, done);
   address.watch(drawItem);
 
   const unsent = () => `reason ${about.labeler} ${screen.item?.id}`;
@@ -54,10 +56,9 @@ function labelling(about, first) {
     return queue;
   }
 
-  /** The second click of a double click is not about the item that the first one brought. @param {MouseEvent} event */
-  function choose(event) {
-    if (event.detail < 2) give(/** @type {HTMLButtonElement} */ (event.currentTarget).value);
-    else output.focus({ preventScroll: true });
+  /** The second click of a double click is not about the item that the first one brought. @param {() => unknown} work */
+  function firstClick(work) {
+    return (/** @type {MouseEvent} */ event) => (event.detail < 2 ? work() : output.focus({ preventScroll: true }));
   }
 
   /** Adds the reason to the item's label. Without a label it waits for the verdict. */
@@ -103,7 +104,9 @@ function labelling(about, first) {
     guide.replaceChildren(...(screen.item?.guide ?? []).map(labelled));
     turns.replaceChildren(...(screen.item?.turns ?? []).map(labelled));
     output.replaceChildren(...(screen.item ? [labelled(screen.item.output)] : []));
-    turns.scrollTop = turns.scrollHeight;
+    guide.scrollTop = 0;
+    // The start of the input that the output answers.
+    turns.scrollTop = /** @type {HTMLElement | null} */ (turns.lastElementChild)?.offsetTop ?? 0;
   }
 
   /** @param {ItemScreen} shown */
