@@ -12,27 +12,22 @@ import dev.study.core.result.Result;
 import dev.study.drivers.internal.closure.CodeCapturer;
 import dev.study.drivers.internal.closure.OriginalStudyLocator;
 import dev.study.grading.Grading;
-import dev.study.grading.JudgeCall;
 import dev.study.grading.internal.ResultGrader;
 import dev.study.grading.internal.Rubric;
-import dev.study.grading.internal.judge.AnswerReading;
 import dev.study.grading.internal.judge.JudgePanel;
 import dev.study.grading.internal.judge.JudgeRun;
 import dev.study.grading.internal.judge.PacketJudging;
 import dev.study.grading.internal.judge.PairwiseJudging;
-import dev.study.grading.internal.judge.SimilarityJudging;
+import dev.study.grading.internal.judge.RubricModels;
 import dev.study.grading.internal.label.LabelPacket;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
 import dev.study.spi.Problems;
 import dev.study.spi.internal.Text;
-import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -133,27 +128,8 @@ public final class Judges {
 
     /** Buys what {@code similar} and the {@code reader} need before grading. */
     ResultGrader.Agents prepare(Rubric rubric) {
-        try {
-            ResultGrader.check(result, rubric);
-        } catch (IOException e) {
-            throw StudyException.custody("cannot read " + result.path() + ": " + Text.reason(e));
-        }
-        List<JudgeRun> begun = new ArrayList<>();
-        Function<Node, JudgeRun> runs = model -> {
-            begun.add(judgeRun(panel(result, rubric.keys(), environment, model)));
-            return begun.get(begun.size() - 1);
-        };
-        List<JudgeCall> calls = new ArrayList<>(SimilarityJudging.embed(result, rubric, runs));
-        if (rubric.keys().has("reader")) {
-            calls.addAll(AnswerReading.read(rubric, runs.apply(rubric.keys().get("reader"))));
-        }
-        return new ResultGrader.Agents(
-                calls,
-                0,
-                begun.stream()
-                        .flatMap(run -> run.shortfall().stream())
-                        .findFirst()
-                        .orElse(null));
+        return new RubricModels(rubric)
+                .callBeforeGrading(result, model -> judgeRun(panel(result, rubric.keys(), environment, model)));
     }
 
     private JudgeRun judgeRun(JudgePanel panel) {

@@ -39,8 +39,7 @@ import dev.study.grading.internal.StudySecretCheck;
 import dev.study.grading.internal.UntilCheck;
 import dev.study.grading.internal.assertion.AdapterAssertion;
 import dev.study.grading.internal.assertion.GraderKindRegistry;
-import dev.study.grading.internal.assertion.SimilarityGrader;
-import dev.study.grading.internal.judge.JudgePanel;
+import dev.study.grading.internal.judge.RubricModels;
 import dev.study.spi.Node;
 import dev.study.spi.ReferencedFiles;
 import java.nio.file.Files;
@@ -102,28 +101,8 @@ final class PlannedStudy implements AutoCloseable {
                 UntilCheck.check(until, declaration.root(), rubric);
             }
             StudyPlanner.Stopping stopping = until == null ? null : new StudyPlanner.Stopping(until, rubric.digest());
-            if (JudgePanel.declaredIn(rubric.keys())) {
-                var panel = new JudgePanel(rubric.keys(), declaration);
-                boolean offline = settings.replay != null && settings.replay.offline();
-                if (settings.judged
-                        && !offline
-                        && rubric.asksLabellers()
-                        && declaration.problems().isEmpty()) {
-                    panel.requireUsable();
-                }
-            }
-            List<Node> models = Stream.concat(
-                            rubric.similarities().stream().map(SimilarityGrader::model),
-                            Stream.of(rubric.keys().get("reader")).filter(Node::present))
-                    .toList();
-            for (Node model : models) {
-                var panel = new JudgePanel(rubric.keys(), declaration, model);
-                if (settings.judged
-                        && (settings.replay == null || !settings.replay.offline())
-                        && declaration.problems().isEmpty()) {
-                    panel.requireUsable();
-                }
-            }
+            boolean offline = settings.replay != null && settings.replay.offline();
+            new RubricModels(rubric).check(declaration, settings.judged && !offline);
             StudyPlanner.ScenarioSource scenarios = checks -> ScenarioReader.read(
                     declaration.root(),
                     declaration.environment(),
@@ -140,13 +119,7 @@ final class PlannedStudy implements AutoCloseable {
                     stopping);
             return new PlannedStudy(
                     settings,
-                    StudyPlanner.plan(
-                            declaration,
-                            wiring.drivers,
-                            wiring.user,
-                            new CodeCapturer(declaration)::of,
-                            scenarios,
-                            choices),
+                    plan(declaration, wiring, scenarios, choices),
                     rubric,
                     until == null ? null : new LookGrader(settings));
         } catch (RuntimeException refused) {
@@ -154,6 +127,14 @@ final class PlannedStudy implements AutoCloseable {
                     ? new StudyException(known.code(), declaration.secrets().redact(known.getMessage()), null)
                     : refused;
         }
+    }
+
+    private static StudyPlan plan(
+            StudyDeclaration study,
+            ModuleWiring wiring,
+            StudyPlanner.ScenarioSource scenarios,
+            StudyPlanner.Choices choices) {
+        return StudyPlanner.plan(study, wiring.drivers, wiring.user, new CodeCapturer(study)::of, scenarios, choices);
     }
 
     /** The rubric, and the files that grading by it reads. Its gates may name {@code arms}, or any if that is empty. */
@@ -252,17 +233,7 @@ final class PlannedStudy implements AutoCloseable {
             settings.replay = new StudySettings.Replayed(
                     earlier.place("replay").orElseThrow(), replay.prefix(), replay.offline());
         }
-        return new PlannedStudy(
-                settings,
-                StudyPlanner.plan(
-                        declaration,
-                        wiring.drivers,
-                        wiring.user,
-                        new CodeCapturer(declaration)::of,
-                        scenarios,
-                        choices),
-                null,
-                looks);
+        return new PlannedStudy(settings, plan(declaration, wiring, scenarios, choices), null, looks);
     }
 
     StudyPlan plan() {
@@ -291,21 +262,7 @@ final class PlannedStudy implements AutoCloseable {
     /** Null when no judge would be asked. */
     @Nullable
     Limits worstCaseOfJudges() {
-        Rubric declared = rubric();
-        Stream<Limits> judges = JudgePanel.declaredIn(declared.keys()) && declared.asksLabellers()
-                ? Stream.of(new JudgePanel(declared.keys(), plan.declaration())
-                        .worstCase(declared.mostItems(plan.definition())))
-                : Stream.empty();
-        Stream<Limits> embeddings = declared.similarities().stream()
-                .map(similar -> new JudgePanel(declared.keys(), plan.declaration(), similar.model())
-                        .worstCase(plan.schedule().size()));
-        Stream<Limits> readings = Stream.of(declared.keys().get("reader"))
-                .filter(Node::present)
-                .map(reader -> new JudgePanel(declared.keys(), plan.declaration(), reader)
-                        .worstCase(plan.schedule().size() * declared.mostReadings()));
-        return Stream.concat(judges, Stream.concat(embeddings, readings))
-                .reduce(Limits::plus)
-                .orElse(null);
+        return new RubricModels(rubric()).worstCase(plan).orElse(null);
     }
 
     Path execute() {
