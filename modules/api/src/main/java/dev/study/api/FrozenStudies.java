@@ -81,7 +81,7 @@ final class FrozenStudies {
             String fix = parts.contains("instrument")
                     ? "run it with the build of Study that froze it: java -cp '"
                             + where.folder().resolve("instrument") + "/*' dev.study.cli.Main"
-                    : "give the providers' addresses the values that they had then";
+                    : "give the providers' addresses the values that they had then, and use the same container images";
             throw StudyException.config("the study in " + where.folder() + " now differs from what was frozen, in "
                     + parts + "\n  fix: " + fix);
         }

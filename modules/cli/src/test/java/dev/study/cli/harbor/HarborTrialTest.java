@@ -10,10 +10,12 @@ import dev.study.core.internal.io.Sha256;
 import dev.study.core.result.Result;
 import dev.study.process.internal.ExecutableFinder;
 import dev.study.process.internal.container.ContainerEngine;
+import dev.study.testkit.Await;
 import dev.study.testkit.ModelServer;
 import dev.study.testkit.RealPodman;
 import dev.study.testkit.Slow;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -48,17 +50,32 @@ class HarborTrialTest extends TaskCase {
     }
 
     @AfterEach
-    void noContainerOrSnapshotIsLeft() throws IOException {
+    void noContainerOrSnapshotIsLeft() {
+        assertThat(leftBehind()).isEmpty();
+    }
+
+    private String engineLog() {
         Path log = project.folder.resolve("bin/podman.log");
-        if (Files.exists(log)) {
-            List<String> made = Pattern.compile("[0-9a-f]{8}-[-0-9a-f]{27}")
-                    .matcher(Files.readString(log))
+        try {
+            return Files.exists(log) ? Files.readString(log) : "";
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private List<String> leftBehind() {
+        ContainerEngine engine = ContainerEngine.find(project.environment).orElseThrow();
+        try {
+            String held =
+                    engine.call(Duration.ofMinutes(1), "ps", "--all") + engine.call(Duration.ofMinutes(1), "images");
+            return Pattern.compile("[0-9a-f]{8}-[-0-9a-f]{27}")
+                    .matcher(engineLog())
                     .results()
                     .map(MatchResult::group)
+                    .filter(held::contains)
                     .toList();
-            ContainerEngine engine = ContainerEngine.find(project.environment).orElseThrow();
-            assertThat(engine.call(Duration.ofMinutes(1), "ps", "--all") + engine.call(Duration.ofMinutes(1), "images"))
-                    .doesNotContain(made);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
@@ -144,6 +161,20 @@ class HarborTrialTest extends TaskCase {
 
         assertThat(project.run().counts("one")).containsExactly(2, 0, 0);
         assertThat(project.folder.resolve("bin/podman.log")).content().containsOnlyOnce("\ncp ");
+    }
+
+    @Test
+    void aSnapshotInUseGoesWhenStudyIsKilled() throws Exception {
+        task("one", ENVIRONMENT, SOLVE, "sleep 300");
+        declare("", SOLUTION);
+        Process study = project.process("run").start();
+        try {
+            Await.await(() -> engineLog().contains("/tests/test.sh"));
+        } finally {
+            study.destroyForcibly().waitFor();
+        }
+
+        Await.await(() -> leftBehind().isEmpty());
     }
 
     @Test

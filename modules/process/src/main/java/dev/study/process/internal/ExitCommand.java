@@ -17,7 +17,9 @@ public final class ExitCommand {
     public static ExitCommand register(LaunchSpec launch) throws IOException {
         Path script = Files.createTempFile(CleanupWatchdog.root(), "", ".at-exit");
         String words = launch.argv().stream().map(ExitCommand::quote).collect(Collectors.joining(" "));
-        Files.writeString(script, exports(launch.environment()) + "exec " + words + "\n");
+        // All run at once, and one may need another to be done: an image cannot go before its container.
+        String tries = "for pause in 0 1 2 4; do sleep $pause; " + words + " && break; done\n";
+        Files.writeString(script, exports(launch.environment()) + tries);
         return new ExitCommand(script);
     }
 
