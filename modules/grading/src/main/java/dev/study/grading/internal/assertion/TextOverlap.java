@@ -17,9 +17,33 @@ final class TextOverlap {
     private static final String UNSPACED_SCRIPTS =
             "\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\p{IsThai}\\p{IsLao}\\p{IsKhmer}\\p{IsMyanmar}";
 
-    /** In a script that has no spaces, each letter is a word. */
-    private static final Pattern WORD = Pattern.compile("[\\p{L}&&[" + UNSPACED_SCRIPTS
-            + "]]\\p{M}*+|[\\p{L}\\p{N}][\\p{L}\\p{N}\\p{M}&&[^" + UNSPACED_SCRIPTS + "]]*+");
+    /** In a script that has no spaces, each letter is a word. ASCII is ruled out first, since finding a script is slow. */
+    private static final Pattern WORD = Pattern.compile("[\\P{ASCII}&&\\p{L}&&[" + UNSPACED_SCRIPTS
+            + "]]\\p{M}*+|[\\p{L}\\p{N}][a-z0-9[\\P{ASCII}&&[\\p{L}\\p{N}\\p{M}]&&[^" + UNSPACED_SCRIPTS + "]]]*+");
+
+    /** A run of tokens, as a key that copies none of them. */
+    private record Gram(List<String> tokens, int from, int length) {
+        @Override
+        public int hashCode() {
+            int hash = 0;
+            for (int i = 0; i < length; i++) {
+                hash = 131 * hash + tokens.get(from + i).hashCode();
+            }
+            return hash;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            if (!(other instanceof Gram gram) || gram.length != length) {
+                return false;
+            }
+            int same = 0;
+            while (same < length && tokens.get(from + same).equals(gram.tokens.get(gram.from + same))) {
+                same++;
+            }
+            return same == length;
+        }
+    }
 
     private TextOverlap() {}
 
@@ -95,7 +119,7 @@ final class TextOverlap {
         double logs = 0;
         double smoothed = 1;
         for (int n = 1; n <= orders; n++) {
-            Map<String, Integer> most = new HashMap<>();
+            Map<Gram, Integer> most = new HashMap<>();
             for (List<String> reference : wanted) {
                 grams(reference, n).forEach((gram, times) -> most.merge(gram, times, Math::max));
             }
@@ -139,23 +163,19 @@ final class TextOverlap {
         return Math.max(0, tokens.size() - n + 1);
     }
 
-    private static String gram(List<String> tokens, int from, int n) {
-        return String.join(" ", tokens.subList(from, from + n));
-    }
-
-    private static Map<String, Integer> grams(List<String> tokens, int n) {
-        Map<String, Integer> grams = new HashMap<>();
+    private static Map<Gram, Integer> grams(List<String> tokens, int n) {
+        Map<Gram, Integer> grams = new HashMap<>();
         for (int i = 0; i < count(tokens, n); i++) {
-            grams.merge(gram(tokens, i, n), 1, Integer::sum);
+            grams.merge(new Gram(tokens, i, n), 1, Integer::sum);
         }
         return grams;
     }
 
     /** How many runs of {@code n} tokens are among those {@code left}, which are used up. */
-    private static int shared(List<String> tokens, Map<String, Integer> left, int n) {
+    private static int shared(List<String> tokens, Map<Gram, Integer> left, int n) {
         int shared = 0;
         for (int i = 0; i < count(tokens, n); i++) {
-            Integer rest = left.computeIfPresent(gram(tokens, i, n), (gram, times) -> times - 1);
+            Integer rest = left.computeIfPresent(new Gram(tokens, i, n), (gram, times) -> times - 1);
             shared += rest != null && rest >= 0 ? 1 : 0;
         }
         return shared;

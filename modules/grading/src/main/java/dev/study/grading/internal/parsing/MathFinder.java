@@ -20,7 +20,7 @@ public final class MathFinder extends AnswerFinder<String> {
         // Boxes in a row are one list of answers.
         return super.find(
                 output.contains("\\boxed")
-                        ? output.replaceAll("(?<=\\\\boxed\\{[^$\\n]{1,80})}" + NEXT_BOX, ", ")
+                        ? output.replaceAll("}(?<=\\\\boxed\\{[^$\\n]{1,80}})" + NEXT_BOX, ", ")
                         : output);
     }
 
