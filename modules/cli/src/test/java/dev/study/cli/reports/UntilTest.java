@@ -146,6 +146,18 @@ class UntilTest {
                 .containsOnly("4");
     }
 
+    @Test
+    void smallClustersDoNotSpeakForALargeOneThatHasNotRun() {
+        project.write(
+                "rows.csv",
+                IntStream.range(0, 200)
+                        .mapToObj(i -> i < 80 ? "Q%d,y,g%d\n".formatted(i, i) : "Q%d,n,large\n".formatted(i))
+                        .collect(Collectors.joining("", "q,a,group\n", "")));
+        study(arms("a") + "dataset: {file: rows.csv, cluster: group}\nuntil: gates\ngates: [{arm: a, atLeast: 0.6}]");
+
+        assertThat(project.study("run").exits(2).out()).contains("no look");
+    }
+
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',

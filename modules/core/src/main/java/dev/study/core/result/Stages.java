@@ -72,6 +72,12 @@ public final class Stages {
         List<Unit> units = List.copyOf(members.keySet());
         List<List<Integer>> ordinals = List.copyOf(members.values());
         int[] order = ScenarioSampler.order(units.stream().map(Unit::name).toList());
+        // Small clusters cannot speak for a large one that has yet to run, so no look sees more units than all are
+        // worth.
+        long squares = ordinals.stream()
+                .mapToLong(unit -> (long) unit.size() * unit.size())
+                .sum();
+        double effective = (double) count * count / squares;
         byte[] stageOf = new byte[count + 1];
         List<Integer> sizes = new ArrayList<>();
         int seen = 0;
@@ -81,7 +87,7 @@ public final class Stages {
                 stageOf[ordinal] = (byte) sizes.size();
                 seen++;
             }
-            if (place == nextLook && 5L * place <= 4L * order.length) {
+            if (place == nextLook && 5L * place <= 4L * order.length && place <= effective) {
                 sizes.add(seen);
                 nextLook = (3 * place + 1) / 2;
             }

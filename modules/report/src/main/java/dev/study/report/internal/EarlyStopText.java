@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 /** Stopping early, in words: what it saved, and what each look found. */
 public final class EarlyStopText {
     /** Why a study has no look. */
-    public static final String NO_LOOK = "under 25 scenarios or clusters there is no look, so every trial runs";
+    public static final String NO_LOOK =
+            "under 25 scenarios or clusters, or where a few clusters hold most scenarios, there is no look, so every trial runs";
 
     private EarlyStopText() {}
 
