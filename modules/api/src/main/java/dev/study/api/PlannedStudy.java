@@ -93,7 +93,7 @@ final class PlannedStudy implements AutoCloseable {
                     declaration.root().json(), () -> wiring.adapters, declaration.secrets(), validation::assertion);
             ReferencedFiles.Read<Rubric> read =
                     rubric(declaration, arms.known().get("arms"), adapters, settings.inProcess);
-            hideFromArms(declaration, read.files());
+            declaration.hideFromArms(read.files());
             Rubric rubric = read.value();
             StudySecretCheck.refuse(arms.known(), declaration, rubric);
             Until until = UntilReader.read(declaration.root(), settings.until);
@@ -154,18 +154,6 @@ final class PlannedStudy implements AutoCloseable {
                 .read(() -> Rubric.read(declaration.root().with("arms", arms), kinds));
     }
 
-    /** The study's own files go with the graders', since they hold its criteria and scenarios. */
-    private static void hideFromArms(StudyDeclaration declaration, List<ReferencedFiles.ReferencedFile> ofGraders) {
-        ReferencedFiles referencedFiles = declaration.root().origin().referencedFiles();
-        Stream<ReferencedFiles.ReferencedFile> own = referencedFiles.declarations().keySet().stream()
-                .sorted()
-                .map(file -> new ReferencedFiles.ReferencedFile(file, null));
-        List<ReferencedFiles.ReferencedFile> named =
-                ofGraders.stream().filter(file -> file.by() != null).toList();
-        referencedFiles.exposure().hide(named, declaration.root());
-        referencedFiles.exposure().hide(own.toList(), declaration.root());
-    }
-
     /** Plans an interrupted result again from its stored inputs, so that later edits to the study file cannot enter it. */
     static PlannedStudy again(Result earlier, Map<String, String> environment, Control control) {
         Until until = earlier.manifest().definition().until();
@@ -221,7 +209,7 @@ final class PlannedStudy implements AutoCloseable {
                             declaration.secrets(),
                             (node, value) -> {}),
                     InProcessCode.NONE);
-            hideFromArms(declaration, read.files());
+            declaration.hideFromArms(read.files());
             // A row may name a manifest of its own, and that more files.
             graders.add(read.value());
         }

@@ -1,7 +1,5 @@
 package dev.study.grading.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.study.core.Cause;
 import dev.study.core.Failure;
 import dev.study.core.Scenario;
@@ -24,18 +22,11 @@ import dev.study.grading.internal.assertion.GraderKindRegistry;
 import dev.study.grading.internal.assertion.SimilarityGrader;
 import dev.study.grading.internal.assertion.UnclearAnswers;
 import dev.study.grading.internal.harbor.RewardCriteria;
-import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
-import dev.study.spi.Problems;
 import dev.study.spi.internal.Text;
-import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumSet;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -45,7 +36,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -69,10 +59,7 @@ public final class Rubric implements ScenarioCheck {
     private final RubricGates gates;
     private final SliceColumns by;
 
-    /** Positions in {@code criteria}: of those for every scenario, and of those for one, by its id. */
-    private final List<Integer> general = new ArrayList<>();
-
-    private final Map<String, List<Integer>> particular = new LinkedHashMap<>();
+    private final CriterionIndex index;
     private final Set<String> scenariosSeen = new LinkedHashSet<>();
     /** By trial and criterion, what programs found. Null unless it is to be kept. */
     private @Nullable Map<List<Object>, Criterion.GradedCriterion> remembered;
@@ -99,7 +86,7 @@ public final class Rubric implements ScenarioCheck {
                 columns.json().isArray()
                         ? columns.texts()
                         : columns.text().stream().toList());
-        index();
+        index = new CriterionIndex(criteria);
     }
 
     /** Reads a study's rubric, following {@code rubric: FILE}. Mistakes are noted among the study's own. */
@@ -117,21 +104,13 @@ public final class Rubric implements ScenarioCheck {
     }
 
     /** Reads a rubric file or a study file, and refuses one with mistakes. */
-    public static Rubric load(Path file, Map<String, String> environment) {
-        return load(file, GraderKindRegistry.standard(environment));
-    }
-
     public static Rubric load(Path file, GraderKindRegistry kinds) {
-        return new Rubric(RubricFiles.ofEither(file, originOf(file)), kinds).requireValid();
+        return new Rubric(RubricFiles.ofFile(file), kinds).requireValid();
     }
 
     /** The rubric that a result was executed with. Its programs are looked for where the study file was. */
-    public static Rubric declared(Result result, Map<String, String> environment) {
-        return declared(result, GraderKindRegistry.standard(environment));
-    }
-
     public static Rubric declared(Result result, GraderKindRegistry kinds) {
-        return new Rubric(stored(result, result.path().resolve("inputs")), kinds).requireValid();
+        return new Rubric(RubricFiles.ofStored(result, result.path().resolve("inputs")), kinds).requireValid();
     }
 
     /** Whether it grades by the verifiers of Harbor tasks. */
@@ -157,30 +136,17 @@ public final class Rubric implements ScenarioCheck {
 
     /** The keys of a rubric file or a study file. Its criteria are not read, and need none of their programs. */
     public static Node keysOf(Path file) {
-        return RubricFiles.ofEither(file, originOf(file)).keys();
+        return RubricFiles.ofFile(file).keys();
     }
 
     /** The keys of the rubric that a result was executed with. */
     public static Node keysOf(Result result) {
-        return stored(result, result.path().resolve("inputs")).keys();
+        return RubricFiles.ofStored(result, result.path().resolve("inputs")).keys();
     }
 
     /** The keys of the rubric that a grading was made by. */
     public static Node keysOf(Result result, Grading grading) {
-        return stored(result, grading.path()).keys();
-    }
-
-    private static DocumentOrigin originOf(Path file) {
-        return new DocumentOrigin(
-                file.toString(), requireNonNull(file.toAbsolutePath().getParent()), new Problems());
-    }
-
-    private static RubricFiles stored(Result result, Path folder) {
-        try {
-            return RubricFiles.ofInputs(folder, result.source(), new Problems());
-        } catch (IOException e) {
-            throw StudyException.custody("cannot read the rubric in " + folder + ": " + Text.reason(e));
-        }
+        return RubricFiles.ofStored(result, grading.path()).keys();
     }
 
     /** Whether some criterion waits on labels. */
@@ -232,37 +198,6 @@ public final class Rubric implements ScenarioCheck {
         return counted;
     }
 
-    private void index() {
-        Map<String, Criterion> firstById = new HashMap<>();
-        Map<List<@Nullable String>, Criterion> byIdAndScenario = new HashMap<>();
-        for (int i = 0; i < criteria.size(); i++) {
-            Criterion criterion = criteria.get(i);
-            String scenario = criterion.scenario();
-            (scenario == null ? general : particular.computeIfAbsent(scenario, id -> new ArrayList<>())).add(i);
-            Criterion first = firstById.putIfAbsent(criterion.id(), criterion);
-            Criterion twin = byIdAndScenario.putIfAbsent(Arrays.asList(criterion.id(), scenario), criterion);
-            Criterion clash = first != null && (scenario == null || first.scenario() == null) ? first : twin;
-            if (first != null
-                    && (first.rule().measure() != criterion.rule().measure()
-                            || !first.rule().range().equals(criterion.rule().range()))) {
-                criterion
-                        .source()
-                        .problem(
-                                "the criteria named " + Text.quote(criterion.id()) + " are not scored alike",
-                                "give them one scale, and a threshold to all or to none");
-            }
-            if (clash != null && !criterion.id().isEmpty()) {
-                criterion
-                        .source()
-                        .get("id")
-                        .problem(
-                                "duplicate criterion id " + Text.quote(criterion.id()),
-                                "rename this one or the one on line "
-                                        + clash.source().line());
-            }
-        }
-    }
-
     @Override
     public List<FieldTemplate> templates() {
         return criteria.stream()
@@ -272,13 +207,11 @@ public final class Rubric implements ScenarioCheck {
 
     @Override
     public void check(Scenario scenario) {
-        if (particular.containsKey(scenario.id())
-                || key.overrides(scenario.id())
-                || scenariosSeen.size() < MOST_SUGGESTED) {
+        if (index.names(scenario.id()) || key.overrides(scenario.id()) || scenariosSeen.size() < MOST_SUGGESTED) {
             scenariosSeen.add(scenario.id());
         }
         by.see(scenario.row());
-        List<Criterion> applying = criteriaOf(scenario);
+        List<Criterion> applying = index.of(scenario);
         if (applying.isEmpty() && !criteria.isEmpty()) {
             files.keys()
                     .get("criteria")
@@ -380,11 +313,8 @@ public final class Rubric implements ScenarioCheck {
 
     /** The most questions that a {@code reader} can be asked about one trial. */
     public long mostReadings() {
-        ToLongFunction<List<Integer>> count = positions -> positions.stream()
-                .mapToLong(i -> criteria.get(i).parts().unclearAnswers().size())
-                .sum();
-        return count.applyAsLong(general)
-                + particular.values().stream().mapToLong(count).max().orElse(0);
+        return index.mostForOneScenario(
+                criterion -> criterion.parts().unclearAnswers().size());
     }
 
     /** Of its files and its programs. Take it before any scenario is checked, since a row may name more files. */
@@ -455,7 +385,7 @@ public final class Rubric implements ScenarioCheck {
                 sealed.evidence(),
                 sealed.calls(),
                 sealed.exchanges());
-        return criteriaOf(trial.scenario()).stream()
+        return index.of(trial.scenario()).stream()
                 .filter(chosen)
                 .map(criterion -> judge(criterion, trial, store))
                 .toList();
@@ -479,12 +409,5 @@ public final class Rubric implements ScenarioCheck {
             known.put(place, graded);
         }
         return graded;
-    }
-
-    private List<Criterion> criteriaOf(Scenario scenario) {
-        return Stream.concat(general.stream(), particular.getOrDefault(scenario.id(), List.of()).stream())
-                .sorted()
-                .map(criteria::get)
-                .toList();
     }
 }

@@ -1,12 +1,14 @@
 package dev.study.grading.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.study.core.StudyException;
 import dev.study.core.internal.document.DocumentReader;
 import dev.study.core.internal.document.LiteralCredentialCheck;
 import dev.study.core.internal.io.Json;
 import dev.study.core.internal.plugin.Extensions;
+import dev.study.core.result.Result;
 import dev.study.grading.internal.harbor.RewardCriteria;
 import dev.study.spi.DocumentOrigin;
 import dev.study.spi.Node;
@@ -200,5 +202,22 @@ record RubricFiles(Node keys, Map<String, byte[]> files, String folder) {
 
     private static byte[] pretty(Object value) {
         return Json.pretty(value).getBytes(UTF_8);
+    }
+
+    /** Of a rubric file or a study file, with problems of its own. */
+    static RubricFiles ofFile(Path file) {
+        return ofEither(
+                file,
+                new DocumentOrigin(
+                        file.toString(), requireNonNull(file.toAbsolutePath().getParent()), new Problems()));
+    }
+
+    /** Of a folder of a result: its inputs, or one of its gradings. */
+    static RubricFiles ofStored(Result result, Path folder) {
+        try {
+            return ofInputs(folder, result.source(), new Problems());
+        } catch (IOException e) {
+            throw StudyException.custody("cannot read the rubric in " + folder + ": " + Text.reason(e));
+        }
     }
 }

@@ -3,8 +3,11 @@ package dev.study.core.internal.driver;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.spi.Node;
 import dev.study.spi.Problems;
+import dev.study.spi.ReferencedFiles;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A parsed study file and its environment, from which each module reads its own keys.
@@ -26,5 +29,17 @@ public record StudyDeclaration(Node root, Map<String, String> environment, Secre
     /** Whether any scope limits money. */
     public boolean limitsMoney() {
         return root.get("bounds").json().valueStream().anyMatch(scope -> scope.hasNonNull("usd"));
+    }
+
+    /** Keeps the graders' files from the arms. The study's own go with them, since they hold its criteria and scenarios. */
+    public void hideFromArms(List<ReferencedFiles.ReferencedFile> ofGraders) {
+        ReferencedFiles referencedFiles = root().origin().referencedFiles();
+        Stream<ReferencedFiles.ReferencedFile> own = referencedFiles.declarations().keySet().stream()
+                .sorted()
+                .map(file -> new ReferencedFiles.ReferencedFile(file, null));
+        List<ReferencedFiles.ReferencedFile> named =
+                ofGraders.stream().filter(file -> file.by() != null).toList();
+        referencedFiles.exposure().hide(named, root());
+        referencedFiles.exposure().hide(own.toList(), root());
     }
 }

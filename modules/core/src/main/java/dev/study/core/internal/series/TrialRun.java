@@ -10,12 +10,10 @@ import dev.study.core.Exchange;
 import dev.study.core.Failure;
 import dev.study.core.FailureException;
 import dev.study.core.Goal;
-import dev.study.core.KeptFile;
 import dev.study.core.Observation;
 import dev.study.core.Product;
 import dev.study.core.Role;
 import dev.study.core.Scenario;
-import dev.study.core.Stop;
 import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.dataset.RowFields;
@@ -24,29 +22,19 @@ import dev.study.core.internal.driver.DriverSession;
 import dev.study.core.internal.driver.SimulatedUser;
 import dev.study.core.internal.driver.StoredExchanges;
 import dev.study.core.internal.driver.TrialContext;
-import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.plan.Lane;
-import dev.study.core.internal.plan.RecordLimits;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.meter.Ask;
 import dev.study.core.meter.Bounds;
 import dev.study.core.meter.Ticket;
 import dev.study.core.meter.TrialMeter;
 import dev.study.spi.internal.Text;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -71,10 +59,8 @@ public final class TrialRun implements TrialContext {
     private final TrialMeter meter;
     private final TrialByteLimiter products;
     private final TrialByteLimiter evidence;
-    private final AtomicLong recordedBytes = new AtomicLong();
-    private final AtomicLong recordedCalls = new AtomicLong();
-    private final KeptFileCollector keptFiles = new KeptFileCollector();
-    private final List<KeptFile> layers = new CopyOnWriteArrayList<>();
+    private final TrialRecordingLimiter recorded;
+    private final KeptFileCollector keptFiles;
     private final AtomicReference<Failure> failure = new AtomicReference<>();
     private final OneShotEvent stop = new OneShotEvent();
     private final OneShotEvent abort = new OneShotEvent();
@@ -82,19 +68,6 @@ public final class TrialRun implements TrialContext {
     private volatile boolean diverged;
     private volatile Runnable beforeGoal = () -> {};
     private volatile @Nullable GoalLimit goalLimit;
-
-    /** A driver's own deadline for one goal, which began at {@code from} on the trial's clock. */
-    private record GoalLimit(long from, long millis, String source) {
-        Optional<Failure> passedAt(long now) {
-            return now - from < millis
-                    ? Optional.empty()
-                    : Optional.of(new Failure(
-                            Cause.DEADLINE,
-                            Role.AGENT,
-                            String.format(Locale.ROOT, "the goal ran past its %,d ms (%s)", millis, source),
-                            Stop.of("scope", "Goal duration", millis, now - from)));
-        }
-    }
 
     public TrialRun(StudyPlan plan, TrialId id, int start, SeriesResources resources, StoredExchanges recording) {
         this.plan = plan;
@@ -107,6 +80,9 @@ public final class TrialRun implements TrialContext {
         this.products = new TrialByteLimiter("product", "scope", plan.bounds(), resources.productBytes());
         this.evidence = new TrialByteLimiter("evidence", "custody", plan.bounds(), resources.evidenceBytes());
         this.meter = resources.meter().openTrial(log);
+        this.recorded = new TrialRecordingLimiter(plan.recordLimits(), meter);
+        this.keptFiles =
+                new KeptFileCollector(resources.journal(), plan.declaration().secrets(), evidence);
         SimulatedUser user = plan.user();
         boolean adapts = plan.definition().concurrency() == Lane.AUTOMATIC;
         this.goals = user == null
@@ -154,7 +130,7 @@ public final class TrialRun implements TrialContext {
                 diverged,
                 null,
                 keptFiles.base(),
-                layers);
+                keptFiles.layers());
         boolean cancelled = ended != null && ended.cause() == Cause.INTERRUPTED;
         Optional<Attempt> stored = cancelled ? Optional.empty() : Optional.of(attempt);
         Optional<String> edited = driver.changed().or(plan.arm(id).code()::changed);
@@ -314,14 +290,9 @@ public final class TrialRun implements TrialContext {
 
     @Override
     public Ticket admit(Ask ask) {
-        // Study estimates the ceilings of just those requests that it sends and records itself.
-        if (ask.estimated() && ask.role() != Role.TOOL && ask.role() != Role.USER) {
-            RecordLimits limits = plan.recordLimits();
-            Optional<Failure> unrecordable = limits.refusal("calls", recordedCalls.incrementAndGet(), ask.role())
-                    .or(() -> limits.refusal("duration", meter.duration(), ask.role()));
-            if (unrecordable.isPresent()) {
-                throw fail(unrecordable.get());
-            }
+        Optional<Failure> unrecordable = recorded.take(ask);
+        if (unrecordable.isPresent()) {
+            throw fail(unrecordable.get());
         }
         try {
             return meter.admit(ask);
@@ -352,11 +323,7 @@ public final class TrialRun implements TrialContext {
 
     @Override
     public String keepLayer(String after, Path file) throws IOException {
-        try (InputStream content = Files.newInputStream(file)) {
-            String blob = resources.journal().store(content);
-            layers.add(new KeptFile(after, blob, Files.size(file), null, null, null));
-            return blob;
-        }
+        return keptFiles.keepLayer(after, file);
     }
 
     @Override
@@ -376,58 +343,18 @@ public final class TrialRun implements TrialContext {
 
     @Override
     public void keepInBase(String path, @Nullable Path file, @Nullable String change) {
-        store(path, file, change, true);
+        keptFiles.keep(path, file, change, true).ifPresent(this::latch);
     }
 
     @Override
     public void keep(String path, @Nullable Path file, @Nullable String change) {
-        store(path, file, change, false);
-    }
-
-    private void store(String path, @Nullable Path file, @Nullable String change, boolean inBase) {
-        if (file == null) {
-            keptFiles.addWithoutContent(path, change, inBase);
-            return;
-        }
-        try (InputStream content = Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
-            var attributes = Files.readAttributes(file, PosixFileAttributes.class);
-            long size = attributes.size();
-            Optional<Failure> refusal = inBase ? Optional.empty() : evidence.take(size, true);
-            SecretRedactor secrets = plan.declaration().secrets();
-            if (refusal.isPresent()) {
-                latch(refusal.get());
-            } else if (secrets.foundIn(file)) {
-                byte[] masked = secrets.redact(content.readAllBytes());
-                String blob = resources.journal().store(new ByteArrayInputStream(masked));
-                keptFiles.add(path, blob, masked.length, change, attributes, inBase);
-            } else {
-                keptFiles.add(path, resources.journal().store(content), size, change, attributes, inBase);
-            }
-        } catch (IOException e) {
-            latch(Failure.of(Cause.INFRASTRUCTURE, "cannot keep " + path + ": " + Text.reason(e)));
-        }
+        keptFiles.keep(path, file, change, false).ifPresent(this::latch);
     }
 
     @Override
     public void record(Exchange exchange) {
-        if (!plan.definition().record()) {
-            return;
-        }
-        if (exchange.role() == Role.USER) {
-            log.exchange(exchange);
-            return;
-        }
-        RecordLimits limits = plan.recordLimits();
-        long used = limits.bytes() == Long.MAX_VALUE
-                ? 0
-                : recordedBytes.addAndGet(
-                        exchange.request().size() + exchange.reply().size());
-        Optional<Failure> refusal = limits.refusal("bytes", used, exchange.role())
-                .or(() -> limits.refusal("duration", meter.duration(), exchange.role()));
-        if (refusal.isPresent()) {
-            latch(refusal.get());
-        } else {
-            log.exchange(exchange);
+        if (plan.definition().record()) {
+            recorded.take(exchange).ifPresentOrElse(this::latch, () -> log.exchange(exchange));
         }
     }
 

@@ -182,15 +182,6 @@ public final class DeliverySnapshot {
         return reached;
     }
 
-    /** Everything below a folder. */
-    public Collection<Member> below(String folder) {
-        // The character after the slash is the zero.
-        String real = resolved(folder);
-        return real.isEmpty()
-                ? members()
-                : members.subMap(real + "/", real + "0").values();
-    }
-
     public String digest() {
         MessageDigest digest = Sha256.start();
         Json.MAPPER.writeValue(new DigestOutputStream(OutputStream.nullOutputStream(), digest), members());

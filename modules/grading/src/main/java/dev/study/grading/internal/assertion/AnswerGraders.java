@@ -3,12 +3,12 @@ package dev.study.grading.internal.assertion;
 import dev.study.core.internal.io.Json;
 import dev.study.grading.Verdict;
 import dev.study.grading.internal.math.MathComparison;
-import dev.study.grading.internal.parsing.Answer;
 import dev.study.grading.internal.parsing.AnswerFinder;
 import dev.study.grading.internal.parsing.ChoiceFinder;
 import dev.study.grading.internal.parsing.MathFinder;
 import dev.study.grading.internal.parsing.NumberFinder;
 import dev.study.grading.internal.parsing.OutputParser;
+import dev.study.grading.internal.parsing.ParsedAnswer;
 import dev.study.grading.internal.parsing.UngradableValueException;
 import dev.study.spi.Node;
 import dev.study.spi.internal.Text;
@@ -37,8 +37,8 @@ final class AnswerGraders {
         Reader reader =
                 Reader.of(new NumberFinder(), "one number, in digits with a decimal point and no unit", context);
         return subject -> {
-            List<Answer<BigDecimal>> accepted = key.get(subject.row());
-            String wanted = shown(accepted.stream().map(Answer::text))
+            List<ParsedAnswer<BigDecimal>> accepted = key.get(subject.row());
+            String wanted = shown(accepted.stream().map(ParsedAnswer::text))
                     + (tolerance.signum() == 0 ? "" : " within " + tolerance);
             Predicate<BigDecimal> near = value -> accepted.stream()
                     .map(one -> one.values().get(0))
@@ -50,16 +50,16 @@ final class AnswerGraders {
             if (subject.form() != GraderInput.Form.EXTRACTED) {
                 return reader.grade(subject, wanted, compare);
             }
-            List<Answer<BigDecimal>> whole =
+            List<ParsedAnswer<BigDecimal>> whole =
                     NumberFinder.whole(subject.text()).stream().toList();
             return reader.settled(
                     compared(subject, wanted, whole, value -> verdict(near.test(value))), subject, wanted, compare);
         };
     }
 
-    private static Answer<BigDecimal> numberKey(JsonNode value) {
+    private static ParsedAnswer<BigDecimal> numberKey(JsonNode value) {
         String text = OutputParser.text(value);
-        Answer<BigDecimal> key = NumberFinder.whole(text)
+        ParsedAnswer<BigDecimal> key = NumberFinder.whole(text)
                 .filter(number -> !value.isContainer() && !number.blank())
                 .orElseThrow(() -> refused(
                         text,
@@ -104,7 +104,10 @@ final class AnswerGraders {
             // A key may be a worked solution, as an output is.
             return text.contains("\\boxed")
                     ? new MathFinder()
-                            .find(text).stream().map(Answer::text).findFirst().orElse(text)
+                            .find(text).stream()
+                                    .map(ParsedAnswer::text)
+                                    .findFirst()
+                                    .orElse(text)
                     : text;
         });
         Reader reader = Reader.of(new MathFinder(), "plain LaTeX, with no words", context);
@@ -149,7 +152,7 @@ final class AnswerGraders {
                         if (answer.isEmpty()) {
                             return Finding.of(false, "expected " + wanted + ", and " + said);
                         }
-                        List<Answer<String>> found = finder.find("\\boxed{" + answer + "}");
+                        List<ParsedAnswer<String>> found = finder.find("\\boxed{" + answer + "}");
                         return (found.isEmpty() ? byRules : compared(subject, wanted, found, compare))
                                 .after(said + ": ");
                     })
@@ -159,7 +162,7 @@ final class AnswerGraders {
 
     /** An answer and its rivals decide only where they agree. */
     private static <T> Finding compared(
-            GraderInput subject, String wanted, List<Answer<T>> found, Function<T, Verdict> compare) {
+            GraderInput subject, String wanted, List<ParsedAnswer<T>> found, Function<T, Verdict> compare) {
         if (found.isEmpty()) {
             return Finding.of(false, "expected " + wanted + ", got no answer in " + Text.quote(subject.text()));
         }
@@ -168,7 +171,7 @@ final class AnswerGraders {
                 .map(answer -> answer.verdict(compare))
                 .distinct()
                 .toList();
-        String reason = "expected " + wanted + ", got " + shown(found.stream().map(Answer::text));
+        String reason = "expected " + wanted + ", got " + shown(found.stream().map(ParsedAnswer::text));
         return verdicts.size() > 1 || verdicts.contains(Verdict.UNKNOWN)
                 ? Finding.unknown(reason + ", which can be read in two ways or cannot be evaluated")
                 : Finding.of(verdicts.contains(Verdict.ACHIEVED), reason);

@@ -23,7 +23,6 @@ import dev.study.process.internal.sandbox.MissingPrerequisiteDetector;
 import dev.study.process.internal.sandbox.Sandbox;
 import dev.study.process.internal.sandbox.SandboxException;
 import dev.study.process.internal.sandbox.SandboxPreflight;
-import dev.study.process.internal.sandbox.SandboxResource;
 import dev.study.process.internal.sandbox.SandboxRunResult;
 import dev.study.process.internal.sandbox.SandboxToolchain;
 import dev.study.process.internal.services.ServiceValueReader;
@@ -261,9 +260,9 @@ public final class TestsAssertion implements Grader {
             Optional<JunitReportCheck.Reading> reading = junit.isPresent() && outcome.exited()
                     ? Optional.of(junit.get().judge(work, nodeFiles, excused, mustPass))
                     : Optional.empty();
-            Finding finding = judge(outcome, proof, reading);
+            Finding finding = new TestRunVerdict(timeout, proves).of(outcome, proof, reading);
             if (finding.verdict() == Verdict.ACHIEVED) {
-                finding = doubt(outcome, reading, excused, scratch.work())
+                finding = TestRunVerdict.doubt(outcome, reading, excused, scratch.work())
                         .map(Finding::unknown)
                         .orElse(finding);
             }
@@ -364,59 +363,5 @@ public final class TestsAssertion implements Grader {
 
     private static List<String> words(String text) {
         return List.of(text.split("[^\\w+]+"));
-    }
-
-    private Finding judge(SandboxRunResult outcome, String proof, Optional<JunitReportCheck.Reading> reading) {
-        if (outcome.cap().isPresent()) {
-            boolean late = outcome.cap().get() == SandboxResource.TIME;
-            return Finding.of(
-                    false,
-                    "the tests " + (late ? "did not end within " + timeout.toMillis() + " ms" : outcome.describe()));
-        }
-        if (!outcome.exited()) {
-            return Finding.unknown("the tests were stopped");
-        }
-        Optional<Finding> reported = reading.map(JunitReportCheck.Reading::finding);
-        TestResults results = reading.map(JunitReportCheck.Reading::results).orElse(new TestResults(List.of()));
-        // pytest exits with 5 when whole files were skipped and nothing else was found.
-        boolean allSkipped =
-                !results.cases().isEmpty() && results.cases().equals(results.with(ParsedJunitReport.Status.SKIPPED));
-        if (outcome.finished().exit() != 0 && !allSkipped) {
-            String said = reported.filter(finding -> finding.verdict() == Verdict.UNSUCCESSFUL)
-                            .map(finding -> "; " + finding.reason())
-                            .orElse("")
-                    + lastLine(outcome.finished().stderr())
-                            .filter(line -> results.cases().stream().noneMatch(ParsedJunitReport.Case::failed))
-                            .map(line -> "; " + TestOutput.excerpt(line.replace(proof, "{{proof}}")))
-                            .orElse("");
-            return Finding.of(
-                    false, "the tests exited with status " + outcome.finished().exit() + said);
-        }
-        if (proves
-                && !allSkipped
-                && !lastLine(new String(outcome.finished().stdout(), UTF_8)).equals(Optional.of(proof))) {
-            return Finding.of(false, "the tests exited with 0, but the proof is not their last line of output");
-        }
-        return reported.orElse(Finding.of(true, "the tests ran to their end"));
-    }
-
-    /** Why a run that passed may not have run all its tests. */
-    private static Optional<String> doubt(
-            SandboxRunResult outcome, Optional<JunitReportCheck.Reading> reading, List<String> skips, Path guard) {
-        if (reading.isEmpty()) {
-            return skips.isEmpty() && TestResults.mentionsSkips(TestOutput.of(outcome))
-                    ? Optional.of("the tests ended, but their output says that some did not run;"
-                            + " add junit to see which, or skips: any if that is meant")
-                    : Optional.empty();
-        }
-        return reading.get().byNode() && !NodeJsEarlyExitGuard.loaded(guard)
-                ? Optional.of("the command replaces NODE_OPTIONS, so an exit between tests would pass unseen;"
-                        + " keep $NODE_OPTIONS in its value, or set it under runtime.environment")
-                : Optional.empty();
-    }
-
-    private static Optional<String> lastLine(String text) {
-        String all = text.strip();
-        return Optional.of(all.substring(all.lastIndexOf('\n') + 1).strip()).filter(line -> !line.isEmpty());
     }
 }

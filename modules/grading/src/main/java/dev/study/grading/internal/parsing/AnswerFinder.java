@@ -43,16 +43,16 @@ public abstract class AnswerFinder<T> {
     /** What a mark points to: all of a box or a tag, or else one clause. {@code rest} goes on from its start. */
     record Mark(int start, int end, String content, String rest, boolean boxed) {}
 
-    private record Marked<T>(Mark mark, List<Answer<T>> answers) {}
+    private record Marked<T>(Mark mark, List<ParsedAnswer<T>> answers) {}
 
     /** What a mark gives outright. Nothing when it only leads into prose. */
-    abstract List<Answer<T>> marked(Mark mark);
+    abstract List<ParsedAnswer<T>> marked(Mark mark);
 
     /** The answer of a text, by the conventions for prose, with its rivals. {@code lead} follows its last mark. */
-    abstract List<Answer<T>> unmarked(String text, String lead);
+    abstract List<ParsedAnswer<T>> unmarked(String text, String lead);
 
     /** The answer, and any rivals. Empty when the text has no candidate. */
-    public List<Answer<T>> find(String output) {
+    public List<ParsedAnswer<T>> find(String output) {
         String text = output.replace('\u2019', '\'').replace('\u2018', '\'');
         List<Marked<T>> stated = new ArrayList<>();
         List<Marked<T>> supposed = new ArrayList<>();
@@ -77,7 +77,7 @@ public abstract class AnswerFinder<T> {
             boolean list =
                     found.group().contains("\n") && LIST.matcher(mark.rest()).lookingAt();
             if (mark.boxed() || !(list || DENIED.matcher(before).find())) {
-                List<Answer<T>> answers = marked(mark);
+                List<ParsedAnswer<T>> answers = marked(mark);
                 if (answers.isEmpty() && found.group("tag") != null) {
                     answers = unmarked(mark.content(), mark.content());
                 }
@@ -93,9 +93,9 @@ public abstract class AnswerFinder<T> {
                 : withRivals(text, stated.isEmpty() ? supposed : stated);
     }
 
-    private List<Answer<T>> withRivals(String text, List<Marked<T>> marks) {
+    private List<ParsedAnswer<T>> withRivals(String text, List<Marked<T>> marks) {
         Marked<T> last = marks.get(marks.size() - 1);
-        List<Answer<T>> answers = new ArrayList<>(last.answers());
+        List<ParsedAnswer<T>> answers = new ArrayList<>(last.answers());
         // The first mark stands beside the last, unless a box within it replaces it or the text corrects it.
         Marked<T> first = last;
         for (int i = marks.size() - 2; i >= 0; i--) {

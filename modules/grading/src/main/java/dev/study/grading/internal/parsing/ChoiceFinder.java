@@ -58,7 +58,7 @@ public final class ChoiceFinder extends AnswerFinder<String> {
     private static final Pattern FURTHER_LABEL = Pattern.compile("(?:,| and| or) \\(?[A-Z](?=\\))");
 
     /** The options, when the text is their letters and no more, as in {@code b}, {@code (B)} or {@code B, D}. */
-    public static Optional<Answer<String>> alone(String text) {
+    public static Optional<ParsedAnswer<String>> alone(String text) {
         Matcher letters = ALONE.matcher(text.length() > 120 ? "" : plain(text));
         return Optional.of(letters).filter(Matcher::matches).map(all -> options(all.group(1)));
     }
@@ -69,7 +69,7 @@ public final class ChoiceFinder extends AnswerFinder<String> {
     }
 
     /** "A or B" commits to nothing. */
-    private static Answer<String> options(String group) {
+    private static ParsedAnswer<String> options(String group) {
         List<String> letters = JOINS.matcher(group)
                 .replaceAll("")
                 .chars()
@@ -78,17 +78,18 @@ public final class ChoiceFinder extends AnswerFinder<String> {
                 .sorted()
                 .toList();
         return ALTERNATIVES.matcher(group).find()
-                ? Answer.guessed(String.join(" or ", letters), List.of())
-                : Answer.of(String.join(" and ", letters), String.join("", letters));
+                ? ParsedAnswer.guessed(String.join(" or ", letters), List.of())
+                : ParsedAnswer.of(String.join(" and ", letters), String.join("", letters));
     }
 
     @Override
-    List<Answer<String>> marked(Mark mark) {
+    List<ParsedAnswer<String>> marked(Mark mark) {
         String text = plain(mark.content());
         text = text.substring(
                 OPENING.matcher(text).results().findFirst().orElseThrow().end());
         Matcher group = GROUP.matcher(text);
-        Optional<Answer<String>> alone = alone(SMALL_LABEL.matcher(text).matches() ? text.split("\\)", 2)[0] : text);
+        Optional<ParsedAnswer<String>> alone =
+                alone(SMALL_LABEL.matcher(text).matches() ? text.split("\\)", 2)[0] : text);
         if (alone.isPresent() || !group.lookingAt() || (group.end() == 1 && precedes(ORDINARY_WORD, text, 0))) {
             return alone.stream().toList();
         }
@@ -98,12 +99,13 @@ public final class ChoiceFinder extends AnswerFinder<String> {
     }
 
     @Override
-    List<Answer<String>> unmarked(String written, String lead) {
+    List<ParsedAnswer<String>> unmarked(String written, String lead) {
         int size = written.length();
         String text = plain(size > 40_000 ? written.substring(0, 20_000) + written.substring(size - 20_000) : written);
         // A last line of one letter concludes a walk through the options.
         String earlier = text.substring(0, text.lastIndexOf('\n') + 1).strip();
-        Optional<Answer<String>> last = alone(text.substring(earlier.length()).strip());
+        Optional<ParsedAnswer<String>> last =
+                alone(text.substring(earlier.length()).strip());
         if (last.isPresent()
                 && alone(earlier.substring(earlier.lastIndexOf('\n') + 1)).isEmpty()) {
             return List.of(last.get());
@@ -121,7 +123,7 @@ public final class ChoiceFinder extends AnswerFinder<String> {
                         && text.length() < 300
                         && !text.contains("=")
                         && !text.startsWith("A:"));
-        List<Answer<String>> named = ways.stream()
+        List<ParsedAnswer<String>> named = ways.stream()
                 .map(way -> named(candidates.stream().filter(way)))
                 .filter(found -> !found.isEmpty())
                 .findFirst()
@@ -132,18 +134,18 @@ public final class ChoiceFinder extends AnswerFinder<String> {
         // "b) Paris" is an option, but "(a) First find the radius" may be a part of the working.
         Matcher small = SMALL_LABEL.matcher(text);
         if (named.isEmpty() && small.matches()) {
-            Answer<String> label = options(small.group(1));
+            ParsedAnswer<String> label = options(small.group(1));
             return List.of(text.split("\\s").length > 3 ? label.doubted() : label);
         }
         // With no answer found, each candidate is a rival, and so are all of them together.
-        List<Answer<String>> rivals = named.isEmpty() ? named(candidates.stream()) : named;
+        List<ParsedAnswer<String>> rivals = named.isEmpty() ? named(candidates.stream()) : named;
         String all = rivals.stream().flatMap(one -> one.values().stream()).collect(Collectors.joining(","));
         return Stream.concat(rivals.stream(), Stream.of(options(all)).limit(rivals.size()))
-                .map(Answer::doubted)
+                .map(ParsedAnswer::doubted)
                 .toList();
     }
 
-    private static List<Answer<String>> named(Stream<MatchResult> groups) {
+    private static List<ParsedAnswer<String>> named(Stream<MatchResult> groups) {
         return groups.map(found -> options(found.group())).distinct().toList();
     }
 

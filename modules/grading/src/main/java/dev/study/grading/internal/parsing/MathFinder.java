@@ -16,7 +16,7 @@ public final class MathFinder extends AnswerFinder<String> {
     private static final Pattern SHORT_WORD = Pattern.compile("(?<!\\S)(?:So|It|We|so|it|we|is|be|es)\\b");
 
     @Override
-    public List<Answer<String>> find(String output) {
+    public List<ParsedAnswer<String>> find(String output) {
         // Boxes in a row are one list of answers.
         return super.find(
                 output.contains("\\boxed")
@@ -25,7 +25,7 @@ public final class MathFinder extends AnswerFinder<String> {
     }
 
     @Override
-    List<Answer<String>> marked(Mark mark) {
+    List<ParsedAnswer<String>> marked(Mark mark) {
         String text = mark.content();
         if (text.isEmpty() || text.startsWith("\\phantom")) {
             return List.of(); // An empty box is a blank in the question.
@@ -40,14 +40,16 @@ public final class MathFinder extends AnswerFinder<String> {
         }
         String answer = leads ? formulas.get(0).group() : text;
         boolean ends = mark.rest().length() < text.length() + 20 && text.split(" ").length <= 3;
-        return mark.boxed() || ends || MathComparison.parses(answer) ? List.of(Answer.of(answer, answer)) : List.of();
+        return mark.boxed() || ends || MathComparison.parses(answer)
+                ? List.of(ParsedAnswer.of(answer, answer))
+                : List.of();
     }
 
     @Override
-    List<Answer<String>> unmarked(String text, String lead) {
+    List<ParsedAnswer<String>> unmarked(String text, String lead) {
         boolean brief = !text.isBlank() && text.length() < 40 && text.split(" ").length <= 2;
         if ((brief || MathComparison.parses(text)) && !SHORT_WORD.matcher(text).find()) {
-            return List.of(Answer.of(text, text));
+            return List.of(ParsedAnswer.of(text, text));
         }
         String end = text.substring(Math.max(0, text.length() - 2_000));
         return FORMULA.matcher(end)
@@ -55,12 +57,12 @@ public final class MathFinder extends AnswerFinder<String> {
                 .reduce((earlier, later) -> later)
                 .filter(last ->
                         !end.substring(last.end()).matches("(?s).*\\d.*") && MathComparison.parses(last.group()))
-                .map(last -> List.of(Answer.of(last.group(), last.group())))
+                .map(last -> List.of(ParsedAnswer.of(last.group(), last.group())))
                 .orElseGet(() -> {
-                    List<Answer<String>> numbers = new NumberFinder().unmarked(text, lead);
+                    List<ParsedAnswer<String>> numbers = new NumberFinder().unmarked(text, lead);
                     // A formula without delimiters has no sure start, so the sentence is left unevaluated.
                     return numbers.stream().anyMatch(number -> number.values().isEmpty())
-                            ? List.of(Answer.of(end, end))
+                            ? List.of(ParsedAnswer.of(end, end))
                             : numbers;
                 });
     }

@@ -46,7 +46,7 @@ public final class NumberFinder extends AnswerFinder<String> {
     private static final Pattern WORD = Pattern.compile("(?<![\\\\\\p{L}])\\p{L}{3}|[\\p{L}&&[^\\p{IsLatin}π]]");
 
     /** The number that the text is, with nothing around it but marks of currency, emphasis and punctuation. */
-    public static Optional<Answer<BigDecimal>> whole(String written) {
+    public static Optional<ParsedAnswer<BigDecimal>> whole(String written) {
         String text = NumberParser.plain(written);
         Matcher token = NumberParser.TOKEN.matcher(text);
         String before = token.find() ? text.substring(0, token.start()) : "none";
@@ -54,33 +54,33 @@ public final class NumberFinder extends AnswerFinder<String> {
                 || !CLOSING.matcher(text.substring(token.end())).matches()) {
             return Optional.empty();
         }
-        Answer<BigDecimal> number = NumberParser.read(token, before.contains("-"), true);
+        ParsedAnswer<BigDecimal> number = NumberParser.read(token, before.contains("-"), true);
         boolean maybeBullet = before.stripLeading().equals("- ");
         return Optional.of(maybeBullet ? number.doubted().or(NumberParser.read(token, false, true)) : number);
     }
 
     @Override
-    List<Answer<String>> marked(Mark mark) {
+    List<ParsedAnswer<String>> marked(Mark mark) {
         String text = LEAD.matcher(NumberParser.plain((mark.boxed() ? "{" : "") + mark.content()))
                 .replaceFirst("");
         Matcher unit = UNIT.matcher(text);
         // Several words after a number are a sentence, which may be the first step of the working.
         boolean hasUnit = unit.find() && (mark.boxed() || unit.group().strip().split(" ").length < 3);
-        Optional<Answer<BigDecimal>> number = whole(hasUnit ? text.substring(0, unit.start()) : text);
+        Optional<ParsedAnswer<BigDecimal>> number = whole(hasUnit ? text.substring(0, unit.start()) : text);
         if (number.isPresent()
                 && !(hasUnit ? SCALE.matcher(unit.group()).find() : mark.boxed() && text.endsWith("!"))) {
-            Answer<String> alone = number.get().map(number.get().text(), BigDecimal::toString);
+            ParsedAnswer<String> alone = number.get().map(number.get().text(), BigDecimal::toString);
             // Only the text around a number shows whether its point may group thousands.
             return text.matches("(?s).*\\d\\.\\d{3}.*") ? numbers(text).subList(0, 1) : List.of(alone);
         }
         boolean formula = !WORD.matcher(text).find() && !text.contains("=") && text.matches("(?s).*\\d.*");
         return mark.boxed() || formula || number.isPresent()
-                ? List.of(Answer.of(mark.content(), mark.content()))
+                ? List.of(ParsedAnswer.of(mark.content(), mark.content()))
                 : List.of();
     }
 
     @Override
-    List<Answer<String>> unmarked(String text, String lead) {
+    List<ParsedAnswer<String>> unmarked(String text, String lead) {
         int end = text.length();
         while (end > 0
                 && !Character.isDigit(text.charAt(end - 1))
@@ -88,15 +88,15 @@ public final class NumberFinder extends AnswerFinder<String> {
             end--;
         }
         if (!lead.isEmpty() && text.indexOf(lead, Math.max(end, text.length() - 2_000)) >= 0) {
-            return List.of(Answer.of(lead, lead)); // The marked answer is in words.
+            return List.of(ParsedAnswer.of(lead, lead)); // The marked answer is in words.
         }
-        List<Answer<String>> answers =
+        List<ParsedAnswer<String>> answers =
                 new ArrayList<>(numbers(NumberParser.plain(lead.substring(lead.lastIndexOf('=') + 1))));
-        answers.removeIf(Answer::blank);
-        List<Answer<String>> numbers = numbers(
+        answers.removeIf(ParsedAnswer::blank);
+        List<ParsedAnswer<String>> numbers = numbers(
                 NumberParser.plain(text.substring(Math.max(0, end - 1_200), Math.min(text.length(), end + 20))));
         if (!numbers.isEmpty()) {
-            Answer<String> last = numbers.get(numbers.size() - 1);
+            ParsedAnswer<String> last = numbers.get(numbers.size() - 1);
             // When the text ends in a formula or a time, the whole number before that may be its answer.
             answers.add(numbers.stream()
                     .filter(number -> last.blank() && !number.values().isEmpty())
@@ -108,15 +108,15 @@ public final class NumberFinder extends AnswerFinder<String> {
     }
 
     /** In order. A number in a name counts only where there is no other. */
-    private static List<Answer<String>> numbers(String text) {
-        List<Answer<String>> free = new ArrayList<>();
-        List<Answer<String>> named = new ArrayList<>();
+    private static List<ParsedAnswer<String>> numbers(String text) {
+        List<ParsedAnswer<String>> free = new ArrayList<>();
+        List<ParsedAnswer<String>> named = new ArrayList<>();
         Matcher token = NumberParser.TOKEN.matcher(text);
         for (int end = 0; token.find(); end = token.end()) {
-            Answer<BigDecimal> read = NumberParser.read(token, follows(MINUS, text, token.start()), false);
-            Answer<String> number = read.map(read.text(), BigDecimal::toString);
+            ParsedAnswer<BigDecimal> read = NumberParser.read(token, follows(MINUS, text, token.start()), false);
+            ParsedAnswer<String> number = read.map(read.text(), BigDecimal::toString);
             if (follows(FORMULA_BEFORE, text, token.start()) || precedes(FORMULA_AFTER, text, token.end())) {
-                number = Answer.guessed(number.text() + " only as a part of something else", List.of());
+                number = ParsedAnswer.guessed(number.text() + " only as a part of something else", List.of());
             } else if (precedes(DOUBT_AFTER, text, token.end())) {
                 number = number.doubted();
             } else if (!free.isEmpty()
@@ -124,7 +124,7 @@ public final class NumberFinder extends AnswerFinder<String> {
                 // A value and its rounding are one answer.
                 List<String> both = new ArrayList<>(free.remove(free.size() - 1).values());
                 both.addAll(number.values());
-                number = new Answer<>(number.text(), both, number.guesses());
+                number = new ParsedAnswer<>(number.text(), both, number.guesses());
             }
             (follows(NAME_BEFORE, text, token.start()) ? named : free).add(number);
         }

@@ -61,49 +61,51 @@ final class NumberParser {
     }
 
     /** Reads what {@link #TOKEN} has matched. A number that stands {@code alone} has no list or footnote beside it. */
-    static Answer<BigDecimal> read(Matcher token, boolean negative, boolean alone) {
+    static ParsedAnswer<BigDecimal> read(Matcher token, boolean negative, boolean alone) {
         String shown = (negative ? "-" : "") + token.group();
         try {
-            Answer<BigDecimal> size = shown.length() > 1_000 ? Answer.guessed(shown, List.of()) : size(token, alone);
+            ParsedAnswer<BigDecimal> size =
+                    shown.length() > 1_000 ? ParsedAnswer.guessed(shown, List.of()) : size(token, alone);
             return size.map(shown, value -> negative ? value.negate() : value);
         } catch (ArithmeticException | NumberFormatException outOfRange) {
-            return Answer.guessed(shown, List.of());
+            return ParsedAnswer.guessed(shown, List.of());
         }
     }
 
-    private static Answer<BigDecimal> size(Matcher token, boolean alone) {
+    private static ParsedAnswer<BigDecimal> size(Matcher token, boolean alone) {
         if (token.group("over") != null) {
             BigDecimal under = decimal(token.group("under"));
             BigDecimal whole =
                     decimal(requireNonNullElse(token.group("whole"), "0")).multiply(under);
-            return Answer.of("", whole.add(decimal(token.group("over"))).divide(under, MathContext.DECIMAL128));
+            return ParsedAnswer.of("", whole.add(decimal(token.group("over"))).divide(under, MathContext.DECIMAL128));
         }
         int tens = Integer.parseInt(requireNonNullElse(token.group("tens"), "0"));
         String note = token.group("note");
         int power = Integer.parseInt(note != null ? spelled(note) : requireNonNullElse(token.group("power"), "1"));
-        Answer<BigDecimal> base = digits(token.group("digits"), alone);
-        Answer<BigDecimal> raised =
+        ParsedAnswer<BigDecimal> base = digits(token.group("digits"), alone);
+        ParsedAnswer<BigDecimal> raised =
                 base.map("", value -> value.pow(power, new MathContext(2_000)).scaleByPowerOfTen(tens));
         return note == null || alone ? raised : raised.doubted().or(base);
     }
 
-    private static Answer<BigDecimal> digits(String digits, boolean alone) {
+    private static ParsedAnswer<BigDecimal> digits(String digits, boolean alone) {
         boolean pointGroups = POINT_GROUPS.matcher(digits).matches();
         String continental = digits.replaceAll("[. ]", "").replace(',', '.');
         if (DECIMAL.matcher(digits).matches()) {
             // 12.000 is twelve, though much of Europe writes twelve thousand so.
-            return new Answer<>(
+            return new ParsedAnswer<>(
                     "", List.of(decimal(digits)), pointGroups && !alone ? List.of(decimal(continental)) : List.of());
         }
         // "12 345" may be two numbers; "12 000" may not.
         if (pointGroups || (digits.contains(" ") && (alone || digits.contains(" 0")))) {
-            return Answer.of("", decimal(continental));
+            return ParsedAnswer.of("", decimal(continental));
         }
         BigDecimal last = decimal(digits.substring(digits.lastIndexOf(digits.contains(" ") ? ' ' : ',') + 1));
         if (digits.contains(" ") || digits.matches("\\d++,\\d++")) {
-            return Answer.guessed("", alone ? List.of(decimal(continental)) : List.of(decimal(continental), last));
+            return ParsedAnswer.guessed(
+                    "", alone ? List.of(decimal(continental)) : List.of(decimal(continental), last));
         }
-        return alone ? Answer.guessed("", List.of()) : Answer.of("", last);
+        return alone ? ParsedAnswer.guessed("", List.of()) : ParsedAnswer.of("", last);
     }
 
     private static BigDecimal decimal(String digits) {

@@ -11,7 +11,6 @@ import dev.study.process.internal.environment.Environment;
 import dev.study.process.internal.sandbox.SandboxException;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -67,9 +66,6 @@ public final class Container implements Environment {
 
     private static final Pattern MEMORY_KILLS = Pattern.compile("(?m)^oom_kill (\\d{1,18})$");
     private static final int ENGINE_FAILED = 125;
-    /** Ends the ready line when the image's user may not prepare the container. */
-    private static final String UNPREPARED = "-unprepared";
-
     private static final int KILLED = 137;
 
     /** A file or folder of the host, and where the container sees it. */
@@ -103,51 +99,14 @@ public final class Container implements Environment {
             String preparation)
             throws IOException {
         String name = "study-" + UUID.randomUUID();
-        List<String> run = new ArrayList<>(List.of(
-                "run", "--rm", "--interactive", "--init", "--pull=never", "--log-driver=none", "--stop-timeout=0"));
-        run.addAll(List.of("--name=" + name, "--label=" + LABEL, "--hostname=study", "--no-healthcheck"));
-        // Docker refuses more processors than the machine has.
-        BigDecimal cpus =
-                settings.cpus().min(BigDecimal.valueOf(Runtime.getRuntime().availableProcessors()));
-        run.addAll(List.of("--cpus=" + cpus.toPlainString(), "--pids-limit=" + MOST_PROCESSES));
-        run.addAll(List.of("--memory=" + settings.memoryBytes(), "--memory-swap=" + settings.memoryBytes()));
-        if (!settings.network().equals(ContainerSettings.OPEN)) {
-            run.add("--network=" + settings.network());
-        }
-        if (settings.network().startsWith("container:")) {
-            run.remove("--hostname=study");
-        }
-        if (engine.isPodman()) {
-            // It would hand on the user's proxy, with its password.
-            run.add("--http-proxy=false");
-        }
         List<Mount> all = new ArrayList<>(mounts);
         if (relay.isPresent()) {
             all.addAll(relay.get().mounts());
         }
-        for (Mount mount : all) {
-            if ((mount.host().toString() + mount.inside()).contains(":")) {
-                throw new IOException(Text.quote(mount.host().toString()) + " cannot be mounted, since it has a colon");
-            }
-            run.add("--volume=" + mount.host() + ":" + mount.inside() + (mount.writable() ? "" : ":ro"));
-        }
-        run.addAll(
-                settings.entrypoint()
-                        ? List.of(settings.image().id(), "sh")
-                        : List.of("--entrypoint=sh", settings.image().id()));
-        // Podman refuses to start in a folder that the image lacks, so the first process makes it.
-        // It then drops this command line, whose words an agent's pkill could match.
-        String hold = relay.map(ContainerRelay::script).orElse("")
-                + "trap '' HUP INT TERM; echo; (mkdir -p \"$1\" && " + preparation
-                + ") </dev/null 2>/dev/null && echo $0 || echo $0" + UNPREPARED
-                + "; exec sh -c 'read -r _'";
-        run.addAll(List.of("-c", hold, name, settings.workdir().toString()));
-        if (settings.entrypoint()) {
-            settings.variables().forEach((variable, value) -> run.add(1, "--env=" + variable + "=" + value));
-        }
+        List<String> run = ContainerRunArguments.of(engine, settings, name, all, relay, preparation);
         var container = new Container(engine, settings, name, all, engine.launch(run));
         try {
-            if (container.awaitReady().endsWith(UNPREPARED)) {
+            if (container.awaitReady().endsWith(ContainerRunArguments.UNPREPARED)) {
                 String folder = settings.workdir().toString();
                 engine.call(
                         engine.patience(),
@@ -176,7 +135,7 @@ public final class Container implements Environment {
                     try (var lines = new Scanner(client.stdout(), UTF_8)) {
                         while (lines.hasNextLine()) {
                             String line = lines.nextLine();
-                            if (line.equals(name) || line.equals(name + UNPREPARED)) {
+                            if (line.equals(name) || line.equals(name + ContainerRunArguments.UNPREPARED)) {
                                 ready.complete(line);
                             }
                         }

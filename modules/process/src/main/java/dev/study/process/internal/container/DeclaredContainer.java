@@ -83,10 +83,6 @@ public final class DeclaredContainer {
                 "check its name or its Dockerfile; study doctor tries the engine");
     }
 
-    public Node node() {
-        return node;
-    }
-
     public Optional<ContainerEngine> engine() {
         return engine;
     }

@@ -48,12 +48,7 @@ public record ArmPair(int baseline, int arm, ArmDifference contrast, double p, d
         return new ArmPair(baseline, arm, contrast, p, p);
     }
 
-    /** The same pairs, each adjusted for all of them. */
-    public static List<ArmPair> adjusted(List<ArmPair> family) {
-        return adjusted(family, family.size());
-    }
-
-    /** The same in a family of {@code size}. Pairs that were not tested count too, since the best was picked from all. */
+    /** The same pairs, adjusted for a family of {@code size}. Pairs that were not tested count too, since the best was picked from all. */
     public static List<ArmPair> adjusted(List<ArmPair> family, int size) {
         List<ArmPair> pairs = new ArrayList<>(family);
         List<Integer> smallestFirst = IntStream.range(0, pairs.size())

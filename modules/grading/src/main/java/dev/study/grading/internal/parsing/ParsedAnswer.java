@@ -11,32 +11,32 @@ import java.util.stream.Stream;
  * @param values what it says
  * @param guesses what it may say
  */
-public record Answer<T>(String text, List<T> values, List<T> guesses) {
-    static <T> Answer<T> of(String text, T value) {
-        return new Answer<>(text, List.of(value), List.of());
+public record ParsedAnswer<T>(String text, List<T> values, List<T> guesses) {
+    static <T> ParsedAnswer<T> of(String text, T value) {
+        return new ParsedAnswer<>(text, List.of(value), List.of());
     }
 
     /** With no guess, it equals no key. */
-    static <T> Answer<T> guessed(String text, List<T> guesses) {
-        return new Answer<>(text, List.of(), guesses);
+    static <T> ParsedAnswer<T> guessed(String text, List<T> guesses) {
+        return new ParsedAnswer<>(text, List.of(), guesses);
     }
 
     public boolean blank() {
         return values.isEmpty() && guesses.isEmpty();
     }
 
-    Answer<T> doubted() {
-        return Answer.<T>guessed(text, List.of()).or(this);
+    ParsedAnswer<T> doubted() {
+        return ParsedAnswer.<T>guessed(text, List.of()).or(this);
     }
 
     /** The same, with all that the other says as further guesses. */
-    Answer<T> or(Answer<T> other) {
+    ParsedAnswer<T> or(ParsedAnswer<T> other) {
         Stream<T> all = Stream.of(guesses, other.values, other.guesses).flatMap(List::stream);
-        return new Answer<>(text, values, all.toList());
+        return new ParsedAnswer<>(text, values, all.toList());
     }
 
-    <U> Answer<U> map(String shown, Function<T, U> change) {
-        return new Answer<>(
+    <U> ParsedAnswer<U> map(String shown, Function<T, U> change) {
+        return new ParsedAnswer<>(
                 shown,
                 values.stream().map(change).toList(),
                 guesses.stream().map(change).toList());
