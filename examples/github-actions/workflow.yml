@@ -1,6 +1,7 @@
 # Copy this to .github/workflows/ in a repository that has a study.yaml with gates, and commit a recording:
 #   study run study.yaml --out recording
 #   echo 'recording/** -text' >> .gitattributes
+# If a gate already names baseline/ARM, docs/ci.md says how to make the first recording.
 # Host Study's archive (docs/install.md), and set the repository variables STUDY_URL and STUDY_SHA256 to match.
 name: study
 
@@ -44,14 +45,14 @@ jobs:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           OFFLINE: ${{ secrets.OPENAI_API_KEY == '' }}
         run: >-
-          study run study.yaml --replay recording --offline "$OFFLINE"
+          study run study.yaml --replay recording --offline "$OFFLINE" --baseline recording
           --out result --format markdown >> "$GITHUB_STEP_SUMMARY"
 
       - name: Run live
         if: github.event_name != 'pull_request'
         env:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
-        run: study run study.yaml --out result --format markdown >> "$GITHUB_STEP_SUMMARY"
+        run: study run study.yaml --baseline recording --out result --format markdown >> "$GITHUB_STEP_SUMMARY"
 
       - uses: actions/upload-artifact@v4
         if: always()
