@@ -10,8 +10,8 @@ import dev.study.core.internal.dataset.ScenarioReader;
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.io.SecretRedactor;
 import dev.study.core.internal.plan.CapacityRunCheck;
+import dev.study.core.internal.plan.ConcurrencyGroup;
 import dev.study.core.internal.plan.FallbackProviderAddresses;
-import dev.study.core.internal.plan.Lane;
 import dev.study.core.internal.plan.ProfileOverlay;
 import dev.study.core.internal.plan.ScenarioSecretCheck;
 import dev.study.core.internal.plan.StudyArms;
@@ -186,7 +186,7 @@ final class PlannedStudy implements AutoCloseable {
                 new StudyDeclaration(OriginalStudyLocator.declared(earlier), environment, new SecretRedactor());
         var choices = new StudyPlanner.Choices(
                 was.profile(),
-                was.concurrency() == Lane.AUTOMATIC ? null : was.concurrency(),
+                was.concurrency() == ConcurrencyGroup.AUTOMATIC ? null : was.concurrency(),
                 was.limit(),
                 ModuleWiring.instrument(),
                 was.selection(),

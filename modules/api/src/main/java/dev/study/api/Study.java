@@ -5,8 +5,8 @@ import dev.study.core.Control;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.DurableFiles;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.plan.ConcurrencyGroup;
 import dev.study.core.internal.plan.CostForecast;
-import dev.study.core.internal.plan.Lane;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.result.Manifest;
 import dev.study.core.result.Result;
@@ -289,7 +289,7 @@ public final class Study {
                     plan.definition().name(),
                     plan.fingerprint(),
                     plan.schedule().size(),
-                    Lane.mostAtOnce(plan),
+                    ConcurrencyGroup.mostAtOnce(plan),
                     plan.bounds().nested(),
                     CostForecast.likelyUsd(plan),
                     plan.worstCase(),

@@ -1,6 +1,6 @@
 package dev.study.cluster.internal;
 
-import dev.study.core.internal.plan.Lane;
+import dev.study.core.internal.plan.ConcurrencyGroup;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.series.TrialExecutor;
 import dev.study.core.result.Manifest;
@@ -33,8 +33,8 @@ public record ClusterConnection(ClusterStore store, WorkQueue queue, String buil
         Manifest.Definition study = plan.definition();
         boolean bounded = chosen
                 || plan.declaration().root().has("concurrency")
-                || Lane.sharedWidth(plan) != plan.usualConcurrency()
+                || ConcurrencyGroup.sharedWidth(plan) != plan.usualConcurrency()
                 || Set.of("capacity", "quality").contains(study.purpose());
-        return bounded ? Lane.sharedWidth(plan) : null;
+        return bounded ? ConcurrencyGroup.sharedWidth(plan) : null;
     }
 }

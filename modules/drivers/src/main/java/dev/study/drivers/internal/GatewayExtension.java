@@ -183,7 +183,7 @@ public final class GatewayExtension implements ArmExtension {
 
         @Override
         public boolean prefersOneAtATime() {
-            return lifecycle().oneAtATime() || named.stream().anyMatch(provider -> provider.wire() == Wires.OLLAMA);
+            return lifecycle().oneAtATime() || named.stream().anyMatch(ModelProvider::prefersOneAtATime);
         }
 
         @Override

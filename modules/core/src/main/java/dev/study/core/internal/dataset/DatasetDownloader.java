@@ -2,6 +2,7 @@ package dev.study.core.internal.dataset;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.study.core.internal.io.FixableIOException;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,20 +28,6 @@ final class DatasetDownloader {
     private static final int SILENCE_MILLIS = 60_000;
     private static final long PROGRESS_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-    /** A failure whose fix is known. */
-    static final class RefusedException extends IOException {
-        private final String fix;
-
-        RefusedException(String what, String fix) {
-            super(what);
-            this.fix = fix;
-        }
-
-        String fix() {
-            return fix;
-        }
-    }
-
     private final String hub;
     private final String token;
     private final Consumer<String> progress;
@@ -53,7 +40,7 @@ final class DatasetDownloader {
     }
 
     /** The web address that a dataset's {@code file} stands for. */
-    URI address(String typed) throws RefusedException {
+    URI address(String typed) throws FixableIOException {
         Matcher file = HUB_FILE.matcher(typed);
         String address = file.matches()
                 ? hub + "/datasets/" + file.group(1) + "/resolve/"
@@ -67,7 +54,7 @@ final class DatasetDownloader {
     }
 
     /** Plain HTTP could be changed on the way, so it is for this machine and for a mirror that the user chose. */
-    private URI allowed(URI address) throws RefusedException {
+    private URI allowed(URI address) throws FixableIOException {
         String scheme = requireNonNullElse(address.getScheme(), "").toLowerCase(Locale.ROOT);
         String host = address.getHost();
         if (host == null
@@ -79,8 +66,8 @@ final class DatasetDownloader {
         return address;
     }
 
-    private static RefusedException notAllowed() {
-        return new RefusedException(
+    private static FixableIOException notAllowed() {
+        return new FixableIOException(
                 "it does not lead to one file at an https address with no password",
                 "write https://HOST/PATH or hf://datasets/OWNER/NAME@REVISION/PATH, and {a,b} in place of *");
     }
@@ -107,7 +94,7 @@ final class DatasetDownloader {
                 next = allowed(next.resolve(location));
             } catch (IllegalArgumentException malformed) {
                 // Its message would hold the header or the signed address.
-                throw new RefusedException("HF_TOKEN or a redirect is malformed", "check the token and the address");
+                throw new FixableIOException("HF_TOKEN or a redirect is malformed", "check the token and the address");
             } finally {
                 connection.disconnect();
             }
@@ -129,14 +116,14 @@ final class DatasetDownloader {
     private static void requireFile(HttpURLConnection connection, boolean atHub) throws IOException {
         int status = connection.getResponseCode();
         if (status != HttpURLConnection.HTTP_OK) {
-            throw new RefusedException(
+            throw new FixableIOException(
                     "the server answered " + status,
                     atHub && (status == 401 || status == 403)
                             ? "check the name; for a private or gated dataset, accept its terms and set HF_TOKEN"
                             : "check the address, or try again later");
         }
         if (requireNonNullElse(connection.getContentType(), "").startsWith("text/html")) {
-            throw new RefusedException("it is a web page", "use the address of the raw file");
+            throw new FixableIOException("it is a web page", "use the address of the raw file");
         }
     }
 
@@ -150,7 +137,7 @@ final class DatasetDownloader {
             for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
                 got += count;
                 if (Math.max(got, whole) > MOST_BYTES) {
-                    throw new RefusedException(
+                    throw new FixableIOException(
                             "it is larger than the limit of 8 GiB", "fetch it yourself, and name the file");
                 }
                 out.write(buffer, 0, count);

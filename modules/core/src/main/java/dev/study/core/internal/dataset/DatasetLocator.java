@@ -3,6 +3,7 @@ package dev.study.core.internal.dataset;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.study.core.internal.harbor.HarborDataset;
+import dev.study.core.internal.io.FixableIOException;
 import dev.study.core.internal.io.Glob;
 import dev.study.core.internal.io.Sha256;
 import dev.study.spi.DocumentOrigin;
@@ -218,7 +219,7 @@ public final class DatasetLocator {
             named.entry()
                     .problem(
                             "cannot fetch " + Text.line(shown) + ": " + Text.line(Text.reason(e)),
-                            e instanceof DatasetDownloader.RefusedException refused
+                            e instanceof FixableIOException refused
                                     ? refused.fix()
                                     : "check the address and the network, or fetch it yourself and name the file");
             return Optional.empty();

@@ -70,7 +70,9 @@ public final class CapacityRunCheck {
         if (manifest.definition().concurrency() != plan.definition().concurrency()) {
             int was = manifest.definition().concurrency();
             throw StudyException.config(refused
-                    + (was == Lane.AUTOMATIC ? "it ran with no concurrency set" : "it ran at concurrency " + was));
+                    + (was == ConcurrencyGroup.AUTOMATIC
+                            ? "it ran with no concurrency set"
+                            : "it ran at concurrency " + was));
         }
         if (manifest.replay() != null) {
             throw StudyException.config(refused + "it is a replay, which shows nothing about capacity");

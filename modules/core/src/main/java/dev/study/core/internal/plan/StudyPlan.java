@@ -75,7 +75,7 @@ public record StudyPlan(
         return arms.get(trial.arm() - 1);
     }
 
-    /** How many trials of the arms that share a {@link Lane} run at once on one machine, unless the study says. */
+    /** How many trials of the arms that share a {@link ConcurrencyGroup} run at once on one machine, unless the study says. */
     public int usualConcurrency() {
         return user != null && user.prefersOneAtATime()
                 ? 1

@@ -291,7 +291,7 @@ public final class StudyPlanner {
         }
         int usual =
                 drivers.values().stream().anyMatch(driver -> driver.pacedBy().isPresent())
-                        ? Lane.AUTOMATIC
+                        ? ConcurrencyGroup.AUTOMATIC
                         : StudyPlan.usualConcurrency(drivers.values().stream());
         int concurrency = (int) study.get("concurrency")
                 .count(1, MAX_CONCURRENCY, user != null && user.prefersOneAtATime() ? 1 : usual);

@@ -9,7 +9,7 @@ import dev.study.core.StudyException;
 import dev.study.core.TrialId;
 import dev.study.core.internal.driver.StoredExchanges;
 import dev.study.core.internal.io.ShellQuoting;
-import dev.study.core.internal.plan.Lane;
+import dev.study.core.internal.plan.ConcurrencyGroup;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.storage.Journal;
 import dev.study.core.meter.Amount;
@@ -53,7 +53,7 @@ final class LocalSeriesRunner {
     private final int earlier;
     private final long startedAt = System.nanoTime();
     private final OutageWatch outages;
-    private final List<Lane> lanes;
+    private final List<ConcurrencyGroup> groups;
     private final TrialQueue queue;
 
     LocalSeriesRunner(
@@ -80,12 +80,12 @@ final class LocalSeriesRunner {
                 this::end,
                 () -> {},
                 outages);
-        this.lanes = Lane.of(plan);
+        this.groups = ConcurrencyGroup.of(plan);
         Node series = plan.declaration().root().get("bounds").get("series");
         boolean limited = Stream.of("calls", "tokens", "usd").anyMatch(series::has);
         // A budget can run out in the middle of a conversation, so the cost of one is learnt before many begin.
-        List<Lane> unmeasured = lanes.stream()
-                .filter(lane -> lane.adaptive()
+        List<ConcurrencyGroup> unmeasured = groups.stream()
+                .filter(group -> group.adaptive()
                         && (plan.user() != null || plan.scenarios().mostGoals() > 1))
                 .toList();
         this.queue = new TrialQueue(schedule, totals.finished, meter, limited, unmeasured);
@@ -97,13 +97,14 @@ final class LocalSeriesRunner {
 
     /** Returns whether every trial now has its attempt. */
     boolean run() {
-        List<Lane> places = lanes.stream()
-                .flatMap(lane -> Collections.nCopies(Math.min(lane.width(), schedule.size() - earlier), lane).stream())
+        List<ConcurrencyGroup> places = groups.stream()
+                .flatMap(group ->
+                        Collections.nCopies(Math.min(group.width(), schedule.size() - earlier), group).stream())
                 .toList();
         var working = new CountDownLatch(places.size());
         for (int i = 0; i < places.size(); i++) {
-            Lane lane = places.get(i);
-            new Thread(() -> work(lane, working), "study-trial-" + (i + 1)).start();
+            ConcurrencyGroup group = places.get(i);
+            new Thread(() -> work(group, working), "study-trial-" + (i + 1)).start();
         }
         watch(working);
         resources.journal().requireIntact();
@@ -136,9 +137,9 @@ final class LocalSeriesRunner {
         }
     }
 
-    private void work(Lane lane, CountDownLatch working) {
+    private void work(ConcurrencyGroup group, CountDownLatch working) {
         try {
-            for (int index; (index = queue.take(lane, this::mayStartAnother)) >= 0; ) {
+            for (int index; (index = queue.take(group, this::mayStartAnother)) >= 0; ) {
                 TrialId id = schedule.get(index);
                 var trial = new TrialRun(plan, id, totals.starts(id) + 1, resources, recordings.apply(id));
                 running.add(trial);
@@ -149,7 +150,7 @@ final class LocalSeriesRunner {
                     });
                 } finally {
                     running.remove(trial);
-                    queue.ended(lane);
+                    queue.ended(group);
                 }
             }
         } catch (InterruptedException | RuntimeException | Error e) {

@@ -3,7 +3,7 @@ package dev.study.core.internal.series;
 import dev.study.core.TrialId;
 import dev.study.core.internal.driver.Driver;
 import dev.study.core.internal.driver.StoredExchanges;
-import dev.study.core.internal.plan.Lane;
+import dev.study.core.internal.plan.ConcurrencyGroup;
 import dev.study.core.internal.storage.Journal;
 import java.util.Map;
 import java.util.function.Function;
@@ -15,7 +15,7 @@ final class LocalTrialExecutor implements TrialExecutor {
 
     LocalTrialExecutor(RunRequest request) {
         this.request = request;
-        int concurrency = Lane.sharedWidth(request.plan());
+        int concurrency = ConcurrencyGroup.sharedWidth(request.plan());
         drivers = new StartedDrivers(
                 request.plan(),
                 new Driver.RunContext(

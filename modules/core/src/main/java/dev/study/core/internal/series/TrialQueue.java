@@ -1,7 +1,7 @@
 package dev.study.core.internal.series;
 
 import dev.study.core.Schedule;
-import dev.study.core.internal.plan.Lane;
+import dev.study.core.internal.plan.ConcurrencyGroup;
 import dev.study.core.meter.Meter;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 
 /**
- * Hands out a series' unfinished trials. Each lane goes at its own pace, unless they share a limited budget. Then the
+ * Hands out a series' unfinished trials. Each group goes at its own pace, unless they share a limited budget. Then the
  * trials start in the schedule's order, and only while the budget covers those that have begun.
  */
 final class TrialQueue {
@@ -21,15 +21,15 @@ final class TrialQueue {
     private final BitSet taken;
     private final Meter meter;
     private final boolean limited;
-    private final Map<Lane, Integer> cursors = new HashMap<>();
-    private final Map<Lane, Integer> running = new HashMap<>();
+    private final Map<ConcurrencyGroup, Integer> cursors = new HashMap<>();
+    private final Map<ConcurrencyGroup, Integer> running = new HashMap<>();
 
-    /** The lanes in which nothing is known yet of what a trial costs. They run one until it is. */
-    private final List<Lane> unmeasured;
+    /** The groups in which nothing is known yet of what a trial costs. They run one until it is. */
+    private final List<ConcurrencyGroup> unmeasured;
 
     private int first;
 
-    TrialQueue(Schedule schedule, BitSet finished, Meter meter, boolean limited, List<Lane> unmeasured) {
+    TrialQueue(Schedule schedule, BitSet finished, Meter meter, boolean limited, List<ConcurrencyGroup> unmeasured) {
         this.schedule = schedule;
         this.taken = (BitSet) finished.clone();
         this.meter = meter;
@@ -37,22 +37,22 @@ final class TrialQueue {
         this.unmeasured = new ArrayList<>(unmeasured);
     }
 
-    /** Waits for the lane's next trial. Gives its place in the schedule, or -1 if there is none or none may start. */
-    synchronized int take(Lane lane, BooleanSupplier mayStart) throws InterruptedException {
+    /** Waits for the group's next trial. Gives its place in the schedule, or -1 if there is none or none may start. */
+    synchronized int take(ConcurrencyGroup group, BooleanSupplier mayStart) throws InterruptedException {
         while (mayStart.getAsBoolean()) {
-            int index = taken.nextClearBit(cursors.getOrDefault(lane, 0));
+            int index = taken.nextClearBit(cursors.getOrDefault(group, 0));
             while (index < schedule.size()
-                    && !lane.arms().contains(schedule.get(index).arm())) {
+                    && !group.arms().contains(schedule.get(index).arm())) {
                 index = taken.nextClearBit(index + 1);
             }
-            cursors.put(lane, index);
+            cursors.put(group, index);
             if (index >= schedule.size()) {
                 break;
             }
             first = taken.nextClearBit(first);
-            if (!limited || (index == first && affords(lane))) {
+            if (!limited || (index == first && affords(group))) {
                 taken.set(index);
-                running.merge(lane, 1, Integer::sum);
+                running.merge(group, 1, Integer::sum);
                 notifyAll();
                 return index;
             }
@@ -61,15 +61,16 @@ final class TrialQueue {
         return -1;
     }
 
-    private boolean affords(Lane lane) {
+    private boolean affords(ConcurrencyGroup group) {
         int all = running.values().stream().mapToInt(Integer::intValue).sum();
         return all == 0
-                || (meter.affordsTrials(all + 1) && (!unmeasured.contains(lane) || running.getOrDefault(lane, 0) == 0));
+                || (meter.affordsTrials(all + 1)
+                        && (!unmeasured.contains(group) || running.getOrDefault(group, 0) == 0));
     }
 
-    synchronized void ended(Lane lane) {
-        running.merge(lane, -1, Integer::sum);
-        unmeasured.remove(lane);
+    synchronized void ended(ConcurrencyGroup group) {
+        running.merge(group, -1, Integer::sum);
+        unmeasured.remove(group);
         notifyAll();
     }
 

@@ -22,7 +22,7 @@ import dev.study.core.internal.driver.DriverSession;
 import dev.study.core.internal.driver.SimulatedUser;
 import dev.study.core.internal.driver.StoredExchanges;
 import dev.study.core.internal.driver.TrialContext;
-import dev.study.core.internal.plan.Lane;
+import dev.study.core.internal.plan.ConcurrencyGroup;
 import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.meter.Ask;
 import dev.study.core.meter.Bounds;
@@ -84,7 +84,7 @@ public final class TrialRun implements TrialContext {
         this.keptFiles =
                 new KeptFileCollector(resources.journal(), plan.declaration().secrets(), evidence);
         SimulatedUser user = plan.user();
-        boolean adapts = plan.definition().concurrency() == Lane.AUTOMATIC;
+        boolean adapts = plan.definition().concurrency() == ConcurrencyGroup.AUTOMATIC;
         this.goals = user == null
                 ? new GoalSource.Declared(scenario.goals())
                 : new SimulatedConversation(
@@ -382,7 +382,7 @@ public final class TrialRun implements TrialContext {
 
     @Override
     public boolean adaptsConcurrency() {
-        return plan.definition().concurrency() == Lane.AUTOMATIC
+        return plan.definition().concurrency() == ConcurrencyGroup.AUTOMATIC
                 && driver.pacedBy().isPresent();
     }
 

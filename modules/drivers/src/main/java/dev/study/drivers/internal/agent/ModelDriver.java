@@ -16,7 +16,6 @@ import dev.study.drivers.internal.workspace.ProcessArm;
 import dev.study.models.chat.Chat;
 import dev.study.models.internal.chain.PreparedRequest;
 import dev.study.models.internal.provider.ModelProvider;
-import dev.study.models.internal.wire.Wires;
 import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.List;
@@ -120,7 +119,7 @@ final class ModelDriver implements Driver {
 
     @Override
     public boolean prefersOneAtATime() {
-        return provider.wire() == Wires.OLLAMA && config.script() == null;
+        return provider.prefersOneAtATime() && config.script() == null;
     }
 
     /**

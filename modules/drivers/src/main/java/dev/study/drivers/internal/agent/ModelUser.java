@@ -21,7 +21,6 @@ import dev.study.models.internal.chain.ResponseListener;
 import dev.study.models.internal.provider.ContextWindow;
 import dev.study.models.internal.provider.ModelOptionsCheck;
 import dev.study.models.internal.provider.ProviderRegistry;
-import dev.study.models.internal.wire.Wires;
 import dev.study.spi.Node;
 import dev.study.spi.ReferencedFiles;
 import dev.study.spi.internal.Text;
@@ -141,7 +140,7 @@ public record ModelUser(
 
     @Override
     public boolean prefersOneAtATime() {
-        return model.provider().wire() == Wires.OLLAMA;
+        return model.provider().prefersOneAtATime();
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.study.core.internal.dataset.DatasetLocator;
 import dev.study.core.internal.dataset.FieldTemplate;
 import dev.study.core.internal.driver.StudyDeclaration;
 import dev.study.core.internal.driver.TrialContext;
+import dev.study.core.internal.io.FixableIOException;
 import dev.study.core.internal.io.Json;
 import dev.study.process.internal.capture.FileTreeSnapshot;
 import dev.study.spi.Node;
@@ -76,7 +77,7 @@ final class WorkspaceTemplate {
         FileTreeSnapshot capture = captures.get(name(text));
         try {
             capture = capture != null ? capture : take(text);
-        } catch (RefusedException | NoSuchFileException gone) {
+        } catch (FixableIOException | NoSuchFileException gone) {
             return Optional.of(name(text));
         }
         Optional<String> changed = capture.copyTo(to);
@@ -103,8 +104,8 @@ final class WorkspaceTemplate {
         String what = "the workspace " + Text.quote(text) + whose;
         try {
             take(text);
-        } catch (RefusedException e) {
-            node.rowProblem(e.fix, what + " " + e.getMessage(), e.fix);
+        } catch (FixableIOException e) {
+            node.rowProblem(e.fix(), what + " " + e.getMessage(), e.fix());
         } catch (IOException | InvalidPathException e) {
             node.rowProblem(
                     "unreadable",
@@ -121,7 +122,7 @@ final class WorkspaceTemplate {
             throw outside();
         }
         if (!Files.isDirectory(path)) {
-            throw new RefusedException(
+            throw new FixableIOException(
                     "is not a folder",
                     "name a folder, relative to " + node.origin().name());
         }
@@ -134,7 +135,7 @@ final class WorkspaceTemplate {
             holdsDataset |= Files.exists(dataset) && dataset.toRealPath().startsWith(real);
         }
         if (holdsDataset || folder.toRealPath().startsWith(real)) {
-            throw new RefusedException(
+            throw new FixableIOException(
                     "holds the study or its dataset, and so the answers",
                     "put what a trial starts with in a folder of its own");
         }
@@ -145,8 +146,8 @@ final class WorkspaceTemplate {
         return path.startsWith(base) && !path.equals(base);
     }
 
-    private RefusedException outside() {
-        return new RefusedException(
+    private FixableIOException outside() {
+        return new FixableIOException(
                 "is not inside " + (fixed.isEmpty() ? "the study's folder" : Text.quote(fixed)),
                 "give the row the name of a folder in there, without .. or a link that leaves it");
     }
@@ -160,14 +161,5 @@ final class WorkspaceTemplate {
             name = text.substring(fixed.lastIndexOf('/', fixed.length() - 2) + 1);
         }
         return name.replaceFirst("^(\\./)+", "") + (name.endsWith("/") ? "" : "/");
-    }
-
-    private static final class RefusedException extends IOException {
-        private final String fix;
-
-        RefusedException(String what, String fix) {
-            super(what);
-            this.fix = fix;
-        }
     }
 }

@@ -166,7 +166,7 @@ record JudgeDriver(
 
     @Override
     public boolean prefersOneAtATime() {
-        return model.provider().wire() == Wires.OLLAMA;
+        return model.provider().prefersOneAtATime();
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.study.core.StudyException;
 import dev.study.models.internal.wire.WireProtocol;
 import dev.study.models.internal.wire.WireRoute;
+import dev.study.models.internal.wire.Wires;
 import dev.study.models.transport.Transport;
 import java.net.URI;
 import java.util.List;
@@ -72,6 +73,11 @@ public record ModelProvider(
     /** The study's price, else the catalogue's. */
     public Optional<TokenPrice> price(String model) {
         return Optional.ofNullable(prices.get(model)).or(() -> listed(model).map(ModelCatalog.Entry::price));
+    }
+
+    /** An Ollama server answers few requests at once, and queues the rest. */
+    public boolean prefersOneAtATime() {
+        return wire() == Wires.OLLAMA;
     }
 
     public boolean hasPrices() {

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 @Slow
-class GatesTest {
+class GatedRunTest {
     @TempDir
     Path folder;
 

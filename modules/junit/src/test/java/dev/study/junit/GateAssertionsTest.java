@@ -13,7 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class GatesTest {
+class GateAssertionsTest {
     private Study study;
 
     /** Of four answers two are right, one is wrong and one is missing, so the score is from 50% to 75%. */

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 @Slow
-class CommandTest {
+class CommandAssertionTest {
     private final Fixture trial = Fixture.answering("four").key("4; $(echo x)");
 
     @BeforeEach
