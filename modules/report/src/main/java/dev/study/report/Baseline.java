@@ -57,8 +57,8 @@ public final class Baseline {
         if (stored == null) {
             throw StudyException.config(
                     "a gate names " + Text.quote(requireNonNull(needing.get(0).against()))
-                            + ", and no baseline was given\n  fix: add --baseline RESULT; study execute and study grade make"
-                            + " a first one");
+                            + ", and no baseline was given\n  fix: add --baseline RESULT; make a first one with"
+                            + " study execute, study grade and, if there are judges, study judge");
         }
         String path = stored.reference().path();
         for (Gate gate : needing) {

@@ -49,6 +49,10 @@ final class PairedResults {
         this.match = new ScenarioIndex.Match(before.scenarios(), after.scenarios());
     }
 
+    String beforePath() {
+        return before.reference().path();
+    }
+
     ScenarioIndex.Match match() {
         return match;
     }

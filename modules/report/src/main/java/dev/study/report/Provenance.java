@@ -27,9 +27,28 @@ public record Provenance(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> sharedVerifiers,
         @JsonInclude(JsonInclude.Include.NON_NULL) Manifest.@Nullable Imported imported) {
 
-    public Provenance {
-        openNetworks = openNetworks == null ? List.of() : List.copyOf(openNetworks);
-        sharedVerifiers = sharedVerifiers == null ? List.of() : List.copyOf(sharedVerifiers);
+    // Written out, since with a compact constructor javac 17 leaves the last parameter's @Nullable off it.
+    public Provenance(
+            int scenarios,
+            int repetitions,
+            @Nullable Integer limit,
+            @Nullable String replay,
+            List<Reuse> reused,
+            long diverged,
+            long labelsNotBlind,
+            List<OpenNetwork> openNetworks,
+            List<String> sharedVerifiers,
+            Manifest.@Nullable Imported imported) {
+        this.scenarios = scenarios;
+        this.repetitions = repetitions;
+        this.limit = limit;
+        this.replay = replay;
+        this.reused = reused;
+        this.diverged = diverged;
+        this.labelsNotBlind = labelsNotBlind;
+        this.openNetworks = openNetworks == null ? List.of() : List.copyOf(openNetworks);
+        this.sharedVerifiers = sharedVerifiers == null ? List.of() : List.copyOf(sharedVerifiers);
+        this.imported = imported;
     }
 
     /** A container that could reach more than the gateway. {@code party} is {@code agent} or {@code verifier}. */

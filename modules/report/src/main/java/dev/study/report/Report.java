@@ -74,6 +74,7 @@ public record Report(
                 result.manifest(),
                 result.stages(),
                 result.path().toString(),
+                ReuseCommand.of(result, baseline),
                 grading.criteria(),
                 grading.gates(),
                 ReportingRules.of(grading));

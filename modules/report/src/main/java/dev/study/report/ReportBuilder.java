@@ -54,6 +54,7 @@ final class ReportBuilder {
             Manifest manifest,
             Stages stages,
             String path,
+            String rerun,
             List<String> criteria,
             List<Gate> gates,
             ReportingRules rules) {
@@ -62,7 +63,7 @@ final class ReportBuilder {
         this.definition = manifest.definition();
         this.path = path;
         this.arms = definition.arms().stream().map(Manifest.Arm::name).toList();
-        this.reuseCommand = manifest.imported() != null ? null : ReuseCommand.of(manifest, path);
+        this.reuseCommand = manifest.imported() != null ? null : rerun;
         this.staged = new StagedArms(arms, stages, definition.until(), rules);
         this.breakdown = new ScoreBreakdown(staged, definition.scenarios(), criteria, reuseCommand, rules);
         this.gates = new GateEvaluator(gates, staged, rules);

@@ -5,14 +5,40 @@ import static dev.study.core.internal.io.ShellQuoting.quote;
 
 import dev.study.core.internal.storage.ClusterOutputNames;
 import dev.study.core.result.Manifest;
+import dev.study.core.result.Result;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** The shell command that runs a study again, keeping the trials of a result that need no second try. */
 final class ReuseCommand {
     private ReuseCommand() {}
 
-    static String of(Manifest manifest, String result) {
+    static String of(Result result, @Nullable PairedResults baseline) {
+        Path here = Path.of("").toAbsolutePath();
+        return of(
+                result.manifest(),
+                result.path().toString(),
+                result.place("replay")
+                        .map(recording -> recording.startsWith(here) ? here.relativize(recording) : recording)
+                        .map(Path::toString)
+                        .orElse(null),
+                baseline == null ? null : baseline.beforePath());
+    }
+
+    /** {@code recording} is what the result replayed, and {@code baseline} what its gates need. */
+    static String of(Manifest manifest, String result, @Nullable String recording, @Nullable String baseline) {
         Manifest.Definition definition = manifest.definition();
-        var command = new StringBuilder("study run " + path(definition.study()) + " --reuse " + path(result));
+        var command = new StringBuilder("study run " + path(definition.study()));
+        Manifest.Replay replay = manifest.replay();
+        if (replay != null && replay.offline() && recording != null) {
+            // Reuse would pay again for the unchanged requests of each trial that the recording could not finish.
+            command.append(" --replay ").append(path(recording)).append(" --offline false");
+        } else {
+            command.append(" --reuse ").append(path(result));
+        }
+        if (baseline != null) {
+            command.append(" --baseline ").append(path(baseline));
+        }
         if (definition.profile() != null) {
             command.append(" --profile ").append(quote(definition.profile()));
         }

@@ -74,7 +74,14 @@ final class Studies {
 
     /** A null judgment means that the criterion does not apply. */
     Report judged(BiFunction<TrialId, String, Judgment> judge) {
-        var builder = new ReportBuilder(manifest(), staged().stages(), path, criteria, gates, rules);
+        var builder = new ReportBuilder(
+                manifest(),
+                staged().stages(),
+                path,
+                ReuseCommand.of(manifest(), path, null, null),
+                criteria,
+                gates,
+                rules);
         for (int scenario = 1; slice != null && scenario <= scenarios; scenario++) {
             builder.slice(scenario, "by", slice.apply(scenario));
         }

@@ -17,6 +17,7 @@ public final class Problems {
 
     private final Map<Object, Problem> found = new LinkedHashMap<>();
     private final Map<Object, Integer> repeats = new HashMap<>();
+    private String rowNote = "";
 
     public void add(String file, int line, String what, String fix) {
         var problem = new Problem(file, line, what, fix);
@@ -25,8 +26,18 @@ public final class Problems {
 
     /** A mistake that many rows may share. The first with each {@code kind} is shown, with a count of the rest. */
     public void addOnce(Object kind, String file, int line, String what, String fix) {
-        if (found.putIfAbsent(kind, new Problem(file, line, what, fix)) != null) {
+        if (found.putIfAbsent(kind, new Problem(file, line, what, fix + rowNote)) != null) {
             repeats.merge(kind, 1, Integer::sum);
+        }
+    }
+
+    /** Runs the checks of one row of a dataset. What they {@linkplain #addOnce add once} also says where that row is. */
+    public void inRow(String file, int line, Runnable checks) {
+        rowNote = "\n  row: " + file + ":" + line;
+        try {
+            checks.run();
+        } finally {
+            rowNote = "";
         }
     }
 

@@ -195,4 +195,18 @@ class GradingTest {
             assertThat(judgments.get(0).references()).containsExactly("r1-s1-a1/exchange#1");
         }
     }
+
+    @Test
+    void anEmptyAnswerKeyIsNamedByItsColumnAndItsRow() {
+        project.write("qa.csv", "q,answer\nQ1,A1\nQ2,\n");
+        project.write("study.yaml", """
+                dataset: qa.csv
+                input: "{{q}}"
+                arms: {a: {recorded: "{{q}}"}}
+                criteria: [{id: c, assertion: {contains: "{{answer}}"}}]
+                """);
+
+        assertThat(project.study("check", "study.yaml").exits(64).err())
+                .contains("study.yaml:4: scenario \"2\", column \"answer\": the answer key is empty", "qa.csv:3");
+    }
 }

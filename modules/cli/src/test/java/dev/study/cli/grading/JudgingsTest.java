@@ -103,10 +103,39 @@ class JudgingsTest extends JudgeCase {
                 project.run("--replay", "unjudged", "--out", "replayed").exits(1);
 
         assertThat(none.counts("a")).containsExactly(0, 0, 5);
-        assertThat(none.err()).contains("no judging to replay");
+        assertThat(none.err()).contains("no judging to replay", "study judge");
         assertThat(server.requests).isEmpty();
         project.study("judge", "replayed", "--offline", "false").exits(0);
         assertThat(asked()).hasSize(5);
+    }
+
+    @Test
+    void anUnusableReplyStandsUntilTheJudgeChanges() {
+        judge = request -> ModelServer.say(request, "{\"reason\": \"fine\", \"verdict\": \"yes\"}");
+        project.quiz(1, server.arm() + ASKED + JUDGE);
+        String grading = gradingOf(project.run("--out", "out").exits(0));
+        assertThat(judgments(grading).get(0).reason()).contains("one of achieved, unsuccessful, unknown");
+        judge = JudgeCase::fair;
+
+        assertThat(project.run("--reuse", "out").counts("a")).containsExactly(0, 0, 1);
+        project.quiz(1, server.arm() + ASKED + JUDGE.replace("}]", ", options: {seed: 1}}]"));
+        assertThat(project.run("--reuse", "out").counts("a")).containsExactly(1, 0, 0);
+    }
+
+    @Test
+    void theCommandOfferedAfterAReplaysMismatchWorksWithBaselineGates() {
+        project.quiz(2, server.arm());
+        project.run("--out", "recording").exits(0);
+        project.quiz(3, server.arm() + "gates: [{arm: a, noRegressionFrom: baseline/a}]");
+        String offered = project.run("--replay", "recording", "--baseline", "recording")
+                .json()
+                .at("/unknowns/0/command")
+                .asString();
+        server.requests.clear();
+
+        assertThat(offered).contains("--offline false");
+        project.study(offered.substring("study ".length()).split(" ")).exits(0);
+        assertThat(server.requests).hasSize(1);
     }
 
     @Test

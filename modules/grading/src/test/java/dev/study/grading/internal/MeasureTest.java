@@ -82,6 +82,19 @@ class MeasureTest {
     }
 
     @Test
+    void aCellOfRelevantIdsIsAListOrIsRefused() {
+        Fixture trial = Fixture.answering("[\"doc1\", \"a, b\"]");
+        String recall = "{recall: '{{a}}'}";
+
+        assertThat(trial.key("['doc1', 'doc2']").judgment(recall).score()).isEqualTo(0.5);
+        assertThat(trial.key("['a, b']").judgment(recall).score()).isEqualTo(1.0);
+        assertThat(trial.key("doc1").judgment(recall).score()).isEqualTo(1.0);
+        for (String cell : new String[] {"doc1, doc2", "doc1;doc2", "['doc1' 'doc2']"}) {
+            assertThat(trial.key(cell).refusalOf(recall)).contains("one id or several", "['doc1', 'doc2']");
+        }
+    }
+
+    @Test
     void aFailureThatCountsEarnsTheBottomOfTheScale() {
         Fixture trial = new Fixture().failing("answer", Failure.of(Cause.CRASH, "down"));
         String rubric = "criteria: [{id: c, scale: [1, 5], assertion: {semantic: Good}}]\n";

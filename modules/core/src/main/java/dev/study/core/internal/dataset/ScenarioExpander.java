@@ -5,6 +5,8 @@ import dev.study.core.Scenario;
 import dev.study.core.internal.document.DocumentReader;
 import dev.study.core.internal.harbor.HarborDataset;
 import dev.study.core.internal.io.Json;
+import dev.study.spi.DocumentOrigin;
+import dev.study.spi.Problems;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -40,6 +42,8 @@ final class ScenarioExpander implements DatasetFileReader.Visitor {
      */
     private final int[] places;
 
+    private final Problems problems;
+    private String file = "";
     private int position;
     private int next;
 
@@ -51,7 +55,9 @@ final class ScenarioExpander implements DatasetFileReader.Visitor {
             Map<String, FieldTemplate> goals,
             Optional<HarborDataset> tasks,
             List<? extends ScenarioCheck> checks,
-            ScenarioFileWriter writer) {
+            ScenarioFileWriter writer,
+            Problems problems) {
+        this.problems = problems;
         this.goals = goals;
         this.tasks = tasks;
         this.checks = checks;
@@ -63,6 +69,11 @@ final class ScenarioExpander implements DatasetFileReader.Visitor {
         for (int i = 0; i < running.size(); i++) {
             places[running.get(i).position()] = i + 1;
         }
+    }
+
+    @Override
+    public void file(DocumentOrigin origin) {
+        file = origin.name();
     }
 
     @Override
@@ -81,7 +92,7 @@ final class ScenarioExpander implements DatasetFileReader.Visitor {
         int index = places[entry.position()] - 1;
         // Checking a task fetches its image, which a sample should not wait for.
         if (index >= 0 || tasks.isEmpty()) {
-            checks.forEach(check -> check.check(scenario));
+            problems.inRow(file, line, () -> checks.forEach(check -> check.check(scenario)));
         }
         if (index >= 0) {
             try {

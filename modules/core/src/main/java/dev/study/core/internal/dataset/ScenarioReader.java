@@ -137,7 +137,8 @@ public final class ScenarioReader {
         int repetitions = entries.size() / rowIndex.scenarios();
         List<DatasetRowIndex.Entry> running = sound ? drawn(entries, repetitions, sample) : List.of();
         try (var writer = new ScenarioFileWriter(running.size())) {
-            var pass = new ScenarioExpander(entries, running, repetitions, goals, tasks, checks, writer);
+            var pass = new ScenarioExpander(
+                    entries, running, repetitions, goals, tasks, checks, writer, origin.problems());
             // The first pass has reported the file's own faults.
             dataset.rows().read(new Problems(), expected, pass);
             if (!pass.done()) {

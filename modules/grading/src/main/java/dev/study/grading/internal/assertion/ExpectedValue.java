@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -45,11 +46,13 @@ final class ExpectedValue<T> {
         if (fields.isEmpty() && node.present()) {
             key.note(Json.object(), problem -> node.problem(problem.what(), problem.fix()));
         } else if (node.present()) {
+            String columns = (fields.size() == 1 ? ", column " : ", columns ")
+                    + fields.stream().map(Text::quote).collect(Collectors.joining(" and "));
             context.eachScenario(scenario -> key.note(
                     scenario.row(),
                     problem -> node.rowProblem(
                             node.name() + problem.fix(),
-                            "scenario " + Text.quote(scenario.id()) + ": " + problem.what(),
+                            "scenario " + Text.quote(scenario.id()) + columns + ": " + problem.what(),
                             problem.fix())));
         }
         return key;
@@ -87,7 +90,8 @@ final class ExpectedValue<T> {
         return list.isArray() && declared.isString() && !declared.equals(value) ? list : MissingNode.getInstance();
     }
 
-    private static JsonNode spelledList(String cell) {
+    /** What a text spells as JSON or as Python does, or a missing node. */
+    static JsonNode spelledList(String cell) {
         try {
             return Json.MAPPER
                     .reader()

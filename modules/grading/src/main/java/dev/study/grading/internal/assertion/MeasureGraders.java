@@ -122,7 +122,13 @@ final class MeasureGraders {
     }
 
     private static Set<String> relevant(JsonNode value) {
-        JsonNode spelled = OutputParser.bareJson(value);
+        JsonNode spelled = value.isString() ? ExpectedValue.spelledList(value.stringValue()) : value;
+        // Splitting would be a guess, since an id or a passage may itself hold a comma.
+        if (value.isString() && !spelled.isArray() && value.stringValue().matches("(?s)\\s*+\\[.*|.*[,;].*")) {
+            throw new UngradableValueException(
+                    Text.quote(value.stringValue()) + " could be one id or several",
+                    "write a list, even of one: [\"doc1\", \"doc2\"], or in a CSV file \"['doc1', 'doc2']\"");
+        }
         Set<String> wanted = items(spelled.isArray() ? spelled : value)
                 .map(MeasureGraders::reference)
                 .collect(Collectors.toSet());

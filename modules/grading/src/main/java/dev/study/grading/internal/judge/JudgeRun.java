@@ -232,9 +232,10 @@ public final class JudgeRun {
         try (var theirs = new StoredJudgings(source)) {
             Result there = theirs.nearest(plan).orElse(null);
             if (offline && there == null) {
-                throw StudyException.evidence(
-                        "this result is an offline replay, and " + source
-                                + " holds no judging to replay\n  fix: judge that result first, or call the judges with --offline false");
+                throw StudyException.evidence("this result is an offline replay, and " + source
+                        + " holds no judging to replay\n  fix: run study judge "
+                        + ShellQuoting.path(source.toString())
+                        + " first, or call the judges with --offline false");
             }
             // A look has asked about only some of the trials, and the other result may have the answers for more.
             run.accept(

@@ -118,7 +118,9 @@ record VerdictJudgeProtocol(ProviderRegistry.Model model, JsonNode options, doub
         Double score = query.form() == JudgeQuery.Form.SCORE ? given : null;
         if ((score == null || answer.has("verdict")) && !verdicts(query).contains(verdict)) {
             return unusable(
-                    query.form() == JudgeQuery.Form.SCORE ? "has no score from " + query.range() : "has no verdict",
+                    query.form() == JudgeQuery.Form.SCORE
+                            ? "has no score from " + query.range()
+                            : "has no verdict (one of " + String.join(", ", verdicts(query)) + ")",
                     reply);
         }
         if (answer.hasNonNull("score") && given == null) {
