@@ -153,7 +153,7 @@ class ScoringTest {
         project.run("--out", "out").exits(0);
 
         assertThat(project.study("report", "out", "--format", "html").out())
-                .contains("\"tags\":[\"unsuccessful\"]", "\"counts\":{\"unsuccessful\":1}");
+                .contains("\"views\":{\"\":{\"tags\":{\"unsuccessful\":1}", "\"counts\":{\"unsuccessful\":1}");
     }
 
     private static String asFormat1(String text) {
