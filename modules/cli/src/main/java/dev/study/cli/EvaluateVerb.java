@@ -7,6 +7,7 @@ import dev.study.api.Evaluation;
 import dev.study.core.Control;
 import dev.study.core.StudyException;
 import dev.study.core.internal.io.Json;
+import dev.study.core.internal.io.ShellQuoting;
 import dev.study.evaluator.Decision;
 import dev.study.evaluator.internal.manifest.ManifestWriter;
 import dev.study.spi.internal.Text;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -105,7 +107,7 @@ final class EvaluateVerb implements Verb {
                 throw StudyException.config(
                         "a new folder for the record is missing\n  fix: study evaluate MANIFEST DIR");
             }
-            return evaluate(terminal);
+            return evaluate(terminal, decision -> {});
         }
         if (spec == null || model == null || artifact != null) {
             throw StudyException.config(
@@ -128,8 +130,12 @@ final class EvaluateVerb implements Verb {
                 delivery,
                 new ManifestWriter.Setup(prepare, start, exclude));
         try {
-            int exit = evaluate(terminal);
+            List<String> reasons = new ArrayList<>();
+            int exit = evaluate(terminal, decision -> reasons.addAll(decision.explanation()));
             terminal.err().println("Manifest: " + Text.line(manifest));
+            if (reasons.stream().anyMatch(reason -> reason.contains("execution.derivedDirectories"))) {
+                terminal.err().println(allowingChanges());
+            }
             return exit;
         } catch (StudyException refused) {
             // The corrected command would be refused if this manifest were still there.
@@ -138,7 +144,15 @@ final class EvaluateVerb implements Verb {
         }
     }
 
-    private int evaluate(CommandContext terminal) {
+    /** No flag lets a delivery change its own files, so the way on is through the manifest that was written. */
+    private String allowingChanges() {
+        return "  fix: to let the delivery change FILE, add this line after the manifest's first {\n"
+                + "    \"execution\": {\"derivedDirectories\": [\"FILE\"]},\n  then: study evaluate "
+                + (noModel ? "--no-model " : "")
+                + Text.line(ShellQuoting.path(manifest) + " " + ShellQuoting.path(out + "-2"));
+    }
+
+    private int evaluate(CommandContext terminal, Consumer<Decision> decided) {
         var control = new Control();
         Evaluation evaluation = Evaluation.of(terminal.path(manifest))
                 .named(manifest)
@@ -151,7 +165,12 @@ final class EvaluateVerb implements Verb {
         Runnable restore =
                 terminal.interrupts().apply(control, new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
         try {
-            return print(terminal, out, () -> chosen.run(terminal.path(out)), control);
+            Supplier<Evaluated> work = () -> {
+                Evaluated evaluated = chosen.run(terminal.path(out));
+                decided.accept(evaluated.decision());
+                return evaluated;
+            };
+            return print(terminal, out, work, control);
         } finally {
             restore.run();
         }

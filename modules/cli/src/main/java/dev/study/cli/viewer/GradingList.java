@@ -70,13 +70,19 @@ final class GradingList {
     /** The newest end of a chain of labels that begins at a grading; with no such chain, the grading itself. */
     Grading latestFrom(Grading start) {
         return byId.values().stream()
-                .filter(end -> Stream.iterate(
-                                end,
-                                Objects::nonNull,
-                                each -> each.parent().map(byId::get).orElse(null))
-                        .anyMatch(each -> each.id().equals(start.id())))
+                .filter(end -> lineage(end).contains(start.id()))
                 .findFirst()
                 .orElse(start);
+    }
+
+    /** The ids of a grading and of those that it was made from. */
+    Set<String> lineage(Grading end) {
+        return Stream.iterate(
+                        end,
+                        Objects::nonNull,
+                        each -> each.parent().map(byId::get).orElse(null))
+                .map(Grading::id)
+                .collect(Collectors.toSet());
     }
 
     private boolean isOwn(Grading grading) {

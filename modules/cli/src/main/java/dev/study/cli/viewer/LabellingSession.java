@@ -1,5 +1,7 @@
 package dev.study.cli.viewer;
 
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.Product;
@@ -45,6 +47,9 @@ final class LabellingSession {
 
     private final Result result;
     private final Grading grading;
+    private final Grading latest;
+    private final Set<String> lineage;
+    private final StandingLabels standing;
     private final StoredRubric rubric;
     private final LabelPacket packet;
     private final String labeler;
@@ -71,9 +76,13 @@ final class LabellingSession {
             @Nullable Scale scale) {}
 
     /** {@code sample} is how many items to draw at random, or 0 for all. */
-    LabellingSession(Result result, Grading grading, String labeler, int sample) throws IOException {
+    LabellingSession(Result result, GradingList gradings, Grading grading, String labeler, int sample)
+            throws IOException {
         this.result = result;
         this.grading = grading;
+        this.latest = gradings.latestFrom(grading);
+        this.lineage = gradings.lineage(latest);
+        this.standing = new StandingLabels(latest.path());
         this.rubric = new StoredRubric(grading);
         this.packet = new LabelPacket(grading);
         this.labeler = labeler.strip();
@@ -112,10 +121,28 @@ final class LabellingSession {
         return drafts.resolve(Json.digest(item) + ".json");
     }
 
+    /** Lists the gradings that took the item's draft, one to a line. */
+    private Path takers(String item) {
+        return drafts.resolve(Json.digest(item) + ".taken");
+    }
+
+    private boolean taken(String item) throws IOException {
+        return Files.exists(takers(item))
+                && Files.readAllLines(takers(item)).stream().anyMatch(lineage::contains);
+    }
+
+    /** Once a grading has taken a draft, the gradings say what the label is, since a sheet may have corrected it. */
     private Optional<Label> label(String item) throws IOException {
-        return Files.exists(draft(item))
-                ? Optional.of(Json.MAPPER.readValue(Files.readAllBytes(draft(item)), Label.class))
-                : Optional.empty();
+        if (!Files.exists(draft(item))) {
+            return Optional.empty();
+        }
+        Label drafted = Json.MAPPER.readValue(Files.readAllBytes(draft(item)), Label.class);
+        return taken(item) ? standing.inPlaceOf(drafted) : Optional.of(drafted);
+    }
+
+    private void keep(Label label) throws IOException {
+        DurableFiles.publish(draft(label.item()), Json.bytes(label), drafts);
+        Files.deleteIfExists(takers(label.item()));
     }
 
     /** The item at a position from 1; for 0, the first that has no label. */
@@ -192,8 +219,7 @@ final class LabellingSession {
         if (score != null && (scale == null || !scale.contains(score))) {
             throw StudyException.config("this item takes " + (scale == null ? "a verdict" : "a score from " + scale));
         }
-        DurableFiles.publish(
-                draft(item), Json.bytes(new Label(item, labeler, Label.HUMAN, said, score, reason.strip())), drafts);
+        keep(new Label(item, labeler, Label.HUMAN, said, score, reason.strip()));
         labelled.add(item);
         return screen(nextOpen(position));
     }
@@ -204,7 +230,7 @@ final class LabellingSession {
             throw StudyException.config("there is no such item");
         }
         String item = places.get(position - 1).item();
-        DurableFiles.publish(draft(item), Json.bytes(new Label(item, labeler, Label.HUMAN, null, null, "")), drafts);
+        keep(new Label(item, labeler, Label.HUMAN, null, null, ""));
         labelled.remove(item);
         return screen(position);
     }
@@ -213,9 +239,7 @@ final class LabellingSession {
      * Makes one grading of the labels so far, on top of those that others have added since this work began. With nothing
      * new it makes none. The labels stay here too, so that the work can go on.
      */
-    Grading finish(GradingList gradings) throws IOException {
-        Grading latest = gradings.latestFrom(grading);
-        var standing = new StandingLabels(latest.path());
+    Grading finish() throws IOException {
         List<Label> labels = new ArrayList<>();
         for (ItemLocation place : places) {
             label(place.item()).filter(standing::changedBy).ifPresent(labels::add);
@@ -223,9 +247,16 @@ final class LabellingSession {
         if (labels.isEmpty() && labelled.isEmpty()) {
             throw StudyException.config("label an item first");
         }
-        if (labels.isEmpty()) {
-            return latest;
+        Grading made = labels.isEmpty() ? latest : apply(labels);
+        for (ItemLocation place : places) {
+            if (Files.exists(draft(place.item())) && !taken(place.item())) {
+                Files.writeString(takers(place.item()), made.id() + "\n", CREATE, APPEND);
+            }
         }
+        return made;
+    }
+
+    private Grading apply(List<Label> labels) {
         var applier = new LabelApplier(result, new LabelPacket(latest));
         if (sample > 0) {
             applier.noteSample(sample, SEED);

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -26,7 +28,9 @@ record ShownText(
     /** What a model or a person wrote: JSON, or else Markdown. */
     static ShownText prose(String label, String text) {
         ShownText data = data(label, text);
-        return data.formatted == null && MARKDOWN.matcher(text).find()
+        return data.formatted == null
+                        && MARKDOWN.matcher(text).find()
+                        && json(text).isEmpty()
                 ? new ShownText(label, text, MarkdownMarkup.of(text).orElse(null), null)
                 : data;
     }
@@ -41,13 +45,29 @@ record ShownText(
         return new Markup("pre", List.of(indented(text).orElse(text).stripTrailing()), language);
     }
 
-    /** Empty unless the text is a JSON object or list. */
+    /** Empty unless the text is a JSON object or list that loses no value by being laid out. */
     static Optional<String> indented(String text) {
+        return json(text)
+                .filter(value -> !repeatsAKey(text))
+                .map(value -> Json.pretty(value).strip());
+    }
+
+    private static boolean repeatsAKey(String json) {
+        try {
+            Json.MAPPER
+                    .reader()
+                    .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                    .readTree(json);
+            return false;
+        } catch (JacksonException repeated) {
+            return true;
+        }
+    }
+
+    private static Optional<JsonNode> json(String text) {
         String start = text.stripLeading();
         return start.startsWith("{") || start.startsWith("[")
-                ? Optional.of(Json.parseOrMissing(text))
-                        .filter(JsonNode::isContainer)
-                        .map(value -> Json.pretty(value).strip())
+                ? Optional.of(Json.parseOrMissing(text)).filter(JsonNode::isContainer)
                 : Optional.empty();
     }
 

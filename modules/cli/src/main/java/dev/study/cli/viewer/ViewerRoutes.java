@@ -114,10 +114,7 @@ public final class ViewerRoutes implements AutoCloseable {
                 json(labellingSession(asked)
                         .put(number(asked, "position"), asked.apply("verdict"), asked.apply("reason")));
             case "api/unlabel" -> json(labellingSession(asked).remove(number(asked, "position")));
-            case "api/finish" ->
-                json(labellingSession(asked)
-                        .finish(open(asked.apply("id")).gradings())
-                        .id());
+            case "api/finish" -> json(labellingSession(asked).finish().id());
             default -> missing();
         };
     }
@@ -151,11 +148,13 @@ public final class ViewerRoutes implements AutoCloseable {
 
     private LabellingSession labellingSession(UnaryOperator<String> asked) throws IOException {
         CachedResult open = open(asked.apply("id"));
-        Grading grading = open.gradings().require(asked.apply("grading"));
-        List<Object> whose = List.of(open, grading.id(), asked.apply("labeler"), asked.apply("sample"));
+        GradingList gradings = open.gradings();
+        Grading grading = gradings.require(asked.apply("grading"));
+        List<Object> whose = List.of(gradings, grading.id(), asked.apply("labeler"), asked.apply("sample"));
         LabellingSession found = labellingSession.get(whose);
         if (found == null) {
-            found = new LabellingSession(open.result(), grading, asked.apply("labeler"), number(asked, "sample"));
+            found = new LabellingSession(
+                    open.result(), gradings, grading, asked.apply("labeler"), number(asked, "sample"));
             labellingSession = Map.of(whose, found);
         }
         return found;

@@ -136,6 +136,28 @@ class ProjectFolderTest extends EvaluationCase {
     }
 
     @Test
+    void oneCommandLeadsToARerunThatMayChangeADataFile() {
+        project.write("delivery/db.json", "{}");
+        try (var model = new ModelServer(request -> ModelServer.say(request, ""))) {
+            project.environment.putAll(
+                    Map.of("OPENAI_BASE_URL", model.url() + "/v1", "OPENAI_API_KEY", "sk-0123456789abcdef"));
+            String edit = "--prepare=echo 1 >db.json";
+            String told = project.study(
+                            "evaluate", "--spec=SPEC.md", "--model=openai/m", "--no-model", edit, "delivery", "out")
+                    .err();
+
+            assertThat(told).contains("\"db.json\"", "Manifest: out.manifest.json", "fix:");
+            String line =
+                    told.replaceFirst("(?s).*\n +(\"execution\".*?)\n.*", "$1").replace("FILE", "db.json");
+            project.write("out.manifest.json", read("out.manifest.json").replaceFirst("\\{", "{" + line));
+            assertThat(project.study(told.split("then: study ")[1].strip().split(" "))
+                            .exits(0)
+                            .err())
+                    .doesNotContain("void");
+        }
+    }
+
+    @Test
     void oneCommandProposesItsFlagsBeforeAnyModelIsCalledAndThenUsesThem() {
         project.write("delivery/package.json", "{\"scripts\": {\"start\": \"node .\"}}");
         project.write("delivery/package-lock.json", "{}");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.Clock;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
@@ -405,6 +406,9 @@ class PagesTest {
                 items, "arms: {a: {recorded: '{{a}}'}}\ncriteria: [{id: kind, assertion: {semantic: 'Is it kind?'}}]");
         project.run("--out", "out").exits(0);
         var view = new Viewing(project, "out");
+        // The page's time passes only when a test says so.
+        page.clock().install(new Clock.InstallOptions().setTime(0));
+        page.clock().pauseAt(86_400_000);
         page.navigate(
                 view.url.resolve("label?id=" + view.key() + "&labeler=one").toString());
         return view;
@@ -416,6 +420,7 @@ class PagesTest {
         try (view) {
             page.keyboard().press("y");
             assertThat(page.locator("#desk h2")).hasText("Item 2 of 2. 1 labelled.");
+            page.clock().runFor(1_000);
             page.keyboard().press("n");
             assertThat(page.locator("#desk h2")).hasText("All are labelled.");
             page.keyboard().press("y");
@@ -434,11 +439,27 @@ class PagesTest {
     }
 
     @Test
+    void aKeyThatIsHeldOrPressedAgainAtOnceDoesNotLabelTheNextItem() {
+        Viewing view = labelling(3);
+        try (view) {
+            page.keyboard().press("y");
+            assertThat(page.locator("#desk h2")).hasText("Item 2 of 3. 1 labelled.");
+            page.keyboard().down("y");
+            page.clock().runFor(1_000);
+            page.keyboard().down("y");
+            page.keyboard().up("y");
+            page.keyboard().press("ArrowRight");
+            assertThat(page.locator("#desk h2")).hasText("Item 3 of 3. 1 labelled.");
+        }
+    }
+
+    @Test
     void clickingBackAgainWithoutMovingThePointerChangesNoLabel() {
         Viewing view = labelling(3);
         try (view) {
             for (int item = 1; item <= 3; item++) {
                 assertThat(page.locator("#desk h2")).containsText("Item " + item);
+                page.clock().runFor(1_000);
                 page.keyboard().press("n");
             }
             assertThat(page.locator("#desk h2")).hasText("All are labelled.");

@@ -21,6 +21,7 @@ class ShownTextTest {
             strings = {
                 "| a |\n|---|\n| 1 | 2 |",
                 "[notes](here \"say yes\")",
+                "[{\"a\": \"**one**\", \"a\": 2}]",
                 "3. wrong\n7. wrong",
                 "def f(x):\n    return x"
             })

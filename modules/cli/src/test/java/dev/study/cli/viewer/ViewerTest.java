@@ -290,6 +290,38 @@ class ViewerTest extends EvaluationCase {
     }
 
     @Test
+    void aCorrectionBySheetStandsUntilTheItemIsLabelledAgain() {
+        project.quiz(2, KIND);
+        String base =
+                project.run("--out", "out").exits(0).json().path("grading").asString();
+        try (var view = new Viewing(project, "out")) {
+            String mine = "id=" + view.key() + "&grading=" + base + "&labeler=one";
+            String item = view.get("api/item?" + mine).json().at("/item/id").asString();
+            view.post("api/label", mine + "&position=1&verdict=achieved").json();
+            String first = view.post("api/finish", mine).json().asString();
+            project.write("sheet.csv", "item,verdict\n" + item + ",no\n");
+            project.study("label", "out", "--grading", first, "--labels", "sheet.csv", "--labeler", "One")
+                    .exits(0);
+
+            view.post("api/label", mine + "&position=2&verdict=achieved").json();
+            String kept = view.post("api/finish", mine).json().asString();
+
+            assertThat(project.study("report", "out", "--grading", kept).counts("a"))
+                    .containsExactly(1, 1, 0);
+            assertThat(view.get("api/item?position=1&" + mine)
+                            .json()
+                            .path("verdict")
+                            .asString())
+                    .isEqualTo("unsuccessful");
+
+            view.post("api/label", mine + "&position=1&verdict=achieved").json();
+            String again = view.post("api/finish", mine).json().asString();
+            assertThat(project.study("report", "out", "--grading", again).counts("a"))
+                    .containsExactly(2, 0, 0);
+        }
+    }
+
+    @Test
     void labelsOutliveTheViewerAndASampleOfThemCountsAsRandom() {
         project.quiz(5, ARMS + "criteria: [{id: kind, assertion: {semantic: 'Is it kind?'}}]");
         project.run("--out", "out").exits(0);

@@ -1,6 +1,8 @@
 /** The blind labelling screen. @param {Query} about @param {ItemScreen} first */
 function labelling(about, first) {
+  const LEAST_READING_MS = 400;
   let screen = first;
+  let readableAt = 0;
   let busy = false;
   let queue = Promise.resolve();
   const status = make("h2", { className: "grow", role: "status" });
@@ -39,7 +41,9 @@ function labelling(about, first) {
     // A key that is held down would label items that nobody has read.
     if (!isShortcut(event) || event.repeat) return;
     if (!score.hidden && /^[-.\d]$/.test(event.key)) score.select();
-    keys.find((button) => !button.hidden && button.name === event.key.toLowerCase())?.click();
+    const pressed = keys.find((button) => !button.hidden && button.name === event.key.toLowerCase());
+    // So would a second press, just after the first has brought the next item.
+    if (pressed && (!verdicts.includes(pressed) || performance.now() >= readableAt)) pressed.click();
   });
 
   /** A key that comes before the next item is shown is not about that item. @param {() => Promise<void>} work */
@@ -77,6 +81,7 @@ function labelling(about, first) {
       const after = await ask("POST", "api/label", { ...about, position: String(screen.position), verdict, reason: reason.value });
       sessionStorage.removeItem(unsent());
       show(after);
+      readableAt = performance.now() + LEAST_READING_MS;
     });
   }
 

@@ -56,10 +56,13 @@ public final class StandingLabels {
         return byItem.values().stream().flatMap(said -> said.values().stream());
     }
 
+    /** What stands of the same labeller on the same item. */
+    public Optional<Label> inPlaceOf(Label label) {
+        return Optional.ofNullable(byItem.getOrDefault(label.item(), Map.of()).get(author(label)));
+    }
+
     /** Whether adding the label would change anything. */
     public boolean changedBy(Label label) {
-        return Optional.ofNullable(byItem.getOrDefault(label.item(), Map.of()).get(author(label)))
-                .map(standing -> !label.saysAs(standing))
-                .orElse(!label.withdraws());
+        return inPlaceOf(label).map(standing -> !label.saysAs(standing)).orElse(!label.withdraws());
     }
 }
