@@ -76,8 +76,9 @@ public final class ReplaySource {
         return new StoredExchanges(List.of(), length == null ? all : all.subList(0, length), !offline && length != null)
                 .replaying(counterpart(plan, trial)
                         .filter(other -> sameKey(plan, trial, other))
-                        .map(other ->
-                                new ReplayedTrial(() -> source.trial(other).evidence(), source::blob)));
+                        .map(other -> new ReplayedTrial(
+                                source.history(other).evidence(),
+                                source.path().toAbsolutePath().toString())));
     }
 
     private boolean sameKey(StudyPlan plan, TrialId trial, TrialId other) {

@@ -22,6 +22,7 @@ import dev.study.process.internal.harbor.TaskVerifier;
 import dev.study.spi.internal.Text;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -102,13 +103,16 @@ record StepVerification(
                 .filter(row -> row.event().startsWith(TrialContext.CONTAINER_EVENTS)
                         && row.value().path("step").asString("").equals(step.id()))
                 .toList();
-        Optional<Verification> found =
-                rows.stream().flatMap(row -> Verification.in(row).stream()).findFirst();
+        Optional<Verification> found = rows.stream()
+                .flatMap(row -> Verification.in(row).stream())
+                .findFirst()
+                .filter(stored -> stored.layer() == null
+                        || Files.exists(recorded.orElseThrow().blob(stored.layer())));
         if (found.isPresent()) {
             rows.forEach(row -> trial.containerEvidence(row.event(), row.value()));
             String blob = found.get().layer();
             if (blob != null) {
-                trial.keepLayer(step.id(), recorded.orElseThrow().blobs().apply(blob));
+                trial.keepLayer(step.id(), recorded.orElseThrow().blob(blob));
             }
         }
         return found;
