@@ -250,6 +250,23 @@ class ResumeTest extends ResumeCase {
     }
 
     @Test
+    void reuseContinuesAConversationThatWasClosed() throws IOException {
+        whole(2, TWO_GOALS + server.arm() + IN_TURN);
+        Crash.after(project, "whole", "cut", 2, "admission");
+        project.study("resume", "cut", "--close").exits(1);
+
+        project.run("--reuse", "cut").exits(0);
+
+        assertThat(asked()).containsExactly("Q0 again", "Q1", "Q1 again");
+
+        // The requests are the same, but the trial is not.
+        server.requests.clear();
+        project.quiz(2, TWO_GOALS + server.arm() + IN_TURN + "bounds: {trial: {calls: 9}}");
+        project.run("--reuse", "cut").exits(0);
+        assertThat(asked()).containsExactly("Q0", "Q0 again", "Q1", "Q1 again");
+    }
+
+    @Test
     void aSeriesThatHadStoppedOnAFailureStaysStopped() throws IOException {
         script = request -> Answer.error(400, "no");
         whole(3, server.arm() + IN_TURN + "onFailure: stop");

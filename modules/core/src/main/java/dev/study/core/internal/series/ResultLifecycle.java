@@ -16,6 +16,7 @@ import dev.study.core.internal.plan.StudyPlan;
 import dev.study.core.internal.plan.UnstoredValueDigests;
 import dev.study.core.internal.storage.ChecksumFile;
 import dev.study.core.internal.storage.Journal;
+import dev.study.core.internal.storage.JournalReader;
 import dev.study.core.internal.storage.ResultFolder;
 import dev.study.core.internal.storage.ResultSeal;
 import dev.study.core.result.Call;
@@ -135,20 +136,26 @@ public final class ResultLifecycle {
                 .collect(Collectors.joining(", "));
     }
 
-    /** Seals an unsealed result, whose lock the caller holds. The trials that are left count as interrupted. */
+    /**
+     * Seals an unsealed result, whose lock the caller holds. The trials that are left count as interrupted. Those that
+     * had started keep their keys, by which a reuse finds their replies.
+     */
     public static void close(Result earlier) {
         requireUnspoiled(earlier);
         var folder = new ResultFolder(earlier.path());
         var interrupted = Failure.of(Cause.INTERRUPTED, "the run was interrupted, and closed before this trial ended");
         try {
             sync(folder);
-            try (var journal = new Journal(folder, new SecretRedactor())) {
+            try (var written = new JournalReader(
+                            folder, earlier.manifest().definition().schedule());
+                    var journal = new Journal(folder, new SecretRedactor())) {
                 for (TrialId trial : earlier.trials()) {
                     History history = earlier.history(trial);
                     if (history.attempt() == null) {
                         SeriesTotals.leaveOut(
                                 journal,
-                                Attempt.unexecuted(trial, earlier.scenario(trial), "", interrupted),
+                                Attempt.unexecuted(
+                                        trial, earlier.scenario(trial), written.startedKey(trial), interrupted),
                                 history.starts());
                     }
                 }

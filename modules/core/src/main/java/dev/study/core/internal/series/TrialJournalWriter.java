@@ -43,8 +43,8 @@ final class TrialJournalWriter implements TrialMeter.Listener {
         this.start = start;
     }
 
-    void start(String arm, String scenario, Map<String, ?> where) {
-        ObjectNode row = Json.object().put("arm", arm).put("scenario", scenario);
+    void start(String arm, String scenario, String key, Map<String, ?> where) {
+        ObjectNode row = Json.object().put("arm", arm).put("scenario", scenario).put("key", key);
         where.forEach((name, fact) -> row.set(name, Json.of(fact)));
         journal.append(trial, start, JournalRowType.START, 0, row);
     }

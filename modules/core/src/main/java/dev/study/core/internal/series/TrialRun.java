@@ -97,7 +97,8 @@ public final class TrialRun implements TrialContext {
      * @param where facts about this machine, for the trial's first row
      */
     public Optional<Attempt> run(Map<String, ?> where) {
-        log.start(arm(), scenario.id(), where);
+        String key = plan.key(id, scenario);
+        log.start(arm(), scenario.id(), key, where);
         List<Observation> observations = new ArrayList<>();
         attempt(() -> {
             DriverSession session = driver.open(this);
@@ -124,7 +125,7 @@ public final class TrialRun implements TrialContext {
                 observations,
                 ended,
                 meter.duration(),
-                plan.key(id, scenario),
+                key,
                 keptFiles.files(),
                 unmetered,
                 diverged,

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 
 /** Checks a journal in one pass, then reads it a trial at a time. It keeps 16 bytes a row, 8 a trial, and none of their content. */
 public final class JournalReader implements Closeable {
@@ -179,6 +180,16 @@ public final class JournalReader implements Closeable {
             count += starts.get(row) ? 1 : 0;
         }
         return count;
+    }
+
+    /** The key under which a trial last started, or "" if no start names one. */
+    public String startedKey(TrialId trial) {
+        for (int row = newest[schedule.indexOf(trial)]; row != 0; row = previous[row]) {
+            if (starts.get(row)) {
+                return content(row(row), JsonNode.class).path("key").asString("");
+            }
+        }
+        return "";
     }
 
     /** A trial's rows in the order they were written, without its starts, its exchanges and its attempt. */

@@ -170,7 +170,7 @@ public final class ModelCallChain implements AutoCloseable {
         PreparedRequest request = pacer.knownGood();
         Ask ask = request.ask(requestLimits, Source.CHECK);
         if (trial.refusal(ask).isPresent()) {
-            pacer.checked(false);
+            pacer.checkRefused();
             return;
         }
         Ticket ticket = trial.admit(ask);

@@ -170,6 +170,10 @@ final class RequestPacer implements AutoCloseable {
         traffic.checked(place, up, now());
     }
 
+    void checkRefused() {
+        traffic.checkRefused(place, now());
+    }
+
     private void failed(Exchange exchange, PassingFault fault, long millis) {
         long own = RetryBackoff.millis(++failures, ThreadLocalRandom.current().nextDouble());
         long backoff = patient ? Math.min(own, LONGEST_PATIENT_MILLIS) : own;

@@ -67,6 +67,7 @@ public final class ModelTraffic {
         private long firstFailedAt;
         private long notBefore = Long.MIN_VALUE;
         private boolean spent;
+        private boolean checkRefused;
 
         /**
          * @param patient refusals are waited out, and use none of the resends
@@ -165,8 +166,7 @@ public final class ModelTraffic {
             if (outage && now - failingSince >= patienceMillis) {
                 return Step.OUT_OF_PATIENCE;
             }
-            // A short request may fit a rate limit for which a long one has to wait.
-            boolean checks = knownGood != null && latestFault != PassingFault.LIMITED;
+            boolean checks = canCheck();
             if (checks && now >= Math.max(checkAt, heldUntil)) {
                 return Step.CHECK;
             }
@@ -178,6 +178,19 @@ public final class ModelTraffic {
             }
         }
         return now >= readyAt(request, now) && hasTurn(request, now) ? Step.SEND : Step.WAIT;
+    }
+
+    private boolean canCheck() {
+        // A short request may fit a rate limit for which a long one has to wait.
+        return knownGood != null && latestFault != PassingFault.LIMITED;
+    }
+
+    /**
+     * A lost reply is paid for, so it uses a resend even in an outage. The last one is kept for when the model answers
+     * again, and checks do the probing until then.
+     */
+    private boolean keepsLastSend(Request request) {
+        return request.failures > 0 && request.resendsUsed >= request.resends && !request.checkRefused && canCheck();
     }
 
     private long readyAt(Request request, long now) {
@@ -192,10 +205,10 @@ public final class ModelTraffic {
         if (paused(request, now)) {
             return probe == null
                     && waiting.stream()
-                            .filter(each -> each.notBefore <= now)
+                            .filter(each -> each.notBefore <= now && !keepsLastSend(each))
                             .min(Comparator.comparingInt(each -> each.failures))
-                            .orElseThrow()
-                            .equals(request);
+                            .filter(request::equals)
+                            .isPresent();
         }
         return !request.adaptive
                 || inFlight
@@ -263,6 +276,12 @@ public final class ModelTraffic {
             upUntil = now + UP_MILLIS;
         }
         checkAt = up ? upUntil : now + CHECK_AFTER_MILLIS;
+    }
+
+    /** Ends a check that a limit did not allow, so that its sender waits for no other. */
+    public synchronized void checkRefused(Request sender, long now) {
+        sender.checkRefused = true;
+        checked(sender, false, now);
     }
 
     /** The model is known to answer, if only from a stored reply. */

@@ -111,6 +111,70 @@ class TrafficSimulationTest {
     }
 
     @Test
+    void aLongOutageOfLostRepliesCostsNoTrialAndKeepsToTheWorstCase() {
+        for (int width : new int[] {3, 8, 64}) {
+            for (long millis = 30_000; millis < 850_000; millis += 117_000) {
+                var run = new Simulation(1, 100, width);
+                run.outage(1_500, millis, PassingFault.LOST);
+
+                run.toItsEnd(Limits.NONE);
+
+                assertThat(run.finished).as("%d at once, %d ms", width, millis).isEqualTo(100);
+                assertThat(run.now).isLessThan(millis + 90_000);
+                assertThat(run.mostBilledForOne).isLessThanOrEqualTo(5);
+                assertThat(run.meter.spent().tokens()).isGreaterThan((run.sends - 102) * CEILING);
+            }
+        }
+    }
+
+    @Test
+    void anOutageOfLostRepliesThatOutlastsThePatienceSuspendsTheRun() {
+        var run = new Simulation(1, 200, 8);
+        run.outage(1_500, 2 * PATIENCE, PassingFault.LOST);
+
+        run.toItsEnd(Limits.NONE);
+
+        assertThat(run.givenUp).isZero();
+        assertThat(run.suspended).isTrue();
+        assertThat(run.now).isBetween(PATIENCE, PATIENCE + 5_000);
+    }
+
+    @Test
+    void aRequestDoesNotKeepItsLastSendForACheckThatALimitRefuses() {
+        var traffic = new ModelTraffic(PATIENCE);
+        traffic.hasAnswered();
+        traffic.remember(new AnsweredRequest(OpenAiWire.RESPONSES, Json.object(), 2, Map.of(), ""));
+        var request = new ModelTraffic.Request(1, true, true);
+        for (int content = 0; content < 3; content++) {
+            var each = content == 2 ? request : new ModelTraffic.Request(1, true, true);
+            assertThat(traffic.next(each, 0)).isEqualTo(Step.SEND);
+            traffic.failed(each, content, PassingFault.LOST, 0, false, 0);
+        }
+        assertThat(traffic.next(request, 40_000)).isEqualTo(Step.WAIT);
+        assertThat(traffic.next(request, 50_000)).isEqualTo(Step.CHECK);
+
+        traffic.checkRefused(request, 50_000);
+
+        assertThat(traffic.next(request, 50_000)).isEqualTo(Step.SEND);
+    }
+
+    @Test
+    void aFewLastRequestsWhoseRepliesAreAlwaysLostEndWithinTwoMinutes() {
+        for (int broken = 1; broken <= 12; broken++) {
+            for (int width : new int[] {3, 8, 64}) {
+                var run = new Simulation(1, 20, width);
+                run.broken = broken;
+                run.brokenBy = PassingFault.LOST;
+
+                run.toItsEnd(Limits.NONE);
+
+                assertThat(run.givenUp).isEqualTo(broken);
+                assertThat(run.now).as("%d, %d at once", broken, width).isLessThan(120_000);
+            }
+        }
+    }
+
+    @Test
     void anOutageThatOutlastsThePatienceSuspendsTheRun() {
         var run = new Simulation(1, 200, 8);
         run.outage(1_500, 2 * PATIENCE, PassingFault.UNAVAILABLE);
