@@ -60,7 +60,7 @@ JOBS = {
 
 class FaultyServer(Server):
     def __init__(self, job: Job) -> None:
-        super().__init__(job.delay, 0)
+        super().__init__(job.delay, "")
         self.RequestHandlerClass = FaultyHandler
         self.job = job
         self.dice = random.Random(1)

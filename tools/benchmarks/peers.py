@@ -26,14 +26,14 @@ import isolation
 from contenders import BARE, CONTENDERS, MODELS, OURS, PEERS, Job, Place
 from harness import ROOT, STUDY, achieved, build, machine, verdict, write_study
 from isolation import Cost, Failed, measure_tree
-from server import instant_model, quiz, right_answers
+from server import instant_model, noise, prose, quiz, right_answers
 
 MANY = Job(calls=10_000, concurrency=32)
 WAITING = Job(calls=1_000, concurrency=64, delay=0.2)
 SMALLEST = Job(calls=2, concurrency=2)
 LARGE_OUTPUTS = 2_000
 OUTPUT_BYTES = 1_000_000
-OUTPUTS_IN_A_GIGABYTE = 500  # each is stored as a reply and as a product
+VERIFIED_OUTPUTS = 500  # each is stored as a reply and as a product
 SMALL_HEAP = {"STUDY_JAVA_OPTIONS": "-Xmx256m"}
 
 
@@ -142,7 +142,7 @@ class Bench:
         job = f"{calls:,} outputs of 1 MB: run, resume, grade, report"
         print(f"{job}, on {machine()}", flush=True)
         environment = self.environment() | SMALL_HEAP
-        with instant_model(0, OUTPUT_BYTES) as model, tempfile.TemporaryDirectory(dir=self.folder) as name:
+        with instant_model(0, prose(OUTPUT_BYTES)) as model, tempfile.TemporaryDirectory(dir=self.folder) as name:
             folder = Path(name)
             write_large_study(folder, model.url, calls)
             run: list[str | Path] = [STUDY, "run", "study.json", "--out", "result"]
@@ -163,8 +163,8 @@ class Bench:
 
     def verify(self) -> list[Row]:
         environment = self.environment()
-        with instant_model(0, OUTPUT_BYTES) as model, tempfile.TemporaryDirectory(dir=self.folder) as name:
-            write_large_study(Path(name), model.url, self.scaled(OUTPUTS_IN_A_GIGABYTE))
+        with instant_model(0, noise(OUTPUT_BYTES)) as model, tempfile.TemporaryDirectory(dir=self.folder) as name:
+            write_large_study(Path(name), model.url, self.scaled(VERIFIED_OUTPUTS))
             measure_tree([STUDY, "execute", "study.json", "--out", "result"], Path(name), environment)
             result = Path(name) / "result"
             size = sum(file.stat().st_size for file in result.rglob("*") if file.is_file())

@@ -6,8 +6,10 @@ every fifth question wrong, so that a benchmark can tell grading from counting.
 
 from __future__ import annotations
 
+import base64
 import json
 import multiprocessing
+import random
 import sys
 import threading
 import time
@@ -23,6 +25,15 @@ Json = dict[str, Any]
 USAGE = {"prompt_tokens": 20, "completion_tokens": 40, "total_tokens": 60}
 FLAWED = "flawed"
 FILLER = "some words of a long reply,\n"
+
+
+def prose(size: int) -> str:
+    return FILLER * (size // len(FILLER))
+
+
+def noise(size: int) -> str:
+    """Text that stays large when it is stored compressed."""
+    return base64.b64encode(random.Random(0).randbytes(size * 3 // 4)).decode() + " "
 
 
 def quiz(questions: int) -> Iterator[dict[str, str]]:
@@ -60,14 +71,14 @@ def streamed(request: Json, padding: str) -> str:
 class Server(ThreadingHTTPServer):
     request_queue_size = 1024
 
-    def __init__(self, delay: float, padding_bytes: int) -> None:
+    def __init__(self, delay: float, padding: str) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
         self.lock = threading.Lock()
         self.calls = 0
         self.waiting = 0
         self.most_waiting = 0
         self.delay = delay
-        self.padding = FILLER * (padding_bytes // len(FILLER))
+        self.padding = padding
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), ConnectionError):  # a client that is interrupted hangs up
@@ -112,9 +123,9 @@ class Handler(BaseHTTPRequestHandler):
         self.wfile.write(body[:cut_at])
 
 
-def serve(parent: Connection, delay: float, padding_bytes: int) -> None:
+def serve(parent: Connection, delay: float, padding: str) -> None:
     """Sends its port, then answers each message with its counts, until the parent goes away."""
-    server = Server(delay, padding_bytes)
+    server = Server(delay, padding)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     parent.send(server.server_port)
     with suppress(EOFError, KeyboardInterrupt):
@@ -140,11 +151,11 @@ class InstantModel:
 
 
 @contextmanager
-def instant_model(delay: float = 0, padding_bytes: int = 0) -> Iterator[InstantModel]:
+def instant_model(delay: float = 0, padding: str = "") -> Iterator[InstantModel]:
     """Runs the server in a process of its own, on a free loopback port."""
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
-    process = context.Process(target=serve, args=(theirs, delay, padding_bytes))
+    process = context.Process(target=serve, args=(theirs, delay, padding))
     process.start()
     theirs.close()
     try:
