@@ -257,6 +257,7 @@ class JudgesTest extends JudgeCase {
                 criteria: [{id: c, assertion: {semantic: "{{ask}}"}}]
                 """);
 
-        assertThat(project.study("check", "study.yaml").exits(64).err()).contains("\"two\": the question is empty");
+        assertThat(project.study("check", "study.yaml").exits(64).err())
+                .contains("\"two\", column \"ask\": the question is empty");
     }
 }
