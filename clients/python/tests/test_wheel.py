@@ -114,14 +114,19 @@ def test_an_interrupt_stops_the_study_and_it_resumes():
     Path("go").write_text("")
     wait = f"touch {Path.cwd()}/begun; while [ -e {Path.cwd()}/go ]; do sleep 0.1; done"
     slow = study(dataset="questions.csv", arms={"slow": {"command": ["sh", "-c", wait]}})
-    python = subprocess.Popen([sys.executable, "-c", f"import study_evals; study_evals.run({slow}, out='cut')"])
+    # A build that runs in the background hands down an ignored SIGINT.
+    as_in_a_terminal = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    program = f"{as_in_a_terminal}; import study_evals; study_evals.run({slow}, out='cut')"
+    python = subprocess.Popen([sys.executable, "-c", program])
     while not Path("begun").exists() and python.poll() is None:
         time.sleep(0.05)
 
     python.send_signal(signal.SIGINT)
 
-    assert python.wait() != 0
-    Path("go").unlink()
+    try:
+        assert python.wait(timeout=120) != 0
+    finally:
+        Path("go").unlink()
     subprocess.run(["study", "resume", "cut"], check=True)
 
 
