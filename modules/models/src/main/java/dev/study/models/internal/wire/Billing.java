@@ -70,7 +70,7 @@ public record Billing(
     /** What a reply says was served. Where it is silent, what was asked stands. {@code end} is its last event. */
     public Billing served(JsonNode end) {
         JsonNode usage = end.has("usageMetadata") ? end.path("usageMetadata") : end.path("usage");
-        long keptLong = WireJson.count(usage.at("/cache_creation/ephemeral_1h_input_tokens"));
+        long keptLong = WireJson.count(usage.path("cache_creation").path("ephemeral_1h_input_tokens"));
         return new Billing(
                 tier(tier, List.of(usage, end)),
                 regional,
@@ -83,8 +83,12 @@ public record Billing(
         if (end.has("choices") && searches == 1) {
             return 1; // A chat completion does not report its one search.
         }
-        return Math.max(0, WireJson.count(usage.at("/server_tool_use/web_search_requests")))
-                + end.at("/candidates/0/groundingMetadata/webSearchQueries").size()
+        return Math.max(0, WireJson.count(usage.path("server_tool_use").path("web_search_requests")))
+                + end.path("candidates")
+                        .path(0)
+                        .path("groundingMetadata")
+                        .path("webSearchQueries")
+                        .size()
                 + end.path("output")
                         .valueStream()
                         .filter(item -> WireJson.text(item.path("type")).equals("web_search_call"))
@@ -112,7 +116,7 @@ public record Billing(
     private static @Nullable BigDecimal reported(JsonNode usage) {
         BigDecimal ticks = amount(usage.path("cost_in_usd_ticks")); // xAI
         BigDecimal cost = amount(usage.path("cost")); // OpenRouter
-        BigDecimal upstream = amount(usage.at("/cost_details/upstream_inference_cost"));
+        BigDecimal upstream = amount(usage.path("cost_details").path("upstream_inference_cost"));
         if (cost == null) {
             return ticks == null ? null : ticks.movePointLeft(10);
         }

@@ -186,14 +186,14 @@ final class OpenAiChatRoute implements ChatRoute {
     }
 
     private static void readReasoning(JsonNode message, ReplyBuilder reply) {
-        THINKING.stream()
-                .filter(field -> message.path(field).isString())
-                .findFirst()
-                .ifPresent(field -> {
-                    reply.think(message.path(field));
-                    members(reply).put(field, "");
-                    reply.turn.append(0, field, message.path(field));
-                });
+        for (String field : THINKING) {
+            if (message.path(field).isString()) {
+                reply.think(message.path(field));
+                members(reply).put(field, "");
+                reply.turn.append(0, field, message.path(field));
+                break;
+            }
+        }
         if (message.hasNonNull(EXTRA)) {
             members(reply).set(EXTRA, message.path(EXTRA));
         }
