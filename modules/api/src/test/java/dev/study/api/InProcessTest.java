@@ -11,9 +11,11 @@ import dev.study.adapter.Trial;
 import dev.study.core.Attempt;
 import dev.study.core.Cause;
 import dev.study.core.result.Result;
+import dev.study.core.result.TrialRecord;
 import dev.study.report.Report;
 import dev.study.report.Score;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -72,6 +74,28 @@ class InProcessTest {
             Object fresh = Map.of("goals", 1, "last", request.assertion());
             return Grade.of(request.evidence().get(0).value().equals(fresh), "counted")
                     .citing(request.evidence());
+        }
+    }
+
+    @Test
+    void trialsReadInOnePassEqualThoseReadOneByOne() {
+        Report report = words().arm("first", Counter::new)
+                .arm("second", Counter::new)
+                .criterion("one", Map.of("equals", "1"))
+                .run();
+
+        try (Result result = Result.open(Path.of(report.path()))) {
+            List<TrialRecord> all = new ArrayList<>();
+            result.forEachTrial(all::add);
+
+            assertThat(all).map(TrialRecord::id).isEqualTo(result.trials());
+            assertThat(all).allSatisfy(trial -> {
+                TrialRecord alone = result.trial(trial.id());
+                assertThat(trial.scenario()).isEqualTo(alone.scenario());
+                assertThat(trial.attempt()).isEqualTo(alone.attempt());
+                assertThat(trial.evidence()).hasSize(1).isEqualTo(alone.evidence());
+                assertThat(trial.calls()).hasSize(1).isEqualTo(alone.calls());
+            });
         }
     }
 

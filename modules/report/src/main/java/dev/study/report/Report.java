@@ -79,7 +79,7 @@ public record Report(
                 grading.gates(),
                 ReportingRules.of(grading));
         slice(result, grading, by, builder);
-        result.summarise(TrialSummary::of, builder::add);
+        result.forEachTrial(trial -> builder.add(TrialSummary.of(trial)));
         grading.forEachTrial(builder::add);
         grading.forEachLabelled(builder::add);
         builder.labelsNotBlind(grading.labelsNotBlind());

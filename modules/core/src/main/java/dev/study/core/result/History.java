@@ -38,7 +38,7 @@ public record History(
         this(starts, attempt, evidence, calls, List.of());
     }
 
-    static History of(JournalReader journal, TrialId trial) {
+    static History of(JournalReader journal, TrialId trial, @Nullable Attempt attempt) {
         List<Map<Integer, Call>> starts = new ArrayList<>();
         for (int left = journal.starts(trial); left > 0; left--) {
             starts.add(new TreeMap<>());
@@ -73,12 +73,7 @@ public record History(
         for (Map<Integer, Call> start : starts) {
             calls.add(List.copyOf(start.values()));
         }
-        return new History(
-                starts.size(),
-                journal.attempt(trial).orElse(null),
-                List.copyOf(evidence),
-                List.copyOf(calls),
-                List.copyOf(moments));
+        return new History(starts.size(), attempt, List.copyOf(evidence), List.copyOf(calls), List.copyOf(moments));
     }
 
     /**

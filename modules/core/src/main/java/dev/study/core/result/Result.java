@@ -3,6 +3,7 @@ package dev.study.core.result;
 import static java.util.Objects.requireNonNull;
 
 import dev.study.core.Attempt;
+import dev.study.core.Evidence;
 import dev.study.core.Exchange;
 import dev.study.core.Goal;
 import dev.study.core.Observation;
@@ -29,7 +30,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
@@ -244,11 +244,16 @@ public final class Result implements AutoCloseable {
 
     /** A finished trial. */
     public TrialRecord trial(TrialId id) {
-        return trial(id, scenario(id));
+        Scenario scenario = scenario(id);
+        History history = history(id);
+        return trial(id, scenario, history.attempt(), history.evidence(), history.distinctCalls());
     }
 
-    /** Gives {@code reader} a summary of every trial, in the order of the schedule. */
-    public <T> void summarise(Function<TrialRecord, T> summary, Consumer<T> reader) {
+    /**
+     * Gives {@code reader} every trial, in the order of the schedule. A trial's evidence and calls are read when they are
+     * first used, which must be before this result is closed.
+     */
+    public void forEachTrial(Consumer<TrialRecord> reader) {
         Scenario scenario = null;
         int read = -1;
         for (TrialId id : trials) {
@@ -258,13 +263,14 @@ public final class Result implements AutoCloseable {
                 scenario = scenarios.get(id);
                 read = row;
             }
-            reader.accept(summary.apply(trial(id, scenario)));
+            Attempt attempt = journal.attempt(id).orElse(null);
+            var history = new DeferredHistory(() -> History.of(journal, id, attempt));
+            reader.accept(trial(id, scenario, attempt, history.evidence(), history.calls()));
         }
     }
 
-    private TrialRecord trial(TrialId id, Scenario scenario) {
-        History history = history(id);
-        Attempt attempt = history.attempt();
+    private TrialRecord trial(
+            TrialId id, Scenario scenario, @Nullable Attempt attempt, List<Evidence> evidence, List<Call> calls) {
         if (attempt == null) {
             throw StudyException.evidence(
                     stages.needs(id)
@@ -276,13 +282,7 @@ public final class Result implements AutoCloseable {
         }
         String arm = manifest.definition().arms().get(id.arm() - 1).name();
         return new TrialRecord(
-                id,
-                arm,
-                attempt.met(scenario),
-                attempt,
-                history.evidence(),
-                history.distinctCalls(),
-                () -> exchanges(id, history.starts()));
+                id, arm, attempt.met(scenario), attempt, evidence, calls, () -> exchanges(id, journal.starts(id)));
     }
 
     private static boolean sameGoals(List<Observation> observed, List<Goal> asked) {
@@ -295,7 +295,7 @@ public final class Result implements AutoCloseable {
     }
 
     public History history(TrialId trial) {
-        return History.of(journal, requireScheduled(trial));
+        return History.of(journal, trial, attempt(trial).orElse(null));
     }
 
     /** The exchanges of one start of a trial, in the order they were asked. */

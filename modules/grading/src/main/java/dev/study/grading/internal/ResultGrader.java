@@ -164,8 +164,6 @@ public final class ResultGrader {
             ParallelGrading.judge(result, trial -> rubric.judge(trial, store), out);
             return;
         }
-        for (TrialId trial : result.trials()) {
-            rubric.judge(result.trial(trial), store).forEach(out);
-        }
+        result.forEachTrial(trial -> rubric.judge(trial, store).forEach(out));
     }
 }

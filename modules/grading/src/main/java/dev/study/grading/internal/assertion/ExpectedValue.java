@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,8 @@ import tools.jackson.databind.node.StringNode;
  * is checked and when it is graded, so a key that passed the check can be graded.
  */
 final class ExpectedValue<T> {
+    private static final Pattern LIST_OF_TEXTS = Pattern.compile("\\s*+\\[\\s*+[\"']");
+
     private record Cached<T>(List<JsonNode> fields, T value) {}
 
     private final List<String> fields;
@@ -84,7 +87,7 @@ final class ExpectedValue<T> {
     /** The list that the row put into {@code value}, or a missing node. A table's cell can only spell one, as JSON or as Python does. */
     static JsonNode listIn(JsonNode row, JsonNode declared, JsonNode value) {
         boolean cell = value.isString()
-                && value.stringValue().matches("(?s)\\s*+\\[\\s*+[\"'].*")
+                && LIST_OF_TEXTS.matcher(value.stringValue()).lookingAt()
                 && row.valueStream().allMatch(JsonNode::isString);
         JsonNode list = cell ? spelledList(value.stringValue()) : value;
         return list.isArray() && declared.isString() && !declared.equals(value) ? list : MissingNode.getInstance();
