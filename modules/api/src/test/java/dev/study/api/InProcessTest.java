@@ -10,6 +10,7 @@ import dev.study.adapter.StudyAdapter;
 import dev.study.adapter.Trial;
 import dev.study.core.Attempt;
 import dev.study.core.Cause;
+import dev.study.core.StudyException;
 import dev.study.core.result.Result;
 import dev.study.core.result.TrialRecord;
 import dev.study.report.Report;
@@ -86,7 +87,7 @@ class InProcessTest {
 
         try (Result result = Result.open(Path.of(report.path()))) {
             List<TrialRecord> all = new ArrayList<>();
-            result.forEachTrial(all::add);
+            result.summarise(trial -> trial, all::add);
 
             assertThat(all).map(TrialRecord::id).isEqualTo(result.trials());
             assertThat(all).allSatisfy(trial -> {
@@ -97,6 +98,22 @@ class InProcessTest {
                 assertThat(trial.calls()).hasSize(1).isEqualTo(alone.calls());
             });
         }
+    }
+
+    @Test
+    void callsThatCannotBeReadWhenFirstUsedAreRefusedAsCustody() {
+        Report report = words().arm("only", Counter::new)
+                .criterion("one", Map.of("equals", "1"))
+                .run();
+        List<TrialRecord> all = new ArrayList<>();
+        try (Result result = Result.open(Path.of(report.path()))) {
+            result.summarise(trial -> trial, all::add);
+        }
+
+        assertThatThrownBy(() -> all.get(0).calls().size())
+                .isInstanceOfSatisfying(
+                        StudyException.class,
+                        refusal -> assertThat(refusal.code()).isEqualTo(StudyException.Code.CUSTODY));
     }
 
     @Test

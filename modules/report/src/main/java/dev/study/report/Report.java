@@ -79,7 +79,7 @@ public record Report(
                 grading.gates(),
                 ReportingRules.of(grading));
         slice(result, grading, by, builder);
-        result.forEachTrial(trial -> builder.add(TrialSummary.of(trial)));
+        result.summarise(TrialSummary::of, builder::add);
         grading.forEachTrial(builder::add);
         grading.forEachLabelled(builder::add);
         builder.labelsNotBlind(grading.labelsNotBlind());

@@ -30,6 +30,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
@@ -250,10 +251,10 @@ public final class Result implements AutoCloseable {
     }
 
     /**
-     * Gives {@code reader} every trial, in the order of the schedule. A trial's evidence and calls are read when they are
-     * first used, which must be before this result is closed.
+     * Gives {@code reader} a summary of every trial, in the order of the schedule. A trial's evidence and calls are read
+     * when they are first used, which must be before this result is closed.
      */
-    public void forEachTrial(Consumer<TrialRecord> reader) {
+    public <T> void summarise(Function<TrialRecord, T> summary, Consumer<T> reader) {
         Scenario scenario = null;
         int read = -1;
         for (TrialId id : trials) {
@@ -265,7 +266,7 @@ public final class Result implements AutoCloseable {
             }
             Attempt attempt = journal.attempt(id).orElse(null);
             var history = new DeferredHistory(() -> History.of(journal, id, attempt));
-            reader.accept(trial(id, scenario, attempt, history.evidence(), history.calls()));
+            reader.accept(summary.apply(trial(id, scenario, attempt, history.evidence(), history.calls())));
         }
     }
 

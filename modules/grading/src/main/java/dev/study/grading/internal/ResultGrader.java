@@ -164,6 +164,6 @@ public final class ResultGrader {
             ParallelGrading.judge(result, trial -> rubric.judge(trial, store), out);
             return;
         }
-        result.forEachTrial(trial -> rubric.judge(trial, store).forEach(out));
+        result.summarise(trial -> rubric.judge(trial, store), graded -> graded.forEach(out));
     }
 }
