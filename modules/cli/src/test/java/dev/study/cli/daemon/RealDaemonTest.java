@@ -20,6 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -29,6 +30,11 @@ import tools.jackson.databind.JsonNode;
 class RealDaemonTest extends DaemonCase {
     private RealOllama neighbour;
     private String block;
+
+    @BeforeAll
+    static void requireOllama() {
+        RealOllama.get();
+    }
 
     @BeforeEach
     void pin() throws IOException {

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,6 +35,11 @@ import tools.jackson.databind.JsonNode;
 @Slow
 class HarborTrialTest extends TaskCase {
     private static final String SOLUTION = "arms: {one: {solution: true}}";
+
+    @BeforeAll
+    static void requirePodman() {
+        RealPodman.environment();
+    }
 
     @BeforeEach
     void wrapEngine() {

@@ -26,6 +26,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.ToLongFunction;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,6 +39,11 @@ import tools.jackson.databind.node.StringNode;
 class RealClientsTest {
     private static final Chat HELLO = Chat.of(RealOllama.MODEL, "Hello").withSystem("Be brief");
     private static final ProbabilityJudge JUDGE = ProbabilityJudge.of(RealOllama.MODEL);
+
+    @BeforeAll
+    static void requireOllama() {
+        RealOllama.get();
+    }
 
     private static ModelClient client(String wire) {
         String url = RealOllama.get().url();
